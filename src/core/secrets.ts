@@ -1,6 +1,8 @@
 // Keys that people paste into prompts and commands. The index outlives the transcripts, so it must not hold them.
 
-const MASK = '[masked]'
+export const MASK = '[masked]'
+/** Raised whenever the rules improve, so that text that is already stored is masked again. */
+export const MASKING_VERSION = 2
 
 const KNOWN_SHAPES = [
   /sk-[\w-]{20,}/,
