@@ -177,9 +177,10 @@ export const COMMANDS: Record<string, Command> = {
     takes: '[dir]',
     options: {
       'hooks-only': { about: 'only add the hooks' },
+      undo: { about: 'take out what init added' },
       yes: { about: 'has no effect: init asks nothing', short: 'y' },
     },
-    examples: ['perch init', 'perch init --hooks-only'],
+    examples: ['perch init', 'perch init --hooks-only', 'perch init --undo'],
     load: () => import('./commands/init.ts'),
   },
   hooks: {

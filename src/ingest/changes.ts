@@ -12,7 +12,7 @@ export interface Change {
   bytes: number
 }
 
-const OUT_OF_REACH: Stamped = { stamp: '', device: 0, inode: 0, bytes: 0 }
+const OUT_OF_REACH: Stamped = { stamp: '', device: 0, inode: 0, bytes: 0, modifiedAt: 0 }
 
 export function allChanges(
   store: Store,

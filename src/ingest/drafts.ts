@@ -14,18 +14,26 @@ interface Open {
   stored: number | undefined
 }
 
+/** What is being read. */
+interface Origin {
+  /** Undefined for a source that is new to the store. */
+  source: { key: number; generation: number } | undefined
+  /** True when the events follow those of the last reading, false when they are the source from its start. */
+  continues: boolean
+  modifiedAt: number
+}
+
 export class Drafts {
   readonly #store: Store
   readonly #client: string
-  readonly #continues: { key: number; pass: number } | undefined
+  readonly #continues: { key: number; generation: number } | undefined
   readonly #open = new Map<string, Open>()
   #last: Open | undefined
 
-  /** `continues` is the source whose parts these events add to; without it they start afresh. */
-  constructor(store: Store, client: string, continues: { key: number; pass: number } | undefined) {
+  constructor(store: Store, client: string, { source, continues }: Origin) {
     this.#store = store
     this.#client = client
-    this.#continues = continues
+    this.#continues = continues ? source : undefined
   }
 
   readonly emit = (ref: PartRef, event: SessionEvent): void => {
@@ -66,7 +74,7 @@ export class Drafts {
       return { ref, draft: null, stored: undefined }
     }
     const found = this.#continues && storedPart(this.#store, this.#client, this.#continues.key, ref)
-    const stored = found?.pass === this.#continues?.pass ? found : undefined
+    const stored = found?.generation === this.#continues?.generation ? found : undefined
     return { ref, draft: newDraft(stored?.summary), stored: stored?.key }
   }
 }

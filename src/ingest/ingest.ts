@@ -1,6 +1,7 @@
 // The one driver: reads changed sources and stores what they say. Any number of processes may run it at once.
 import { join } from 'node:path'
 import { type Batch, writeBatch } from '../store/batch.ts'
+import { rememberCheckouts } from '../store/places.ts'
 import { markGone, type SourceRef, saveSource, sessionsOfSource, storedSource } from '../store/sources.ts'
 import type { Store } from '../store/store.ts'
 import type { Environment } from '../system/environment.ts'
@@ -49,7 +50,10 @@ export async function ingest(
     const again: SourceRef[] = []
     let [held, heldChars, storedAt] = [[] as Reading[], 0, Date.now()]
     const flush = (): void => {
-      const changed = writeBatch(store, env.home, (batch) => {
+      const folders = held.flatMap(({ updates }) => updates.map(({ summary }) => summary.cwd))
+      const moved = rememberCheckouts(store, folders, env.home)
+      const changed = writeBatch(store, (batch) => {
+        for (const session of moved) batch.touch(session)
         for (const reading of held) if (!storeReading(store, batch, reading)) again.push(reading.source)
       })
       for (const session of changed) result.sessions.add(session)
@@ -99,7 +103,7 @@ function storeReading(store: Store, batch: Batch, { source, revision, progress, 
     return true
   }
   const key = saveSource(store, source, progress)
-  for (const update of updates) batch.savePart(update.ref.client ?? source.client, key, progress.pass, update)
+  for (const update of updates) batch.savePart(update.ref.client ?? source.client, key, progress.generation, update)
   return progress.stamp !== null
 }
 

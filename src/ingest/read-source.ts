@@ -15,7 +15,7 @@ import { isMissing } from '../system/files.ts'
 import { Drafts } from './drafts.ts'
 import { readLines } from './read-lines.ts'
 import { formatOf } from './roots.ts'
-import { stampNow } from './stamp.ts'
+import { type Stamped, stampNow } from './stamp.ts'
 
 export interface Reading {
   source: SourceRef
@@ -42,15 +42,15 @@ export function readSource(store: Store, source: SourceRef): Reading {
       const stamped = stampNow(source.path, format)
       if (!stamped || !format) return reading
       stamp = stamped.stamp
-      return { ...reading, ...readFormat(store, source, format, stored, stamp) }
+      return { ...reading, ...readFormat(store, source, format, stored, stamped) }
     } catch (error) {
       if (error instanceof StoreFailure) throw error
       if (isMissing(error)) return reading
-      const { cursor = null, pass = 0, damaged = 0 } = stored ?? {}
+      const { cursor = null, generation = 0, damaged = 0 } = stored ?? {}
       const message = messageOf(error)
       return {
         ...reading,
-        progress: { stamp: PASSING.test(message) ? RETRY : stamp, cursor, pass, damaged, error: message },
+        progress: { stamp: PASSING.test(message) ? RETRY : stamp, cursor, generation, damaged, error: message },
       }
     }
   })
@@ -61,11 +61,17 @@ function readFormat(
   { client, path }: SourceRef,
   format: Format,
   stored: StoredSource | undefined,
-  stamp: string,
+  { stamp, modifiedAt }: Stamped,
 ): Pick<Reading, 'progress' | 'updates'> {
   const earlier = decoded(() => JSON.parse(stored?.cursor ?? 'null')) ?? undefined
-  let drafts = new Drafts(store, client, undefined)
-  const progress: SourceProgress = { stamp, cursor: null, pass: (stored?.pass ?? 0) + 1, damaged: 0, error: null }
+  let drafts = new Drafts(store, client, { source: stored, continues: false, modifiedAt })
+  const progress: SourceProgress = {
+    stamp,
+    cursor: null,
+    generation: (stored?.generation ?? 0) + 1,
+    damaged: 0,
+    error: null,
+  }
 
   if (format.kind === 'snapshot') {
     const state = earlier ? earlier.state : format.start(path)
@@ -80,8 +86,8 @@ function readFormat(
   } else {
     const { cursor, damaged, finished } = readLines(path, format, earlier, (continues): Emit => {
       if (continues && stored) {
-        drafts = new Drafts(store, client, stored)
-        progress.pass = stored.pass
+        drafts = new Drafts(store, client, { source: stored, continues, modifiedAt })
+        progress.generation = stored.generation
         progress.damaged = stored.damaged
       }
       return drafts.emit

@@ -10,6 +10,7 @@ import { isWithin } from '../core/paths.ts'
 import { type Batch, writeBatch } from '../store/batch.ts'
 import { StoreFailure } from '../store/failures.ts'
 import { forgetSpooled, hooksSource, markSpooled, setHooked, spooledFiles } from '../store/hooks.ts'
+import { rememberCheckouts } from '../store/places.ts'
 import type { Store } from '../store/store.ts'
 import type { Environment } from '../system/environment.ts'
 import { spoolFolder } from '../system/spool/layout.ts'
@@ -37,7 +38,7 @@ export async function ingestSpool(store: Store, env: Environment, roots: Root[],
   const files = names.flatMap((name) => look(folder, name) ?? []).sort((a, b) => a.at - b.at)
   const salvage = files.some(({ bytes }) => mayBeCut(bytes)) ? await loadSalvage() : undefined
   return batches(files).flatMap((batchFiles) => {
-    const changed = writeBatch(store, env.home, (batch) => {
+    const changed = writeBatch(store, (batch) => {
       const fresh = batchFiles.filter(
         ({ name, stamp }) => look(folder, name)?.stamp === stamp && markSpooled(store, name, stamp),
       )
@@ -94,7 +95,7 @@ function storeEvents({ store, env, roots, batch }: Taking, files: Waiting[], sal
 
   for (const client of new Set(events.map(({ spooled }) => spooled.client))) {
     const source = hooksSource(store, client)
-    const drafts = new Drafts(store, client, source)
+    const drafts = new Drafts(store, client, { source, continues: true, modifiedAt: Date.now() })
     const root = roots.find((each) => each.client.name === client)?.path ?? ''
     for (const { file, spooled } of events) {
       if (spooled.client === client) orSetAside(file, () => fold(drafts, spooled, root, roots))
@@ -102,7 +103,8 @@ function storeEvents({ store, env, roots, batch }: Taking, files: Waiting[], sal
     for (const update of drafts.updates()) {
       const { ref, summary } = update
       if (!summary.hooks) continue
-      batch.savePart(client, source.key, source.pass, update)
+      for (const session of rememberCheckouts(store, [summary.cwd], env.home)) batch.touch(session)
+      batch.savePart(client, source.key, source.generation, update)
       if (!ref.agent) setHooked(store, client, ref.session, !summary.hooks.closed)
     }
   }

@@ -9,6 +9,7 @@ export interface Stamped {
   device: number
   inode: number
   bytes: number
+  modifiedAt: number
 }
 
 const QUIETLY = { throwIfNoEntry: false }
@@ -35,6 +36,7 @@ export function stampNow(path: string, format: Format | undefined): Stamped | un
     device: stats.dev,
     inode: Number.isSafeInteger(stats.ino) ? stats.ino : 0,
     bytes: stats.size,
+    modifiedAt: Math.trunc(stats.mtimeMs),
   }
 }
 

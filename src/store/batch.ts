@@ -7,13 +7,12 @@ import { type Finding, unfinishedTurn } from '../core/pet/facts.ts'
 import { headingPostings } from '../core/search/postings.ts'
 import { decideState } from '../core/state.ts'
 import { clip, oneLine } from '../core/text.ts'
-import type { Checkout } from '../system/git.ts'
 import type { PackedChunk } from './chunks.ts'
 import { fittingFolders } from './hashed-folders.ts'
 import { hasTranscript, partsOf, summaryText } from './parts.ts'
 import { petRow } from './pet.ts'
 import { saveFindings } from './pet-facts.ts'
-import { placeOf, rememberedCheckout } from './places.ts'
+import { knownCheckout, placeOf } from './places.ts'
 import { type SessionRow, sessionAt } from './sessions.ts'
 import type { Store } from './store.ts'
 import { WordChanges } from './words.ts'
@@ -29,9 +28,9 @@ export interface PartUpdate {
 }
 
 /** Gives the keys of the sessions that changed. */
-export function writeBatch(store: Store, home: string, work: (batch: Batch) => void): number[] {
+export function writeBatch(store: Store, work: (batch: Batch) => void): number[] {
   return store.write(() => {
-    const batch = new Batch(store, home)
+    const batch = new Batch(store)
     work(batch)
     return batch.finish()
   })
@@ -39,43 +38,40 @@ export function writeBatch(store: Store, home: string, work: (batch: Batch) => v
 
 export class Batch {
   readonly #store: Store
-  readonly #home: string
   readonly #text = new WordChanges('text_words')
   readonly #headings = new WordChanges('heading_words')
   readonly #changed = new Set<number>()
-  readonly #checkouts = new Map<string, Checkout | undefined>()
   #petStartAt: number | undefined
   /** A folder or a folder's hash has come to be known. */
   #hasNewFolder = false
 
-  constructor(store: Store, home: string) {
+  constructor(store: Store) {
     this.#store = store
-    this.#home = home
   }
 
   touch(session: number): void {
     this.#changed.add(session)
   }
 
-  /** Adds to a part, or replaces it when it is from an earlier pass over its source. */
-  savePart(client: string, source: number, pass: number, update: PartUpdate): void {
+  /** Adds to a part, or replaces it when it is from an earlier generation over its source. */
+  savePart(client: string, source: number, generation: number, update: PartUpdate): void {
     const store = this.#store
     const { session: id, role, agent = '' } = update.ref
     const session =
       store.value<number>('SELECT key FROM sessions WHERE id = ? AND client = ?', id, client) ??
       store.run('INSERT INTO sessions (id, client) VALUES (?, ?)', id, client)
     const names = [session, source, role, agent]
-    const earlier = store.get<{ key: number; pass: number }>(
-      'SELECT key, pass FROM parts WHERE session = ? AND source = ? AND role = ? AND agent = ?',
+    const earlier = store.get<{ key: number; generation: number }>(
+      'SELECT key, generation FROM parts WHERE session = ? AND source = ? AND role = ? AND agent = ?',
       ...names,
     )
-    if (earlier && earlier.pass !== pass) this.#dropContent(earlier.key)
+    if (earlier && earlier.generation !== generation) this.#dropContent(earlier.key)
     const summary = summaryText(update.summary)
     const part = store.run(
       'INSERT OR REPLACE INTO parts VALUES (?, ?, ?, ?, ?, ?, ?)',
       earlier?.key ?? null,
       ...names,
-      pass,
+      generation,
       summary,
     )
 
@@ -133,7 +129,7 @@ export class Batch {
     const isHashed = parts.some(({ summary }) => summary.cwdHash)
     const cwd = merged.cwd ?? (isHashed ? hashedFolder : null)
     if (cwd ? cwd !== before.cwd : isHashed) this.#hasNewFolder = true
-    const { project, projectPath, worktree } = placeOf(cwd, this.#checkout(cwd), merged.repository)
+    const { project, projectPath, worktree } = placeOf(cwd, knownCheckout(this.#store, cwd), merged.repository)
     const title = merged.title ?? (firstPrompt && clip(oneLine(firstPrompt), LIMITS.titleChars))
     const { detail } = decideState(mergedActivity(parts), null, 0)
     this.#store.run(
@@ -159,12 +155,6 @@ export class Batch {
       .flatMap(({ summary }) => summary.aliases ?? [])
       .map((alias) => this.#store.value<string>(sql, alias, client))
       .findLast(Boolean)
-  }
-
-  #checkout(cwd: string | null): Checkout | undefined {
-    if (!cwd) return undefined
-    if (!this.#checkouts.has(cwd)) this.#checkouts.set(cwd, rememberedCheckout(this.#store, cwd, this.#home))
-    return this.#checkouts.get(cwd)
   }
 
   #dropContent(part: number): void {

@@ -4,6 +4,14 @@ import { Failure, messageOf } from '../core/errors.ts'
 /** A fault of the store, and not of whatever was being stored. */
 export class StoreFailure extends Failure {}
 
+/** A newer perch has migrated the store, so this one must not touch it. */
+export class NewerFormat extends StoreFailure {
+  constructor(file: string) {
+    super(`${file} ${NEWER}, and is left as it is. Upgrade perch, or start it again if you have.`)
+  }
+}
+
+const NEWER = 'was written by a newer perch'
 const DAMAGED = "perch's database is damaged"
 const DAMAGE = /malformed|not a database|corrupt|file format|no such table|vtable constructor/i
 
@@ -14,6 +22,11 @@ export function damage(cause: unknown): StoreFailure {
 /** By its message, which is all that is left of an error from a worker. */
 export function isDamage(error: unknown): boolean {
   return messageOf(error).startsWith(DAMAGED)
+}
+
+/** By its message, as above. */
+export function isNewerFormat(error: unknown): boolean {
+  return messageOf(error).includes(NEWER)
 }
 
 export function isBusy(error: unknown): boolean {

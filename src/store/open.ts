@@ -2,9 +2,8 @@
 import { closeSync, mkdirSync, openSync, renameSync, rmSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { DatabaseSync, type DatabaseSyncInstance } from '@photostructure/sqlite'
-import { Failure } from '../core/errors.ts'
 import { statOf } from '../system/files.ts'
-import { isBusy } from './failures.ts'
+import { isBusy, NewerFormat } from './failures.ts'
 
 const BUSY_MS = 60_000
 
@@ -47,7 +46,7 @@ export function copyDatabase(file: string, copy: string): void {
 function versionOf(database: DatabaseSyncInstance, file: string, migrations: readonly string[]): number {
   const version = Number(database.prepare('PRAGMA user_version').get().user_version)
   if (version <= migrations.length) return version
-  throw new Failure(`${file} was written by a newer perch, and is left as it is. Upgrade perch.`)
+  throw new NewerFormat(file)
 }
 
 function migrate(database: DatabaseSyncInstance, file: string, migrations: readonly string[]): void {

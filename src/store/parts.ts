@@ -62,10 +62,10 @@ export function storedPart(
   client: string,
   source: number,
   { session, role, agent = '' }: PartRef,
-): { key: number; pass: number; summary: Summary } | undefined {
-  const sql = `SELECT key, pass, summary FROM parts
+): { key: number; generation: number; summary: Summary } | undefined {
+  const sql = `SELECT key, generation, summary FROM parts
     WHERE session = (SELECT key FROM sessions WHERE id = ? AND client = ?) AND source = ? AND role = ? AND agent = ?`
-  const row = store.get<{ key: number; pass: number; summary: string }>(sql, session, client, source, role, agent)
+  const row = store.get<{ key: number; generation: number; summary: string }>(sql, session, client, source, role, agent)
   return row && { ...row, summary: summaryFrom(row.summary) }
 }
 

@@ -20,12 +20,16 @@ export function placeOf(cwd: string | null, checkout: Checkout | undefined, clai
   }
 }
 
-/** Looks at the disk and remembers the answer, or recalls it for a folder that is gone. */
-export function rememberedCheckout(store: Store, cwd: string, home: string): Checkout | undefined {
-  const found = checkoutOf(cwd, home)
-  const known = store.get<Checkout>('SELECT repository, worktree FROM places WHERE cwd = ?', cwd)
-  if (found && (found.repository !== known?.repository || found.worktree !== known.worktree)) {
+export function knownCheckout(store: Store, cwd: string | null): Checkout | undefined {
+  return store.get<Checkout>('SELECT repository, worktree FROM places WHERE cwd = ?', cwd)
+}
+
+/** Looks at the disk and remembers the answers. Gives the sessions in the folders whose answer is new. */
+export function rememberCheckouts(store: Store, folders: (string | undefined)[], home: string): number[] {
+  return [...new Set(folders)].flatMap((cwd) => {
+    const [found, known] = cwd ? [checkoutOf(cwd, home), knownCheckout(store, cwd)] : []
+    if (!cwd || !found || (found.repository === known?.repository && found.worktree === known.worktree)) return []
     store.run('INSERT OR REPLACE INTO places VALUES (?, ?, ?)', cwd, found.repository, found.worktree)
-  }
-  return found ?? known
+    return store.list<number>('SELECT json_group_array(key) FROM sessions WHERE cwd = ?', cwd)
+  })
 }

@@ -14,10 +14,10 @@ import { salvage } from './salvage.ts'
 import { decoded, repairFolder, Store, storeFile } from './store.ts'
 
 /** Gives the folder where the damaged one is kept, or nothing if another process has repaired it meanwhile. */
-export async function repair(folder: string, home: string): Promise<string | undefined> {
+export async function repair(folder: string): Promise<string | undefined> {
   const release = await takeLock(folder, 'repair')
   try {
-    return statOf(repairFolder(folder)) || !isSound(folder) ? await replace(folder, home) : undefined
+    return statOf(repairFolder(folder)) || !isSound(folder) ? await replace(folder) : undefined
   } catch (error) {
     throw explained(error, folder)
   } finally {
@@ -57,7 +57,7 @@ async function letGoOfFiles(folder: string): Promise<void> {
 }
 
 /** Until its last step the damaged database is still in place, so a repair that is cut short begins again. */
-async function replace(folder: string, home: string): Promise<string> {
+async function replace(folder: string): Promise<string> {
   await letGoOfFiles(folder)
   const [file, work] = [storeFile(folder), repairFolder(folder)]
   const [copy, kept, fresh] = ['copy', 'kept', 'fresh'].map((name) => join(work, name)) as [string, string, string]
@@ -68,7 +68,7 @@ async function replace(folder: string, home: string): Promise<string> {
   for (const suffix of ['', '-wal'].filter((each) => statOf(file + each))) {
     for (const each of [copy, kept]) copyFileSync(file + suffix, storeFile(each) + suffix)
   }
-  salvage(storeFile(copy), fresh, home)
+  salvage(storeFile(copy), fresh)
   await letGoOfFiles(folder)
 
   const aside = mkdtempSync(join(folder, `damaged-${dayOf(Date.now())}-`))

@@ -16,11 +16,11 @@ import { WordChanges } from './words.ts'
 const STAND_INS: Record<string, Record<string, string | number>> = {
   sessions: {},
   sources: { root: '', format: '', gone: 1 },
-  parts: { pass: 0, summary: '' },
+  parts: { generation: 0, summary: '' },
 }
 const CHUNKS_AT_ONCE = 500
 
-export function salvage(damagedFile: string, folder: string, home: string): void {
+export function salvage(damagedFile: string, folder: string): void {
   const copy = new Store(folder)
   // With no log beside it, the one file is all of it.
   copy.value('PRAGMA journal_mode = DELETE')
@@ -34,7 +34,7 @@ export function salvage(damagedFile: string, folder: string, home: string): void
       // Whatever is still in the clients' files is read again.
       forgetProgress(copy)
       copy.run('UPDATE sessions SET listed = 0')
-      writeBatch(copy, home, (batch) => {
+      writeBatch(copy, (batch) => {
         for (const key of copy.list<number>('SELECT json_group_array(key) FROM sessions')) batch.touch(key)
       })
     })

@@ -115,4 +115,25 @@ export const MIGRATIONS: readonly string[] = [
   );
   CREATE TABLE pet_waits (session INTEGER PRIMARY KEY, since INTEGER, seen_at INTEGER);
   `,
+  `
+  -- A perch of format 1 does not check the format as it writes. Without these names it cannot index.
+  ALTER TABLE sources RENAME pass TO generation;
+  ALTER TABLE parts RENAME pass TO generation;
+
+  -- A part's text is in the order of position, then key, so that a chunk can go between two others.
+  ALTER TABLE chunks ADD COLUMN position INTEGER NOT NULL DEFAULT 0;
+
+  -- Sessions that the user had removed. They are not read again.
+  CREATE TABLE forgotten (id TEXT NOT NULL, client TEXT NOT NULL, PRIMARY KEY (id, client)) WITHOUT ROWID;
+
+  -- Where backups were written, so that forget can name those that have a session.
+  CREATE TABLE backups (path TEXT PRIMARY KEY) WITHOUT ROWID;
+
+  -- The version of the rules that the stored text is masked by.
+  CREATE TABLE masking (version INTEGER NOT NULL);
+  INSERT INTO masking VALUES (1);
+
+  -- Format 1 left out prompt histories, and kept records from the future.
+  UPDATE sources SET stamp = NULL, cursor = NULL, revision = revision + 1;
+  `,
 ]

@@ -13,7 +13,7 @@ export interface StoredSource {
   stamp: string | null
   cursor: string | null
   revision: number
-  pass: number
+  generation: number
   damaged: number
   gone: number
 }
@@ -22,7 +22,7 @@ export interface SourceProgress {
   /** Null while there is more to read. */
   stamp: string | null
   cursor: string | null
-  pass: number
+  generation: number
   damaged: number
   error: string | null
 }
@@ -31,7 +31,8 @@ export function storedSource(
   store: Store,
   { client, path }: Pick<SourceRef, 'client' | 'path'>,
 ): StoredSource | undefined {
-  const sql = 'SELECT key, stamp, cursor, revision, pass, damaged, gone FROM sources WHERE path = ? AND client = ?'
+  const sql =
+    'SELECT key, stamp, cursor, revision, generation, damaged, gone FROM sources WHERE path = ? AND client = ?'
   return store.get(sql, path, client)
 }
 
@@ -58,13 +59,13 @@ export function sourceRefAt(store: Store, client: string, path: string): SourceR
 /** Gives the source's key. */
 export function saveSource(store: Store, source: SourceRef, progress: SourceProgress): number {
   const { client, path, root, format } = source
-  const { stamp, cursor, pass, damaged, error } = progress
-  const sql = `INSERT INTO sources (client, path, root, format, stamp, cursor, pass, damaged, error, revision)
+  const { stamp, cursor, generation, damaged, error } = progress
+  const sql = `INSERT INTO sources (client, path, root, format, stamp, cursor, generation, damaged, error, revision)
     VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, 1)
-    ON CONFLICT DO UPDATE SET root = ?3, format = ?4, stamp = ?5, cursor = ?6, pass = ?7, damaged = ?8, error = ?9,
+    ON CONFLICT DO UPDATE SET root = ?3, format = ?4, stamp = ?5, cursor = ?6, generation = ?7, damaged = ?8, error = ?9,
       gone = 0, revision = revision + 1
     RETURNING key`
-  return store.value<number>(sql, client, path, root, format, stamp, cursor, pass, damaged, error) ?? 0
+  return store.value<number>(sql, client, path, root, format, stamp, cursor, generation, damaged, error) ?? 0
 }
 
 export function markGone(store: Store, key: number): void {

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import type { DatabaseSyncInstance, StatementSyncInstance } from '@photostructure/sqlite'
 import { statOf } from '../system/files.ts'
-import { damage, explained, isDamage } from './failures.ts'
+import { damage, explained, isDamage, NewerFormat } from './failures.ts'
 import { openDatabase } from './open.ts'
 import { MIGRATIONS } from './schema.ts'
 
@@ -33,6 +33,8 @@ export class Store {
   isDamaged = false
   /** The session of each chunk that a search has met. A chunk never moves, and its key is never used again. */
   chunkSessions = new Int32Array()
+  /** Rises each time the database is opened anew, as after a repair. */
+  openings = 0
   readonly #migrations: readonly string[]
   readonly #statements = new Map<string, StatementSyncInstance>()
   #database: DatabaseSyncInstance
@@ -76,9 +78,9 @@ export class Store {
     return JSON.parse(this.value<string>(sql, ...values) ?? '[]')
   }
 
-  /** Gives the key of the row that was inserted. */
+  /** Gives the key of the row that was inserted. Outside `write`, it is a transaction of its own. */
   run(sql: string, ...values: Value[]): number {
-    return this.#explaining(() => Number(this.#prepared(sql).run(...values).lastInsertRowid))
+    return this.write(() => this.#explaining(() => Number(this.#prepared(sql).run(...values).lastInsertRowid)))
   }
 
   write<Result>(work: () => Result): Result {
@@ -92,6 +94,13 @@ export class Store {
   /** Everything that `work` reads is from one moment. */
   read<Result>(work: () => Result): Result {
     return this.#transaction('BEGIN', work)
+  }
+
+  /** Throws once a newer perch has migrated the database. Every transaction begins with this. */
+  checkFormat(): void {
+    if (Number(this.value('PRAGMA user_version')) > this.#migrations.length) {
+      throw new NewerFormat(storeFile(this.folder))
+    }
   }
 
   /** For a process that runs for long: another may have repaired or restored the database. True if so. */
@@ -113,6 +122,7 @@ export class Store {
     const database = this.#explaining(() => openDatabase(file, this.#migrations))
     this.#inode = statOf(file)?.ino
     this.isDamaged = false
+    this.openings++
     this.chunkSessions = new Int32Array()
     Store.#opened.add(this)
     return database
@@ -122,6 +132,7 @@ export class Store {
     if (this.#database.isTransaction) return work()
     this.#explaining(() => this.#database.exec(begin))
     try {
+      this.checkFormat()
       const result = work()
       this.#explaining(() => this.#database.exec('COMMIT'))
       return result
