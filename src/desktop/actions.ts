@@ -8,7 +8,7 @@ import { installHooks, uninstallHooks } from '../app/hooks/install.ts'
 import { hooksInstalled } from '../app/hooks/status.ts'
 import type { Live } from '../app/live/live-session.ts'
 import type { Perch } from '../app/perch.ts'
-import { openInBrowser } from '../system/browser.ts'
+import { openBoard } from '../app/token/login-code.ts'
 import { saveChoices, showsCat } from './choices.ts'
 import { jumpId, type Switches } from './menu.ts'
 
@@ -46,7 +46,7 @@ export async function act(daemon: Daemon, id: string, showed: Switches, tell: (t
       }
       return
     case 'board':
-      return openInBrowser(daemon.boardUrl, perch.env, tell)
+      return openBoard(daemon.boardUrl, perch.env, tell)
     case 'quit':
       return daemon.quit()
     case 'bubble':

@@ -1,13 +1,14 @@
 // Sessions hold private text: only this user's browser and scripts get past here.
-import { randomBytes, timingSafeEqual } from 'node:crypto'
+import { randomBytes } from 'node:crypto'
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Context, MiddlewareHandler } from 'hono'
-import { getCookie, setCookie } from 'hono/cookie'
+import { deleteCookie, getCookie } from 'hono/cookie'
+import { isSameSecret } from '../app/token/login-code.ts'
 import { readText } from '../system/files.ts'
 
-const PUBLIC = /^\/(whoami$|assets\/)/
-const COOKIE_SECONDS = 365 * 86_400
+const PUBLIC = /^\/(whoami$|login$|assets\/)/
+export const NEEDS_TOKEN = 'a token is needed: open the address that `perch board` prints'
 
 export function refusal(context: Context, status: 400 | 401 | 403 | 404 | 413 | 500, error: string): Response {
   return context.json({ ok: false, error }, status)
@@ -37,21 +38,29 @@ export function localOnly(port: number): MiddlewareHandler {
 }
 
 export function tokenRequired(token: string, port: number): MiddlewareHandler {
-  // Browsers share cookies between ports.
-  const cookie = `perch-${port}`
-  const isRight = (given = ''): boolean =>
-    Buffer.byteLength(given) === token.length && timingSafeEqual(Buffer.from(given), Buffer.from(token))
   return async (context, next) => {
     const { req } = context
-    if (PUBLIC.test(req.path)) return next()
-    if (isRight(req.query('token'))) {
-      if (req.path === '/') {
-        setCookie(context, cookie, token, { httpOnly: true, sameSite: 'Strict', maxAge: COOKIE_SECONDS })
-      }
+    const bearer = req.header('authorization')?.match(/^Bearer (.+)$/i)?.[1]
+    const offered = [req.query('token'), bearer, req.header('x-agenttrail-token')]
+    if (offered.some((each) => each && isSameSecret(each, token))) {
+      clearCookies(context, token, port)
       return next()
     }
-    const bearer = req.header('authorization')?.match(/^Bearer (.+)$/i)?.[1]
-    if (isRight(bearer ?? req.header('x-agenttrail-token') ?? getCookie(context, cookie))) return next()
-    return refusal(context, 401, 'a token is needed: open the address that `perch board` prints')
+    // A browser cannot add a header when it opens a bookmark. The page holds no data until it asks with the token.
+    const isPage = req.path === '/' && req.header('accept')?.includes('text/html')
+    return isPage || PUBLIC.test(req.path) ? next() : refusal(context, 401, NEEDS_TOKEN)
+  }
+}
+
+/** Earlier versions kept the token in this cookie, which browsers send to every port of localhost. */
+export function cookieName(port: number): string {
+  return `perch-${port}`
+}
+
+/** Also those set on other ports, unless they belong to another perch, which trades its own for the token. */
+export function clearCookies(context: Context, token: string | null, port: number): void {
+  for (const [name, value] of Object.entries(getCookie(context))) {
+    const isOurs = name === cookieName(port) || (/^perch-\d+$/.test(name) && token && isSameSecret(value, token))
+    if (isOurs) deleteCookie(context, name)
   }
 }

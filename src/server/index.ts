@@ -7,11 +7,14 @@ import { getRequestListener } from '@hono/node-server'
 import { Boards } from '../app/boards/boards.ts'
 import type { Monitor } from '../app/daemon/monitor.ts'
 import type { Perch } from '../app/perch.ts'
-import { codeOf, Failure } from '../core/errors.ts'
+import { scrubLogs } from '../app/token/logs.ts'
+import { codeOf, Failure, messageOf } from '../core/errors.ts'
+import { dataFolder } from '../system/environment.ts'
 import { guarded } from './app.ts'
 import { attentionRoutes } from './attention-routes.ts'
 import { boardRoutes } from './board-routes.ts'
 import { storedToken } from './guard.ts'
+import { loginRoutes } from './login-routes.ts'
 import { pageRoutes } from './page-routes.ts'
 import { petRoutes } from './pet-routes.ts'
 import { sessionRoutes } from './session-routes.ts'
@@ -39,12 +42,14 @@ const MORE_PORTS = 20
 
 export async function serve(perch: Perch, monitor: Monitor, options: ServeOptions): Promise<Served> {
   const token = options.auth ? storedToken(perch.store.folder) : null
+  scrubEarlierLogs(perch, options.log)
   const server = createServer()
   const port = await listen(server, options.port)
   const boards = new Boards(perch, monitor, { port, log: options.log })
   const first = boards.add(options.dir ?? perch.env.home)
   const routes = [
     pageRoutes(join(perch.env.bundle ?? '', 'web')),
+    loginRoutes(token, port),
     sessionRoutes(perch, monitor),
     attentionRoutes(perch, monitor),
     petRoutes(perch, monitor),
@@ -63,6 +68,16 @@ export async function serve(perch: Perch, monitor: Monitor, options: ServeOption
       server.close().closeAllConnections()
       await boards.close()
     },
+  }
+}
+
+function scrubEarlierLogs({ env }: Perch, log: ServeOptions['log']): void {
+  try {
+    if (!scrubLogs(env)) return
+    const how = `run \`perch stop\` and delete ${join(dataFolder(env), 'token')}`
+    log(`masked the token in earlier lines of the log. If you ever shared them, replace it: ${how}`)
+  } catch (error) {
+    log(`cannot mask the token in earlier lines of the log: ${messageOf(error)}`)
   }
 }
 

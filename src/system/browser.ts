@@ -1,15 +1,29 @@
 import { spawn } from 'node:child_process'
 import type { Environment } from './environment.ts'
 
-const OPENERS: Partial<Record<NodeJS.Platform, string[]>> = {
-  darwin: ['open'],
-  // Not `start`, whose shell would read the address's ampersands.
-  win32: ['rundll32', 'url.dll,FileProtocolHandler'],
+interface Opener {
+  program: string
+  args: string[]
+  input?: string
 }
 
-export function openInBrowser(url: string, env: Environment, report: (message: string) => void): void {
-  const [program = 'xdg-open', ...args] = OPENERS[env.platform] ?? []
-  spawn(program, [...args, url], { env: env.variables, stdio: 'ignore', detached: true })
-    .on('error', () => report(`cannot open a browser: ${program} is not installed`))
-    .unref()
+function openerOf(platform: NodeJS.Platform, { href }: URL): Opener {
+  // Not `open`, whose arguments every user can read. The browser gets the address as an Apple event.
+  if (platform === 'darwin')
+    return { program: 'osascript', args: ['-'], input: `open location ${JSON.stringify(href)}` }
+  // Not `start`, whose shell would read the address's ampersands.
+  if (platform === 'win32') return { program: 'rundll32', args: ['url.dll,FileProtocolHandler', href] }
+  return { program: 'xdg-open', args: [href] }
+}
+
+/** Other users can read the address on the browser's command line, except on macOS and Windows. */
+export function openInBrowser(address: URL, env: Environment, report: (message: string) => void): void {
+  const { program, args, input } = openerOf(env.platform, address)
+  const child = spawn(program, args, {
+    env: env.variables,
+    stdio: [input ? 'pipe' : 'ignore', 'ignore', 'ignore'],
+    detached: true,
+  })
+  child.on('error', () => report(`cannot open a browser: ${program} is not installed`)).unref()
+  child.stdin?.on('error', () => {}).end(input)
 }

@@ -4,6 +4,7 @@ import { useAnswer } from './data/requests.ts'
 import { type Link as LinkState, useStream } from './data/stream.ts'
 import { Header } from './header.tsx'
 import { Keys } from './keys.tsx'
+import { Locked } from './locked.tsx'
 import { type ClientName, Clients } from './parts/client.tsx'
 import { Link } from './parts/link.tsx'
 import { VIEWS } from './views.ts'
@@ -16,12 +17,13 @@ export function App() {
   const isBroken = link !== 'live' && link !== 'connecting'
 
   const waiting = model?.repositories.reduce((sum, each) => sum + each.waiting, 0)
-  const mark = isBroken ? '(offline) ' : waiting ? `(${waiting}) ` : ''
+  const mark = link === 'needsToken' ? '(locked) ' : isBroken ? '(offline) ' : waiting ? `(${waiting}) ` : ''
   const title = `${mark}${model ? `${model.session.project} · ` : ''}perch`
   useEffect(() => {
     document.title = title
   }, [title])
 
+  if (link === 'needsToken') return <Locked />
   return (
     <Clients.Provider value={clients}>
       <Header model={model} link={link} view={view} />
@@ -37,13 +39,6 @@ export function App() {
 }
 
 function Trouble({ link }: { link: LinkState }) {
-  if (link === 'needsToken') {
-    return (
-      <>
-        This page needs its token. Open the address that <code>perch board</code> prints.
-      </>
-    )
-  }
   if (link === 'unknownRepository') {
     return (
       <>

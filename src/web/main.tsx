@@ -1,7 +1,7 @@
 import { options, render } from 'preact'
 import { inert } from '../core/text.ts'
 import { App } from './app.tsx'
-import { forgetToken } from './data/address.ts'
+import { logIn } from './data/token.ts'
 import { applyTheme } from './theme.ts'
 
 // Every text node passes here. A browser obeys bidi controls, which could make one command read as another.
@@ -10,5 +10,6 @@ options.vnode = (node: { props: unknown }) => {
 }
 
 applyTheme()
-forgetToken()
+// If perch does not answer, the page says so, and a reload tries the same address again.
+await logIn().catch(() => {})
 render(<App />, document.body)

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { Monitor } from '../../app/daemon/monitor.ts'
 import { setStage } from '../../app/demo/stage.ts'
-import { openInBrowser } from '../../system/browser.ts'
+import { openBoard } from '../../app/token/login-code.ts'
 import type { Input } from '../command.ts'
 import { portOf } from '../daemon/options.ts'
 import { print, warn } from '../output.ts'
@@ -28,7 +28,7 @@ export async function run(input: Input): Promise<undefined> {
     const stop = start()
     const url = `${server.url}&demo=1`
     print([`A demo on made-up data, until Ctrl-C: ${url}`])
-    if (!input.has('no-open') && (input.has('open') || process.stdout.isTTY)) openInBrowser(url, input.env, warn)
+    if (!input.has('no-open') && (input.has('open') || process.stdout.isTTY)) openBoard(url, input.env, warn)
     await left
     stop()
     await server.close()

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { logFile } from '../../app/daemon/background.ts'
+import { maskTokens } from '../../app/token/logs.ts'
 import { inert } from '../../core/text.ts'
 import { readText } from '../../system/files.ts'
 import type { Input } from '../command.ts'
@@ -9,7 +10,7 @@ const FOLLOW_MS = 500
 
 export async function run({ env, has }: Input): Promise<undefined> {
   const lines = (): string[] =>
-    inert(readText(logFile(env)) ?? '')
+    inert(maskTokens(readText(logFile(env)) ?? ''))
       .split('\n')
       .slice(0, -1)
   let shown = lines()

@@ -1,8 +1,9 @@
 // What `board` and `start` share: their options, and how they tell where the board is.
 import { realpathSync } from 'node:fs'
 import type { Running } from '../../app/daemon/questions.ts'
+import { openBoard } from '../../app/token/login-code.ts'
+import { isOutputLogged } from '../../app/token/logs.ts'
 import { Failure, UsageError } from '../../core/errors.ts'
-import { openInBrowser } from '../../system/browser.ts'
 import { expandPath } from '../../system/environment.ts'
 import { isFolder } from '../../system/files.ts'
 import type { Input } from '../command.ts'
@@ -23,8 +24,13 @@ export function folderOf({ env }: Input, typed: string): string {
 }
 
 export function announce(input: Input, { url }: Running): void {
-  print([`The board is at ${url}`])
-  if (input.has('open') && !input.has('no-open')) openInBrowser(url, input.env, warn)
+  const address = new URL(url)
+  // What `start --foreground` prints goes to daemon.log, or to a service manager's log.
+  const isLogged = !process.stdout.isTTY && (input.has('foreground') || isOutputLogged(input.env))
+  const hidesToken = isLogged && address.searchParams.has('token')
+  if (hidesToken) address.searchParams.delete('token')
+  print([`The board is at ${address}${hidesToken ? ' (`perch board` prints it with the token)' : ''}`])
+  if (input.has('open') && !input.has('no-open')) openBoard(url, input.env, warn)
 }
 
 export function announceEarlier(input: Input, running: Running): void {

@@ -22,11 +22,6 @@ export function go(changes: Params, how: 'pushState' | 'replaceState' = 'pushSta
   dispatchEvent(new PopStateEvent('popstate'))
 }
 
-/** The server has put it in a cookie by now, and this screen may be shown to others. */
-export function forgetToken(): void {
-  go({ token: null }, 'replaceState')
-}
-
 export function useParams(): Params {
   const [, setSearch] = useState(location.search)
   useLayoutEffect(() => {

@@ -1,5 +1,6 @@
 import { useEffect, useState } from 'preact/hooks'
 import { messageOf } from '../../core/errors.ts'
+import { fetchWithToken } from './token.ts'
 
 export interface Answer<Value> {
   value?: Value | undefined
@@ -12,7 +13,7 @@ export function sessionPath({ client, id }: { client: string; id: string }): str
 
 /** Throws the server's own words for a refusal. */
 export async function request<Value>(path: string, init?: RequestInit): Promise<Value> {
-  const response = await fetch(path, init).catch(() => {
+  const response = await fetchWithToken(path, init).catch(() => {
     throw new Error('perch is not answering.')
   })
   if (response.ok) return response.json()

@@ -2,6 +2,7 @@
 import { useEffect, useState } from 'preact/hooks'
 import { HEARTBEAT_MS, type Model, type Tick } from '../../core/board/model.ts'
 import { withParams } from './address.ts'
+import { fetchWithToken } from './token.ts'
 
 export type Link = 'connecting' | 'live' | 'lost' | 'needsToken' | 'unknownRepository'
 
@@ -32,47 +33,49 @@ export function useStream(repo: string | null | undefined): Stream {
 }
 
 function follow(path: string, onFrame: (frame: Model | Tick) => void, onBreak: (link: Link) => void): () => void {
-  const stopped = new AbortController()
-  let source: EventSource
+  let connection: AbortController
   let timer: ReturnType<typeof setTimeout>
   let failures = 0
+  let isStopped = false
   const after = (ms: number, action: () => void): void => {
     clearTimeout(timer)
     timer = setTimeout(action, ms)
   }
-  function connect(): void {
-    source = new EventSource(path)
-    source.onmessage = receive
-    source.onerror = retry
-    after(SILENCE_MS, retry)
-  }
-  function receive({ data }: MessageEvent<string>): void {
+  const hangUp = (): void => connection.abort()
+  function receive(data: string): void {
     failures = 0
-    after(SILENCE_MS, retry)
+    after(SILENCE_MS, hangUp)
     onFrame(JSON.parse(data))
   }
-  async function retry(): Promise<void> {
-    const wasRefused = source.readyState === EventSource.CLOSED
-    source.close()
-    clearTimeout(timer)
-    const link = wasRefused ? await refusalAt(path) : 'lost'
-    if (stopped.signal.aborted) return
+  async function connect(): Promise<void> {
+    connection = new AbortController()
+    after(SILENCE_MS, hangUp)
+    const link = await readEvents(path, connection.signal, receive).catch((): Link => 'lost')
+    hangUp()
+    if (isStopped) return
     onBreak(link)
     after(RETRY_MS[failures++] ?? SLOWEST_RETRY_MS, connect)
   }
-  connect()
+  void connect()
   return () => {
-    stopped.abort()
-    source.close()
+    isStopped = true
+    hangUp()
     clearTimeout(timer)
   }
 }
 
-/** An EventSource does not tell which status refused it. */
-async function refusalAt(path: string): Promise<Link> {
-  const response = await fetch(path, { signal: AbortSignal.timeout(SLOWEST_RETRY_MS) }).catch(() => null)
-  await response?.body?.cancel().catch(() => {})
-  return REFUSALS[response?.status ?? 0] ?? 'lost'
+/** Gives why the stream ended. Not an EventSource, which can neither send a header nor tell which status refused it. */
+async function readEvents(path: string, signal: AbortSignal, onData: (data: string) => void): Promise<Link> {
+  const { ok, status, body } = await fetchWithToken(path, { signal })
+  if (!ok || !body) return REFUSALS[status] ?? 'lost'
+  const reader = body.pipeThrough(new TextDecoderStream()).getReader()
+  let rest = ''
+  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+    const lines = (rest + chunk.value).split('\n')
+    rest = lines.pop() ?? ''
+    for (const line of lines) if (line.startsWith('data:')) onData(line.slice('data:'.length))
+  }
+  return 'lost'
 }
 
 function ticked(model: Model, { partial: _, touched, compRecent, overlays, taskEvidence, ...moving }: Tick): Model {

@@ -34,7 +34,6 @@ test('every route but /whoami and the assets needs the token', async () => {
 
   const page = await fetch(daemon.url)
   expect(page.headers.get('content-security-policy')).toContain("default-src 'self'")
-  expect(await statusWith(daemon, '/status', { cookie: page.headers.get('set-cookie').split(';')[0] })).toBe(200)
   for (const name of ['token', 'daemon.sock', 'perch.db']) {
     expect(statSync(join(sandbox.env.PERCH_HOME, name)).mode & 0o077).toBe(0)
   }
