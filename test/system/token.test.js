@@ -60,6 +60,15 @@ test('both bookmarks work in a new tab and after restarts, and another port gets
   for (const url of [bookmark, daemon.url]) await isLive(await tab(restarted, url))
 })
 
+test('more tabs than a browser has connections all follow the plan', async () => {
+  const { sandbox, root } = createRepository()
+  const { url } = await startDaemon(sandbox, root)
+  const browser = await browserIn(sandbox)
+  for (let count = 0; count < 7; count++) await isLive(await tab(browser, url))
+  sandbox.write(`${root}/PLAN.md`, '## Written later {#later}\n')
+  for (const page of browser.pages().slice(-7)) await page.locator('.component', { hasText: 'Written later' }).waitFor()
+})
+
 test("a browser with an earlier version's cookie keeps its bookmark, and loses the cookie", async () => {
   const sandbox = createSandbox()
   const { origin, token } = await startDaemon(sandbox)

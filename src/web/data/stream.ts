@@ -15,6 +15,9 @@ const RETRY_MS = [500, 1000, 2000]
 const SLOWEST_RETRY_MS = 4000
 /** After the computer sleeps, a connection can look open and carry nothing. */
 const SILENCE_MS = HEARTBEAT_MS * 2.5
+/** A browser opens six connections to a server, for all its tabs together. Tabs past this number poll. */
+const MOST_STREAMS = 4
+const POLL_MS = 1500
 const REFUSALS: Record<number, Link> = { 400: 'unknownRepository', 401: 'needsToken', 404: 'unknownRepository' }
 
 export function useStream(repo: string | null | undefined): Stream {
@@ -50,9 +53,11 @@ function follow(path: string, onFrame: (frame: Model | Tick) => void, onBreak: (
   async function connect(): Promise<void> {
     connection = new AbortController()
     after(SILENCE_MS, hangUp)
-    const link = await readEvents(path, connection.signal, receive).catch((): Link => 'lost')
+    const { signal } = connection
+    const link = await withSlot((hasSlot) => readEvents(path, signal, receive, !hasSlot)).catch((): Link => 'lost')
     hangUp()
     if (isStopped) return
+    if (link === 'live') return after(POLL_MS, connect)
     onBreak(link)
     after(RETRY_MS[failures++] ?? SLOWEST_RETRY_MS, connect)
   }
@@ -64,8 +69,22 @@ function follow(path: string, onFrame: (frame: Model | Tick) => void, onBreak: (
   }
 }
 
+/** Holds one of the slots that the tabs share while `use` runs, if one is free. */
+async function withSlot(use: (hasSlot: boolean) => Promise<Link>): Promise<Link> {
+  for (let slot = 0; slot < MOST_STREAMS; slot++) {
+    const link = await navigator.locks.request(`stream-${slot}`, { ifAvailable: true }, (lock) => lock && use(true))
+    if (link) return link
+  }
+  return use(false)
+}
+
 /** Gives why the stream ended. Not an EventSource, which can neither send a header nor tell which status refused it. */
-async function readEvents(path: string, signal: AbortSignal, onData: (data: string) => void): Promise<Link> {
+async function readEvents(
+  path: string,
+  signal: AbortSignal,
+  onData: (data: string) => void,
+  once: boolean,
+): Promise<Link> {
   const { ok, status, body } = await fetchWithToken(path, { signal })
   if (!ok || !body) return REFUSALS[status] ?? 'lost'
   const reader = body.pipeThrough(new TextDecoderStream()).getReader()
@@ -73,7 +92,10 @@ async function readEvents(path: string, signal: AbortSignal, onData: (data: stri
   for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
     const lines = (rest + chunk.value).split('\n')
     rest = lines.pop() ?? ''
-    for (const line of lines) if (line.startsWith('data:')) onData(line.slice('data:'.length))
+    for (const line of lines.filter((each) => each.startsWith('data:'))) {
+      onData(line.slice('data:'.length))
+      if (once) return 'live'
+    }
   }
   return 'lost'
 }

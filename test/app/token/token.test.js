@@ -5,6 +5,7 @@ import { join } from 'node:path'
 import fc from 'fast-check'
 import { expect, onTestFinished, test } from 'vitest'
 import { CODE_MS, codeRedeemer, loginCode, openBoard } from '../../../src/app/token/login-code.ts'
+import { act } from '../../../src/desktop/actions.ts'
 import { peerUid } from '../../../src/system/socket-owner.ts'
 import { startDaemon } from '../../support/daemon.js'
 import { fakeOpener } from '../../support/opener.js'
@@ -86,6 +87,14 @@ onLinux.each([[['board', '--port', '0']], [START], [['demo']]])(
     expect((await logIn(printed.origin, { code })).status).toBe(401)
   },
 )
+
+onLinux('the menu of the tray and the cat opens the board with a code too', async () => {
+  const sandbox = createSandbox()
+  const opened = fakeOpener(sandbox)
+  await act({ perch: sandbox.open(), boardUrl: `http://127.0.0.1:1/?token=${TOKEN}` }, 'board', {}, expect.fail)
+  const { args } = await opened()
+  expect(args).toBe(`http://127.0.0.1:1/?code=${loginCode(TOKEN, Number(args.match(/code=(\d+)/)[1]))}`)
+})
 
 test('on macOS the code is on no command line', async () => {
   const sandbox = createSandbox()
