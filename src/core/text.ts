@@ -1,9 +1,8 @@
 import { maskSecrets } from './secrets.ts'
 
-/** Room for a key that straddles the cut to be recognised whole. */
-const MASKING_MARGIN = 256
-const HALF_KEY_CHARS = 64
-const HALF_KEY = new RegExp(`[\\w-]{1,${HALF_KEY_CHARS}}…$`)
+/** Room for a secret that straddles the cut to be recognised whole. */
+const MASKING_MARGIN = 320
+const SPACE = /\s|$/g
 
 export function clip(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…` : text
@@ -13,12 +12,15 @@ export function oneLine(text: string): string {
   return text.replace(/\s+/g, ' ').trim()
 }
 
-/** A client's text as perch keeps it: bounded, well formed, and without keys. */
+/** A client's text as perch keeps it: bounded, well formed, and without secrets. */
 export function storable(text: string, length: number): string {
-  const masked = maskSecrets(clip(text, length + MASKING_MARGIN))
-  // Masks can shorten a text so much that the first cut shows, and with it half a key.
-  const showsCut = text.length > length + MASKING_MARGIN && masked.length < length + HALF_KEY_CHARS
-  return clip(showsCut ? masked.replace(HALF_KEY, '…') : masked, length).toWellFormed()
+  // Only the start of a long text is masked. Masks shorten it, so it is doubled until it reaches well past the cut.
+  for (let taken = length + MASKING_MARGIN; ; taken *= 2) {
+    SPACE.lastIndex = taken
+    taken = SPACE.exec(text)?.index ?? text.length
+    const masked = maskSecrets(text.slice(0, taken))
+    if (taken === text.length || masked.length >= length + MASKING_MARGIN) return clip(masked, length).toWellFormed()
+  }
 }
 
 // biome-ignore-start lint/suspicious/noControlCharactersInRegex: they are what is being removed

@@ -1,0 +1,175 @@
+// Tells a secret from the other things that stand where one would: code, placeholders, paths and prose.
+
+export const MASK = '[masked]'
+
+export type Span = [start: number, end: number]
+
+/** What a sticky pattern matches at this place. */
+export function matchAt(pattern: RegExp, text: string, index: number): RegExpExecArray | null {
+  pattern.lastIndex = index
+  return pattern.exec(text)
+}
+
+export function anyOf(patterns: RegExp[], flags = ''): RegExp {
+  return new RegExp(patterns.map(({ source }) => source).join('|'), flags)
+}
+
+const PIECE = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g
+const UNPRONOUNCEABLE = /^[^aeiouy]+$|[^aeiouy]{6}|q[^ul]|[jvxz][^aeiouytpcs]|[^aeiounrtb][jxz]|^[a-f]{1,3}$/i
+const ABBREVIATION =
+  /^(?:by|db|id|in|is|js|my|of|on|to|ts|ui|add|api|aws|cfg|ctx|css|html|https?|json|jwt|npm|sql|src|ss[hl]|str|tls|url|xml)$/i
+/** Enough of a value to judge it by. */
+const SAMPLE_CHARS = 200
+
+/** The share of a value's letters and digits that form words: near 1 for a name, under a half for a generated key. */
+function wordShare(value: string): number {
+  let [inWords, all] = [0, 0]
+  for (const run of value.slice(0, SAMPLE_CHARS).split(/[^A-Za-z\d]+/)) {
+    const hasLowerCase = /[a-z]/.test(run)
+    for (const piece of run.match(PIECE) ?? []) {
+      const mayBeWord = piece.length > 2 && !(hasLowerCase && /^[A-Z]+$/.test(piece))
+      if ((mayBeWord && !UNPRONOUNCEABLE.test(piece)) || ABBREVIATION.test(piece)) inWords += piece.length
+    }
+    all += run.length
+  }
+  return all === 0 ? 1 : inWords / all
+}
+
+/** Made by a generator, not of words. */
+export function isRandom(value: string): boolean {
+  if (!/[A-Za-z\d]{4}/.test(value)) return false
+  if (/^\d+$/.test(value)) return value.length >= 16
+  const share = wordShare(value)
+  // Numbers between words are versions and dates. Digits among letters are a generator's.
+  const mixes = (value.slice(0, SAMPLE_CHARS).match(/\d[A-Za-z]|[A-Za-z]\d/g) ?? []).length
+  if (mixes >= 5) return share < 0.85
+  // The words of a name are longer than the pieces that chance makes.
+  const run = /[A-Za-z\d]{14,64}/.exec(value)?.[0]
+  if (run && run.length < 3.2 * (run.match(PIECE) ?? []).length) return share < 0.8
+  return share < 0.62 && (mixes > 0 || run !== undefined)
+}
+
+const EXPANSION = anyOf([
+  /^\\?\$(?:[A-Z_][A-Z\d_]*|[a-z_]+\d?|[a-z]+(?:[A-Z][a-z]+)+|\d|env:\w+)(?:$|[-.:/[@]|\\?\$)/,
+  /\$\{[\w!#{ ]|\$\([\w< ]|\{\{|#\{\w|<%|\{%/,
+  /^%(?:\w+%|\(\w+\)s|[sdvq]\b)|^\{[\w.[\]'"()]*\}|\{[a-z_.]+\}$/,
+])
+const PLACEHOLDER = anyOf(
+  [
+    /^<[^>]*(?:>|$)|^\[[\w -]*(?:\]|$)|^__\w+__$|^@\w+@$/,
+    /x{6}|(?<![a-z\d])x{3,}(?![a-z\d])|\*{3}|•{3}|\.{3}|…|^[^\p{L}\d]*$|^(.)\1*$/u,
+    /(?:^|[-_ .:])(?:your|example|placeholder|redacted|dummy|fake|todo|insert)(?![a-z\d])|^your|[-_]here$/,
+    /^(?:change|replace)[-_ ]?(?:me|this|it|with)(?![a-z\d])/,
+  ],
+  'iu',
+)
+/** In code about tokens and patterns, a string is often a regular expression. */
+const PATTERN = /\\[wdsW][*+{\]]|\(\?[:=!<]|\[\^?(?:a-[zf]|A-Z|0-9)/
+const LOCATION = /^(?:(?:~|\.{1,2})[/\\]|[A-Z]:\\|[a-z][a-z\d+]*:\/\/|arn:|(?:env|file|vault|ssm|secret):[\w/])/
+const PATH = /^\/[\w.@-]+(?:\/[\w.@*-]*)*$|^[\w./@-]+\.(?:pem|key|json|txt|ya?ml|env|p12|pub|crt|[jt]sx?|py|go|md)\b/
+const KEYWORD =
+  /^(?:true|false|null|nil|none|undefined|yes|no|on|off|empty|unset|required|optional|default|include|omit|hidden|masked|enabled|disabled|string|str|text|number|int|integer|bool|boolean|bytes|any|unknown|object|varchar|value|bearer|basic|test|foo|bar)$/i
+/** `DB_PASSWORD` and `my-api-key` name a secret, and are not one. */
+const NAMES_A_SECRET =
+  /^(?:[a-z]+[-_. /]){0,6}(?:my|new|old|the|test|user|api|db)?(?:pass(?:word|wd|wort|phrase)?|pwd?|secret|token|key|credentials?)$/i
+
+/** Stands for a secret, or says where one is. */
+export function isStandIn(value: string): boolean {
+  const sample = value.slice(0, SAMPLE_CHARS)
+  return (
+    sample.includes(MASK) ||
+    EXPANSION.test(sample) ||
+    PLACEHOLDER.test(sample) ||
+    PATTERN.test(sample) ||
+    KEYWORD.test(sample) ||
+    LOCATION.test(sample) ||
+    NAMES_A_SECRET.test(sample) ||
+    (/^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+!?$/.test(sample) && wordShare(sample) > 0.6) ||
+    (PATH.test(sample) && !sample.split('/').some((folder) => folder.length >= 12 && isRandom(folder)))
+  )
+}
+
+const CALL_OR_INDEX = /^[&*!(]{0,2}[@$]?[A-Za-z_][\w$]*(?:(?:[?!]?\.|::|->)[A-Za-z_][\w$]*)*!?(?:[([<{]|$)/
+const OPERATOR_FIRST = /^(?:[&*!:@]{1,2}[A-Za-z_]+$|[([{/^]|--?[A-Za-z]+(?:-|=|$)|\.[A-Za-z]+\b)/
+
+/** An unquoted value that is an expression: a member, a call, an index or a type. A lone name is not told here. */
+export function isCode(value: string): boolean {
+  const sample = value.slice(0, SAMPLE_CHARS)
+  if (OPERATOR_FIRST.test(sample) && !(/^[\w+/=-]{16,}$/.test(sample) && isRandom(sample))) return true
+  const chain = CALL_OR_INDEX.exec(sample)?.[0]
+  if (!chain) return false
+  const names = chain.split(/[^\w$]+/).filter(Boolean)
+  if (names.some((name) => name.length >= 8 && isRandom(name) && !/(?:Key|Token|Secret|Password)$/.test(name)))
+    return false
+  if (!/[([<{]$/.test(chain)) return names.length > 1 && !/^[A-Z][a-z]+\.[A-Za-z]+\d{2,}!?$/.test(chain)
+  return names.length > 1 || wordShare(chain) > 0.5 || /^[a-z]+\d*.$|[)\]>]$/.test(sample)
+}
+
+/** A name that code would give to a secret or to its type. */
+export function isVariable(value: string): boolean {
+  return (
+    /^(?:[A-Za-z_$]+(?:(?:2|3|32|64|256)[A-Za-z_]+)?)?\d?!?$/.test(value) &&
+    /pass|pwd?|secret|token|key|cred|hash|crypt|argon|auth|input|field|value|str(?:ing)?$|type$|schema$|^arg|^param/i.test(
+      value,
+    )
+  )
+}
+
+const COMMON_WORD =
+  /\b(?:an?|the|is|are|was|be|to|of|or|and|for|in|on|at|if|as|it|by|not|no|from|with|that|this|must|should|can|will|when|see|same|use[sd]?|enter|please|invalid|wrong|incorrect|missing|required|too|only|flags?|options?|arguments?|parameters?|instead|prompts?|set|changed?|reset|updated?|expired|correct(?! )|passed|failed|ok|n\/a|passw\w*|passe|secret|token|key)\b/i
+
+/** Words that say something about a secret, such as a label or an error message. */
+export function isProse(value: string): boolean {
+  if (/^[^\p{ASCII}]+$|^(?:required|nullable|string|min|max)[|:]/u.test(value)) return true
+  if (!value.includes(' ')) return COMMON_WORD.exec(value)?.[0] === value
+  return COMMON_WORD.test(value) && !value.split(' ').some((word) => /[A-Za-z]\d.*[A-Za-z!]|[A-Za-z]\d\d/.test(word))
+}
+
+/** For a place where only a password can stand. */
+export function isLiteral(value: string): boolean {
+  return value !== '' && !isStandIn(value) && !/^[A-Z_]*(?:PASS|PWD|TOKEN|SECRET|KEY)[A-Z_]*$/.test(value)
+}
+
+export interface Value {
+  text: string
+  start: number
+  end: number
+  isQuoted: boolean
+}
+
+const QUOTE = /(?:[bfru@$](?=["']))?("""|'''|\\{0,3}["']|[`“‘])/y
+const CLOSING_QUOTES: Record<string, string> = { '“': '”', '‘': '’' }
+const MAX_QUOTED_CHARS = 256
+/** Where a bare value ends: at a space, a quote, an escaped line end, a closing tag or the next `name=`. */
+const BARE_END =
+  /[\s"`…“”‘’\u2e80-\uffef\p{Cc}]|'(?![A-Za-z\d])|\\+["']|\\[nrt]|<\/|&&|\|\||[&;,](?:amp;)?[A-Za-z_][\w.[\] -]{1,40}=|,[A-Za-z_]{2,40}:|$/gu
+const BRACKETS: Record<string, string> = { ')': '(', ']': '[', '}': '{', '>': '<' }
+
+/** The value that starts here, without its quotes or the punctuation after it. */
+export function valueAt(text: string, index: number): Value {
+  const opening = matchAt(QUOTE, text, index)
+  const start = index + (opening?.[0].length ?? 0)
+  const quotedEnd = opening?.[1] ? closingQuote(text, start, CLOSING_QUOTES[opening[1]] ?? opening[1]) : undefined
+  const end = quotedEnd ?? bareEnd(text, start)
+  return { text: text.slice(start, end), start, end, isQuoted: quotedEnd !== undefined }
+}
+
+function closingQuote(text: string, start: number, quote: string): number | undefined {
+  for (let at = start; at < Math.min(text.length, start + MAX_QUOTED_CHARS) && text[at] !== '\n'; at++) {
+    if (text.startsWith(quote, at)) return at
+    if (text[at] === '\\') at++
+  }
+  return undefined
+}
+
+function bareEnd(text: string, start: number): number {
+  let end = matchAt(BARE_END, text, start)?.index ?? start
+  const value = text.slice(start, Math.min(end, start + SAMPLE_CHARS))
+  if (value.endsWith('**') && !value.startsWith('*')) end -= 2
+  for (; end > start; end--) {
+    const last = text.charAt(end - 1)
+    const opener = BRACKETS[last]
+    if (opener ? value.includes(opener) : !'.,;:\\'.includes(last)) break
+  }
+  return end
+}

@@ -1,0 +1,279 @@
+// Made-up secrets. They are built at run time, so that no scanner takes this repository for a leak.
+import { createHash } from 'node:crypto'
+
+const LOWER = 'abcdefghijklmnopqrstuvwxyz'
+const DIGITS = '0123456789'
+const ALPHANUMERIC = LOWER + LOWER.toUpperCase() + DIGITS
+
+/** Makers of random text, which give the same text for the same seed. */
+export function randomText(seed) {
+  let count = 0
+  const from = (alphabet) => (length) => {
+    const bytes = createHash('shake256', { outputLength: length }).update(`${seed} ${count++}`).digest()
+    return Array.from(bytes, (byte) => alphabet[byte % alphabet.length]).join('')
+  }
+  return {
+    mixed: from(ALPHANUMERIC),
+    hex: from(`${DIGITS}abcdef`),
+    digits: from(DIGITS),
+    upper: from(`${LOWER.toUpperCase()}234567`),
+    base64: from(`${ALPHANUMERIC}+/`),
+    urlSafe: from(`${ALPHANUMERIC}-_`),
+  }
+}
+
+export const pemLine = (edge, kind = 'RSA ') => `-----${edge} ${kind}PRIVATE ${'KEY'}-----`
+
+/** In a case, «» surround each secret. */
+export const typed = (marked) => marked.replace(/[«»]/g, '')
+export const masked = (marked) => marked.replace(/«[^»]*»/g, '[masked]')
+
+export function vendorKeys(seed) {
+  const { mixed, hex, digits, upper, base64, urlSafe } = randomText(seed)
+  const prefixed = (prefixes, body) => prefixes.split(' ').map((prefix) => prefix + body())
+  return [
+    ...prefixed('sk- ghp_ gho_ github_pat_ npm_ hf_ gsk_ xai- pplx- lin_api_ r8_ dckr_pat_', () => mixed(48)),
+    ...prefixed('sk-proj- sk-ant-api03- pypi- hvs. ya29. 1//0 nvapi- ATATT3', () => urlSafe(95)),
+    ...prefixed('sk_live_ rk_test_ whsec_ glpat- glrt- GOCSPX- tvly- sb_secret_', () => mixed(28)),
+    ...prefixed('sk- dapi shpat_ key- SK', () => hex(32)),
+    ...prefixed('sk-or-v1- dop_v1_ sntryu_ sbp_', () => hex(64)),
+    ...prefixed('AKIA ASIA', () => upper(16)),
+    ...prefixed('ABSK glc_ fm2_', () => `${base64(110)}==`),
+    `AIza${urlSafe(35)}`,
+    `xoxb-${digits(12)}-${digits(12)}-${mixed(24)}`,
+    `SG.${urlSafe(22)}.${urlSafe(43)}`,
+    `${mixed(3)}8Q~${mixed(34)}`,
+    `${digits(10)}:AA${mixed(33)}`,
+    `AGE-SECRET-KEY-1${upper(58)}`,
+    `eyJ${urlSafe(33)}.eyJ${urlSafe(900)}.${urlSafe(43)}`,
+  ]
+}
+
+const lines = (text) =>
+  text
+    .trim()
+    .split(/\n+/)
+    .map((line) => line.replaceAll('⏎', '\n').replaceAll('ˋ', '`').replaceAll('§', '$'))
+
+export function secretCases(seed) {
+  const { mixed, hex, digits, base64 } = randomText(seed)
+  const uuid = [8, 4, 4, 4, 12].map(hex).join('-')
+  const body = [`MIIEow${base64(58)}`, base64(64), base64(64), `${base64(22)}==`]
+  const pem = [pemLine('BEGIN'), ...body, pemLine('END')]
+  return [
+    ...lines(String.raw`
+DB_PASS=«swordfish»
+DB_PASS=«Tr0ub4dor&3x!» npm start
+export APP_SIGNING_KEY=«${hex(64)}»
+APP_KEY=«base64:${base64(43)}=»
+STRIPE_KEY=«${mixed(32)}»
+export PGPASSWORD='«p@ss w0rd#»' && psql
+MYSQL_PWD=«orchard» mysql shop
+DB_PASSWORD_PROD="«correct horse battery staple»"
+JWT_SECRET=«purple-monkey-dishwasher»
+SECRET_KEY_BASE=«${hex(128)}»
+HEROKU_API_KEY=«${uuid}»
+ADMIN_PASSWORD=«${digits(6)}»
+docker run -e POSTGRES_PASSWORD=«orchard» -p5432:5432 postgres
+docker run -e "SA_PASSWORD=«Str0ng(!)Pw»" mssql
+ENV DB_PASSWORD «orchard»
+§env:API_TOKEN = "«${mixed(24)}»"
+DB_PASSWORD=§{DB_PASSWORD:-«orchard7»}
+A=1\r\nDB_PASS=«orchard»\r\nB=2
+db:⏎  password: «swordfish»⏎  port: 5432
+  POSTGRES_PASSWORD: «s3cr3t!pw» # for now
+- name: DB_PASSWORD⏎  value: "«orchard»"
+client-key-data: «${base64(400)}»
+[client]⏎password = «swordfish»
+spring.datasource.password=«orchard»
+aws_secret_access_key = «${base64(40)}»
+aws configure set aws_secret_access_key «${base64(40)}»
+Secret access key: «${base64(40)}»
+"SecretAccessKey": "«${base64(40)}»",
+«AKIA${'Q7'.repeat(8)}»,«${base64(38)}Qq»
+//registry.npmjs.org/:_authToken=«${uuid}»
+{"user":"ann","password":"«orchard»","age":3}
+{"auths":{"r.io":{"auth":"«${base64(40)}»"}}}
+curl -d "{\"client_secret\": \"«${mixed(32)}»\"}"
+curl -d 'user=ann&password=«orchard»&remember=1'
+const apiKey: string = '«${mixed(20)}»'
+connect(host="db", password="«it's m1ne»", port=1)
+password := "«orchard»"
+'password' => '«orchard»',
+auth: { user: 'ann', pass: '«orchard»' }
+define('DB_PASSWORD', '«orchard»');
+const secret = process.env.JWT_SECRET || '«${mixed(16)}»'
+SECRET_KEY = '«django-insecure-k#9(x!v@2^m$z*q)w7+e»'
+<password>«orchard»</password>
+<add key="ApiKey" value="«${hex(32)}»" />
+Server=db;User Id=sa;Password=«Or!chard»;Encrypt=true
+Server=db;Uid=sa;Pwd=«orchard»;
+AccountName=a;AccountKey=«${base64(86)}==»;EndpointSuffix=core.windows.net
+host=db user=ann password=«orchard» dbname=shop
+CREATE USER ann IDENTIFIED BY '«orchard»';
+ALTER ROLE ann WITH PASSWORD '«orchard»';
+machine example.org login ann password «orchard»
+requirepass «orchard»
+The password is «Summer2026!», change it later.
+**Password:** ˋ«hunter2»ˋ
+my API key is «${mixed(32)}».
+Signing secret: «${hex(32)}»
+curl -u ann:«orchard» https://example.org
+curl -sS \⏎  --user 'ann:«or chard!»' https://example.org
+curl -su ann@example.org:«${mixed(24)}» https://example.org | sort -u a:b
+curl -u «${mixed(32)}»: https://example.org
+mysql -u root -p«orchard» shop
+mysqldump -p'«or chard»' shop > dump.sql
+sshpass -p «orchard» ssh -p 2222 host
+docker login -u ann -p «orchard» registry.io
+echo "«orchard»" | docker login -u ann --password-stdin
+echo «orchard» | sudo -S reboot
+redis-cli -h cache -a «orchard» ping
+mongosh -u ann -p «orchard»
+sqlcmd -U sa -P '«Or!chard»'
+ldapsearch -D cn=admin -w «orchard»
+smbclient //host/share -U ann%«orchard»
+openssl pkcs12 -export -passout pass:«orchard»
+keytool -list -storepass «orchard»
+htpasswd -bc .htpasswd ann «orchard»
+wget --password=«orchard» ftp://host/file
+deploy --api-key «${mixed(20)}» --password «orchard» now
+helm install db --set auth.password=«orchard7»,auth.user=ann
+kubectl create secret generic db --from-literal=password=«orchard»
+Authorization: Basic «${btoa('ann:orchard')}»
+Authorization: SSWS «${mixed(42)}»
+Proxy-Authorization: Negotiate «${base64(200)}»
+Authorization: «${hex(40)}»
+headers: { Authorization: 'Bearer «${uuid}»' }
+req.setHeader("Authorization", "ApiKey «${base64(38)}==»")
+Authorization: Digest username="ann", realm="a b", response="«${hex(32)}»", qop=auth
+Authorization: AWS4-HMAC-SHA256 Credential=id/2026/s3, SignedHeaders=host, Signature=«${hex(64)}»
+curl -H 'X-API-Key: «${hex(32)}»' -H "PRIVATE-TOKEN: «${mixed(20)}»"
+Cookie: theme=dark; sessionid=«${hex(32)}»; lang=en
+Set-Cookie: id=«${mixed(26)}»; Path=/; Max-Age=3600; HttpOnly
+curl -b 'PHPSESSID=«${hex(26)}»' https://example.org
+postgres://app:«p@ss@w0rd»@db:5432/shop?user=a@b.org
+redis://:«orchard»@cache:6379
+mongodb+srv://ann:«a#b?c/d1»@cluster.example.org/shop
+smtp://ann@example.org:«orchard»@mail.example.org
+https://x-access-token:«${mixed(40)}»@github.com/a/b.git
+https://«${hex(40)}»@github.com/a/b.git
+ann:«orchard»@tcp(db:3306)/shop
+https://b.s3.amazonaws.com/a?X-Amz-Expires=60&X-Amz-Signature=«${hex(64)}»&x=1
+https://a.blob.core.windows.net/c?sv=2026&sig=«${mixed(43)}%3D»
+[it](https://example.org/a?access_token=«${mixed(30)}»&page=2)
+https://hooks.slack.com/services/«T${digits(8)}/B${digits(8)}/${mixed(24)}»
+https://discord.com/api/webhooks/${digits(18)}/«${mixed(68)}»
+https://api.telegram.org/bot«${digits(10)}:AA${mixed(33)}»/getMe
+`),
+    `Use «${pem.join('\n')}» to sign.`,
+    `key: |\r\n  «${pem.join('\r\n  ')}»\r\nnext: 1`,
+    `{"private_key": "«${pem.join('\\n')}»\\n", "id": 1}`,
+    `«${pem.join(' ')}» ok`,
+    `"«${pem.join('\\n" +\n  "')}»"`,
+    `«${[pem[0], 'Proc-Type: 4,ENCRYPTED', `DEK-Info: AES-128-CBC,${hex(32)}`, '', ...pem.slice(1)].join('\n')}»`,
+    `«${[pemLine('BEGIN', 'OPENSSH '), ...body.slice(0, 3), 'abc', pemLine('END', 'OPENSSH ')].join('\n')}»`,
+    `«${pem.slice(0, 3).join('\n')}»\n\nThat is how it starts. Why is it refused?`,
+    `Private-Lines: 4\n«${body.join('\n')}»\nPrivate-MAC: 1`,
+  ]
+}
+
+export const ORDINARY = lines(`
+token: process.env.S3_API_TOKEN
+sk-learn-pipeline-notes
+git checkout sk-1234-fix-login-page-v2
+Why does ${pemLine('BEGIN')} fail to parse? It is the first line of the file.
+It starts with ${pemLine('BEGIN')} and ends with ${pemLine('END')}.
+${pemLine('BEGIN')}⏎...⏎${pemLine('END')}
+const token = readTokenFromDisk()
+const secret = base64Decode(raw)
+password = request.form["password"]
+password=os.environ['DB_PASS']
+connect(user=user, password=db_password)
+connect(password=entered)
+self.password = entered
+apiKey: config.s3ApiKey,
+token = oauth2Token
+{ password: hashed, token: t }
+password: string
+password?: string;
+password: Option<String>,
+password: SecretStr
+token: Uint8Array
+password VARCHAR(255) NOT NULL
+password: z.string().min(8),
+print("password: " + password + "!")
+input("Password: ")
+if (password === '') return
+"password": "Password must be at least 8 characters"
+'password' => 'required|min:8'
+<input type="password" name="password" key={item.id} />
+DB_PASS=§DB_PASSWORD
+DB_PASS="§{DB_PASS}"
+TOKEN=§(cat token.txt)
+TOKEN=ˋcat token.txtˋ
+PASSWORD=%DB_PASS%
+token: §{{ secrets.GITHUB_TOKEN }}
+password: "{{ vault_db_password }}"
+password: !vault |
+API_KEY=<your key>
+API_KEY=your-api-key-here
+OPENAI_API_KEY=sk-...
+GITHUB_TOKEN=ghp_${'x'.repeat(36)}
+PASSWORD=********
+DB_PASSWORD=⏎DB_HOST=localhost
+PASSWORD_FILE=/run/secrets/db1
+PRIVATE_KEY=~/.ssh/id_ed25519
+GOOGLE_APPLICATION_CREDENTIALS=keys/service-2026.json
+PWD=/home/ann/app2
+max_tokens=4096
+the directory identified by ˋpathˋ
+OAuth 2.0 Device Authorization RFC8628.
+private_key = ed25519.Ed25519PrivateKey.from_private_bytes(secret)
+{ apiKey: vertexApiKey!, botToken: SLACK_BOT_TOKEN! }
+{password:r,strength:i}
+token = Base.url_encode64(bytes)
+name_token = '[a-z]+[0-9]{2}'
+MAX_TOKEN=4096
+eos_token="<|endoftext|>"
+token_id: 5f1c9d2e-8b7a-4c3d-9e0f-1a2b3c4d5e6f
+key: 5f1c9d2e-8b7a-4c3d-9e0f-1a2b3c4d5e6f
+cache_key=5f1c9d2e8b7a4c3d6e0f1a2b3c4d5e6f7a8b9c0d
+SORT_KEY=created_at
+STORAGE_KEY = 'app-settings-v2'
+git show 5f1c9d2e8b7a4c3d6e0f1a2b3c4d5e6f7a8b9c0d
+secretName: tls-2026
+secret: prod-db-2
+arn:aws:secretsmanager:eu-west-1:1:secret:db-Ab12Cd
+credentials: 'same-origin'
+--- PASS: TestLogin2 (0.00s)
+All tests pass: 42/42
+proxy_pass http://app:8080;
+Password: must be at least 8 characters
+The password is wrong, and the token is expired.
+The password is SHA256-hashed.
+Add a password reset page with a --password flag.
+Bearer tokens are sent as Authorization: Bearer <token>
+Authorization: Bearer §TOKEN
+Authorization: ˋBearer §{token}ˋ
+Authorization: required for all routes
+Cookie: theme=dark
+mkdir -p build/out
+docker run -p8080:80 -u 1000:1000 nginx
+docker run --name mysql -p3306:3306 mysql
+mysql -u root -p shop
+mysql -pPASSWORD
+curl -u "§USER:§PASS" https://example.org
+curl -u name:password https://example.org
+curl -u ann https://example.org
+docker login -u ann --password-stdin
+echo §TOKEN | docker login --password-stdin
+ssh-keygen -N "" -f key
+postgres://user:password@localhost/shop
+postgres://app:§{DB_PASS}@db/shop
+http://localhost:3000/@scope/name
+http://localhost:3000?email=ann@example.org
+ssh://git@example.org:22/a/b.git
+https://example.org/a?code=404&key=name
+https://hooks.slack.com/services/T000/B000/XXXXXXXX
+`)
