@@ -59,12 +59,12 @@ type Payload =
   | { type: 'note'; text: string }
   | ({ type: 'summarised' } & Summarised)
 
-/** `at` is absent on records that carry no time. */
-export type SessionEvent = Payload & { at?: number | undefined }
+/** `at` is absent on records that carry no time. It is `estimated` when it is not the record's own, but its file's. */
+export type SessionEvent = Payload & { at?: number | undefined; estimated?: boolean }
 
 /**
  * What a source is to a session:
- * - `transcript`: the conversation. Of several copies, the fullest counts.
+ * - `transcript`: the conversation. Several copies are merged.
  * - `subagent`: work done for it, which adds text and files but no prompts.
  * - `history`: typed prompts, which count only where no transcript has them.
  * - `catalog`: facts about it, such as its title.

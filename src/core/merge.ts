@@ -31,8 +31,8 @@ export interface Merged {
   listed: boolean
 }
 
-/** Copies of one conversation, the one that counts first: the fullest, and of equals one that still exists. */
-function copies(parts: Part[], role: Role, agent = ''): Part[] {
+/** Copies of one conversation, the one that goes furthest first, and of equals one that still exists. */
+export function copies(parts: Part[], role: Role, agent = ''): Part[] {
   return parts
     .filter((part) => part.role === role && part.agent === agent)
     .sort(
@@ -45,15 +45,18 @@ function copies(parts: Part[], role: Role, agent = ''): Part[] {
     )
 }
 
-/** Parts whose file has moved: a copy that still exists says all that they say. */
-export function supersededParts(parts: Part[]): Part[] {
-  return parts.filter(({ role, agent, source, summary }) => {
-    if (!source.gone || (role !== 'transcript' && role !== 'subagent')) return false
-    return copies(parts, role, agent).some(
-      (copy) =>
-        !copy.source.gone && copy.summary.updatedAt >= summary.updatedAt && copy.summary.prompts >= summary.prompts,
-    )
+/** Each part whose file has moved, with the copy that exists now. */
+export function movedParts(parts: Part[]): [from: Part, to: Part][] {
+  return parts.flatMap((part): [Part, Part][] => {
+    const { role, agent, source } = part
+    if (!source.gone || (role !== 'transcript' && role !== 'subagent')) return []
+    const copy = copies(parts, role, agent).find((each) => !each.source.gone && each.summary.activity.turn !== null)
+    return copy ? [[part, copy]] : []
   })
+}
+
+export function isLog({ role }: { role: Role }): boolean {
+  return role === 'history' || role === 'hooks'
 }
 
 function transcriptPart(parts: Part[]): Part | undefined {
@@ -65,10 +68,23 @@ export function hooksPart(parts: Part[]): Part | undefined {
   return parts.find(({ role, agent }) => role === 'hooks' && agent === '')
 }
 
-/** The part that holds what the user typed. */
-export function conversationPart(parts: Part[]): Part | undefined {
+/** The part that holds the last thing that the user typed. */
+export function latestPart(parts: Part[]): Part | undefined {
   const candidates = [...copies(parts, 'transcript'), ...promptLogs(parts)]
-  return candidates.find(({ summary }) => summary.prompts > 0) ?? candidates[0]
+  const first = candidates.find(({ summary }) => summary.prompts > 0) ?? candidates[0]
+  const lastAt = ({ summary }: Part): number => summary.unrecorded?.until ?? 0
+  const later = promptLogs(parts).filter((log) => first && lastAt(log) > first.summary.updatedAt)
+  return later.sort((a, b) => lastAt(b) - lastAt(a))[0] ?? first
+}
+
+/** At least so many were typed. */
+export function promptCount(parts: Part[]): number {
+  const most = (some: Part[], countOf: (summary: Summary) => number): number =>
+    Math.max(0, ...some.map(({ summary }) => countOf(summary)))
+  const recorded = most(copies(parts, 'transcript'), ({ prompts }) => prompts)
+  return (
+    recorded + most(promptLogs(parts), ({ prompts, unrecorded }) => (recorded ? (unrecorded?.prompts ?? 0) : prompts))
+  )
 }
 
 /** Hooks have replies and edits too, but may have been installed in the middle of the session. */
@@ -95,23 +111,32 @@ export function mergeParts(parts: Part[], lentTitle: string | undefined): Merged
   const silent: Role[] = transcript?.summary.updatedAt ? ['catalog', 'hooks', 'history'] : ['catalog']
   const spoken = parts.filter(({ role, summary }) => !silent.includes(role) && summary.updatedAt > 0)
   const timed = (spoken.length > 0 ? spoken : parts).map(({ summary }) => summary).filter(({ startedAt }) => startedAt)
-  const updatedAt = timed.reduce((latest, summary) => Math.max(latest, summary.updatedAt), 0)
+  const logged = promptLogs(parts).flatMap(({ summary }) => summary.unrecorded ?? [])
+  const spans = [...timed.map(({ startedAt, updatedAt }) => ({ from: startedAt, until: updatedAt })), ...logged]
+  const updatedAt = spans.reduce((latest, { until }) => Math.max(latest, until), 0)
   const hooks = hooksPart(parts)?.summary
   const listed = summaries.some(({ prompts, firstPrompt }) => prompts > 0 || firstPrompt) || !!hooks?.activity.turn
   return {
     title: summaries.find(({ titleByUser }) => titleByUser)?.title ?? first('title') ?? lentTitle ?? null,
-    firstPrompt: first('firstPrompt'),
+    firstPrompt: earliestPrompt(transcripts, logged) ?? first('firstPrompt'),
     cwd: first('cwd'),
     branch: first('branch'),
     repository: first('repository'),
     headless: first('headless') ?? false,
-    startedAt: timed.reduce((earliest, summary) => Math.min(earliest, summary.startedAt), updatedAt),
+    startedAt: spans.reduce((earliest, { from }) => Math.min(earliest, from || earliest), updatedAt),
     updatedAt,
     source: transcript?.source.path ?? null,
     sourceGone: transcript ? transcript.source.gone || first('deleted') === true : listed && !hooks,
     root: (transcript ?? ranked.find(({ role }) => role !== 'hooks'))?.source.root ?? null,
     listed,
   }
+}
+
+/** The copy that goes furthest may have lost its beginning. */
+function earliestPrompt(transcripts: Part[], logged: { first: string; from: number }[]): string | undefined {
+  const recorded = transcripts.map(({ summary }) => ({ first: summary.firstPrompt, from: summary.startedAt }))
+  const beginnings = recorded.length > 0 ? [...recorded, ...logged] : []
+  return beginnings.filter(({ first }) => first).sort((a, b) => a.from - b.from)[0]?.first
 }
 
 /** Where the conversation stands by all that is known. */

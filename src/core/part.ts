@@ -18,6 +18,10 @@ export interface Summary extends Context {
   hooks?: HookState
   /** The latest. */
   summarised?: Summarised & { at: number }
+  /** The entries that its source has no longer, as ranges of indexes, and the time of the latest. */
+  absent?: { ranges: [start: number, end: number][]; until: number } | undefined
+  /** For a log: the prompts in it that no transcript has. */
+  unrecorded?: { prompts: number; first: string; from: number; until: number } | undefined
 }
 
 export interface HookProcess {
@@ -41,7 +45,7 @@ export interface HookState {
 export type EntryKind = 'prompt' | 'reply' | 'command' | 'file' | 'note'
 
 /** One piece of a conversation. A tuple, since a store holds millions. */
-export type Entry = [kind: EntryKind, at: number, text: string]
+export type Entry = [kind: EntryKind, at: number, text: string, estimated?: true]
 
 /** A part while it is being read. All but `summary` holds only what this reading added. */
 export interface Draft {
@@ -63,6 +67,24 @@ export function newDraft(summary?: Summary): Draft {
   }
 }
 
+/** The summary of a part that was read anew, with what only the earlier one, or that of a copy, still knows. */
+export function inherited(summary: Summary, earlier: Summary): Summary {
+  const { cwd, cwdHash, branch, repository, headless, firstPrompt, summarised } = earlier
+  const known = Object.entries({ cwd, cwdHash, branch, repository, headless, firstPrompt, summarised })
+  const keepsTitle = earlier.title && (!summary.title || (earlier.titleByUser && !summary.titleByUser))
+  const aliases = [...new Set([...(earlier.aliases ?? []), ...(summary.aliases ?? [])])].slice(-ALIASES_KEPT)
+  return {
+    ...Object.fromEntries(known.filter(([, value]) => value !== undefined)),
+    ...summary,
+    ...(keepsTitle && { title: earlier.title, ...(earlier.titleByUser && { titleByUser: true }) }),
+    ...(aliases.length > 0 && { aliases }),
+    startedAt: Math.min(summary.startedAt || earlier.startedAt, earlier.startedAt || summary.startedAt),
+    updatedAt: Math.max(summary.updatedAt, earlier.updatedAt),
+    // A file that was emptied says nothing of how the last turn ended.
+    activity: summary.activity.turn === null && earlier.activity.turn !== null ? earlier.activity : summary.activity,
+  }
+}
+
 export function applyEvent(draft: Draft, event: SessionEvent): void {
   const { summary } = draft
   const at = event.at ?? summary.updatedAt
@@ -70,7 +92,9 @@ export function applyEvent(draft: Draft, event: SessionEvent): void {
     summary.startedAt = Math.min(summary.startedAt || at, at)
     summary.updatedAt = Math.max(summary.updatedAt, at)
   }
+  const count = draft.entries.length
   keepText(draft, event, at)
+  if (event.estimated || event.at === undefined) draft.entries[count]?.push(true)
   noteFindings(draft.findings, summary.activity, event, at)
   advance(summary.activity, withStorableText(event), at)
 }

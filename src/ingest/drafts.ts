@@ -1,17 +1,24 @@
 // Gathers one reading's events by part, on top of what the store has of each.
+import { isPossible, withoutFutureTimes } from '../core/clock.ts'
 import type { PartRef, SessionEvent } from '../core/events.ts'
 import { LIMITS } from '../core/limits.ts'
-import { applyEvent, type Draft, newDraft } from '../core/part.ts'
+import { isLog } from '../core/merge.ts'
+import { applyEvent, type Draft, type Entry, inherited, newDraft, type Summary } from '../core/part.ts'
 import type { PartUpdate } from '../store/batch.ts'
-import { chunkEntries, packChunks, smallLastChunk } from '../store/chunks.ts'
-import { hasTranscript, storedPart } from '../store/parts.ts'
+import { lackedByTranscripts } from '../store/logs.ts'
+import { type StoredPart, storedPart } from '../store/parts.ts'
 import type { Store } from '../store/store.ts'
+import { appendedText, replacedText, rereadText, type TextUpdate } from '../store/text.ts'
 
 interface Open {
   ref: PartRef
   /** Null for a part that is not kept. */
   draft: Draft | null
-  stored: number | undefined
+  stored: StoredPart | undefined
+  /** The draft goes on from the stored part, and does not begin it again. */
+  appends: boolean
+  /** A record of it had a time that cannot be right. */
+  hasWrongTime?: boolean
 }
 
 /** What is being read. */
@@ -23,58 +30,110 @@ interface Origin {
   modifiedAt: number
 }
 
+/** A clock in the wrong time zone is ahead by less, and is so for every record. */
+const DAY_MS = 86_400_000
+
 export class Drafts {
   readonly #store: Store
   readonly #client: string
-  readonly #continues: { key: number; generation: number } | undefined
+  readonly #origin: Origin
   readonly #open = new Map<string, Open>()
+  #now = Date.now()
   #last: Open | undefined
 
-  constructor(store: Store, client: string, { source, continues }: Origin) {
+  constructor(store: Store, client: string, origin: Origin) {
     this.#store = store
     this.#client = client
-    this.#continues = continues ? source : undefined
+    this.#origin = origin
   }
 
   readonly emit = (ref: PartRef, event: SessionEvent): void => {
-    const draft = this.draftOf(ref)
-    if (draft) applyEvent(draft, event)
+    const open = this.#openOf(ref)
+    if (!open.draft) return
+    const isRight = event.at === undefined || isPossible(event.at, this.#now)
+    applyEvent(open.draft, isRight ? event : this.#retimed(open, event))
   }
 
   /** Null for a part that is not kept. */
   draftOf(ref: PartRef): Draft | null {
-    const last = this.#last?.ref
-    if (
-      ref.session !== last?.session ||
-      ref.role !== last.role ||
-      ref.agent !== last.agent ||
-      ref.client !== last.client
-    ) {
-      const name = `${ref.client ?? ''}\n${ref.role}\n${ref.agent ?? ''}\n${ref.session}`
-      this.#last = this.#open.get(name) ?? this.#begin({ ...ref })
-      this.#open.set(name, this.#last)
-    }
-    return this.#last?.draft ?? null
+    return this.#openOf(ref).draft
   }
 
   updates(): PartUpdate[] {
-    return [...this.#open.values()].flatMap(({ ref, draft, stored }) => {
+    return [...this.#open.values()].flatMap((open) => {
+      const { ref, draft, stored, appends } = open
       if (!draft) return []
-      if (ref.role === 'hooks' && hasTranscript(this.#store, this.#client, ref.session)) draft.entries = []
-      const rewrites = stored && draft.entries.length > 0 ? smallLastChunk(this.#store, stored) : undefined
-      const entries = rewrites ? [...chunkEntries(this.#store, rewrites), ...draft.entries] : draft.entries
-      const { summary, findings } = draft
-      return { ref, summary, rewrites, chunks: packChunks(entries), writes: [...draft.writes], findings }
+      const { findings, writes } = draft
+      const from = earliest(draft.entries)
+      const entries = isLog(ref) ? this.#lacked(ref, draft.entries, from) : draft.entries
+      if (ref.role === 'history' && !stored && entries.length === 0) return []
+      const summary = stored && !appends ? inherited(draft.summary, stored.summary) : draft.summary
+      if (open.hasWrongTime && summary.updatedAt === 0) summary.startedAt = summary.updatedAt = this.#writtenAt()
+      return { ref, from, findings, writes: [...writes], ...this.#withText(open, summary, entries) }
     })
+  }
+
+  #withText({ ref, stored, appends }: Open, summary: Summary, entries: Entry[]): TextUpdate & { summary: Summary } {
+    if (!stored) return { summary, ...replacedText(entries) }
+    // A file that was cut may be getting back what it had. A history keeps no track of that, and is small.
+    const until = summary.absent?.until
+    const mayRepeat = ([, at, , estimated]: Entry): boolean => until !== undefined && (estimated || at <= until)
+    const isHistory = ref.role === 'history'
+    if (appends && !isHistory && !entries.some(mayRepeat)) {
+      return { summary, ...appendedText(this.#store, stored.key, entries) }
+    }
+    const after = appends && !isHistory ? summary : undefined
+    const { facts, ...text } = rereadText(this.#store, stored.key, entries, this.#now, after)
+    return { summary: { ...summary, ...facts, ...(isHistory && { absent: undefined }) }, ...text }
+  }
+
+  #lacked({ session }: PartRef, entries: Entry[], from: number | undefined): Entry[] {
+    if (from === undefined) return entries
+    return lackedByTranscripts(this.#store, this.#client, session, entries, this.#origin.continues ? from : undefined)
+  }
+
+  /** A record that was just added is as old as its file. Any other gets the time of the one before it. */
+  #retimed(open: Open, event: SessionEvent): SessionEvent {
+    const { at = 0 } = event
+    this.#now = Date.now()
+    if (isPossible(at, this.#now)) return event
+    open.hasWrongTime = true
+    const isRecent = open.appends || (at > this.#now && at < this.#now + DAY_MS)
+    return { ...event, at: isRecent ? this.#writtenAt() : undefined, estimated: true }
+  }
+
+  #writtenAt(): number {
+    return isPossible(this.#origin.modifiedAt, this.#now) ? this.#origin.modifiedAt : this.#now
+  }
+
+  #openOf(ref: PartRef): Open {
+    const last = this.#last
+    const { session, role, agent, client } = ref
+    if (
+      last?.ref.session === session &&
+      last.ref.role === role &&
+      last.ref.agent === agent &&
+      last.ref.client === client
+    ) {
+      return last
+    }
+    const name = `${client ?? ''}\n${role}\n${agent ?? ''}\n${session}`
+    this.#last = this.#open.get(name) ?? this.#begin({ ...ref })
+    this.#open.set(name, this.#last)
+    return this.#last
   }
 
   #begin(ref: PartRef): Open {
     const isNamed = ref.session !== '' && ref.session.length <= LIMITS.idChars && ref.session.isWellFormed()
-    if (!isNamed || (ref.role === 'history' && hasTranscript(this.#store, this.#client, ref.session))) {
-      return { ref, draft: null, stored: undefined }
-    }
-    const found = this.#continues && storedPart(this.#store, this.#client, this.#continues.key, ref)
-    const stored = found?.generation === this.#continues?.generation ? found : undefined
-    return { ref, draft: newDraft(stored?.summary), stored: stored?.key }
+    if (!isNamed) return { ref, draft: null, stored: undefined, appends: false }
+    const { source, continues } = this.#origin
+    const found = source && storedPart(this.#store, ref.client ?? this.#client, source.key, ref)
+    const appends = continues && found !== undefined && found.generation === source?.generation
+    const stored = found && { ...found, summary: withoutFutureTimes(found.summary, this.#now, 0) }
+    return { ref, draft: newDraft(appends ? stored?.summary : undefined), stored, appends }
   }
+}
+
+function earliest(entries: Entry[]): number | undefined {
+  return entries.reduce<number | undefined>((least, [, at]) => Math.min(at, least ?? at), undefined)
 }

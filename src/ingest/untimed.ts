@@ -10,7 +10,8 @@ export interface LastRecordTimer {
 export function lastRecordTimer(emit: Emit): LastRecordTimer {
   let held: Parameters<Emit>[] = []
   const release = (at: number | undefined): void => {
-    for (const [part, event] of held) emit(part, part.role === 'catalog' ? event : { ...event, at: event.at ?? at })
+    for (const [part, event] of held)
+      emit(part, part.role === 'catalog' || event.at ? event : { ...event, at, estimated: true })
     held = []
   }
   return {

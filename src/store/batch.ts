@@ -1,28 +1,30 @@
 // Every change to sessions goes through a batch: one transaction that leaves parts, records and words in step.
 import type { PartRef } from '../core/events.ts'
 import { LIMITS } from '../core/limits.ts'
-import { mergedActivity, mergeParts, type Part, supersededParts } from '../core/merge.ts'
-import type { Summary } from '../core/part.ts'
+import { isLog, mergedActivity, mergeParts, movedParts, type Part } from '../core/merge.ts'
+import { inherited, type Summary } from '../core/part.ts'
 import { type Finding, unfinishedTurn } from '../core/pet/facts.ts'
 import { headingPostings } from '../core/search/postings.ts'
 import { decideState } from '../core/state.ts'
 import { clip, oneLine } from '../core/text.ts'
-import type { PackedChunk } from './chunks.ts'
+import { chunksOf } from './chunks.ts'
+import { isForgotten } from './forgotten.ts'
 import { fittingFolders } from './hashed-folders.ts'
-import { hasTranscript, partsOf, summaryText } from './parts.ts'
+import { prunedLog } from './logs.ts'
+import { partsOf, summaryText } from './parts.ts'
 import { petRow } from './pet.ts'
 import { saveFindings } from './pet-facts.ts'
 import { knownCheckout, placeOf } from './places.ts'
 import { type SessionRow, sessionAt } from './sessions.ts'
 import type { Store } from './store.ts'
+import { joinedText, replacedText, storedItems, type TextUpdate } from './text.ts'
 import { WordChanges } from './words.ts'
 
-export interface PartUpdate {
+export interface PartUpdate extends TextUpdate {
   ref: PartRef
   summary: Summary
-  /** The part's last chunk, when `chunks` begin with its text. */
-  rewrites: number | undefined
-  chunks: PackedChunk[]
+  /** The time of the earliest entry that was read, if any was. */
+  from: number | undefined
   writes: [path: string, at: number][]
   findings: Finding[]
 }
@@ -41,6 +43,8 @@ export class Batch {
   readonly #text = new WordChanges('text_words')
   readonly #headings = new WordChanges('heading_words')
   readonly #changed = new Set<number>()
+  /** For each session with new text, the earliest time in it. */
+  readonly #textFrom = new Map<number, number>()
   #petStartAt: number | undefined
   /** A folder or a folder's hash has come to be known. */
   #hasNewFolder = false
@@ -53,35 +57,22 @@ export class Batch {
     this.#changed.add(session)
   }
 
-  /** Adds to a part, or replaces it when it is from an earlier generation over its source. */
   savePart(client: string, source: number, generation: number, update: PartUpdate): void {
     const store = this.#store
     const { session: id, role, agent = '' } = update.ref
+    if (isForgotten(store, client, id)) return
     const session =
       store.value<number>('SELECT key FROM sessions WHERE id = ? AND client = ?', id, client) ??
       store.run('INSERT INTO sessions (id, client) VALUES (?, ?)', id, client)
-    const names = [session, source, role, agent]
-    const earlier = store.get<{ key: number; generation: number }>(
-      'SELECT key, generation FROM parts WHERE session = ? AND source = ? AND role = ? AND agent = ?',
-      ...names,
-    )
-    if (earlier && earlier.generation !== generation) this.#dropContent(earlier.key)
-    const summary = summaryText(update.summary)
-    const part = store.run(
-      'INSERT OR REPLACE INTO parts VALUES (?, ?, ?, ?, ?, ?, ?)',
-      earlier?.key ?? null,
-      ...names,
-      generation,
-      summary,
-    )
-
-    if (update.rewrites) this.#dropChunk(update.rewrites)
-    for (const { chars, body, postings } of update.chunks) {
-      const chunk = store.run('INSERT INTO chunks (session, part, chars) VALUES (?, ?, ?)', session, part, chars)
-      store.run('INSERT INTO bodies VALUES (?, ?)', chunk, body)
-      this.#text.add(chunk, postings)
+    const sql = `INSERT INTO parts (session, source, role, agent, generation, summary) VALUES (?, ?, ?, ?, ?5, ?6)
+      ON CONFLICT DO UPDATE SET generation = ?5, summary = ?6 RETURNING key`
+    const part = store.value<number>(sql, session, source, role, agent, generation, summaryText(update.summary)) ?? 0
+    this.#saveText(session, part, update)
+    if (update.from !== undefined) {
+      this.#textFrom.set(session, Math.min(update.from, this.#textFrom.get(session) ?? update.from))
     }
-    const writes = 'INSERT OR REPLACE INTO writes SELECT ?, key, value FROM json_each(?)'
+    const writes = `INSERT INTO writes SELECT ?, key, value FROM json_each(?) WHERE true
+      ON CONFLICT DO UPDATE SET at = max(at, excluded.at)`
     if (update.writes.length > 0) store.run(writes, part, JSON.stringify(Object.fromEntries(update.writes)))
     for (const alias of update.summary.aliases ?? [])
       store.run('INSERT OR IGNORE INTO aliases VALUES (?, ?)', alias, session)
@@ -96,14 +87,30 @@ export class Batch {
     }
   }
 
+  /** Changes a part other than by reading its source. Without `text`, that stays. */
+  revisePart(session: number, part: number, summary: Summary, text?: TextUpdate): void {
+    this.#outdateReadings(part)
+    this.#store.run('UPDATE parts SET summary = ? WHERE key = ?', summaryText(summary), part)
+    if (text) this.#saveText(session, part, text)
+    this.touch(session)
+  }
+
+  removePart(session: number, part: number): void {
+    this.#outdateReadings(part)
+    this.#saveText(session, part, replacedText([]))
+    this.#store.run('DELETE FROM writes WHERE part = ?', part)
+    this.#store.run('DELETE FROM parts WHERE key = ?', part)
+    this.touch(session)
+  }
+
   finish(): number[] {
     for (const session of this.#changed) {
       const row = sessionAt(this.#store, session)
-      if (row) this.#merge(row)
+      if (row) this.#merge(row, this.#withoutRepeats(session))
     }
     for (const [session, folder] of this.#hasNewFolder ? fittingFolders(this.#store) : []) {
       const row = sessionAt(this.#store, session)
-      if (row) this.#merge(row, folder)
+      if (row) this.#merge(row, partsOf(this.#store, session), folder)
       this.touch(session)
     }
     this.#text.apply(this.#store)
@@ -111,19 +118,28 @@ export class Batch {
     return [...this.#changed]
   }
 
-  #merge(before: SessionRow, hashedFolder = before.cwd): void {
-    const all = partsOf(this.#store, before.key)
-    const superseded = supersededParts(all)
-    for (const { key } of superseded) {
-      this.#dropContent(key)
-      this.#store.run('DELETE FROM parts WHERE key = ?', key)
+  /** Text that two parts have is kept in one, or a search would count it twice. Gives the parts that are left. */
+  #withoutRepeats(session: number): Part[] {
+    const [store, now] = [this.#store, Date.now()]
+    let parts = partsOf(store, session)
+    for (let [moved] = movedParts(parts); moved; [moved] = movedParts(parts)) {
+      const [from, to] = moved
+      const { facts, ...text } = joinedText(store, to, storedItems(store, from.key, now), now)
+      this.revisePart(session, to.key, { ...inherited(to.summary, from.summary), ...facts }, text)
+      store.run('INSERT OR IGNORE INTO writes SELECT ?, path, at FROM writes WHERE part = ?', to.key, from.key)
+      this.removePart(session, from.key)
+      parts = partsOf(store, session)
     }
-    const parts = all.filter((part) => !superseded.includes(part))
-    // Hooks keep text only until a transcript has it, or a search would find it twice.
-    const hooked = parts.filter(({ role }) => role === 'hooks')
-    if (hooked.length > 0 && hasTranscript(this.#store, before.client, before.id)) {
-      for (const { key } of hooked) this.#dropText(key)
-    }
+    const from = this.#textFrom.get(session)
+    if (from === undefined) return parts
+    return parts.map((part) => {
+      const pruned = isLog(part) ? prunedLog(store, session, part, from) : undefined
+      if (pruned) this.revisePart(session, part.key, pruned.summary, pruned.text)
+      return pruned ? { ...part, summary: pruned.summary } : part
+    })
+  }
+
+  #merge(before: SessionRow, parts: Part[], hashedFolder = before.cwd): void {
     const merged = mergeParts(parts, this.#lentTitle(before.client, parts))
     const { branch, source, firstPrompt } = merged
     const isHashed = parts.some(({ summary }) => summary.cwdHash)
@@ -157,15 +173,30 @@ export class Batch {
       .findLast(Boolean)
   }
 
-  #dropContent(part: number): void {
-    this.#dropText(part)
-    this.#store.run('DELETE FROM writes WHERE part = ?', part)
+  #saveText(session: number, part: number, { layout, chunks }: TextUpdate): void {
+    const store = this.#store
+    const positions = new Map(layout.map((key, position) => [key, position]))
+    for (const { key, position } of chunksOf(store, part)) {
+      const wanted = positions.get(key)
+      if (wanted === undefined) this.#dropChunk(key)
+      else if (wanted !== position) store.run('UPDATE chunks SET position = ? WHERE key = ?', wanted, key)
+    }
+    let position = -1
+    for (const { chars, body, postings } of chunks) {
+      position = layout.indexOf(null, position + 1)
+      const sql = 'INSERT INTO chunks (session, part, chars, position) VALUES (?, ?, ?, ?)'
+      const chunk = store.run(sql, session, part, chars, position)
+      store.run('INSERT INTO bodies VALUES (?, ?)', chunk, body)
+      this.#text.add(chunk, postings)
+    }
   }
 
-  #dropText(part: number): void {
-    for (const chunk of this.#store.list<number>('SELECT json_group_array(key) FROM chunks WHERE part = ?', part)) {
-      this.#dropChunk(chunk)
-    }
+  /** Another process may be reading the part's source, on top of chunks that are about to change. */
+  #outdateReadings(part: number): void {
+    this.#store.run(
+      'UPDATE sources SET revision = revision + 1 WHERE key = (SELECT source FROM parts WHERE key = ?)',
+      part,
+    )
   }
 
   #dropChunk(chunk: number): void {

@@ -10,9 +10,7 @@ export interface PackedChunk {
   postings: Postings
 }
 
-const CHUNK_CHARS = 64_000
-/** A last chunk below this is rewritten with what follows, so that a live session is not kept in crumbs. */
-const SMALL_CHUNK_CHARS = 8000
+export const CHUNK_CHARS = 64_000
 
 export function packChunks(entries: Entry[]): PackedChunk[] {
   const chunks: PackedChunk[] = []
@@ -33,9 +31,13 @@ export function chunkEntries(store: Store, chunk: number): Entry[] {
   return body ? unpack(body) : []
 }
 
+/** In order. */
+export function chunksOf(store: Store, part: number): { key: number; chars: number; position: number }[] {
+  return store.all('SELECT key, chars, position FROM chunks WHERE part = ? ORDER BY position, key', part)
+}
+
 export function partEntries(store: Store, part: number): Entry[] {
-  const chunks = store.all<{ key: number }>('SELECT key FROM chunks WHERE part = ? ORDER BY key', part)
-  return chunks.flatMap(({ key }) => chunkEntries(store, key))
+  return chunksOf(store, part).flatMap(({ key }) => chunkEntries(store, key))
 }
 
 /** Newest first. Only the chunks that the caller gets to are unpacked. */
@@ -44,12 +46,5 @@ export function* entriesBackwards(
   part: number,
   entriesOf = (chunk: number): Entry[] => chunkEntries(store, chunk),
 ): Generator<Entry> {
-  const chunks = store.all<{ key: number }>('SELECT key FROM chunks WHERE part = ? ORDER BY key DESC', part)
-  for (const { key } of chunks) yield* entriesOf(key).toReversed()
-}
-
-export function smallLastChunk(store: Store, part: number): number | undefined {
-  const sql = 'SELECT key, chars FROM chunks WHERE part = ? ORDER BY key DESC LIMIT 1'
-  const last = store.get<{ key: number; chars: number }>(sql, part)
-  return last && last.chars < SMALL_CHUNK_CHARS ? last.key : undefined
+  for (const { key } of chunksOf(store, part).reverse()) yield* entriesOf(key).toReversed()
 }

@@ -57,24 +57,22 @@ export function partsOf(store: Store, session: number): Part[] {
   }))
 }
 
+export interface StoredPart {
+  key: number
+  generation: number
+  summary: Summary
+}
+
 export function storedPart(
   store: Store,
   client: string,
   source: number,
   { session, role, agent = '' }: PartRef,
-): { key: number; generation: number; summary: Summary } | undefined {
+): StoredPart | undefined {
   const sql = `SELECT key, generation, summary FROM parts
     WHERE session = (SELECT key FROM sessions WHERE id = ? AND client = ?) AND source = ? AND role = ? AND agent = ?`
   const row = store.get<{ key: number; generation: number; summary: string }>(sql, session, client, source, role, agent)
   return row && { ...row, summary: summaryFrom(row.summary) }
-}
-
-/** True when a transcript that still exists has what was typed in this session. */
-export function hasTranscript(store: Store, client: string, id: string): boolean {
-  const sql = `SELECT 1 FROM parts JOIN sources ON sources.key = parts.source
-    WHERE session = (SELECT key FROM sessions WHERE id = ? AND client = ?)
-      AND role = 'transcript' AND NOT gone AND summary ->> 'prompts' > 0`
-  return store.get(sql, id, client) !== undefined
 }
 
 export interface Write {

@@ -89,14 +89,14 @@ test.each([
   ['shorter', 'otter'],
   ['same-sized', 'badger'],
   ['longer', 'hippopotamus'],
-])('a transcript replaced by a %s one is read afresh', async (_, word) => {
+])('a transcript replaced by a %s one is read from its start, and adds to what was kept', async (_, word) => {
   const sandbox = createSandbox()
   const { id, path } = addClaude(sandbox, { prompt: 'walrus' })
   await find(sandbox)
   writeFileSync(`${path}.new`, claudeText({ id, prompt: word }))
   renameSync(`${path}.new`, path)
-  expect(await find(sandbox, word)).toMatchObject([{ id, title: word }])
-  expect(await find(sandbox, 'walrus')).toEqual([])
+  expect(await find(sandbox, word)).toMatchObject([{ id, title: 'walrus' }])
+  expect(sandbox.json('show', id).prompts).toEqual(['walrus', word])
 })
 
 test("the index is private, and the client's file is untouched", () => {

@@ -1,5 +1,6 @@
 // A client's sample in a home of its own, for the clients that were never run here.
 import { utimesSync } from 'node:fs'
+import { onTestFinished, vi } from 'vitest'
 import { updateIndex } from '../../src/app/indexing.ts'
 import { conversationOf } from '../../src/app/sessions/conversation.ts'
 import { endedSession } from '../../src/app/sessions/record.ts'
@@ -29,6 +30,9 @@ export function sampled(client, variables) {
       return Object.fromEntries(all.map((session) => [session.id, session]))
     },
     appendAt(at, path, ...records) {
+      // A record from the future would lose its time.
+      vi.setSystemTime(Math.max(at, Date.now()))
+      onTestFinished(() => vi.useRealTimers())
       const file = sandbox.append(path, jsonLines(records))
       utimesSync(file, at / 1000, at / 1000)
     },

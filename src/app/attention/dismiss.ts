@@ -1,4 +1,5 @@
 // Clears "done". A session that waits goes on waiting: only an answer ends that.
+import { latestPossible } from '../../core/clock.ts'
 import { plural } from '../../core/text.ts'
 import { markSeen } from '../../store/seen.ts'
 import type { Live } from '../live/live-session.ts'
@@ -12,9 +13,11 @@ export interface ActionResult {
 
 export function dismiss(perch: Perch, sessions: Live[]): ActionResult {
   const done = sessions.filter(({ session }) => session.unseen)
+  const now = perch.now()
   for (const { key, activity } of done) {
-    // A client's clock can be ahead of this one.
-    if (key !== undefined) markSeen(perch.store, key, Math.max(perch.now(), activity.since, activity.lastEventAt))
+    // A client's clock can be a little ahead of this one.
+    const endedAt = [activity.since, activity.lastEventAt].filter((at) => at <= latestPossible(now))
+    if (key !== undefined) markSeen(perch.store, key, Math.max(now, ...endedAt))
   }
   return { ok: true, message: done.length > 0 ? `Dismissed ${plural(done.length, 'session')}.` : 'Nothing to dismiss.' }
 }

@@ -1,7 +1,7 @@
 // Chooses the sessions for the cards.
 import { type Card, type Cards, failureOf, looseEnd, lossOf, substance } from '../../core/cards.ts'
 import { LIMITS } from '../../core/limits.ts'
-import { conversationPart } from '../../core/merge.ts'
+import { promptCount } from '../../core/merge.ts'
 import type { Recap } from '../../core/recap.ts'
 import { partsOf, writesOf } from '../../store/parts.ts'
 import { filteredKeys, latestInEachProject, type SessionRow, sessionAt } from '../../store/sessions.ts'
@@ -27,7 +27,7 @@ export async function cardsOf(perch: Perch, open: Live[]): Promise<Cards> {
   const isOpen = (row: SessionRow): boolean => open.some(({ key }) => key === row.key)
   const effortOf = ({ key }: SessionRow): string | undefined =>
     substance({
-      prompts: conversationPart(partsOf(store, key))?.summary.prompts ?? 0,
+      prompts: promptCount(partsOf(store, key)),
       files: writesOf(store, key).length,
     })
   const cards = (rows: SessionRow[], why: (row: SessionRow, recap: Recap) => string | undefined): Card[] =>

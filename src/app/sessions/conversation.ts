@@ -1,11 +1,15 @@
 // One session's text.
-import type { Todo } from '../../core/events.ts'
-import { conversationPart, mergedActivity, subagentParts } from '../../core/merge.ts'
-import type { EntryKind } from '../../core/part.ts'
+import { isPossible } from '../../core/clock.ts'
+import { interleaved, QUEUE_MS, unrecorded } from '../../core/conversation/logs.ts'
+import { unionOf } from '../../core/conversation/union.ts'
+import type { Role, Todo } from '../../core/events.ts'
+import { copies, mergedActivity, type Part } from '../../core/merge.ts'
+import type { Entry, EntryKind } from '../../core/part.ts'
 import { absolute } from '../../core/paths.ts'
 import type { Recap } from '../../core/recap.ts'
 import { partEntries } from '../../store/chunks.ts'
 import { partsOf, writesOf } from '../../store/parts.ts'
+import type { Store } from '../../store/store.ts'
 import type { Perch } from '../perch.ts'
 import { recapOf } from './recap.ts'
 
@@ -29,11 +33,10 @@ export interface Conversation {
 export function conversationOf({ store }: Perch, session: number): Conversation {
   return store.read(() => {
     const parts = partsOf(store, session)
-    const messagesOf = (part: { key: number } | undefined, subagent: boolean): Message[] =>
-      part ? partEntries(store, part.key).map(([kind, at, text]) => ({ kind, at, text, subagent })) : []
     const cwd = parts.find(({ summary }) => summary.cwd)?.summary.cwd
-    const own = messagesOf(conversationPart(parts), false)
-    const delegated = subagentParts(parts).flatMap((part) => messagesOf(part, true))
+    const agents = new Set(parts.flatMap(({ role, agent }) => (role !== 'notes' && agent) || []))
+    const own = messagesOf(store, parts, '')
+    const delegated = [...agents].flatMap((agent) => messagesOf(store, parts, agent))
     return {
       prompts: own.filter(({ kind }) => kind === 'prompt').map(({ text }) => text),
       // A transcript can be read before the file that names its folder.
@@ -43,18 +46,32 @@ export function conversationOf({ store }: Perch, session: number): Conversation 
       messages: interleaved(
         own,
         delegated.sort((a, b) => a.at - b.at),
+        ({ at }) => at,
       ),
     }
   })
 }
 
-/** Not a sort: the conversation keeps the order of its file, even where a clock was set back. */
-function interleaved(own: Message[], delegated: Message[]): Message[] {
-  const all: Message[] = []
-  let next = 0
-  for (const message of own) {
-    for (let other = delegated[next]; other && other.at < message.at; other = delegated[++next]) all.push(other)
-    all.push(message)
-  }
-  return all.concat(delegated.slice(next))
+/** What every source has of the session's own conversation, or of one subagent's. */
+function messagesOf(store: Store, parts: Part[], agent: string): Message[] {
+  const now = Date.now()
+  const textsOf = (role: Role): Entry[][] => copies(parts, role, agent).map(({ key }) => partEntries(store, key))
+  const recorded = withPossibleTimes(unionOf(textsOf(agent ? 'subagent' : 'transcript'), now), now)
+  // What the transcripts have was taken out of the logs as they were stored, but two logs may share the rest.
+  const logged = [...textsOf('hooks'), ...textsOf('history')].reduce(
+    (all, log) => interleaved(all, unrecorded(withPossibleTimes(log, now), all, QUEUE_MS), ([, at]) => at),
+    [],
+  )
+  const all = interleaved(recorded, unrecorded(logged, recorded, 1000), ([, at]) => at)
+  return all.map(([kind, at, text]) => ({ kind, at, text, subagent: agent !== '' }))
+}
+
+/** An entry with no time, or with one from a wrong clock, is shown with its neighbour's. */
+function withPossibleTimes(entries: Entry[], now: number): Entry[] {
+  let last = entries.find(([, at]) => isPossible(at, now))?.[1] ?? 0
+  return entries.map((entry) => {
+    if (!isPossible(entry[1], now)) return [entry[0], last, entry[2], true]
+    last = entry[1]
+    return entry
+  })
 }

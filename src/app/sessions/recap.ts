@@ -1,7 +1,7 @@
 // A session's recap: the latest summary that a note taker wrote, else the end of the conversation.
 import type { Activity } from '../../core/activity.ts'
 import { LIMITS } from '../../core/limits.ts'
-import { conversationPart, mergedActivity, type Part } from '../../core/merge.ts'
+import { latestPart, mergedActivity, type Part } from '../../core/merge.ts'
 import type { Entry } from '../../core/part.ts'
 import type { Recap } from '../../core/recap.ts'
 import { clip, inert, oneLine } from '../../core/text.ts'
@@ -19,7 +19,7 @@ export function recapOf({ store }: { store: Store }, { key }: { key: number }, e
   const activity = mergedActivity(parts)
   return (
     summarised(parts, activity) ?? {
-      ...lastExchange(store, conversationPart(parts), entriesOf),
+      ...lastExchange(store, latestPart(parts), entriesOf),
       next: openTodos(activity),
     }
   )

@@ -58,7 +58,7 @@ test('a summary from before the last turn says so', () => {
   expect(sandbox.run('find').stdout).toContain('next (earlier): Add a test')
 })
 
-test('only sessions with new rows are read again, and a deleted row goes', async () => {
+test('only sessions with new rows are read again, and a deleted row is kept', async () => {
   const sandbox = createSandbox()
   const memory = claudeMemIn(sandbox)
   const [one, other] = [addClaude(sandbox).id, addClaude(sandbox).id]
@@ -72,7 +72,7 @@ test('only sessions with new rows are read again, and a deleted row goes', async
   expect(idsOf(await find(sandbox, 'narwhal dugong'))).toEqual([one])
   expect(idsOf(await find(sandbox, 'puffin'))).toEqual([other])
   memory.database.exec("DELETE FROM observations WHERE title = 'puffin'")
-  expect(await find(sandbox, 'puffin')).toEqual([])
+  expect(idsOf(await find(sandbox, 'puffin'))).toEqual([other])
 })
 
 test('notes go to the client that they name, and make no session of their own', async () => {

@@ -1,0 +1,74 @@
+// A log is a second account of a conversation: the client's prompt history, or its hooks. It has its own clock and
+// its own spelling of a prompt, and counts only for what the transcripts lack.
+import { CLOCK_SLACK_MS } from '../fusion.ts'
+import type { Entry } from '../part.ts'
+import { oneLine } from '../text.ts'
+import { fitsPieces } from './item.ts'
+
+/** How long a prompt may wait in a queue, between its line in a log and its record in the transcript. */
+export const QUEUE_MS = 12 * 3_600_000
+/** A log may count in whole seconds, and a hook may run late. */
+export const LOG_SLACK_MS = CLOCK_SLACK_MS + 2000
+/** What a prompt history has in place of a paste or a picture, and what stands for a secret. */
+const PLACEHOLDER = /\[[^[\]\n]{1,80}\]/
+
+/** The entries of `log` that `recorded` lacks. The same words count as another entry when more than `reachMs` apart. */
+export function unrecorded(log: Entry[], recorded: Entry[], reachMs: number): Entry[] {
+  const kinds = new Set(log.map(([kind]) => kind))
+  const records = recorded.filter(([kind]) => kinds.has(kind))
+  const byText = new Map<string, Entry[]>()
+  const nameOf = ([kind, , text]: Entry): string => `${kind} ${oneLine(text)}`
+  for (const record of records) if (!byText.get(nameOf(record))?.push(record)) byText.set(nameOf(record), [record])
+
+  // One record answers for one entry of the log, the nearest first: "yes" may have been typed twice and kept once.
+  const claimed = new Set<Entry>()
+  const without = (entries: Entry[], candidates: (entry: Entry) => Entry[], withinMs: number): Entry[] =>
+    entries.filter((entry) => {
+      const match = candidates(entry).find((record) => !claimed.has(record) && distance(entry, record) <= withinMs)
+      return !(match && claimed.add(match))
+    })
+  const equal = (entry: Entry): Entry[] => byText.get(nameOf(entry)) ?? []
+  let left = log
+  for (const withinMs of [1000, LOG_SLACK_MS, QUEUE_MS, reachMs].filter((ms) => ms <= reachMs)) {
+    left = without(left, equal, withinMs)
+  }
+  const expanded = (entry: Entry): Entry[] =>
+    PLACEHOLDER.test(entry[2]) ? records.filter((record) => mayFollow(entry, record) && expands(entry, record)) : []
+  for (const withinMs of [LOG_SLACK_MS, Math.min(reachMs, QUEUE_MS)]) left = without(left, expanded, withinMs)
+  const unclaimed = records.filter((record) => !claimed.has(record))
+  return left.filter((entry) => !unclaimed.some((record) => overlaps(entry, record, Math.min(reachMs, QUEUE_MS))))
+}
+
+/** Nothing is known of the distance to an estimated time. */
+function distance([, at]: Entry, [, recordedAt, , estimated]: Entry): number {
+  return estimated ? LOG_SLACK_MS : Math.abs(at - recordedAt)
+}
+
+function mayFollow([kind, at]: Entry, [recordedKind, recordedAt, , estimated]: Entry): boolean {
+  return kind === recordedKind && (estimated === true || recordedAt >= at - LOG_SLACK_MS)
+}
+
+function expands([, , text]: Entry, [, , recorded]: Entry): boolean {
+  return fitsPieces(oneLine(recorded), text.split(PLACEHOLDER).map(oneLine))
+}
+
+/** Queued prompts are recorded as one, and a hook has the whole of a reply that was recorded in pieces. */
+function overlaps(entry: Entry, record: Entry, withinMs: number): boolean {
+  if (entry[0] !== record[0] || distance(entry, record) > withinMs) return false
+  const [logged, recorded] = [entry[2].trim(), record[2].trim()]
+  if (!logged || !recorded) return distance(entry, record) <= LOG_SLACK_MS
+  if (entry[0] === 'file') return logged.endsWith(recorded) || recorded.endsWith(logged)
+  if (entry[0] === 'reply') return logged.includes(recorded) || (mayFollow(entry, record) && recorded.includes(logged))
+  return mayFollow(entry, record) && `\n${recorded}\n`.includes(`\n${logged}\n`)
+}
+
+/** Puts each of `others` in by its time. Not a sort: `own` keeps the order of its file, even where a clock went back. */
+export function interleaved<Each>(own: Each[], others: Each[], timeOf: (each: Each) => number): Each[] {
+  const all: Each[] = []
+  let next = 0
+  for (const each of own) {
+    for (let other = others[next]; other && timeOf(other) < timeOf(each); other = others[++next]) all.push(other)
+    all.push(each)
+  }
+  return all.concat(others.slice(next))
+}

@@ -1,0 +1,86 @@
+// Makes one conversation of two readings: everything that either has, once, in order.
+import type { Entry } from '../part.ts'
+import { grewInto, type Item, itemsOf } from './item.ts'
+import { matchEntries } from './match.ts'
+
+export interface United {
+  /** The known item itself, wherever the other reading adds nothing to it. */
+  item: Item
+  isKnown: boolean
+  isIncoming: boolean
+}
+
+/**
+ * What is known keeps its order, and what is new goes in by its neighbours and its time.
+ * `isFresh` says that `incoming` was just read from the client's file, so that its masks are the right ones.
+ */
+export function unite(known: Item[], incoming: Item[], isFresh: boolean): United[] {
+  const matches = matchEntries(known, incoming)
+  const twins = new Map([...matches].map(([item, twin]) => [twin, item]))
+  const added = placesOfNew(known, incoming, matches, twins)
+  const newAt = (place: number): United[] =>
+    (added.get(place) ?? []).map((item) => ({ item, isKnown: false, isIncoming: true }))
+  const all = known.flatMap((item, place): United[] => {
+    const twin = twins.get(item)
+    return [
+      ...newAt(place),
+      { item: twin ? better(item, twin, isFresh) : item, isKnown: true, isIncoming: twin !== undefined },
+    ]
+  })
+  return all.concat(newAt(known.length))
+}
+
+/** The same for copies of a conversation that fit in memory. Where they differ, the first counts. */
+export function unionOf(copies: Entry[][], now: number): Entry[] {
+  if (copies.length <= 1) return copies[0] ?? []
+  return copies
+    .map((entries) => itemsOf(entries, now))
+    .reduce((all, copy) => unite(all, copy, false).map(({ item }) => item))
+    .map((item) => item.entry())
+}
+
+/** The new items, by the index of the known one that they go before. */
+function placesOfNew(
+  known: Item[],
+  incoming: Item[],
+  matches: Map<Item, Item>,
+  twins: Map<Item, Item>,
+): Map<number, Item[]> {
+  const indexes = new Map(known.map((item, index) => [item, index]))
+  const places = new Map<number, Item[]>()
+  let [place, furthest, isInNewTurn] = [0, 0, false]
+  for (const item of incoming) {
+    const twin = matches.get(item)
+    if (twin) {
+      place = (indexes.get(twin) ?? 0) + 1
+      isInNewTurn = false
+    } else {
+      const beginsTurn = item.kind === 'prompt'
+      if (beginsTurn) place = furthest
+      // Past what only the known reading has, as far as that came first. A turn is never split by another.
+      for (let next = known[place]; next && !twins.has(next) && (beginsTurn || !isInNewTurn); next = known[++place]) {
+        const isLater = next.timed && item.timed && next.at > item.at
+        const isOtherTurn = next.kind === 'prompt'
+        if (beginsTurn ? isOtherTurn && isLater : isLater || (isOtherTurn && place > 0 && !next.timed)) break
+      }
+      isInNewTurn ||= beginsTurn
+      if (!places.get(place)?.push(item)) places.set(place, [item])
+    }
+    furthest = Math.max(furthest, place)
+  }
+  return places
+}
+
+function better(known: Item, incoming: Item, isFresh: boolean): Item {
+  const isLessOfIt = (): boolean =>
+    grewInto(incoming, known) && known.entry()[2].trimEnd() !== incoming.entry()[2].trimEnd()
+  const hasBetterText = known.digest !== incoming.digest && (isFresh ? !isLessOfIt() : grewInto(known, incoming))
+  const text = hasBetterText ? incoming : known
+  const time = incoming.timed && !known.timed ? incoming : known
+  if (text === time) return text
+  const entry = (): Entry => {
+    const [[kind, , words], [, at, , estimated]] = [text.entry(), time.entry()]
+    return estimated ? [kind, at, words, estimated] : [kind, at, words]
+  }
+  return { ...text, at: time.at, timed: time.timed, entry }
+}

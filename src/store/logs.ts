@@ -1,0 +1,68 @@
+// A log's part holds only the text that the session's transcripts lack. That is safe since a transcript's part
+// never loses any.
+import { LOG_SLACK_MS, QUEUE_MS, unrecorded } from '../core/conversation/logs.ts'
+import { LIMITS } from '../core/limits.ts'
+import type { Part } from '../core/merge.ts'
+import type { Entry, Summary } from '../core/part.ts'
+import { storable } from '../core/text.ts'
+import { entriesBackwards, partEntries } from './chunks.ts'
+import type { Store } from './store.ts'
+import { replacedText, type TextUpdate } from './text.ts'
+
+/** `from` is the time of the first of `entries`, when earlier ones of the log have been compared already. */
+export function lackedByTranscripts(
+  store: Store,
+  client: string,
+  id: string,
+  entries: Entry[],
+  from?: number,
+): Entry[] {
+  const session = store.value<number>('SELECT key FROM sessions WHERE id = ? AND client = ?', id, client)
+  if (session === undefined) return entries
+  const reachMs = from === undefined ? Number.POSITIVE_INFINITY : QUEUE_MS
+  return unrecorded(entries, recordedSince(store, session, entries, from ?? 0), reachMs)
+}
+
+/** What becomes of a log now that its session has new text from `from` on. Undefined when it stays as it is. */
+export function prunedLog(
+  store: Store,
+  session: number,
+  { key, summary }: Part,
+  from: number,
+): { summary: Summary; text: TextUpdate | undefined } | undefined {
+  const hasTranscript = store.get(`SELECT 1 FROM parts WHERE session = ? AND role = 'transcript'`, session)
+  // With no transcript all of it counts, and reading it at each hook would cost more and more.
+  const entries = hasTranscript ? partEntries(store, key) : []
+  if (entries.length === 0) return undefined
+  const left = unrecorded(entries, recordedSince(store, session, entries, from), QUEUE_MS)
+  const prompts = left.filter(([kind]) => kind === 'prompt')
+  const [first, last] = [prompts[0], prompts.at(-1)]
+  const facts = first &&
+    last && {
+      prompts: prompts.length,
+      first: storable(first[2], LIMITS.firstPromptChars),
+      from: first[1],
+      until: last[1],
+    }
+  const isShorter = left.length < entries.length
+  if (!isShorter && JSON.stringify(facts) === JSON.stringify(summary.unrecorded)) return undefined
+  return { summary: { ...summary, unrecorded: facts }, text: isShorter ? replacedText(left) : undefined }
+}
+
+/** The recorded entries that may be among `log`'s. Those before `from` have answered for earlier lines of it. */
+function recordedSince(store: Store, session: number, log: Entry[], from: number): Entry[] {
+  const kinds = new Set(log.map(([kind]) => kind))
+  const roles = kinds.size === 1 && kinds.has('prompt') ? `'transcript'` : `'transcript', 'subagent'`
+  const sql = `SELECT json_group_array(key) FROM parts WHERE session = ? AND role IN (${roles})`
+  return store.list<number>(sql, session).flatMap((part) => {
+    const entries: Entry[] = []
+    for (const entry of entriesBackwards(store, part)) {
+      const [kind, at, , estimated] = entry
+      const isEarlier = !estimated && at < from - LOG_SLACK_MS
+      // A reply or a command is recorded as it begins, and a hook tells of it when it is over.
+      if (kinds.has(kind) && !(isEarlier && kind === 'prompt')) entries.push(entry)
+      if (isEarlier && (kind === 'prompt' || at < from - QUEUE_MS)) break
+    }
+    return entries.reverse()
+  })
+}

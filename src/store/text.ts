@@ -1,0 +1,141 @@
+// Works out what a part's chunks become when entries are added to it. Nothing that a part has is ever dropped for
+// being gone from its source, and a chunk in which nothing changes is left as it is.
+import { type Item, itemOf, itemsOf } from '../core/conversation/item.ts'
+import { unite } from '../core/conversation/union.ts'
+import { LIMITS } from '../core/limits.ts'
+import type { Entry, Summary } from '../core/part.ts'
+import { remembering } from '../core/remembering.ts'
+import { storable } from '../core/text.ts'
+import { CHUNK_CHARS, chunkEntries, chunksOf, type PackedChunk, packChunks } from './chunks.ts'
+import type { Store } from './store.ts'
+
+export interface TextUpdate {
+  /** All the part's chunks in order: the key of one that stays, or null for the next of `chunks`. */
+  layout: (number | null)[]
+  chunks: PackedChunk[]
+}
+
+/** A part's text with what its summary must then say of it. */
+export interface Revision extends TextUpdate {
+  facts: Pick<Summary, 'prompts' | 'firstPrompt' | 'absent'>
+}
+
+/** A last chunk below this is rewritten with what follows, so that a live session is not kept in crumbs. */
+const SMALL_CHUNK_CHARS = 8000
+const CHUNKS_HELD = 16
+
+export function replacedText(entries: Entry[]): TextUpdate {
+  const chunks = packChunks(entries)
+  return { layout: chunks.map(() => null), chunks }
+}
+
+export function appendedText(store: Store, part: number, entries: Entry[]): TextUpdate {
+  const stored = chunksOf(store, part)
+  const isSmall = entries.length > 0 && (stored.at(-1)?.chars ?? SMALL_CHUNK_CHARS) < SMALL_CHUNK_CHARS
+  const last = isSmall ? stored.pop() : undefined
+  const { layout, chunks } = replacedText(last ? chunkEntries(store, last.key).concat(entries) : entries)
+  return { layout: [...stored.map(({ key }) => key), ...layout], chunks }
+}
+
+/** `entries` are what the source has from its start or, with `after`, what follows the reading that it summarises. */
+export function rereadText(store: Store, part: number, entries: Entry[], now: number, after?: Summary): Revision {
+  const known = storedItems(store, part, now)
+  const isAbsent = absentFrom(after)
+  const incoming: Item[] = after ? known.filter((_, index) => !isAbsent(index)) : []
+  const united = unite(known, incoming.concat(itemsOf(entries, now)), true)
+  return revision(
+    known,
+    united.map(({ item }) => item),
+    united.map(({ isIncoming }) => !isIncoming),
+  )
+}
+
+/** Adds what only a copy of the conversation has. */
+export function joinedText(store: Store, part: { key: number; summary: Summary }, copy: Item[], now: number): Revision {
+  const known = storedItems(store, part.key, now)
+  const isAbsent = absentFrom(part.summary)
+  const united = unite(known, copy, false)
+  let index = 0
+  return revision(
+    known,
+    united.map(({ item }) => item),
+    united.map(({ isKnown }) => !isKnown || isAbsent(index++)),
+  )
+}
+
+interface StoredItem extends Item {
+  chunk: { key: number; entries: number; chars: number }
+  /** Its place in the chunk. */
+  index: number
+}
+
+export function storedItems(store: Store, part: number, now: number): StoredItem[] {
+  const entriesOf = remembering((key: number) => chunkEntries(store, key), CHUNKS_HELD)
+  const loader = (key: number, index: number) => (): Entry => entriesOf(key)[index] as Entry
+  return chunksOf(store, part).flatMap(({ key, chars }) => {
+    const entries = entriesOf(key)
+    const chunk = { key, chars, entries: entries.length }
+    return entries.map((entry, index) => Object.assign(itemOf(entry, now, loader(key, index)), { chunk, index }))
+  })
+}
+
+function absentFrom(summary: Summary | undefined): (index: number) => boolean {
+  const ranges = summary?.absent?.ranges ?? []
+  return (index) => ranges.some(([start, end]) => index >= start && index < end)
+}
+
+function revision(known: StoredItem[], items: Item[], isAbsent: boolean[]): Revision {
+  const ranges: [number, number][] = []
+  let until = 0
+  items.forEach(({ timed, at }, index) => {
+    if (!isAbsent[index]) return
+    const last = ranges.at(-1)
+    if (last?.[1] === index) last[1]++
+    else ranges.push([index, index + 1])
+    until = Math.max(until, timed ? at : Number.MAX_SAFE_INTEGER)
+  })
+  const prompts = items.filter(({ kind }) => kind === 'prompt')
+  const first = prompts.find(({ chars }) => chars > 0)?.entry()[2]
+  const facts = {
+    prompts: prompts.length,
+    ...(first && { firstPrompt: storable(first, LIMITS.firstPromptChars) }),
+    absent: ranges.length > 0 ? { ranges, until } : undefined,
+  }
+  return { ...laidOut(known, items), facts }
+}
+
+function laidOut(known: StoredItem[], items: Item[]): TextUpdate {
+  const starts = new Map(known.flatMap((item, at) => (item.index === 0 ? [[item as Item, at] as const] : [])))
+  /** The stored chunk that begins at this item, if all of it follows unchanged. */
+  const chunkAt = (at: number): StoredItem['chunk'] | undefined => {
+    const start = starts.get(items[at] as Item) ?? -1
+    const chunk = known[start]?.chunk
+    const isWhole = chunk && known.slice(start, start + chunk.entries).every((item, n) => item === items[at + n])
+    return isWhole ? chunk : undefined
+  }
+  const update: TextUpdate = { layout: [], chunks: [] }
+  let [pending, chars] = [[] as Entry[], 0]
+  const flush = (): void => {
+    const { layout, chunks } = replacedText(pending)
+    update.layout.push(...layout)
+    update.chunks.push(...chunks)
+    ;[pending, chars] = [[], 0]
+  }
+  for (let at = 0; at < items.length; ) {
+    const chunk = chunkAt(at)
+    const next = at + (chunk?.entries ?? 1)
+    if (chunk && (chunk.chars >= SMALL_CHUNK_CHARS || next === items.length || chunkAt(next))) {
+      flush()
+      update.layout.push(chunk.key)
+    } else {
+      for (const item of items.slice(at, next)) {
+        pending.push(item.entry())
+        chars += item.chars
+      }
+      if (chars >= CHUNK_CHARS) flush()
+    }
+    at = next
+  }
+  flush()
+  return update
+}

@@ -1,0 +1,91 @@
+// Whatever happens to a client's file, every turn that perch has seen stays, once.
+import fc from 'fast-check'
+import { describe, expect, test } from 'vitest'
+import { verify } from '../../src/store/repair.ts'
+import { createSandbox } from '../support/perch.js'
+import { ID, indexed, REWRITABLE, textsOf, turnAt } from '../support/rewritable.js'
+import { find, idsOf } from '../support/sessions.js'
+
+const RUNS = { seed: 11, numRuns: process.env.PERCH_FAULTS === 'long' ? 400 : 20 }
+const [A, B, C, D] = [1, 2, 3, 4].map((minute) => turnAt(minute))
+
+describe.each(Object.entries(REWRITABLE))('%s', (name, format) => {
+  const isTimed = !name.includes('no times')
+
+  async function keptOf(...versions) {
+    const sandbox = createSandbox()
+    for (const turns of versions) {
+      if (turns) format.write(sandbox, 0, turns)
+      else format.remove(sandbox, 0)
+      await indexed(sandbox, format.client)
+    }
+    const texts = await indexed(sandbox, format.client)
+    expect(await indexed(sandbox, format.client, { rebuild: true })).toEqual(texts)
+    return { sandbox, texts }
+  }
+
+  test('a file that is deleted and written anew adds to the session', async () => {
+    const { sandbox, texts } = await keptOf([A], null, [B])
+    expect(texts).toEqual(textsOf([A, B]))
+    expect(await find(sandbox, 'ask1 answer2')).toMatchObject([{ id: ID, firstPrompt: 'ask1', sourceGone: false }])
+  })
+
+  test('a file that is cut and grows back has nothing twice', async () => {
+    expect((await keptOf([A, B, C], [A], [A, B], [A, B, C, D])).texts).toEqual(textsOf([A, B, C, D]))
+  })
+
+  test('a turn that was taken back stays before the one that replaced it, and is found', async () => {
+    const { sandbox, texts } = await keptOf([A, B, C], [A, D])
+    expect(texts).toEqual(textsOf([A, B, C, D]))
+    expect(idsOf(await find(sandbox, 'answer3'))).toEqual([ID])
+  })
+
+  test('the same words asked again are another turn', async () => {
+    const [first, again] = [turnAt(1, 'continue', 'Done.'), turnAt(2, 'continue', isTimed ? 'Done.' : 'More.')]
+    expect((await keptOf([first], [again])).texts).toEqual(textsOf([first, again]))
+  })
+
+  test('any appends, cuts, rewrites, moves, deletions and rebuilds keep every turn that was seen, once', async () => {
+    const step = fc.record({
+      does: fc.constantFrom('append', 'append', 'cut', 'rewrite', 'move', 'delete', 'bring back', 'rebuild'),
+      picks: fc.nat(255),
+      isSeen: fc.constantFrom(true, true, false),
+    })
+    const property = fc.asyncProperty(fc.array(step, { minLength: 4, maxLength: 12 }), async (steps) => {
+      const sandbox = createSandbox()
+      const [made, seen] = [[], new Set()]
+      let [turns, place, exists] = [[], 0, false]
+      // Some are long enough to have a chunk to themselves. With no times, only its words tell a turn from another.
+      const another = (picks) => {
+        const minute = made.length + 1
+        const prompt = isTimed && picks % 2 ? 'continue' : undefined
+        made.push(turnAt(minute, prompt, `answer${minute}.${picks % 5 ? '' : ' and so on'.repeat(7000)}`))
+        return made.at(-1)
+      }
+      const picked = (some, picks) => some.filter((_, index) => (picks >> (index % 8)) & 1)
+      for (const { does, picks, isSeen } of steps) {
+        if (does === 'delete') format.remove(sandbox, place)
+        else if (does === 'move' && exists) {
+          format.move(sandbox, place, 1 - place)
+          place = 1 - place
+        } else if (does !== 'rebuild') {
+          if (does === 'append') turns = [...turns, another(picks)]
+          if (does === 'cut') turns = turns.slice(0, picks % (turns.length + 1))
+          if (does === 'rewrite') turns = [...picked(turns, picks), another(picks)]
+          if (does === 'bring back') turns = picked(made, picks)
+          format.write(sandbox, place, turns)
+          exists = true
+        }
+        if (does === 'delete') [turns, exists] = [[], false]
+        if (!isSeen && does !== 'rebuild') continue
+        for (const turn of turns) seen.add(turn)
+        const texts = await indexed(sandbox, format.client, { rebuild: does === 'rebuild' })
+        const wanted = textsOf(made.filter((turn) => seen.has(turn)))
+        const short = (all) => all.map((text) => `${text.slice(0, 12)} ${text.length}`)
+        expect(short(isTimed ? texts : texts.toSorted())).toEqual(short(isTimed ? wanted : wanted.toSorted()))
+      }
+      verify(sandbox.open().store)
+    })
+    await fc.assert(property, RUNS)
+  })
+})
