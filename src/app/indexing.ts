@@ -1,8 +1,11 @@
 // Brings the store up to date. The readers are loaded only when there is something to read.
+
 import { allChanges, type Change, changesAmong } from '../ingest/changes.ts'
 import type { Ingested, Progress } from '../ingest/ingest.ts'
+import { unplacedFolders } from '../store/places.ts'
 import { forgetProgress, type SourceRef } from '../store/sources.ts'
 import type { Problem } from '../system/files.ts'
+import { checkoutOf } from '../system/git.ts'
 import { takeSpool } from './hooks/take-spool.ts'
 import type { Perch } from './perch.ts'
 
@@ -21,14 +24,26 @@ export async function updateIndex(perch: Perch, options: IndexOptions = {}): Pro
     allChanges(perch.store, perch.roots, perch.env, (found) => problems.set(found.path, found))
   if (options.rebuild) forgetProgress(perch.store)
   const result = await readAll(perch, look, options)
-  for (const session of await takeSpool(perch)) result.sessions.add(session)
+  for (const session of [...(await takeSpool(perch)), ...(await placeSessions(perch))]) result.sessions.add(session)
   return { ...result, problems: [...problems.values(), ...result.problems] }
 }
 
 export async function updateSources(perch: Perch, sources: SourceRef[]): Promise<Ingested> {
   const changes = changesAmong(perch.store, sources)
-  if (changes.length === 0) return nothingRead()
-  return (await import('../ingest/ingest.ts')).ingest(perch.store, perch.env, changes)
+  const result =
+    changes.length > 0
+      ? await (await import('../ingest/ingest.ts')).ingest(perch.store, perch.env, changes)
+      : nothingRead()
+  for (const session of await placeSessions(perch)) result.sessions.add(session)
+  return result
+}
+
+/** Gives their projects to the sessions whose folders were on a mount that was down, and now answers. */
+async function placeSessions({ store, env }: Perch): Promise<number[]> {
+  const folders = unplacedFolders(store).filter((folder) => checkoutOf(folder, env.home) !== null)
+  if (folders.length === 0) return []
+  const { findCheckouts, storeCheckouts } = await import('../ingest/checkouts.ts')
+  return storeCheckouts(store, findCheckouts(folders, env.home))
 }
 
 async function readAll({ store, env }: Perch, look: () => Change[], options: IndexOptions): Promise<Ingested> {

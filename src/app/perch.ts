@@ -1,9 +1,11 @@
 // What every use case works with. Tests supply their own machine and clock.
+
 import type { Config } from '../core/config.ts'
 import type { Root } from '../ingest/roots.ts'
 import { Store } from '../store/store.ts'
 import { dataFolder, type Environment } from '../system/environment.ts'
 import type { Machine } from '../system/machine.ts'
+import { guardMounts } from '../system/mounts/guard.ts'
 import { loadConfig } from './config.ts'
 import { currentMachine } from './live/machine.ts'
 
@@ -19,6 +21,7 @@ export interface Perch {
 }
 
 export function openPerch(env: Environment): Perch {
+  guardMounts(env.home, dataFolder(env))
   return {
     env,
     ...loadConfig(env),

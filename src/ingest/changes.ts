@@ -1,8 +1,10 @@
 // Finds the sources that differ from what the store last read. With nothing new, this is all that a search pays.
+
 import { type SourceRef, type Stamps, sourceRefAt, storedSource, storedStamps } from '../store/sources.ts'
 import type { Store } from '../store/store.ts'
 import type { Environment } from '../system/environment.ts'
 import { lister, type Problem } from '../system/files.ts'
+import { MountDown } from '../system/mounts/guard.ts'
 import { formatOf, type Root, sourcesOf, withNoteTakers } from './roots.ts'
 import { type Stamped, stampNow } from './stamp.ts'
 
@@ -46,7 +48,7 @@ function changesOf(store: Store, client: string, listed: SourceRef[], unmet: Sta
   }
   const check = (source: SourceRef, stamp: string | null | undefined): void => {
     const stamped = look(source)
-    if (stamped && isSeen(stamped)) return
+    if (stamped === null || (stamped && isSeen(stamped))) return
     if (stamped?.stamp !== stamp) changes.push({ source, bytes: unreadBytes(stamped, stamp) })
   }
   const fresh: SourceRef[] = []
@@ -69,17 +71,20 @@ export function changesAmong(store: Store, sources: SourceRef[]): Change[] {
   const distinct = new Map(sources.map((source) => [`${source.client}\n${source.path}`, source]))
   return [...distinct.values()].flatMap((source) => {
     const stamped = look(source)
+    if (stamped === null) return []
     const stored = storedSource(store, source)
     const stamp = stored?.gone ? undefined : stored?.stamp
     return stamped?.stamp === stamp ? [] : { source, bytes: unreadBytes(stamped, stamp) }
   })
 }
 
-function look(source: SourceRef): Stamped | undefined {
+/** Null while its mount is down: what the store has of it stands. */
+function look(source: SourceRef): Stamped | undefined | null {
   try {
     return stampNow(source.path, formatOf(source))
-  } catch {
-    return OUT_OF_REACH // Reading it records why.
+  } catch (error) {
+    // Reading it records why.
+    return error instanceof MountDown ? null : OUT_OF_REACH
   }
 }
 

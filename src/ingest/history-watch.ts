@@ -1,10 +1,12 @@
 // Knows from file events which sources changed, so that the daemon need not look at them all.
+
 import { dirname, sep } from 'node:path'
 import { LIMITS } from '../core/limits.ts'
 import type { SourceRef } from '../store/sources.ts'
 import type { Environment } from '../system/environment.ts'
 import { type Listed, lister, statOf } from '../system/files.ts'
 import { atOrBelow, FolderWatch } from '../system/folder-watch.ts'
+import { isMountDown } from '../system/mounts/guard.ts'
 import { formatOf, type ReadRoot, type Root, sourcesOf, withNoteTakers } from './roots.ts'
 
 export interface WatchEvents {
@@ -26,6 +28,8 @@ export class HistoryWatch {
   readonly #touched = new Set<SourceRef>()
   /** Files come and go in these all the time, and none is a source. */
   #signFolders = new Set<string>()
+  /** Folders that could not be listed or watched, because their mount was down. */
+  #awaited: string[] = []
   #isStale = true
 
   constructor(env: Environment, { onChange, onFailure }: WatchEvents, budget: number = LIMITS.historyFolders) {
@@ -60,6 +64,7 @@ export class HistoryWatch {
 
   /** The sources that may have changed since the last call. */
   take(roots: Root[]): SourceRef[] {
+    if (!this.#awaited.every(isMountDown)) this.#isStale = true
     while (this.#isStale) this.#list(withNoteTakers(roots, this.#env))
     const touched = [...this.#touched]
     this.#touched.clear()
@@ -91,7 +96,12 @@ export class HistoryWatch {
   }
 
   #list(roots: ReadRoot[]): void {
-    const [earlier, read] = [this.#listings, lister()]
+    const earlier = this.#listings
+    const read = lister(({ path }) => {
+      if (isMountDown(path)) this.#awaited.push(path)
+    })
+    for (const folder of this.#awaited) earlier.delete(folder)
+    this.#awaited = []
     this.#listings = new Map()
     const list = (folder: string): Listed[] => {
       const listing = this.#listings.get(folder) ?? earlier.get(folder) ?? read(folder)

@@ -1,12 +1,14 @@
 // The one driver: reads changed sources and stores what they say. Any number of processes may run it at once.
+
 import { join } from 'node:path'
 import { type Batch, writeBatch } from '../store/batch.ts'
-import { rememberCheckouts } from '../store/places.ts'
+import { saveCheckouts } from '../store/places.ts'
 import { markGone, type SourceRef, saveSource, sessionsOfSource, storedSource } from '../store/sources.ts'
 import type { Store } from '../store/store.ts'
 import type { Environment } from '../system/environment.ts'
 import type { Problem } from '../system/files.ts'
 import { type Change, changesAmong } from './changes.ts'
+import { findCheckouts } from './checkouts.ts'
 import { type Reading, readSource } from './read-source.ts'
 import { formatOf } from './roots.ts'
 
@@ -51,9 +53,9 @@ export async function ingest(
     let [held, heldChars, storedAt] = [[] as Reading[], 0, Date.now()]
     const flush = (): void => {
       const folders = held.flatMap(({ updates }) => updates.map(({ summary }) => summary.cwd))
-      const moved = rememberCheckouts(store, folders, env.home)
+      const checkouts = findCheckouts(folders, env.home)
       const changed = writeBatch(store, (batch) => {
-        for (const session of moved) batch.touch(session)
+        for (const session of saveCheckouts(store, checkouts)) batch.touch(session)
         for (const reading of held) if (!storeReading(store, batch, reading)) again.push(reading.source)
       })
       for (const session of changed) result.sessions.add(session)

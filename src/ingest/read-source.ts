@@ -1,4 +1,5 @@
 // Reads what is new in one source. It writes nothing, so it runs the same on a worker as on the main thread.
+
 import type { Emit, Format } from '../clients/client.ts'
 import { messageOf } from '../core/errors.ts'
 import type { PartUpdate } from '../store/batch.ts'
@@ -12,6 +13,7 @@ import {
 } from '../store/sources.ts'
 import { decoded, type Store } from '../store/store.ts'
 import { isMissing } from '../system/files.ts'
+import { MountDown } from '../system/mounts/guard.ts'
 import { Drafts } from './drafts.ts'
 import { readLines } from './read-lines.ts'
 import { formatOf } from './roots.ts'
@@ -50,7 +52,13 @@ export function readSource(store: Store, source: SourceRef): Reading {
       const message = messageOf(error)
       return {
         ...reading,
-        progress: { stamp: PASSING.test(message) ? RETRY : stamp, cursor, generation, damaged, error: message },
+        progress: {
+          stamp: PASSING.test(message) || error instanceof MountDown ? RETRY : stamp,
+          cursor,
+          generation,
+          damaged,
+          error: message,
+        },
       }
     }
   })

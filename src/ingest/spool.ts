@@ -10,11 +10,11 @@ import { isWithin } from '../core/paths.ts'
 import { type Batch, writeBatch } from '../store/batch.ts'
 import { StoreFailure } from '../store/failures.ts'
 import { forgetSpooled, hooksSource, markSpooled, setHooked, spooledFiles } from '../store/hooks.ts'
-import { rememberCheckouts } from '../store/places.ts'
 import type { Store } from '../store/store.ts'
 import type { Environment } from '../system/environment.ts'
 import { spoolFolder } from '../system/spool/layout.ts'
 import { setAside } from '../system/spool/rejected.ts'
+import { findCheckouts, storeCheckouts } from './checkouts.ts'
 import { Drafts } from './drafts.ts'
 import type { Root } from './roots.ts'
 import { loadSalvage, mayBeCut, readSpoolFile, type Salvage, type Spooled } from './spool-file.ts'
@@ -38,14 +38,16 @@ export async function ingestSpool(store: Store, env: Environment, roots: Root[],
   const files = names.flatMap((name) => look(folder, name) ?? []).sort((a, b) => a.at - b.at)
   const salvage = files.some(({ bytes }) => mayBeCut(bytes)) ? await loadSalvage() : undefined
   return batches(files).flatMap((batchFiles) => {
+    const folders: (string | undefined)[] = []
     const changed = writeBatch(store, (batch) => {
       const fresh = batchFiles.filter(
         ({ name, stamp }) => look(folder, name)?.stamp === stamp && markSpooled(store, name, stamp),
       )
-      storeEvents({ store, env, roots, batch }, fresh, salvage)
+      storeEvents({ store, env, roots, batch, folders }, fresh, salvage)
     })
+    const moved = storeCheckouts(store, findCheckouts(folders, env.home))
     store.write(() => removeStored(store, folder))
-    return changed
+    return [...changed, ...moved]
   })
 }
 
@@ -77,9 +79,15 @@ interface Taking {
   env: Environment
   roots: Root[]
   batch: Batch
+  /** Gets the folders of the sessions that were stored. */
+  folders: (string | undefined)[]
 }
 
-function storeEvents({ store, env, roots, batch }: Taking, files: Waiting[], salvage: Salvage | undefined): void {
+function storeEvents(
+  { store, env, roots, batch, folders }: Taking,
+  files: Waiting[],
+  salvage: Salvage | undefined,
+): void {
   const orSetAside = <Result>({ path }: Waiting, work: () => Result): Result[] => {
     try {
       return [work()]
@@ -103,7 +111,7 @@ function storeEvents({ store, env, roots, batch }: Taking, files: Waiting[], sal
     for (const update of drafts.updates()) {
       const { ref, summary } = update
       if (!summary.hooks) continue
-      for (const session of rememberCheckouts(store, [summary.cwd], env.home)) batch.touch(session)
+      folders.push(summary.cwd)
       batch.savePart(client, source.key, source.generation, update)
       if (!ref.agent) setHooked(store, client, ref.session, !summary.hooks.closed)
     }

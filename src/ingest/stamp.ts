@@ -1,6 +1,6 @@
-import { type Stats, statSync } from 'node:fs'
+import type { Stats } from 'node:fs'
 import type { Format } from '../clients/client.ts'
-import { isMissing, statOf } from '../system/files.ts'
+import { statOf, statOrThrow } from '../system/files.ts'
 
 export interface Stamped {
   /** Differs whenever the file may have. */
@@ -12,16 +12,9 @@ export interface Stamped {
   modifiedAt: number
 }
 
-const QUIETLY = { throwIfNoEntry: false }
-
 /** Undefined for a file that is gone. Throws for one that is out of reach. */
 export function stampNow(path: string, format: Format | undefined): Stamped | undefined {
-  let stats: Stats | undefined
-  try {
-    stats = statSync(path, QUIETLY)
-  } catch (error) {
-    if (!isMissing(error)) throw error
-  }
+  const stats = statOrThrow(path)
   if (!stats) return undefined
   // Opening a pipe that bears a transcript's name would never return.
   if (!stats.isFile() && !stats.isDirectory()) throw new Error('not a regular file')

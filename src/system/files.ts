@@ -3,6 +3,7 @@ import {
   constants,
   type Dirent,
   fstatSync,
+  lstatSync,
   openSync,
   readdirSync,
   readFileSync,
@@ -14,6 +15,7 @@ import { sep } from 'node:path'
 import { codeOf, messageOf } from '../core/errors.ts'
 import { type Json, parseObject } from '../core/json.ts'
 import { LIMITS } from '../core/limits.ts'
+import { checkMount, isMountDown } from './mounts/guard.ts'
 
 export interface Listed {
   name: string
@@ -38,6 +40,7 @@ export function isMissing(error: unknown): boolean {
 export function lister(report: (problem: Problem) => void = () => {}): Lister {
   return (folder) => {
     try {
+      checkMount(folder)
       return readdirSync(folder, { withFileTypes: true }).map((entry) => listed(folder, entry))
     } catch (error) {
       if (!isMissing(error)) report({ path: folder, message: messageOf(error) })
@@ -49,7 +52,12 @@ export function lister(report: (problem: Problem) => void = () => {}): Lister {
 function listed(folder: string, entry: Dirent): Listed {
   // Not `join`: normalising thousands of paths shows in the time of every search.
   const path = folder + sep + entry.name
-  return { name: entry.name, path, isFolder: entry.isSymbolicLink() ? isFolder(path) : entry.isDirectory() }
+  // A link to a mount that is down passes for a folder, so that listing it reports the problem.
+  return {
+    name: entry.name,
+    path,
+    isFolder: entry.isSymbolicLink() ? isFolder(path) || isMountDown(path) : entry.isDirectory(),
+  }
 }
 
 /** The files at most `depth` folders below `folder`. The bound also ends a loop of symlinks. */
@@ -65,10 +73,26 @@ export function filesBelow(list: Lister, folder: string, depth: number): Listed[
   return files
 }
 
+const QUIETLY = { throwIfNoEntry: false }
+
+/** Undefined for a file that is missing. Throws for one that is out of reach. */
+export function statOrThrow(path: string): Stats | undefined {
+  try {
+    checkMount(path, false)
+    const stats = lstatSync(path, QUIETLY)
+    if (!stats?.isSymbolicLink()) return stats
+    checkMount(path)
+    return statSync(path, QUIETLY)
+  } catch (error) {
+    if (isMissing(error)) return undefined
+    throw error
+  }
+}
+
 /** Undefined for a file that is missing or out of reach. */
 export function statOf(path: string): Stats | undefined {
   try {
-    return statSync(path, { throwIfNoEntry: false })
+    return statOrThrow(path)
   } catch {
     return undefined
   }
@@ -80,6 +104,7 @@ export function isFolder(path: string): boolean {
 
 /** Refuses a pipe or a device, whose reading might never end. */
 function withFile<Result>(path: string, read: (descriptor: number, size: number) => Result): Result {
+  checkMount(path)
   const descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK)
   try {
     const stats = fstatSync(descriptor)

@@ -1,7 +1,9 @@
 // Watches a chosen set of folders, each without its subfolders.
+
 import { type FSWatcher, watch } from 'node:fs'
 import { dirname, join, sep } from 'node:path'
 import { isMissing } from './files.ts'
+import { isMountDown } from './mounts/guard.ts'
 
 export interface FolderEvents {
   /** Something at `path` was written or, with `isStructural`, may have come or gone. */
@@ -38,6 +40,7 @@ export class FolderWatch {
 
   #watchNearest(folder: string): string | undefined {
     if (this.#watchers.has(folder)) return folder
+    if (isMountDown(folder)) return undefined
     try {
       const watcher = watch(folder, (kind, name) => this.#receive(folder, name, kind === 'rename'))
       watcher.on('error', (error) => {

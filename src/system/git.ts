@@ -1,6 +1,8 @@
 // Which repository a folder belongs to, read from git's own files: starting git for each folder would be too slow.
+
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path'
 import { readText, statOf } from './files.ts'
+import { checkMount, MountDown } from './mounts/guard.ts'
 
 export interface Checkout {
   /** The main working tree. */
@@ -9,10 +11,22 @@ export interface Checkout {
   worktree: string | null
 }
 
+/** Undefined for a folder that is in none, or is gone. Null while a mount that would tell is down. */
+export function checkoutOf(folder: string, home: string): Checkout | undefined | null {
+  try {
+    return isAbsolute(folder) ? nearestCheckout(folder, home) : undefined
+  } catch (error) {
+    if (error instanceof MountDown) return null
+    throw error
+  }
+}
+
 /** A repository at `home` or above it holds dotfiles, and is not the project of everything below. */
-export function checkoutOf(folder: string, home: string): Checkout | undefined {
-  if (!isAbsolute(folder) || !statOf(folder)) return undefined
+function nearestCheckout(folder: string, home: string): Checkout | undefined {
+  checkMount(folder)
+  if (!statOf(folder)) return undefined
   for (let top = folder; top !== home && top !== dirname(top); top = dirname(top)) {
+    checkMount(join(top, '.git'))
     const marker = statOf(join(top, '.git'))
     if (marker) return (marker.isFile() && linkedCheckout(top)) || { repository: top, worktree: null }
   }
@@ -22,6 +36,7 @@ export function checkoutOf(folder: string, home: string): Checkout | undefined {
 /** A submodule has such a file too, but no `commondir`. */
 function linkedCheckout(top: string): Checkout | undefined {
   const pointer = readText(join(top, '.git'))?.match(/^gitdir: (.+?)\r?$/m)?.[1]
+  if (pointer) checkMount(resolve(top, pointer))
   const common = pointer && readText(resolve(top, pointer, 'commondir'))?.trim()
   if (!pointer || !common) return undefined
   const shared = resolve(top, pointer, common)

@@ -1,7 +1,9 @@
 // Paths that only some commands ask for. Apart from environment.ts, which every command loads.
+
 import { realpathSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { type Environment, folderFrom, platformDataFolder } from './environment.ts'
+import { checkMount } from './mounts/guard.ts'
 
 /** Where programs that follow XDG keep their settings, which some do on every system. */
 export function xdgConfigFolder(env: Environment): string {
@@ -19,9 +21,10 @@ export function ownScript({ bundle = '' }: Environment): string {
   return join(bundle, 'cli.js')
 }
 
-/** With symlinks resolved. The same path for a folder that is gone. */
+/** With symlinks resolved. The same path for a folder that is gone or out of reach. */
 export function realFolder(folder: string): string {
   try {
+    checkMount(folder)
     return realpathSync.native(folder)
   } catch {
     return resolve(folder)

@@ -7,7 +7,10 @@ import { CLI } from './perch.js'
 /** `get` gives the parsed body and throws unless the status is 200; `request` and `post` give the Response. */
 export async function startDaemon(sandbox, ...args) {
   const port = args.includes('--port') ? [] : ['--port', '0']
-  const child = spawn(process.execPath, [CLI, 'board', ...port, ...args], { cwd: sandbox.home, env: sandbox.env })
+  const child = spawn(sandbox.node ?? process.execPath, [CLI, 'board', ...port, ...args], {
+    cwd: sandbox.home,
+    env: sandbox.env,
+  })
   const exited = once(child, 'exit')
   const stop = async (signal = 'SIGTERM') => {
     child.kill(signal)

@@ -1,4 +1,5 @@
 // One served repository: its watcher, what was seen in it, and the news that something changed.
+
 import { EventEmitter } from 'node:events'
 import { basename } from 'node:path'
 import type { Tree } from '../../core/board/model.ts'
@@ -10,6 +11,7 @@ import type { Changes } from '../../ingest/repository/snapshot.ts'
 import { readTree } from '../../ingest/repository/tree.ts'
 import { RepositoryWatcher } from '../../ingest/repository/watcher.ts'
 import { storeBoard } from '../../store/boards.ts'
+import { isMountDown } from '../../system/mounts/guard.ts'
 import { realFolder } from '../../system/places.ts'
 import type { Perch } from '../perch.ts'
 import { Journal } from './journal.ts'
@@ -50,6 +52,7 @@ export class Board extends EventEmitter {
   }
 
   get tree(): Tree {
+    if (!this.#tree && isMountDown(this.root)) return UNREAD_TREE
     this.#tree ??= this.watcher ? readTree(this.root, this.#ignored) : UNREAD_TREE
     return this.#tree
   }

@@ -1,4 +1,5 @@
 // The repositories that one daemon serves: those that were named, and those of open sessions.
+
 import { randomBytes } from 'node:crypto'
 import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
@@ -10,6 +11,7 @@ import type { Json } from '../../core/json.ts'
 import { LIMITS } from '../../core/limits.ts'
 import { isWithin } from '../../core/paths.ts'
 import { isFolder, statOf } from '../../system/files.ts'
+import { isMountDown } from '../../system/mounts/guard.ts'
 import { realFolder } from '../../system/places.ts'
 import type { Monitor } from '../daemon/monitor.ts'
 import { hooksInstalled } from '../hooks/status.ts'
@@ -91,7 +93,7 @@ export class Boards {
   }
 
   async model(board: Board): Promise<Model> {
-    const hasHooks = await hooksInstalled(this.#perch.env, board.root).catch(() => false)
+    const hasHooks = !isMountDown(board.root) && (await hooksInstalled(this.#perch.env, board.root).catch(() => false))
     const { partial: _, touched, compRecent, overlays, taskEvidence, ...moving } = this.tick(board)
     const { declared, observed } = board.journal
     const { port } = this

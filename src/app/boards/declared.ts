@@ -5,6 +5,7 @@ import { LIMITS } from '../../core/limits.ts'
 import type { Plan } from '../../core/plan/plan.ts'
 import { remembering } from '../../core/remembering.ts'
 import { statOf } from '../../system/files.ts'
+import { checkMount, isMountDown } from '../../system/mounts/guard.ts'
 import { claimsOf } from '../plan/claims.ts'
 import { isStarterPlan, PLAN_FILE, readPlan } from '../plan/plan.ts'
 
@@ -17,11 +18,11 @@ export interface PlanFile extends Declared {
 const REMEMBERED_CLAIMS = 2 * (LIMITS.rememberedFiles + LIMITS.treeEntries)
 const NO_PLAN: Plan = { title: null, components: [], looseTasks: [], decisions: [], warnings: [] }
 
-/** Gives `known` back while the file is unchanged. A plan that cannot be read becomes a warning. */
+/** Gives `known` back while the file is unchanged or its mount is down. A plan that cannot be read becomes a warning. */
 export function currentPlan(root: string, now: number, known?: PlanFile): PlanFile {
   const stats = statOf(join(root, PLAN_FILE))
   const stamp = [stats?.size, stats?.mtimeMs, stats?.ctimeMs, stats?.ino].join()
-  if (known?.stamp === stamp) return known
+  if (known && (known.stamp === stamp || isMountDown(join(root, PLAN_FILE)))) return known
   const plan = planIn(root)
   return {
     ...{ plan, stamp, claims: remembering(claimsOf(plan), REMEMBERED_CLAIMS), isStarter: isStarterPlan(plan) },
@@ -32,6 +33,7 @@ export function currentPlan(root: string, now: number, known?: PlanFile): PlanFi
 
 function planIn(root: string): Plan {
   try {
+    checkMount(join(root, PLAN_FILE))
     return readPlan(root) ?? NO_PLAN
   } catch (error) {
     return { ...NO_PLAN, warnings: [{ line: 1, message: messageOf(error) }] }

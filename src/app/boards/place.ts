@@ -14,6 +14,7 @@ export function isTooWide(folder: string, home: string): boolean {
 export function repositoryOf(cwd: string, home: string): string | undefined {
   if (!isAbsolute(cwd) || !isFolder(cwd)) return undefined
   const checkout = checkoutOf(cwd, home)
+  if (checkout === null) return undefined
   const folder = realFolder(checkout?.worktree ?? checkout?.repository ?? cwd)
   const isSystemFolder = !checkout && dirname(cwd) === dirname(dirname(cwd))
   return isSystemFolder || isTooWide(folder, home) ? undefined : folder

@@ -1,7 +1,9 @@
 // What a repository holds, as last seen. File events and polling only say where to look: this finds what changed.
+
 import { lstatSync, type Stats } from 'node:fs'
 import { join, posix } from 'node:path'
 import { LIMITS } from '../../core/limits.ts'
+import { checkMount } from '../../system/mounts/guard.ts'
 import { type Ignored, parentOf } from './ignored.ts'
 import { childOf, entriesOf } from './tree.ts'
 
@@ -135,6 +137,7 @@ export class Snapshot {
 
   #stat(path: string): Stats | undefined {
     try {
+      checkMount(join(this.#root, path), false)
       return lstatSync(join(this.#root, path), { throwIfNoEntry: false })
     } catch {
       return undefined

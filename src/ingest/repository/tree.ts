@@ -1,8 +1,10 @@
 // The file tree, breadth first, so that what is cut is the deepest.
+
 import { type Dirent, readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Abridgement, Tree, TreeNode } from '../../core/board/model.ts'
 import { LIMITS } from '../../core/limits.ts'
+import { checkMount } from '../../system/mounts/guard.ts'
 import type { Ignored } from './ignored.ts'
 
 const byName = new Intl.Collator('en').compare
@@ -14,6 +16,7 @@ export function childOf(folder: string, name: string): string {
 /** Files and folders, but no symlinks. A folder that cannot be read is empty. */
 export function entriesOf(root: string, folder: string): Dirent[] {
   try {
+    checkMount(join(root, folder))
     return readdirSync(join(root, folder), { withFileTypes: true }).filter(
       (each) => each.isFile() || each.isDirectory(),
     )

@@ -1,11 +1,13 @@
 // Follows a repository's files. Linux gets a watch for each folder that is not ignored, since a recursive one there
 // spends a limit shared with the user's editor on node_modules. Elsewhere a recursive watch is a single handle.
+
 import { type FSWatcher, watch } from 'node:fs'
 import { join, posix, sep } from 'node:path'
-import { setImmediate as otherWork } from 'node:timers/promises'
+import { setTimeout as delay, setImmediate as otherWork } from 'node:timers/promises'
 import { codeOf, messageOf } from '../../core/errors.ts'
 import { LIMITS } from '../../core/limits.ts'
 import { isMissing } from '../../system/files.ts'
+import { isMountDown } from '../../system/mounts/guard.ts'
 import { type Ignored, parentOf, RULES_FILE } from './ignored.ts'
 import { type Changes, Snapshot } from './snapshot.ts'
 import { childOf } from './tree.ts'
@@ -65,6 +67,7 @@ export class RepositoryWatcher {
     const recursive = this.#options.platform === 'darwin' || this.#options.platform === 'win32'
     if (this.polling || this.#closed || (recursive && folder)) return
     this.#unwatch(folder)
+    if (isMountDown(join(this.#root, folder))) return
     try {
       const watcher = watch(join(this.#root, folder), { recursive }, (event, name) =>
         this.#notice(name ? childOf(folder, name.replaceAll(sep, '/')) : folder, event === 'rename'),
@@ -131,10 +134,15 @@ export class RepositoryWatcher {
   /** One job at a time, in slices, so that the server keeps answering. */
   #queue(job: Generator<void>): Promise<void> {
     const run = async (): Promise<void> => {
-      for (let sliceEnd = Date.now() + SLICE_MS; !this.#closed && !job.next().done; ) {
-        if (Date.now() < sliceEnd) continue
+      while (!this.#closed) {
+        // The job waits, or every file would seem to be gone.
+        if (isMountDown(this.#root)) {
+          await delay(POLL_MS, undefined, { ref: false })
+          continue
+        }
+        for (const sliceEnd = Date.now() + SLICE_MS; Date.now() < sliceEnd; )
+          if (this.#closed || job.next().done) return
         await otherWork()
-        sliceEnd = Date.now() + SLICE_MS
       }
     }
     this.#work = this.#work.then(run).catch((error) => this.#options.log(`${this.#root}: ${messageOf(error)}`))
