@@ -3,7 +3,6 @@ import { chmodSync, cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { build } from 'rolldown'
-import { WRAPPER, writeBytecode } from './lib/bytecode.mjs'
 import { noticesFor } from './lib/notices.mjs'
 import { buildPage } from './lib/page.mjs'
 
@@ -11,9 +10,12 @@ const root = fileURLToPath(new URL('..', import.meta.url))
 const dir = resolve(root, process.argv[2] ?? 'dist')
 const { version, dependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'))
 
+// Tells two builds of one version apart, and which is the later: see src/system/build.ts.
+const buildId = `${version}+${Date.now()}`
+
 // What the quick commands load, each with all that it imports, in one file instead of dozens.
 const groups = [
-  { name: 'start', test: /cli[/\\](arguments|commands|commands[/\\](status|find))\.ts$/ },
+  { name: 'start', test: /cli[/\\](arguments|commands|commands[/\\](status|find))\.ts$|system[/\\]build\.ts$/ },
   { name: 'alone', test: /cli[/\\]status-alone\.ts$|system[/\\]processes[/\\]proc\.ts$/ },
   { name: 'search', test: /cli[/\\]find-alone\.ts$/ },
 ]
@@ -25,15 +27,8 @@ function escapeWideCharacters(chunk) {
   )
 }
 
-rmSync(dir, { recursive: true, force: true })
-const { output } = await build({
+const common = {
   cwd: root,
-  input: {
-    cli: 'src/cli/launch.ts',
-    main: 'src/cli/main.ts',
-    worker: 'src/ingest/worker.ts',
-    'tui-watcher': 'src/tui/watcher.ts',
-  },
   platform: 'node',
   // A package's module build can be tree-shaken, and jsonc-parser's other build cannot be bundled.
   resolve: { mainFields: ['module', 'main'] },
@@ -43,8 +38,16 @@ const { output } = await build({
   external: Object.keys(dependencies),
   transform: {
     target: 'node20',
-    define: { PERCH_VERSION: JSON.stringify(version), PERCH_WRAPPER: JSON.stringify(WRAPPER) },
+    define: { PERCH_VERSION: JSON.stringify(version), PERCH_BUILD: JSON.stringify(buildId) },
   },
+}
+
+rmSync(dir, { recursive: true, force: true })
+// Apart, so that it shares no file with what it loads.
+await build({ ...common, input: { cli: 'src/cli/launch.ts' }, output: { dir, format: 'cjs', comments: false } })
+const { output } = await build({
+  ...common,
+  input: { main: 'src/cli/main.ts', worker: 'src/ingest/worker.ts', 'tui-watcher': 'src/tui/watcher.ts' },
   // CommonJS, because Node starts it faster than a module, and start-up is most of a command's time.
   output: {
     dir,
@@ -55,13 +58,10 @@ const { output } = await build({
     codeSplitting: { groups },
   },
 })
-// The libraries of the server and of MCP would double the package, and load once for a long run.
-for (const { name, fileName, code } of output) {
-  const isWorthIt = code.length < 50_000 || groups.some((group) => group.name === name)
-  if (isWorthIt && name !== 'cli') writeBytecode(join(dir, fileName))
-}
 writeFileSync(join(dir, 'package.json'), '{ "type": "commonjs" }\n')
 cpSync(join(root, 'src/desktop/hosts'), join(dir, 'hosts'), { recursive: true })
 const bundled = [...output.flatMap((chunk) => chunk.moduleIds ?? []), ...(await buildPage(root, join(dir, 'web')))]
 writeFileSync(join(dir, 'THIRD-PARTY-NOTICES.txt'), noticesFor(bundled))
 chmodSync(join(dir, 'cli.js'), 0o755)
+// Last: a running daemon hands over when it sees this change.
+writeFileSync(join(dir, 'build.json'), `${JSON.stringify({ build: buildId })}\n`)

@@ -1,25 +1,22 @@
 #!/usr/bin/env node
-// Loads the bundle's files with the bytecode that the build made of them: compiling is much of a command's time.
-// V8 passes over bytecode from another version of itself.
-import { existsSync, readFileSync } from 'node:fs'
-import { Script } from 'node:vm'
+// Loads the bundle's files through the code cache: compiling is much of a quick command's time.
+import { readFileSync } from 'node:fs'
+import { openCodeCache } from './code-cache.ts'
 
-declare const PERCH_WRAPPER: [start: string, end: string]
-
+const [command = 'status', ...rest] = process.argv.slice(2)
+const isQuick = ['status', 'find'].includes(command) && !rest.includes('--help') && !rest.includes('-h')
+const compile = openCodeCache(isQuick)
 const loaded = new Map<string, { exports: unknown }>()
 
 function load(name: string): unknown {
   if (!name.startsWith('./')) return require(name)
   let module = loaded.get(name)
   if (!module) {
+    const filename = __dirname + name.slice(1)
+    const source = `(function (exports, require, module, __filename, __dirname) {${readFileSync(filename, 'latin1')}\n})`
     module = { exports: {} }
     loaded.set(name, module)
-    const filename = __dirname + name.slice(1)
-    const script = new Script(PERCH_WRAPPER.join(readFileSync(filename, 'latin1')), {
-      filename,
-      ...(existsSync(`${filename}.v8`) && { cachedData: readFileSync(`${filename}.v8`) }),
-    })
-    script.runInThisContext()(module.exports, load, module, filename, __dirname)
+    compile(source, filename).runInThisContext()(module.exports, load, module, filename, __dirname)
   }
   return module.exports
 }

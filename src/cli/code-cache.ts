@@ -1,0 +1,124 @@
+// V8's bytecode of the bundle's files, made on this machine and kept in the data folder.
+// V8 checks little, and crashes on bytecode that is damaged or from another build of Node. So an entry is a gzip stream,
+// for its checksum, that begins with all that the bytecode depends on. Any failure means compiling as usual.
+import {
+  closeSync,
+  fstatSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  type Stats,
+  statSync,
+  writeFileSync,
+} from 'node:fs'
+import { basename, dirname, join } from 'node:path'
+import { Script } from 'node:vm'
+import { dataFolder } from '../system/environment.ts'
+
+declare const PERCH_BUILD: string
+
+interface Cache {
+  /** One for each build and Node, so that two in use do not overwrite each other's entries. */
+  folder: string
+  runtime: string
+}
+
+const FOLDERS_KEPT = 4
+/** Larger than any entry, which is then read into one buffer. */
+const BUFFER_BYTES = 2 ** 21
+const WRITABLE_BY_OTHERS = 0o022
+
+/** Gives the function that compiles a file. Without `isWriting`, it adds nothing to the cache. */
+export function openCodeCache(isWriting: boolean): (source: string, filename: string) => Script {
+  const cache = attempt(findCache)
+  return (source, filename) => {
+    if (!cache) return new Script(source, { filename })
+    const file = join(cache.folder, `${basename(filename)}.gz`)
+    const header = Buffer.from(`${cache.runtime}\0${source}\0`, 'latin1')
+    const cachedData = attempt(() => readEntry(file, header))
+    if (!cachedData && isWriting) attempt(() => writeEntry(file, header, () => bytecodeOf(source, filename)))
+    const script = new Script(source, { filename, ...(cachedData && { cachedData }) })
+    if (script.cachedDataRejected && isWriting) attempt(() => rmSync(file))
+    return script
+  }
+}
+
+function findCache(): Cache | undefined {
+  const { platform, arch, version, versions, execPath, execArgv, env: variables } = process
+  const home = variables[platform === 'win32' ? 'USERPROFILE' : 'HOME']
+  if (!home) return undefined
+  const data = dataFolder({ home, platform, variables })
+  const { ino, size, ctimeMs } = statSync(execPath)
+  // Then the file may not be the program that is running.
+  const isNodeReplaced = ctimeMs > Date.now() - process.uptime() * 1000
+  // Under sudo, it would leave files in another user's folder that they could not remove.
+  if (isNodeReplaced || !isOwn(statSync(data))) return undefined
+  return {
+    folder: join(data, 'code-cache', [PERCH_BUILD, version, arch, ino].join('-')),
+    runtime: JSON.stringify([platform, arch, versions, execPath, ino, size, ctimeMs, execArgv, variables.NODE_OPTIONS]),
+  }
+}
+
+/** Windows has no such owners or modes, and keeps a user's folders private. */
+function isOwn(stats: Stats): boolean {
+  const isShared = stats.isFile() && (stats.mode & WRITABLE_BY_OTHERS) !== 0
+  return !process.getuid || (stats.uid === process.getuid() && !isShared)
+}
+
+function readEntry(file: string, header: Buffer): Buffer | undefined {
+  if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return undefined
+  const descriptor = openSync(file, 'r')
+  try {
+    if (!isOwn(fstatSync(descriptor))) return undefined
+    const entry = zlib().gunzipSync(readFileSync(descriptor), { chunkSize: BUFFER_BYTES })
+    return header.equals(entry.subarray(0, header.length)) ? entry.subarray(header.length) : undefined
+  } finally {
+    closeSync(descriptor)
+  }
+}
+
+function writeEntry(file: string, header: Buffer, bytecode: () => Buffer): void {
+  if (mkdirSync(dirname(file), { recursive: true, mode: 0o700 })) removeOldest(dirname(dirname(file)))
+  const partial = `${file}.${process.pid}`
+  try {
+    // First, so that a disk that is full or read-only costs no compiling.
+    writeFileSync(partial, header, { mode: 0o600, flag: 'wx' })
+    writeFileSync(partial, zlib().gzipSync(Buffer.concat([header, bytecode()]), { level: 0 }), { mode: 0o600 })
+    renameSync(partial, file)
+  } finally {
+    rmSync(partial, { force: true })
+  }
+}
+
+/** Of every function. The flag is put back first, since V8 takes only bytecode that was saved under its own flags. */
+function bytecodeOf(source: string, filename: string): Buffer {
+  const { setFlagsFromString }: typeof import('node:v8') = require('node:v8')
+  let script: Script
+  setFlagsFromString('--no-lazy')
+  try {
+    script = new Script(source, { filename })
+  } finally {
+    setFlagsFromString('--lazy')
+  }
+  return script.createCachedData()
+}
+
+function removeOldest(root: string): void {
+  const folders = readdirSync(root).map((name) => join(root, name))
+  folders.sort((a, b) => statSync(b).mtimeMs - statSync(a).mtimeMs)
+  for (const folder of folders.slice(FOLDERS_KEPT)) rmSync(folder, { recursive: true, force: true })
+}
+
+/** Loaded only when there is an entry. */
+const zlib = (): typeof import('node:zlib') => require('node:zlib')
+
+function attempt<Result>(work: () => Result): Result | undefined {
+  try {
+    return work()
+  } catch {
+    return undefined
+  }
+}
