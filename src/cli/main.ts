@@ -1,11 +1,17 @@
+import { daemonRecord, STATE_VARIABLE } from '../app/daemon/ask.ts'
 import { codeOf, Failure, messageOf, UsageError } from '../core/errors.ts'
-import { currentEnvironment } from '../system/environment.ts'
+import { isPackageChanged, PackageChanged } from '../system/build.ts'
+import { currentEnvironment, type Environment } from '../system/environment.ts'
 import { parseArguments } from './arguments.ts'
 import type { Command } from './command.ts'
 import { BARE, COMMANDS } from './commands.ts'
 import { print, warn } from './output.ts'
 
 declare const PERCH_VERSION: string
+declare const PERCH_BUILD: string
+
+/** They leave a daemon of an earlier build as it is, since they do not use the user's store. */
+const WITHOUT_STORE = ['stop', 'logs', 'shell', 'demo', 'selftest']
 
 async function main(args: string[]): Promise<number | undefined> {
   const [first, ...rest] = args
@@ -30,14 +36,23 @@ async function runCommand(first: string, command: Command, rest: string[]): Prom
   const input = parseArguments(first, command, rest)
   if (input.has('help')) return void print((await import('./views/help.ts')).commandHelp(first, command))
   const { run } = await command.load()
-  const env = await currentEnvironment(__dirname, PERCH_VERSION)
+  const env = await currentEnvironment(__dirname, PERCH_VERSION, PERCH_BUILD)
   try {
+    if (!command.silent && !WITHOUT_STORE.includes(first)) await replaceEarlierDaemon(env)
     return await run({ ...input, env })
   } catch (error) {
+    // A file that it loads late is then missing, or from another build.
+    if (isPackageChanged(env)) throw error instanceof Failure ? error : new PackageChanged()
     if (!(await import('../store/failures.ts')).isDamage(error)) throw error
     await (await import('../app/mend.ts')).mendStore(env, warn)
     return run({ ...input, env })
   }
+}
+
+async function replaceEarlierDaemon(env: Environment): Promise<void> {
+  const record = daemonRecord(env)
+  if (!record || record.build === env.build || env.variables[STATE_VARIABLE]) return
+  await (await import('../app/daemon/replace.ts')).replaceDaemon(env, record, warn)
 }
 
 function fail(error: unknown): number {

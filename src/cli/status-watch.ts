@@ -1,10 +1,13 @@
 // `status --watch`: redraws on a terminal, and elsewhere prints each change.
 import { setTimeout as sleep } from 'node:timers/promises'
 import { observe, type Status, statusOf } from '../app/live/observe.ts'
-import { openPerch } from '../app/perch.ts'
+import { whyOutdated } from '../app/outdated.ts'
+import { openPerch, type Perch } from '../app/perch.ts'
 import { standingOf } from '../core/session.ts'
 import type { Environment } from '../system/environment.ts'
 import { print, printJson } from './output.ts'
+
+type Table = ((status: Status) => string[]) | undefined
 
 const EVERY_MS = 500
 /** The other screen, without a cursor or line wrapping. */
@@ -12,20 +15,28 @@ const ENTER = '\x1b[?1049h\x1b[?25l\x1b[?7l'
 const LEAVE = '\x1b[?7h\x1b[?25h\x1b[?1049l'
 
 /** Without `table`, each change is one line of JSON. */
-export async function watchStatus(
-  env: Environment,
-  withHidden: boolean,
-  table: ((status: Status) => string[]) | undefined,
-): Promise<never> {
+export async function watchStatus(env: Environment, withHidden: boolean, table: Table): Promise<never> {
   const perch = openPerch(env)
   const { stdout } = process
   const redraws = table && stdout.isTTY
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit(0))
-  if (redraws) {
-    stdout.write(ENTER)
-    process.on('exit', () => stdout.write(LEAVE))
-  }
+  if (!redraws) return follow(perch, withHidden, table)
+  const leave = (): void => void stdout.write(LEAVE)
+  stdout.write(ENTER)
+  process.on('exit', leave)
+  // Before the error is shown, which would vanish with the other screen.
+  return follow(perch, withHidden, table).finally(() => {
+    process.off('exit', leave)
+    leave()
+  })
+}
+
+async function follow(perch: Perch, withHidden: boolean, table: Table): Promise<never> {
+  const { stdout } = process
+  const redraws = table && stdout.isTTY
   for (let shown = ''; ; await sleep(EVERY_MS)) {
+    const outdated = whyOutdated(perch)
+    if (outdated) throw outdated
     const { open, all } = await observe(perch)
     const status = statusOf(perch, withHidden ? all : open)
     const current = redraws

@@ -4,6 +4,7 @@ import { askDaemon } from '../app/daemon/ask.ts'
 import { updateIndex } from '../app/indexing.ts'
 import type { Live } from '../app/live/live-session.ts'
 import { observe } from '../app/live/observe.ts'
+import { whyOutdated } from '../app/outdated.ts'
 import type { Perch } from '../app/perch.ts'
 import { search } from '../app/search.ts'
 import { parseSearch } from '../app/search-options.ts'
@@ -27,15 +28,28 @@ const annotations = { readOnlyHint: true, openWorldHint: false }
 const limit = z.number().int().min(1).max(LIMITS.mcpResults).default(10)
 const path = z.string().min(1).max(LIMITS.pathChars)
 
-export function addTools(server: McpServer, perch: Perch): void {
+/** `onOutdated` is called when an upgrade leaves this process unable to answer. The call gets the reason as its error. */
+export function addTools(server: McpServer, perch: Perch, onOutdated: (reason: Error) => void): void {
   const { env, store } = perch
   let last: Promise<unknown> = Promise.resolve()
+  function checkUpToDate(): void {
+    const reason = whyOutdated(perch)
+    if (!reason) return
+    onOutdated(reason)
+    throw reason
+  }
   /** One call at a time, so that calls made together share one indexing. */
   const answering =
     <Input>(answer: (input: Input) => Promise<string>) =>
     (input: Input) => {
       const reply = last
+        .then(checkUpToDate)
         .then(() => answer(input))
+        // Again, for a call that failed because an upgrade came in the middle of it.
+        .catch((error) => {
+          checkUpToDate()
+          throw error
+        })
         .then(
           (text) => ({ content: [{ type: 'text' as const, text }] }),
           (error) => ({

@@ -11,13 +11,15 @@ export interface Environment {
   /** The folder of the built program. Absent when tests run the source, which then starts no workers. */
   bundle?: string
   version?: string
+  /** Tells builds of one version apart: see build.ts. */
+  build?: string
 }
 
-export async function currentEnvironment(bundle: string, version: string): Promise<Environment> {
+export async function currentEnvironment(bundle: string, version: string, build: string): Promise<Environment> {
   const { platform, env: variables } = process
   const home = variables[platform === 'win32' ? 'USERPROFILE' : 'HOME'] || (await import('node:os')).homedir()
   if (!isAbsolute(home)) throw new Failure(`the home folder is not an absolute path: ${home}`)
-  return { home, platform, variables, bundle, version }
+  return { home, platform, variables, bundle, version, build }
 }
 
 /** The folder that a variable names. A quoted `~` reaches programs unexpanded, so it is expanded here. */

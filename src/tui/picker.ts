@@ -2,6 +2,7 @@
 import { type ChildProcess, fork } from 'node:child_process'
 import { join } from 'node:path'
 import type { Live } from '../app/live/live-session.ts'
+import { whyOutdated } from '../app/outdated.ts'
 import type { Perch } from '../app/perch.ts'
 import type { Went } from '../app/resume/go-back.ts'
 import { Failure, messageOf } from '../core/errors.ts'
@@ -131,7 +132,11 @@ export async function pick(perch: Perch, { all, cdFile }: PickerOptions): Promis
 
   const onSignal = (signal: keyof typeof SIGNALS): never => process.exit(128 + SIGNALS[signal])
 
-  const clock = setInterval(refresh, CLOCK_MS)
+  const clock = setInterval(() => {
+    const outdated = whyOutdated(perch)
+    if (outdated) fail(outdated)
+    else refresh()
+  }, CLOCK_MS)
   const stopReading = readInput(process.stdin, onInput)
   try {
     return await new Promise((resolve, reject) => {

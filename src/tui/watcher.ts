@@ -7,6 +7,7 @@ import { messageOf } from '../core/errors.ts'
 import { currentEnvironment } from '../system/environment.ts'
 
 declare const PERCH_VERSION: string
+declare const PERCH_BUILD: string
 
 export interface News {
   /** Hidden ones too. */
@@ -23,7 +24,7 @@ const tellOpen = (open: Live[]): void => tell({ open: open.map((live) => ({ ...l
 const complain = (error: unknown): void => tell({ problem: messageOf(error) })
 
 async function watch(): Promise<void> {
-  const perch = openPerch(await currentEnvironment(__dirname, PERCH_VERSION))
+  const perch = openPerch(await currentEnvironment(__dirname, PERCH_VERSION, PERCH_BUILD))
   const look = async (): Promise<void> => tellOpen((await observe(perch)).all)
   await look()
 

@@ -1,28 +1,26 @@
-// Starts and stops the daemon as a process of its own.
+// Starts the daemon as a process of its own.
 import { spawn } from 'node:child_process'
 import { closeSync, mkdirSync, openSync, readFileSync, renameSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Failure } from '../../core/errors.ts'
-import { number } from '../../core/json.ts'
-import { tryLock } from '../../store/lock.ts'
 import { dataFolder, type Environment } from '../../system/environment.ts'
-import { readObject, statOf } from '../../system/files.ts'
+import { statOf } from '../../system/files.ts'
 import { ownScript } from '../../system/places.ts'
-import { askDaemon, daemonFile } from './ask.ts'
+import { askDaemon } from './ask.ts'
 import type { Running } from './questions.ts'
+import { type DaemonOptions, stateVariable } from './state.ts'
 
 const LOG_BYTES = 1024 * 1024
 const START_MS = 60_000
-const STOP_MS = 5000
 const POLL_MS = 40
 
 export function logFile(env: Environment): string {
   return join(dataFolder(env), 'daemon.log')
 }
 
-/** `args` are those of the command that runs it in the foreground. */
-export async function startInBackground(env: Environment, args: string[]): Promise<Running> {
+/** `args` are those of the command that runs it in the foreground. `options` take their place. */
+export async function startInBackground(env: Environment, args: string[], options?: DaemonOptions): Promise<Running> {
   const file = logFile(env)
   mkdirSync(dataFolder(env), { recursive: true, mode: 0o700 })
   if ((statOf(file)?.size ?? 0) > LOG_BYTES) renameSync(file, `${file}.old`)
@@ -30,7 +28,11 @@ export async function startInBackground(env: Environment, args: string[]): Promi
   const child = spawn(process.execPath, [ownScript(env), ...args], {
     // Not here: the daemon would keep this folder's drive busy.
     cwd: dataFolder(env),
-    env: { ...env.variables, PERCH_HOME: dataFolder(env) },
+    env: {
+      ...env.variables,
+      PERCH_HOME: dataFolder(env),
+      ...stateVariable({ isBackground: true, ...(options && { options }) }),
+    },
     stdio: ['ignore', log, log],
     detached: true,
     windowsHide: true,
@@ -45,26 +47,4 @@ export async function startInBackground(env: Environment, args: string[]): Promi
   }
   const said = readFileSync(file).subarray(from).toString().replaceAll('perch: ', '').trim()
   throw new Failure(`the daemon did not start${said && `: ${said}`}`)
-}
-
-/** False when none was running. */
-export async function stopDaemon(env: Environment): Promise<boolean> {
-  const folder = dataFolder(env)
-  const isRunning = (): boolean => {
-    const release = tryLock(folder, 'daemon')
-    release?.()
-    return !release
-  }
-  const hasStopped = async (): Promise<boolean> => {
-    for (const deadline = Date.now() + STOP_MS; isRunning() && Date.now() < deadline; ) await sleep(POLL_MS)
-    return !isRunning()
-  }
-  if (!statOf(folder) || !isRunning()) return false
-  await askDaemon(env, 'stop', {})
-  if (await hasStopped()) return true
-  // While the lock is held, the pid is still the daemon's.
-  const pid = number(readObject(daemonFile(env))?.pid)
-  if (pid) process.kill(pid, 'SIGKILL')
-  if (await hasStopped()) return true
-  throw new Failure('the daemon does not stop')
 }

@@ -17,6 +17,8 @@ export class History {
   readonly #watch: HistoryWatch
   readonly #onChange: () => void
   #sweepAt = 0
+  /** Apart from the time, which an update that is under way sets when it ends. */
+  #isSweepWanted = false
   #indexer: ChildProcess | undefined
   #isBehind = true
   /** The system's watches ran out. */
@@ -37,18 +39,19 @@ export class History {
 
   /** False while the store may lack something that is on disk. */
   get isCurrent(): boolean {
-    return !this.#isBehind && !this.isPolling
+    return !this.#isBehind && !this.#isSweepWanted && !this.isPolling
   }
 
   sweepSoon(): void {
-    this.#sweepAt = 0
+    this.#isSweepWanted = true
   }
 
   /** Gives the keys of the sessions that changed. */
   async update(): Promise<Set<number>> {
     const { store, env, roots } = this.#perch
-    const isSweep = performance.now() >= this.#sweepAt
+    const isSweep = this.#isSweepWanted || performance.now() >= this.#sweepAt
     if (this.#indexer || (this.#isBehind && !isSweep)) return new Set()
+    this.#isSweepWanted = false
     if (isSweep) this.#watch.reset()
     const touched = this.#watch.take(roots)
     const nextSweep = isSweep ? performance.now() + (this.isPolling ? POLLING_MS : SWEEP_MS) : this.#sweepAt

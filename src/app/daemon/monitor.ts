@@ -10,6 +10,7 @@ import { configFile, loadConfig } from '../config.ts'
 import type { Live } from '../live/live-session.ts'
 import { observe } from '../live/observe.ts'
 import { mendStore } from '../mend.ts'
+import { whyOutdated } from '../outdated.ts'
 import type { Perch } from '../perch.ts'
 import { vigil } from '../pet/witness.ts'
 import { History } from './history.ts'
@@ -32,6 +33,10 @@ export class Monitor {
   all: Live[] = []
   /** False when the last look failed, and `open` is from an earlier one. */
   isObserving = false
+  /** Resolves, with the reason, when the package or the store is upgraded. No look is taken after that. */
+  readonly outdated: Promise<Error>
+  #onOutdated: (reason: Error) => void = () => {}
+  #isOutdated = false
   readonly #perch: Perch
   readonly #log: (message: string) => void
   readonly #complain: (error: unknown) => void
@@ -48,6 +53,7 @@ export class Monitor {
   #restUntil = 0
   #shown = new Map<string, string>()
   #configStamp: number | undefined
+  #openings: number
 
   constructor(perch: Perch, log: (message: string) => void) {
     this.#perch = perch
@@ -57,11 +63,15 @@ export class Monitor {
     this.#history = new History(perch, this.wake, log)
     this.#spool = new FolderWatch({ onChange: this.wake, onFailure: () => {} })
     this.#configStamp = statOf(configFile(perch.env))?.ctimeMs
+    this.#openings = perch.store.openings
+    this.outdated = new Promise((resolve) => {
+      this.#onOutdated = resolve
+    })
   }
 
   /** False while the index may be behind the disk. */
   get isIndexed(): boolean {
-    return this.#history.isCurrent
+    return this.#history.isCurrent && !this.#isOutdated && this.#openings === this.#perch.store.openings
   }
 
   /** Gives the function that ends the subscription. */
@@ -83,6 +93,7 @@ export class Monitor {
     // File events that are already queued are delivered in this turn of the loop.
     await nextTurn()
     if (statOf(configFile(this.#perch.env))?.ctimeMs !== this.#configStamp) this.#hasNews = true
+    if (this.#checkUpToDate() && this.#openings !== this.#perch.store.openings) this.#hasNews = true
     this.#looking = this.#looking.then(() => (this.#hasNews && !this.#isClosed ? this.#look() : undefined))
     await this.#looking
   }
@@ -91,6 +102,12 @@ export class Monitor {
   refresh(): Promise<void> {
     this.#hasNews = true
     return this.settle()
+  }
+
+  /** As `refresh`, with every source compared against the store. */
+  sweep(): Promise<void> {
+    this.#history.sweepSoon()
+    return this.refresh()
   }
 
   async close(): Promise<void> {
@@ -108,6 +125,7 @@ export class Monitor {
   }
 
   async #look(): Promise<void> {
+    if (!this.#checkUpToDate()) return
     const startedAt = performance.now()
     this.#hasNews = false
     const changed = new Set<number>()
@@ -120,7 +138,7 @@ export class Monitor {
     await this.#attempt(async () => {
       this.isObserving = false
       const observation = await observe(this.#perch)
-      this.isObserving = true
+      this.isObserving = !this.#isOutdated
       this.open = observation.open
       this.all = observation.all
       this.#witness(this.open)
@@ -171,11 +189,26 @@ export class Monitor {
   async #checkStore(): Promise<void> {
     const { store, env } = this.#perch
     if (store.isDamaged) await mendStore(env, this.#log)
-    if (store.reopenIfReplaced()) this.#history.sweepSoon()
+    store.reopenIfReplaced()
+    // Counted, since any write may have been the one to reopen it.
+    if (store.openings !== this.#openings) this.#history.sweepSoon()
+    this.#openings = store.openings
   }
 
-  /** A process that is killed leaves no file event. */
+  #checkUpToDate(): boolean {
+    if (this.#isClosed || this.#isOutdated) return false
+    const reason = whyOutdated(this.#perch)
+    if (!reason) return true
+    this.#isOutdated = true
+    this.isObserving = false
+    this.#onOutdated(reason)
+    return false
+  }
+
+  /** A process that is killed leaves no file event, and nor does an upgrade. */
   #checkAlive(): void {
+    if (!this.#checkUpToDate()) return
+    if (this.#openings !== this.#perch.store.openings) this.wake()
     if (this.open.some(({ session: { pid } }) => pid !== null && !isAlive(pid))) this.wake()
   }
 
@@ -184,6 +217,7 @@ export class Monitor {
     try {
       await work()
     } catch (error) {
+      if (!this.#isClosed && !this.#checkUpToDate()) return
       this.#perch.store.isDamaged ||= isDamage(error)
       this.#complain(error)
     }

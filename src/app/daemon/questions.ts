@@ -7,6 +7,7 @@ import type { Perch } from '../perch.ts'
 import { type Recapped, searchWithRecaps } from '../search.ts'
 import { parseSearch, type TypedSearch } from '../search-options.ts'
 import type { Monitor } from './monitor.ts'
+import type { Program } from './successor.ts'
 
 export interface Running {
   pid: number
@@ -26,18 +27,20 @@ export interface Questions {
   find(input: TypedSearch, asker: Environment): Promise<Recapped[] | undefined>
   /** True once the store has all that is on disk. */
   settle(input: Nothing, asker: Environment): Promise<true | undefined>
-  /** The store was changed behind the daemon's back. */
+  /** The store was changed behind the daemon's back, and may have sources that are to be read again. */
   refresh(input: Nothing): Promise<true>
   /** Adds the repository at `dir`, if one is named, and whatever of the desktop is not up yet. */
   join(input: { dir?: string | undefined; desktop?: boolean }, asker: Environment): Promise<Running>
   stop(input: Nothing): Promise<Running>
+  /** True when the daemon is about to start again as the asker's build. */
+  handOver(input: Program, asker: Environment): Promise<true | undefined>
 }
 
-export function sessionQuestions(perch: Perch, monitor: Monitor): Omit<Questions, 'join' | 'stop'> {
-  /** Another shell may have other overrides or another time zone, and another version other answers. */
+export function sessionQuestions(perch: Perch, monitor: Monitor): Omit<Questions, 'join' | 'stop' | 'handOver'> {
+  /** Another shell may have other overrides or another time zone. */
   function seesTheSame(asker: Environment): boolean {
     const view = (env: Environment, { roots }: Pick<Perch, 'roots'>): string =>
-      JSON.stringify([env.version, env.variables.TZ, roots.map(({ path }) => path)])
+      JSON.stringify([env.variables.TZ, roots.map(({ path }) => path)])
     return view(asker, loadConfig(asker)) === view(perch.env, perch)
   }
   async function settle(asker: Environment): Promise<true | undefined> {
@@ -46,7 +49,7 @@ export function sessionQuestions(perch: Perch, monitor: Monitor): Omit<Questions
   }
   return {
     settle: (_, asker) => settle(asker),
-    refresh: () => monitor.refresh().then(() => true),
+    refresh: () => monitor.sweep().then(() => true),
     async status({ all }, asker) {
       await monitor.refresh()
       return monitor.isObserving && seesTheSame(asker) ? statusOf(perch, all ? monitor.all : monitor.open) : undefined

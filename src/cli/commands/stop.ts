@@ -1,4 +1,4 @@
-import { stopDaemon } from '../../app/daemon/background.ts'
+import { stopDaemon } from '../../app/daemon/stop.ts'
 import type { Input } from '../command.ts'
 import { print } from '../output.ts'
 

@@ -4,27 +4,36 @@ import { keepCardsPushed } from '../../app/cards/push.ts'
 import { answerQuestions } from '../../app/daemon/listen.ts'
 import { Monitor } from '../../app/daemon/monitor.ts'
 import { type Running, sessionQuestions } from '../../app/daemon/questions.ts'
+import type { DaemonOptions } from '../../app/daemon/state.ts'
+import { canStart, type Program, reinstalled, STOP_SIGNALS, type Successor } from '../../app/daemon/successor.ts'
 import type { Perch } from '../../app/perch.ts'
+import { Failure, messageOf } from '../../core/errors.ts'
 import { momentOf } from '../../core/when.ts'
+import { buildIn, isLaterBuild, isPackageChanged, PackageChanged } from '../../system/build.ts'
 import type { Environment } from '../../system/environment.ts'
 import { warn } from '../output.ts'
 
-export interface DaemonOptions {
-  dir: string | undefined
-  port: number
-  auth: boolean
-  /** With the tray and the cat. */
-  desktop: boolean
-}
-
 type Stop = () => unknown
 
-/** Runs until it is told to stop. The caller holds the daemon's lock. */
-export async function runDaemon(perch: Perch, options: DaemonOptions, onUp: (running: Running) => void): Promise<void> {
+/** Runs until it is told to stop, or gives the daemon that is to take its place. The caller holds the daemon's lock. */
+export async function runDaemon(
+  perch: Perch,
+  options: DaemonOptions,
+  onUp: (running: Running) => void,
+): Promise<Successor | undefined> {
   const log = (message: string): void => warn(`${momentOf(Date.now())} ${message}`)
   const leave = new AbortController()
   const left = new Promise((resolve) => leave.signal.addEventListener('abort', resolve))
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => leave.abort())
+  /** What follows this daemon: another, a failure, or nothing when it was told to stop. */
+  let next: Program | Error | undefined
+  function end(outcome?: Program | Error): void {
+    if (!leave.signal.aborted || !outcome) next = outcome
+    leave.abort()
+  }
+  // Not `once`: Ctrl-C reaches a daemon that was handed over to twice, from the terminal and from its parent.
+  const stopNow = (): void => end()
+  for (const signal of STOP_SIGNALS) process.on(signal, stopNow)
+  const kept = { ...options, added: [...options.added] }
 
   const monitor = new Monitor(perch, log)
   const stops: Stop[] = [() => monitor.close()]
@@ -32,6 +41,8 @@ export async function runDaemon(perch: Perch, options: DaemonOptions, onUp: (run
     await monitor.settle()
     const server = await (await import('../../server/index.ts')).serve(perch, monitor, { ...options, log })
     stops.push(server.close)
+    kept.port = server.port
+    for (const dir of options.added) await server.add(dir).catch((error) => log(messageOf(error)))
     const running: Running = { pid: process.pid, url: server.url, port: server.port, auth: options.auth }
 
     // Services: each starts here and gives the function that stops it.
@@ -40,7 +51,8 @@ export async function runDaemon(perch: Perch, options: DaemonOptions, onUp: (run
     let advice: string[] = []
     async function showDesktop(asker: Environment): Promise<void> {
       const { desktopsOf } = await import('../../desktop/index.ts')
-      desktops ??= desktopsOf({ perch, monitor, log, boardUrl: server.url, quit: () => leave.abort() })
+      desktops ??= desktopsOf({ perch, monitor, log, boardUrl: server.url, quit: stopNow })
+      kept.desktop = true
       advice = await desktops.show(asker)
     }
     stops.push(() => desktops?.stop())
@@ -51,18 +63,36 @@ export async function runDaemon(perch: Perch, options: DaemonOptions, onUp: (run
         ...sessionQuestions(perch, monitor),
         async join({ dir, desktop }, asker) {
           const url = dir ? await server.add(dir) : server.url
+          if (dir && dir !== kept.dir && !kept.added.includes(dir)) kept.added.push(dir)
           if (desktop) await showDesktop(asker)
           return { ...running, url, advice }
         },
         async stop() {
-          setImmediate(() => leave.abort())
+          setImmediate(stopNow)
           return running
+        },
+        async handOver(program, { bundle, build }) {
+          // Else two installed builds would take it from each other for ever.
+          const isDue = build && (isPackageChanged(perch.env) || isLaterBuild(build, perch.env.build ?? ''))
+          if (!isDue || buildIn(bundle) !== build || !(await canStart(program, perch.env))) return undefined
+          setImmediate(end, program)
+          return true
         },
       }),
     )
     onUp(running)
+    void monitor.outdated.then(async (reason) => {
+      if (!(reason instanceof PackageChanged)) return end(new Failure(`the daemon has stopped: ${reason.message}`))
+      const gone = `the daemon has stopped: ${perch.env.bundle} was removed, or no longer starts. Start perch again.`
+      end((await reinstalled(perch.env, leave.signal)) ?? new Failure(gone))
+    })
     await left
   } finally {
     for (const stop of stops.reverse()) await stop()
+    for (const signal of STOP_SIGNALS) process.off(signal, stopNow)
   }
+  if (next instanceof Error) throw next
+  if (!next) return undefined
+  log(`perch was upgraded or rebuilt: handing over to ${next.script}`)
+  return { node: next.node, script: next.script, options: kept, variables: perch.env.variables }
 }

@@ -1,10 +1,16 @@
 // Becomes the daemon, or hands the request to the one that is already up.
 import { setTimeout as sleep } from 'node:timers/promises'
-import { askDaemon } from '../../app/daemon/ask.ts'
+import { askDaemon, daemonRecord } from '../../app/daemon/ask.ts'
+import type { Running } from '../../app/daemon/questions.ts'
+import { replaceDaemon } from '../../app/daemon/replace.ts'
+import { type DaemonOptions, takeState } from '../../app/daemon/state.ts'
+import { type Successor, startSuccessor } from '../../app/daemon/successor.ts'
 import { openPerch } from '../../app/perch.ts'
 import { Failure } from '../../core/errors.ts'
 import { tryLock } from '../../store/lock.ts'
+import { isFolder } from '../../system/files.ts'
 import type { Input } from '../command.ts'
+import { warn } from '../output.ts'
 import { runDaemon } from './assemble.ts'
 import { announce, announceEarlier, portOf } from './options.ts'
 
@@ -12,19 +18,47 @@ import { announce, announceEarlier, portOf } from './options.ts'
 const PATIENCE_MS = 20_000
 
 export async function runInForeground(input: Input, dir: string | undefined, desktop: boolean): Promise<undefined> {
-  const options = { dir, desktop, port: portOf(input), auth: !input.has('no-auth') }
-  const perch = openPerch(input.env)
+  const { env } = input
+  const { isTrial, isBackground = false, options: inherited } = takeState()
+  if (isTrial) return void (await import('../../server/index.ts'))
+  const options = inherited
+    ? withoutMissingFolders(inherited)
+    : { dir, desktop, port: portOf(input), auth: !input.has('no-auth'), added: [] }
+  // The first daemon of this terminal or service waits for this one, and starts the next.
+  const parent = inherited && !isBackground ? process.channel : undefined
+  if (parent) {
+    process.once('disconnect', () => process.kill(process.pid))
+    parent.unref()
+  }
+
+  async function handOver(successor: Successor): Promise<void> {
+    if (parent) await new Promise((resolve) => process.send?.(successor, resolve))
+    else process.exit(await startSuccessor(env, successor, isBackground))
+  }
+
+  const perch = openPerch(env)
   for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(100)) {
     const release = tryLock(perch.store.folder, 'daemon')
     if (release) {
-      await runDaemon(perch, options, (running) => announce(input, running)).finally(() => {
+      const successor = await runDaemon(perch, options, (running) => announce(input, running)).finally(() => {
         perch.store.close()
         release()
       })
+      if (successor) await handOver(successor)
       return
     }
-    const running = await askDaemon(input.env, 'join', { dir, desktop }, PATIENCE_MS)
-    if (running) return void announceEarlier(input, running)
+    const record = daemonRecord(env)
+    if (record && record.build !== env.build) await replaceDaemon(env, record, warn)
+    const join = (dir: string | undefined): Promise<Running | undefined> =>
+      askDaemon(env, 'join', { dir, desktop: options.desktop }, PATIENCE_MS)
+    const running = await join(options.dir)
+    if (!running) continue
+    for (const dir of options.added) await join(dir)
+    return void announceEarlier(input, running)
   }
   throw new Failure('perch is already running, but does not answer. `perch stop` ends it.')
+}
+
+function withoutMissingFolders({ dir, added, ...rest }: DaemonOptions): DaemonOptions {
+  return { ...rest, dir: dir && isFolder(dir) ? dir : undefined, added: added.filter(isFolder) }
 }

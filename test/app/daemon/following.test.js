@@ -1,14 +1,14 @@
 import { renameSync, rmSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
-import { version } from '../../../package.json'
 import { askDaemon } from '../../../src/app/daemon/ask.ts'
 import { Monitor } from '../../../src/app/daemon/monitor.ts'
 import { HistoryWatch } from '../../../src/ingest/history-watch.ts'
+import { buildIn } from '../../../src/system/build.ts'
 import { typed } from '../../support/claude.js'
 import { agentIn } from '../../support/claude-agent.js'
 import { startDaemon } from '../../support/daemon.js'
-import { createSandbox } from '../../support/perch.js'
+import { CLI, createSandbox } from '../../support/perch.js'
 import { addClaude, addCodex, claudeText, idOf, idsOf, jsonLines } from '../../support/sessions.js'
 
 const WAIT = { timeout: 30_000 }
@@ -16,7 +16,7 @@ const askerIn = (sandbox, more) => ({
   home: sandbox.home,
   platform: process.platform,
   variables: { ...sandbox.env, ...more },
-  version,
+  build: buildIn(dirname(CLI)),
 })
 /** Undefined unless the daemon itself answers. */
 const daemonFinds = (sandbox, query, more) => askDaemon(askerIn(sandbox, more), 'find', { query }, WAIT.timeout)
