@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { mkdirSync, readFileSync, rmSync } from 'node:fs'
+import { createRequire } from 'node:module'
 import { dirname, join } from 'node:path'
 import fc from 'fast-check'
 import { expect, onTestFinished, test } from 'vitest'
@@ -14,6 +15,7 @@ import { eventually, install, recordOf } from '../../support/packages.js'
 import { createSandbox } from '../../support/perch.js'
 import { addClaude } from '../../support/sessions.js'
 
+const require = createRequire(import.meta.url)
 const [FIRST, SECOND, THIRD] = ['1.0.0+1', '1.0.0+2', '1.0.0+3']
 const QUIETLY = ['--port', '0', '--no-auth', '--no-desktop']
 const CHANGED = 'perch: this perch was upgraded, rebuilt or removed while it ran. Start it again.\n'
@@ -118,7 +120,7 @@ test('a daemon stops, and says why, when a newer perch migrates the store', asyn
 
 async function startFirstDaemon(sandbox, cwd, repositories) {
   mkdirSync(sandbox.env.PERCH_HOME, { recursive: true })
-  const script = join(import.meta.dirname, '../../support/first-daemon.cjs')
+  const script = require.resolve('../../support/first-daemon.cjs')
   const env = { ...sandbox.env, TZ: 'Asia/Tokyo' }
   const child = spawn(process.execPath, [script, 'start', '--no-desktop', ...repositories], { cwd, env })
   onTestFinished(() => child.kill())
