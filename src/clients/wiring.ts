@@ -1,5 +1,6 @@
-// How a client is told to call perch. A client only declares this; ../app/hooks edits the files.
+// How a client is told to call perch, and where it reads instructions. A client only declares this; ../app edits the files.
 import type { Json } from '../core/json.ts'
+import type { Instructions } from '../core/plan/instructions.ts'
 import type { Environment } from '../system/environment.ts'
 import { readObject } from '../system/files.ts'
 import type { HookOptions } from '../system/spool/command.ts'
@@ -13,6 +14,8 @@ interface Common {
   file(root: string, env: Environment): string
   /** The same for one project, relative to it. `perch init` wires it. */
   projectFile?: string
+  /** How it finds the instructions of the project in `dir`. */
+  instructions?(setup: Setup, dir: string): Instructions
   /** Why the client will not run the hooks that `file` holds, with what to do about it. */
   obstacle?(file: string, setup: Setup): string | undefined
 }

@@ -1,16 +1,29 @@
-import { initRepository } from '../../app/plan/init.ts'
+import { type Change, initRepository, undoInit } from '../../app/plan/init.ts'
 import { folderNamed, isStarterPlan, readPlan } from '../../app/plan/plan.ts'
 import { shortened } from '../../core/paths.ts'
-import { FILL_IN_PROMPT } from '../../core/plan/texts.ts'
+import { CONVENTION, fillInPrompt } from '../../core/plan/texts.ts'
 import { inertLine } from '../../core/text.ts'
 import type { Input } from '../command.ts'
-import { paletteFor, print } from '../output.ts'
+import { paletteFor, print, warn } from '../output.ts'
 
 export async function run({ env, words, has }: Input): Promise<undefined> {
   const dir = folderNamed(env, words[0])
+  if (has('undo')) {
+    const changes = await undoInit(env, dir, has('hooks-only'))
+    return void print(changes.length > 0 ? changes.map(changeLine) : ['Nothing to undo.'])
+  }
   const plan = has('hooks-only') ? undefined : readPlan(dir)
-  const files = await initRepository(env, dir, has('hooks-only'))
-  print(files.map(({ path, outcome }) => `${outcome.padEnd(9)}  ${inertLine(shortened(process.cwd(), path))}`))
+  const { changes, noteFile, leftOut } = await initRepository(env, dir, has('hooks-only'))
+  print(changes.map(changeLine))
+  if (leftOut.length > 0) {
+    const help = noteFile ? ` Point it to ${inertLine(noteFile)} yourself.` : ''
+    warn(`no safe place for the note on PLAN.md was found for: ${leftOut.join(', ')}.${help}`)
+  }
   if (has('hooks-only') || (plan && plan.components.length > 0 && !isStarterPlan(plan))) return
-  print(['', paletteFor().bold('To fill in the plan, give your agent this prompt:'), '', FILL_IN_PROMPT])
+  const prompt = noteFile ? [fillInPrompt(`in ${inertLine(noteFile)}`)] : [fillInPrompt('below'), '', CONVENTION]
+  print(['', paletteFor().bold('To fill in the plan, give your agent this prompt:'), '', ...prompt])
+}
+
+function changeLine({ path, outcome }: Change): string {
+  return `${outcome.padEnd(9)}  ${inertLine(shortened(process.cwd(), path))}`
 }

@@ -20,6 +20,5 @@ export const claude: Client = {
   resume: ({ id }) => ['claude', '--resume', id],
   endings: () => import('./endings.ts'),
   start: ['claude'],
-  instructionFile: 'CLAUDE.md',
   support: { withoutHooks: EVERY_SIGN, withHooks: EVERY_SIGN, ran: ['2.0.76', '2.1.100', '2.1.358'] },
 }

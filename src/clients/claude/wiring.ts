@@ -24,6 +24,9 @@ const SINCE = {
   StopFailure: '2.1.100',
 }
 
+const FALLBACKS = ['AGENTS.md', '.claude/AGENTS.md']
+const FALLS_BACK_SINCE = '2.1.277'
+
 export const wiring: Wiring = {
   kind: 'merged',
   program: 'claude',
@@ -42,4 +45,12 @@ export const wiring: Wiring = {
     return Object.fromEntries(accepted.map(([event]) => [event, entry]))
   },
   obstacle: allHooksDisabled,
+  instructions: ({ isAtLeast }) => ({
+    groups: [['CLAUDE.md', '.claude/CLAUDE.md', 'CLAUDE.local.md'], FALLBACKS],
+    hides: 'everywhere',
+    // A rule is read beside either group.
+    creates: ['CLAUDE.md', '.claude/rules/perch-plan.md'],
+    imports: true,
+    unknown: isAtLeast(FALLS_BACK_SINCE) === false ? FALLBACKS : [],
+  }),
 }

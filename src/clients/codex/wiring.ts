@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto'
 import { realpathSync } from 'node:fs'
 import { join } from 'node:path'
 import { parse } from 'smol-toml'
-import { type Json, object, objects } from '../../core/json.ts'
+import { type Json, number, object, objects, string } from '../../core/json.ts'
 import { readObject, readText } from '../../system/files.ts'
 import { isPerchHook } from '../../system/spool/command.ts'
 import type { Setup, Wiring } from '../wiring.ts'
@@ -25,6 +25,7 @@ const timeoutOf = (event: string): number => (event === 'SessionEnd' || event ==
 
 const ON_BY_DEFAULT_SINCE = '0.124.0'
 const TRUST_SINCE = '0.129.0'
+const INSTRUCTION_BYTES = 32 * 1024
 
 export const wiring: Wiring = {
   kind: 'merged',
@@ -36,18 +37,32 @@ export const wiring: Wiring = {
     return Object.fromEntries(EVENTS.map((event) => [event, { hooks: [{ ...handler, timeout: timeoutOf(event) }] }]))
   },
   obstacle,
+  instructions({ root }, dir) {
+    const config = { ...configIn(root), ...configIn(join(dir, '.codex')) }
+    const fallbacks = [config.project_doc_fallback_filenames].flat().flatMap((name) => string(name) ?? [])
+    return {
+      groups: ['AGENTS.override.md', 'AGENTS.md', ...fallbacks].map((name) => [name]),
+      creates: ['AGENTS.md'],
+      maxBytes: number(config.project_doc_max_bytes) ?? INSTRUCTION_BYTES,
+    }
+  },
+}
+
+/** Undefined when it is not valid. */
+function configIn(folder: string): Json | undefined {
+  try {
+    return parse(readText(join(folder, 'config.toml')) ?? '')
+  } catch {
+    return undefined
+  }
 }
 
 function obstacle(file: string, { root, isAtLeast }: Setup): string | undefined {
   const settings = readObject(file)
   if (!settings) return 'Codex reads only plain JSON: remove the comments and trailing commas from that file.'
   const configPath = join(root, 'config.toml')
-  let config: Json
-  try {
-    config = parse(readText(configPath) ?? '')
-  } catch {
-    return `${configPath} is not valid TOML, so perch cannot tell whether Codex runs them.`
-  }
+  const config = configIn(root)
+  if (!config) return `${configPath} is not valid TOML, so perch cannot tell whether Codex runs them.`
   const features = object(config.features)
   if (isAtLeast(ON_BY_DEFAULT_SINCE) === false && features.codex_hooks !== true)
     return `This version of Codex needs codex_hooks = true under [features] in ${configPath}.`

@@ -17,4 +17,8 @@ export const wiring: Wiring = {
     ])
     return `${JSON.stringify({ version: 1, hooks: Object.fromEntries(entries) }, null, 2)}\n`
   },
+  instructions: () => ({
+    groups: [['AGENTS.md', 'CLAUDE.md', 'GEMINI.md', '.github/copilot-instructions.md']],
+    creates: ['AGENTS.md', '.github/copilot-instructions.md'],
+  }),
 }

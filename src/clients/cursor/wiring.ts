@@ -18,4 +18,5 @@ export const wiring: Wiring = {
     const events = [...FIRST_EVENTS, ...(setup.isAtLeast(LATER_SINCE) ? LATER_EVENTS : [])]
     return Object.fromEntries(events.map((event) => [event, entry]))
   },
+  instructions: () => ({ groups: [['AGENTS.md', 'CLAUDE.md']], creates: ['AGENTS.md'] }),
 }

@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { object } from '../../core/json.ts'
 import { readObject } from '../../system/files.ts'
+import { contextFiles } from '../shared/context-files.ts'
 import type { Wiring } from '../wiring.ts'
 
 const NAME = 'perch'
@@ -30,4 +31,5 @@ export const wiring: Wiring = {
     if (enabled === false) return 'Remove "hooksConfig.enabled" from that file.'
     return [disabled].flat().includes(NAME) ? `Remove "${NAME}" from "hooksConfig.disabled" in that file.` : undefined
   },
+  instructions: ({ root }, dir) => contextFiles([join(dir, '.gemini'), root], ['GEMINI.md']),
 }

@@ -14,4 +14,5 @@ export const wiring: Wiring = {
     const hooks = TRIGGERS.map((trigger) => ({ name: `perch-${trigger}`, trigger, action, timeout: TIMEOUT_SECONDS }))
     return `${JSON.stringify({ version: 'v1', hooks }, null, 2)}\n`
   },
+  instructions: () => ({ groups: [['AGENTS.md']], creates: ['AGENTS.md', '.kiro/steering/perch-plan.md'] }),
 }

@@ -76,4 +76,9 @@ export const wiring: Wiring = {
   program: 'opencode',
   file: (_, env) => join(xdgConfigFolder(env), 'opencode', 'plugins', 'perch.js'),
   text: ({ env }) => `// ${OWN_FILE_MARK}\n${pluginPrelude(spoolFolder(env), 'opencode')}${PLUGIN}`,
+  instructions: () => ({
+    groups: [['AGENTS.md'], ['CLAUDE.md'], ['CONTEXT.md']],
+    hides: 'repository',
+    creates: ['AGENTS.md'],
+  }),
 }

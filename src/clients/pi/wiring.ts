@@ -52,4 +52,8 @@ export const wiring: Wiring = {
   program: 'pi',
   file: (root) => join(root, 'extensions', 'perch.js'),
   text: ({ env }) => `// ${OWN_FILE_MARK}\n${pluginPrelude(spoolFolder(env), 'pi')}${EXTENSION}`,
+  instructions: () => ({
+    groups: [['AGENTS.override.md'], ['AGENTS.md'], ['AGENTS.MD'], ['CLAUDE.md'], ['CLAUDE.MD']],
+    creates: ['AGENTS.md'],
+  }),
 }

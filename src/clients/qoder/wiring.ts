@@ -1,4 +1,5 @@
 import { join } from 'node:path'
+import { contextFiles } from '../shared/context-files.ts'
 import { allHooksDisabled, type MergedWiring } from '../wiring.ts'
 
 const TIMEOUT_SECONDS = 10
@@ -19,4 +20,5 @@ export const wiring: MergedWiring = {
   projectFile: join('.qoder', 'settings.local.json'),
   entries: ({ command }) => entriesFor(EVENTS, command()),
   obstacle: allHooksDisabled,
+  instructions: ({ root }, dir) => contextFiles([join(dir, '.qoder'), root], ['AGENTS.md']),
 }

@@ -1,4 +1,5 @@
 import { join } from 'node:path'
+import { contextFiles } from '../shared/context-files.ts'
 import { allHooksDisabled, type Wiring } from '../wiring.ts'
 
 /** Milliseconds, as older versions read it. Later ones take a number below 1,000 for seconds. */
@@ -19,4 +20,5 @@ export const wiring: Wiring = {
     return Object.fromEntries(EVENTS.map((event) => [event, { hooks: [{ ...handler, timeout: TIMEOUT_MS }] }]))
   },
   obstacle: allHooksDisabled,
+  instructions: ({ root }, dir) => contextFiles([join(dir, '.qwen'), root], ['AGENTS.md', 'QWEN.md']),
 }

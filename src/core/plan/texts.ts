@@ -41,8 +41,24 @@ links: [mail]
 <!-- /perch:plan -->
 `
 
-export const FILL_IN_PROMPT = `Read this repository's code, README and recent history. Then rewrite PLAN.md as a map of it,
-by the convention in AGENTS.md: five to nine components, each with its files: and
+/** In place of the convention, in a file that would hide AGENTS.md from its client. */
+export const POINTER = `${CONVENTION_MARKER}
+
+This project's rules, and how to keep PLAN.md, are in:
+
+@AGENTS.md
+
+<!-- /perch:plan -->
+`
+
+export function ignoreLines(files: string[]): string {
+  return `# Added by perch init: these hold paths on this machine.\n${files.map((file) => `**/${file}\n`).join('')}`
+}
+
+export const fillInPrompt = (
+  where: string,
+): string => `Read this repository's code, README and recent history. Then rewrite PLAN.md as a map of it,
+by the convention ${where}: five to nine components, each with its files: and
 its needs: or links:. Tick a task only where the code shows it is done, and say where in its
 tech: line. Keep any ids that the plan already has, except the placeholder's. Change no other
 file. Finish by running \`perch plan\` and fixing its warnings.`
