@@ -24,6 +24,8 @@ export interface Sighting {
   goneAt: number | null
   /** 1 when the terminal had gone too. */
   wentDown: number
+  /** Where its pids are valid, as JSON: a container may share the data folder. Without it, they are valid here. */
+  pidSpace?: string | null
 }
 
 export interface Traces {

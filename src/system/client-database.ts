@@ -1,4 +1,5 @@
 // Reads a client's SQLite file without changing what is on disk or making its writer wait.
+import { realpathSync } from 'node:fs'
 import { pathToFileURL } from 'node:url'
 import { DatabaseSync } from '@photostructure/sqlite'
 import { type Json, number } from '../core/json.ts'
@@ -22,7 +23,9 @@ export function readUpTo(mark: number, rowTime: unknown, unitMs = 1): number {
   return Math.max(mark, Math.min(number(rowTime) ?? 0, Math.floor(Date.now() / unitMs)))
 }
 
-export function readDatabase<Result>(path: string, read: (database: ClientDatabase) => Result): Result {
+export function readDatabase<Result>(named: string, read: (database: ClientDatabase) => Result): Result {
+  // The `-wal` and `-shm` files lie beside a link's target.
+  const path = realpathSync(named)
   const { query, pragma } = wayToOpen(path)
   // SQLite refuses a host, so the server of a Windows share goes in the path.
   const uri = pathToFileURL(path).href.replace(/^file:\/\/(?!\/)/, 'file:////')
@@ -56,10 +59,10 @@ export function readDatabase<Result>(path: string, read: (database: ClientDataba
   }
 }
 
-/** An ordinary read-only connection creates the `-wal` and `-shm` files that it does not find. */
+/** An ordinary read-only connection creates the `-wal` and `-shm` files that it does not find, and writes to the `-shm`. */
 function wayToOpen(path: string): { query: string; pragma?: string } {
   if (!statOf(`${path}-wal`)) return { query: '?immutable=1' }
-  if (statOf(`${path}-shm`)) return { query: '?mode=ro' }
+  if (statOf(`${path}-shm`)) return { query: '?mode=ro&readonly_shm=1' }
   // No one has it open. With no locks and exclusive mode, SQLite keeps the log's index in memory.
   const vfs = process.platform === 'win32' ? 'win32-none' : 'unix-none'
   return { query: `?mode=ro&vfs=${vfs}`, pragma: 'pragma locking_mode = exclusive' }

@@ -13,6 +13,27 @@ export interface ProcessInfo {
   tty: string | null
 }
 
+/** Where a pid is valid. A part that was not recorded is undefined. */
+export interface PidSpace {
+  /** Linux's machine id, which many containers leave empty. */
+  machine?: string | undefined
+  boot?: string | undefined
+  /** The number of the pid namespace. */
+  namespace?: string | undefined
+}
+
+/** Which processes perch can see from where it runs. */
+export interface ProcessView {
+  space: PidSpace
+  bootedAt: number
+  /** perch runs in a container or a sandbox, and sees no process outside it. */
+  isNested: boolean
+  /** The pid that a process in a container has there. */
+  innerPid(pid: number): number | undefined
+  /** `own` is the system's root or its memory, and `disk` any other local file system. */
+  mountOf(path: string): 'own' | 'disk' | 'network'
+}
+
 /** One look at the machine: answers are cached, so take a new one for each observation. */
 export interface Machine {
   /** Undefined when no such process lives; a zombie does not. */
@@ -31,6 +52,8 @@ export interface Machine {
   terminalTitle(pid: number): string | null
   /** What that terminal shows now, where it will tell. Costly: ask only when nothing else decides. */
   terminalScreen(pid: number): string | null
+  /** A replay has none: each pid in its files is taken for one of this machine. */
+  view?(): ProcessView
 }
 
 export type ProcessTable = Omit<Machine, 'openFiles' | 'lockHolders' | 'terminalTitle' | 'terminalScreen'>

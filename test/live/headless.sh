@@ -33,11 +33,3 @@ ask_once() {
   case $1 in codex) words=(exec) ;; opencode) words=(run) ;; gemini) words=(-m gemini-2.5-pro -p) ;; esac
   timeout 120 "$1" "${words[@]}" 'say hello' </dev/null >"$OUT/client.log" 2>&1 || true
 }
-
-# report STEP EXPECTED GOT
-report() {
-  local result=MISS
-  [[ $2 != "$3" ]] || result=ok
-  echo $result >>"$OUT/results"
-  printf '%-5s %-28s %s\n' $result "$SCENARIO/$1" "$3$([[ $result == ok ]] || echo "   expected: $2")"
-}

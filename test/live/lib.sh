@@ -52,6 +52,36 @@ checkpoint() {
   return 0
 }
 
+# report STEP EXPECTED GOT
+report() {
+  local result=MISS
+  [[ $2 != "$3" ]] || result=ok
+  echo $result >>"$OUT/results"
+  printf '%-5s %-28s %s\n' $result "$SCENARIO/$1" "$3$([[ $result == ok ]] || echo "   expected: $2")"
+}
+
+# contained COMMAND...: with a process list of its own, as in a container that shares the home folder.
+cat >~/bin/contained <<'SH' && chmod +x ~/bin/contained
+#!/bin/sh
+exec unshare --pid --fork --mount-proc --kill-child bash -c '"$@"; exit $?' contained "$@"
+SH
+# contained_checks: for an idle client that was started with `contained`. perch looks from outside, and from
+# another container, and then the client is killed.
+contained_checks() {
+  local here='map(select(.cwd == $cwd))' data
+  offered() { "$@" perch restore --json | jq --arg cwd "$CWD" "$here | length"; }
+  checkpoint from-outside idle completed
+  report not-offered 0 "$(offered env)"
+  sleep 5
+  for data in "$HOME/beside" "$HOME/.local/share/perch"; do
+    report "beside-${data##*/}" '[null]' "$(PERCH_HOME=$data contained perch status --json | jq -c --arg cwd "$CWD" ".sessions | $here | map(.pid)")"
+    report "beside-${data##*/}-not-offered" 0 "$(PERCH_HOME=$data offered contained)"
+  done
+  checkpoint still-open idle completed
+  kill -9 "$(pgrep -x unshare -P "$(tmux display -p -t "=$(terminal):" '#{pane_pid}')")"
+  sleep 1; checkpoint killed ended
+}
+
 # A broken spool is in a data folder of its own, which the probe neither mends nor empties.
 install_hooks() {
   local data=$HOME/hook-data

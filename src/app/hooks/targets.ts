@@ -11,6 +11,8 @@ import { compareVersions, copiesOf, oldestVersion } from '../../system/programs/
 import { hookCommand } from '../../system/spool/command.ts'
 import { parseClient } from '../search-options.ts'
 
+const ROOT_VARIABLES = CLIENTS.flatMap(({ rootVariable }) => rootVariable ?? [])
+
 export interface Target {
   client: Client
   wiring: Wiring
@@ -52,7 +54,7 @@ function setupOf(env: Environment, client: Client, wiring: Wiring): Setup {
     root: activeRoot(client, env),
     command: (options) => hookCommand(env, client.name, options),
     isAtLeast(version) {
-      asked ??= { version: oldestVersion(wiring.program, env) }
+      asked ??= { version: oldestVersion(wiring.program, env, ROOT_VARIABLES) }
       return asked.version === undefined ? undefined : compareVersions(asked.version, version) >= 0
     },
   }

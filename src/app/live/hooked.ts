@@ -1,12 +1,15 @@
 // Which sessions are open by their hooks, beside those that their clients' own signs show.
+
 import type { Presence } from '../../clients/client.ts'
+import { outOfSight } from '../../clients/shared/out-of-sight.ts'
 import { LIMITS } from '../../core/limits.ts'
 import { isWithin } from '../../core/paths.ts'
 import type { Evidence } from '../../core/state.ts'
 import type { Root } from '../../ingest/roots.ts'
 import { type Hooked, hookedSessions, setHooked } from '../../store/hooks.ts'
+import { dataFolder } from '../../system/environment.ts'
 import type { Machine } from '../../system/machine.ts'
-import { isSameProcess } from '../../system/processes/identity.ts'
+import { findProcess, isOutOfSight } from '../../system/processes/identity.ts'
 import type { Perch } from '../perch.ts'
 
 export interface Loaded {
@@ -17,8 +20,11 @@ export interface Loaded {
 export function withHookedSessions(perch: Perch, machine: Machine, loaded: Loaded[]): Loaded[] {
   const now = perch.now()
   const hooked = hookedSessions(perch.store)
-  const open = hooked.filter((session) => isOpen(session, machine, now))
-  if (open.length < hooked.length) forgetEnded(perch, hooked, open)
+  const open = hooked.flatMap((session) => ifOpen(session, machine, now))
+  const missing = hooked.filter((session) => !open.some((each) => markOf(each) === markOf(session)))
+  const unseen = missing.filter((session) => mayLiveOn(perch, machine, session))
+  const ended = missing.filter((session) => !unseen.includes(session))
+  if (ended.length > 0) forgetEnded(perch, ended)
 
   let all = loaded.filter((each) => !isOverruled(each, open))
   for (const session of open) {
@@ -32,6 +38,13 @@ export function withHookedSessions(perch: Perch, machine: Machine, loaded: Loade
     if (rival && !rival.presence.evidence.some(({ unsure }) => unsure)) continue
     all = [...all.filter((each) => each !== rival), found]
   }
+  for (const session of unseen) {
+    const found = presenceOf(perch, session, machine)
+    if (!found || (!found.root.client.hooks?.sharesProcess && hasMovedOn(session, unseen))) continue
+    const { id, cwd, sources } = found.presence
+    const presence = outOfSight({ id, cwd, sources, openedAt: session.state.openedAt ?? null, aliveAt: session.lastAt })
+    all.push({ root: found.root, presence })
+  }
   return all
 }
 
@@ -43,11 +56,21 @@ function isOverruled({ root: { client }, presence }: Loaded, open: Hooked[]): bo
   )
 }
 
-function isOpen({ state: { process }, lastAt }: Hooked, machine: Machine, now: number): boolean {
-  if (!process) return now - lastAt < LIMITS.hookSilenceMs
-  const living = machine.process(process.pid)
-  return living !== undefined && isSameProcess(living, { aliveAt: lastAt, startTicks: process.startTicks })
+/** With the pid that its process has here, which in a container is not the one that the hook recorded. */
+function ifOpen(session: Hooked, machine: Machine, now: number): Hooked[] {
+  const { state, lastAt } = session
+  if (!state.process) return now - lastAt < LIMITS.hookSilenceMs ? [session] : []
+  const { pid, startTicks } = state.process
+  const living = findProcess(machine, pid, { aliveAt: lastAt, startTicks })
+  return living ? [{ ...session, state: { ...state, process: { pid: living.pid, startTicks } } }] : []
 }
+
+function mayLiveOn({ env, now }: Perch, machine: Machine, { state: { process }, lastAt }: Hooked): boolean {
+  if (!process || now() - lastAt > LIMITS.restoreMs) return false
+  return isOutOfSight(machine, { aliveAt: lastAt, startTicks: process.startTicks }, dataFolder(env))
+}
+
+const markOf = ({ client, id, lastAt }: Hooked): string => `${client} ${lastAt} ${id}`
 
 function hasMovedOn({ client, state }: Hooked, open: Hooked[]): boolean {
   const { process, last } = state
@@ -58,12 +81,11 @@ function hasMovedOn({ client, state }: Hooked, open: Hooked[]): boolean {
 }
 
 /** So that the list stays short. A session that has had another hook meanwhile stays. */
-function forgetEnded({ store }: Perch, hooked: Hooked[], open: Hooked[]): void {
-  const mark = ({ client, id, lastAt }: Hooked): string => `${client} ${lastAt} ${id}`
-  const ended = new Set(hooked.filter((session) => !open.includes(session)).map(mark))
+function forgetEnded({ store }: Perch, sessions: Hooked[]): void {
+  const ended = new Set(sessions.map(markOf))
   store.write(() => {
     for (const session of hookedSessions(store)) {
-      if (ended.has(mark(session))) setHooked(store, session.client, session.id, false)
+      if (ended.has(markOf(session))) setHooked(store, session.client, session.id, false)
     }
   })
 }

@@ -1,5 +1,7 @@
 // One open session: its records, its hooks and its presence, weighed into a state.
+
 import type { Presence } from '../../clients/client.ts'
+import { lastSignOf } from '../../clients/shared/out-of-sight.ts'
 import type { Activity } from '../../core/activity.ts'
 import { isHidden } from '../../core/hiding.ts'
 import { hookedActivity, hooksPart, type Part, recordedActivity } from '../../core/merge.ts'
@@ -13,6 +15,7 @@ import { type SessionRow, sessionNamed } from '../../store/sessions.ts'
 import { checkoutOf } from '../../system/git.ts'
 import type { Machine } from '../../system/machine.ts'
 import { commandStartedSince } from '../../system/processes/children.ts'
+import { findProcess } from '../../system/processes/identity.ts'
 import type { Perch } from '../perch.ts'
 import { endedSession } from '../sessions/record.ts'
 
@@ -24,6 +27,8 @@ export interface Live {
   parts: Part[]
   /** By a rule in the config. */
   hidden: boolean
+  /** Its process cannot be seen from here, so it may have ended. */
+  isOutOfSight?: boolean
   /** For one that runs in the background: the command that shows it. */
   attach?: string[] | undefined
 }
@@ -36,8 +41,11 @@ export function liveSession(perch: Perch, machine: Machine, root: Root, presence
     return { stored, parts: stored ? partsOf(store, stored.key) : [] }
   })
   const [records, hooks, hookState] = [recordedActivity(parts), hookedActivity(parts), hooksPart(parts)?.summary.hooks]
-  const host = hookState?.process?.pid ?? presence.pid
-  const commandSince = (at: number) => (host ? commandStartedSince(machine, host, at, now) : undefined)
+  const commandSince = (at: number): number | undefined => {
+    const caller = hookState?.process
+    const host = caller ? findProcess(machine, caller.pid, { ...caller, aliveAt: undefined })?.pid : presence.pid
+    return host ? commandStartedSince(machine, host, at, now) : undefined
+  }
   const signs = { records, hooks, hookState, commandSince, signal: presence.signal(records, now, hooks) }
   const { activity, signal } = weigh(signs, now)
   const verdict = decideState(activity, { ...presence, signal }, now)
@@ -55,6 +63,7 @@ export function liveSession(perch: Perch, machine: Machine, root: Root, presence
     activity,
     parts,
     attach: presence.attach,
+    isOutOfSight: lastSignOf(presence) !== undefined,
     hidden: isHidden(perch.config.hide, row),
   }
 }

@@ -1,4 +1,5 @@
 // The sessions that are open now. Only their own files are read, however large the history.
+
 import { messageOf } from '../../core/errors.ts'
 import { byUrgency, type Counts, countStandings, type OpenSession } from '../../core/session.ts'
 import type { Problem } from '../../system/files.ts'
@@ -9,6 +10,7 @@ import { energyAndLevel } from '../pet/pet.ts'
 import { noteWaits } from '../pet/witness.ts'
 import { withHookedSessions } from './hooked.ts'
 import { type Live, liveSession } from './live-session.ts'
+import { isSilent, withoutSettled } from './out-of-sight.ts'
 import { noteSightings } from './sightings.ts'
 
 export interface Observation {
@@ -16,6 +18,8 @@ export interface Observation {
   open: Live[]
   /** With those that the config hides. */
   all: Live[]
+  /** Those that may still be open where perch cannot see, but have long been silent. Not to be reopened. */
+  silent: Live[]
   /** The keys of the sessions whose records this observation changed, open or not. */
   changed: Set<number>
   problems: Problem[]
@@ -42,14 +46,18 @@ export async function observe(perch: Perch): Promise<Observation> {
       }
     }),
   )
-  const loaded = withHookedSessions(perch, machine, found.flat())
+  const loaded = withoutSettled(perch, machine, withHookedSessions(perch, machine, found.flat()))
   const sources = loaded.flatMap(({ root, presence }) =>
     presence.sources.map((source) => ({ ...source, client: root.client.name, root: root.path })),
   )
   const read = await updateSources(perch, sources)
   problems.push(...read.problems)
 
-  const judged = loaded.map(({ root, presence }) => liveSession(perch, machine, root, presence))
+  const [judged, silent]: [Live[], Live[]] = [[], []]
+  for (const each of loaded) {
+    const live = liveSession(perch, machine, each.root, each.presence)
+    ;(isSilent(each, live, perch.now()) ? silent : judged).push(live)
+  }
   const sorted = judged
     .filter(({ session }) => session.state !== 'ended')
     .sort((a, b) => byUrgency(a.session, b.session))
@@ -60,7 +68,7 @@ export async function observe(perch: Perch): Promise<Observation> {
   const open = all.filter(({ hidden }) => !hidden)
   noteWaits(perch, open)
   noteSightings(perch, machine, all)
-  return { open, all, changed: new Set([...spooled, ...read.sessions]), problems }
+  return { open, all, silent, changed: new Set([...spooled, ...read.sessions]), problems }
 }
 
 export function statusOf(perch: Perch, open: Live[]): Status {

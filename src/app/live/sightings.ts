@@ -1,8 +1,10 @@
 // Every look notes which terminal shows each session, and whether that terminal outlived it. `restore` reads this.
-import { GOING_DOWN_MS } from '../../core/restore.ts'
+
+import { GOING_DOWN_MS, type Sighting } from '../../core/restore.ts'
 import { type StoredSighting, saveSighting, sightings } from '../../store/sightings.ts'
+import { dataFolder } from '../../system/environment.ts'
 import type { Machine } from '../../system/machine.ts'
-import { isSameProcess } from '../../system/processes/identity.ts'
+import { isOutOfSight, isSameProcess } from '../../system/processes/identity.ts'
 import { firstOnTerminal } from '../../system/processes/terminal.ts'
 import type { Perch } from '../perch.ts'
 import type { Live } from './live-session.ts'
@@ -13,8 +15,9 @@ const START_SLACK_MS = 1000
 /** A client that was started in another tab is not missing until it has had this long to come up. */
 const STARTING_MS = 30_000
 
-export function noteSightings({ store, now: clock }: Perch, machine: Machine, open: Live[]): void {
-  const now = clock()
+export function noteSightings(perch: Perch, machine: Machine, open: Live[]): void {
+  const { store } = perch
+  const now = perch.now()
   const known = new Map(sightings(store, now - GOING_DOWN_MS).map((each) => [each.session, each]))
   const changed: StoredSighting[] = []
   for (const { key, session } of open) {
@@ -25,9 +28,10 @@ export function noteSightings({ store, now: clock }: Perch, machine: Machine, op
     if (before?.pid === process.pid && before.goneAt === null && now - before.seenAt < NOTE_EVERY_MS) continue
     const { pid: shell, parent: host } = firstOnTerminal(machine, process)
     const openedAt = (process.startedAt ?? now) - START_SLACK_MS
-    changed.push({ session: key, pid: process.pid, shell, host, openedAt, seenAt: now, goneAt: null, wentDown: 0 })
+    changed.push({ session: key, pid: process.pid, shell, host, openedAt, ...seenNow(machine, now) })
   }
   for (const missing of known.values()) {
+    if (isNotedElsewhere(perch, machine, missing)) continue
     const wentDown = Number(!isHostAlive(machine, missing))
     if (!wentDown && missing.pid === 0 && now - missing.openedAt < STARTING_MS) continue
     // A shell that is back at its prompt settles it. Without one, the terminal may be about to follow.
@@ -45,7 +49,17 @@ export async function noteLaunch(perch: Perch, session: number, isHere: boolean)
   if (!own?.tty) return forgetRun(perch, session)
   const { pid: shell, parent: host } = firstOnTerminal(machine, own)
   const [now, pid] = [perch.now(), isHere ? own.pid : 0]
-  saveSighting(perch.store, { session, pid, shell, host, openedAt: now, seenAt: now, goneAt: null, wentDown: 0 })
+  saveSighting(perch.store, { session, pid, shell, host, openedAt: now, ...seenNow(machine, now) })
+}
+
+function seenNow(machine: Machine, now: number): Pick<Sighting, 'seenAt' | 'goneAt' | 'wentDown' | 'pidSpace'> {
+  const { machine: id, namespace } = machine.view?.().space ?? {}
+  return { seenAt: now, goneAt: null, wentDown: 0, pidSpace: JSON.stringify({ machine: id, namespace }) }
+}
+
+/** Another perch noted it, whose processes this one cannot see. Only that one can tell when it goes. */
+export function isNotedElsewhere({ env }: Perch, machine: Machine, { pidSpace, seenAt }: Sighting): boolean {
+  return !!pidSpace && isOutOfSight(machine, { aliveAt: seenAt, space: JSON.parse(pidSpace) }, dataFolder(env))
 }
 
 export function forgetRun({ store, now: clock }: Perch, session: number): void {

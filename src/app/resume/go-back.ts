@@ -47,7 +47,14 @@ export class FolderGone extends Failure {
 
 /** Jumps to a session that is still open. Throws a `Failure` that says why it cannot go back. */
 export async function goBack(perch: Perch, row: SessionRow, destination: Destination = {}): Promise<Went> {
-  const live = (await observe(perch)).all.find(({ key }) => key === row.key)
+  const { all, silent } = await observe(perch)
+  const live = all.find(({ key }) => key === row.key)
+  const unseen = [...all, ...silent].find(({ key }) => key === row.key)
+  if (unseen?.isOutOfSight) {
+    const { resume } = unseen.session
+    const cause = 'this session may still be open in another container or machine, so no second copy was started.'
+    throw new Failure(inertLine(resume ? `${cause} If it is not: ${resume}` : cause))
+  }
   if (live && !live.attach) {
     const { ok, message } = await jumpTo(perch, live)
     if (live.session.unseen) await askDaemon(perch.env, 'refresh', {})

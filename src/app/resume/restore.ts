@@ -1,9 +1,12 @@
 // The sessions that were open when their terminal or the machine went down.
+
 import { LIMITS } from '../../core/limits.ts'
 import { type Cause, causesOf, type Ending, lastSign } from '../../core/restore.ts'
 import { filteredKeys, type SessionRow, sessionAt } from '../../store/sessions.ts'
 import { sightings } from '../../store/sightings.ts'
+import type { Machine } from '../../system/machine.ts'
 import type { Live } from '../live/live-session.ts'
+import { isNotedElsewhere } from '../live/sightings.ts'
 import type { Perch } from '../perch.ts'
 import { resumeLaunch } from '../sessions/record.ts'
 
@@ -14,19 +17,23 @@ export interface Lost {
   lastSeenAt: number
 }
 
-/** Those that can be resumed, latest first. The index must be current, and `open` from a fresh look. */
+/** Those that can be resumed, latest first. The index must be current, and `open` what a fresh look says may be open. */
 export async function lostSessions(perch: Perch, open: Live[]): Promise<Lost[]> {
   const { store, config, env } = perch
   const since = perch.now() - LIMITS.restoreMs
   const seen = new Map(sightings(store, since).map((each) => [each.session, each]))
+  const machine = await perch.machine()
   const shown = new Set(open.flatMap(({ key, attach }) => (attach ? [] : key)))
+  for (const [key, sighting] of seen) {
+    if (sighting.goneAt === null && isNotedElsewhere(perch, machine, sighting)) shown.add(key)
+  }
   const keys = new Set([
     ...filteredKeys(store, { since, hide: config.hide }, undefined),
     ...filteredKeys(store, { hide: config.hide }, [...seen.keys()]),
   ])
   const rows = [...keys].flatMap((key) => (shown.has(key) ? [] : (sessionAt(store, key) ?? [])))
   const interactive = rows.filter(({ headless }) => !headless)
-  const endings = await endingsOf(perch, interactive)
+  const endings = await endingsOf(perch, machine, interactive)
   const traces = interactive.map((row) => ({
     row,
     updatedAt: row.updatedAt,
@@ -42,9 +49,12 @@ export async function lostSessions(perch: Perch, open: Live[]): Promise<Lost[]> 
     .sort((a, b) => b.lastSeenAt - a.lastSeenAt)
 }
 
-async function endingsOf(perch: Perch, rows: SessionRow[]): Promise<Map<SessionRow, Ending | undefined>> {
+async function endingsOf(
+  perch: Perch,
+  machine: Machine,
+  rows: SessionRow[],
+): Promise<Map<SessionRow, Ending | undefined>> {
   const endings = new Map<SessionRow, Ending | undefined>()
-  const machine = await perch.machine()
   for (const { client, path } of perch.roots) {
     const own = rows.filter((row) => row.client === client.name && row.root === path)
     if (own.length === 0 || !client.endings) continue

@@ -23,10 +23,13 @@ export async function run(input: Input): Promise<number | undefined> {
   if (words.length > 0 && has('all')) throw new UsageError('name sessions or use --all, not both')
   const perch = openPerch(env)
   await refresh(perch)
-  const lost = await lostSessions(perch, (await observe(perch)).all)
+  const { all, silent } = await observe(perch)
+  const lost = await lostSessions(perch, [...all, ...silent])
   const chosen = words.length > 0 ? named(perch, lost, words) : lost
   const sessions = chosen.map(({ row, ...loss }) => ({ ...endedSession(row, perch), ...loss }))
   if (has('json')) return void printJson(sessions)
+  const unsure = silent.filter(({ hidden }) => !hidden).length
+  if (unsure > 0) warn(`left out ${plural(unsure, 'session')} that may still be open in another container or machine`)
   if (lost.length === 0) return void warn('no session is known to have gone down. `perch find` lists the latest.')
   if (has('print')) return void print(sessions.flatMap(({ resume }) => resume ?? []))
   if (has('forget')) {

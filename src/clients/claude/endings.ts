@@ -1,15 +1,16 @@
 // How each session's last run ended. Ctrl-C and a closed terminal leave exactly the same behind.
+
 import { join } from 'node:path'
-import { number, parseObject, string, time } from '../../core/json.ts'
+import { string, time } from '../../core/json.ts'
 import type { Ending } from '../../core/restore.ts'
-import { lister, readEnd, readObject } from '../../system/files.ts'
+import { lister, readObject } from '../../system/files.ts'
 import type { Endings } from '../client.ts'
+import { closingTime } from './closing.ts'
 import { lastTyped } from './older/recent.ts'
 
 const LEAVES = /^\/(?:exit|quit|clear|new|reset)\b/
 /** Leaving a worktree asks a question first. */
 const LEAVING_MS = 30_000
-const TAIL_BYTES = 16 * 1024
 
 export const endings: Endings = (root, sessions) => {
   const [leftOver, typed] = [leftOverStatus(root), lastTyped(root)]
@@ -32,11 +33,4 @@ function leftOverStatus(root: string): Map<string, number> {
     return id && at && record?.kind !== 'bg' ? [[id, at]] : []
   })
   return new Map(files.sort((a, b) => a[1] - b[1]))
-}
-
-/** By the record that an orderly exit writes last, and not by the file's time, which a copy changes. 0 with none. */
-function closingTime(transcript: string): number {
-  const lines = readEnd(transcript, 'tail', TAIL_BYTES).split('\n')
-  const last = parseObject(lines.findLast((line) => /"type":"cost-state"|"parentUuid":/.test(line)))
-  return last?.type === 'cost-state' ? (time(last.startTime) ?? 0) + (number(last.totalDuration) ?? 0) : 0
 }

@@ -5,14 +5,14 @@ import type { Machine, ProcessInfo } from '../../system/machine.ts'
 import type { Presence } from '../client.ts'
 import type { OlderProcess } from './older/presence.ts'
 import { hasConversation, sessionSources, transcriptPath } from './sources.ts'
-import { liveStatusFiles, type StatusFile } from './status-file.ts'
+import { type StatusFile, statusFiles } from './status-file.ts'
 
 /** The first process, which is as old as the system's uptime. */
 const INIT = 1
 const URGENCY: Signal['state'][] = ['idle', 'working', 'waiting']
 
 export async function presence(root: string, machine: Machine): Promise<Presence[]> {
-  const files = await liveStatusFiles(root, machine)
+  const { live: files, unseen } = await statusFiles(root, machine)
   const current = files.filter(({ signal, parkedJob }) => signal && !parkedJob)
   // Of two terminals on one session, the one that needs the user more speaks for it.
   const speakers = new Map(current.sort(byUrgency).map((file) => [file.id, file]))
@@ -27,7 +27,7 @@ export async function presence(root: string, machine: Machine): Promise<Presence
   const taken = new Set(files.flatMap(({ id, signal }) => (signal ? id : [])))
   const inferred =
     older.length > 0 ? (await import('./older/presence.ts')).olderPresence(root, older, taken, machine) : []
-  return [...new Map([...inferred, ...open].map((session) => [session.id, session])).values()]
+  return [...new Map([...unseen, ...inferred, ...open].map((session) => [session.id, session])).values()]
 }
 
 function withoutState({ signal, process, id, cwd, openedAt }: StatusFile): OlderProcess[] {

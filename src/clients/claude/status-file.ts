@@ -1,10 +1,15 @@
 // sessions/<pid>.json: each running process names its session there and, in later versions, its state.
+
 import { join } from 'node:path'
 import { type Json, string, time } from '../../core/json.ts'
 import type { Signal } from '../../core/state.ts'
-import { lister, readObject } from '../../system/files.ts'
-import type { Machine, ProcessInfo } from '../../system/machine.ts'
-import { isSameProcess } from '../../system/processes/identity.ts'
+import { lister, readObject, statOf } from '../../system/files.ts'
+import type { Machine, PidSpace, ProcessInfo } from '../../system/machine.ts'
+import { findProcess, isOutOfSight } from '../../system/processes/identity.ts'
+import type { Presence } from '../client.ts'
+import { outOfSight } from '../shared/out-of-sight.ts'
+import { closingTime } from './closing.ts'
+import { sessionSources, transcriptPath } from './sources.ts'
 
 const NAME = /^(\d+)\.json$/
 const REREADS = 3
@@ -13,6 +18,7 @@ const REREAD_MS = 10
 const CLOCK_SLACK_MS = 5000
 
 export interface StatusFile {
+  path: string
   process: ProcessInfo
   id: string
   cwd: string | null
@@ -25,42 +31,75 @@ export interface StatusFile {
   signal: Signal | null
 }
 
-/** The files of living processes. A killed process leaves its file behind, with its last state. */
-export async function liveStatusFiles(root: string, machine: Machine): Promise<StatusFile[]> {
-  const files: StatusFile[] = []
+export interface StatusFiles {
+  /** Those of living processes. A killed process leaves its file behind, with its last state. */
+  live: StatusFile[]
+  /** The sessions of processes that cannot be seen from here. */
+  unseen: Presence[]
+}
+
+export async function statusFiles(root: string, machine: Machine): Promise<StatusFiles> {
+  const files: StatusFiles = { live: [], unseen: [] }
   for (const { name, path } of lister()(join(root, 'sessions'))) {
-    const pid = NAME.exec(name)?.[1]
-    const process = pid && machine.process(Number(pid))
-    const record = process && (await readWhole(path))
-    const id = record && string(record.sessionId)
-    if (!id || /[/\\]/.test(id) || !wroteIt(process, record)) continue
+    const pid = Number(NAME.exec(name)?.[1])
+    const record = pid ? await readWhole(path) : undefined
+    const id = string(record?.sessionId)
+    if (!record || !id || /[/\\]/.test(id)) continue
     // The background service keeps a process ready for the next job.
     if (record.spare === true && record.status === 'idle' && record.unwatched === true) continue
-    files.push({
-      process,
+    const trace = {
+      aliveAt: time(record.startedAt),
+      startTicks: string(record.procStart),
+      space: spaceOf(record, machine),
+    }
+    const process = findProcess(machine, pid, trace, { slackMs: CLOCK_SLACK_MS })
+    const file = {
+      path,
       id,
       cwd: string(record.cwd) ?? null,
-      openedAt: time(record.startedAt) ?? process.startedAt,
+      openedAt: time(record.startedAt) ?? process?.startedAt ?? null,
       job: record.kind === 'bg' ? { id: string(record.jobId) ?? id, isWatched: record.unwatched !== true } : null,
       parkedJob: string(record.parkedJobId),
       signal: signalOf(record),
-    })
+    }
+    if (process) files.live.push({ ...file, process })
+    else if (isOutOfSight(machine, { ...trace, aliveAt: statOf(path)?.mtimeMs }, path))
+      files.unseen.push(...unseen(root, file))
   }
   return files
+}
+
+/** `pidDomain` is `linux:<machine id>:pid:[<namespace>]`, and on other systems little more than their name. */
+function spaceOf({ pidDomain }: Json, machine: Machine): PidSpace | undefined {
+  const domain = string(pidDomain)
+  if (!domain) return undefined
+  const [, id, namespace] = /^\w+:([^:]*):pid:\[(\d+)\]$/.exec(domain) ?? []
+  if (namespace) return { machine: id, namespace }
+  return machine.view?.().space.namespace ? { machine: domain } : undefined
+}
+
+function unseen(
+  root: string,
+  { path, id, cwd, openedAt, job, parkedJob, signal }: Omit<StatusFile, 'process'>,
+): Presence[] {
+  const transcript = transcriptPath(root, id, cwd)
+  const aliveAt = signal?.since ?? openedAt ?? statOf(path)?.mtimeMs ?? 0
+  // A later run that closed shows that the user has taken the session up since.
+  if (parkedJob || (transcript && closingTime(transcript) > aliveAt)) return []
+  const attached = job?.isWatched !== false
+  return [
+    outOfSight({ id, cwd, openedAt, aliveAt, attached, sources: sessionSources(transcript), signal: () => signal }),
+  ]
 }
 
 /** The file is rewritten in place, so a read can catch it empty or half written. */
 async function readWhole(path: string): Promise<Json | undefined> {
   for (let rereads = 0; ; rereads++) {
     const record = readObject(path)
-    if (record || rereads === REREADS) return record
+    // One that a crash left empty is not worth the wait at every look.
+    if (record || rereads === REREADS || Date.now() - (statOf(path)?.mtimeMs ?? 0) > CLOCK_SLACK_MS) return record
     await new Promise((resolve) => setTimeout(resolve, REREAD_MS))
   }
-}
-
-function wroteIt(process: ProcessInfo, record: Json): boolean {
-  const trace = { aliveAt: time(record.startedAt), startTicks: string(record.procStart) }
-  return isSameProcess(process, trace, CLOCK_SLACK_MS)
 }
 
 function signalOf(record: Json): Signal | null {

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { type Client, EVERY_SIGN } from '../client.ts'
 import { hooks } from './hooks.ts'
-import { LOCKS, mayBeRunning } from './presence/running.ts'
+import { LOCKS, locksOutOfSight, mayBeRunning } from './presence/running.ts'
 import { history, names, threads } from './records/catalogs.ts'
 import { rollout } from './records/rollout.ts'
 import { allSources } from './sources.ts'
@@ -14,8 +14,10 @@ export const codex: Client = {
   sources: allSources,
   formats: { rollout, threads, names, history },
   async presence(root, machine, env) {
-    if (!mayBeRunning(root, machine, env.platform)) return []
-    return (await import('./presence/sessions.ts')).openSessions(root, machine, env)
+    const locks = locksOutOfSight(root, machine)
+    const unseen = locks.length > 0 ? (await import('./presence/out-of-sight.ts')).threadsOutOfSight(root, locks) : []
+    if (!mayBeRunning(root, machine, env.platform)) return unseen
+    return [...(await (await import('./presence/sessions.ts')).openSessions(root, machine, env)), ...unseen]
   },
   signFolders: (root) => [join(root, LOCKS), join(root, 'shell_snapshots')],
   hooks,

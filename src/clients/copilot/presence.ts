@@ -1,5 +1,6 @@
 // A session is open while the process named by a lock in its folder lives. Copilot's list of open sessions says
 // where to look, but is never proof: it has no pids, and its entries outlive their processes.
+
 import { join } from 'node:path'
 import type { Activity } from '../../core/activity.ts'
 import { CLOCK_SLACK_MS } from '../../core/fusion.ts'
@@ -7,8 +8,9 @@ import { type Json, object, time } from '../../core/json.ts'
 import type { Evidence, Signal } from '../../core/state.ts'
 import { lister, readObject, readText, statOf } from '../../system/files.ts'
 import type { Machine, ProcessInfo } from '../../system/machine.ts'
-import { isSameProcess } from '../../system/processes/identity.ts'
+import { findProcess, isOutOfSight } from '../../system/processes/identity.ts'
 import type { Presence } from '../client.ts'
+import { outOfSight } from '../shared/out-of-sight.ts'
 import { isPlainId } from '../shared/records.ts'
 import { OPEN_SESSIONS, SESSIONS, sourcesAmong, TRANSCRIPT, WORKSPACE } from './sources.ts'
 import { field } from './workspace.ts'
@@ -52,7 +54,8 @@ export function openSessions(root: string, machine: Machine): Presence[] {
     holders.push(...resumer(id, openedAt(id), [...running.filter(isFree), ...running.filter(isThere)], machine))
   }
   const open = holders.map((holder) => presenceOf(join(folder, holder.id), holder, object(entries[holder.id])))
-  return open.filter((session) => !isLeftEmpty(session, open))
+  const unseen = unlocked.flatMap((id) => unseenHolders(join(folder, id), id, machine))
+  return [...open.filter((session) => !isLeftEmpty(session, open)), ...unseen]
 }
 
 /** The session that a process began with stays locked when the user goes to another without a word. */
@@ -68,17 +71,35 @@ function isProgram([program = '']: string[]): boolean {
   return PROGRAM_PATH.test(program)
 }
 
-function lockHolders(folder: string, id: string, machine: Machine): Holder[] {
-  return list(join(folder, id)).flatMap(({ name, path }) => {
+function locksOf(folder: string): { path: string; pid: number; aliveAt: number }[] {
+  return list(folder).flatMap(({ name, path }) => {
     const pid = Number(/^inuse\.(\d+)\.lock$/.exec(name)?.[1])
-    const process = pid ? machine.process(pid) : undefined
-    const since = process && statOf(path)?.mtimeMs
-    // A killed process leaves its lock, and its pid may have gone to another since.
-    if (!process || !since || !isSameProcess(process, { aliveAt: since })) return []
-    const words = machine.commandLine(pid)
-    if (words.length > 0 ? !words.some((word) => word.includes('copilot')) : process.name) return []
-    return { id, process, since, evidence: { source: 'process', says: `pid ${pid} is alive and holds its lock` } }
+    const aliveAt = pid && statOf(path)?.mtimeMs
+    return aliveAt ? { path, pid, aliveAt } : []
   })
+}
+
+function lockHolders(folder: string, id: string, machine: Machine): Holder[] {
+  return locksOf(join(folder, id)).flatMap(({ pid, aliveAt }) => {
+    // A killed process leaves its lock, and its pid may have gone to another since.
+    const fits = (process: ProcessInfo): boolean => {
+      if (process.pid !== pid && !PROGRAM_NAME.test(process.name)) return false
+      const words = machine.commandLine(process.pid)
+      return words.length > 0 ? words.some((word) => word.includes('copilot')) : !process.name
+    }
+    const process = findProcess(machine, pid, { aliveAt }, { fits })
+    if (!process) return []
+    const evidence = { source: 'process', says: `pid ${process.pid} is alive and holds its lock` }
+    return { id, process, since: aliveAt, evidence }
+  })
+}
+
+function unseenHolders(folder: string, id: string, machine: Machine): Presence[] {
+  return locksOf(folder)
+    .filter(({ path, aliveAt }) => isOutOfSight(machine, { aliveAt }, path))
+    .map(({ aliveAt }) =>
+      outOfSight({ id, cwd: cwdOf(folder) ?? null, openedAt: aliveAt, aliveAt, sources: sourcesAmong(list(folder)) }),
+    )
 }
 
 /** A resumed session has no lock until its next prompt. */

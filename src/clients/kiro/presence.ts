@@ -1,4 +1,5 @@
 // A v2 session has a lock that names its process. A v3 session is inferred, and a v1 session is not seen.
+
 import { basename, join } from 'node:path'
 import type { Activity } from '../../core/activity.ts'
 import type { Outcome } from '../../core/events.ts'
@@ -6,10 +7,11 @@ import { type Json, number, object, objects, time } from '../../core/json.ts'
 import { comparable } from '../../core/paths.ts'
 import type { Signal } from '../../core/state.ts'
 import { lister, readObject, statOf } from '../../system/files.ts'
-import type { Machine } from '../../system/machine.ts'
-import { isSameProcess } from '../../system/processes/identity.ts'
+import type { Machine, ProcessInfo } from '../../system/machine.ts'
+import { findProcess, isOutOfSight } from '../../system/processes/identity.ts'
 import type { Presence } from '../client.ts'
 import { matchFiles, terminalsOf } from '../shared/match-by-files.ts'
+import { outOfSight } from '../shared/out-of-sight.ts'
 import { folderOf, parentOf } from './facts.ts'
 import { MESSAGES, V2_FOLDER, V3_FACTS, v2Sources, v3Buckets, v3Folders, v3Sources } from './sources.ts'
 
@@ -32,20 +34,22 @@ export function openSessions(root: string, machine: Machine): Presence[] {
 
 function lockedSession(lock: string, machine: Machine): Presence[] {
   const [pid, openedAt] = [number(readObject(lock)?.pid), statOf(lock)?.mtimeMs]
-  const process = pid && machine.process(pid)
+  if (!pid || !openedAt) return []
   // The lock outlives a crash, and its pid may have gone to another process since.
-  if (!process || !openedAt || !isSameProcess(process, { aliveAt: openedAt })) return []
+  const trace = { aliveAt: openedAt }
+  const fits = (process: ProcessInfo): boolean => process.pid === pid || process.name.startsWith('kiro')
+  const process = findProcess(machine, pid, trace, { fits })
+  if (!process && !isOutOfSight(machine, trace, lock)) return []
   const stem = lock.slice(0, -'.lock'.length)
   const facts = readObject(`${stem}.json`)
   if (parentOf(facts)) return []
-  return [
-    {
-      ...{ id: basename(stem), cwd: folderOf(facts) ?? null, pid, attached: true, openedAt },
-      sources: v2Sources(stem),
-      evidence: [{ source: 'process', says: `pid ${pid} is alive and holds its lock` }],
-      signal: (activity) => cutShort(facts ?? {}, activity),
-    },
-  ]
+  const session = {
+    ...{ id: basename(stem), cwd: folderOf(facts) ?? null, openedAt, sources: v2Sources(stem) },
+    signal: (activity: Activity) => cutShort(facts ?? {}, activity),
+  }
+  if (!process) return [outOfSight({ ...session, ...trace })]
+  const evidence = [{ source: 'process', says: `pid ${process.pid} is alive and holds its lock` }]
+  return [{ ...session, pid: process.pid, attached: true, evidence }]
 }
 
 /** A failure or a refusal may leave nothing in the transcript. */

@@ -1,9 +1,9 @@
 // Qoder writes Claude Code's status file only when QODER_FEATURE_CROSS_SESSION is set. Otherwise the session is inferred.
-import { basename, join } from 'node:path'
+import { basename } from 'node:path'
 import { lister, statOf } from '../../system/files.ts'
 import type { Machine } from '../../system/machine.ts'
 import { projectFolder, sessionSources, transcriptPath } from '../claude/sources.ts'
-import { liveStatusFiles } from '../claude/status-file.ts'
+import { statusFiles } from '../claude/status-file.ts'
 import type { Presence } from '../client.ts'
 import { matchFiles, terminalsOf } from '../shared/match-by-files.ts'
 
@@ -11,13 +11,14 @@ const PROGRAM_NAME = /^(?:qodercli.*|node|MainThread)$/
 const PROGRAM_PATH = /(?:^|\/)(?:qodercli(?:\.js|-[\d.]+)?|qoder)$/
 
 export async function openSessions(root: string, machine: Machine): Promise<Presence[]> {
-  const named = (await liveStatusFiles(root, machine)).map(
-    ({ id, cwd, process: { pid }, openedAt, signal }): Presence => ({
+  const { live, unseen } = await statusFiles(root, machine)
+  const named = live.map(
+    ({ path, id, cwd, process: { pid }, openedAt, signal }): Presence => ({
       ...{ id, cwd, pid, attached: true, openedAt },
       sources: sessionSources(transcriptPath(root, id, cwd)),
       evidence: [{ source: 'process', says: `pid ${pid} is alive and names this session` }],
       // Qoder does not time its state, but writes the file only when something in it changes.
-      signal: () => signal && { ...signal, since: statOf(join(root, 'sessions', `${pid}.json`))?.mtimeMs },
+      signal: () => signal && { ...signal, since: statOf(path)?.mtimeMs },
     }),
   )
   const isQoder = (words: string[]): boolean => words.some((word, index) => index < 3 && PROGRAM_PATH.test(word))
@@ -29,5 +30,5 @@ export async function openSessions(root: string, machine: Machine): Promise<Pres
       return isFree ? { id, files: [path], sources: () => sessionSources(path) } : []
     }),
   )
-  return [...named, ...inferred]
+  return [...named, ...inferred, ...unseen]
 }

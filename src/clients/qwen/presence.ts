@@ -1,12 +1,14 @@
 // sessions/<pid>.json names each running client's session, but not its state. Its `ipcToken` is never looked at.
+
 import { join, resolve } from 'node:path'
-import { type Json, object, string, time } from '../../core/json.ts'
+import { type Json, number, object, string, time } from '../../core/json.ts'
 import { type Signal, TURN_QUIET_MS } from '../../core/state.ts'
 import { type Listed, readObject, statOf } from '../../system/files.ts'
-import type { Machine, ProcessInfo } from '../../system/machine.ts'
-import { isSameProcess } from '../../system/processes/identity.ts'
+import type { Machine } from '../../system/machine.ts'
+import { findProcess, isOutOfSight, type Trace } from '../../system/processes/identity.ts'
 import type { Presence } from '../client.ts'
 import { guessFromCalls, hooksFollow, type TitleMarks, titleSignal } from '../shared/gemini-dialogs.ts'
+import { outOfSight } from '../shared/out-of-sight.ts'
 import { RUNTIME_VARIABLE, sessionSources, transcriptPath } from './sources.ts'
 
 const NAME = /^(\d+)(?:-\w+)?\.json$/
@@ -14,13 +16,18 @@ const MARKS: TitleMarks = { '✳': 'waiting', '◐': 'working' }
 
 export function openSessions(root: string, files: Listed[], machine: Machine): Presence[] {
   return files.flatMap(({ name, path }): Presence | [] => {
-    const number = NAME.exec(name)?.[1]
-    const process = number && machine.process(Number(number))
-    const record = process && readObject(path)
-    const id = record && string(record.sessionId)
-    if (!id || /[/\\]/.test(id) || !wroteIt(process, record)) return []
+    const named = Number(NAME.exec(name)?.[1])
+    const record = named ? readObject(path) : undefined
+    const id = string(record?.sessionId)
+    if (!record || !id || /[/\\]/.test(id)) return []
+    const [cwd, trace] = [string(record.cwd) ?? null, traceOf(record)]
+    const process = findProcess(machine, named, trace)
+    if (!process) {
+      const { aliveAt = 0 } = trace
+      if (!isOutOfSight(machine, trace, path)) return []
+      return outOfSight({ id, cwd, openedAt: aliveAt, aliveAt, sources: sessionSources(transcriptPath(root, id, cwd)) })
+    }
     const { pid } = process
-    const cwd = string(record.cwd) ?? null
     const openedAt = time(record.startedAt) ?? process.startedAt
     const moved = machine.variables(pid, [RUNTIME_VARIABLE])[RUNTIME_VARIABLE]
     const transcript = transcriptPath(moved ? resolve(cwd ?? root, moved) : root, id, cwd)
@@ -42,9 +49,11 @@ export function openSessions(root: string, files: Listed[], machine: Machine): P
   })
 }
 
-/** A killed client leaves its file behind, and a later process may be given its pid. */
-function wroteIt(process: ProcessInfo, { startedAt, procStart }: Json): boolean {
-  return isSameProcess(process, { aliveAt: time(startedAt), startTicks: string(procStart)?.split(':').at(-1) })
+/** A killed client leaves its file behind. On Linux, `procStart` is `<boot id>:<start ticks>`. */
+function traceOf({ startedAt, procStart, pidNs }: Json): Trace {
+  const [startTicks, boot] = string(procStart)?.split(':').reverse() ?? []
+  const namespace = number(pidNs)?.toString()
+  return { aliveAt: time(startedAt), startTicks, space: namespace ? { boot, namespace } : undefined }
 }
 
 const UNMARKED: Signal = {

@@ -35,9 +35,11 @@ export function withoutBlock(content: Content, block: string, original?: { text:
   const found = patternOf(block).exec(text)
   if (!found) return content
   const [head, tail] = [text.slice(0, found.index), text.slice(found.index + found[0].length)]
+  const newline = found[0].includes('\r\n') ? '\r\n' : '\n'
   const gap = original?.text === undefined ? '\n' : gapAfter(original.text)
   // Text that was added below the block must not join the line above it.
-  const kept =
-    gap === '\n\n' && !tail ? head.replace(/(\r?\n){2}$/, '') : gap ? head.replace(/(?<=\n)\r?\n$/, '') : head
-  return kept + tail === '' && original?.text === undefined ? undefined : Buffer.from(kept + tail, 'latin1')
+  const added = newline.repeat(tail ? Math.min(gap.length, 1) : gap.length)
+  const hasGap = head.endsWith(added.length > newline.length ? added : `\n${added}`)
+  const rest = Buffer.from(head.slice(0, head.length - (hasGap ? added.length : 0)) + tail, 'latin1')
+  return original?.text === undefined && !rest.toString().trim() ? undefined : rest
 }

@@ -1,14 +1,65 @@
+// Finds the process that a file or a hook names, and tells "it is gone" from "it cannot be seen from here".
 import { CLOCK_SLACK_MS } from '../../core/fusion.ts'
-import type { ProcessInfo } from '../machine.ts'
+import type { Machine, PidSpace, ProcessInfo } from '../machine.ts'
 
 /** What a file or a hook recorded of the process that had a pid. */
-interface Trace {
+export interface Trace {
   aliveAt: number | undefined
   startTicks?: string | undefined
+  /** Where its pid is valid, if that was recorded. */
+  space?: PidSpace | undefined
 }
+
+const INIT = 1
 
 /** False for a later process that was given the same pid. A start is worked out from the clock, hence the slack. */
 export function isSameProcess(process: ProcessInfo, trace: Trace, slackMs = CLOCK_SLACK_MS): boolean {
   if (trace.startTicks && process.startTicks) return trace.startTicks === process.startTicks
   return trace.aliveAt === undefined || (process.startedAt ?? 0) <= trace.aliveAt + slackMs
+}
+
+/**
+ * Also in a container on this machine, where it has another pid than here. Pids repeat across containers, so that
+ * takes its start ticks, or else `fits`, which knows the client's program.
+ */
+export function findProcess(
+  machine: Machine,
+  pid: number,
+  trace: Trace,
+  { fits, slackMs }: { fits?: (process: ProcessInfo) => boolean; slackMs?: number } = {},
+): ProcessInfo | undefined {
+  const isForeign = trace.space !== undefined && !isOwnSpace(machine, trace.space)
+  const isIt = (process: ProcessInfo): boolean =>
+    (isForeign ? process.startTicks === trace.startTicks : isSameProcess(process, trace, slackMs)) &&
+    fits?.(process) !== false
+  const here = machine.process(pid)
+  if (here && isIt(here)) return here
+  if (!machine.view || (trace.space && !isForeign) || !(trace.startTicks || fits)) return undefined
+  return machine.processes().find((process) => isIt(process) && machine.view?.().innerPid(process.pid) === pid)
+}
+
+/** For a process that was not found: whether it may live all the same. `path` is the file that tells of it. */
+export function isOutOfSight(machine: Machine, trace: Trace, path: string): boolean {
+  const view = machine.view?.()
+  if (!view) return false
+  const { space, startTicks, aliveAt = 0 } = trace
+  if (space && isOwnSpace(machine, space)) return false
+  if (space?.machine && space.machine !== view.space.machine) return true
+  const mount = view.mountOf(path)
+  if (mount === 'network') return true
+  // Whatever ran on this machine, in a container or not, went down with it.
+  if (aliveAt < view.bootedAt - CLOCK_SLACK_MS) return false
+  if (space) return true
+  if (!view.isNested) return false
+  // perch is in a container. A folder that is mounted there may be shared, and what is older than it ran outside.
+  const first = machine.process(INIT)
+  const isOlder = startTicks
+    ? Number(startTicks) < Number(first?.startTicks)
+    : aliveAt < (first?.startedAt ?? 0) - CLOCK_SLACK_MS
+  return mount === 'disk' || isOlder
+}
+
+function isOwnSpace(machine: Machine, space: PidSpace): boolean {
+  const own = machine.view?.().space
+  return !own || (['machine', 'boot', 'namespace'] as const).every((key) => [undefined, own[key]].includes(space[key]))
 }

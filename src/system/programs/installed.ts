@@ -1,5 +1,6 @@
 // Which copies of a program are installed, how one is started, and how old they are.
-import { realpathSync } from 'node:fs'
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from 'node:fs'
+import { tmpdir } from 'node:os'
 import { delimiter, dirname, isAbsolute, join } from 'node:path'
 import { Failure } from '../../core/errors.ts'
 import type { Environment } from '../environment.ts'
@@ -8,6 +9,9 @@ import { programOutput } from './output.ts'
 
 const VERSION_TIMEOUT_MS = 15_000
 const SHEBANG_BYTES = 200
+const HOME_VARIABLES = ['HOME', 'USERPROFILE', 'APPDATA', 'LOCALAPPDATA', 'TMPDIR', 'TEMP', 'TMP']
+/** What a version manager's shim needs of the home folder to find the program. */
+const VERSION_MANAGERS = ['.asdf', '.tool-versions', '.nodenv', '.volta', '.config/mise', '.local/share/mise']
 
 /** The end of the .cmd file that npm, pnpm or Yarn writes for a package's command. */
 const WRAPPED = /"%(?:~dp0|dp0%)\\([^"]+)"\s+%\*/
@@ -71,13 +75,31 @@ export function compareVersions(a: string, b: string): number {
   return a.localeCompare(b, 'en', { numeric: true })
 }
 
-/** The copies share their settings, so the oldest decides what those may hold. */
-export function oldestVersion(program: string, env: Environment): string | undefined {
-  return copiesOf(program, env)
-    .map((path) => startOf([path, '--version'], env))
-    .flatMap(
-      ({ program, args, options }) =>
-        programOutput(program, args, VERSION_TIMEOUT_MS, options).match(/\d+\.\d+\.\d+/) ?? [],
-    )
-    .sort(compareVersions)[0]
+/**
+ * The copies share their settings, so the oldest decides what those may hold. Clients write to their folders even
+ * to print a version, so each gets a home that is thrown away, and none of `folderVariables`, which lead elsewhere.
+ */
+export function oldestVersion(program: string, env: Environment, folderVariables: string[]): string | undefined {
+  const copies = copiesOf(program, env)
+  if (copies.length === 0) return undefined
+  const home = mkdtempSync(join(tmpdir(), 'perch-version-'))
+  const kept = Object.entries(env.variables).filter(
+    ([name]) => !name.startsWith('XDG_') && !folderVariables.includes(name),
+  )
+  const variables = { ...Object.fromEntries(kept), ...Object.fromEntries(HOME_VARIABLES.map((name) => [name, home])) }
+  try {
+    for (const name of VERSION_MANAGERS.filter((each) => env.platform !== 'win32' && statOf(join(env.home, each)))) {
+      mkdirSync(dirname(join(home, name)), { recursive: true })
+      symlinkSync(join(env.home, name), join(home, name))
+    }
+    return copies
+      .map((path) => startOf([path, '--version'], { ...env, variables }))
+      .flatMap(
+        ({ program, args, options }) =>
+          programOutput(program, args, VERSION_TIMEOUT_MS, { ...options, cwd: home }).match(/\d+\.\d+\.\d+/) ?? [],
+      )
+      .sort(compareVersions)[0]
+  } finally {
+    rmSync(home, { recursive: true, force: true, maxRetries: 3 })
+  }
 }

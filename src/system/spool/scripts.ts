@@ -67,10 +67,16 @@ foreach ($slot in 0..${SLOTS - 1}) {
 export function pluginPrelude(spool: string, client: string): string {
   return `import * as perchFs from 'node:fs'
 
+// With its pid, this names the process also from outside a container.
+let perchStartTicks
+try {
+  perchStartTicks = perchFs.readFileSync('/proc/self/stat', 'utf8').split(') ').at(-1).split(' ')[19]
+} catch {}
+
 let lastSpooledAt = 0
 function spool(payload) {
   try {
-    const header = { client: ${JSON.stringify(client)}, pid: process.pid }
+    const header = { client: ${JSON.stringify(client)}, pid: process.pid, startTicks: perchStartTicks }
     const text = Buffer.from(JSON.stringify(header) + '\\n' + JSON.stringify(payload)).subarray(0, ${LIMITS.hookBytes})
     const row = Math.floor(Math.random() * ${ROWS})
     for (let slot = 0; slot < ${SLOTS}; slot++) {

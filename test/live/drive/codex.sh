@@ -25,7 +25,7 @@ trust() { grep -qF "[projects.\"$CWD\"]" ~/.codex/config.toml || printf '\n[proj
 # Hooks that SETUP adds are trusted as a person would do it, in the dialog at start-up.
 # BLIND=1 stands for a terminal other than tmux: perch can read neither its title nor its screen.
 launch() {
-  trust && term_stop && term_start ${BLIND:+env -u TMUX} codex "$@"
+  trust && term_stop && term_start ${LAUNCH:-} ${BLIND:+env -u TMUX} codex "$@"
   wait_screen 'Hooks need review|(default|medium) · ' 120
   sleep 2
   if screen | grep -q 'Hooks need review'; then
@@ -208,6 +208,10 @@ scenario_no_daemon() {
   say 'interview me'; wait_screen 'Question 1/1'; checkpoint question waiting question
   key Enter; finished; quit
 }
+scenario_container() {
+  LAUNCH=contained launch_alone; ask 'say hello'
+  contained_checks; report offered 1 "$(offered env)"
+}
 scenario_blind_approve() { BLIND=1 scenario_approve; }
 scenario_blind_new() { BLIND=1 scenario_new; }
 scenario_blind_two() { BLIND=1 scenario_two; }
@@ -218,5 +222,5 @@ scenario_blind_plan() { BLIND=1 scenario_plan; }
 
 scenarios=(plain slow edit approve deny esc plan error resume rename exec kill_no_daemon new fork two busy recover review elsewhere no_daemon)
 scenarios+=(blind_approve blind_new blind_two blind_resume blind_no_daemon blind_elsewhere blind_plan)
-[[ $OLD ]] || scenarios+=(subagent background child_asks kill close)
+[[ $OLD ]] || scenarios+=(subagent background child_asks kill close container)
 run_scenarios "${scenarios[@]}"

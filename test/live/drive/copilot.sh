@@ -108,5 +108,6 @@ scenario_killed() {
   local launcher; launcher=$(pgrep -P "$(tmux display -p -t "=$SCENARIO:" '#{pane_pid}')")
   kill -9 "$(pgrep -P "$launcher")"; checkpoint killed ended
 }
+scenario_container() { term_start contained copilot; ready; type_line 'Say hello'; finished plain; contained_checks; }
 
-run_scenarios plain slow edit patch approve deny question plan todo subagent interrupt withdraw error retry resume continue switch headless commands cjk killed
+run_scenarios plain slow edit patch approve deny question plan todo subagent interrupt withdraw error retry resume continue switch headless commands cjk killed container

@@ -81,5 +81,6 @@ scenario_killed() { # /clear, then kill -9 in the new session's first turn
   ask 'Write a long essay about constants'; wait_screen 'Once upon a time'; checkpoint streaming working
   kill -9 "$(jq -r --arg cwd "$CWD" 'select(.cwd == $cwd).pid' ~/.qwen/sessions/*.json)"; gone; checkpoint killed ended
 }
+scenario_container() { start contained qwen; ask 'Say hello to the team'; settled 'Happy to help'; contained_checks; }
 
-run_scenarios plain approve interrupt plan killed
+run_scenarios plain approve interrupt plan killed container

@@ -1,7 +1,9 @@
 // The cheap first question: is any Codex running at all? The rest of this folder is loaded only if so.
+
 import { join } from 'node:path'
 import { lister, statOf } from '../../../system/files.ts'
 import type { Machine } from '../../../system/machine.ts'
+import { isOutOfSight } from '../../../system/processes/identity.ts'
 import { THREAD_ID } from '../ids.ts'
 
 export const PROGRAM = /^codex(\.exe|-(x86_64|aarch64).*)?$/
@@ -11,6 +13,15 @@ export function threadLocks(root: string): string[] {
   return lister()(join(root, LOCKS))
     .filter(({ name }) => name.endsWith('.lock') && THREAD_ID.test(name))
     .map(({ path }) => path)
+}
+
+/** The threads' locks that a process out of perch's sight may hold. */
+export function locksOutOfSight(root: string, machine: Machine): { path: string; aliveAt: number }[] {
+  const locks = threadLocks(root)
+    .map((path) => ({ path, aliveAt: Math.floor(statOf(path)?.mtimeMs ?? 0) }))
+    .filter((lock) => isOutOfSight(machine, lock, lock.path))
+  const held = machine.lockHolders(locks.map(({ path }) => path))
+  return locks.filter(({ path }) => !held.has(path))
 }
 
 /** Each process keeps a locked folder of its own in one of these, from its start to its exit. */

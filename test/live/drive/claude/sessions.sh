@@ -149,3 +149,7 @@ scenario_mcp() { # the client calls each tool of `perch mcp`
   done
   quit
 }
+scenario_container() {
+  start contained claude; ask 'say hello'; settled 'Happy to help'
+  contained_checks; report offered 1 "$(offered env)"
+}
