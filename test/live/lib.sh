@@ -68,7 +68,8 @@ SH
 # contained_checks: for an idle client that was started with `contained`. perch looks from outside, and from
 # another container, and then the client is killed.
 contained_checks() {
-  local here='map(select(.cwd == $cwd))' data
+  local data
+  here='map(select(.cwd == $cwd))'
   offered() { "$@" perch restore --json | jq --arg cwd "$CWD" "$here | length"; }
   checkpoint from-outside idle completed
   report not-offered 0 "$(offered env)"

@@ -42,7 +42,10 @@ export async function statusFiles(root: string, machine: Machine): Promise<Statu
   const files: StatusFiles = { live: [], unseen: [] }
   for (const { name, path } of lister()(join(root, 'sessions'))) {
     const pid = Number(NAME.exec(name)?.[1])
-    const record = pid ? await readWhole(path) : undefined
+    if (!pid) continue
+    // One that a crash left empty is not worth a wait at every look.
+    const mayBeTorn = machine.process(pid) || Date.now() - (statOf(path)?.mtimeMs ?? 0) < CLOCK_SLACK_MS
+    const record = mayBeTorn ? await readWhole(path) : readObject(path)
     const id = string(record?.sessionId)
     if (!record || !id || /[/\\]/.test(id)) continue
     // The background service keeps a process ready for the next job.
@@ -96,8 +99,7 @@ function unseen(
 async function readWhole(path: string): Promise<Json | undefined> {
   for (let rereads = 0; ; rereads++) {
     const record = readObject(path)
-    // One that a crash left empty is not worth the wait at every look.
-    if (record || rereads === REREADS || Date.now() - (statOf(path)?.mtimeMs ?? 0) > CLOCK_SLACK_MS) return record
+    if (record || rereads === REREADS) return record
     await new Promise((resolve) => setTimeout(resolve, REREAD_MS))
   }
 }
