@@ -84,6 +84,7 @@ test("a subagent's request for approval is its parent's, and Codex's own threads
   const { server, daemon } = await withDaemon(parent, child, memory)
   expect(await open(server, terminal())).toMatchObject([{ id: parent.id, state: 'waiting', detail: 'permission' }])
   expect([...daemon.asked]).toEqual(['initialize', 'thread/loaded/list', 'thread/read'])
+  expect(daemon.clientName).toBe('codex_app_server_daemon')
 })
 
 test('when the daemon hangs, the title and the rollout still tell', async () => {

@@ -10,7 +10,10 @@ import { onTestFinished } from 'vitest'
 export async function startCodexDaemon(root) {
   const daemon = { threads: [], silent: false, asked: new Set() }
   const answers = {
-    initialize: () => ({}),
+    initialize({ clientInfo }) {
+      daemon.clientName = clientInfo.name
+      return {}
+    },
     'thread/loaded/list': () => ({ data: daemon.threads.map(({ id }) => id) }),
     'thread/read': ({ threadId }) => ({ thread: daemon.threads.find(({ id }) => id === threadId) }),
   }

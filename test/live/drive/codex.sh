@@ -49,6 +49,7 @@ scenario_plain() {
   launch; checkpoint started idle
   ask 'say hello'; checkpoint first-turn idle completed
   ask 'and once more'; checkpoint second-turn idle completed
+  report user-agents 1 "$(grep -o 'codex-tui/.*' "$OUT/model.log" | sort -u | wc -l)" # Asking the daemon must not change it.
   quit
 }
 scenario_slow() {

@@ -7,6 +7,8 @@ import type { Status, Thread } from './open-thread.ts'
 import { HANDSHAKE, serverReader, textFrame } from './websocket.ts'
 
 const TIMEOUT_MS = 750
+/** The name of Codex's own status check. Any other goes into the User-Agent of every later request to the model. */
+const CLIENT_INFO = { name: 'codex_app_server_daemon', title: 'perch', version: '1' }
 
 export type DaemonThread = Omit<Thread, 'host' | 'loadedAt' | 'isLocked'>
 
@@ -50,7 +52,7 @@ export function daemonThreads(socketPath: string): Promise<DaemonThread[]> {
 }
 
 async function readThreads(call: (method: string, params: Json) => Promise<Json>, into: DaemonThread[]): Promise<void> {
-  await call('initialize', { clientInfo: { name: 'perch', version: '1' } })
+  await call('initialize', { clientInfo: CLIENT_INFO })
   const { data } = await call('thread/loaded/list', {})
   await Promise.all(
     (Array.isArray(data) ? data : []).map(async (threadId) => {
