@@ -4,7 +4,7 @@ import type { Posted, PostedEvent } from '../core/board/posted.ts'
 import { type Todo, todoStatus } from '../core/events.ts'
 import { type Json, object, objects, string } from '../core/json.ts'
 import { LIMITS } from '../core/limits.ts'
-import { oneLine, storable } from '../core/text.ts'
+import { clip, oneLine, storable } from '../core/text.ts'
 
 const AGENT_CHARS = 24
 const DETAIL_CHARS = 90
@@ -17,7 +17,8 @@ const PLAIN_EVENTS = new Map<unknown, 'running' | 'stopped' | 'failed' | 'closed
   ['SubagentStop', 'subagentStopped'],
 ])
 
-const line = (text: string, length: number): string => storable(oneLine(text.slice(0, LIMITS.commandChars)), length)
+/** Masked first, since line ends tell where a value ends. */
+const line = (text: string, length: number): string => clip(oneLine(storable(text, LIMITS.commandChars)), length)
 
 /** `shown`: how a path is written on a card. */
 export function readPosted(payload: Json, shown: (path: string) => string): Posted | undefined {

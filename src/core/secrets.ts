@@ -14,7 +14,11 @@ export const MASKING_VERSION = 2
 /** A mask changes how the text beside it reads, which can show up another secret. */
 const MAX_PASSES = 4
 
+/** Words in lower case hold no secret, unless they follow `password` or the like. */
+const BEYOND_WORDS = /[-_=:：/<'"`\dA-Z]/
+
 export function maskSecrets(text: string): string {
+  if (!BEYOND_WORDS.test(text) && !text.includes('pass')) return text
   let masked = text
   for (let pass = 0; pass < MAX_PASSES; pass++) {
     const before = masked

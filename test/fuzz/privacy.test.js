@@ -97,7 +97,7 @@ test("whatever the umask, all in perch's folder is the user's alone, and a board
 
   sandbox.write('.claude/settings.json', '{}')
   sandbox.runWith({ input: JSON.stringify(payloadOf('UserPromptSubmit', { prompt: text })) }, 'hook')
-  sandbox.runWith({ input: 'not JSON' }, 'hook')
+  sandbox.runWith({ input: `not JSON: ${text}` }, 'hook')
   for (const command of ['find use', 'hooks install claude', 'backup', 'pet']) {
     expect(sandbox.run(...command.split(' ')).status, command).toBe(0)
   }

@@ -123,6 +123,10 @@ curl -sS \⏎  --user 'ann:«or chard!»' https://example.org
 curl -su ann@example.org:«${mixed(24)}» https://example.org | sort -u a:b
 curl -u «${mixed(32)}»: https://example.org
 mysql -u root -p«orchard» shop
+mysql -p«PASSWORD»
+curl -u name:«password»
+DB_PASS=«correct.horse.battery»
+PASSPHRASE="«this is not a drill»"
 mysqldump -p'«or chard»' shop > dump.sql
 sshpass -p «orchard» ssh -p 2222 host
 docker login -u ann -p «orchard» registry.io
@@ -192,6 +196,7 @@ password=os.environ['DB_PASS']
 connect(user=user, password=db_password)
 connect(password=entered)
 self.password = entered
+PASSWORD=settings.DATABASE_PASSWORD
 apiKey: config.s3ApiKey,
 token = oauth2Token
 { password: hashed, token: t }
@@ -262,9 +267,8 @@ mkdir -p build/out
 docker run -p8080:80 -u 1000:1000 nginx
 docker run --name mysql -p3306:3306 mysql
 mysql -u root -p shop
-mysql -pPASSWORD
+mysql -p<password>
 curl -u "§USER:§PASS" https://example.org
-curl -u name:password https://example.org
 curl -u ann https://example.org
 docker login -u ann --password-stdin
 echo §TOKEN | docker login --password-stdin

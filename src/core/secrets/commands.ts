@@ -1,6 +1,6 @@
 // Passwords that common programs take by a short flag or by position. Long flags are found by their names.
 import { findCookies } from './headers.ts'
-import { isLiteral, isProse, isRandom, matchAt, type Span, valueAt } from './values.ts'
+import { isLiteral, isPlaceholder, isProse, isRandom, matchAt, type Span, valueAt } from './values.ts'
 import { wordSearch } from './words.ts'
 
 interface Rule {
@@ -103,7 +103,9 @@ function passwordAt(text: string, index: number, { prefix }: Rule): Span | undef
   }
   let password = value.text.slice(user.length)
   if (user.endsWith('/')) password = password.replace(/@[^@]*$/, '')
-  if (!value.isQuoted && /^[-<>|&]/.test(password) && !user) return undefined
+  if (!value.isQuoted && !user && /^(?:--?[A-Za-z]|[<>|&])/.test(password)) return undefined
   const start = value.start + user.length
-  return isLiteral(password) && (value.isQuoted || !isProse(password)) ? [start, start + password.length] : undefined
+  const isWord = !value.isQuoted && !user && text[index - 1] === ' ' && isProse(password)
+  const isPassword = !isWord && !isPlaceholder(password)
+  return isPassword ? [start, start + password.length] : undefined
 }

@@ -31,7 +31,7 @@ const SEPARATORS = {
   operand: /:-|(?:["'][\])])? ?(?:\|\||\?\?|[!=]==?| or) ?(?=["'])|(?<=\(\\?["'][\w.-]{1,64})\\?["'], ?(?=\\?["'])/y,
   /** `name: str = x` */
   typed: /(?:: ?&?(?:'static )?| )(?:[Ss]tr(?:ing)?|SecretStr|Final)\?? = |\[\] = /y,
-  equals: /=(?![=>~ \t])/y,
+  equals: /=(?![=> \t])/y,
   assignment:
     /(?:\\{0,3}["'`]\]?|\*\*)?[ \t]{0,40}(?::=|=>|\?=|=(?![=~])|:(?!:)|：)(?:\*\*(?= ))?[ \t]{0,40}(?:[|>]-?\r?\n {1,40})?/y,
   element: />(?=[^<\s][^<\n]{0,256}<\/)/y,
@@ -112,8 +112,11 @@ function isSecret(kind: Kind, setting: Setting): boolean {
   if (text.startsWith(MASK))
     return kind !== 'key' && !/[?&]$/.test(before) && /^\[masked\][!@#$%^&*?]+[A-Za-z\d]/.test(text)
   // The quote closed a string, as in `"password: " + input + "\n"`.
-  if (isQuoted && (/^[\s,;)\]}]|^[+.] /.test(text) || /^\\{0,3}["'`][\w$]/.test(after))) return false
-  if (isStandIn(text) || (!isQuoted && isCode(text))) return false
+  if (isQuoted && (/^\s|^[,;)\]}+.](?:.*[\s(+,]|$)$|^[,;)\]}+.].*\s/.test(text) || /^\\{0,3}["'`][\w$]/.test(after)))
+    return false
+  if (isStandIn(text)) return false
+  const isDottedWords = isEnvironment(setting) && /^[a-z.]+$/i.test(text) && !isVariable(text.replaceAll('.', ''))
+  if (!isQuoted && !isDottedWords && isCode(text)) return false
   if (!isQuoted && after.startsWith('…') && text.length < 12) return false
   return kind === 'password' || kind === 'secret' ? isPassword(kind, setting) : isToken(kind, setting)
 }
@@ -161,10 +164,12 @@ function isMixedCase(text: string): boolean {
 function isPassword(kind: Kind, setting: Setting): boolean {
   const { before, name, separator, value, after } = setting
   const { text, isQuoted } = value
-  if (isProse(text) || (/^[\d./%]+$/.test(text) && !/^\d{4,}$/.test(text))) return false
+  const isPhrase = isEnvironment(setting) && text.includes(' ') && !/passw|secret/i.test(text)
+  if ((isProse(text) && !isPhrase) || (/^[\d./%]+$/.test(text) && !/^\d{4,}$/.test(text))) return false
   // What words and names do not have: a digit after a letter, or a symbol.
   const isStrong =
-    !isVariable(text) && (/[A-Za-z]\d|\d[A-Za-z]|^\d{6,}$|\w[!@#$%^&*+=?~]+\w|[-_]\d\d/.test(text) || isRandom(text))
+    !isVariable(text) &&
+    (/[A-Za-z]\d|\d[A-Za-z]|^\d{6,}$|\w[!@#$%^&*+=?~;<>{}]+\w|[-_]\d\d/.test(text) || isRandom(text))
   const isSetting =
     isEnvironment(setting) || (isFlag(setting) && !/\b(?:the|an?|use|with|via|or|and|pass) `?$/i.test(before))
 
@@ -173,8 +178,8 @@ function isPassword(kind: Kind, setting: Setting): boolean {
     if (isQuoted && isSql) return true
     if (/^(?:requirepass|masterauth)$/.test(name) || /\blogin \S+ $/.test(before)) return !isVariable(text)
   }
-  if (separator === 'operand' && kind === 'password' && isUpperCase(name)) return isLiteral(text)
   if (!isSetting && (separator === 'sentence' || separator === 'space' || separator === 'operand')) {
+    if (separator === 'operand' && isUpperCase(name)) return isLiteral(text)
     if (kind === 'secret' && separator !== 'operand') return text.length >= 16 && isRandom(text)
     if (
       text.includes(' ') ||

@@ -2,7 +2,7 @@
 import { anyOf, isLiteral, isRandom, isStandIn, MASK, matchAt, type Span } from './values.ts'
 
 /** The rest of an address, from its `://`. */
-const ADDRESS = /:\\?\/\\?\/((?:[^\s"`<>:]|:(?!\\?\/\\?\/)){1,4096})/g
+const ADDRESS = /:\\?\/\\?\/((?:[^\s"`:]|:(?!\\?\/\\?\/)){1,4096})/g
 /** A password may hold an `@`, so the host follows the last one before the path. */
 const PASSWORD = /^([^/:?#[\]]{0,100}:)([^/]+)@(?=[\w[$%{-]|\/|$)/
 /** It may hold a `/` too, unless that makes it a port and a path. */
@@ -41,7 +41,7 @@ export function findInUrls(text: string, spans: Span[]): void {
       if (isRandom(value) && !isStandIn(value)) add(index + name.length, value)
     }
   }
-  if (!/@(?:tcp|unix)\(|oracle:thin/.test(text)) return
+  if (!text.includes('@') || !/@(?:tcp|unix)\(|oracle:thin/.test(text)) return
   for (const { index, 0: password } of text.matchAll(DSN)) {
     if (isLiteral(password)) spans.push([index, index + password.length])
   }

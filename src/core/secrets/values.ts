@@ -37,7 +37,7 @@ function wordShare(value: string): number {
 
 /** Made by a generator, not of words. */
 export function isRandom(value: string): boolean {
-  if (!/[A-Za-z\d]{4}/.test(value)) return false
+  if (!/[A-Za-z\d]{3}/.test(value)) return false
   if (/^\d+$/.test(value)) return value.length >= 16
   const share = wordShare(value)
   // Numbers between words are versions and dates. Digits among letters are a generator's.
@@ -51,12 +51,12 @@ export function isRandom(value: string): boolean {
 
 const EXPANSION = anyOf([
   /^\\?\$(?:[A-Z_][A-Z\d_]*|[a-z_]+\d?|[a-z]+(?:[A-Z][a-z]+)+|\d|env:\w+)(?:$|[-.:/[@]|\\?\$)/,
-  /\$\{[\w!#{ ]|\$\([\w< ]|\{\{|#\{\w|<%|\{%/,
+  /[$#]\{\w[\w.]*(?:\}|:[-?=]|[[(]|$)|\$\([a-z_A-Z]+(?:[ )]|$)|(?:\{\{|<%[=-]?|\{%|\$\(<)-?(?: |$|[\w.]+(?:\}\}|%>|[ (]|$))/,
   /^%(?:\w+%|\(\w+\)s|[sdvq]\b)|^\{[\w.[\]'"()]*\}|\{[a-z_.]+\}$/,
 ])
 const PLACEHOLDER = anyOf(
   [
-    /^<[^>]*(?:>|$)|^\[[\w -]*(?:\]|$)|^__\w+__$|^@\w+@$/,
+    /^<[^>]*>$|^<[\p{L}_ -]*$|^<[\w -]+>|^\[[a-z_ -]*(?:\]|$)|^__\w+__$|^@\w+@$/u,
     /x{6}|(?<![a-z\d])x{3,}(?![a-z\d])|\*{3}|•{3}|\.{3}|…|^[^\p{L}\d]*$|^(.)\1*$/u,
     /(?:^|[-_ .:])(?:your|example|placeholder|redacted|dummy|fake|todo|insert)(?![a-z\d])|^your|[-_]here$/,
     /^(?:change|replace)[-_ ]?(?:me|this|it|with)(?![a-z\d])/,
@@ -73,13 +73,17 @@ const KEYWORD =
 const NAMES_A_SECRET =
   /^(?:[a-z]+[-_. /]){0,6}(?:my|new|old|the|test|user|api|db)?(?:pass(?:word|wd|wort|phrase)?|pwd?|secret|token|key|credentials?)$/i
 
+/** To be filled in, by a program or a reader. */
+export function isPlaceholder(value: string): boolean {
+  const sample = value.slice(0, SAMPLE_CHARS)
+  return sample.includes(MASK) || EXPANSION.test(sample) || PLACEHOLDER.test(sample)
+}
+
 /** Stands for a secret, or says where one is. */
 export function isStandIn(value: string): boolean {
   const sample = value.slice(0, SAMPLE_CHARS)
   return (
-    sample.includes(MASK) ||
-    EXPANSION.test(sample) ||
-    PLACEHOLDER.test(sample) ||
+    isPlaceholder(sample) ||
     PATTERN.test(sample) ||
     KEYWORD.test(sample) ||
     LOCATION.test(sample) ||
@@ -90,7 +94,8 @@ export function isStandIn(value: string): boolean {
 }
 
 const CALL_OR_INDEX = /^[&*!(]{0,2}[@$]?[A-Za-z_][\w$]*(?:(?:[?!]?\.|::|->)[A-Za-z_][\w$]*)*!?(?:[([<{]|$)/
-const OPERATOR_FIRST = /^(?:[&*!:@]{1,2}[A-Za-z_]+$|[([{/^]|--?[A-Za-z]+(?:-|=|$)|\.[A-Za-z]+\b)/
+const OPERATOR_FIRST =
+  /^(?:[&*!:@]{1,2}[A-Za-z_]+$|[([{]+(?:[A-Za-z_.]+(?:$|[:,()[\]}])|$|\)|\d+[,\]])|\/[\^[(\\]|--?[A-Za-z]+(?:-|=|$)|\.[A-Za-z]+(?:$|[.(]))/
 
 /** An unquoted value that is an expression: a member, a call, an index or a type. A lone name is not told here. */
 export function isCode(value: string): boolean {
@@ -101,8 +106,14 @@ export function isCode(value: string): boolean {
   const names = chain.split(/[^\w$]+/).filter(Boolean)
   if (names.some((name) => name.length >= 8 && isRandom(name) && !/(?:Key|Token|Secret|Password)$/.test(name)))
     return false
-  if (!/[([<{]$/.test(chain)) return names.length > 1 && !/^[A-Z][a-z]+\.[A-Za-z]+\d{2,}!?$/.test(chain)
-  return names.length > 1 || wordShare(chain) > 0.5 || /^[a-z]+\d*.$|[)\]>]$/.test(sample)
+  if (!/[([<{]$/.test(chain)) return names.length > 1 && !/[a-z]\d{2,}!?$/.test(chain) && !isJumbled(chain)
+  // Code has nothing but an operator after a closing bracket, and none of these symbols.
+  if (/[)\]}][A-Za-z\d]|[^([][#@^~%]|\w!\w/.test(sample)) return false
+  return !isJumbled(sample) || wordShare(chain) > 0.8
+}
+
+function isJumbled(code: string): boolean {
+  return code.length >= 8 && /\d[A-Za-z]|[A-Z][a-z]?[A-Z]|[a-z][A-Z]\d/.test(code) && wordShare(code) < 0.5
 }
 
 /** A name that code would give to a secret or to its type. */
@@ -142,7 +153,7 @@ const CLOSING_QUOTES: Record<string, string> = { '“': '”', '‘': '’' }
 const MAX_QUOTED_CHARS = 256
 /** Where a bare value ends: at a space, a quote, an escaped line end, a closing tag or the next `name=`. */
 const BARE_END =
-  /[\s"`…“”‘’\u2e80-\uffef\p{Cc}]|'(?![A-Za-z\d])|\\+["']|\\[nrt]|<\/|&&|\|\||[&;,](?:amp;)?[A-Za-z_][\w.[\] -]{1,40}=|,[A-Za-z_]{2,40}:|$/gu
+  /[\s"`…“”‘’\u2e80-\uffef\p{Cc}]|'(?![A-Za-z\d])|\\{1,3}["']|\\[nrt]|<\/|&&|\|\||[&;,](?:amp;)?[A-Za-z_][\w.[\] -]{1,40}=|,[A-Za-z_]{2,40}:|$/gu
 const BRACKETS: Record<string, string> = { ')': '(', ']': '[', '}': '{', '>': '<' }
 
 /** The value that starts here, without its quotes or the punctuation after it. */

@@ -12,16 +12,17 @@ const SHAPES = [
   /AIza[\w-]{35}|ya29\.[\w-][\w.-]{18,}[\w-]|GOCSPX-[\w-]{24}|1\/\/0[\w-]{40}/, // Google
   /[\w~.]{3}\dQ~[\w~.-]{30,33}[\w~-]/, // Microsoft Entra
   /(?:npm|hf|gsk|api_org|r8|pnu|ntn|lin_api|lin_oauth|rdme|rubygems|sbp|nfp|sk|secret|CLOJARS|clojars)_[A-Za-z\d]{30}/,
-  /(?:xai|pypi|nvapi|pplx|pul|PMAK|HRKU|xkeysib|tk-us|fio-u|s-s4t2(?:ud|af))-[\w-]{40}/,
+  /(?:xai|pypi|nvapi|pplx|pul|PMAK|HRKU|xkeysib|tk-us|s-s4t2(?:ud|af))-[\w-]{40}|fio-u-[\w=-]{64}/,
   /(?:tvly|p8e|ico|tskey|NRAK|NRII|AGE-SECRET-KEY|FLWSECK(?:_TEST)?|sq0(?:atp|csp))-[\w-]{12}/,
   /(?:do[opr]_v1|shp(?:at|ca|pa|ss)|glsa|sntryu|sgp|fo1|figd|lsv2|pcsk|dckr_pat|sb_secret|sm_[aps]at)_[\w-]{16}/,
   /(?:duffel|shippo)_(?:live|test)_[\w=-]{40}|pscale_(?:tkn|oauth|pw)_[\w=.-]{31,}[\w=-]/,
   /(?:glc|sntrys|ops|fm1[ar]|fm2)_[A-Za-z\d+/]{32}[\w+/=]*/,
-  /(?:dapi|SK|key-)[a-f\d]{32}\b|[a-f\d]{32}-us\d{1,2}\b/, // Databricks, Twilio, Mailgun, Mailchimp
+  /(?:dapi|SK|key-)[A-Fa-f\d]{32}\b|[a-f\d]{32}-us\d{1,2}\b/, // Databricks, Twilio, Mailgun, Mailchimp
   /(?:AKCp|cmVmd|EZ[AT]K|EAA[CM]|eyJrIjoi|ATATT3)[\w-]{50}[\w=-]*|LTAI[A-Za-z\d]{20}\b|API-[A-Z\d]{26}\b/,
   /(?:hv[sbr]\.|dp\.(?:pt|sa|ct|st(?:\.[\w-]{1,35})?)\.|sha256~)[\w-]{24}/, // Vault, Doppler, OpenShift
   /(?:SG|dt0c01|[ps]at\.[\w-]{22})\.[\w-]{20,24}\.[\w-]{20}|pat[A-Za-z\d]{14}\.[a-f\d]{64}/,
   /[A-Za-z\d]{14}\.atlasv1\.[\w=-]{60,}|v1\.0-[a-f\d]{24}-[a-f\d]{100}|[A-Za-z\d]{6}_[A-Za-z\d]{29}_mmk/,
+  /\d{15,16}[|%][\w-]{27}|EAAA[\w-]{60}(?![\w+/=-])|4b1d(?![a-f\d]{38})[A-Za-z\d]{38}\b/, // Facebook, Square, ClickHouse
   /A3-[A-Z\d]{6}-[A-Z\d-]{11,12}(?:-[A-Z\d]{5}){3}/, // 1Password
   /(?:(?<=bot)|\b)\d{8,10}:AA[\w-]{32}|[MNO][\w-]{23,25}\.[\w-]{6}\.[\w-]{27}/, // Telegram, Discord
   /eyJ[\w-]{8,512}\.(?:eyJ[\w-]{8,}(?:\.[\w-]*)?|[\w-]{0,700}\.[\w-]{16}(?:\.[\w-]{16,}){2})/, // JWT, signed or encrypted
@@ -32,9 +33,11 @@ const KEY = new RegExp(
   'g',
 )
 const MIN_KEY_CHARS = 18
-const IN_KEY = Uint8Array.from({ length: 128 }, (_, code) => Number(/[\w+/=.~:%-]/.test(String.fromCharCode(code))))
+const IN_KEY = new Uint8Array(128)
+for (const range of ['az', 'AZ', '-:', '__', '++', '==', '~~', '%%', '||'])
+  IN_KEY.fill(1, range.charCodeAt(0), range.charCodeAt(1) + 1)
 /** Most paths and names have none of these. */
-const MAY_BE_KEY = /\d[A-Za-z]|[A-Z]{2}|[A-Za-z\d]{20}|xox/
+const MAY_BE_KEY = /\d[A-Za-z\d]|[A-Z][a-z]?[A-Z\d]|[a-z]{16}/
 const LOOKBEHIND_CHARS = 16
 /** An AWS key's secret half has no prefix, but is pasted after its id. */
 const AWS_SECRET = /(["']?[\s,:;|]{1,8}["']?)([A-Za-z\d+/]{40})(?![\w+/=])/y
@@ -43,7 +46,7 @@ export function findVendorKeys(text: string, spans: Span[]): void {
   for (let run = nextRun(text, 0); run; run = nextRun(text, run[1])) {
     const from = Math.max(0, run[0] - LOOKBEHIND_CHARS)
     const near = text.slice(from, run[1])
-    if (!MAY_BE_KEY.test(near)) continue
+    if (!MAY_BE_KEY.test(text.slice(...run))) continue
     for (let key = matchAt(KEY, near, run[0] - from); key; key = KEY.exec(near)) {
       if (!isKey(key[0])) continue
       const end = from + key.index + key[0].length
@@ -78,6 +81,9 @@ function isKey(key: string): boolean {
   if (/x{8}|X{8}|0{16}|EXAMPLE$/.test(key)) return false
   if (/^A[A-Z\d]{19}$/.test(key)) return true
   const pieces = key.split(/[-_.]/)
-  const isName = pieces.every((piece) => /^(?:[A-Za-z][a-z]{0,15}\d{0,4}|[A-Z]{0,12}|\d{1,8}|\w{2,4})$/.test(piece))
-  return !isName && (isRandom(key) || /[A-Za-z\d]{24}/.test(key) || /\d{9}/.test(key))
+  const isName = pieces.every((piece) =>
+    /^(?:[A-Za-z][a-z]{0,15}\d{0,4}|[A-Z]{0,12}|\d{1,8}|\w{2,3}|i18n|a11y)$/.test(piece),
+  )
+  const body = key.replace(/^(?:[A-Za-z]{2,10}[-_.]){1,2}(?=.{12})/, '')
+  return !isName && (isRandom(body) || /[A-Za-z\d]{24}|\d{9}/.test(key))
 }

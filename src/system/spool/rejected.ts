@@ -1,7 +1,8 @@
 // Spool files that could not be read are kept apart, each beside a note of why, for `doctor` to report.
-import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { lstatSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { LIMITS } from '../../core/limits.ts'
+import { maskSecrets } from '../../core/secrets.ts'
 import type { Environment } from '../environment.ts'
 import { lister, type Problem, readText } from '../files.ts'
 import { rejectedFolder } from './layout.ts'
@@ -17,9 +18,20 @@ export function setAside(env: Environment, path: string, why: string): void {
     for (const old of keptFiles(env).slice(0, -LIMITS.rejectedHooks)) {
       for (const each of [old, old + NOTE]) rmSync(each, { recursive: true, force: true })
     }
+    maskFile(kept)
   } catch {
     // A bad file must not hold up the good ones.
   }
+}
+
+/** It is kept for long, unlike a file that waits in the spool. */
+function maskFile(path: string): void {
+  const stats = lstatSync(path)
+  // No hook writes anything else, and it may not fit in memory.
+  if (!stats.isFile() || stats.size > LIMITS.lineBytes) return
+  const text = readFileSync(path, 'utf8')
+  const masked = maskSecrets(text)
+  if (masked !== text) writeFileSync(path, masked)
 }
 
 export function rejectedFiles(env: Environment): Problem[] {
