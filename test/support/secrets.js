@@ -56,7 +56,7 @@ const lines = (text) =>
     .map((line) => line.replaceAll('⏎', '\n').replaceAll('ˋ', '`').replaceAll('§', '$'))
 
 export function secretCases(seed) {
-  const { mixed, hex, digits, base64 } = randomText(seed)
+  const { mixed, hex, digits, base64, urlSafe } = randomText(seed)
   const uuid = [8, 4, 4, 4, 12].map(hex).join('-')
   const body = [`MIIEow${base64(58)}`, base64(64), base64(64), `${base64(22)}==`]
   const pem = [pemLine('BEGIN'), ...body, pemLine('END')]
@@ -114,6 +114,7 @@ CREATE USER ann IDENTIFIED BY '«orchard»';
 ALTER ROLE ann WITH PASSWORD '«orchard»';
 machine example.org login ann password «orchard»
 requirepass «orchard»
+sed -i 's/^DB_PASS=.*/DB_PASS=«orchard»/' .env
 The password is «Summer2026!», change it later.
 **Password:** ˋ«hunter2»ˋ
 my API key is «${mixed(32)}».
@@ -169,6 +170,77 @@ https://a.blob.core.windows.net/c?sv=2026&sig=«${mixed(43)}%3D»
 https://hooks.slack.com/services/«T${digits(8)}/B${digits(8)}/${mixed(24)}»
 https://discord.com/api/webhooks/${digits(18)}/«${mixed(68)}»
 https://api.telegram.org/bot«${digits(10)}:AA${mixed(33)}»/getMe
+here's my env: REDIS_PASSWORD=«wintermute» REDIS_PORT=6379
+MAIL_PASSWORD="«abcd efgh ijkl mnop»"
+export CLOUDFLARE_API_TOKEN=«${urlSafe(40)}»
+NEXTAUTH_SECRET=«${base64(43)}=»
+DD_API_KEY=«${hex(32)}» DD_SITE=datadoghq.eu bash install.sh
+set "FTP_PASS=«Gr33n!Tea»"
+setx AZURE_OPENAI_KEY «${hex(32)}»
+TF_VAR_db_password=«Blue-Heron-77» terraform apply
+terraform apply -var 'admin_password=«P@55w0rd!x»'
+java -Djavax.net.ssl.keyStorePassword=«kestrel99» -jar app.jar
+storePassword '«marmalade»'
+ansible_become_pass: «L3tMeIn#»
+ansible-playbook site.yml -e "ansible_ssh_pass=«tangerine»"
+wpa_passphrase=«lighthouse keeper»
+nmcli dev wifi connect Home password «teapot4ever»
+PrivateKey = «${base64(43)}=»
+PresharedKey = «${base64(43)}=»
+smtp.login("ann@example.org", "«Wq8!nfjs»")
+requests.get(url, auth=("ann", "«h0rseStaple»"))
+client = OpenAI(api_key="«${mixed(40)}»")
+new NetworkCredential("ann", "«Qu!nce22»")
+dataSource.setPassword("«pomelo#8»");
+private static final String DB_PASSWORD = "«tiger»";
+let api_secret: &str = "«${mixed(32)}»";
+os.environ["TAVILY_API_KEY"] = "«${mixed(32)}»"
+§db_pass = '«n0t$afe»';
+config :app, secret_key_base: "«${base64(64)}»"
+password = '''«multi'quote1»'''
+"ConnectionStrings": {"Main": "Host=db;Username=app;Password=«Zx9.kk2»"}
+jdbc:postgresql://db/shop?user=app&password=«pl4typus»&ssl=true
+amqps://worker:«${mixed(24)}»@mq.example.org/vhost
+git clone https://oauth2:«${mixed(20)}»@gitlab.example.org/a/b.git
+pip install --index-url https://ann:«p%40ss1»@pypi.example.org/simple x
+export https_proxy=http://corp\ann:«Spr1ng!»@proxy:8080
+SENTRY_DSN=https://«${hex(32)}»@o1.ingest.sentry.io/1
+https://maps.googleapis.com/maps/api/js?key=«${mixed(39)}»&callback=init
+https://api.example.org/v1/quote?symbol=IBM&apikey=«${mixed(16).toUpperCase()}»
+https://eth-mainnet.g.alchemy.com/v2/«${urlSafe(32)}»
+curl -H "x-goog-api-key: «${mixed(39)}»" https://example.org
+curl -H "Ocp-Apim-Subscription-Key: «${hex(32)}»" https://example.org
+curl -H "X-Auth-Token:«${hex(32)}»" https://example.org
+curl --header "authorization: token «${hex(40)}»" https://example.org
+curl -k -u admin:«Adm1n!23» -X GET "https://localhost:9200/_cat"
+http GET :8000/me "Authorization:JWT «${mixed(60)}»"
+Authorization: Splunk «${uuid}»
+Authorization: SharedKey account:«${base64(43)}=»
+cookie: connect.sid=«s%3A${mixed(32)}.${mixed(43)}»
+docker exec db mysql -uroot -p«r00t!» -e 'show databases'
+mariadb --user=app --password=«cranberry» shop
+psql "host=db password='«two words»' user=app"
+influx -username admin -password «n0sql!»
+cqlsh db -u cassandra -p «Cass4ndra»
+az login --service-principal -u app -p «${mixed(34)}» --tenant t
+kubectl config set-credentials ann --token=«${mixed(48)}»
+kubeadm join 10.0.0.1:6443 --token «${mixed(6).toLowerCase()}.${mixed(16).toLowerCase()}»
+ngrok config add-authtoken «${mixed(27)}_${mixed(21)}»
+gpg --batch --passphrase «velvet-otter» -c notes.txt
+net use Z: \\srv\share /user:ann «Wint3r!»
+mount -t cifs //srv/s /mnt -o username=ann,password=«qu1nce»,vers=3.0
+db.example.org:5432:shop:app:«pgP4ss»
+kind: Secret⏎data:⏎  db-password: «${btoa('hunter2hunter2')}»
+stringData:⏎  token: «${mixed(30)}»
+login: ann@example.org / pw: «Maple#2026»
+Username: ann⏎Password: «sunflower»
+use password «Tr1cky!» for the staging db
+the webhook secret is «${hex(40)}»
+Client Secret⏎«${mixed(40)}»
+| DB_PASSWORD | «k1ngfisher» |
+TOTP secret: «JBSWY3DPEHPK3PXQ»
+MNEMONIC="«ripple lumber oyster canal dwarf elbow fossil gadget harbor ivory jungle kettle»"
+ETH_PRIVATE_KEY=«0x${hex(64)}»
 `),
     `Use «${pem.join('\n')}» to sign.`,
     `key: |\r\n  «${pem.join('\r\n  ')}»\r\nnext: 1`,
@@ -232,6 +304,9 @@ PRIVATE_KEY=~/.ssh/id_ed25519
 GOOGLE_APPLICATION_CREDENTIALS=keys/service-2026.json
 PWD=/home/ann/app2
 max_tokens=4096
+TOKEN=§(vault-cli read token) KEY=§{KEY%.pem}
+print(f'password={password!r}')
+private_key: ed25519.Ed25519PrivateKey,
 the directory identified by ˋpathˋ
 OAuth 2.0 Device Authorization RFC8628.
 private_key = ed25519.Ed25519PrivateKey.from_private_bytes(secret)
@@ -280,4 +355,69 @@ http://localhost:3000?email=ann@example.org
 ssh://git@example.org:22/a/b.git
 https://example.org/a?code=404&key=name
 https://hooks.slack.com/services/T000/B000/XXXXXXXX
+const accessToken = await auth.getAccessToken({ scopes })
+token = tokens[i + 1]
+self.api_key = api_key or os.getenv("API_KEY")
+secret_key: Optional[str] = None
+Password string ˋjson:"password"ˋ
+password_hash = bcrypt.hashpw(pw, salt)
+def login(username, password=None):
+passwordInput: '#login-password'
+await page.fill('#password', user.password)
+<Input label="Password" type="password" autoComplete="current-password" />
+error: Unexpected token: '}' at line 42
+SyntaxError: Unexpected token ILLEGAL
+token: 'PUNCTUATION'
+total tokens: 123456789
+ACCESS_TOKEN_EXPIRE_MINUTES=30
+TOKEN_URL=https://auth.example.org/oauth2/token
+JWT_SECRET=§(openssl rand -hex 32)
+export API_KEY="§(pass show work/api)"
+password = var.db_password
+password = random_password.db.result
+password: <%= ENV['DB_PASSWORD'] %>
+secretKeyRef:⏎  name: db-creds⏎  key: password
+secrets: inherit
+id-token: write
+key: §{{ runner.os }}-node-§{{ hashFiles('**/package-lock.json') }}
+PasswordAuthentication no
+FATAL: password authentication failed for user "app"
+Access denied for user 'root'@'localhost' (using password: YES)
+[sudo] password for ann:
+Enter passphrase for key '/home/ann/.ssh/id_ed25519':
+Forgot password? Click here.
+password: bcrypt-hashed, never stored in plain text
+- **Token:** short-lived JWT (15min)
+- password: min 8 chars
+The secret is rotated every 30days by cron2.
+Reset the password to something stronger.
+The token is base64url-encoded.
+Key: PROJ-1234
+key="row-2026-12-01"
+FOREIGN KEY (user_id) REFERENCES users(id)
+gpg --recv-key 4AEE18F83AFDEB23
+ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAI${randomText(0).base64(43)} ann@host
+"integrity": "sha512-${randomText(0).base64(86)}=="
+image: app@sha256:${randomText(0).hex(64)}
+git commit -m "auth: fix token refresh in v2.3.1"
+git commit -m "password: validate length>=12"
+grep -rn "password=" src/ | head -20
+grep -E "token|secret" -r . --include=*.ts
+sed -i 's/DB_PASSWORD=.*/DB_PASSWORD=/' .env
+cp -p a b && scp -P 2222 a host:
+docker compose -p shop up
+mysql -h 127.0.0.1 -P 3306 -u app -p < dump.sql
+zip -r out.zip dist -x '*.map'
+git@github.com:org/repo.git
+https://registry.npmjs.org:443/@types/node
+npm_config_registry=https://registry.example.org
+hf_hub_download_with_retry_and_backoff_v2
+AUTH_PROVIDER=keycloak
+auth: oauth2
+pass 1: parse; pass 2: typecheck
+- ˋsecretˋ: ˋKeyObjectˋ
+- Password: unchanged
+the session identified by 'name'
+getPassword('Sign in')
+signingkey = 4AEE18F83AFDEB23
 `)

@@ -25,6 +25,7 @@ export function findAuthorization(text: string, index: number, spans: Span[]): n
   // A short key may be followed by words, and so pass for a scheme.
   if (scheme.length >= 16 && !/^[A-Z\d-]+$/.test(scheme) && isRandom(scheme))
     at -= prefix.length - prefix.indexOf(scheme)
+  at += /^SharedKey/.test(scheme) ? text.slice(at, at + 25).indexOf(':') + 1 : 0
   const value = matchAt(CREDENTIALS, text, at)?.[0] ?? ''
   const end = at + value.length
   const isLikely =

@@ -5,14 +5,15 @@
  * - `secret`: a password, or the name under which one is stored
  * - `token`: a credential that a program made
  * - `key`: may be a credential, if it looks like nothing else
+ * - `mnemonic`: a wallet's twelve words or more
  */
-export type Kind = 'password' | 'secret' | 'token' | 'key'
+export type Kind = 'password' | 'secret' | 'token' | 'key' | 'mnemonic'
 
 /** Words that leave a name's meaning as it is: `DB_PASSWORD_PROD`. */
 const SUFFIX =
   /(?: (?:\d+|v|prod|production|staging|dev|test|live|local|old|new|value|data|b|base|hex|plain|raw|string|confirm|confirmation))+$/
 const PASSWORD =
-  /(?:pass ?(?:word|wd|phrase|code)|(?: |^(?:db|ssh|require|store|key|smtp|root|admin|user)?)pass| pwd?|psk|masterauth|rediscli auth)$/
+  /(?:pass ?(?:word|wd|phrase|code)|(?: |^(?:db|ssh|require|store|key|smtp|root|admin|user)?)pass|\bpwd?|psk|masterauth|rediscli auth)$/
 const NO_PASSWORD =
   /\b(?:first|second|third|last|next|final|single|multi|one|two|render|shadow|compiler?|tests?|checks?|all|must|should|did|proxy|fastcgi|uwsgi|grpc|low|high|band|forward|backward|num|total|count|on|is) pass$|\b(?:is|has|show|hide|forgot|reset|change|hashed|use|ask|invalid|wrong|missing|err|error|label) pass\w*$/
 const TOKEN =
@@ -32,7 +33,8 @@ export function kindOf(name: string): Kind | undefined {
     .replace(/[^a-z\d]+/g, ' ')
     .trim()
   const words = all.replace(SUFFIX, '')
-  if (PASSWORD.test(words) || words === 'pwd') return NO_PASSWORD.test(words) ? undefined : 'password'
+  if (PASSWORD.test(words)) return NO_PASSWORD.test(words) ? undefined : 'password'
+  if (words.endsWith('mnemonic')) return 'mnemonic'
   if (words.endsWith('secret')) return 'secret'
   if (TOKEN.test(words)) return NO_TOKEN.test(words) ? undefined : 'token'
   if (/(?:\bkey|auth|\bsalt|\bcreds)$/.test(words)) return NO_KEY.test(all.replace(/ v? ?\d$/, '')) ? undefined : 'key'

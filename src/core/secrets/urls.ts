@@ -11,6 +11,7 @@ const WEBHOOK = anyOf([
   /hooks\.slack\.com\/(?:services|workflows|triggers)\//,
   /(?:\w+\.)?discord(?:app)?\.com\/api\/(?:v\d+\/)?webhooks\/\d+\//,
   /(?:[\w-]+\.webhook|outlook)\.office\.com\/webhook(?:b2)?\//,
+  /[\w-]+\.(?:g\.alchemy\.com\/v2|infura\.io\/v3)\/|api\.cloudflare\.com\/client\/v4\/pages\/webhooks\/deploy_hooks\//,
   /hooks\.zapier\.com\/hooks\/catch\/\d+\/|maker\.ifttt\.com\/trigger\/[\w/-]{1,80}\/key\//,
   /open\.(?:feishu\.cn|larksuite\.com)\/open-apis\/bot\/v2\/hook\/|hook\.[\w.]{0,8}make\.com\/|hc-ping\.com\//,
 ])
@@ -18,9 +19,9 @@ const WEBHOOK_SECRET = new RegExp(String.raw`^(${WEBHOOK.source})([\w/@+-]{6,})`
 /** Those that are secret only in an address. The names that are secret everywhere are in names.ts. */
 const PARAMETER =
   /([?&](?:amp;)?(?:sig|(?:x-amz-|x-goog-|oauth_)?signature|hmac|code|jwt|appid)=)([\w%+/=.~-]{15,}[\w=-])/gi
-/** MySQL's driver for Go, and Oracle's for Java. */
+/** MySQL's driver for Go, Oracle's for Java, and a line of `.pgpass`. */
 const DSN =
-  /(?<=(?:^|[\s"'`=(])[\w.-]{1,40}:)[^\s:"'`]{1,200}(?=@(?:tcp|unix)\()|(?<=oracle:thin:\w{1,40}\/)[^\s@]{1,200}(?=@)/g
+  /(?<=(?:^|[\s"'`=(])[\w.-]{1,40}:)[^\s:"'`]{1,200}(?=@(?:tcp|unix)\()|(?<=oracle:thin:\w{1,40}\/)[^\s@]{1,200}(?=@)|(?<=[\w*]:5432:[\w*-]{1,63}:[\w.-]{1,63}:)[^\s"'`]{1,200}/g
 
 export function findInUrls(text: string, spans: Span[]): void {
   if (!text.includes(':')) return
@@ -41,7 +42,7 @@ export function findInUrls(text: string, spans: Span[]): void {
       if (isRandom(value) && !isStandIn(value)) add(index + name.length, value)
     }
   }
-  if (!text.includes('@') || !/@(?:tcp|unix)\(|oracle:thin/.test(text)) return
+  if (!text.includes('5432:') && !(text.includes('@') && /@(?:tcp|unix)\(|oracle:thin/.test(text))) return
   for (const { index, 0: password } of text.matchAll(DSN)) {
     if (isLiteral(password)) spans.push([index, index + password.length])
   }

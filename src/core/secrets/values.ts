@@ -52,7 +52,8 @@ export function isRandom(value: string): boolean {
 const EXPANSION = anyOf([
   /^\\?\$(?:[A-Z_][A-Z\d_]*|[a-z_]+\d?|[a-z]+(?:[A-Z][a-z]+)+|\d|env:\w+)(?:$|[-.:/[@]|\\?\$)/,
   /[$#]\{\w[\w.]*(?:\}|:[-?=]|[[(]|$)|\$\([a-z_A-Z]+(?:[ )]|$)|(?:\{\{|<%[=-]?|\{%|\$\(<)-?(?: |$|[\w.]+(?:\}\}|%>|[ (]|$))/,
-  /^%(?:\w+%|\(\w+\)s|[sdvq]\b)|^\{[\w.[\]'"()]*\}|\{[a-z_.]+\}$/,
+  /^\\?\$(?:\{[!#]?\w|\([\w./-]+$)/,
+  /^%(?:\w+%|\(\w+\)s|[sdvq]\b)|^\{[\w.[\]'"()]*(?:![rs])?\}|\{[a-z_.]+\}$/,
 ])
 const PLACEHOLDER = anyOf(
   [
@@ -64,11 +65,11 @@ const PLACEHOLDER = anyOf(
   'iu',
 )
 /** In code about tokens and patterns, a string is often a regular expression. */
-const PATTERN = /\\[wdsW][*+{\]]|\(\?[:=!<]|\[\^?(?:a-[zf]|A-Z|0-9)/
+const PATTERN = /\\[wdsW][*+{\]]|\(\?[:=!<]|^\(?\.[*+]|\[\^?(?:a-[zf]|A-Z|0-9)/
 const LOCATION = /^(?:(?:~|\.{1,2})[/\\]|[A-Z]:\\|[a-z][a-z\d+]*:\/\/|arn:|(?:env|file|vault|ssm|secret):[\w/])/
 const PATH = /^\/[\w.@-]+(?:\/[\w.@*-]*)*$|^[\w./@-]+\.(?:pem|key|json|txt|ya?ml|env|p12|pub|crt|[jt]sx?|py|go|md)\b/
 const KEYWORD =
-  /^(?:true|false|null|nil|none|undefined|yes|no|on|off|empty|unset|required|optional|default|include|omit|hidden|masked|enabled|disabled|string|str|text|number|int|integer|bool|boolean|bytes|any|unknown|object|varchar|value|bearer|basic|test|foo|bar)$/i
+  /^(?:true|false|null|nil|none|undefined|yes|no|on|off|empty|unset|required|optional|default|include|omit|hidden|masked|enabled|disabled|string|str|text|number|int|integer|bool|boolean|bytes|buffer|binary|char|any|unknown|object|varchar|value|bearer|basic|test|foo|bar)$/i
 /** `DB_PASSWORD` and `my-api-key` name a secret, and are not one. */
 const NAMES_A_SECRET =
   /^(?:[a-z]+[-_. /]){0,6}(?:my|new|old|the|test|user|api|db)?(?:pass(?:word|wd|wort|phrase)?|pwd?|secret|token|key|credentials?)$/i
@@ -106,7 +107,8 @@ export function isCode(value: string): boolean {
   const names = chain.split(/[^\w$]+/).filter(Boolean)
   if (names.some((name) => name.length >= 8 && isRandom(name) && !/(?:Key|Token|Secret|Password)$/.test(name)))
     return false
-  if (!/[([<{]$/.test(chain)) return names.length > 1 && !/[a-z]\d{2,}!?$/.test(chain) && !isJumbled(chain)
+  if (!/[([<{]$/.test(chain))
+    return names.length > 1 && !/[a-z]\d{2,}!?$/.test(chain) && (isVariable(names.at(-1) ?? '') || !isJumbled(chain))
   // Code has nothing but an operator after a closing bracket, and none of these symbols.
   if (/[)\]}][A-Za-z\d]|[^([][#@^~%]|\w!\w/.test(sample)) return false
   return !isJumbled(sample) || wordShare(chain) > 0.8
@@ -119,7 +121,7 @@ function isJumbled(code: string): boolean {
 /** A name that code would give to a secret or to its type. */
 export function isVariable(value: string): boolean {
   return (
-    /^(?:[A-Za-z_$]+(?:(?:2|3|32|64|256)[A-Za-z_]+)?)?\d?!?$/.test(value) &&
+    /^(?:[A-Za-z_$]+(?:(?:2|3|32|64|256|25519)[A-Za-z_]+)?)?\d?!?$/.test(value) &&
     /pass|pwd?|secret|token|key|cred|hash|crypt|argon|auth|input|field|value|str(?:ing)?$|type$|schema$|^arg|^param/i.test(
       value,
     )
@@ -132,7 +134,7 @@ const COMMON_WORD =
 /** Words that say something about a secret, such as a label or an error message. */
 export function isProse(value: string): boolean {
   if (/^[^\p{ASCII}]+$|^(?:required|nullable|string|min|max)[|:]/u.test(value)) return true
-  if (!value.includes(' ')) return COMMON_WORD.exec(value)?.[0] === value
+  if (!value.includes(' ')) return COMMON_WORD.exec(value)?.[0] === value.replace(/[:?]$/, '')
   return COMMON_WORD.test(value) && !value.split(' ').some((word) => /[A-Za-z]\d.*[A-Za-z!]|[A-Za-z]\d\d/.test(word))
 }
 
