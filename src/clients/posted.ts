@@ -4,7 +4,8 @@ import type { Posted, PostedEvent } from '../core/board/posted.ts'
 import { type Todo, todoStatus } from '../core/events.ts'
 import { type Json, object, objects, string } from '../core/json.ts'
 import { LIMITS } from '../core/limits.ts'
-import { clip, oneLine, storable } from '../core/text.ts'
+import { storable } from '../core/storable.ts'
+import { clip, oneLine } from '../core/text.ts'
 
 const AGENT_CHARS = 24
 const DETAIL_CHARS = 90

@@ -4,7 +4,8 @@ import type { Context, SessionEvent, Summarised } from './events.ts'
 import { LIMITS } from './limits.ts'
 import { absolute, shortened } from './paths.ts'
 import { type Finding, noteFindings } from './pet/facts.ts'
-import { oneLine, storable } from './text.ts'
+import { storable } from './storable.ts'
+import { oneLine } from './text.ts'
 
 export interface Summary extends Context {
   title?: string

@@ -1,26 +1,9 @@
-import { maskSecrets } from './secrets.ts'
-
-/** Room for a secret that straddles the cut to be recognised whole. */
-const MASKING_MARGIN = 320
-const SPACE = /\s|$/g
-
 export function clip(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…` : text
 }
 
 export function oneLine(text: string): string {
   return text.replace(/\s+/g, ' ').trim()
-}
-
-/** A client's text as perch keeps it: bounded, well formed, and without secrets. */
-export function storable(text: string, length: number): string {
-  // Only the start of a long text is masked. Masks shorten it, so it is doubled until it reaches well past the cut.
-  for (let taken = length + MASKING_MARGIN; ; taken *= 2) {
-    SPACE.lastIndex = taken
-    taken = SPACE.exec(text)?.index ?? text.length
-    const masked = maskSecrets(text.slice(0, taken))
-    if (taken === text.length || masked.length >= length + MASKING_MARGIN) return clip(masked, length).toWellFormed()
-  }
 }
 
 // biome-ignore-start lint/suspicious/noControlCharactersInRegex: they are what is being removed

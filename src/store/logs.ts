@@ -4,7 +4,7 @@ import { LOG_SLACK_MS, QUEUE_MS, unrecorded } from '../core/conversation/logs.ts
 import { LIMITS } from '../core/limits.ts'
 import type { Part } from '../core/merge.ts'
 import type { Entry, Summary } from '../core/part.ts'
-import { storable } from '../core/text.ts'
+import { storable } from '../core/storable.ts'
 import { entriesBackwards, partEntries } from './chunks.ts'
 import type { Store } from './store.ts'
 import { replacedText, type TextUpdate } from './text.ts'

@@ -5,7 +5,7 @@ import { unite } from '../core/conversation/union.ts'
 import { LIMITS } from '../core/limits.ts'
 import type { Entry, Summary } from '../core/part.ts'
 import { remembering } from '../core/remembering.ts'
-import { storable } from '../core/text.ts'
+import { storable } from '../core/storable.ts'
 import { CHUNK_CHARS, chunkEntries, chunksOf, type PackedChunk, packChunks } from './chunks.ts'
 import type { Store } from './store.ts'
 

@@ -1,7 +1,8 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { MASK, maskSecrets } from '../../src/core/secrets.ts'
-import { clip, storable } from '../../src/core/text.ts'
+import { storable } from '../../src/core/storable.ts'
+import { clip } from '../../src/core/text.ts'
 import { masked, ORDINARY, pemLine, secretCases, typed, vendorKeys } from '../support/secrets.js'
 
 const check = (property, numRuns) => fc.assert(property, { seed: 11, numRuns })

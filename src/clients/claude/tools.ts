@@ -2,7 +2,7 @@
 import { todoStatus, type WaitReason } from '../../core/events.ts'
 import { type Json, object, objects, string } from '../../core/json.ts'
 import { LIMITS } from '../../core/limits.ts'
-import { storable } from '../../core/text.ts'
+import { storable } from '../../core/storable.ts'
 import type { Say } from '../client.ts'
 import { tellingLine } from '../shared/records.ts'
 import type { Effect, Reader } from './reader.ts'

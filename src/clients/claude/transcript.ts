@@ -2,7 +2,7 @@
 import type { PartRef } from '../../core/events.ts'
 import { type Json, object, objects, string, time } from '../../core/json.ts'
 import { LIMITS } from '../../core/limits.ts'
-import { storable } from '../../core/text.ts'
+import { storable } from '../../core/storable.ts'
 import type { Emit, LineFormat, Say } from '../client.ts'
 import { readAssistant } from './assistant-row.ts'
 import type { Reader } from './reader.ts'

@@ -2,7 +2,7 @@
 import type { Outcome, SessionEvent, WaitReason } from '../../core/events.ts'
 import { type Json, object, objects, string, time } from '../../core/json.ts'
 import { LIMITS } from '../../core/limits.ts'
-import { storable } from '../../core/text.ts'
+import { storable } from '../../core/storable.ts'
 import type { LineFormat } from '../client.ts'
 import { tellingLine } from '../shared/records.ts'
 import { sessionOf } from './sources.ts'

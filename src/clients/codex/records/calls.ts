@@ -1,7 +1,7 @@
 // Tool calls, and the commands and edits that come of them.
 import { string } from '../../../core/json.ts'
 import { LIMITS } from '../../../core/limits.ts'
-import { storable } from '../../../core/text.ts'
+import { storable } from '../../../core/storable.ts'
 import type { Handler, Reading } from './reading.ts'
 import { changedFiles, commandText, describeCall, patchedFiles } from './tools.ts'
 

@@ -2,7 +2,7 @@
 import type { Outcome } from '../../../core/events.ts'
 import { type Json, objects, string } from '../../../core/json.ts'
 import { LIMITS } from '../../../core/limits.ts'
-import { storable } from '../../../core/text.ts'
+import { storable } from '../../../core/storable.ts'
 import { typedText } from './header.ts'
 import type { Handler } from './reading.ts'
 
