@@ -1,6 +1,6 @@
 // V8's bytecode of the bundle's files, made on this machine and kept in the data folder.
-// V8 checks little, and crashes on bytecode that is damaged or from another build of Node. So an entry is a gzip stream,
-// for its checksum, that begins with all that the bytecode depends on. Any failure means compiling as usual.
+// V8 checks little, and crashes on bytecode that is damaged or from another build of Node. So an entry begins
+// with all that the bytecode depends on, and ends with its checksum. Any failure means compiling as usual.
 import {
   closeSync,
   fstatSync,
@@ -16,6 +16,7 @@ import {
 } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { Script } from 'node:vm'
+import { crc32 } from 'node:zlib'
 import { dataFolder } from '../system/environment.ts'
 
 declare const PERCH_BUILD: string
@@ -27,8 +28,7 @@ interface Cache {
 }
 
 const FOLDERS_KEPT = 4
-/** Larger than any entry, which is then read into one buffer. */
-const BUFFER_BYTES = 2 ** 21
+const CHECKSUM_BYTES = 4
 const WRITABLE_BY_OTHERS = 0o022
 
 /** Gives the function that compiles a file. Without `isWriting`, it adds nothing to the cache. */
@@ -36,7 +36,7 @@ export function openCodeCache(isWriting: boolean): (source: string, filename: st
   const cache = attempt(findCache)
   return (source, filename) => {
     if (!cache) return new Script(source, { filename })
-    const file = join(cache.folder, `${basename(filename)}.gz`)
+    const file = join(cache.folder, `${basename(filename)}.v8`)
     const header = Buffer.from(`${cache.runtime}\0${source}\0`, 'latin1')
     const cachedData = attempt(() => readEntry(file, header))
     if (!cachedData && isWriting) attempt(() => writeEntry(file, header, () => bytecodeOf(source, filename)))
@@ -49,7 +49,8 @@ export function openCodeCache(isWriting: boolean): (source: string, filename: st
 function findCache(): Cache | undefined {
   const { platform, arch, version, versions, execPath, execArgv, env: variables } = process
   const home = variables[platform === 'win32' ? 'USERPROFILE' : 'HOME']
-  if (!home) return undefined
+  // Node has crc32 from 20.15.
+  if (!home || !crc32) return undefined
   const data = dataFolder({ home, platform, variables })
   const { ino, size, ctimeMs } = statSync(execPath)
   // Then the file may not be the program that is running.
@@ -73,22 +74,27 @@ function readEntry(file: string, header: Buffer): Buffer | undefined {
   const descriptor = openSync(file, 'r')
   try {
     if (!isOwn(fstatSync(descriptor))) return undefined
-    const entry = zlib().gunzipSync(readFileSync(descriptor), { chunkSize: BUFFER_BYTES })
-    return header.equals(entry.subarray(0, header.length)) ? entry.subarray(header.length) : undefined
+    const entry = readFileSync(descriptor)
+    if (!header.equals(entry.subarray(0, header.length))) return undefined
+    const bytecode = entry.subarray(header.length, -CHECKSUM_BYTES)
+    return checksumOf(bytecode).equals(entry.subarray(-CHECKSUM_BYTES)) ? bytecode : undefined
   } finally {
     closeSync(descriptor)
   }
 }
 
-function writeEntry(file: string, header: Buffer, bytecode: () => Buffer): void {
+function writeEntry(file: string, header: Buffer, compile: () => Buffer): void {
   if (mkdirSync(dirname(file), { recursive: true, mode: 0o700 })) removeOldest(dirname(dirname(file)))
   const partial = `${file}.${process.pid}`
+  const descriptor = openSync(partial, 'wx', 0o600)
   try {
-    // First, so that a disk that is full or read-only costs no compiling.
-    writeFileSync(partial, header, { mode: 0o600, flag: 'wx' })
-    writeFileSync(partial, zlib().gzipSync(Buffer.concat([header, bytecode()]), { level: 0 }), { mode: 0o600 })
+    // First, so that a disk that is full costs no compiling.
+    writeFileSync(descriptor, header)
+    const bytecode = compile()
+    writeFileSync(descriptor, Buffer.concat([bytecode, checksumOf(bytecode)]))
     renameSync(partial, file)
   } finally {
+    closeSync(descriptor)
     rmSync(partial, { force: true })
   }
 }
@@ -112,8 +118,11 @@ function removeOldest(root: string): void {
   for (const folder of folders.slice(FOLDERS_KEPT)) rmSync(folder, { recursive: true, force: true })
 }
 
-/** Loaded only when there is an entry. */
-const zlib = (): typeof import('node:zlib') => require('node:zlib')
+function checksumOf(bytes: Buffer): Buffer {
+  const checksum = Buffer.alloc(CHECKSUM_BYTES)
+  checksum.writeUInt32BE(crc32(bytes))
+  return checksum
+}
 
 function attempt<Result>(work: () => Result): Result | undefined {
   try {

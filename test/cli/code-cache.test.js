@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process'
 import { chmodSync, chownSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { promisify } from 'node:util'
-import { gunzipSync, gzipSync } from 'node:zlib'
+import { crc32 } from 'node:zlib'
 import { expect, test } from 'vitest'
 import { install } from '../support/packages.js'
 import { CLI, createSandbox } from '../support/perch.js'
@@ -15,18 +15,19 @@ function cached(sandbox = createSandbox(), run = sandbox.run) {
   expect(run('status', '--json')).toMatchObject(WELL)
   const root = join(sandbox.env.PERCH_HOME, 'code-cache')
   const files = listing(root)
-    .filter((name) => name.endsWith('.gz'))
+    .filter((name) => name.endsWith('.v8'))
     .map((name) => join(root, name))
   expect(files.length).toBeGreaterThan(2)
   return { sandbox, root, files }
 }
 
-/** Whole as a gzip stream, but V8 would crash on it. */
+/** With the right checksum, but V8 would crash on it. */
 function poison(file, edit = (header) => header) {
-  const entry = gunzipSync(readFileSync(file))
+  const entry = readFileSync(file)
   const start = entry.indexOf(0, entry.indexOf(0) + 1) + 1
   const header = Buffer.from(edit(entry.toString('latin1', 0, start)), 'latin1')
-  writeFileSync(file, gzipSync(Buffer.concat([header, entry.subarray(start).fill(0xab, 64)])))
+  entry.writeUInt32BE(crc32(entry.subarray(start, -4).fill(0xab, 64)), entry.length - 4)
+  writeFileSync(file, Buffer.concat([header, entry.subarray(start)]))
 }
 
 test('the package holds no bytecode, also after it has run', () => {
@@ -100,10 +101,10 @@ test('a cache that cannot be written changes nothing', () => {
 test('commands that fill it at once leave whole entries, and only a few builds are kept', async () => {
   const sandbox = createSandbox()
   const root = join(sandbox.env.PERCH_HOME, 'code-cache')
-  for (let build = 0; build < 6; build++) sandbox.write(join(root, `old-${build}`, 'main.js.gz'), '')
+  for (let build = 0; build < 6; build++) sandbox.write(join(root, `old-${build}`, 'main.js.v8'), '')
   const status = () => promisify(execFile)(process.execPath, [CLI, 'status', '--json'], { env: sandbox.env })
   await Promise.all([status(), status(), status()])
   expect(sandbox.run('status', '--json')).toMatchObject(WELL)
   expect(readdirSync(root)).toHaveLength(4)
-  expect(listing(root).filter((name) => /\.gz\.\d+$/.test(name))).toEqual([])
+  expect(listing(root).filter((name) => /\.v8\.\d+$/.test(name))).toEqual([])
 })
