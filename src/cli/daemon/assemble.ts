@@ -8,6 +8,7 @@ import type { DaemonOptions } from '../../app/daemon/state.ts'
 import { canStart, type Program, reinstalled, STOP_SIGNALS, type Successor } from '../../app/daemon/successor.ts'
 import type { Perch } from '../../app/perch.ts'
 import { Failure, messageOf } from '../../core/errors.ts'
+import { maskSecrets } from '../../core/secrets.ts'
 import { momentOf } from '../../core/when.ts'
 import { buildIn, isLaterBuild, isPackageChanged, PackageChanged } from '../../system/build.ts'
 import type { Environment } from '../../system/environment.ts'
@@ -21,7 +22,8 @@ export async function runDaemon(
   options: DaemonOptions,
   onUp: (running: Running) => void,
 ): Promise<Successor | undefined> {
-  const log = (message: string): void => warn(`${momentOf(Date.now())} ${message}`)
+  // Other programs' errors can quote a key, and people paste the log.
+  const log = (message: string): void => warn(`${momentOf(Date.now())} ${maskSecrets(message)}`)
   const leave = new AbortController()
   const left = new Promise((resolve) => leave.signal.addEventListener('abort', resolve))
   /** What follows this daemon: another, a failure, or nothing when it was told to stop. */
