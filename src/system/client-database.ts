@@ -1,9 +1,11 @@
 // Reads a client's SQLite file without changing what is on disk or making its writer wait.
+
 import { realpathSync } from 'node:fs'
 import { pathToFileURL } from 'node:url'
 import { DatabaseSync } from '@photostructure/sqlite'
-import { type Json, number } from '../core/json.ts'
+import { type Json, number, object } from '../core/json.ts'
 import { statOf } from './files.ts'
+import { checkMount } from './mounts/guard.ts'
 
 export interface ClientDatabase {
   /** The table's columns. Throws, naming what is missing, unless it has all of `required`. */
@@ -13,6 +15,8 @@ export interface ClientDatabase {
 }
 
 const BUSY_TIMEOUT_MS = 250
+const RETRY_MS = 5
+const SQLITE_READONLY = 8
 
 export function quoted(text: string): string {
   return `'${text.replaceAll("'", "''")}'`
@@ -24,6 +28,7 @@ export function readUpTo(mark: number, rowTime: unknown, unitMs = 1): number {
 }
 
 export function readDatabase<Result>(named: string, read: (database: ClientDatabase) => Result): Result {
+  checkMount(named)
   // The `-wal` and `-shm` files lie beside a link's target.
   const path = realpathSync(named)
   const { query, pragma } = wayToOpen(path)
@@ -41,7 +46,7 @@ export function readDatabase<Result>(named: string, read: (database: ClientDatab
       visit(Object.fromEntries(columns.map((column, index) => [column, values[index]])))
       return null
     })
-    database.exec(`select ${name}(${columns.join()}) from ${from}`)
+    untilReadable(() => database.exec(`select ${name}(${columns.join()}) from ${from}`))
   }
   const columns: ClientDatabase['columns'] = (table, required) => {
     const names = new Set<string>()
@@ -56,6 +61,19 @@ export function readDatabase<Result>(named: string, read: (database: ClientDatab
     return read({ columns, each })
   } finally {
     database.close()
+  }
+}
+
+/** A reader that may not write to the `-shm` is refused, before any row, while a writer is changing that file. */
+function untilReadable(query: () => void): void {
+  for (let waited = 0; ; waited += RETRY_MS) {
+    try {
+      query()
+      return
+    } catch (error) {
+      if (((number(object(error).errcode) ?? 0) & 0xff) !== SQLITE_READONLY || waited >= BUSY_TIMEOUT_MS) throw error
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, RETRY_MS)
+    }
   }
 }
 

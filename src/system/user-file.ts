@@ -1,4 +1,5 @@
 // Changes a file that belongs to the user, and that other programs may be writing at the same moment.
+
 import { randomUUID } from 'node:crypto'
 import * as fs from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
@@ -6,6 +7,7 @@ import { setTimeout as pause } from 'node:timers/promises'
 import { Failure, parsingMessageOf } from '../core/errors.ts'
 import { LIMITS } from '../core/limits.ts'
 import { isMissing, statOf } from './files.ts'
+import { checkMount } from './mounts/guard.ts'
 
 const ATTEMPTS = 8
 const SETTLE_MS = 50
@@ -39,6 +41,7 @@ export async function editFiles(edits: Edit[], onceChecked?: () => void): Promis
 }
 
 export function readUserFile(path: string): Content {
+  checkMount(path)
   try {
     const stats = fs.statSync(path)
     if (!stats.isFile()) throw new Error('it is not a file')

@@ -3,6 +3,7 @@
 import { messageOf } from '../../core/errors.ts'
 import { byUrgency, type Counts, countStandings, type OpenSession } from '../../core/session.ts'
 import type { Problem } from '../../system/files.ts'
+import { checkMount } from '../../system/mounts/guard.ts'
 import { takeSpool } from '../hooks/take-spool.ts'
 import { updateSources } from '../indexing.ts'
 import type { Perch } from '../perch.ts'
@@ -39,6 +40,7 @@ export async function observe(perch: Perch): Promise<Observation> {
   const found = await Promise.all(
     perch.roots.map(async (root) => {
       try {
+        checkMount(root.path)
         return (await root.client.presence(root.path, machine, perch.env)).map((presence) => ({ root, presence }))
       } catch (error) {
         problems.push({ path: root.path, message: messageOf(error) })

@@ -8,6 +8,7 @@ import { STARTER_IDS } from '../../core/plan/texts.ts'
 import { type Environment, expandPath } from '../../system/environment.ts'
 import { isFolder, isMissing, statOf } from '../../system/files.ts'
 import { checkoutOf } from '../../system/git.ts'
+import { checkMount } from '../../system/mounts/guard.ts'
 
 export const PLAN_FILE = 'PLAN.md'
 
@@ -31,6 +32,7 @@ export function readPlan(dir: string): Plan | undefined {
 export function folderNamed(env: Environment, typed = '.'): string {
   const named = expandPath(env, typed)
   const dir = basename(named) === PLAN_FILE && statOf(named)?.isFile() ? dirname(named) : named
+  checkMount(dir)
   if (!isFolder(dir)) throw new Failure(`${dir} is not a folder`)
   return dir
 }

@@ -1,4 +1,5 @@
 // Goes back to a session, or starts a fresh one, wherever the user wants it.
+
 import type { Client } from '../../clients/client.ts'
 import { CLIENTS } from '../../clients/index.ts'
 import { Failure } from '../../core/errors.ts'
@@ -10,6 +11,7 @@ import type { Spot } from '../../integrations/terminals/terminal.ts'
 import { filteredKeys, type SessionRow, sessionAt } from '../../store/sessions.ts'
 import { type Environment, expandPath } from '../../system/environment.ts'
 import { isFolder } from '../../system/files.ts'
+import { checkMount } from '../../system/mounts/guard.ts'
 import { copiesOf, directly } from '../../system/programs/installed.ts'
 import { runInTerminal } from '../../system/programs/run-in-terminal.ts'
 import { jumpTo } from '../attention/jump.ts'
@@ -62,7 +64,10 @@ export async function goBack(perch: Perch, row: SessionRow, destination: Destina
     return { message }
   }
   const launch = launchOf(perch, row)
-  if (destination.folder === undefined && row.cwd && !isFolder(row.cwd)) throw new FolderGone(row)
+  if (destination.folder === undefined && row.cwd) {
+    checkMount(row.cwd)
+    if (!isFolder(row.cwd)) throw new FolderGone(row)
+  }
   const went = await go(perch, row.client, { ...launch, argv: live?.attach ?? launch.argv }, destination)
   await noteLaunch(perch, row.key, went.launch !== undefined)
   return went
@@ -92,6 +97,7 @@ async function go(perch: Perch, client: string, launch: Launch, destination: Des
   const { env } = perch
   const { in: spot = 'here', surface, folder } = destination
   const cwd = folder === undefined && launch.cwd ? launch.cwd : expandPath(env, folder ?? '.')
+  checkMount(cwd)
   if (!isFolder(cwd)) throw new Failure(`there is no folder ${cwd}`)
   const [program = ''] = launch.argv
   // A surface's shell has a PATH of its own.

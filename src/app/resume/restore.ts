@@ -5,6 +5,7 @@ import { type Cause, causesOf, type Ending, lastSign } from '../../core/restore.
 import { filteredKeys, type SessionRow, sessionAt } from '../../store/sessions.ts'
 import { sightings } from '../../store/sightings.ts'
 import type { Machine } from '../../system/machine.ts'
+import { isMountDown } from '../../system/mounts/guard.ts'
 import type { Live } from '../live/live-session.ts'
 import { isNotedElsewhere } from '../live/sightings.ts'
 import type { Perch } from '../perch.ts'
@@ -32,7 +33,7 @@ export async function lostSessions(perch: Perch, open: Live[]): Promise<Lost[]> 
     ...filteredKeys(store, { hide: config.hide }, [...seen.keys()]),
   ])
   const rows = [...keys].flatMap((key) => (shown.has(key) ? [] : (sessionAt(store, key) ?? [])))
-  const interactive = rows.filter(({ headless }) => !headless)
+  const interactive = rows.filter(({ headless, root }) => !headless && !(root && isMountDown(root)))
   const endings = await endingsOf(perch, machine, interactive)
   const traces = interactive.map((row) => ({
     row,

@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { parse } from 'smol-toml'
 import { type Json, number, object, objects, string } from '../../core/json.ts'
 import { readObject, readText } from '../../system/files.ts'
+import { checkMount } from '../../system/mounts/guard.ts'
 import { isPerchHook } from '../../system/spool/command.ts'
 import type { Setup, Wiring } from '../wiring.ts'
 
@@ -71,6 +72,7 @@ function obstacle(file: string, { root, isAtLeast }: Setup): string | undefined 
   if (isAtLeast(TRUST_SINCE) === false) return undefined
 
   const states = object(object(config.hooks).state)
+  checkMount(root)
   const spellings = [file, join(realpathSync(root), 'hooks.json')]
   for (const { place, hash } of ownHandlers(settings)) {
     const state = spellings.map((path) => object(states[`${path}:${place}`])).find((each) => each.trusted_hash === hash)

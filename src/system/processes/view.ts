@@ -1,8 +1,10 @@
 // A container or another machine can share a client's folder, and its pids are not this system's.
+
 import { readlinkSync, statfsSync } from 'node:fs'
 import { uptime } from 'node:os'
 import { readText, statOf } from '../files.ts'
 import type { ProcessView } from '../machine.ts'
+import { isMountDown } from '../mounts/guard.ts'
 
 /** The kernel's first pid namespace, which holds all others, always has this number. */
 const FIRST_NAMESPACE = '4026531836'
@@ -36,6 +38,7 @@ function ownNamespace(): string | undefined {
 }
 
 function mountOf(path: string): ReturnType<ProcessView['mountOf']> {
+  if (isMountDown(path)) return 'network'
   if (statOf(path)?.dev === statOf('/')?.dev) return 'own'
   try {
     const { type } = statfsSync(path)

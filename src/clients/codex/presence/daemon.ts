@@ -1,7 +1,9 @@
 // Asks Codex's daemon about the threads it has loaded. Nothing here subscribes to a thread or changes one.
+
 import { realpathSync } from 'node:fs'
 import { connect } from 'node:net'
 import { type Json, object, parseObject, string } from '../../../core/json.ts'
+import { checkMount } from '../../../system/mounts/guard.ts'
 import { isHelper } from '../records/header.ts'
 import type { Status, Thread } from './open-thread.ts'
 import { HANDSHAKE, serverReader, textFrame } from './websocket.ts'
@@ -16,6 +18,7 @@ export type DaemonThread = Omit<Thread, 'host' | 'loadedAt' | 'isLocked'>
 export function daemonThreads(socketPath: string): Promise<DaemonThread[]> {
   const threads: DaemonThread[] = []
   return new Promise<void>((resolve) => {
+    checkMount(socketPath)
     // The link's own path can be longer than a socket address may be.
     const socket = connect(realpathSync.native(socketPath))
     const timer = setTimeout(finish, TIMEOUT_MS)
