@@ -142,10 +142,10 @@ export interface SnapshotFormat<State = unknown> {
   stampOfOthers?(path: string, modifiedAt: number): string
   start(path: string): State
   /**
-   * Gives `'more'` when it stopped early to bound its memory, and is then called again.
+   * Gives `'more'` when it stopped early because `isFull`, and is then called again.
    * A file of many sessions tells `holds` all their ids whenever one may have been deleted.
    */
-  read(path: string, state: State, emit: Emit, holds?: (ids: Set<string>) => void): unknown
+  read(path: string, state: State, emit: Emit, holds?: (ids: Set<string>) => void, isFull?: () => boolean): unknown
 }
 
 export interface Presence {

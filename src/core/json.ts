@@ -61,7 +61,7 @@ function endOfString(text: string, start: number): number {
   return end < 0 ? text.length : end
 }
 
-export function isEscaped(text: string, at: number): boolean {
+function isEscaped(text: string, at: number): boolean {
   let slashes = 0
   while (text[at - slashes - 1] === '\\') slashes++
   return slashes % 2 === 1

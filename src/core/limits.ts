@@ -5,6 +5,10 @@ const MiB = 1024 * KiB
 export const LIMITS = {
   lineBytes: 48 * MiB,
   documentBytes: 256 * MiB,
+  smallRecordBytes: 4 * MiB,
+  /** Holds `messageChars` however they are spelled. */
+  stringBytes: 7 * MiB,
+  fieldValues: 250_000,
   containers: 1_000_000,
   unpackedRatio: 200,
   windowBytes: 128 * MiB,

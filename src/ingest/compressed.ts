@@ -1,9 +1,13 @@
 // Unpacks a zstd file, within bounds: a few bytes of it can ask for gigabytes.
+
 import { fstatSync, readSync } from 'node:fs'
 import { Decompress } from 'fzstd'
 import { LIMITS } from '../core/limits.ts'
+import { expectLargeInput } from '../system/large-input.ts'
 
 const BLOCK_BYTES = 4096
+/** What zstd uses unless it is asked for more. */
+const SMALL_WINDOW_BYTES = 8 * 1024 * 1024
 
 /** False for a file that is damaged or cut short, once all before the damage has been given to `take`. */
 export function unpack(file: number, take: (bytes: Buffer) => void): boolean {
@@ -14,6 +18,7 @@ export function unpack(file: number, take: (bytes: Buffer) => void): boolean {
     const window = (stream as unknown as { s?: { w?: Uint8Array } }).s?.w?.length ?? 0
     room -= bytes.length
     if (window > LIMITS.windowBytes) throw new Error('unpacking it would take too much memory')
+    if (window > SMALL_WINDOW_BYTES) expectLargeInput()
     if (room < 0) throw new Error(`it unpacks to more than ${LIMITS.unpackedRatio} times its size`)
     hasBegun = true
     take(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length))

@@ -2,6 +2,7 @@
 
 import { join } from 'node:path'
 import { type Batch, writeBatch } from '../store/batch.ts'
+import { takeLock } from '../store/lock.ts'
 import { saveCheckouts } from '../store/places.ts'
 import { markGone, type SourceRef, saveSource, sessionsOfSource, storedSource } from '../store/sources.ts'
 import type { Store } from '../store/store.ts'
@@ -9,7 +10,7 @@ import type { Environment } from '../system/environment.ts'
 import type { Problem } from '../system/files.ts'
 import { type Change, changesAmong } from './changes.ts'
 import { findCheckouts } from './checkouts.ts'
-import { type Reading, readSource } from './read-source.ts'
+import { charsIn, type Reading, readInSteps, readSource } from './read-source.ts'
 import { formatOf } from './roots.ts'
 
 export interface Progress {
@@ -47,34 +48,62 @@ export async function ingest(
   const totals = { totalFiles: changes.length, totalBytes: totalBytes(changes) }
   const uncounted = new Map(changes.map(({ source, bytes }) => [source.path, bytes]))
 
+  /** Gives the readings that another process got ahead of. */
+  function save(readings: Reading[]): Reading[] {
+    const folders = readings.flatMap(({ updates }) => updates.map(({ summary }) => summary.cwd))
+    const checkouts = findCheckouts(folders, env.home)
+    const outdated: Reading[] = []
+    const changed = writeBatch(store, (batch) => {
+      for (const session of saveCheckouts(store, checkouts)) batch.touch(session)
+      for (const reading of readings) if (!storeReading(store, batch, reading)) outdated.push(reading)
+    })
+    for (const session of changed) result.sessions.add(session)
+    return outdated
+  }
+
   /** Gives the sources that need another reading. */
   async function readAndStore(round: Change[]): Promise<SourceRef[]> {
-    const again: SourceRef[] = []
+    const [again, large]: [SourceRef[], SourceRef[]] = [[], []]
     let [held, heldChars, storedAt] = [[] as Reading[], 0, Date.now()]
     const flush = (): void => {
-      const folders = held.flatMap(({ updates }) => updates.map(({ summary }) => summary.cwd))
-      const checkouts = findCheckouts(folders, env.home)
-      const changed = writeBatch(store, (batch) => {
-        for (const session of saveCheckouts(store, checkouts)) batch.touch(session)
-        for (const reading of held) if (!storeReading(store, batch, reading)) again.push(reading.source)
-      })
-      for (const session of changed) result.sessions.add(session)
+      const outdated = new Set(held.length > 0 ? save(held) : [])
+      for (const reading of held) {
+        const { source, progress } = reading
+        if (outdated.has(reading) ? !progress?.error : progress?.stamp === null) again.push(source)
+      }
       ;[held, heldChars, storedAt] = [[], 0, Date.now()]
     }
     const receive = (readings: Reading[]): void => {
       for (const reading of readings) {
-        held.push(reading)
-        for (const { chunks } of reading.updates) for (const { chars } of chunks) heldChars += chars
-        count(reading)
+        if (reading.needsRoom) large.push(reading.source)
+        else {
+          held.push(reading)
+          heldChars += charsIn(reading)
+          count(reading)
+        }
       }
       if (heldChars > BATCH_CHARS || Date.now() - storedAt > BATCH_MS) flush()
       onProgress({ files: result.files, bytes: result.bytes, ...totals })
     }
-    if (env.bundle && isBulk(round)) {
+    if (isBulk(round)) await collectSooner()
+    if (env.bundle && isBulk(round) && round.length > 1) {
       await (await import('./pool.ts')).readOnWorkers(join(env.bundle, 'worker.js'), store.folder, round, receive)
     } else for (const { source } of round) receive([readSource(store, source)])
-    if (held.length > 0) flush()
-    return again
+    flush()
+    if (large.length === 0) return again
+
+    await collectSooner()
+    // Two processes would each make the other begin again, without end.
+    const release = await takeLock(store.folder, 'steps')
+    try {
+      for (const { source } of changesAmong(store, large.splice(0))) {
+        receive([readInSteps(store, source, (step) => save([step]).length === 0)])
+        flush()
+      }
+    } finally {
+      release()
+    }
+    return [...again, ...large]
   }
 
   function count({ source: { path }, progress }: Reading): void {
@@ -93,10 +122,10 @@ export async function ingest(
   return result
 }
 
-/** False when the source has more to read, or another process stored it first. */
+/** False when another process stored the source first. */
 function storeReading(store: Store, batch: Batch, { source, revision, progress, updates }: Reading): boolean {
   const stored = storedSource(store, source)
-  if ((stored?.revision ?? 0) !== revision) return Boolean(progress?.error)
+  if ((stored?.revision ?? 0) !== revision) return false
   if (stored && Boolean(stored.gone) === Boolean(progress)) {
     for (const session of sessionsOfSource(store, stored.key)) batch.touch(session)
   }
@@ -106,7 +135,12 @@ function storeReading(store: Store, batch: Batch, { source, revision, progress, 
   }
   const key = saveSource(store, source, progress)
   for (const update of updates) batch.savePart(update.ref.client ?? source.client, key, progress.generation, update)
-  return progress.stamp !== null
+  return true
+}
+
+/** V8 would let garbage grow to several times what is in use, which for a large history is hundreds of megabytes. */
+async function collectSooner(): Promise<void> {
+  ;(await import('node:v8')).setFlagsFromString('--heap-growing-percent=25')
 }
 
 function totalBytes(changes: Change[]): number {

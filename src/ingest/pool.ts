@@ -1,10 +1,22 @@
 // Reads many sources at once on worker threads, and hands the readings back to be stored.
 import { on } from 'node:events'
 import { availableParallelism } from 'node:os'
-import { setFlagsFromString } from 'node:v8'
 import { Worker } from 'node:worker_threads'
 import type { Change } from './changes.ts'
 import type { Reading } from './read-source.ts'
+
+export interface WorkerData {
+  storeFolder: string
+  /** One number: the characters of text that were sent and not yet received. */
+  backlog: Int32Array
+}
+
+export interface Delivery {
+  readings: Reading[]
+  chars: number
+  /** Of its parcel. */
+  isLast: boolean
+}
 
 /** The one thread that stores keeps up with no more. */
 const MAX_WORKERS = 3
@@ -19,12 +31,15 @@ export async function readOnWorkers(
   changes: Change[],
   receive: (readings: Reading[]) => void,
 ): Promise<void> {
-  // V8 would let garbage grow to several times what is in use, which for a large history is hundreds of megabytes.
-  setFlagsFromString('--heap-growing-percent=25')
+  const workerData: WorkerData = { storeFolder, backlog: new Int32Array(new SharedArrayBuffer(4)) }
+  const relieve = (chars: number): void => {
+    Atomics.sub(workerData.backlog, 0, chars)
+    Atomics.notify(workerData.backlog, 0)
+  }
   const parcels = inParcels(changes)
   const workers = Array.from(
     { length: Math.min(availableParallelism(), MAX_WORKERS, parcels.length) },
-    () => new Worker(program, { workerData: storeFolder, resourceLimits: { maxYoungGenerationSizeMb: 24 } }),
+    () => new Worker(program, { workerData, resourceLimits: { maxYoungGenerationSizeMb: 24 } }),
   )
   async function keepBusy(worker: Worker): Promise<void> {
     let out = 0
@@ -36,16 +51,19 @@ export async function readOnWorkers(
     }
     // After a turn of the loop, so that every worker gets a first parcel before any gets a second.
     for (let sent = 0; sent < PARCELS_AHEAD; sent++) await Promise.resolve(send())
-    for await (const [readings] of on(worker, 'message')) {
-      send()
+    for await (const [delivery] of on(worker, 'message')) {
+      const { readings, chars, isLast }: Delivery = delivery
+      if (isLast) send()
+      relieve(chars)
       receive(readings)
-      if (--out === 0) return
+      if (isLast && --out === 0) return
     }
   }
   try {
     await Promise.all(workers.map(keepBusy))
   } finally {
     parcels.length = 0
+    relieve(2 ** 30)
     // Asked to stop and not terminated, which can crash the process inside SQLite.
     await Promise.all(workers.map(stop))
   }

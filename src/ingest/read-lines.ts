@@ -1,8 +1,12 @@
 // Reads a file of JSON lines from where the last reading stopped.
+
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs'
 import type { Emit, LineFormat } from '../clients/client.ts'
 import { type Json, parseObject } from '../core/json.ts'
+import { LIMITS } from '../core/limits.ts'
+import { parseRecord } from '../core/long-json.ts'
 import { StoreFailure } from '../store/failures.ts'
+import { NeedsRoom } from '../system/large-input.ts'
 import { unpack } from './compressed.ts'
 import { FITS_NOTHING, type Fingerprint, sample, stillFits } from './fingerprint.ts'
 import { gluedRecords } from './glued.ts'
@@ -36,6 +40,7 @@ export function readLines(
   format: LineFormat,
   earlier: LineCursor | undefined,
   begin: (continues: boolean) => Emit,
+  isFull: () => boolean = () => false,
 ): LineReading {
   const file = openSync(path, 'r')
   try {
@@ -50,22 +55,23 @@ export function readLines(
       try {
         if (record) format.read(record, state, timer?.nextRecord() ?? emit)
       } catch (error) {
-        if (error instanceof StoreFailure) throw error
+        if (error instanceof StoreFailure || error instanceof NeedsRoom) throw error
         damaged++
       }
       return record !== undefined
     }
     const lines = new LineSplitter((line) => {
-      const skimmed = line.length > SKIM_FROM_BYTES ? format.skim?.(line, state) : undefined
+      const isSkimmed = line.length > SKIM_FROM_BYTES && line.length <= LIMITS.smallRecordBytes
+      const skimmed = isSkimmed ? format.skim?.(line, state) : undefined
       if (take(skimmed === undefined ? parseLine(line) : skimmed)) return
       damaged++
-      for (const record of gluedRecords(line.toString().trim())) take(record)
+      for (const record of gluedRecords(line)) take(record)
     }, from?.skipping ?? false)
 
     const start = from?.offset ?? 0
     const fingerprint = from?.fingerprint ?? []
     if (isCompressed && !unpack(file, (bytes) => lines.push(bytes))) damaged++
-    const finished = isCompressed || feed(file, start, lines, fingerprint)
+    const finished = isCompressed || feed(file, start, lines, fingerprint, isFull)
     if (finished) lines.end((line) => take(parseLine(line) ?? undefined))
     timer?.end(finished ? Math.trunc(fstatSync(file).mtimeMs) : undefined)
     const offset = isCompressed ? 0 : start + lines.settled
@@ -78,14 +84,21 @@ export function readLines(
 
 /** Null for a blank line, undefined for a damaged one. */
 function parseLine(line: Buffer): Json | null | undefined {
+  if (line.length > LIMITS.smallRecordBytes) return parseRecord(line)
   // Trimming also takes off a byte order mark.
   const text = line.toString().trim()
   return text ? parseObject(text) : null
 }
 
-function feed(file: number, start: number, lines: LineSplitter, fingerprint: Fingerprint): boolean {
+function feed(
+  file: number,
+  start: number,
+  lines: LineSplitter,
+  fingerprint: Fingerprint,
+  isFull: () => boolean,
+): boolean {
   block ??= Buffer.allocUnsafe(BLOCK_BYTES)
-  for (let position = start; lines.settled < READING_BYTES; ) {
+  for (let position = start; lines.settled < READING_BYTES && !isFull(); ) {
     const length = readSync(file, block, 0, BLOCK_BYTES, position)
     if (length === 0) return true
     const bytes = block.subarray(0, length)

@@ -13,8 +13,10 @@ import {
 } from 'node:fs'
 import { sep } from 'node:path'
 import { codeOf, messageOf } from '../core/errors.ts'
-import { type Json, parseObject } from '../core/json.ts'
+import type { Json } from '../core/json.ts'
 import { LIMITS } from '../core/limits.ts'
+import { type JsonDocument, readJson, readJsonDocument } from './json-file.ts'
+import { NeedsRoom } from './large-input.ts'
 import { checkMount, isMountDown } from './mounts/guard.ts'
 
 export interface Listed {
@@ -115,11 +117,29 @@ function withFile<Result>(path: string, read: (descriptor: number, size: number)
   }
 }
 
-/** A whole file as text. Throws an error that says why it cannot be. */
-export function readDocument(path: string): string {
+function withWholeFile<Result>(path: string, read: (descriptor: number, size: number) => Result): Result {
   return withFile(path, (descriptor, size) => {
     if (size > LIMITS.documentBytes) throw new Error('it is too large to be read as one document')
-    return new TextDecoder().decode(readFileSync(descriptor))
+    return read(descriptor, size)
+  })
+}
+
+/** A whole file as text. Throws an error that says why it cannot be. */
+export function readDocument(path: string): string {
+  return withWholeFile(path, (descriptor) => new TextDecoder().decode(readFileSync(descriptor)))
+}
+
+/** Undefined for a file that is not a JSON object. Throws for one that cannot be read. */
+export function readJsonFile(path: string): Json | undefined {
+  return withWholeFile(path, readJson)
+}
+
+/** For a file whose bulk is the list under `key`. Throws an error that says why it cannot be read. */
+export function withJsonDocument(path: string, key: string, read: (document: JsonDocument) => void): void {
+  withWholeFile(path, (descriptor, size) => {
+    const document = readJsonDocument(descriptor, size, key)
+    if (!document) throw new Error('it is not a whole JSON document')
+    read(document)
   })
 }
 
@@ -133,7 +153,12 @@ export function readText(path: string): string | undefined {
 }
 
 export function readObject(path: string): Json | undefined {
-  return parseObject(readText(path))
+  try {
+    return readJsonFile(path)
+  } catch (error) {
+    if (error instanceof NeedsRoom) throw error
+    return undefined
+  }
 }
 
 /** The first or last bytes of a file. Empty for one that is missing or out of reach. */

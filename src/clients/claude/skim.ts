@@ -1,5 +1,7 @@
 // Nearly all of a transcript's bytes are tool output and bookkeeping, which need not be parsed.
+
 import { type Json, parseObject } from '../../core/json.ts'
+import { holdsRecord } from '../shared/records.ts'
 import { jumpToEnd, withoutBulk } from './bulk.ts'
 import type { Reader } from './reader.ts'
 
@@ -9,6 +11,8 @@ const WINDOW_BYTES = 160
 const BOOKKEEPING =
   /^\{(?:"\w+":(?:"[\w-]*"|\w+),)*(?:"type":"(?:api-request|file-history-|progress"|call-started")|"attachment":\{"type":"(?!queued_command")\w+")/
 const ROW_START = Buffer.from('{"parentUuid"')
+const READ_ROW_START =
+  /^\{"(?:parentUuid|type":"(?:user|assistant|system|attachment|summary|[\w-]+-title|worktree-state|queue-operation))"/
 
 // The commonest long row, exactly as the client writes it: before its output, after it, and at its end.
 const BEFORE_OUTPUT =
@@ -19,7 +23,7 @@ const ROW_END = /,"gitBranch":"[^"\\]*"(?:,"slug":"[\w-]+")?\}$/
 export function skim(line: Buffer, reader: Reader): Json | null | undefined {
   const head = line.toString('latin1', 0, HEAD_BYTES)
   // Another row's start inside a line means that it was cut short, and the other row may matter.
-  if (BOOKKEEPING.test(head)) return line.includes(ROW_START, 1) ? undefined : null
+  if (BOOKKEEPING.test(head)) return holdsRecord(line, READ_ROW_START) ? undefined : null
   return plainResult(line, head, reader) ?? parseObject(withoutBulk(line))
 }
 

@@ -4,7 +4,7 @@ import { type Json, object, objects, string, time } from '../../core/json.ts'
 import { LIMITS } from '../../core/limits.ts'
 import { storable } from '../../core/storable.ts'
 import type { LineFormat } from '../client.ts'
-import { tellingLine } from '../shared/records.ts'
+import { holdsRecord, tellingLine } from '../shared/records.ts'
 import { sessionOf } from './sources.ts'
 
 interface Reader {
@@ -112,6 +112,10 @@ const SUBAGENT_HANDLERS: Record<string, Handler> = {
   'subagent.failed': (_, { say }) => say({ type: 'turnEnded', outcome: 'failed' }),
 }
 
+const READ_START = new RegExp(
+  `^\\{"type":"(?:${Object.keys({ ...SESSION_HANDLERS, ...SUBAGENT_HANDLERS }).join('|')})"`,
+)
+
 export const transcript: LineFormat<Reader> = {
   kind: 'lines',
   start: (path) => ({ session: sessionOf(path), running: false, isLast: false, requests: [] }),
@@ -127,8 +131,8 @@ export const transcript: LineFormat<Reader> = {
   skim(line) {
     const head = line.toString('latin1', 0, HEAD_CHARS)
     const type = /^\{"type":"([\w.]+)"/.exec(head)?.[1]
-    if (type === 'system.message' && !head.includes(HEADLESS)) return null
-    return !type || type in SESSION_HANDLERS || type in SUBAGENT_HANDLERS ? undefined : null
+    const isRead = type === 'system.message' ? head.includes(HEADLESS) : !type || READ_START.test(head)
+    return isRead || holdsRecord(line, READ_START) ? undefined : null
   },
 }
 

@@ -1,10 +1,12 @@
 // The CLI's store of one chat: a database of blobs named by their hashes, and a small file of facts beside it.
+
 import { basename, dirname, join } from 'node:path'
 import type { PartRef } from '../../core/events.ts'
 import { type Json, parseObject, string, time } from '../../core/json.ts'
 import { type ClientDatabase, quoted, readDatabase } from '../../system/client-database.ts'
 import { readObject, statOf } from '../../system/files.ts'
 import type { Emit, Say, SnapshotFormat } from '../client.ts'
+import { type Cell, objectsIn } from '../shared/json-rows.ts'
 import { textOf } from '../shared/records.ts'
 import { readMessage } from './messages.ts'
 import { META } from './sources.ts'
@@ -48,9 +50,9 @@ function readStore(path: string, database: ClientDatabase, withConversation: boo
   const header = headerOf(database)
   const ids = messageIds(blob(database, string(header.latestRootBlobId) ?? ''))
   if (ids.length === 0) return
-  const messageAt = (id: string): Json => parseObject(blob(database, id).toString()) ?? {}
+  const messagesAt = (some: string[]) => objectsIn({ database, table: 'blobs', name: 'data' }, cellsOf(database, some))
   // The context that the client adds comes first, after the system prompt.
-  const cwd = ids.slice(0, 2).flatMap((id) => WORKSPACE.exec(textOf(messageAt(id).content))?.[1] ?? [])[0]
+  const cwd = [...messagesAt(ids.slice(0, 2))].flatMap(({ content }) => WORKSPACE.exec(textOf(content))?.[1] ?? [])[0]
   const [catalog, title, at] = [partOf(path, 'catalog'), string(header.name), time(header.createdAt)]
   emit(catalog, { type: 'context', cwd, at })
   if (title && title !== UNNAMED) emit(catalog, { type: 'renamed', title })
@@ -59,11 +61,12 @@ function readStore(path: string, database: ClientDatabase, withConversation: boo
   const [part, calls] = [partOf(path, 'transcript'), { open: 0 }]
   const changedAt = Math.trunc(Math.max(...[path, `${path}-wal`].map((file) => statOf(file)?.mtimeMs ?? 0)))
   emit(part, { type: 'context', at })
-  ids.forEach((id, index) => {
-    const { role, content } = messageAt(id)
-    const say: Say = (event) => emit(part, index === ids.length - 1 ? { ...event, at: changedAt } : event)
+  let left = ids.length
+  for (const { role, content } of messagesAt(ids)) {
+    const isLast = --left === 0
+    const say: Say = (event) => emit(part, isLast ? { ...event, at: changedAt } : event)
     readMessage(role, content, calls, say)
-  })
+  }
   emit(part, { type: 'context', at: changedAt })
 }
 
@@ -80,6 +83,15 @@ function headerOf(database: ClientDatabase): Json {
   const header = parseObject(text) ?? parseObject(Buffer.from(text, 'hex').toString())
   if (text && !header) throw new Error('unknown database layout: its header is not JSON')
   return header ?? {}
+}
+
+function cellsOf(database: ClientDatabase, ids: string[]): Cell[] {
+  const cells = new Map<unknown, Cell>()
+  const size = 'octet_length(data)'
+  database.each(['id', 'rowid', size], `blobs where id in (${ids.map(quoted)})`, (row) => {
+    cells.set(row.id, { rowid: Number(row.rowid), bytes: Number(row[size]) })
+  })
+  return ids.map((id) => cells.get(id) ?? { rowid: -1, bytes: 0 })
 }
 
 function blob(database: ClientDatabase, id: string): Buffer {

@@ -5,7 +5,7 @@ import { lister, readObject, readText } from '../../system/files.ts'
 import { folderHash } from '../../system/folder-hash.ts'
 
 /** The folder whose sessions are filed in `project`. Any path in `hints` may lie below it. */
-export function folderOf(project: string, hash: string | undefined, hints: string[]): string | undefined {
+export function folderOf(project: string, hash: string | undefined, hints: () => string[]): string | undefined {
   const marked = markedFolder(project)
   if (marked) return marked
   const root = dirname(dirname(project))
@@ -13,7 +13,7 @@ export function folderOf(project: string, hash: string | undefined, hints: strin
   const named = Object.keys(names).find((folder) => names[folder] === basename(project))
   if (named || !hash) return named
   const trusted = Object.keys(readObject(join(root, 'trustedFolders.json')) ?? {})
-  const known = new Set([...hints.flatMap(ancestors), ...Object.keys(names), ...trusted])
+  const known = new Set([...hints().flatMap(ancestors), ...Object.keys(names), ...trusted])
   return [...known].find((folder) => folderHash(folder) === hash)
 }
 

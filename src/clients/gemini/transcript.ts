@@ -1,13 +1,18 @@
 // The two forms of a session: a log of JSON lines and, in older versions, one document that is rewritten.
 import { basename, dirname } from 'node:path'
 import type { PartRef } from '../../core/events.ts'
-import { type Json, object, objects, parseObject, string, time } from '../../core/json.ts'
+import { type Json, object, objects, string, time } from '../../core/json.ts'
 import { LIMITS } from '../../core/limits.ts'
 import { isAbsolutePath } from '../../core/paths.ts'
-import { readDocument } from '../../system/files.ts'
+import { withJsonDocument } from '../../system/files.ts'
+import { documentOf, type JsonDocument } from '../../system/json-file.ts'
 import type { Emit, LineFormat, Say, SnapshotFormat } from '../client.ts'
 import { type Conversation, readMessage } from './messages.ts'
 import { folderOf } from './projects.ts'
+
+const MESSAGES = 'messages'
+/** Any one path below a session's folder tells which it is. */
+const HINTS = 10_000
 
 interface Reader extends Conversation {
   path: string
@@ -20,7 +25,7 @@ export const transcript: LineFormat<Reader> = {
   kind: 'lines',
   start: (path) => ({ path, recent: [] }),
   read(record, reader, emit) {
-    if (!reader.part) return readWhole(record, reader, emit)
+    if (!reader.part) return readWhole(documentOf(record, MESSAGES), reader, emit)
     const say = sayer(reader, emit)
     readMessage(record, reader, say)
     const set = object(record.$set)
@@ -35,14 +40,12 @@ export const document: SnapshotFormat<null> = {
   kind: 'snapshot',
   start: () => null,
   read(path, _, emit) {
-    const whole = parseObject(readDocument(path))
-    if (!whole) throw new Error('it is not a whole JSON document')
-    readWhole(whole, { path, recent: [] }, emit)
+    withJsonDocument(path, MESSAGES, (whole) => readWhole(whole, { path, recent: [] }, emit))
   },
 }
 
 /** A header is a document with no messages. */
-function readWhole(whole: Json, reader: Reader, emit: Emit): void {
+function readWhole({ fields: whole, each }: JsonDocument, reader: Reader, emit: Emit): void {
   const id = string(whole.sessionId)?.slice(0, LIMITS.idChars + 1)
   const folder = dirname(reader.path)
   const isNested = basename(folder) !== 'chats'
@@ -52,15 +55,14 @@ function readWhole(whole: Json, reader: Reader, emit: Emit): void {
     ? { session: basename(folder), role: 'subagent', agent: id }
     : { session: id, role: 'transcript' }
 
-  const messages = objects(whole.messages)
   const project = dirname(isNested ? dirname(folder) : folder)
   const hash = string(whole.projectHash)
-  const cwd = folderOf(project, hash, messages.flatMap(pathsIn))
+  const cwd = folderOf(project, hash, () => hintsIn(each))
   reader.hasFolder = cwd !== undefined
   const say = sayer(reader, emit)
   say({ type: 'context', cwd, cwdHash: cwd ? undefined : hash, at: time(whole.startTime) })
   readTitle(whole, say)
-  for (const message of messages) readMessage(message, reader, say)
+  each((message) => readMessage(message, reader, say))
 }
 
 function readTitle({ summary }: Json, say: Say): void {
@@ -74,6 +76,14 @@ function sayer({ part, hasFolder }: Reader, emit: Emit): Say {
     const isTask = event.type === 'prompt' && part.role === 'subagent'
     emit(part, isTask ? { type: 'turnStarted', at: event.at } : event)
   }
+}
+
+function hintsIn(each: JsonDocument['each']): string[] {
+  const paths = new Set<string>()
+  each((message) => {
+    for (const path of pathsIn(message)) if (paths.size < HINTS) paths.add(path)
+  })
+  return [...paths]
 }
 
 function pathsIn({ toolCalls }: Json): string[] {

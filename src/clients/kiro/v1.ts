@@ -1,10 +1,18 @@
 // The v1 engine keeps each conversation as one JSON value. Its database also holds login tokens, in other tables.
+
 import { type Json, number, object, objects, parseObject, string, time } from '../../core/json.ts'
+import { LIMITS } from '../../core/limits.ts'
 import { type ClientDatabase, readDatabase, readUpTo } from '../../system/client-database.ts'
+import { documentOf, type JsonDocument, readJsonDocument } from '../../system/json-file.ts'
 import type { Emit, Say, SnapshotFormat } from '../client.ts'
+import { asFile } from '../shared/json-rows.ts'
 import { endCall, type OpenCalls, readPrompt, readReply, startCall } from './calls.ts'
 
 const [TABLE, OLD_TABLE] = ['conversations_v2', 'conversations']
+
+const HISTORY = 'history'
+const BYTES = 'octet_length(value)'
+const SMALL_VALUE = `iif(${BYTES} <= ${LIMITS.smallRecordBytes}, value, null)`
 
 interface Seen {
   updatedAt: number
@@ -28,14 +36,14 @@ export const v1: SnapshotFormat<Seen> = {
 
 /** Gives the ids of all its conversations, changed or not. */
 function readTable(database: ClientDatabase, seen: Seen, emit: Emit): Set<string> {
-  const columns = ['key', 'conversation_id', 'value', 'created_at', 'updated_at']
-  database.columns(TABLE, columns)
+  const columns = ['key', 'conversation_id', 'created_at', 'updated_at']
+  database.columns(TABLE, [...columns, 'value'])
   // One conversation can stand under several folders: the latest counts.
   const changed = `${TABLE} where rowid in (select latest from (
     select rowid as latest, max(updated_at) from ${TABLE} where updated_at >= ${seen.updatedAt} group by +conversation_id))`
-  database.each(columns, changed, (row) => {
+  eachConversation(database, TABLE, columns, changed, (row, conversation) => {
     seen.updatedAt = readUpTo(seen.updatedAt, row.updated_at)
-    readConversation(row, parseObject(string(row.value)) ?? {}, emit)
+    readConversation(row, conversation, emit)
   })
   const ids = new Set<string>()
   database.each(['conversation_id'], TABLE, (row) => ids.add(String(row.conversation_id)))
@@ -44,17 +52,32 @@ function readTable(database: ClientDatabase, seen: Seen, emit: Emit): Set<string
 
 function readOldTable(database: ClientDatabase, seen: Seen, taken: Set<string>, emit: Emit): void {
   database.columns(OLD_TABLE, ['key', 'value'])
-  database.each(['rowid', 'key', 'value'], `${OLD_TABLE} where rowid > ${seen.oldRow}`, (row) => {
+  eachConversation(database, OLD_TABLE, ['key'], `${OLD_TABLE} where rowid > ${seen.oldRow}`, (row, conversation) => {
     seen.oldRow = Math.max(seen.oldRow, number(row.rowid) ?? 0)
-    const conversation = parseObject(string(row.value)) ?? {}
-    const id = string(conversation.conversation_id)
+    const id = string(conversation.fields.conversation_id)
     if (!id || taken.has(id)) return
     taken.add(id)
     readConversation({ key: row.key, conversation_id: id }, conversation, emit)
   })
 }
 
-function readConversation(row: Json, { history }: Json, emit: Emit): void {
+function eachConversation(
+  database: ClientDatabase,
+  table: string,
+  columns: string[],
+  from: string,
+  visit: (row: Json, conversation: JsonDocument) => void,
+): void {
+  database.each(['rowid', ...columns, BYTES, SMALL_VALUE], from, (row) => {
+    const cell = { rowid: Number(row.rowid), bytes: Number(row[BYTES]) }
+    const parsed = documentOf(parseObject(string(row[SMALL_VALUE])) ?? {}, HISTORY)
+    if (cell.bytes <= LIMITS.smallRecordBytes) return visit(row, parsed)
+    const column = { database, table, name: 'value' }
+    asFile(column, cell, (file) => visit(row, readJsonDocument(file, cell.bytes, HISTORY) ?? parsed))
+  })
+}
+
+function readConversation(row: Json, history: JsonDocument, emit: Emit): void {
   const part = { session: string(row.conversation_id) ?? '', role: 'transcript' } as const
   const sayAt =
     (at: unknown): Say =>
@@ -62,13 +85,13 @@ function readConversation(row: Json, { history }: Json, emit: Emit): void {
       emit(part, { ...event, at: time(at) })
   const open: OpenCalls = []
   sayAt(row.created_at)({ type: 'context', cwd: string(row.key) })
-  for (const { user, assistant, request_metadata: request } of objects(history)) {
+  history.each(({ user, assistant, request_metadata: request }) => {
     readUser(object(object(user).content), open, sayAt(object(user).timestamp))
     const say = sayAt(object(request).stream_end_timestamp_ms)
     const { Response: last, ToolUse: step } = object(assistant)
     readReply(string(object(last ?? step).content) ?? '', last !== undefined, say)
     for (const { id, name, args } of objects(object(step).tool_uses)) startCall(id, name, object(args), open, say)
-  }
+  })
   sayAt(row.updated_at)({ type: 'context' })
 }
 

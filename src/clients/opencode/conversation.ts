@@ -2,7 +2,7 @@
 import type { Outcome, PartRef, SessionEvent } from '../../core/events.ts'
 import { type Json, object, objects, string, time } from '../../core/json.ts'
 import type { Emit } from '../client.ts'
-import { isRefused, toolEvents } from './tools.ts'
+import { isRefused, stateWithoutBulk, toolEvents } from './tools.ts'
 
 export interface Session {
   id: string
@@ -26,9 +26,24 @@ const TYPED_COMMAND = 'The following tool was executed by the user'
 /** The model is called again after these. */
 const GOES_ON = ['tool-calls', 'unknown']
 
-export const createdAt = ({ info }: Message): number => time(object(info.time).created) ?? 0
+export const createdAt = ({ info }: Pick<Message, 'info'>): number => time(object(info.time).created) ?? 0
 
-export function readConversation(session: Session, messages: Message[], emit: Emit): void {
+/** A message's fields that are read. The others can hold whole files, as diffs. */
+export function infoOf({ role, time, error, finish, summary }: Json): Json {
+  return { role, time, finish, error: error && { name: object(error).name }, summary: summary === true }
+}
+
+/** Takes `count` parts, each without its bulk. */
+export function takeParts(parts: Iterator<Json, undefined>, count: number): Json[] {
+  return Array.from({ length: count }, () => {
+    const { type, text, synthetic, ignored, auto, time, callID, tool, state } = parts.next().value ?? {}
+    if (type === 'tool') return { type, callID, tool, state: stateWithoutBulk(object(state)) }
+    const isRead = type === 'text' && !ignored && (!synthetic || text === TYPED_COMMAND)
+    return { type, text: isRead ? text : undefined, synthetic, ignored, auto, time }
+  })
+}
+
+export function readConversation(session: Session, messages: Iterable<Message>, emit: Emit): void {
   const { id, top, directory, title } = session
   const isSubagent = top !== id
   const part: PartRef = isSubagent ? { session: top, role: 'subagent', agent: id } : { session: id, role: 'transcript' }
@@ -40,8 +55,6 @@ export function readConversation(session: Session, messages: Message[], emit: Em
   if (isHeadless) emit(part, { type: 'context', headless: true })
   if (title && !isSubagent && !UNTITLED.test(title)) emit(part, { type: 'renamed', title })
 
-  // A fork begins with its parent's messages, which keep their times.
-  const own = messages.filter((message) => !createdAt(message) || createdAt(message) >= (session.createdAt ?? 0))
   let request: Message | undefined
   let isRunning = false
   const tell = (event: SessionEvent): void => {
@@ -49,8 +62,10 @@ export function readConversation(session: Session, messages: Message[], emit: Em
     if (event.type === 'turnEnded') isRunning = false
     emit(part, event)
   }
-  for (const message of own) {
+  for (const message of messages) {
     const at = createdAt(message) || undefined
+    // A fork begins with its parent's messages, which keep their times.
+    if (at && at < (session.createdAt ?? 0)) continue
     if (message.info.role === 'user') {
       request = message
       const typed = textParts(message)

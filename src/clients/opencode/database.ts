@@ -1,10 +1,12 @@
 // One database holds every session, and is written at each streamed chunk. Rows change in place and no index covers
 // their times, so a change is found by what is cheap: the sessions' own times and titles, new rows, and the sessions
 // under way. Only the tables session, message and part are ever named. Others hold credentials.
+
 import { number, object, parseObject, string, time } from '../../core/json.ts'
 import { type ClientDatabase, quoted, readDatabase, readUpTo } from '../../system/client-database.ts'
-import type { Emit, SnapshotFormat } from '../client.ts'
-import { createdAt, type Message, readConversation, type Session } from './conversation.ts'
+import type { SnapshotFormat } from '../client.ts'
+import { type Cell, objectsIn } from '../shared/json-rows.ts'
+import { createdAt, infoOf, type Message, readConversation, type Session, takeParts } from './conversation.ts'
 
 const TABLES = {
   session: ['id', 'parent_id', 'directory', 'title', 'time_created', 'time_updated'],
@@ -17,8 +19,6 @@ const LATE_MS = 10_000
 /** A turn that was killed never ends. One that wakes after longer than this adds rows, and is found by those. */
 const UNDER_WAY_MS = 24 * 3_600_000
 const NESTING = 16
-/** The text of one reading is held in memory, so the sessions past this much wait for the next. */
-const READING_CHARS = 16_000_000
 
 interface Seen {
   /** The latest time of a session's row. */
@@ -35,12 +35,8 @@ export const database: SnapshotFormat<Seen> = {
   kind: 'snapshot',
   companions: ['-wal'],
   start: () => ({ latest: 0, rows: {}, titles: { all: 0, each: '' }, watched: [] }),
-  read(path, seen, emit, holds) {
-    let [chars, hasMore] = [0, false]
-    const counted: Emit = (part, event) => {
-      if ('text' in event) chars += event.text.length
-      emit(part, event)
-    }
+  read(path, seen, emit, holds, isFull) {
+    let hasMore = false
     readDatabase(path, (database) => {
       const [columns] = Object.entries(TABLES).map(([table, required]) => database.columns(table, required))
       const titlesBefore = seen.titles.all
@@ -50,7 +46,7 @@ export const database: SnapshotFormat<Seen> = {
       seen.watched = []
       for (const id of suspects) {
         let [, before, until = 0] = watched.get(id) ?? []
-        if (!before && chars > READING_CHARS) {
+        if (!before && isFull?.()) {
           seen.watched.push([id, '', 0])
           hasMore = true
           continue
@@ -60,10 +56,9 @@ export const database: SnapshotFormat<Seen> = {
         // Taken before the messages, so that whatever is written meanwhile counts as new the next time.
         const stamp = stampOf(database, session)
         if (stamp !== before) {
-          const messages = messagesOf(database, id)
-          readConversation(session, messages, counted)
-          const activeAt = messages.reduce((at, each) => Math.max(at, createdAt(each)), session.updatedAt ?? 0)
-          until = activeAt + (isUnderWay(messages) ? UNDER_WAY_MS : LATE_MS)
+          const progress = { activeAt: session.updatedAt ?? 0, isUnderWay: true }
+          readConversation(session, followed(messagesOf(database, id), progress), emit)
+          until = progress.activeAt + (progress.isUnderWay ? UNDER_WAY_MS : LATE_MS)
         }
         if (until >= seen.latest) seen.watched.push([id, stamp, until])
       }
@@ -151,25 +146,40 @@ function stampOf(database: ClientDatabase, { id, title, updatedAt }: Session): s
   return String([updatedAt, hashOf(title ?? ''), totals])
 }
 
-function messagesOf(database: ClientDatabase, session: string): Message[] {
-  const rowsOf = (table: string, owner: string) => {
-    const rows: { id: string; owner: unknown; data: Message['info'] }[] = []
-    database.each(['id', owner, 'data'], `${table} where session_id = ${quoted(session)}`, (row) => {
-      rows.push({ id: String(row.id), owner: row[owner], data: parseObject(string(row.data)) ?? {} })
-    })
-    return rows.sort((a, b) => (a.id < b.id ? -1 : 1))
+function* messagesOf(database: ClientDatabase, session: string): Generator<Message> {
+  const cellsOf = (table: string, owner: string): (Cell & { id: string; owner: string })[] => {
+    const cell = `json_array(rowid, ifnull(octet_length(data), 0), cast(id as text), cast(${owner} as text))`
+    const [all] = firstValues(database, [`json_group_array(${cell})`], `${table} where session_id = ${quoted(session)}`)
+    const cells: [number, number, string, string][] = JSON.parse(String(all))
+    return cells
+      .map(([rowid, bytes, id, owner]) => ({ rowid, bytes, id, owner }))
+      .sort((a, b) => (a.id < b.id ? -1 : 1))
   }
-  const messages = new Map<unknown, Message>()
-  for (const { id, data } of rowsOf('message', 'session_id')) messages.set(id, { info: data, parts: [] })
-  for (const { owner, data } of rowsOf('part', 'message_id')) messages.get(owner)?.parts.push(data)
-  return [...messages.values()].sort((a, b) => createdAt(a) - createdAt(b))
+  const cells = cellsOf('message', 'session_id')
+  const infos = objectsIn({ database, table: 'message', name: 'data' }, cells)
+  const byId = new Map(cells.map(({ id }) => [id, { info: infoOf(infos.next().value ?? {}), cells: [] as Cell[] }]))
+  for (const part of cellsOf('part', 'message_id')) byId.get(part.owner)?.cells.push(part)
+  const messages = [...byId.values()].sort((a, b) => createdAt(a) - createdAt(b))
+  const parts = objectsIn(
+    { database, table: 'part', name: 'data' },
+    messages.flatMap((message) => message.cells),
+  )
+  for (const message of messages) yield { info: message.info, parts: takeParts(parts, message.cells.length) }
 }
 
-/** A queued prompt comes after the answer that is still being written. */
-function isUnderWay(messages: Message[]): boolean {
-  const last = messages.findLast(({ info }) => info.role === 'assistant')
-  if (!last || last !== messages.at(-1) || !object(last.info.time).completed) return true
-  return last.parts.some(({ state }) => object(state).status === 'running')
+/** Passes the messages on, and notes where they leave the session. */
+function* followed(
+  messages: Iterable<Message>,
+  progress: { activeAt: number; isUnderWay: boolean },
+): Generator<Message> {
+  for (const message of messages) {
+    const { info, parts } = message
+    progress.activeAt = Math.max(progress.activeAt, createdAt(message))
+    // A queued prompt comes after the answer that is still being written.
+    const isAnswered = info.role === 'assistant' && Boolean(object(info.time).completed)
+    progress.isUnderWay = !isAnswered || parts.some(({ state }) => object(state).status === 'running')
+    yield message
+  }
 }
 
 function firstValues(database: ClientDatabase, columns: string[], from: string): unknown[] {

@@ -1,9 +1,9 @@
 // Before the database: storage/session/<project>/<id>.json, message/<session>/<id>.json and part/<message>/<id>.json.
 import { basename, dirname, join } from 'node:path'
-import { object, parseObject, string, time } from '../../core/json.ts'
-import { type Listed, lister, readDocument, readObject, statOf } from '../../system/files.ts'
+import { type Json, object, string, time } from '../../core/json.ts'
+import { type Listed, lister, readJsonFile, readObject, statOf } from '../../system/files.ts'
 import type { SnapshotFormat } from '../client.ts'
-import { createdAt, readConversation } from './conversation.ts'
+import { createdAt, infoOf, type Message, readConversation, takeParts } from './conversation.ts'
 
 /** A session's own file is written at each prompt and step. One that is older than this is not under way. */
 const UNDER_WAY_MS = 24 * 3_600_000
@@ -23,7 +23,7 @@ export const files: SnapshotFormat<null> = {
     return `${messages.length}:${bytes}:${stats.reduce((latest, { ctimeMs }) => Math.max(latest, ctimeMs), 0)}`
   },
   read(path, _, emit) {
-    const info = parseObject(readDocument(path))
+    const info = readJsonFile(path)
     const id = string(info?.id)
     if (!info || !id) throw new Error('it is not a session of OpenCode')
     let top = id
@@ -31,18 +31,22 @@ export const files: SnapshotFormat<null> = {
       top = above
       above = string(readObject(join(dirname(path), `${basename(above)}.json`))?.parentID)
     }
-    const messages = messageFiles(path).map((message) => ({
-      info: readObject(message.path) ?? {},
-      parts: partFiles(message.path).map((part) => readObject(part.path) ?? {}),
-    }))
     const { created, updated } = object(info.time)
     const facts = { directory: string(info.directory), title: string(info.title), rules: info.permission }
-    readConversation(
-      { id, top, ...facts, createdAt: time(created), updatedAt: time(updated) },
-      messages.sort((a, b) => createdAt(a) - createdAt(b)),
-      emit,
-    )
+    readConversation({ id, top, ...facts, createdAt: time(created), updatedAt: time(updated) }, messagesOf(path), emit)
   },
+}
+
+function* messagesOf(session: string): Generator<Message> {
+  const messages = messageFiles(session).map(({ path }) => ({ path, info: infoOf(readObject(path) ?? {}) }))
+  for (const { path, info } of messages.sort((a, b) => createdAt(a) - createdAt(b))) {
+    const parts = partFiles(path)
+    yield { info, parts: takeParts(objectsOf(parts), parts.length) }
+  }
+}
+
+function* objectsOf(files: Listed[]): Generator<Json, undefined> {
+  for (const { path } of files) yield readObject(path) ?? {}
 }
 
 const messageFiles = (session: string): Listed[] => filesOf(session, 'message')

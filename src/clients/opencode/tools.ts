@@ -8,6 +8,20 @@ export function isRefused({ state }: Json): boolean {
   return REFUSAL.test(string(object(state).error) ?? '')
 }
 
+/** All that this file reads of a call's state. */
+export function stateWithoutBulk(state: Json): Json {
+  const { command, questions, filePath, movePath, pattern, url, description, todos } = object(state.input)
+  const { exit, files } = object(state.metadata)
+  return {
+    ...{ status: state.status, time: state.time, error: REFUSAL.exec(string(state.error) ?? '')?.[0] },
+    input: { command, questions, filePath, movePath, pattern, url, description, todos },
+    metadata: state.metadata && {
+      exit,
+      files: objects(files).map(({ filePath, movePath }) => ({ filePath, movePath })),
+    },
+  }
+}
+
 export function toolEvents(part: Json, messageAt: number | undefined): SessionEvent[] {
   const state = object(part.state)
   // The model is still writing the call.

@@ -1,7 +1,7 @@
 // Qoder writes Claude Code's transcript. Its IDE has other names for the tools, and another mark for a turn's end.
 import { basename } from 'node:path'
-import { type Json, object, objects, parseObject, string, time } from '../../core/json.ts'
-import { readDocument } from '../../system/files.ts'
+import { type Json, object, objects, string, time } from '../../core/json.ts'
+import { readJsonFile } from '../../system/files.ts'
 import type { Reader } from '../claude/reader.ts'
 import { transcript as claudeTranscript } from '../claude/transcript.ts'
 import type { LineFormat, SnapshotFormat } from '../client.ts'
@@ -41,7 +41,7 @@ export const sidecar: SnapshotFormat<null> = {
   kind: 'snapshot',
   start: () => null,
   read(path, _, emit) {
-    const { title, working_dir: cwd } = parseObject(readDocument(path)) ?? {}
+    const { title, working_dir: cwd } = readJsonFile(path) ?? {}
     const part = { session: basename(path, SIDECAR), role: 'catalog' } as const
     if (string(cwd)) emit(part, { type: 'context', cwd: String(cwd) })
     if (string(title)) emit(part, { type: 'renamed', title: String(title) })

@@ -23,3 +23,17 @@ export function tellingLine(input: Json, keys: string[]): string {
   const text = string(key ? input[key] : objects(input.questions)[0]?.question) ?? ''
   return text.trimStart().split('\n', 1)[0] ?? ''
 }
+
+const OBJECT_START = Buffer.from('{"')
+const START_BYTES = 48
+
+/**
+ * Whether another record may begin inside a line, as when the first was cut short. A quote inside a string is
+ * escaped, so only an object's start is tried against `start`.
+ */
+export function holdsRecord(line: Buffer, start: RegExp): boolean {
+  for (let at = line.indexOf(OBJECT_START, 1); at >= 0; at = line.indexOf(OBJECT_START, at + 1)) {
+    if (start.test(line.toString('latin1', at, at + START_BYTES))) return true
+  }
+  return false
+}

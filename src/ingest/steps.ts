@@ -1,0 +1,41 @@
+// Bounds the memory of a reading, which holds its text until that is stored.
+import type { Emit } from '../clients/client.ts'
+import type { SessionEvent } from '../core/events.ts'
+import { LIMITS } from '../core/limits.ts'
+
+/** A reading that can stop, and go on from there later, does so at this much. */
+const FULL_CHARS = 2_500_000
+/** Any other must have what it holds stored at this much. */
+const STEP_CHARS = 4_000_000
+/** What an event takes beside its text. */
+const EVENT_CHARS = 40
+
+export interface Meter {
+  emit: Emit
+  isFull(): boolean
+}
+
+/** Passes events on to `emit`, and calls `step` whenever those since the last call are too many to hold. */
+export function metered(emit: Emit, step: () => void): Meter {
+  let [held, total] = [0, 0]
+  return {
+    emit(part, event) {
+      if (held > STEP_CHARS) {
+        step()
+        held = 0
+      }
+      const chars = EVENT_CHARS + charsOf(event)
+      held += chars
+      total += chars
+      emit(part, event)
+    },
+    isFull: () => total > FULL_CHARS,
+  }
+}
+
+function charsOf(event: SessionEvent): number {
+  if ('text' in event) return Math.min(event.text.length, LIMITS.messageChars)
+  if (event.type === 'context') return Math.min(event.firstPrompt?.length ?? 0, LIMITS.firstPromptChars)
+  if (event.type === 'commandRun') return Math.min(event.command.length, LIMITS.commandChars)
+  return event.type === 'fileWritten' ? Math.min(event.path.length, LIMITS.pathChars) : 0
+}
