@@ -126,13 +126,7 @@ describe.each(EVERY_SAMPLE)('%s', (_, client, sample) => {
     const eventsIn = ({ path, format }, lines) => {
       const events = []
       fs.writeFileSync(path, `${lines.join('\n')}\n`)
-      // A long line whose start says that it means nothing is not looked at further.
-      readLines(
-        path,
-        { ...format, skim: undefined, untimed: false },
-        undefined,
-        () => (part, event) => events.push([part, event]),
-      )
+      readLines(path, { ...format, untimed: false }, undefined, () => (part, event) => events.push([part, event]))
       return events
     }
     const { sources } = unpacked(client, sample)
@@ -142,7 +136,7 @@ describe.each(EVERY_SAMPLE)('%s', (_, client, sample) => {
         const at = pick([...lines.keys()].slice(1))
         const [before, cut, next, after] = [lines.slice(0, at - 1), lines[at - 1], lines[at], lines.slice(at + 1)]
         // Within a text, where nothing else could come next.
-        const stump = `${cut.slice(0, pick([...cut.matchAll(/":"/g)])?.index ?? 1)}":"cut sho`
+        const stump = `${cut.slice(0, pick([...cut.matchAll(/":"/g)])?.index ?? 1)}":"${pick(['', 'long '.repeat(300)])}${pick(['cut sho', 'cut, ', 'cut:'])}`
         const clean = eventsIn(log, [...before, next, ...after])
         expect(eventsIn(log, [...before, stump + next, ...after]), stump).toEqual(clean)
         expect(eventsIn(log, [...before, '\0'.repeat(99) + next, ...after])).toEqual(clean)

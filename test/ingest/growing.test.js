@@ -118,3 +118,13 @@ test('words from before and after an append are found together', async () => {
   sandbox.append(FILE, prompts('narwhal'))
   expect(idsOf(await find(sandbox, 'walrus narwhal'))).toEqual([ID])
 })
+
+test.each([
+  ['a title', { type: 'custom-title', customTitle: 'Kept' }, { title: 'Kept' }],
+  ['a prompt', typed('Kept'), { firstPrompt: 'Kept' }],
+])('%s that is appended to long bookkeeping which was cut is read', (_, row, expected) => {
+  const sandbox = createSandbox()
+  const cut = `{"type":"file-history-snapshot","snapshot":"${'word, '.repeat(500)}`
+  sandbox.write(`.claude/projects/p/${ID}.jsonl`, `${cut}${JSON.stringify(row)}\n${JSON.stringify(typed('next'))}\n`)
+  expect(sandbox.json('find')).toMatchObject([expected])
+})
