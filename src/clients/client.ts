@@ -35,8 +35,6 @@ export interface Client {
   /** Where what it leaves behind tells a quit from a crash. */
   endings?(): Promise<{ endings: Endings }>
   hooks?: Hooks
-  /** A repository's file of instructions that it reads in place of AGENTS.md. `perch init` writes it for everyone. */
-  instructionFile?: string
   support: Support
 }
 

@@ -49,6 +49,20 @@ test('a change to one session reads that session only', () => {
   expect(read()).toEqual({})
 })
 
+test('a session that comes back with a restored database is read again', () => {
+  const { converse, read, database } = setUp()
+  converse('old', START)
+  converse('new', START + 99 * HOUR)
+  read()
+  database.exec(
+    "create table copy as select rowid as at, * from session where id = 'old'; delete from session where id = 'old'",
+  )
+  read()
+  const columns = database.prepare("select group_concat(name) as names from pragma_table_info('session')").get().names
+  database.exec(`insert into session (rowid, ${columns}) select * from copy`)
+  expect(Object.keys(read())).toEqual(['old'])
+})
+
 test('readings between any changes add up to one reading of the whole', () => {
   const change = fc.record({
     id: fc.constantFrom('a', 'b', 'c'),

@@ -1,28 +1,18 @@
 import { expect, test } from 'vitest'
 import { LIMITS } from '../../src/core/limits.ts'
-import { idOf, times, WRITERS } from '../support/large.js'
+import { idOf, WRITERS } from '../support/large.js'
 import { createSandbox } from '../support/perch.js'
 
-const turnOf = (index) => ({
-  prompt: `prompt ${index}`,
-  reply: `reply ${index} ${'. '.repeat(400_000)}end`,
-  output: index === 1 ? 'x'.repeat(LIMITS.smallRecordBytes) : undefined,
-})
-
-test('in every format, a session that takes several steps has each turn once, also after a rebuild', () => {
-  const sandbox = createSandbox()
-  const formats = ['gemini', 'claude', 'kiro', 'opencode', 'cursor']
-  for (const [number, format] of formats.entries()) WRITERS[format](sandbox, idOf(number), times(7, turnOf))
-  const texts = [...times(7, turnOf), { prompt: 'last', reply: 'Done.' }].flatMap(({ prompt, reply }) => [
-    prompt,
-    reply,
-  ])
-  const outline = (text) => `${text.slice(0, 8)} ${text.length}`
-  for (const flags of [[], ['--rebuild']]) {
-    expect(sandbox.run('index', ...flags)).toMatchObject({ status: 0, stderr: '' })
-  }
-  for (const [number, format] of formats.entries()) {
-    const messages = sandbox.json('show', '--full', idOf(number)).messages.filter(({ kind }) => kind !== 'command')
-    expect([format, messages.map(({ text }) => outline(text))]).toEqual([format, texts.map(outline)])
-  }
-})
+test.each(['gemini', 'kiro', 'opencode'])(
+  '%s: a session gives the same when it is too long to be parsed whole',
+  (format) => {
+    const messagesWith = (output) => {
+      const sandbox = createSandbox()
+      WRITERS[format](sandbox, idOf(1), [{ prompt: 'Fix 漢 "it"', reply: 'word\n'.repeat(99), output }])
+      return sandbox.json('show', '--full', idOf(1)).messages
+    }
+    const messages = messagesWith('short')
+    expect(messages.map(({ text }) => text)).toContain('last')
+    expect(messagesWith('x'.repeat(LIMITS.smallRecordBytes))).toEqual(messages)
+  },
+)

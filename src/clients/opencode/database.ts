@@ -87,18 +87,19 @@ function takeTouched(database: ClientDatabase, seen: Seen): Set<string> {
   return ids
 }
 
-/** The same for those that were renamed, which moves no time. */
+/** The same for those that were renamed or came back with a restored database, which moves no time. */
 function takeRenamed(database: ClientDatabase, seen: Seen): string[] {
   const columns = ['json_group_object(rowid, cast(title as text))', 'max(time_created)']
   const [all, newest] = firstValues(database, columns, 'session')
   // A new session can take the rowid and the title of one that was deleted.
   const hashOfAll = hashOf(`${all}${newest}`)
   if (hashOfAll === seen.titles.all) return []
-  const hashes = seen.titles.each.split(',')
+  const before = seen.titles.each.split(',')
+  const hashes: string[] = []
   const renamed: string[] = []
   for (const [row, title] of Object.entries(parseObject(String(all)) ?? {})) {
     const hash = hashOf(String(title)).toString(36)
-    if ((hashes[Number(row)] || hash) !== hash) renamed.push(row)
+    if (seen.titles.each && before[Number(row)] !== hash) renamed.push(row)
     hashes[Number(row)] = hash
   }
   seen.titles = { all: hashOfAll, each: hashes.join() }
