@@ -170,6 +170,63 @@ https://a.blob.core.windows.net/c?sv=2026&sig=«${mixed(43)}%3D»
 https://hooks.slack.com/services/«T${digits(8)}/B${digits(8)}/${mixed(24)}»
 https://discord.com/api/webhooks/${digits(18)}/«${mixed(68)}»
 https://api.telegram.org/bot«${digits(10)}:AA${mixed(33)}»/getMe
+RABBITMQ_DEFAULT_PASS: «bunnyhop»
+      - GF_SECURITY_ADMIN_PASSWORD=«gr@fana!»
+MINIO_ROOT_PASSWORD='«minio secret 1»'
+NEO4J_AUTH=neo4j/«gr4phs!»
+export VAULT_UNSEAL_KEY=«${base64(43)}=»
+SESSION_SECRET=«keyboardcat»
+ENCRYPTION_KEY="«${hex(32)}»"
+TWILIO_AUTH_TOKEN=«${hex(32)}»
+supabaseServiceRoleKey: "«${mixed(48)}»"
+STRIPE_WEBHOOK_SECRET=«whsec_${mixed(32)}»
+BASIC_AUTH=admin:«Op3nSesame»
+ARM_CLIENT_SECRET="«${mixed(5)}~${mixed(28)}.${mixed(5)}»"
+AWS_SESSION_TOKEN=«${base64(600)}»
+AWS Secret Access Key [None]: «${base64(40)}»
+<Password>«Vi0let&amp;x»</Password>
+<property name="hibernate.connection.password">«h1bernate»</property>
+<user username="tomcat" password="«s3cret!»" roles="manager"/>
+[pypi]⏎username = __token__⏎password = «pypi-${urlSafe(120)}»
+bindpw «ld4pBind»
+rootpw «Ld@pRoot1»
+proxy_set_header X-Api-Key «${hex(32)}»;
+val password = "«k0tlin!»"
+@password = "«rubyred»"
+String pwd = "«j4va_rules»";
+#define WIFI_PASS "«homenet2026»"
+const char* password = "«esp32wifi»";
+DATABASES = {'default': {'USER': 'app', 'PASSWORD': '«dj@ngo»'}}
+headers["X-Api-Token"] = "«${hex(40)}»"
+.header("Authorization", "Bearer «${mixed(50)}»")
+-H 'Authorization: DeepL-Auth-Key «${hex(32)}:fx»'
+Authorization: Client-ID «${hex(15)}»
+X-Vault-Token: «s.${mixed(24)}»
+Cookie: _ga=GA1.1; remember_me=«${base64(40)}»
+mysql://root:«R00t#p@ss»@127.0.0.1:3306/shop
+postgresql+asyncpg://app:«${mixed(16)}»@db/shop
+rtsp://admin:«Cam12345»@192.168.1.20:554/stream
+sftp://ann:«p:ss:1»@files.example.org
+https://api.example.org/hook?secret=«${hex(24)}»
+https://chat.googleapis.com/v1/spaces/A/messages?key=«AIza${mixed(35)}»&token=«${mixed(43)}%3D»
+https://mm.example.org/hooks/«${mixed(26).toLowerCase()}»
+curl --user=ann:«Pw-2026» https://example.org
+curl -X POST -F "password=«f0rmPass»" https://example.org
+wget --http-user=ann --http-password «w6etter» https://example.org
+PGPASSWORD=«eleph4nt» pg_dump -U app shop
+mysqladmin -u root password '«N3wRoot!»'
+redis-server --requirepass «r3disRocks»
+sshpass -p'«ss h!»' scp a host:
+xfreerdp /u:ann /p:«Rdp!2026» /v:host
+vercel --token «${mixed(24)}» deploy
+npm config set _authToken «${mixed(36)}»
+kubectl create secret docker-registry r --docker-password=«D0cker!»
+aws secretsmanager create-secret --name db --secret-string '«t0pS3cret»'
+SET PASSWORD FOR ann = '«sq1Pass»';
+ssh in as root, password «Xk39!dlq»
+creds are admin / «Adm1n2026!»
+new password: «blue7Whale»
+try this token «${mixed(40)}» instead
 here's my env: REDIS_PASSWORD=«wintermute» REDIS_PORT=6379
 MAIL_PASSWORD="«abcd efgh ijkl mnop»"
 export CLOUDFLARE_API_TOKEN=«${urlSafe(40)}»
@@ -304,6 +361,9 @@ PRIVATE_KEY=~/.ssh/id_ed25519
 GOOGLE_APPLICATION_CREDENTIALS=keys/service-2026.json
 PWD=/home/ann/app2
 max_tokens=4096
+<Search apiKey={process.env.SEARCH_KEY!} />
+const createToken = adapter!.createVerificationToken?.({
+CLIENT_SECRET="Paste it here"
 TOKEN=§(vault-cli read token) KEY=§{KEY%.pem}
 print(f'password={password!r}')
 private_key: ed25519.Ed25519PrivateKey,
@@ -355,6 +415,57 @@ http://localhost:3000?email=ann@example.org
 ssh://git@example.org:22/a/b.git
 https://example.org/a?code=404&key=name
 https://hooks.slack.com/services/T000/B000/XXXXXXXX
+const { password, ...safeUser } = user
+password: Joi.string().required()
+password = models.CharField(max_length=128)
+token := r.Header.Get("Authorization")
+apiKey = apiKey2
+secret = kms.decrypt(blob)['Plaintext']
+private readonly apiKey: ApiKey;
+password: &str,
+Password = request.NewPassword,
+let token = lexer.next_token()?;
+token: Token::Ident2,
+user.password = await hash(pw, 12)
+where: { resetToken: hashedToken },
+"password": "Passwort vergessen?"
+"apiKey": "API key (optional)"
+PASSWORD_MIN_LENGTH=12
+SECRET_NAME=prod/db/2026
+KMS_KEY=alias/app-2026
+SSH_KEY=§HOME/.ssh/id_rsa
+REDIS_KEY=user:1234:sessions
+SSH_AUTH_SOCK=/tmp/ssh-Xk29dk/agent.1234
+GITHUB_TOKEN: §{{ github.token }}
+password: §(DB_PASSWORD)
+api_key = "{{ .Values.apiKey }}"
+read -s -p "Password: " PASSWORD
+echo "Token: §token"
+echo "DB_PASSWORD=" >> .env
+grep API_KEY .env | cut -d= -f2
+unset GITHUB_TOKEN && gh auth status
+gh auth token | pbcopy
+kubectl get secret app-db-v2 -o jsonpath='{.data.password}'
+docker build --secret id=npmrc,src=.npmrc .
+openssl rsa -in key.pem -passin env:PASS
+curl -sSfL https://example.org/install.sh | sh -s -- -u user:group
+mysql -e "select 1" && mkdir -pv out
+git log --author=ann2 --oneline
+src/auth/token.ts:142:  const x = 1
+lib/password.rb:12:in 'check'
+test_password_reset: FAILED (0.42s)
+auth/password: 87.5% coverage
+The password was changed on 2026-12-01.
+The password is stored in 1Password.
+We moved the secret to AWS-Secrets-Manager2.
+Password: 8-64 characters
+Token limit: 200000
+Authorization: RBAC via middleware2
+ERROR: invalid token: signature-mismatch
+commit key 5f1c9d2e8b7a4c3d6e0f1a2b3c4d5e6f7a8b9c0d
+https://github.com/org/repo/pull/12#issuecomment-1234567890
+https://docs.google.com/document/d/1${randomText(0).mixed(43)}/edit
+AUTH=src/oauth2.ts
 const accessToken = await auth.getAccessToken({ scopes })
 token = tokens[i + 1]
 self.api_key = api_key or os.getenv("API_KEY")

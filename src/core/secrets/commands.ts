@@ -44,6 +44,7 @@ const RULES: Rule[] = [
   { programs: ['ldapsearch', 'ldapadd', 'ldapmodify', 'ldapdelete', 'ldapwhoami'], flag: /\s-w ?/g },
   { programs: ['smbclient', 'rpcclient'], flag: /\s(?:-U ?|--user=)/g, prefix: /^[^%]*%/ },
   { programs: ['net use'], flag: /\s\/u(?:ser)?:\S+ (?!\/)/g },
+  { programs: ['xfreerdp'], flag: /\s\/p:/g },
   { programs: ['lftp'], flag: /\s-u /g, prefix: /^[^,]*,/ },
   { programs: ['sqlplus'], flag: /^(?: -\w)* /g, prefix: /^\w+\// },
   { programs: ['openssl'], flag: /\s(?:-k |-pass(?:in|out|word)? ["']?pass:)/g },

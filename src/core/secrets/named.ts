@@ -6,7 +6,9 @@ import { matchAt, type Span, type Value, valueAt } from './values.ts'
 import { wordSearch } from './words.ts'
 
 const nextKeyword = wordSearch(
-  'pass pwd _pw pw: psk secret token key auth cred cookie bearer salt _pat identified login mnemonic'.split(' '),
+  'pass pwd _pw pw: ndpw otpw psk secret token key auth cred cookie bearer salt _pat identified login mnemonic'.split(
+    ' ',
+  ),
   'i',
 )
 const NAME_END = /[\w-]{0,48}/y
@@ -16,14 +18,15 @@ const NAME_START = /(?<=([\w.-]{0,64}))/y
 const SEPARATORS: Record<Separator, RegExp> = {
   pair: /\\?["']?,?\s{1,40}\\?["']?[Vv]alue\\?["']?(?:: ?|=)/,
   operand: /:-|(?:["'][\])])? ?(?:\|\||\?\?|[!=]==?| or) ?(?=["'])|(?<=\(\\?["'][\w.-]{1,64})\\?["'], ?(?=\\?["'])/,
-  afterUser: /=?\((?:["'][^"'\n]{1,80}["']|\w{1,20}), ?(?=["'])/,
+  afterUser:
+    /(?<=AUTH|_auth|-auth|[Cc]reds|CREDS|[Cc]redentials)(?:=["']?[\w.@-]{1,40}[:/](?!\/)|(?::| are) [\w.@-]{1,40}(?::| \/ ))|=?\((?:["'][^"'\n]{1,80}["']|\w{1,20}), ?(?=["'])/,
   argument: /\((?=["'])/,
   typed: /(?:: ?&?(?:'static )?| )(?:[Ss]tr(?:ing)?|SecretStr|Final)\?? = |\[\] = /,
   equals: /=(?![=> \t])/,
   nextLine: /:? ?\r?\n[ \t]{0,40}/,
   assignment:
-    /(?:\\{0,3}["'`]\]?|\*\*)?[ \t]{0,40}(?::=|=>|\?=|=(?![=~])|:(?!:)|：)(?:\*\*(?= ))?[ \t]{0,40}(?:[|>]-?\r?\n {1,40})?/,
-  element: />(?=[^<\s][^<\n]{0,256}<\/)/,
+    /(?:\\{0,3}["'`]\]?|\*\*| \[(?:None|\*[*\w]{1,30})\]| FOR \S{1,80})?[ \t]{0,40}(?::=|=>|\?=|=(?![=~])|:(?!:)|：)(?:\*\*(?= ))?[ \t]{0,40}(?:[|>]-?\r?\n {1,40})?/,
+  element: /"?>(?=[^<\s][^<\n]{0,256}<\/)/,
   sentence: /(?: (?:for|of|on) (?:the |my )?[\w.@-]{1,40})?(?: (?:is|was|to)(?: now)?:?|:) |[*`]{0,2} {1,40}\| /,
   space: /(?: (?:with|WITH) \w{1,40})?(?: by| BY)?[ \t]{1,40}/,
 }
@@ -69,7 +72,8 @@ function readSetting(text: string, nameStart: number, found: RegExpExecArray, sp
 
 /** What a name means, given what is around it. */
 function kindAt(name: string, separator: Separator, between: string, earlier: string): Kind | undefined {
-  if (separator === 'afterUser') return /(?:login|auth|authenticate|credentials?)$/i.test(name) ? 'password' : undefined
+  if (separator === 'afterUser')
+    return /(?:login|auth|authenticate|creds|credentials?)$/i.test(name) ? 'password' : undefined
   if (separator === 'argument' && !/(?:^|\.)(?:set|with)[A-Z_]|\.password$/.test(name)) return undefined
   if (separator === 'space' && /authorization\W{1,6}$/i.test(earlier)) return undefined // It is a scheme.
   if (/^identified$/i.test(name)) return /by/i.test(between) ? 'password' : undefined

@@ -13,7 +13,7 @@ export type Kind = 'password' | 'secret' | 'token' | 'key' | 'mnemonic'
 const SUFFIX =
   /(?: (?:\d+|v|prod|production|staging|dev|test|live|local|old|new|value|data|b|base|hex|plain|raw|string|confirm|confirmation))+$/
 const PASSWORD =
-  /(?:pass ?(?:word|wd|phrase|code)|(?: |^(?:db|ssh|require|store|key|smtp|root|admin|user)?)pass|\bpwd?|psk|masterauth|rediscli auth)$/
+  /(?:pass ?(?:word|wd|phrase|code)|(?: |^(?:db|ssh|require|store|key|smtp|root|admin|user)?)pass|\bpwd?|psk|masterauth|bindpw|rootpw|rediscli auth)$/
 const NO_PASSWORD =
   /\b(?:first|second|third|last|next|final|single|multi|one|two|render|shadow|compiler?|tests?|checks?|all|must|should|did|proxy|fastcgi|uwsgi|grpc|low|high|band|forward|backward|num|total|count|on|is) pass$|\b(?:is|has|show|hide|forgot|reset|change|hashed|use|ask|invalid|wrong|missing|err|error|label) pass\w*$/
 const TOKEN =

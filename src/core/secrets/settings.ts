@@ -6,7 +6,7 @@ import { isCode, isLiteral, isProse, isRandom, isStandIn, isVariable, MASK, type
 export type Separator =
   | 'pair' // name: NAME, value: x
   | 'operand' // ${NAME:-x}, env.NAME || 'x', getenv('NAME', 'x'), name == 'x'
-  | 'afterUser' // login('ann', 'x')
+  | 'afterUser' // login('ann', 'x'), AUTH=ann:x
   | 'argument' // setName('x')
   | 'typed' // name: str = x
   | 'equals' // name=x
@@ -38,7 +38,8 @@ export function isSecret(kind: Kind, setting: Setting): boolean {
   if (text.length < 3) return false
   // A part of an address or of an ARN, as in `https://x-access-token:…@host`.
   if (between === ':' && !isQuoted && (/[:/]$/.test(before) || /@[\w-]+\.\w/.test(text))) return false
-  if (text.startsWith(MASK)) return kind !== 'key' && !/[?&]$/.test(before) && PARTLY_MASKED.test(text)
+  const isInQuery = /[?&]$/.test(before) && !text.startsWith(`${MASK}%`)
+  if (text.startsWith(MASK)) return kind !== 'key' && !isInQuery && PARTLY_MASKED.test(text)
   if (kind === 'mnemonic') return /^(?:[a-z]{3,8} ){11,23}[a-z]{3,8}$/.test(text)
   if (isStandIn(text)) return false
   if (isQuoted ? BETWEEN_STRINGS.test(text) || /^\\{0,3}["'`][\w$]/.test(after) : isExpression(setting)) return false
@@ -118,7 +119,7 @@ function isPassword(kind: Kind, setting: Setting): boolean {
   const { before, name, separator, between, value } = setting
   const { text, isQuoted } = value
   if (/^[\d./%]+$/.test(text) && !/^\d{4,}$/.test(text)) return false
-  if (isEnvironment(setting)) return isLiteral(text) && !(/^\S+$|passw|secret/i.test(text) && isProse(text))
+  if (isEnvironment(setting)) return isLiteral(text) && !(/^\S+$|passw/i.test(text) && isProse(text))
   if (isProse(text)) return false
 
   const isFlagInUse = isFlag(setting) && !/\b(?:the|an?|use|with|via|or|and|pass) `?$/i.test(before)
@@ -146,7 +147,8 @@ function isLoosePassword(kind: Kind, { before, name, separator, between, value, 
     if (/^identified$/i.test(name)) return isString && /BY|[@%]|user|grant/i.test(before + between.replace('by', ''))
     if (isString && /\b(?:with|user|role|login|encrypted)\b.* $/i.test(before)) return true
     if (isString && /^[a-z]+Password$/.test(name) && before.trim() === '') return true
-    if (/^(?:requirepass|masterauth)$/.test(name) || /\blogin \S+ $/.test(before)) return !isVariable(text)
+    if (/^(?:requirepass|masterauth|bindpw|rootpw)$/.test(name) || /\blogin \S+ $/.test(before))
+      return !isVariable(text)
   }
   if (text.includes(' ') || TECHNICAL_TERM.test(text)) return false
   return (text.length >= 6 && isUnlikeWords(text)) || (isString && / is\b/.test(between) && !isVariable(text))

@@ -12,6 +12,7 @@ const WEBHOOK = anyOf([
   /(?:\w+\.)?discord(?:app)?\.com\/api\/(?:v\d+\/)?webhooks\/\d+\//,
   /(?:[\w-]+\.webhook|outlook)\.office\.com\/webhook(?:b2)?\//,
   /[\w-]+\.(?:g\.alchemy\.com\/v2|infura\.io\/v3)\/|api\.cloudflare\.com\/client\/v4\/pages\/webhooks\/deploy_hooks\//,
+  /[\w.:-]{1,100}\/hooks\/(?=[a-z\d]{26}(?![\w/-]))/, // Mattermost
   /hooks\.zapier\.com\/hooks\/catch\/\d+\/|maker\.ifttt\.com\/trigger\/[\w/-]{1,80}\/key\//,
   /open\.(?:feishu\.cn|larksuite\.com)\/open-apis\/bot\/v2\/hook\/|hook\.[\w.]{0,8}make\.com\/|hc-ping\.com\//,
 ])
@@ -36,7 +37,7 @@ export function findInUrls(text: string, spans: Span[]): void {
     const token = /^[\w-]{20,}(?=(?::(?:x-oauth-basic)?)?@)/.exec(address)?.[0]
     if (token && isRandom(token) && !isStandIn(token)) add(0, token)
     const [, service = '', path] = WEBHOOK_SECRET.exec(address) ?? []
-    if (path && isRandom(path) && !isStandIn(path)) add(service.length, path)
+    if (path && (isRandom(path) || path.length > 24) && !isStandIn(path)) add(service.length, path)
     if (!address.includes('?')) continue
     for (const { index, 1: name = '', 2: value = '' } of address.matchAll(PARAMETER)) {
       if (isRandom(value) && !isStandIn(value)) add(index + name.length, value)

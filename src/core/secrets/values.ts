@@ -53,16 +53,16 @@ const EXPANSION = anyOf([
   /^\\?\$(?:[A-Z_][A-Z\d_]*|[a-z_]+\d?|[a-z]+(?:[A-Z][a-z]+)+|\d|env:\w+)(?:$|[-.:/[@]|\\?\$)/,
   /[$#]\{\w[\w.]*(?:\}|:[-?=]|[[(]|$)|\$\([a-z_A-Z]+(?:[ )]|$)|(?:\{\{|<%[=-]?|\{%|\$\(<)-?(?: |$|[\w.]+(?:\}\}|%>|[ (]|$))/,
   /^\\?\$(?:\{[!#]?\w|\([\w./-]+$)/,
-  /^%(?:\w+%|\(\w+\)s|[sdvq]\b)|^\{[\w.[\]'"()]*(?:![rs])?\}|\{[a-z_.]+\}$/,
+  /^%(?:\w+%|\(\w+\)s|[sdvq]\b)|^\{[\w.[\]'"()]*(?:![rs]?)?\}|\{[a-z_.]+\}$/,
 ])
 const PLACEHOLDER = anyOf(
   [
-    /^<[^>]*>$|^<[\p{L}_ -]*$|^<[\w -]+>|^\[[a-z_ -]*(?:\]|$)|^__\w+__$|^@\w+@$/u,
-    /x{6}|(?<![a-z\d])x{3,}(?![a-z\d])|\*{3}|•{3}|\.{3}|…|^[^\p{L}\d]*$|^(.)\1*$/u,
-    /(?:^|[-_ .:])(?:your|example|placeholder|redacted|dummy|fake|todo|insert)(?![a-z\d])|^your|[-_]here$/,
+    /^<[^>]*>$|^<[a-z\xc0-\uffff_ -]*$|^<[\w -]+>|^\[[a-z_ -]*(?:\]|$)|^__\w+__$|^@\w+@$/,
+    /x{6}|(?<![a-z\d])x{3,}(?![a-z\d])|\*{3}|•{3}|\.{3}|…|^[^a-z\d\xc0-\u1fff\u3040-\ud7ff]*$|^(.)\1*$/,
+    /(?:^|[-_ .:])(?:your|example|placeholder|redacted|dummy|fake|todo|insert)(?![a-z\d])|^your|[-_ ]here$/,
     /^(?:change|replace)[-_ ]?(?:me|this|it|with)(?![a-z\d])/,
   ],
-  'iu',
+  'i',
 )
 /** In code about tokens and patterns, a string is often a regular expression. */
 const PATTERN = /\\[wdsW][*+{\]]|\(\?[:=!<]|^\(?\.[*+]|\[\^?(?:a-[zf]|A-Z|0-9)/
@@ -94,7 +94,7 @@ export function isStandIn(value: string): boolean {
   )
 }
 
-const CALL_OR_INDEX = /^[&*!(]{0,2}[@$]?[A-Za-z_][\w$]*(?:(?:[?!]?\.|::|->)[A-Za-z_][\w$]*)*!?(?:[([<{]|$)/
+const CALL_OR_INDEX = /^[&*!(]{0,2}[@$]?[A-Za-z_][\w$]*(?:(?:[?!]?\.|::|->)[A-Za-z_][\w$]*)*!?(?:(?:\?\.)?[([<{]|$)/
 const OPERATOR_FIRST =
   /^(?:[&*!:@]{1,2}[A-Za-z_]+$|[([{]+(?:[A-Za-z_.]+(?:$|[:,()[\]}])|$|\)|\d+[,\]])|\/[\^[(\\]|--?[A-Za-z]+(?:-|=|$)|\.[A-Za-z]+(?:$|[.(]))/
 
@@ -133,7 +133,7 @@ const COMMON_WORD =
 
 /** Words that say something about a secret, such as a label or an error message. */
 export function isProse(value: string): boolean {
-  if (/^[^\p{ASCII}]+$|^(?:required|nullable|string|min|max)[|:]/u.test(value)) return true
+  if (/^[^!-~]+$|^(?:required|nullable|string|min|max)[|:]/.test(value)) return true
   if (!value.includes(' ')) return COMMON_WORD.exec(value)?.[0] === value.replace(/[:?]$/, '')
   return COMMON_WORD.test(value) && !value.split(' ').some((word) => /[A-Za-z]\d.*[A-Za-z!]|[A-Za-z]\d\d/.test(word))
 }
@@ -153,9 +153,9 @@ export interface Value {
 const QUOTE = /(?:[bfru@$](?=["']))?("""|'''|\\{0,3}["']|[`“‘])/y
 const CLOSING_QUOTES: Record<string, string> = { '“': '”', '‘': '’' }
 const MAX_QUOTED_CHARS = 256
-/** Where a bare value ends: at a space, a quote, an escaped line end, a closing tag or the next `name=`. */
+/** Where a bare value ends: at a space, a quote, punctuation or text of East Asia, an escaped line end, a closing tag or the next `name=`. */
 const BARE_END =
-  /[\s"`…“”‘’\u2e80-\uffef\p{Cc}]|'(?![A-Za-z\d])|\\{1,3}["']|\\[nrt]|<\/|&&|\|\||[&;,](?:amp;)?[A-Za-z_][\w.[\] -]{1,40}=|,[A-Za-z_]{2,40}:|$/gu
+  /[^!-~\xa1-\u1fff\ud800-\udfff]|["`]|'(?![A-Za-z\d])|\\{1,3}["']|\\[nrt]|<\/|&&|\|\||[&;,](?:amp;)?[A-Za-z_][\w.[\] -]{1,40}=|,[A-Za-z_]{2,40}:|$/g
 const BRACKETS: Record<string, string> = { ')': '(', ']': '[', '}': '{', '>': '<' }
 
 /** The value that starts here, without its quotes or the punctuation after it. */
