@@ -6,7 +6,7 @@ const DIGITS = '0123456789'
 const ALPHANUMERIC = LOWER + LOWER.toUpperCase() + DIGITS
 
 /** Makers of random text, which give the same text for the same seed. */
-export function randomText(seed) {
+function randomText(seed) {
   let count = 0
   const from = (alphabet) => (length) => {
     const bytes = createHash('shake256', { outputLength: length }).update(`${seed} ${count++}`).digest()
@@ -170,6 +170,8 @@ https://a.blob.core.windows.net/c?sv=2026&sig=«${mixed(43)}%3D»
 https://hooks.slack.com/services/«T${digits(8)}/B${digits(8)}/${mixed(24)}»
 https://discord.com/api/webhooks/${digits(18)}/«${mixed(68)}»
 https://api.telegram.org/bot«${digits(10)}:AA${mixed(33)}»/getMe
+https://example.org/a?token=«${mixed(30)}»&debug&q=1
+curl -d 'password=«orchard»&q=1'
 RABBITMQ_DEFAULT_PASS: «bunnyhop»
       - GF_SECURITY_ADMIN_PASSWORD=«gr@fana!»
 MINIO_ROOT_PASSWORD='«minio secret 1»'

@@ -87,13 +87,13 @@ function kindAt(name: string, separator: Separator, between: string, earlier: st
 const REST_OF_LINE = /[^\r\n#]{0,256}[^\s#]/y
 const SUBSTITUTION = /\bsed\b.*?\bs([/|#])/
 
-/** A bare value ends at a space, except in a line that gives a passphrase, and within a substitution of sed. */
+/** A bare value ends at a space, except in a line that gives a passphrase, a URL's query or sed's substitution. */
 function bounded(text: string, value: Value, name: string, before: string): Value {
   if (value.isQuoted) return value
   const until = (end: number): Value => ({ ...value, text: text.slice(value.start, end), end })
   if (before === '' && /^[a-z_]*passphrase$/.test(name) && text[value.start - 1] === '=') {
     return until(value.start + (matchAt(REST_OF_LINE, text, value.start)?.[0].length ?? 0))
   }
-  const delimiter = SUBSTITUTION.exec(before)?.[1]
+  const delimiter = /\?(?:\S*&)?$/.test(before) ? '&' : SUBSTITUTION.exec(before)?.[1]
   return delimiter && value.text.includes(delimiter) ? until(value.start + value.text.indexOf(delimiter)) : value
 }

@@ -155,7 +155,7 @@ const CLOSING_QUOTES: Record<string, string> = { '“': '”', '‘': '’' }
 const MAX_QUOTED_CHARS = 256
 /** Where a bare value ends: at a space, a quote, punctuation or text of East Asia, an escaped line end, a closing tag or the next `name=`. */
 const BARE_END =
-  /[^!-~\xa1-\u1fff\ud800-\udfff]|["`]|'(?![A-Za-z\d])|\\{1,3}["']|\\[nrt]|<\/|&&|\|\||[&;,](?:amp;)?[A-Za-z_][\w.[\] -]{1,40}=|,[A-Za-z_]{2,40}:|$/g
+  /[^!-~\xa1-\u1fff\ud800-\udfff]|["`]|'(?![A-Za-z\d])|\\{1,3}["']|\\[nrt]|<\/|&&|&[a-z]=|\|\||[&;,](?:amp;)?[A-Za-z_][\w.[\] -]{1,40}=|,[A-Za-z_]{2,40}:|$/g
 const BRACKETS: Record<string, string> = { ')': '(', ']': '[', '}': '{', '>': '<' }
 
 /** The value that starts here, without its quotes or the punctuation after it. */
