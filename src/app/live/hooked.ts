@@ -1,7 +1,7 @@
 // Which sessions are open by their hooks, beside those that their clients' own signs show.
 
 import type { Presence } from '../../clients/client.ts'
-import { outOfSight } from '../../clients/shared/out-of-sight.ts'
+import { outOfSight } from '../../clients/out-of-sight.ts'
 import { LIMITS } from '../../core/limits.ts'
 import { isWithin } from '../../core/paths.ts'
 import type { Evidence } from '../../core/state.ts'

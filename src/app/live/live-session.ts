@@ -1,7 +1,7 @@
 // One open session: its records, its hooks and its presence, weighed into a state.
 
 import type { Presence } from '../../clients/client.ts'
-import { lastSignOf } from '../../clients/shared/out-of-sight.ts'
+import { lastSignOf } from '../../clients/out-of-sight.ts'
 import type { Activity } from '../../core/activity.ts'
 import { isHidden } from '../../core/hiding.ts'
 import { hookedActivity, hooksPart, type Part, recordedActivity } from '../../core/merge.ts'

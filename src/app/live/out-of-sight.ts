@@ -1,5 +1,5 @@
 // Weighs the sessions whose processes perch cannot see. None counts as gone without proof.
-import { lastSignOf } from '../../clients/shared/out-of-sight.ts'
+import { lastSignOf } from '../../clients/out-of-sight.ts'
 import { LIMITS } from '../../core/limits.ts'
 import { sessionNamed } from '../../store/sessions.ts'
 import { sightings } from '../../store/sightings.ts'

@@ -2,12 +2,14 @@
 
 import { join } from 'node:path'
 import { type Json, string, time } from '../../core/json.ts'
+import { LIMITS } from '../../core/limits.ts'
 import type { Signal } from '../../core/state.ts'
+import { storable } from '../../core/storable.ts'
 import { lister, readObject, statOf } from '../../system/files.ts'
 import type { Machine, PidSpace, ProcessInfo } from '../../system/machine.ts'
 import { findProcess, isOutOfSight } from '../../system/processes/identity.ts'
 import type { Presence } from '../client.ts'
-import { outOfSight } from '../shared/out-of-sight.ts'
+import { outOfSight } from '../out-of-sight.ts'
 import { closingTime } from './closing.ts'
 import { sessionSources, transcriptPath } from './sources.ts'
 
@@ -121,7 +123,11 @@ function signalOf(record: Json): Signal | null {
     case 'waiting': {
       if (waitingFor === 'dialog open') return { state: 'idle', ...said('a menu is open') }
       const reason = waitingFor === 'input needed' ? 'question' : 'permission'
-      return { state: 'waiting', reason, ...said(`waiting: ${waitingFor ?? 'no reason given'}`) }
+      return {
+        state: 'waiting',
+        reason,
+        ...said(`waiting: ${storable(waitingFor ?? 'no reason given', LIMITS.detailChars)}`),
+      }
     }
     default:
       return null

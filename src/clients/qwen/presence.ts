@@ -7,8 +7,8 @@ import { type Listed, readObject, statOf } from '../../system/files.ts'
 import type { Machine } from '../../system/machine.ts'
 import { findProcess, isOutOfSight, type Trace } from '../../system/processes/identity.ts'
 import type { Presence } from '../client.ts'
+import { outOfSight } from '../out-of-sight.ts'
 import { guessFromCalls, hooksFollow, type TitleMarks, titleSignal } from '../shared/gemini-dialogs.ts'
-import { outOfSight } from '../shared/out-of-sight.ts'
 import { RUNTIME_VARIABLE, sessionSources, transcriptPath } from './sources.ts'
 
 const NAME = /^(\d+)(?:-\w+)?\.json$/

@@ -15,7 +15,7 @@ sent() {
   grep -qF 'say hello' "$OUT/model.log" || { echo "$SCENARIO: $1 sent nothing: $(tail -n 5 "$OUT/client.log")" >&2; return 1; }
   sed 's/## Keeping PLAN.md/ NOTE /g' "$OUT/model.log" | { grep -oE 'RULE_\w+| NOTE ' || true; } | tr -d ' ' | sort -u | xargs
 }
-snapshot() { (cd "$CWD" && find . -path ./.git -prune -o -printf '%p %y %l\n' -type f -exec md5sum {} + | sort; cat .git/info/exclude); }
+snapshot() { (cd "$CWD" && find . -path ./.git -prune -o -printf '%p %y %l\n' -type f -exec md5sum {} + | sort; cat "$(git rev-parse --git-path info/exclude)"); }
 # compare CLIENT...: these cannot safely be given the note. FROM is the folder in which the clients start, and
 # HARM runs between the first requests and `perch init`.
 compare() {
