@@ -8,6 +8,7 @@ import type { Problem } from '../system/files.ts'
 import { checkoutOf } from '../system/git.ts'
 import { takeSpool } from './hooks/take-spool.ts'
 import type { Perch } from './perch.ts'
+import { upkeep } from './upkeep.ts'
 
 export type { Ingested, Progress }
 
@@ -22,6 +23,7 @@ export async function updateIndex(perch: Perch, options: IndexOptions = {}): Pro
   const problems = new Map<string, Problem>()
   const look = (): Change[] =>
     allChanges(perch.store, perch.roots, perch.env, (found) => problems.set(found.path, found))
+  await upkeep(perch)
   if (options.rebuild) forgetProgress(perch.store)
   const result = await readAll(perch, look, options)
   for (const session of [...(await takeSpool(perch)), ...(await placeSessions(perch))]) result.sessions.add(session)
@@ -29,6 +31,7 @@ export async function updateIndex(perch: Perch, options: IndexOptions = {}): Pro
 }
 
 export async function updateSources(perch: Perch, sources: SourceRef[]): Promise<Ingested> {
+  await upkeep(perch)
   const changes = changesAmong(perch.store, sources)
   const result =
     changes.length > 0

@@ -196,11 +196,22 @@ export const COMMANDS: Record<string, Command> = {
     examples: ['perch index'],
     load: () => import('./commands/index.ts'),
   },
+  forget: {
+    about: "remove sessions from perch's own record for good; the client's files stay as they are",
+    takes: '<ref...>',
+    options: {
+      yes: { about: 'do not ask first', short: 'y' },
+      undo: { about: 'read a forgotten session again, by its id, if its files still exist' },
+      json,
+    },
+    examples: ['perch forget 1', 'perch forget 019b4c 7f20aa --yes', 'perch forget --undo 019b4c'],
+    load: () => import('./commands/forget.ts'),
+  },
   backup: {
     about: 'write a consistent copy of the index, and print its path',
     takes: '[file|folder]',
-    options: { json },
-    examples: ['perch backup', 'perch backup ~/backups/'],
+    options: { restore: { about: 'check a backup, and add to the index all that only the backup has' }, json },
+    examples: ['perch backup', 'perch backup ~/backups/', 'perch backup --restore ~/backups/perch-2026-12-01-0930.db'],
     load: () => import('./commands/backup.ts'),
   },
   hook: {

@@ -53,6 +53,8 @@ export function applyHook(draft: Draft, reading: HookReading, { at: stamped, dig
     const { turn, openTools } = summary.activity
     if (event.type === 'toolStarted' && openTools.some(({ id }) => id === event.id)) continue
     if (event.type === 'turnStarted') state.announced = true
+    // A subagent that nobody started is the client's own, such as the one that compacts.
+    if (event.type === 'reply' && reading.agent && !state.announced) continue
     if (event.type === 'turnEnded') {
       const name = reading.turn?.slice(0, LIMITS.idChars)
       const isAnother = turn === 'completed' && name !== undefined && name !== state.endedTurn

@@ -4,6 +4,7 @@ import type { Role } from './events.ts'
 import { withHooks } from './fusion.ts'
 import { LIMITS } from './limits.ts'
 import type { Summary } from './part.ts'
+import { clip, oneLine } from './text.ts'
 
 export interface Part {
   key: number
@@ -132,9 +133,17 @@ export function mergeParts(parts: Part[], lentTitle: string | undefined): Merged
   }
 }
 
+/** For a session that has no title of its own. */
+export function titleFrom(firstPrompt: string): string {
+  return clip(oneLine(firstPrompt), LIMITS.titleChars)
+}
+
 /** The copy that goes furthest may have lost its beginning. */
 function earliestPrompt(transcripts: Part[], logged: { first: string; from: number }[]): string | undefined {
-  const recorded = transcripts.map(({ summary }) => ({ first: summary.firstPrompt, from: summary.startedAt }))
+  const recorded = transcripts.map(({ summary }) => ({
+    first: summary.firstPrompt,
+    from: summary.askedAt ?? summary.startedAt,
+  }))
   const beginnings = recorded.length > 0 ? [...recorded, ...logged] : []
   return beginnings.filter(({ first }) => first).sort((a, b) => a.from - b.from)[0]?.first
 }

@@ -12,6 +12,8 @@ export interface Summary extends Context {
   titleByUser?: boolean
   aliases?: string[]
   prompts: number
+  /** When `firstPrompt` was typed, if that was after `startedAt`. */
+  askedAt?: number | undefined
   /** 0 while no record has had a time. */
   startedAt: number
   updatedAt: number
@@ -117,6 +119,7 @@ function keepText({ summary, entries, writes }: Draft, event: SessionEvent, at: 
       break
     case 'prompt':
       summary.prompts++
+      if (!summary.firstPrompt && at > summary.startedAt) summary.askedAt = at
       if (event.text) summary.firstPrompt ??= storable(event.text, LIMITS.firstPromptChars)
       entries.push(['prompt', at, storable(event.text, LIMITS.messageChars)])
       break

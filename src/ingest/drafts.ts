@@ -69,11 +69,16 @@ export class Drafts {
       if (ref.role === 'history' && !stored && entries.length === 0) return []
       const summary = stored && !appends ? inherited(draft.summary, stored.summary) : draft.summary
       if (open.hasWrongTime && summary.updatedAt === 0) summary.startedAt = summary.updatedAt = this.#writtenAt()
-      return { ref, from, findings, writes: [...writes], ...this.#withText(open, summary, entries) }
+      const update = { ref, from, findings, writes: [...writes], ...this.#withText(open, summary, entries) }
+      return isLog(ref) ? { ...update, from: from ?? this.#now } : update
     })
   }
 
-  #withText({ ref, stored, appends }: Open, summary: Summary, entries: Entry[]): TextUpdate & { summary: Summary } {
+  #withText(
+    { ref, stored, appends }: Open,
+    summary: Summary,
+    entries: Entry[],
+  ): TextUpdate & Pick<PartUpdate, 'summary'> & { from?: number | undefined } {
     if (!stored) return { summary, ...replacedText(entries) }
     // A file that was cut may be getting back what it had. A history keeps no track of that, and is small.
     const until = summary.absent?.until

@@ -1,12 +1,10 @@
 // Every change to sessions goes through a batch: one transaction that leaves parts, records and words in step.
 import type { PartRef } from '../core/events.ts'
-import { LIMITS } from '../core/limits.ts'
-import { isLog, mergedActivity, mergeParts, movedParts, type Part } from '../core/merge.ts'
+import { isLog, mergedActivity, mergeParts, movedParts, type Part, titleFrom } from '../core/merge.ts'
 import { inherited, type Summary } from '../core/part.ts'
 import { type Finding, unfinishedTurn } from '../core/pet/facts.ts'
 import { headingPostings } from '../core/search/postings.ts'
 import { decideState } from '../core/state.ts'
-import { clip, oneLine } from '../core/text.ts'
 import { chunksOf } from './chunks.ts'
 import { isForgotten } from './forgotten.ts'
 import { fittingFolders } from './hashed-folders.ts'
@@ -15,7 +13,7 @@ import { partsOf, summaryText } from './parts.ts'
 import { petRow } from './pet.ts'
 import { saveFindings } from './pet-facts.ts'
 import { knownCheckout, placeOf } from './places.ts'
-import { type SessionRow, sessionAt } from './sessions.ts'
+import { type SessionRow, sessionAt, sessionKey } from './sessions.ts'
 import type { Store } from './store.ts'
 import { joinedText, replacedText, storedItems, type TextUpdate } from './text.ts'
 import { WordChanges } from './words.ts'
@@ -23,7 +21,7 @@ import { WordChanges } from './words.ts'
 export interface PartUpdate extends TextUpdate {
   ref: PartRef
   summary: Summary
-  /** The time of the earliest entry that was read, if any was. */
+  /** The time of the earliest entry that is new, if one is. For a log, of the earliest that was read. */
   from: number | undefined
   writes: [path: string, at: number][]
   findings: Finding[]
@@ -43,8 +41,9 @@ export class Batch {
   readonly #text = new WordChanges('text_words')
   readonly #headings = new WordChanges('heading_words')
   readonly #changed = new Set<number>()
-  /** For each session with new text, the earliest time in it. */
-  readonly #textFrom = new Map<number, number>()
+  /** By session: from when on its transcripts have new text, and from when on its logs were read. */
+  readonly #recordedFrom = new Map<number, number>()
+  readonly #loggedFrom = new Map<number, number>()
   #petStartAt: number | undefined
   /** A folder or a folder's hash has come to be known. */
   #hasNewFolder = false
@@ -61,16 +60,14 @@ export class Batch {
     const store = this.#store
     const { session: id, role, agent = '' } = update.ref
     if (isForgotten(store, client, id)) return
-    const session =
-      store.value<number>('SELECT key FROM sessions WHERE id = ? AND client = ?', id, client) ??
-      store.run('INSERT INTO sessions (id, client) VALUES (?, ?)', id, client)
+    const session = sessionKey(store, client, id)
     const sql = `INSERT INTO parts (session, source, role, agent, generation, summary) VALUES (?, ?, ?, ?, ?5, ?6)
       ON CONFLICT DO UPDATE SET generation = ?5, summary = ?6 RETURNING key`
     const part = store.value<number>(sql, session, source, role, agent, generation, summaryText(update.summary)) ?? 0
     this.#saveText(session, part, update)
-    if (update.from !== undefined) {
-      this.#textFrom.set(session, Math.min(update.from, this.#textFrom.get(session) ?? update.from))
-    }
+    const times = isLog(update.ref) ? this.#loggedFrom : this.#recordedFrom
+    if (update.from !== undefined && role !== 'notes')
+      times.set(session, Math.min(update.from, times.get(session) ?? update.from))
     const writes = `INSERT INTO writes SELECT ?, key, value FROM json_each(?) WHERE true
       ON CONFLICT DO UPDATE SET at = max(at, excluded.at)`
     if (update.writes.length > 0) store.run(writes, part, JSON.stringify(Object.fromEntries(update.writes)))
@@ -130,8 +127,8 @@ export class Batch {
       this.removePart(session, from.key)
       parts = partsOf(store, session)
     }
-    const from = this.#textFrom.get(session)
-    if (from === undefined) return parts
+    const from = { recorded: this.#recordedFrom.get(session), logged: this.#loggedFrom.get(session) }
+    if (from.recorded === undefined && from.logged === undefined) return parts
     return parts.map((part) => {
       const pruned = isLog(part) ? prunedLog(store, session, part, from) : undefined
       if (pruned) this.revisePart(session, part.key, pruned.summary, pruned.text)
@@ -146,7 +143,7 @@ export class Batch {
     const cwd = merged.cwd ?? (isHashed ? hashedFolder : null)
     if (cwd ? cwd !== before.cwd : isHashed) this.#hasNewFolder = true
     const { project, projectPath, worktree } = placeOf(cwd, knownCheckout(this.#store, cwd), merged.repository)
-    const title = merged.title ?? (firstPrompt && clip(oneLine(firstPrompt), LIMITS.titleChars))
+    const title = merged.title ?? (firstPrompt && titleFrom(firstPrompt))
     const { detail } = decideState(mergedActivity(parts), null, 0)
     this.#store.run(
       `UPDATE sessions SET listed = ?, started_at = ?, updated_at = ?, headless = ?, source_gone = ?, detail = ?,

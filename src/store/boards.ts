@@ -7,6 +7,10 @@ export function storedBoard(store: Store, path: string): string | undefined {
   return store.value('SELECT observed FROM boards WHERE path = ?', path)
 }
 
+export function storedBoards(store: Store): { path: string; observed: string }[] {
+  return store.all('SELECT path, observed FROM boards')
+}
+
 export function storeBoard(store: Store, path: string, observed: string): void {
   store.run('INSERT OR REPLACE INTO boards (path, observed) VALUES (?, ?)', path, observed)
 }

@@ -23,18 +23,21 @@ export function lackedByTranscripts(
   return unrecorded(entries, recordedSince(store, session, entries, from ?? 0), reachMs)
 }
 
-/** What becomes of a log now that its session has new text from `from` on. Undefined when it stays as it is. */
+/** What becomes of a log now that its session's transcripts or logs have new text. Undefined when it stays as it is. */
 export function prunedLog(
   store: Store,
   session: number,
   { key, summary }: Part,
-  from: number,
+  from: Record<'recorded' | 'logged', number | undefined>,
 ): { summary: Summary; text: TextUpdate | undefined } | undefined {
   const hasTranscript = store.get(`SELECT 1 FROM parts WHERE session = ? AND role = 'transcript'`, session)
   // With no transcript all of it counts, and reading it at each hook would cost more and more.
   const entries = hasTranscript ? partEntries(store, key) : []
   if (entries.length === 0) return undefined
-  const left = unrecorded(entries, recordedSince(store, session, entries, from), QUEUE_MS)
+  const without = (log: Entry[], since: number | undefined, reachMs: number): Entry[] =>
+    since === undefined ? log : unrecorded(log, recordedSince(store, session, log, since), reachMs)
+  // A new record may be of any line that is still waiting. An old one has had its line, unless this is that line.
+  const left = without(without(entries, from.logged, LOG_SLACK_MS), from.recorded, QUEUE_MS)
   const prompts = left.filter(([kind]) => kind === 'prompt')
   const [first, last] = [prompts[0], prompts.at(-1)]
   const facts = first &&

@@ -25,6 +25,15 @@ export function saveFindings(store: Store, session: number, ref: PartRef, findin
   }
 }
 
+/** For a fact from another store, which this one may have already. */
+export function saveFact(store: Store, fact: Fact): void {
+  const { session, origin, kind, since, until } = fact
+  const sql = 'SELECT 1 FROM pet_facts WHERE session = ? AND until = ? AND origin = ? AND kind = ? AND since = ?'
+  if (store.get(sql, session, until, origin, kind, since)) return
+  if (isSpan(kind)) saveSpan(store, fact)
+  else saveTurn(store, fact)
+}
+
 /** Lengthens the span that it continues, so that a turn is one row however often it was read. */
 export function saveSpan(store: Store, fact: Fact): void {
   const { session, origin, kind, since, until, mark } = fact

@@ -18,6 +18,8 @@ const STAND_INS: Record<string, Record<string, string | number>> = {
   sources: { root: '', format: '', gone: 1 },
   parts: { generation: 0, summary: '' },
 }
+/** The columns of earlier formats, by today's names. */
+const RENAMED: Record<string, string> = { pass: 'generation' }
 const CHUNKS_AT_ONCE = 500
 
 export function salvage(damagedFile: string, folder: string): void {
@@ -33,6 +35,8 @@ export function salvage(damagedFile: string, folder: string): void {
       remakeSummaries(copy)
       // Whatever is still in the clients' files is read again.
       forgetProgress(copy)
+      // By which rules the text was masked may be what was lost.
+      copy.run('UPDATE upkeep SET masking = 0, unscrubbed = 0')
       copy.run('UPDATE sessions SET listed = 0')
       writeBatch(copy, (batch) => {
         for (const key of copy.list<number>('SELECT json_group_array(key) FROM sessions')) batch.touch(key)
@@ -48,7 +52,7 @@ function copyRows(damaged: Damaged, store: Store): void {
   const sql = "SELECT name, wr FROM pragma_table_list WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
   for (const { name, wr } of store.all<{ name: string; wr: number }>(sql)) {
     const insert = (row: object): void => {
-      const [columns, values] = [Object.keys(row), Object.values(row)]
+      const [columns, values] = [Object.keys(row).map((column) => RENAMED[column] ?? column), Object.values(row)]
       store.run(`INSERT OR IGNORE INTO ${name} (${columns}) VALUES (${columns.map(() => '?')})`, ...values)
     }
     // A new database has a first row in some tables, which the saved one takes the place of.

@@ -123,15 +123,22 @@ export const MIGRATIONS: readonly string[] = [
   -- A part's text is in the order of position, then key, so that a chunk can go between two others.
   ALTER TABLE chunks ADD COLUMN position INTEGER NOT NULL DEFAULT 0;
 
-  -- Sessions that the user had removed. They are not read again.
-  CREATE TABLE forgotten (id TEXT NOT NULL, client TEXT NOT NULL, PRIMARY KEY (id, client)) WITHOUT ROWID;
+  -- Sessions that the user had removed, and that are not read again. An alias has its session for an owner.
+  CREATE TABLE forgotten (
+    id TEXT NOT NULL, client TEXT NOT NULL, owner TEXT NOT NULL, PRIMARY KEY (id, client)
+  ) WITHOUT ROWID;
+
+  CREATE INDEX sessions_by_seen ON sessions (seen_at) WHERE seen_at > 0;
+
+  -- The pid namespace in which the pids were seen. Null is the reader's own.
+  ALTER TABLE sightings ADD COLUMN pid_space TEXT;
 
   -- Where backups were written, so that forget can name those that have a session.
   CREATE TABLE backups (path TEXT PRIMARY KEY) WITHOUT ROWID;
 
-  -- The version of the rules that the stored text is masked by.
-  CREATE TABLE masking (version INTEGER NOT NULL);
-  INSERT INTO masking VALUES (1);
+  -- The version of the rules that the text is masked by, and whether removed text may linger in the file.
+  CREATE TABLE upkeep (masking INTEGER NOT NULL, unscrubbed INTEGER NOT NULL);
+  INSERT INTO upkeep VALUES (1, 0);
 
   -- Format 1 left out prompt histories, and kept records from the future.
   UPDATE sources SET stamp = NULL, cursor = NULL, revision = revision + 1;

@@ -50,6 +50,14 @@ export function sessionNamed(store: Store, client: string, id: string): SessionR
   return store.get(`${SELECT} WHERE id = ? AND client = ?`, id, client)
 }
 
+/** Makes its row if it has none. */
+export function sessionKey(store: Store, client: string, id: string): number {
+  return (
+    store.value<number>('SELECT key FROM sessions WHERE id = ? AND client = ?', id, client) ??
+    store.run('INSERT INTO sessions (id, client) VALUES (?, ?)', id, client)
+  )
+}
+
 export function sessionsWithIdPrefix(store: Store, prefix: string, limit: number): SessionRow[] {
   const sql = `${SELECT} WHERE id >= ?1 AND id < ?1 || char(0x10ffff) AND listed ORDER BY updated_at DESC LIMIT ?2`
   return store.all(sql, prefix, limit)

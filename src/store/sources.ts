@@ -89,6 +89,11 @@ export function forgetProgress(store: Store): void {
   store.run('UPDATE sources SET stamp = NULL, cursor = NULL, revision = revision + 1')
 }
 
+/** The same for one file. */
+export function forgetProgressOf(store: Store, source: number): void {
+  store.run('UPDATE sources SET stamp = NULL, cursor = NULL, revision = revision + 1 WHERE key = ?', source)
+}
+
 export interface SourceReport {
   path: string
   damaged: number

@@ -29,6 +29,7 @@ export function decoded<Result>(decode: () => Result): Result {
 export class Store {
   static readonly #opened = new Set<Store>()
   readonly folder: string
+  readonly file: string
   /** Some query has met damage. */
   isDamaged = false
   /** The session of each chunk that a search has met. A chunk never moves, and its key is never used again. */
@@ -40,8 +41,10 @@ export class Store {
   #database: DatabaseSyncInstance
   #inode: number | undefined
 
-  constructor(folder: string, migrations = MIGRATIONS) {
+  /** `file` is for a copy that lies beside the store. */
+  constructor(folder: string, migrations = MIGRATIONS, file = storeFile(folder)) {
     this.folder = folder
+    this.file = file
     this.#migrations = migrations
     this.#database = this.#open()
   }
@@ -99,13 +102,13 @@ export class Store {
   /** Throws once a newer perch has migrated the database. Every transaction begins with this. */
   checkFormat(): void {
     if (Number(this.value('PRAGMA user_version')) > this.#migrations.length) {
-      throw new NewerFormat(storeFile(this.folder))
+      throw new NewerFormat(this.file)
     }
   }
 
   /** For a process that runs for long: another may have repaired or restored the database. True if so. */
   reopenIfReplaced(): boolean {
-    if (this.#database.isOpen && statOf(storeFile(this.folder))?.ino === this.#inode) return false
+    if (this.#database.isOpen && statOf(this.file)?.ino === this.#inode) return false
     this.close()
     this.#database = this.#open()
     return true
@@ -118,7 +121,7 @@ export class Store {
   }
 
   #open(): DatabaseSyncInstance {
-    const file = storeFile(this.folder)
+    const { file } = this
     const database = this.#explaining(() => openDatabase(file, this.#migrations))
     this.#inode = statOf(file)?.ino
     this.isDamaged = false

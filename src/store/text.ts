@@ -1,7 +1,7 @@
 // Works out what a part's chunks become when entries are added to it. Nothing that a part has is ever dropped for
 // being gone from its source, and a chunk in which nothing changes is left as it is.
 import { type Item, itemOf, itemsOf } from '../core/conversation/item.ts'
-import { unite } from '../core/conversation/union.ts'
+import { type United, unite } from '../core/conversation/union.ts'
 import { LIMITS } from '../core/limits.ts'
 import type { Entry, Summary } from '../core/part.ts'
 import { remembering } from '../core/remembering.ts'
@@ -17,7 +17,9 @@ export interface TextUpdate {
 
 /** A part's text with what its summary must then say of it. */
 export interface Revision extends TextUpdate {
-  facts: Pick<Summary, 'prompts' | 'firstPrompt' | 'absent'>
+  facts: Pick<Summary, 'prompts' | 'firstPrompt' | 'askedAt' | 'absent'>
+  /** The time of the earliest entry that is new to the part, if one is. */
+  from: number | undefined
 }
 
 /** A last chunk below this is rewritten with what follows, so that a live session is not kept in crumbs. */
@@ -43,24 +45,15 @@ export function rereadText(store: Store, part: number, entries: Entry[], now: nu
   const isAbsent = absentFrom(after)
   const incoming: Item[] = after ? known.filter((_, index) => !isAbsent(index)) : []
   const united = unite(known, incoming.concat(itemsOf(entries, now)), true)
-  return revision(
-    known,
-    united.map(({ item }) => item),
-    united.map(({ isIncoming }) => !isIncoming),
-  )
+  return revision(known, united, ({ isIncoming }) => !isIncoming)
 }
 
 /** Adds what only a copy of the conversation has. */
 export function joinedText(store: Store, part: { key: number; summary: Summary }, copy: Item[], now: number): Revision {
   const known = storedItems(store, part.key, now)
   const isAbsent = absentFrom(part.summary)
-  const united = unite(known, copy, false)
   let index = 0
-  return revision(
-    known,
-    united.map(({ item }) => item),
-    united.map(({ isKnown }) => !isKnown || isAbsent(index++)),
-  )
+  return revision(known, unite(known, copy, false), ({ isKnown }) => !isKnown || isAbsent(index++))
 }
 
 interface StoredItem extends Item {
@@ -84,24 +77,28 @@ function absentFrom(summary: Summary | undefined): (index: number) => boolean {
   return (index) => ranges.some(([start, end]) => index >= start && index < end)
 }
 
-function revision(known: StoredItem[], items: Item[], isAbsent: boolean[]): Revision {
+function revision(known: StoredItem[], united: United[], isAbsent: (each: United) => boolean): Revision {
+  const items = united.map(({ item }) => item)
   const ranges: [number, number][] = []
   let until = 0
-  items.forEach(({ timed, at }, index) => {
-    if (!isAbsent[index]) return
+  let from: number | undefined
+  united.forEach((each, index) => {
+    const { timed, at } = each.item
+    if (!each.isKnown) from = Math.min(from ?? at, at)
+    if (!isAbsent(each)) return
     const last = ranges.at(-1)
     if (last?.[1] === index) last[1]++
     else ranges.push([index, index + 1])
     until = Math.max(until, timed ? at : Number.MAX_SAFE_INTEGER)
   })
   const prompts = items.filter(({ kind }) => kind === 'prompt')
-  const first = prompts.find(({ chars }) => chars > 0)?.entry()[2]
+  const first = prompts.find(({ chars }) => chars > 0)
   const facts = {
     prompts: prompts.length,
-    ...(first && { firstPrompt: storable(first, LIMITS.firstPromptChars) }),
+    ...(first && { firstPrompt: storable(first.entry()[2], LIMITS.firstPromptChars), askedAt: first.at }),
     absent: ranges.length > 0 ? { ranges, until } : undefined,
   }
-  return { ...laidOut(known, items), facts }
+  return { ...laidOut(known, items), facts, from }
 }
 
 function laidOut(known: StoredItem[], items: Item[]): TextUpdate {

@@ -1,5 +1,6 @@
 // Bare `perch`: every session in one list, with a preview.
 import { openPerch } from '../app/perch.ts'
+import { upkeep } from '../app/upkeep.ts'
 import { inert } from '../core/text.ts'
 import type { Environment } from '../system/environment.ts'
 import { pick } from './picker.ts'
@@ -9,6 +10,7 @@ export async function runTui(given: Environment, all: boolean): Promise<number |
   const { PERCH_CD_FILE: cdFile, ...variables } = given.variables
   const env = { ...given, variables }
   const perch = openPerch(env)
+  await upkeep(perch)
   const { launch, message } = await pick(perch, { all, cdFile })
   if (message) process.stdout.write(`${inert(message)}\n`)
   return launch && (await import('../app/resume/go-back.ts')).runHere(perch, launch)

@@ -3,14 +3,12 @@
 import { EventEmitter } from 'node:events'
 import { basename } from 'node:path'
 import type { Tree } from '../../core/board/model.ts'
-import { observedJson } from '../../core/board/observed.ts'
 import { tickOf } from '../../core/board/view.ts'
 import { messageOf } from '../../core/errors.ts'
 import { Ignored } from '../../ingest/repository/ignored.ts'
 import type { Changes } from '../../ingest/repository/snapshot.ts'
 import { readTree } from '../../ingest/repository/tree.ts'
 import { RepositoryWatcher } from '../../ingest/repository/watcher.ts'
-import { storeBoard } from '../../store/boards.ts'
 import { isMountDown } from '../../system/mounts/guard.ts'
 import { realFolder } from '../../system/places.ts'
 import type { Perch } from '../perch.ts'
@@ -59,6 +57,7 @@ export class Board extends EventEmitter {
 
   tick(): ReturnType<typeof tickOf> & { polling: boolean } {
     this.checkPlan()
+    this.journal.followStore()
     this.journal.tidy()
     const { observed, declared } = this.journal
     const isWatched = this.watcher?.partial === false
@@ -105,7 +104,7 @@ export class Board extends EventEmitter {
     clearTimeout(this.#saveTimer)
     this.#saveTimer = undefined
     try {
-      storeBoard(this.#perch.store, this.root, observedJson(this.journal.observed))
+      this.journal.save()
     } catch (error) {
       this.#log(`cannot save the board of ${this.root}: ${messageOf(error)}`)
     }

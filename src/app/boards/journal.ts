@@ -3,14 +3,23 @@ import { isAbsolute } from 'node:path'
 import { readPosted } from '../../clients/posted.ts'
 import { creditTasks, followTasks } from '../../core/board/evidence.ts'
 import { loggedRun, type Reading } from '../../core/board/logged.ts'
-import { forgetOldWrites, noteWrite, type Observed, observedFrom, type Witness } from '../../core/board/observed.ts'
+import {
+  addObserved,
+  forgetOldWrites,
+  noteWrite,
+  type Observed,
+  observedFrom,
+  observedJson,
+  type Witness,
+} from '../../core/board/observed.ts'
 import { afterPosted, noProgress } from '../../core/board/posted.ts'
 import { extendTrail, isRetired, repinTrails, retireRuns, trailOf } from '../../core/board/runs.ts'
 import type { Trail } from '../../core/board/trail.ts'
 import { type Json, string } from '../../core/json.ts'
 import { shortened } from '../../core/paths.ts'
 import type { Ignored } from '../../ingest/repository/ignored.ts'
-import { storedBoard } from '../../store/boards.ts'
+import { storeBoard, storedBoard } from '../../store/boards.ts'
+import { forgottenAmong } from '../../store/forgotten.ts'
 import type { Write } from '../../store/parts.ts'
 import type { Perch } from '../perch.ts'
 import { PLAN_FILE } from '../plan/plan.ts'
@@ -25,14 +34,36 @@ export class Journal {
   readonly #perch: Perch
   readonly #root: string
   readonly #ignored: Ignored
+  /** What the store had when it was last read or written here. */
+  #stored: string | undefined
 
   constructor(perch: Perch, root: string, ignored: Ignored) {
     this.#perch = perch
     this.#root = root
     this.#ignored = ignored
-    this.observed = observedFrom(storedBoard(perch.store, root))
+    this.#stored = storedBoard(perch.store, root)
+    this.observed = observedFrom(this.#stored)
     this.declared = currentPlan(root, perch.now())
     this.#followPlan(false)
+  }
+
+  /** Takes in what another process did to the store: a backup that it restored, or sessions that it forgot. */
+  followStore(): void {
+    const { store } = this.#perch
+    const stored = storedBoard(store, this.#root)
+    if (stored !== this.#stored) addObserved(this.observed, observedFrom(stored))
+    this.#stored = stored
+    for (const id of forgottenAmong(store, [...this.observed.trails.keys()])) this.observed.trails.delete(id)
+  }
+
+  save(): void {
+    const { store } = this.#perch
+    this.#stored = store.write(() => {
+      this.followStore()
+      const json = observedJson(this.observed)
+      storeBoard(store, this.#root, json)
+      return json
+    })
   }
 
   /** True when the plan has changed. */

@@ -1,6 +1,8 @@
 // How people name a session: by its number in this terminal's last list, by its id, or by the start of its id.
 import { Failure } from '../../core/errors.ts'
+import { idWord } from '../../core/shell.ts'
 import { plural } from '../../core/text.ts'
+import { isForgotten } from '../../store/forgotten.ts'
 import { type SessionRow, sessionNamed, sessionsWithIdPrefix } from '../../store/sessions.ts'
 import type { Perch } from '../perch.ts'
 import { lastList } from './last-list.ts'
@@ -13,6 +15,14 @@ export function isListNumber(ref: string): boolean {
 
 /** The sessions that `ref` may mean: none, the one, or the first few of many. */
 export function sessionsCalled(perch: Perch, ref: string): SessionRow[] {
+  const rows = rowsCalled(perch, ref)
+  const kept = rows.filter(({ client, id }) => !isForgotten(perch.store, client, id))
+  if (!rows[0] || kept.length > 0) return kept
+  const undo = `perch forget --undo ${idWord(rows[0].id, perch.env.platform)}`
+  throw new Failure(`that session was forgotten. \`${undo}\` reads it again, if its files still exist.`)
+}
+
+function rowsCalled(perch: Perch, ref: string): SessionRow[] {
   const { store } = perch
   if (/^[1-9]\d*$/.test(ref)) {
     const listed = lastList(perch.env)

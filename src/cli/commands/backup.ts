@@ -1,18 +1,43 @@
 import { join } from 'node:path'
+import { askDaemon } from '../../app/daemon/ask.ts'
 import { openPerch } from '../../app/perch.ts'
-import { Failure, messageOf } from '../../core/errors.ts'
-import { inertLine } from '../../core/text.ts'
+import { restoreBackup } from '../../app/restore-backup.ts'
+import { Failure, messageOf, UsageError } from '../../core/errors.ts'
+import { inertLine, plural } from '../../core/text.ts'
 import { clockOf, dayOf } from '../../core/when.ts'
+import { rememberBackup } from '../../store/backups.ts'
 import { copyDatabase } from '../../store/open.ts'
 import { verify } from '../../store/repair.ts'
 import { storeFile } from '../../store/store.ts'
 import { expandPath } from '../../system/environment.ts'
 import { isFolder, statOf } from '../../system/files.ts'
 import type { Input } from '../command.ts'
-import { print, printJson } from '../output.ts'
+import { print, printJson, warn } from '../output.ts'
 import { refresh } from '../refresh.ts'
 
-export async function run({ env, words: [named], has }: Input): Promise<undefined> {
+export function run(input: Input): Promise<undefined> {
+  return input.has('restore') ? restore(input) : backUp(input)
+}
+
+async function restore({ env, words: [named], has }: Input): Promise<undefined> {
+  if (!named) throw new UsageError('--restore needs the file of a backup. Usage: perch backup --restore FILE')
+  const perch = openPerch(env)
+  const path = expandPath(env, named)
+  await refresh(perch)
+  const restored = await restoreBackup(perch, path)
+  await askDaemon(env, 'refresh', {})
+  await refresh(perch)
+  if (has('json')) return void printJson({ path, ...restored })
+  const { sessions, added, extended, forgotten } = restored
+  const news = `${added} were new here, and ${extended} had more than perch had`
+  print([`Checked ${inertLine(path)}. Of its ${plural(sessions, 'session')}, ${news}.`])
+  if (forgotten.length === 0) return
+  warn(
+    `left out, as forgotten: ${forgotten.join(', ')}. To have one back, \`perch forget --undo ID\` and restore again.`,
+  )
+}
+
+async function backUp({ env, words: [named], has }: Input): Promise<undefined> {
   const perch = openPerch(env)
   const { folder } = perch.store
   const place = named === undefined ? join(folder, 'backups') : expandPath(env, named)
@@ -26,6 +51,7 @@ export async function run({ env, words: [named], has }: Input): Promise<undefine
   } catch (error) {
     throw new Failure(`cannot write ${path}: ${messageOf(error)}`)
   }
+  rememberBackup(perch.store, path)
   if (has('json')) printJson({ path, bytes: statOf(path)?.size })
   else print([inertLine(path)])
 }

@@ -1,5 +1,5 @@
 // What `board` and `start` share: their options, and how they tell where the board is.
-import { realpathSync } from 'node:fs'
+import { fstatSync, realpathSync } from 'node:fs'
 import type { Running } from '../../app/daemon/questions.ts'
 import { openBoard } from '../../app/token/login-code.ts'
 import { isOutputLogged } from '../../app/token/logs.ts'
@@ -25,8 +25,8 @@ export function folderOf({ env }: Input, typed: string): string {
 
 export function announce(input: Input, { url }: Running): void {
   const address = new URL(url)
-  // What `start --foreground` prints goes to daemon.log, or to a service manager's log.
-  const isLogged = !process.stdout.isTTY && (input.has('foreground') || isOutputLogged(input.env))
+  // A file that `start --foreground` prints to is a log, such as daemon.log. A pipe leads to a script.
+  const isLogged = (input.has('foreground') && fstatSync(1).isFile()) || isOutputLogged(input.env)
   const hidesToken = isLogged && address.searchParams.has('token')
   if (hidesToken) address.searchParams.delete('token')
   print([`The board is at ${address}${hidesToken ? ' (`perch board` prints it with the token)' : ''}`])

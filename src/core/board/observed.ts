@@ -32,6 +32,24 @@ export function observedJson(observed: Observed): string {
   return JSON.stringify(observed, (_, value) => (value instanceof Map ? [...value] : value))
 }
 
+/** Adds what only `other` has seen, such as a board from a backup. */
+export function addObserved(observed: Observed, other: Observed): void {
+  const { writes, tasks, trails } = observed
+  for (const [file, write] of other.writes) if (write.at > (writes.get(file)?.at ?? 0)) writes.set(file, write)
+  for (const [id, task] of other.tasks) {
+    const own = tasks.get(id)
+    if (!own || (own.status === task.status && !own.seen && !own.watched)) tasks.set(id, task)
+  }
+  for (const [id, trail] of other.trails) if (!trails.has(id)) trails.set(id, trail)
+  const joined = <Each>(own: Each[], theirs: Each[], timeOf: (each: Each) => number): Each[] =>
+    theirs
+      .filter((each) => !own.some((mine) => timeOf(mine) === timeOf(each)))
+      .concat(own)
+      .sort((a, b) => timeOf(a) - timeOf(b))
+  observed.handoffs = joined(observed.handoffs, other.handoffs, ({ at }) => at)
+  observed.cycles = joined(observed.cycles, other.cycles, ({ start }) => start)
+}
+
 export function noteWrite({ writes }: Observed, claims: Claims, file: string, at: number, witness: Witness): void {
   const last = writes.get(file)
   if (!last) {

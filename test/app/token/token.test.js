@@ -50,8 +50,8 @@ test('the log never gets the token, and loses it where an earlier version wrote 
   expect(text).not.toContain(TOKEN)
 })
 
-test('a service manager is not told the token', async () => {
-  expect(await firstOutput(withToken(), ...START, '--foreground')).toMatch(/at http:\/\/127\.0\.0\.1:\d+\/ \(/)
+test('a script that runs it in the foreground is told the token', async () => {
+  expect(await firstOutput(withToken(), ...START, '--foreground')).toContain(`token=${TOKEN}`)
 })
 
 onLinux('nor is the log of a login, while a file that the user chose is', () => {

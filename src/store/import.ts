@@ -1,0 +1,164 @@
+// Adds to the store whatever only another one has. It is ordinary writing, so other processes can go on meanwhile,
+// and an import that is cut short can be run again.
+import { addObserved, observedFrom, observedJson } from '../core/board/observed.ts'
+import type { Role } from '../core/events.ts'
+import { inherited, type Summary } from '../core/part.ts'
+import type { Fact } from '../core/pet/facts.ts'
+import { rememberBackup, rememberedBackups } from './backups.ts'
+import { type Batch, writeBatch } from './batch.ts'
+import { storeBoard, storedBoard, storedBoards } from './boards.ts'
+import { forgottenAmong, isForgotten, markForgotten } from './forgotten.ts'
+import { storedPart, summaryFrom } from './parts.ts'
+import { forgetSlots, petRow, savePetRow } from './pet.ts'
+import { saveFact } from './pet-facts.ts'
+import { markSeen } from './seen.ts'
+import { type SessionRow, sessionAt, sessionKey, sessionNamed } from './sessions.ts'
+import { saveSighting, sightings } from './sightings.ts'
+import { forgetProgress, forgetProgressOf, type SourceRef, storedSource } from './sources.ts'
+import type { Store, Value } from './store.ts'
+import { joinedText, storedItems } from './text.ts'
+
+export interface Imported {
+  /** How many the other store has. */
+  sessions: number
+  /** Those that this one did not have. */
+  added: number
+  /** Those that it had less of. */
+  extended: number
+  /** The ids of those that stay out. */
+  forgotten: string[]
+}
+
+const SESSIONS_AT_ONCE = 50
+
+export function importStore(store: Store, other: Store, now: number): Imported {
+  const result: Imported = { sessions: 0, added: 0, extended: 0, forgotten: [] }
+  store.write(() => importPlacesAndForgotten(store, other))
+  const keys = other.list<number>('SELECT json_group_array(key) FROM sessions')
+  while (keys.length > 0) {
+    const rows = keys.splice(0, SESSIONS_AT_ONCE).flatMap((key) => sessionAt(other, key) ?? [])
+    writeBatch(store, (batch) => {
+      for (const row of rows) {
+        const wasListed = sessionNamed(store, row.client, row.id)?.listed
+        const isOut = isForgotten(store, row.client, row.id)
+        const hasMore = !isOut && importSession({ store, other, batch, now }, row)
+        importFacts(store, other, row.key, sessionKey(store, row.client, row.id))
+        if (!row.listed) continue
+        result.sessions++
+        if (isOut) result.forgotten.push(row.id)
+        else if (!wasListed) result.added++
+        else if (hasMore) result.extended++
+      }
+    })
+  }
+  store.write(() => {
+    importPet(store, other)
+    importBoards(store, other)
+    importSightings(store, other)
+  })
+  return result
+}
+
+function importPlacesAndForgotten(store: Store, other: Store): void {
+  for (const place of other.all<Record<string, Value>>('SELECT cwd, repository, worktree FROM places')) {
+    store.run('INSERT OR IGNORE INTO places (cwd, repository, worktree) VALUES (?, ?, ?)', ...Object.values(place))
+  }
+  for (const path of rememberedBackups(other)) rememberBackup(store, path)
+  // Nothing that this store has is taken from it.
+  for (const { client, id, owner } of other.all<Record<'client' | 'id' | 'owner', string>>('SELECT * FROM forgotten')) {
+    if (!sessionNamed(store, client, owner)) markForgotten(store, client, id, owner)
+  }
+}
+
+interface Importing {
+  store: Store
+  other: Store
+  batch: Batch
+  now: number
+}
+
+type PartRow = SourceRef & { key: number; role: Role; agent: string; summary: string }
+
+/** True when it brings text. */
+function importSession(importing: Importing, row: SessionRow): boolean {
+  const { store, other } = importing
+  const sql = `SELECT parts.key, role, agent, summary, client, path, root, format
+    FROM parts JOIN sources ON sources.key = source WHERE session = ? ORDER BY parts.key`
+  const brought = other.all<PartRow>(sql, row.key).filter((part) => importPart(importing, row, part))
+  const key = sessionKey(store, row.client, row.id)
+  markSeen(store, key, row.seenAt)
+  for (const alias of other.list<string>('SELECT json_group_array(alias) FROM aliases WHERE session = ?', row.key)) {
+    store.run('INSERT OR IGNORE INTO aliases VALUES (?, ?)', alias, key)
+  }
+  return brought.length > 0
+}
+
+function importPart({ store, other, batch, now }: Importing, { client, id }: SessionRow, part: PartRow): boolean {
+  const ref = { session: id, role: part.role, agent: part.agent }
+  // A file that does exist here is found, and read, at the next index.
+  const insert = 'INSERT INTO sources (client, path, root, format, gone) VALUES (?, ?, ?, ?, 1)'
+  const source = storedSource(store, part) ?? {
+    key: store.run(insert, part.client, part.path, part.root, part.format),
+    generation: 0,
+  }
+  const theirs = summaryFrom(part.summary)
+  const own = storedPart(store, client, source.key, ref)
+  const items = storedItems(other, part.key, now)
+  const { facts, ...text } = joinedText(store, own ?? { key: 0, summary: theirs }, items, now)
+  const isAhead = !own || theirs.updatedAt > own.summary.updatedAt
+  const hasMore = text.chunks.length > 0
+  const joined = isAhead ? inherited(theirs, own?.summary ?? theirs) : inherited(own.summary, theirs)
+  const summary: Summary = hasMore ? { ...joined, ...facts } : { ...joined, absent: own?.summary.absent }
+  const writes = other.list<[string, number]>(
+    'SELECT json_group_array(json_array(path, at)) FROM writes WHERE part = ?',
+    part.key,
+  )
+  batch.savePart(client, source.key, own?.generation ?? source.generation, {
+    ref,
+    summary,
+    writes,
+    findings: [],
+    ...text,
+  })
+  // The file has the last word on where the session stands, and on whether it still holds it.
+  if (hasMore || isAhead) forgetProgressOf(store, source.key)
+  return hasMore
+}
+
+function importFacts(store: Store, other: Store, theirs: number, session: number): void {
+  for (const fact of other.all<Fact>('SELECT * FROM pet_facts WHERE session = ? ORDER BY since', theirs)) {
+    saveFact(store, { ...fact, session })
+  }
+}
+
+/** One cat, as old as the older of the two, whose energy is summed again from the facts of both. */
+function importPet(store: Store, other: Store): void {
+  // The times that the computer slept belong to no session.
+  importFacts(store, other, 0, 0)
+  const [own, theirs] = [petRow(store), petRow(other)]
+  const { startAt, opening, leftAt } = theirs.startAt < own.startAt ? theirs : own
+  const { level, leveledAt } = theirs.level > own.level ? theirs : own
+  savePetRow(store, { startAt, opening, leftAt, level, leveledAt, clock: Math.max(own.clock, theirs.clock), rates: '' })
+  forgetSlots(store)
+  // What was read before this store's cat began earned nothing then.
+  if (startAt < own.startAt) forgetProgress(store)
+}
+
+function importBoards(store: Store, other: Store): void {
+  for (const board of storedBoards(other)) {
+    const observed = observedFrom(storedBoard(store, board.path))
+    addObserved(observed, observedFrom(board.observed))
+    for (const id of forgottenAmong(store, [...observed.trails.keys()])) observed.trails.delete(id)
+    storeBoard(store, board.path, observedJson(observed))
+  }
+}
+
+/** Only of runs that were over. One that was open then may have been closed since in any way. */
+function importSightings(store: Store, other: Store): void {
+  const known = new Set(sightings(store, 0).map(({ session }) => session))
+  for (const sighting of sightings(other, 0).filter(({ goneAt }) => goneAt !== null)) {
+    const theirs = sessionAt(other, sighting.session)
+    const own = theirs && sessionNamed(store, theirs.client, theirs.id)
+    if (own?.listed && !known.has(own.key)) saveSighting(store, { ...sighting, session: own.key })
+  }
+}
