@@ -1,17 +1,16 @@
 // Reads the rows that can still be reached in a copy of a damaged database.
-import { readFileSync, writeFileSync } from 'node:fs'
 import { DatabaseSync, type DatabaseSyncInstance } from '@photostructure/sqlite'
+import { remakeFirstPage } from './first-page.ts'
 
 type Row = Record<string, string | number | null | Uint8Array>
 
 /** The steps across a hole grow, so that this many tries span more rows than any page leads to. */
 const TRIES = 5000
-const [PAGE_SIZE_AT, PAGE_COUNT_AT] = [16, 28]
 
 export class Damaged {
   #database: DatabaseSyncInstance
 
-  /** `model` is a new database. Its first page, which leads to all others, stands in for one that is lost. */
+  /** `model` is a new database. It lends its header to one that has lost its own. */
   constructor(file: string, model: string) {
     this.#database = new DatabaseSync(file, { defensive: false })
     // With this, SQLite also reads a file that is shorter than its header says.
@@ -20,9 +19,7 @@ export class Damaged {
       this.#attempt('SELECT * FROM sqlite_schema') !== undefined
     if (isReadable()) return
     this.close()
-    const bytes = readFileSync(model)
-    const page = bytes.subarray(0, bytes.readUInt16BE(PAGE_SIZE_AT)).fill(0, PAGE_COUNT_AT, PAGE_COUNT_AT + 4)
-    writeFileSync(file, page, { flag: 'r+' })
+    remakeFirstPage(file, model)
     this.#database = new DatabaseSync(file, { defensive: false })
     isReadable()
   }
