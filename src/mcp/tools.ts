@@ -13,6 +13,7 @@ import { currentSession } from '../app/sessions/record.ts'
 import { sessionsCalled } from '../app/sessions/refs.ts'
 import { CLIENTS } from '../clients/index.ts'
 import { Failure, messageOf } from '../core/errors.ts'
+import { isHidden } from '../core/hiding.ts'
 import { LIMITS } from '../core/limits.ts'
 import { clip, inert } from '../core/text.ts'
 import { writesOf } from '../store/parts.ts'
@@ -104,7 +105,8 @@ export function addTools(server: McpServer, perch: Perch, onOutdated: (reason: E
     },
     answering(async ({ id, offset, seek }) => {
       const open = await caughtUp()
-      const [row, ...others] = sessionsCalled(perch, id)
+      // A model could find every hidden session by trying the starts of ids.
+      const [row, ...others] = sessionsCalled(perch, id).filter((each) => each.id === id || !isHidden(perch.config.hide, each))
       if (!row) throw new Failure(`no session has the id "${id}". search_sessions gives ids.`)
       if (others.length > 0) throw new Failure(`"${id}" may be ${[row, ...others].map((each) => each.id).join(', ')}`)
       const text = conversationText(conversationOf(perch, row.key).messages)

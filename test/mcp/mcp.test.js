@@ -11,8 +11,9 @@ import { agentIn } from '../support/claude-agent.js'
 import { CLI, createSandbox } from '../support/perch.js'
 import { addClaude, addCodex, DAY, idsOf } from '../support/sessions.js'
 
-async function connect() {
+async function connect(config) {
   const sandbox = createSandbox()
+  if (config) sandbox.write('perch-data/config.json', JSON.stringify(config))
   const client = new Client({ name: 'test', version: '1' })
   const { env, home: cwd } = sandbox
   await client.connect(new StdioClientTransport({ command: process.execPath, args: [CLI, 'mcp'], env, cwd }))
@@ -134,4 +135,11 @@ test('it ends with its input, and no other command loads the SDK', () => {
   const [sdk, ...others] = chunks.filter((name) => text(name).includes('notifications/initialized'))
   expect(others).toEqual([])
   expect(chunks.filter((name) => text(name).includes(sdk))).toEqual([expect.stringMatching(/^mcp-/)])
+})
+
+test('a hidden session is read only by its whole id', async () => {
+  const { sandbox, call } = await connect({ hide: [{ folder: '/home/dev/private' }] })
+  const { id } = addClaude(sandbox, { prompt: 'walrus', cwd: '/home/dev/private' })
+  await expect(call('read_session', { id: id.slice(0, 1) })).rejects.toThrow('no session has the id')
+  expect((await call('read_session', { id })).page).toContain('walrus')
 })
