@@ -102,18 +102,31 @@ test('a turn that only the hooks saw stays when a transcript appears', async () 
   expect(await indexed(sandbox, 'claude')).toEqual(textsOf([A, B]))
 })
 
-test.each(recordingNames())('in %s, hooks and the history add nothing to the transcripts', async (name) => {
-  const { hooks, unpack } = loadRecording(name)
-  const conversations = async (sandbox) => {
-    const perch = sandbox.open()
-    await updateIndex(perch)
-    const rows = filteredKeys(perch.store, {}).map((key) => sessionAt(perch.store, key))
-    const texts = (key) => conversationOf(perch, key).messages.map(({ kind, text }) => `${kind} ${text}`)
-    return Object.fromEntries(rows.filter(({ source }) => source).map(({ id, key }) => [id, texts(key)]))
-  }
-  const [plain, told] = [createSandbox(), createSandbox()]
-  for (const { home } of [plain, told]) unpack(home)
+async function conversations(sandbox) {
+  const perch = sandbox.open()
+  await updateIndex(perch)
+  const rows = filteredKeys(perch.store, {}).map((key) => sessionAt(perch.store, key))
+  const texts = (key) => conversationOf(perch, key).messages.map(({ kind, text }) => `${kind} ${text}`)
+  return Object.fromEntries(rows.filter(({ source }) => source).map(({ id, key }) => [id, texts(key)]))
+}
+
+test.each(recordingNames())('%s, followed as it ran with its hooks and history, has nothing twice', async (name) => {
+  const { hooks, timeline, unpack, cutTo } = loadRecording(name)
+  const [plain, followed] = [createSandbox(), createSandbox()]
+  unpack(plain.home)
   for (const client of ['claude', 'codex']) rmSync(`${plain.home}/.${client}/history.jsonl`, { force: true })
-  for (const { at, payload, event } of hooks) spoolHook(told, payload, { client: name.split('-')[0], at, event })
-  expect(await conversations(told)).toEqual(await conversations(plain))
+  const left = [...hooks]
+  for (const checkpoint of timeline) {
+    while (left[0]?.at <= checkpoint.at) {
+      const { at, payload, event } = left.shift()
+      spoolHook(followed, payload, { client: name.split('-')[0], at, event })
+    }
+    cutTo(followed.home, checkpoint)
+    await updateIndex(followed.open())
+  }
+  unpack(followed.home)
+  const [kept, onDisk] = [await conversations(followed), await conversations(plain)]
+  // Copilot takes a prompt out of its file when Esc comes before any answer.
+  if (name === 'copilot') onDisk['b16fdeb0-3003-4eba-86cd-3d091f4f004b'].push('prompt This one will stall')
+  expect(kept).toEqual(onDisk)
 })

@@ -13,6 +13,7 @@ import { mendStore } from '../mend.ts'
 import { whyOutdated } from '../outdated.ts'
 import type { Perch } from '../perch.ts'
 import { vigil } from '../pet/witness.ts'
+import { upkeep } from '../upkeep.ts'
 import { History } from './history.ts'
 
 /** Called after each look at which something changed, with the keys of the sessions that did. */
@@ -193,6 +194,7 @@ export class Monitor {
     // Counted, since any write may have been the one to reopen it.
     if (store.openings !== this.#openings) this.#history.sweepSoon()
     this.#openings = store.openings
+    await upkeep(this.#perch)
   }
 
   #checkUpToDate(): boolean {
