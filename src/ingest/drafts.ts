@@ -5,6 +5,7 @@ import { LIMITS } from '../core/limits.ts'
 import { isLog } from '../core/merge.ts'
 import { applyEvent, type Draft, type Entry, inherited, newDraft, type Summary } from '../core/part.ts'
 import type { PartUpdate } from '../store/batch.ts'
+import { isForgotten } from '../store/forgotten.ts'
 import { lackedByTranscripts } from '../store/logs.ts'
 import { type StoredPart, storedPart } from '../store/parts.ts'
 import type { Store } from '../store/store.ts'
@@ -57,6 +58,12 @@ export class Drafts {
   /** Null for a part that is not kept. */
   draftOf(ref: PartRef): Draft | null {
     return this.#openOf(ref).draft
+  }
+
+  /** True when every conversation that was read is one that the user had removed. */
+  areForgotten(): boolean {
+    const told = [...this.#open.values()].filter(({ ref }) => ref.role === 'transcript' || ref.role === 'subagent')
+    return told.length > 0 && told.every(({ ref }) => isForgotten(this.#store, this.#client, ref.session))
   }
 
   updates(): PartUpdate[] {

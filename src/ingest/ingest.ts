@@ -6,6 +6,7 @@ import { takeLock } from '../store/lock.ts'
 import { saveCheckouts } from '../store/places.ts'
 import { markGone, type SourceRef, saveSource, sessionsOfSource, storedSource } from '../store/sources.ts'
 import type { Store } from '../store/store.ts'
+import { isPackageChanged, PackageChanged } from '../system/build.ts'
 import type { Environment } from '../system/environment.ts'
 import type { Problem } from '../system/files.ts'
 import { type Change, changesAmong } from './changes.ts'
@@ -87,6 +88,8 @@ export async function ingest(
     }
     if (isBulk(round)) await collectSooner()
     if (env.bundle && isBulk(round) && round.length > 1) {
+      // The workers' program may be another build's by now.
+      if (isPackageChanged(env)) throw new PackageChanged()
       await (await import('./pool.ts')).readOnWorkers(join(env.bundle, 'worker.js'), store.folder, round, receive)
     } else for (const { source } of round) receive([readSource(store, source)])
     flush()

@@ -36,6 +36,8 @@ export interface Reading {
 const PASSING = /\b(EMFILE|ENFILE|EAGAIN|EBUSY|EINTR|ENOMEM|EIO|EACCES|EPERM)\b|database is locked/
 /** The stamp of a file to try again at the next look. */
 const RETRY = 'retry'
+/** The cursor of a forgotten session's own file, which is read no further: a reader's state holds text. */
+const FORGOTTEN = '"forgotten"'
 
 export function charsIn({ updates }: Reading): number {
   return updates.reduce((sum, { chunks }) => chunks.reduce((all, { chars }) => all + chars, sum), 0)
@@ -99,6 +101,8 @@ function readFormat(
     damaged: 0,
     error: null,
   }
+  const forgotten = { progress: { ...progress, cursor: FORGOTTEN }, updates: [] }
+  if (stored?.cursor === FORGOTTEN) return forgotten
   const { emit, isFull } = metered(
     (part, event) => drafts.emit(part, event),
     () => {
@@ -129,6 +133,7 @@ function readFormat(
       return emit
     }
     const { cursor, damaged, finished } = readLines(path, format, earlier, begin, isFull)
+    if (!format.shared && drafts.areForgotten()) return forgotten
     progress.cursor = JSON.stringify(cursor)
     progress.damaged += damaged
     if (!finished) progress.stamp = null

@@ -106,7 +106,9 @@ export function addTools(server: McpServer, perch: Perch, onOutdated: (reason: E
     answering(async ({ id, offset, seek }) => {
       const open = await caughtUp()
       // A model could find every hidden session by trying the starts of ids.
-      const [row, ...others] = sessionsCalled(perch, id).filter((each) => each.id === id || !isHidden(perch.config.hide, each))
+      const [row, ...others] = sessionsCalled(perch, id).filter(
+        (each) => each.id === id || !isHidden(perch.config.hide, each),
+      )
       if (!row) throw new Failure(`no session has the id "${id}". search_sessions gives ids.`)
       if (others.length > 0) throw new Failure(`"${id}" may be ${[row, ...others].map((each) => each.id).join(', ')}`)
       const text = conversationText(conversationOf(perch, row.key).messages)

@@ -7,8 +7,6 @@ export interface StoredSighting extends Sighting {
   /** The client's process, and the first process in its tab. 0 where it is not known. */
   pid: number
   shell: number
-  /** The pid namespace in which they were seen. Null is the reader's own. */
-  pidSpace?: string | null
 }
 
 /** Those that are not gone, or that went after `goneAfter`. */

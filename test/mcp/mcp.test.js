@@ -140,6 +140,6 @@ test('it ends with its input, and no other command loads the SDK', () => {
 test('a hidden session is read only by its whole id', async () => {
   const { sandbox, call } = await connect({ hide: [{ folder: '/home/dev/private' }] })
   const { id } = addClaude(sandbox, { prompt: 'walrus', cwd: '/home/dev/private' })
-  await expect(call('read_session', { id: id.slice(0, 1) })).rejects.toThrow('no session has the id')
+  await expect(call('read_session', { id: id.slice(0, 4) })).rejects.toThrow('no session has the id')
   expect((await call('read_session', { id })).page).toContain('walrus')
 })

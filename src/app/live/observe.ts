@@ -2,6 +2,7 @@
 
 import { messageOf } from '../../core/errors.ts'
 import { byUrgency, type Counts, countStandings, type OpenSession } from '../../core/session.ts'
+import { isForgotten } from '../../store/forgotten.ts'
 import type { Problem } from '../../system/files.ts'
 import { checkMount } from '../../system/mounts/guard.ts'
 import { takeSpool } from '../hooks/take-spool.ts'
@@ -48,7 +49,9 @@ export async function observe(perch: Perch): Promise<Observation> {
       }
     }),
   )
-  const loaded = withoutSettled(perch, machine, withHookedSessions(perch, machine, found.flat()))
+  const loaded = withoutSettled(perch, machine, withHookedSessions(perch, machine, found.flat())).filter(
+    ({ root, presence }) => !isForgotten(perch.store, root.client.name, presence.id),
+  )
   const sources = loaded.flatMap(({ root, presence }) =>
     presence.sources.map((source) => ({ ...source, client: root.client.name, root: root.path })),
   )
