@@ -9,16 +9,17 @@ import { type Imported, importStore } from '../store/import.ts'
 import { takeLock } from '../store/lock.ts'
 import { verify } from '../store/repair.ts'
 import { Store, storeFile } from '../store/store.ts'
+import type { Environment } from '../system/environment.ts'
 import { statOf } from '../system/files.ts'
 import type { Perch } from './perch.ts'
 import { upkeep } from './upkeep.ts'
 
-export async function restoreBackup({ store }: Perch, named: string): Promise<Imported> {
+export async function restoreBackup({ store, env }: Perch, named: string): Promise<Imported> {
   const path = backupAt(named, store)
   const release = await takeLock(store.folder, 'restore')
   const scratch = join(store.folder, 'restoring')
   try {
-    const copy = await checkedCopy(path, scratch)
+    const copy = await checkedCopy(path, scratch, env)
     const imported = importStore(store, copy, Date.now())
     rememberBackup(store, path)
     return imported
@@ -41,7 +42,7 @@ function backupAt(named: string, store: Store): string {
 }
 
 /** In today's format and masked by today's rules, with every page and every text read once. */
-async function checkedCopy(path: string, scratch: string): Promise<Store> {
+async function checkedCopy(path: string, scratch: string, env: Environment): Promise<Store> {
   try {
     rmSync(scratch, { recursive: true, force: true })
     mkdirSync(scratch, { mode: 0o700 })
@@ -53,7 +54,7 @@ async function checkedCopy(path: string, scratch: string): Promise<Store> {
     if (!isStore(storeFile(scratch))) throw new Error('it is not a backup of perch')
     const store = new Store(scratch)
     verify(store)
-    await upkeep({ store })
+    await upkeep({ store, env })
     return store
   } catch (error) {
     throw new Failure(`cannot restore ${path}: ${reasonOf(error)}. Nothing was changed.`)

@@ -1,5 +1,5 @@
 // Secrets that people paste into prompts and commands. The index outlives the transcripts, so it must not hold them,
-// and a wrong mask destroys text for good. docs/masking.md has the rules.
+// and a wrong mask destroys text for good. docs/masking.md has the rules. When they improve, raise MASKING_VERSION.
 import { findInCommands } from './secrets/commands.ts'
 import { findNamed } from './secrets/named.ts'
 import { findPrivateKeys } from './secrets/private-keys.ts'
@@ -8,8 +8,6 @@ import { MASK, type Span } from './secrets/values.ts'
 import { findVendorKeys } from './secrets/vendors.ts'
 
 export { MASK }
-/** Raised whenever the rules improve, so that text that is already stored is masked again. */
-export const MASKING_VERSION = 2
 
 /** A mask changes how the text beside it reads, which can show up another secret. */
 const MAX_PASSES = 4

@@ -3,7 +3,7 @@
 import { titleFrom } from '../core/merge.ts'
 import type { Entry } from '../core/part.ts'
 import { headingPostings, textPostings } from '../core/search/postings.ts'
-import { MASKING_VERSION, maskSecrets } from '../core/secrets.ts'
+import { maskSecrets } from '../core/secrets.ts'
 import { statOf } from '../system/files.ts'
 import { storeBoard, storedBoards } from './boards.ts'
 import { pack } from './body.ts'
@@ -14,7 +14,7 @@ import { MIGRATIONS } from './schema.ts'
 import { sessionAt } from './sessions.ts'
 import { forgetProgress } from './sources.ts'
 import { Store } from './store.ts'
-import { markUnscrubbed, overwriteRemoved } from './upkeep.ts'
+import { MASKING_VERSION, markUnscrubbed, overwriteRemoved } from './upkeep.ts'
 import { WordChanges } from './words.ts'
 
 /** So that no transaction keeps other processes waiting for long. */

@@ -2,6 +2,9 @@
 import { latestPossible } from '../core/clock.ts'
 import type { Store } from './store.ts'
 
+/** Raised whenever the rules in core/secrets improve, so that text that is already stored is masked again. */
+export const MASKING_VERSION = 2
+
 export interface Upkeep {
   /** The version of the rules that the text is masked by. */
   masking: number

@@ -11,7 +11,17 @@ import { createSandbox } from '../support/perch.js'
 import { addClaude, claudeText, idsOf, jsonLines, transcriptOf } from '../support/sessions.js'
 import { compressedTexts, filesWith } from '../support/traces.js'
 
-const WORDS = ['qqprompt', 'qqanswer', 'qqtitle', 'qqcommand', 'qqfile', 'qqtyped', 'qqhooked', 'qqnoted', 'qqbroken']
+const WORDS = [
+  'qqprompt7',
+  'qqanswer7',
+  'qqtitle7',
+  'qqcommand7',
+  'qqfile7',
+  'qqtyped7',
+  'qqhooked7',
+  'qqnoted7',
+  'qqbroken7',
+]
 
 /** Closed again: reading a file of the store would drop this process's locks on it. */
 function inStore(sandbox, read) {
@@ -45,8 +55,8 @@ test('no byte of a forgotten session is left, also after a rebuild and more turn
   expect(filesWith(sandbox, ...traces)).toEqual([])
   expect(readFileSync(path)).toEqual(before)
 
-  sandbox.append(transcriptOf(id), claudeText({ id, prompt: 'qqprompt', title: 'qqtitle again' }))
-  spoolHook(sandbox, payloadOf('UserPromptSubmit', { session_id: id, prompt: 'qqhooked' }))
+  sandbox.append(transcriptOf(id), claudeText({ id, prompt: 'qqprompt7', title: 'qqtitle7 again' }))
+  spoolHook(sandbox, payloadOf('UserPromptSubmit', { session_id: id, prompt: 'qqhooked7' }))
   for (const args of [[], ['--rebuild']]) {
     expect(sandbox.run('index', ...args)).toMatchObject({ status: 0, stderr: '' })
     expect(filesWith(sandbox, ...traces)).toEqual([])
@@ -63,7 +73,7 @@ test('a running daemon lets go of it too, and so does its board', async () => {
   expect(sandbox.run('forget', id, '-y').status).toBe(0)
   expect(filesWith(sandbox, ...WORDS)).toEqual([])
   await shows(({ runs }) => runs).toEqual([])
-  expect(await daemon.get('/sessions?q=qqprompt')).toEqual([])
+  expect(await daemon.get('/sessions?q=qqprompt7')).toEqual([])
   await daemon.stop()
   expect(filesWith(sandbox, ...WORDS)).toEqual([])
 })

@@ -39,7 +39,8 @@ test("it opens whole: sessions, text, the board's observations and the cat", asy
 
 test('its secrets are masked, and leave no byte in it or in the copy that the migration makes', () => {
   const sandbox = withOldStore()
-  expect(filesWith(sandbox, ...SECRETS)).toEqual(['perch.db'])
+  sandbox.write('perch-data/spool-rejected/1-0-1.json', '{"prompt":"DB_PASS=qqhunter2x9 and')
+  expect(filesWith(sandbox, ...SECRETS)).toHaveLength(2)
   const shown = sandbox.json('show', WITH_SECRETS, '--full')
   expect(shown.title).toBe('Connect with DB_PASS=[masked] and fix the walrus')
   expect(shown.messages.slice(1).map(({ text }) => text)).toEqual([

@@ -24,6 +24,10 @@ export function setAside(env: Environment, path: string, why: string): void {
   }
 }
 
+export function maskRejected(env: Environment): void {
+  for (const path of keptFiles(env)) maskFile(path)
+}
+
 /** It is kept for long, unlike a file that waits in the spool. */
 function maskFile(path: string): void {
   const stats = lstatSync(path)
