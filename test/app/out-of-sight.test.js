@@ -73,6 +73,15 @@ describe('Claude Code', () => {
     expect(await look({ now: AT + 2 * MINUTE })).toEqual(['killed'])
   })
 
+  test('a perch in a sandbox, with the same data folder, does not take what another perch saw for gone', async () => {
+    const { claude, look } = world()
+    claude('linux:aa:pid:[1]')
+    expect(await look({ processes: [{ ...contained('claude'), pid: 7 }] })).toEqual([7])
+    const sandboxed = { space: { ...SPACE, namespace: '3' }, isNested: true, now: AT + 2 * MINUTE }
+    expect(await look(sandboxed)).toEqual(['unsure'])
+    expect(await look({ now: AT + 3 * MINUTE })).toEqual(['killed'])
+  })
+
   test('resume starts no second copy, until a later run has closed', async () => {
     const { sandbox, claude, look, open } = world()
     const { id, path } = claude('linux::pid:[2]')
