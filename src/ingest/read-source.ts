@@ -39,8 +39,16 @@ const RETRY = 'retry'
 /** The cursor of a forgotten session's own file, which is read no further: a reader's state holds text. */
 const FORGOTTEN = '"forgotten"'
 
+/** Of its text or of its words, which in text without spaces take more. */
 export function charsIn({ updates }: Reading): number {
-  return updates.reduce((sum, { chunks }) => chunks.reduce((all, { chars }) => all + chars, sum), 0)
+  let sum = 0
+  for (const { chars, postings } of updates.flatMap(({ chunks }) => chunks)) {
+    sum += Math.max(
+      chars,
+      postings.reduce((all, words) => all + words.length, 0),
+    )
+  }
+  return sum
 }
 
 export function readSource(store: Store, source: SourceRef): Reading {

@@ -34,7 +34,8 @@ export function metered(emit: Emit, step: () => void): Meter {
 }
 
 function charsOf(event: SessionEvent): number {
-  if ('text' in event) return Math.min(event.text.length, LIMITS.messageChars)
+  // By its bytes, since text without spaces gives the index a word for each character.
+  if ('text' in event) return Buffer.byteLength(event.text.slice(0, LIMITS.messageChars))
   if (event.type === 'context') return Math.min(event.firstPrompt?.length ?? 0, LIMITS.firstPromptChars)
   if (event.type === 'commandRun') return Math.min(event.command.length, LIMITS.commandChars)
   return event.type === 'fileWritten' ? Math.min(event.path.length, LIMITS.pathChars) : 0

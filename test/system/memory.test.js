@@ -56,7 +56,7 @@ test.each(
       'a document in Chinese',
       as(
         'gemini',
-        talk(4000, () => chinese(30_000)),
+        talk(500, () => chinese(30_000)),
       ),
     ],
     ['three documents', as('gemini', outputs(100, 2.5 * MiB)), 3],
@@ -82,11 +82,11 @@ test.each(
       'six files in Chinese',
       as(
         'claude',
-        talk(300, () => chinese(30_000)),
+        talk(80, () => chinese(30_000)),
       ),
       6,
     ],
-    ['three compressed files of talk', packed(talk(1500, () => chinese(10_000))), 3],
+    ['three compressed files of talk', packed(talk(400, () => chinese(10_000))), 3],
     ['two compressed files with the largest window', packed(incompressible, '--long=27'), 2],
     ["a row of Kiro's with tool output", as('kiro', outputs(250, MiB))],
     ["a row of Kiro's with talk", as('kiro', LONG_TALK)],
