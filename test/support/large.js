@@ -10,7 +10,7 @@ export const times = (count, make) => ({
   },
 })
 
-export function writePieces(sandbox, path, ...lists) {
+function writePieces(sandbox, path, ...lists) {
   const file = openSync(sandbox.write(path, ''), 'w')
   for (const list of lists) for (const piece of list) writeSync(file, piece)
   closeSync(file)
