@@ -19,7 +19,7 @@ import { Drafts } from './drafts.ts'
 import { readLines } from './read-lines.ts'
 import { formatOf } from './roots.ts'
 import { type Stamped, stampNow } from './stamp.ts'
-import { metered } from './steps.ts'
+import { metered, weighted } from './steps.ts'
 
 export interface Reading {
   source: SourceRef
@@ -39,11 +39,10 @@ const RETRY = 'retry'
 /** The cursor of a forgotten session's own file, which is read no further: a reader's state holds text. */
 const FORGOTTEN = '"forgotten"'
 
-/** Of its text or of its words, which in text without spaces take more. */
 export function charsIn({ updates }: Reading): number {
   let sum = 0
   for (const { chars, postings } of updates.flatMap(({ chunks }) => chunks)) {
-    sum += Math.max(
+    sum += weighted(
       chars,
       postings.reduce((all, words) => all + words.length, 0),
     )

@@ -33,9 +33,19 @@ export function metered(emit: Emit, step: () => void): Meter {
   }
 }
 
+/**
+ * Text without spaces, such as Chinese, gives a word for each character, and SQLite holds over 100 bytes for each new
+ * word until the commit. Both its UTF-8 and its list of words are `expanded` to three times its length.
+ */
+export function weighted(chars: number, expanded: number): number {
+  return chars + 4 * Math.max(0, expanded - chars)
+}
+
 function charsOf(event: SessionEvent): number {
-  // By its bytes, since text without spaces gives the index a word for each character.
-  if ('text' in event) return Buffer.byteLength(event.text.slice(0, LIMITS.messageChars))
+  if ('text' in event) {
+    const text = event.text.slice(0, LIMITS.messageChars)
+    return weighted(text.length, Buffer.byteLength(text))
+  }
   if (event.type === 'context') return Math.min(event.firstPrompt?.length ?? 0, LIMITS.firstPromptChars)
   if (event.type === 'commandRun') return Math.min(event.command.length, LIMITS.commandChars)
   return event.type === 'fileWritten' ? Math.min(event.path.length, LIMITS.pathChars) : 0
