@@ -9,7 +9,7 @@ import { isForgotten } from '../store/forgotten.ts'
 import { lackedByTranscripts } from '../store/logs.ts'
 import { type StoredPart, storedPart } from '../store/parts.ts'
 import type { Store } from '../store/store.ts'
-import { appendedText, replacedText, rereadText, type TextUpdate } from '../store/text.ts'
+import { appendedText, earliestOf, replacedText, rereadText, type TextUpdate } from '../store/text.ts'
 
 interface Open {
   ref: PartRef
@@ -71,7 +71,7 @@ export class Drafts {
       const { ref, draft, stored, appends } = open
       if (!draft) return []
       const { findings, writes } = draft
-      const from = earliest(draft.entries)
+      const from = earliestOf(draft.entries)
       const entries = isLog(ref) ? this.#lacked(ref, draft.entries, from) : draft.entries
       if (ref.role === 'history' && !stored && entries.length === 0) return []
       const summary = stored && !appends ? inherited(draft.summary, stored.summary) : draft.summary
@@ -144,8 +144,4 @@ export class Drafts {
     const stored = found && { ...found, summary: withoutFutureTimes(found.summary, this.#now, 0) }
     return { ref, draft: newDraft(appends ? stored?.summary : undefined), stored, appends }
   }
-}
-
-function earliest(entries: Entry[]): number | undefined {
-  return entries.reduce<number | undefined>((least, [, at]) => Math.min(at, least ?? at), undefined)
 }

@@ -96,7 +96,7 @@ function readFormat(
   { client, path }: SourceRef,
   format: Format,
   stored: StoredSource | undefined,
-  { stamp, modifiedAt }: Stamped,
+  { stamp, bytes, modifiedAt }: Stamped,
   step: Step,
 ): Pick<Reading, 'progress' | 'updates'> {
   const earlier = decoded(() => JSON.parse(stored?.cursor ?? 'null')) ?? undefined
@@ -139,7 +139,9 @@ function readFormat(
       }
       return emit
     }
-    const { cursor, damaged, finished } = readLines(path, format, earlier, begin, isFull)
+    // A file that has changed and kept its size was edited, perhaps where its fingerprint has no sample.
+    const wasEdited = stored?.stamp !== stamp && Number.parseInt(stored?.stamp ?? '', 10) === bytes
+    const { cursor, damaged, finished } = readLines(path, format, wasEdited ? undefined : earlier, begin, isFull)
     if (!format.shared && drafts.areForgotten()) return forgotten
     progress.cursor = JSON.stringify(cursor)
     progress.damaged += damaged

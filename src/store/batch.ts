@@ -179,10 +179,10 @@ export class Batch {
       else if (wanted !== position) store.run('UPDATE chunks SET position = ? WHERE key = ?', wanted, key)
     }
     let position = -1
-    for (const { chars, body, postings } of chunks) {
+    for (const { chars, entries, body, postings } of chunks) {
       position = layout.indexOf(null, position + 1)
-      const sql = 'INSERT INTO chunks (session, part, chars, position) VALUES (?, ?, ?, ?)'
-      const chunk = store.run(sql, session, part, chars, position)
+      const sql = 'INSERT INTO chunks (session, part, chars, position, entries) VALUES (?, ?, ?, ?, ?)'
+      const chunk = store.run(sql, session, part, chars, position, entries)
       store.run('INSERT INTO bodies VALUES (?, ?)', chunk, body)
       this.#text.add(chunk, postings)
     }

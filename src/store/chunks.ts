@@ -6,6 +6,7 @@ import type { Store } from './store.ts'
 
 export interface PackedChunk {
   chars: number
+  entries: number
   body: Uint8Array
   postings: Postings
 }
@@ -19,7 +20,7 @@ export function packChunks(entries: Entry[]): PackedChunk[] {
     chars += entry[2].length
     if (chars < CHUNK_CHARS && index < entries.length - 1) return
     const batch = entries.slice(start, index + 1)
-    chunks.push({ chars, body: pack(batch), postings: textPostings(batch) })
+    chunks.push({ chars, entries: batch.length, body: pack(batch), postings: textPostings(batch) })
     start = index + 1
     chars = 0
   })
@@ -31,9 +32,16 @@ export function chunkEntries(store: Store, chunk: number): Entry[] {
   return body ? unpack(body) : []
 }
 
+interface ChunkRow {
+  key: number
+  chars: number
+  position: number
+  entries: number | null
+}
+
 /** In order. */
-export function chunksOf(store: Store, part: number): { key: number; chars: number; position: number }[] {
-  return store.all('SELECT key, chars, position FROM chunks WHERE part = ? ORDER BY position, key', part)
+export function chunksOf(store: Store, part: number): ChunkRow[] {
+  return store.all('SELECT key, chars, position, entries FROM chunks WHERE part = ? ORDER BY position, key', part)
 }
 
 export function partEntries(store: Store, part: number): Entry[] {

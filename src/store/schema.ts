@@ -122,6 +122,8 @@ export const MIGRATIONS: readonly string[] = [
 
   -- A part's text is in the order of position, then key, so that a chunk can go between two others.
   ALTER TABLE chunks ADD COLUMN position INTEGER NOT NULL DEFAULT 0;
+  -- How many it holds, so that it can be stepped over. Null in a chunk from format 1.
+  ALTER TABLE chunks ADD COLUMN entries INTEGER;
 
   -- Sessions that the user had removed, and that are not read again. An alias has its session for an owner.
   CREATE TABLE forgotten (

@@ -1,5 +1,6 @@
 // Works out what a part's chunks become when entries are added to it. Nothing that a part has is ever dropped for
 // being gone from its source, and a chunk in which nothing changes is left as it is.
+import { isPossible } from '../core/clock.ts'
 import { type Item, itemOf, itemsOf } from '../core/conversation/item.ts'
 import { type United, unite } from '../core/conversation/union.ts'
 import { LIMITS } from '../core/limits.ts'
@@ -41,6 +42,61 @@ export function appendedText(store: Store, part: number, entries: Entry[]): Text
 
 /** `entries` are what the source has from its start or, with `after`, what follows the reading that it summarises. */
 export function rereadText(store: Store, part: number, entries: Entry[], now: number, after?: Summary): Revision {
+  return repeatedText(store, part, entries, now, after) ?? matchedText(store, part, entries, now, after)
+}
+
+/**
+ * The usual case: `entries` are the very ones that the part has next, and perhaps more after its last. Matching takes
+ * time and memory for every entry of the part, at each step of a long reading, and this takes a chunk at a time.
+ */
+function repeatedText(
+  store: Store,
+  part: number,
+  entries: Entry[],
+  now: number,
+  after?: Summary,
+): Revision | undefined {
+  const [range, another] = after?.absent?.ranges ?? []
+  if (after && (!range || another)) return undefined
+  const start = range?.[0] ?? 0
+  const end = start + entries.length
+  // A first step counts what the part has. The next ones have that from its summary, where `entries` were counted too.
+  let [index, prompts, until] = [0, after?.prompts ?? promptsIn(entries), after?.absent?.until ?? 0]
+  let first = entries.find(isAsked)
+  for (const { key, entries: count } of chunksOf(store, part)) {
+    const isPassed = after && count !== null && (index + count <= start || index >= end)
+    if (isPassed) index += count
+    for (const entry of isPassed ? [] : chunkEntries(store, key)) {
+      const [kind, at, text, estimated] = entry
+      const isTimed = !estimated && isPossible(at, now)
+      const twin = entries[index++ - start]
+      if (twin && (twin[0] !== kind || twin[2] !== text || !(twin[3] || (isTimed && twin[1] === at)))) return undefined
+      if (after) prompts -= Number(twin?.[0] === 'prompt')
+      if (after || twin) continue
+      prompts += Number(kind === 'prompt')
+      until = Math.max(until, isTimed ? at : Number.MAX_SAFE_INTEGER)
+      if (isAsked(entry)) first ??= entry
+    }
+  }
+  if (range && range[1] !== index) return undefined
+  const added = entries.slice(index - start)
+  const absent: Summary['absent'] = end < index ? { ranges: [[end, index]], until } : undefined
+  const facts = { prompts, absent, ...(!after && first && beginning(first)) }
+  return { ...appendedText(store, part, added), facts, from: earliestOf(added) }
+}
+
+const isAsked = ([kind, , text]: Entry): boolean => kind === 'prompt' && text !== ''
+const promptsIn = (entries: Entry[]): number => entries.filter(([kind]) => kind === 'prompt').length
+const beginning = ([, askedAt, text]: Entry): Pick<Summary, 'firstPrompt' | 'askedAt'> => ({
+  firstPrompt: storable(text, LIMITS.firstPromptChars),
+  askedAt,
+})
+
+export function earliestOf(entries: Entry[]): number | undefined {
+  return entries.reduce<number | undefined>((least, [, at]) => Math.min(at, least ?? at), undefined)
+}
+
+function matchedText(store: Store, part: number, entries: Entry[], now: number, after?: Summary): Revision {
   const known = storedItems(store, part, now)
   const isAbsent = absentFrom(after)
   const incoming: Item[] = after ? known.filter((_, index) => !isAbsent(index)) : []
@@ -95,7 +151,7 @@ function revision(known: StoredItem[], united: United[], isAbsent: (each: United
   const first = prompts.find(({ chars }) => chars > 0)
   const facts = {
     prompts: prompts.length,
-    ...(first && { firstPrompt: storable(first.entry()[2], LIMITS.firstPromptChars), askedAt: first.at }),
+    ...(first && beginning(first.entry())),
     absent: ranges.length > 0 ? { ranges, until } : undefined,
   }
   return { ...laidOut(known, items), facts, from }

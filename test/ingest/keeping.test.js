@@ -1,7 +1,10 @@
 // Whatever happens to a client's file, every turn that perch has seen stays, once.
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
+import { promptCount } from '../../src/core/merge.ts'
+import { partsOf } from '../../src/store/parts.ts'
 import { verify } from '../../src/store/repair.ts'
+import { sessionNamed } from '../../src/store/sessions.ts'
 import { createSandbox } from '../support/perch.js'
 import { ID, indexed, REWRITABLE, textsOf, turnAt } from '../support/rewritable.js'
 import { find, idsOf } from '../support/sessions.js'
@@ -38,6 +41,14 @@ describe.each(Object.entries(REWRITABLE))('%s', (name, format) => {
     const { sandbox, texts } = await keptOf([A, B, C], [A, D])
     expect(texts).toEqual(textsOf([A, B, C, D]))
     expect(idsOf(await find(sandbox, 'answer3'))).toEqual([ID])
+  })
+
+  test('a turn that is swapped for one of the same length is noticed', async () => {
+    const [third, fourth] = [3, 4].map((minute) => turnAt(minute, `ask${minute}`, 'and so on.'.repeat(50)))
+    const swapped = turnAt(2.5, 'ask9', 'answer9')
+    expect((await keptOf([A, B, third, fourth], [A, swapped, third, fourth])).texts).toEqual(
+      textsOf([A, B, swapped, third, fourth]),
+    )
   })
 
   test('the same words asked again are another turn', async () => {
@@ -83,6 +94,9 @@ describe.each(Object.entries(REWRITABLE))('%s', (name, format) => {
         const wanted = textsOf(made.filter((turn) => seen.has(turn)))
         const short = (all) => all.map((text) => `${text.slice(0, 12)} ${text.length}`)
         expect(short(isTimed ? texts : texts.toSorted())).toEqual(short(isTimed ? wanted : wanted.toSorted()))
+        const { store } = sandbox.open()
+        const row = sessionNamed(store, format.client, ID)
+        expect(row ? promptCount(partsOf(store, row.key)) : 0).toBeLessThanOrEqual(seen.size)
       }
       verify(sandbox.open().store)
     })

@@ -11,6 +11,12 @@ import { jsonLines } from './sessions.js'
 
 export const sampleId = (digit) => `0000000${digit}-aaaa-4bbb-8ccc-00000000000${digit}`
 
+/** Sets the clock forward: a record from the future would lose its time. */
+function reach(at) {
+  vi.setSystemTime(Math.max(at, Date.now()))
+  onTestFinished(() => vi.useRealTimers())
+}
+
 export function sampled(client, variables) {
   const sandbox = createSandbox({ variables })
   const [{ unpack, expected }] = samplesOf(client)
@@ -30,12 +36,13 @@ export function sampled(client, variables) {
       return Object.fromEntries(all.map((session) => [session.id, session]))
     },
     appendAt(at, path, ...records) {
-      // A record from the future would lose its time.
-      vi.setSystemTime(Math.max(at, Date.now()))
-      onTestFinished(() => vi.useRealTimers())
+      reach(at)
       const file = sandbox.append(path, jsonLines(records))
       utimesSync(file, at / 1000, at / 1000)
     },
-    openAt: async (now, processes) => (await sandbox.status({ machine: fakeMachine(processes), now })).sessions,
+    async openAt(now, processes) {
+      reach(now)
+      return (await sandbox.status({ machine: fakeMachine(processes), now })).sessions
+    },
   }
 }

@@ -64,7 +64,7 @@ function readStore(path: string, database: ClientDatabase, withConversation: boo
   let left = ids.length
   for (const { role, content } of messagesAt(ids)) {
     const isLast = --left === 0
-    const say: Say = (event) => emit(part, isLast ? { ...event, at: changedAt } : event)
+    const say: Say = (event) => emit(part, isLast ? { ...event, at: changedAt, estimated: true } : event)
     readMessage(role, content, calls, say)
   }
   emit(part, { type: 'context', at: changedAt })
