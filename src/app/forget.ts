@@ -58,6 +58,6 @@ function forgottenCalled(all: Forgotten[], ref: string): Forgotten[] {
   if (begun.length === 1) return begun
   const ids = (some: Forgotten[]): string => some.map(({ id }) => id).join(', ')
   if (begun.length > 1) throw new Failure(`more than one forgotten session begins with "${ref}": ${ids(begun)}`)
-  const others = all.length > 0 ? `These are: ${ids(all)}` : 'None is.'
+  const others = all.length > 0 ? `The forgotten ones are ${ids(all)}` : 'Nothing has been forgotten.'
   throw new Failure(`no forgotten session has the id "${ref}". ${others}`)
 }

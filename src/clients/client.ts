@@ -120,8 +120,11 @@ export interface LineFormat<State = unknown> {
   shared?: boolean
   /** Not all its events have a time. Those of each reading's last record then get the file's. */
   untimed?: boolean
-  /** The state is stored as JSON between reads, so a user's text goes into it through `storable`. */
-  start(path: string): State
+  /**
+   * The state is stored as JSON between reads, so a user's text goes into it through `storable`. `session` is the one
+   * that the file held before: a client whose file was deleted under it writes it anew with no header.
+   */
+  start(path: string, session?: string): State
   read(record: Json, state: State, emit: Emit): void
   /**
    * A shortcut for long lines, which are mostly tool output: gives the record without its bulk, or null

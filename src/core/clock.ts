@@ -7,7 +7,7 @@ const EARLIEST = Date.UTC(2020, 0)
 /** This code is no older, so a clock that shows less cannot tell what is in the future. */
 const CLOCK_IS_SET_FROM = Date.UTC(2026, 0)
 /** Clocks that are in order differ by less. */
-const SKEW_MS = 60_000
+export const SKEW_MS = 60_000
 
 /** Any later time is in the future. */
 export function latestPossible(now: number): number {
@@ -36,6 +36,7 @@ export function withoutFutureTimes(summary: Summary, now: number, instead: numbe
   return {
     ...summary,
     ...{ activity, startedAt: fix(summary.startedAt), updatedAt: fix(summary.updatedAt) },
+    ...(summary.updatedAt > latestPossible(now) && { doubtedAt: summary.updatedAt }),
     ...(hooks && { hooks: { ...hooks, last: fixed(hooks.last), openedAt: hooks.openedAt && fix(hooks.openedAt) } }),
     ...(summarised && { summarised: fixed(summarised) }),
     ...(unrecorded && { unrecorded: { ...unrecorded, from: fix(unrecorded.from), until: fix(unrecorded.until) } }),

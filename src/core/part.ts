@@ -23,6 +23,8 @@ export interface Summary extends Context {
   summarised?: Summarised & { at: number }
   /** The entries that its source has no longer, as ranges of indexes, and the time of the latest. */
   absent?: { ranges: [start: number, end: number][]; until: number } | undefined
+  /** The latest time that was set aside for being in the future, where the clock here may have been behind. */
+  doubtedAt?: number | undefined
   /** For a log: the prompts in it that no transcript has. */
   unrecorded?: { prompts: number; first: string; from: number; until: number } | undefined
 }

@@ -1,5 +1,5 @@
 // Gathers one reading's events by part, on top of what the store has of each.
-import { isPossible, withoutFutureTimes } from '../core/clock.ts'
+import { isPossible, SKEW_MS, withoutFutureTimes } from '../core/clock.ts'
 import type { PartRef, SessionEvent } from '../core/events.ts'
 import { LIMITS } from '../core/limits.ts'
 import { isLog } from '../core/merge.ts'
@@ -110,6 +110,9 @@ export class Drafts {
     this.#now = Date.now()
     if (isPossible(at, this.#now)) return event
     open.hasWrongTime = true
+    // The file's own time agrees with the record's.
+    const summary = at > this.#now && at < this.#origin.modifiedAt + SKEW_MS ? open.draft?.summary : undefined
+    if (summary) summary.doubtedAt = Math.max(summary.doubtedAt ?? 0, at)
     const isRecent = open.appends || (at > this.#now && at < this.#now + DAY_MS)
     return { ...event, at: isRecent ? this.#writtenAt() : undefined, estimated: true }
   }

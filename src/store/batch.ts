@@ -144,13 +144,15 @@ export class Batch {
     if (cwd ? cwd !== before.cwd : isHashed) this.#hasNewFolder = true
     const { project, projectPath, worktree } = placeOf(cwd, knownCheckout(this.#store, cwd), merged.repository)
     const title = merged.title ?? (firstPrompt && titleFrom(firstPrompt))
+    const recheckAt = Math.max(0, ...parts.map(({ summary }) => summary.doubtedAt ?? 0))
     const { detail } = decideState(mergedActivity(parts), null, 0)
     this.#store.run(
       `UPDATE sessions SET listed = ?, started_at = ?, updated_at = ?, headless = ?, source_gone = ?, detail = ?,
         project = ?, project_path = ?, cwd = ?, worktree = ?, branch = ?, root = ?, source = ?, title = ?,
-        first_prompt = ? WHERE key = ?`,
+        first_prompt = ?, recheck_at = ? WHERE key = ?`,
       ...[merged.listed, merged.startedAt, merged.updatedAt, merged.headless, merged.sourceGone].map(Number),
-      ...[detail, project, projectPath, cwd, worktree, branch, merged.root, source, title, firstPrompt, before.key],
+      ...[detail, project, projectPath, cwd, worktree, branch, merged.root, source, title, firstPrompt],
+      ...[recheckAt || null, before.key],
     )
 
     const heading = { title, project, branch, cwd, source }

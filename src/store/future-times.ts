@@ -1,29 +1,40 @@
-// Corrects sessions that were stored or dismissed while a clock was ahead. Their entries keep the times they came with.
+// Corrects sessions that were stored or dismissed while a clock was ahead. It may be this clock that is behind, so
+// entries keep the times they came with, and the correction is undone when those times have come.
 import { isPossible, latestPossible, withoutFutureTimes } from '../core/clock.ts'
-import { writeBatch } from './batch.ts'
+import type { Summary } from '../core/part.ts'
+import { type Batch, writeBatch } from './batch.ts'
 import { partEntries } from './chunks.ts'
 import { partsOf } from './parts.ts'
+import { forgetProgressOf } from './sources.ts'
 import type { Store } from './store.ts'
 import { FROM_THE_FUTURE } from './upkeep.ts'
 
 export function correctFutureTimes(store: Store, now: number): void {
   const limit = latestPossible(now)
   store.write(() => {
+    const sessions = store.list<number>(`SELECT json_group_array(DISTINCT key) FROM (${FROM_THE_FUTURE})`, limit, now)
     writeBatch(store, (batch) => {
-      for (const session of store.list<number>(
-        `SELECT json_group_array(DISTINCT key) FROM (${FROM_THE_FUTURE})`,
-        limit,
-      )) {
-        const parts = partsOf(store, session)
-        const times = parts.flatMap(({ key, summary }) => [
-          ...[summary.startedAt, summary.activity.since],
-          ...partEntries(store, key).map(([, at]) => at),
-        ])
-        const latest = times.reduce((most, at) => (isPossible(at, now) ? Math.max(most, at) : most), 0) || now
-        for (const { key, summary } of parts) batch.revisePart(session, key, withoutFutureTimes(summary, now, latest))
-        batch.touch(session)
-      }
+      for (const session of sessions) correctSession(store, batch, session, now)
     })
     store.run('UPDATE sessions SET seen_at = updated_at WHERE seen_at > 0 AND seen_at > ?', limit)
   })
+}
+
+function correctSession(store: Store, batch: Batch, session: number, now: number): void {
+  const parts = partsOf(store, session)
+  const possible = (times: number[]): number[] => times.filter((at) => isPossible(at, now)).sort((a, b) => a - b)
+  const spoken = parts.map(({ key }) => possible(partEntries(store, key).map(([, at]) => at)))
+  const noted = parts.flatMap(({ summary }) => [summary.startedAt, summary.activity.since])
+  const latest = possible([...spoken.flat(), ...noted]).at(-1) ?? now
+  parts.forEach(({ key, summary }, index) => {
+    const { doubtedAt, updatedAt } = summary
+    const hasCome = doubtedAt !== undefined && doubtedAt <= now
+    const startedAt = spoken[index]?.[0] ?? doubtedAt ?? 0
+    const corrected: Summary = hasCome
+      ? { ...summary, doubtedAt: undefined, startedAt, updatedAt: Math.max(updatedAt, doubtedAt) }
+      : summary
+    batch.revisePart(session, key, withoutFutureTimes(corrected, now, latest))
+    if (hasCome) forgetProgressOf(store, store.value<number>('SELECT source FROM parts WHERE key = ?', key) ?? 0)
+  })
+  batch.touch(session)
 }

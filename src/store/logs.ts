@@ -20,7 +20,11 @@ export function lackedByTranscripts(
   const session = store.value<number>('SELECT key FROM sessions WHERE id = ? AND client = ?', id, client)
   if (session === undefined) return entries
   const reachMs = from === undefined ? Number.POSITIVE_INFINITY : QUEUE_MS
-  return unrecorded(entries, recordedSince(store, session, entries, from ?? 0), reachMs)
+  // The rest may follow a prompt from an earlier reading, and is compared once it is stored beside that.
+  const prompts = entries.filter(([kind]) => kind === 'prompt')
+  if (prompts.length === 0) return entries
+  const lacked = new Set(unrecorded(prompts, recordedSince(store, session, prompts, from ?? 0), reachMs))
+  return entries.filter((entry) => entry[0] !== 'prompt' || lacked.has(entry))
 }
 
 /** What becomes of a log now that its session's transcripts or logs have new text. Undefined when it stays as it is. */

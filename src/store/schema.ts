@@ -131,6 +131,9 @@ export const MIGRATIONS: readonly string[] = [
   ) WITHOUT ROWID;
 
   CREATE INDEX sessions_by_seen ON sessions (seen_at) WHERE seen_at > 0;
+  -- When times that were taken for the future have come, so that it may be perch's own clock that was wrong.
+  ALTER TABLE sessions ADD COLUMN recheck_at INTEGER;
+  CREATE INDEX sessions_to_recheck ON sessions (recheck_at) WHERE recheck_at IS NOT NULL;
 
   -- The pid namespace in which the pids were seen. Null is the reader's own.
   ALTER TABLE sightings ADD COLUMN pid_space TEXT;

@@ -13,14 +13,15 @@ export interface Upkeep {
   hasFutureTimes: number
 }
 
-/** Each half is one step in an index. */
+/** The sessions whose times need correcting at `?2`, when `?1` is the latest possible. Each line is one step in an index. */
 export const FROM_THE_FUTURE = `SELECT key FROM sessions WHERE listed AND updated_at > ?1
-  UNION ALL SELECT key FROM sessions WHERE seen_at > 0 AND seen_at > ?1`
+  UNION ALL SELECT key FROM sessions WHERE seen_at > 0 AND seen_at > ?1
+  UNION ALL SELECT key FROM sessions WHERE recheck_at <= ?2`
 
 export function dueUpkeep(store: Store, now: number): Upkeep {
   const sql = `SELECT min(masking) AS masking, max(unscrubbed) AS unscrubbed, EXISTS (${FROM_THE_FUTURE}) AS hasFutureTimes
     FROM upkeep`
-  return store.get<Upkeep>(sql, latestPossible(now)) as Upkeep
+  return store.get<Upkeep>(sql, latestPossible(now), now) as Upkeep
 }
 
 export function markUnscrubbed(store: Store): void {

@@ -72,3 +72,22 @@ test("what was stored while this machine's clock was ahead is corrected once the
   expect(store.value('SELECT max(seen_at) FROM sessions')).toBeLessThan(Date.now())
   expect(await indexed(sandbox, 'claude')).toEqual(textsOf(turns))
 })
+
+test.each(['before', 'after'])(
+  "a session that is first read %s this machine's clock falls behind gets its times back",
+  async (when) => {
+    const sandbox = createSandbox()
+    const at = Date.now() - 3_600_000
+    const { id } = addClaude(sandbox, { at })
+    if (when === 'before') await find(sandbox)
+    onTestFinished(() => vi.useRealTimers())
+    vi.setSystemTime(at - 30 * 86_400_000)
+    await find(sandbox)
+    vi.useRealTimers()
+    expect(sandbox.json('show', id, '--full')).toMatchObject({
+      startedAt: at,
+      updatedAt: at,
+      messages: [{ at }, { at }],
+    })
+  },
+)

@@ -2,13 +2,11 @@
 import { rmSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { updateIndex } from '../../src/app/indexing.ts'
-import { conversationOf } from '../../src/app/sessions/conversation.ts'
-import { filteredKeys, sessionAt } from '../../src/store/sessions.ts'
 import { AT, CWD } from '../support/claude.js'
 import { payloadOf, spoolHook } from '../support/hooks.js'
 import { createSandbox } from '../support/perch.js'
 import { loadRecording, recordingNames } from '../support/recordings.js'
-import { ID, indexed, REWRITABLE, textsOf, turnAt } from '../support/rewritable.js'
+import { conversations, ID, indexed, REWRITABLE, textsOf, turnAt } from '../support/rewritable.js'
 import { find, jsonLines } from '../support/sessions.js'
 
 const claude = REWRITABLE['Claude Code lines']
@@ -62,6 +60,7 @@ test.each([
   ['a paste', ['Fix [Pasted text #1 +2 lines] please'], 'Fix one\ntwo\nthree please'],
   ['nothing but a paste', ['[Pasted text #1 +2 lines]'], 'one\ntwo\nthree'],
   ['two queued prompts that were sent as one', ['first this', 'then that'], 'first this\nthen that'],
+  ['what an earlier version masked', ['use sk-learn-notes now'], 'use [masked] now'],
   ['other white space', ['  tidy up\n'], 'tidy up'],
 ])("the history's spelling of %s is no second prompt", async (_, lines, recorded) => {
   const sandbox = createSandbox()
@@ -102,13 +101,18 @@ test('a turn that only the hooks saw stays when a transcript appears', async () 
   expect(await indexed(sandbox, 'claude')).toEqual(textsOf([A, B]))
 })
 
-async function conversations(sandbox) {
-  const perch = sandbox.open()
-  await updateIndex(perch)
-  const rows = filteredKeys(perch.store, {}).map((key) => sessionAt(perch.store, key))
-  const texts = (key) => conversationOf(perch, key).messages.map(({ kind, text }) => `${kind} ${text}`)
-  return Object.fromEntries(rows.filter(({ source }) => source).map(({ id, key }) => [id, texts(key)]))
-}
+test('a reply that only the hooks saw is kept, though an earlier turn had the same', async () => {
+  const sandbox = createSandbox()
+  const turns = [1, 2].map((minute) => turnAt(minute, 'yes', 'Done.'))
+  claude.write(sandbox, 0, turns.slice(0, 1))
+  for (const { at, prompt, reply } of turns) {
+    spoolHook(sandbox, payloadOf('UserPromptSubmit', { session_id: ID, prompt }), { at: at + 100 })
+    await indexed(sandbox, 'claude')
+    spoolHook(sandbox, payloadOf('Stop', { session_id: ID, last_assistant_message: reply }), { at: at + 9000 })
+    await indexed(sandbox, 'claude')
+  }
+  expect(await indexed(sandbox, 'claude')).toEqual(textsOf(turns))
+})
 
 test.each(recordingNames())('%s, followed as it ran with its hooks and history, has nothing twice', async (name) => {
   const { hooks, timeline, unpack, cutTo } = loadRecording(name)

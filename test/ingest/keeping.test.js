@@ -1,4 +1,5 @@
 // Whatever happens to a client's file, every turn that perch has seen stays, once.
+import { readFileSync } from 'node:fs'
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { promptCount } from '../../src/core/merge.ts'
@@ -6,7 +7,8 @@ import { partsOf } from '../../src/store/parts.ts'
 import { verify } from '../../src/store/repair.ts'
 import { sessionNamed } from '../../src/store/sessions.ts'
 import { createSandbox } from '../support/perch.js'
-import { ID, indexed, REWRITABLE, textsOf, turnAt } from '../support/rewritable.js'
+import { loadRecording } from '../support/recordings.js'
+import { conversations, ID, indexed, REWRITABLE, textsOf, turnAt } from '../support/rewritable.js'
 import { find, idsOf } from '../support/sessions.js'
 
 const RUNS = { seed: 11, numRuns: process.env.PERCH_FAULTS === 'long' ? 400 : 20 }
@@ -49,6 +51,23 @@ describe.each(Object.entries(REWRITABLE))('%s', (name, format) => {
     expect((await keptOf([A, B, third, fourth], [A, swapped, third, fourth])).texts).toEqual(
       textsOf([A, B, swapped, third, fourth]),
     )
+  })
+
+  test.each([
+    ['in a second file that goes on from the first', (sandbox, turns) => format.write(sandbox, 1, turns)],
+    ['in place of the first', (sandbox, turns) => format.write(sandbox, 0, [A, ...turns])],
+  ])('a turn that is taken back and asked again %s is there twice', async (_, write) => {
+    const sandbox = createSandbox()
+    const [first, again] = [turnAt(2, 'yes', 'Done.'), turnAt(4, 'yes', isTimed ? 'Done.' : 'More.')]
+    format.write(sandbox, 0, [A, first, C])
+    await indexed(sandbox, format.client)
+    write(sandbox, [again])
+    expect((await indexed(sandbox, format.client)).sort()).toEqual(textsOf([A, first, C, again]).sort())
+  })
+
+  test('a copy with new times and no beginning adds nothing twice', async () => {
+    const later = (turn) => ({ ...turn, at: turn.at + 3_600_000 })
+    expect((await keptOf([A, B, C], [B, C, D].map(later))).texts).toEqual(textsOf([A, B, C, D]))
   })
 
   test('the same words asked again are another turn', async () => {
@@ -102,4 +121,45 @@ describe.each(Object.entries(REWRITABLE))('%s', (name, format) => {
     })
     await fc.assert(property, RUNS)
   })
+})
+
+test('turns that a file has twice are shown once', async () => {
+  const sandbox = createSandbox()
+  REWRITABLE['Claude Code lines'].write(sandbox, 0, [A, B, A, B, C])
+  expect(await indexed(sandbox, 'claude')).toEqual(textsOf([A, B, C]))
+})
+
+// A client whose transcript is deleted under it goes on in a file with no header, perhaps in the middle of a turn.
+test.each(['claude', 'codex', 'copilot', 'gemini', 'pi', 'qwen'])(
+  "%s's recorded transcripts give the same in two halves as whole",
+  async (name) => {
+    const [plain, halved] = [createSandbox(), createSandbox()]
+    for (const { home } of [plain, halved]) loadRecording(name).unpack(home)
+    const whole = await conversations(plain)
+    const files = (await find(plain, '', { limit: '100' })).flatMap(({ source }) => source ?? [])
+    const cut = files.map((path) => {
+      const lines = readFileSync(path, 'utf8').split(/(?<=\n)/)
+      const half = Math.ceil(lines.length / 2)
+      return { path: path.replace(plain.home, halved.home), head: lines.slice(0, half), tail: lines.slice(half) }
+    })
+    const put = (linesOf) => {
+      for (const each of cut) halved.write(each.path, linesOf(each).join(''))
+      return conversations(halved)
+    }
+    await put(({ head }) => head)
+    const spoken = (all) => Object.values(all).map((texts) => texts.filter((text) => /^(prompt|reply)/.test(text)))
+    expect(spoken(await put(({ tail }) => tail)).sort()).toEqual(spoken(whole).sort())
+    expect(await put(({ head, tail }) => [...head, ...tail])).toEqual(whole)
+  },
+)
+
+test("a file's end, read before its beginning, still comes last", async () => {
+  const sandbox = createSandbox()
+  const path = REWRITABLE['Claude Code lines'].write(sandbox, 0, [A, B, C])
+  const lines = readFileSync(path, 'utf8').split(/(?<=\n)/)
+  for (const some of [lines.slice(3), lines.slice(0, 3)]) {
+    sandbox.write(path, some.join(''))
+    await indexed(sandbox, 'claude')
+  }
+  expect(await indexed(sandbox, 'claude')).toEqual(textsOf([A, B, C]))
 })

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { createDatabase } from '../../bench/history/opencode.mjs'
 import { updateIndex } from '../../src/app/indexing.ts'
 import { conversationOf } from '../../src/app/sessions/conversation.ts'
-import { sessionNamed } from '../../src/store/sessions.ts'
+import { filteredKeys, sessionAt, sessionNamed } from '../../src/store/sessions.ts'
 import { AT, CWD, reply, typed } from './claude.js'
 import { event, header, idAt } from './codex.js'
 import { jsonLines } from './sessions.js'
@@ -109,4 +109,13 @@ export async function indexed(sandbox, client, options) {
   await updateIndex(perch, options)
   const row = sessionNamed(perch.store, client, ID)
   return row ? conversationOf(perch, row.key).messages.map(({ text }) => text) : []
+}
+
+/** The same of every session that has a transcript, by id. */
+export async function conversations(sandbox) {
+  const perch = sandbox.open()
+  await updateIndex(perch)
+  const rows = filteredKeys(perch.store, {}).map((key) => sessionAt(perch.store, key))
+  const texts = (key) => conversationOf(perch, key).messages.map(({ kind, text }) => `${kind} ${text}`)
+  return Object.fromEntries(rows.filter(({ source }) => source).map(({ id, key }) => [id, texts(key)]))
 }

@@ -1,7 +1,7 @@
 // One session's text.
 import { isPossible } from '../../core/clock.ts'
 import { interleaved, QUEUE_MS, unrecorded } from '../../core/conversation/logs.ts'
-import { unionOf } from '../../core/conversation/union.ts'
+import { unionOf, withoutReplays } from '../../core/conversation/union.ts'
 import type { Role, Todo } from '../../core/events.ts'
 import { copies, mergedActivity, type Part } from '../../core/merge.ts'
 import type { Entry, EntryKind } from '../../core/part.ts'
@@ -56,7 +56,7 @@ export function conversationOf({ store }: Perch, session: number): Conversation 
 function messagesOf(store: Store, parts: Part[], agent: string): Message[] {
   const now = Date.now()
   const textsOf = (role: Role): Entry[][] => copies(parts, role, agent).map(({ key }) => partEntries(store, key))
-  const recorded = withPossibleTimes(unionOf(textsOf(agent ? 'subagent' : 'transcript'), now), now)
+  const recorded = withoutReplays(withPossibleTimes(unionOf(textsOf(agent ? 'subagent' : 'transcript'), now), now))
   // What the transcripts have was taken out of the logs as they were stored, but two logs may share the rest.
   const logged = [...textsOf('hooks'), ...textsOf('history')].reduce(
     (all, log) => interleaved(all, unrecorded(withPossibleTimes(log, now), all, QUEUE_MS), ([, at]) => at),

@@ -16,6 +16,8 @@ const HINTS = 10_000
 
 interface Reader extends Conversation {
   path: string
+  /** Stands in for a header that is missing. */
+  earlier?: string | undefined
   /** Set by the header. */
   part?: PartRef | undefined
   hasFolder?: boolean
@@ -23,9 +25,10 @@ interface Reader extends Conversation {
 
 export const transcript: LineFormat<Reader> = {
   kind: 'lines',
-  start: (path) => ({ path, recent: [] }),
+  start: (path, earlier) => ({ path, earlier, recent: [] }),
   read(record, reader, emit) {
-    if (!reader.part) return readWhole(documentOf(record, MESSAGES), reader, emit)
+    if (!reader.part && record.sessionId) return readWhole(documentOf(record, MESSAGES), reader, emit)
+    if (!reader.part) readWhole(documentOf({ sessionId: reader.earlier }, MESSAGES), reader, emit)
     const say = sayer(reader, emit)
     readMessage(record, reader, say)
     const set = object(record.$set)

@@ -7,6 +7,8 @@ import { textOf } from '../shared/records.ts'
 
 interface State {
   session?: string | undefined
+  /** Stands in for a header that is missing. */
+  named: string | undefined
   /** A fork begins with its parent's entries, which keep their times. */
   forkedAt?: number | undefined
   /** Edits with no result yet. */
@@ -15,16 +17,18 @@ interface State {
   failed?: string | undefined
 }
 
+const NAMED = /\dZ_([^/\\]+)\.jsonl$/
+
 export const transcript: LineFormat<State> = {
   kind: 'lines',
-  start: () => ({ edits: [] }),
+  start: (path, session) => ({ edits: [], named: session ?? NAMED.exec(path)?.[1] }),
   read(record, state, emit) {
     const at = time(record.timestamp)
     if (record.type === 'session' && !state.session) {
       state.session = string(record.id)
       if (record.parentSession) state.forkedAt = at
     }
-    const { session, forkedAt } = state
+    const { session = state.named, forkedAt } = state
     if (!session || (at && forkedAt && at < forkedAt)) return
     for (const event of eventsOf(record, state)) emit({ session, role: 'transcript' }, { ...event, at })
   },

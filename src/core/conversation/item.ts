@@ -1,7 +1,7 @@
 // An entry as it is compared with others. Its text is loaded on demand: a conversation can be larger than memory.
 import { isPossible } from '../clock.ts'
 import type { Entry, EntryKind } from '../part.ts'
-import { MASK } from '../secrets.ts'
+import { MASK } from '../secrets/values.ts'
 
 export interface Item {
   kind: EntryKind
@@ -73,4 +73,19 @@ export function fitsPieces(text: string, pieces: string[]): boolean {
     from = at + piece.length
   }
   return text.endsWith(last) && text.length - last.length >= from
+}
+
+/** The same for entries that are beyond doubt one. */
+export function timeAndText({ timed, at, digest }: Item): string | undefined {
+  return timed ? `${at} ${digest}` : undefined
+}
+
+/** Leaves out those with no key. */
+export function grouped<Each>(all: Each[], keyOf: (each: Each) => string | undefined): Map<string | undefined, Each[]> {
+  const groups = new Map<string | undefined, Each[]>()
+  for (const each of all) {
+    const key = keyOf(each)
+    if (key !== undefined && !groups.get(key)?.push(each)) groups.set(key, [each])
+  }
+  return groups
 }

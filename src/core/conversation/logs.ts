@@ -2,6 +2,7 @@
 // its own spelling of a prompt, and counts only for what the transcripts lack.
 import { CLOCK_SLACK_MS } from '../fusion.ts'
 import type { Entry } from '../part.ts'
+import { MASK } from '../secrets/values.ts'
 import { oneLine } from '../text.ts'
 import { fitsPieces } from './item.ts'
 
@@ -12,10 +13,26 @@ export const LOG_SLACK_MS = CLOCK_SLACK_MS + 2000
 /** What a prompt history has in place of a paste or a picture, and what stands for a secret. */
 const PLACEHOLDER = /\[[^[\]\n]{1,80}\]/
 
-/** The entries of `log` that `recorded` lacks. The same words count as another entry when more than `reachMs` apart. */
+/**
+ * The entries of `log` that `recorded` lacks. The same prompt counts as another when more than `reachMs` apart.
+ * What follows a prompt that is lacking is not looked for in the turns before it.
+ */
 export function unrecorded(log: Entry[], recorded: Entry[], reachMs: number): Entry[] {
-  const kinds = new Set(log.map(([kind]) => kind))
-  const records = recorded.filter(([kind]) => kinds.has(kind))
+  const left = new Set(unmatched(prompts(log), prompts(recorded), reachMs, () => 0))
+  const turnBegan = new Map<Entry, number>()
+  let beganAt = 0
+  for (const entry of log) {
+    if (left.has(entry)) beganAt = entry[1]
+    else turnBegan.set(entry, beganAt)
+  }
+  const notBefore = (entry: Entry): number => (turnBegan.get(entry) ?? 0) - 1000
+  for (const entry of unmatched(others(log), others(recorded), QUEUE_MS, notBefore)) left.add(entry)
+  return log.filter((entry) => left.has(entry))
+}
+
+function unmatched(log: Entry[], records: Entry[], reachMs: number, notBefore: (entry: Entry) => number): Entry[] {
+  if (log.length === 0) return log
+  const isInTurn = (entry: Entry, [, at, , estimated]: Entry): boolean => estimated === true || at >= notBefore(entry)
   const byText = new Map<string, Entry[]>()
   const nameOf = ([kind, , text]: Entry): string => `${kind} ${oneLine(text)}`
   for (const record of records) if (!byText.get(nameOf(record))?.push(record)) byText.set(nameOf(record), [record])
@@ -24,7 +41,9 @@ export function unrecorded(log: Entry[], recorded: Entry[], reachMs: number): En
   const claimed = new Set<Entry>()
   const without = (entries: Entry[], candidates: (entry: Entry) => Entry[], withinMs: number): Entry[] =>
     entries.filter((entry) => {
-      const match = candidates(entry).find((record) => !claimed.has(record) && distance(entry, record) <= withinMs)
+      const match = candidates(entry).find(
+        (record) => !claimed.has(record) && distance(entry, record) <= withinMs && isInTurn(entry, record),
+      )
       return !(match && claimed.add(match))
     })
   const equal = (entry: Entry): Entry[] => byText.get(nameOf(entry)) ?? []
@@ -32,12 +51,22 @@ export function unrecorded(log: Entry[], recorded: Entry[], reachMs: number): En
   for (const withinMs of [1000, LOG_SLACK_MS, QUEUE_MS, reachMs].filter((ms) => ms <= reachMs)) {
     left = without(left, equal, withinMs)
   }
+  // An earlier version may have masked what today's rules leave.
+  const masked = records.filter(([, , text]) => text.includes(MASK))
   const expanded = (entry: Entry): Entry[] =>
-    PLACEHOLDER.test(entry[2]) ? records.filter((record) => mayFollow(entry, record) && expands(entry, record)) : []
+    (PLACEHOLDER.test(entry[2]) ? records : masked).filter(
+      (record) => mayFollow(entry, record) && (expands(entry, record, PLACEHOLDER) || expands(record, entry, MASK)),
+    )
   for (const withinMs of [LOG_SLACK_MS, Math.min(reachMs, QUEUE_MS)]) left = without(left, expanded, withinMs)
   const unclaimed = records.filter((record) => !claimed.has(record))
-  return left.filter((entry) => !unclaimed.some((record) => overlaps(entry, record, Math.min(reachMs, QUEUE_MS))))
+  return left.filter(
+    (entry) =>
+      !unclaimed.some((record) => isInTurn(entry, record) && overlaps(entry, record, Math.min(reachMs, QUEUE_MS))),
+  )
 }
+
+const prompts = (entries: Entry[]): Entry[] => entries.filter(([kind]) => kind === 'prompt')
+const others = (entries: Entry[]): Entry[] => entries.filter(([kind]) => kind !== 'prompt')
 
 /** Nothing is known of the distance to an estimated time. */
 function distance([, at]: Entry, [, recordedAt, , estimated]: Entry): number {
@@ -48,8 +77,9 @@ function mayFollow([kind, at]: Entry, [recordedKind, recordedAt, , estimated]: E
   return kind === recordedKind && (estimated === true || recordedAt >= at - LOG_SLACK_MS)
 }
 
-function expands([, , text]: Entry, [, , recorded]: Entry): boolean {
-  return fitsPieces(oneLine(recorded), text.split(PLACEHOLDER).map(oneLine))
+function expands([, , short]: Entry, [, , long]: Entry, gap: RegExp | string): boolean {
+  const pieces = short.split(gap).map(oneLine)
+  return pieces.length > 1 && fitsPieces(oneLine(long), pieces)
 }
 
 /** Queued prompts are recorded as one, and a hook has the whole of a reply that was recorded in pieces. */

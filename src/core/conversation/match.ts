@@ -1,6 +1,7 @@
 // Tells which entries of two readings of one conversation are the same. Records have no id that every client keeps,
 // so turns are matched by their words and times, from the surest sign to the least, and then the entries within them.
-import { areVersions, type Item } from './item.ts'
+import { areVersions, grouped, type Item, timeAndText } from './item.ts'
+import { restamped } from './restamped.ts'
 
 /** A prompt and what follows it. A reading's first turn is what comes before any prompt, and is often empty. */
 interface Turn {
@@ -10,16 +11,16 @@ interface Turn {
   twin?: Turn
 }
 
-/** Two turns with this much in common are one turn that was copied, whatever their times say. */
-const NO_COINCIDENCE_CHARS = 200
+const CALL_MS = 10 * 60_000
 
 /** Maps each entry of `incoming` to the same entry of `known`. An item that is in both lists is its own match. */
 export function matchEntries(known: Item[], incoming: Item[]): Map<Item, Item> {
   const matching = new Matching()
   const isKnown = new Set(known)
   for (const item of incoming) if (isKnown.has(item)) matching.add(item, item)
+  for (const [item, twin] of restamped(known, incoming)) matching.add(twin, item)
   const [before, after] = [turnsOf(known), turnsOf(incoming)]
-  matchTurns(before, after)
+  matchTurns(before, after, matching.matches)
   for (const { prompt, twin } of after) if (prompt && twin?.prompt) matching.add(twin.prompt, prompt)
 
   const pairs = [...after.flatMap((turn): Pair[] => (turn.twin ? [[turn.twin, turn]] : [])), ...cutPairs(before, after)]
@@ -34,7 +35,6 @@ export function matchEntries(known: Item[], incoming: Item[]): Map<Item, Item> {
 type Pair = [known: Turn, incoming: Turn]
 type KeyOf<Each> = (each: Each) => string | undefined
 
-const timeAndText: KeyOf<Item> = ({ timed, at, digest }) => (timed ? `${at} ${digest}` : undefined)
 const haveOneTime = (a: Item, b: Item): boolean => a.timed && b.timed && a.at === b.at
 const mayHaveOneTime = (a: Item, b: Item): boolean => !a.timed || !b.timed || a.at === b.at
 
@@ -84,12 +84,13 @@ function turnsOf(items: Item[]): Turn[] {
 
 type Asked = Turn & { prompt: Item }
 
-function matchTurns(before: Turn[], after: Turn[]): void {
+function matchTurns(before: Turn[], after: Turn[], matches: Map<Item, Item>): void {
   const asked = (turns: Turn[]): Asked[] => turns.filter((turn): turn is Asked => turn.prompt !== undefined)
   const [known, incoming] = [asked(before), asked(after)]
-  const latest = known.reduce((at, { prompt }) => (prompt.timed ? Math.max(at, prompt.at) : at), 0)
+  const knownTimes = new Set(known.flatMap(({ prompt }) => (prompt.timed ? prompt.at : [])))
+  const sharesTime = ({ index, prompt }: Asked): boolean =>
+    [-1, 1].some((step) => after[index + step]?.prompt?.at === prompt.at)
   const words = ({ prompt, body }: Asked): string => [prompt, ...body].map(({ digest }) => digest).join(' ')
-  const chars = ({ body }: Turn): number => body.reduce((sum, item) => sum + item.chars, 0)
   const beginAlike = ({ body: [a] }: Turn, { body: [b] }: Turn): boolean =>
     !a || !b || a.digest === b.digest || areVersions(a, b)
 
@@ -109,30 +110,18 @@ function matchTurns(before: Turn[], after: Turn[]): void {
       previous = turn.twin?.index ?? previous
     }
   }
-  const byItem = new Map(known.map((turn) => [turn.prompt, turn]))
+  const byItem = new Map<Item | undefined, Turn>(known.map((turn) => [turn.prompt, turn]))
   for (const turn of incoming) {
-    const twin = byItem.get(turn.prompt)
+    const twin = byItem.get(matches.get(turn.prompt))
     if (twin) [turn.twin, twin.twin] = [twin, turn]
   }
   match((turn) => (turn.prompt.timed ? `${turn.prompt.at} ${words(turn)}` : undefined))
   match(({ prompt }) => timeAndText(prompt))
-  // A short turn that is later than all that is known is the same thing asked again, as "continue" often is.
-  match(words, (old, turn) => {
-    if (mayHaveOneTime(old.prompt, turn.prompt)) return true
-    return chars(turn) >= NO_COINCIDENCE_CHARS || (chars(turn) > 0 && turn.prompt.at <= latest)
-  })
-  // Two readings that open with the same few turns are copies, though one was given new times.
-  const differsAt = known.findIndex((old, at) => {
-    const turn = incoming[at]
-    return turn?.prompt.digest !== old.prompt.digest || !beginAlike(old, turn)
-  })
-  const opening = differsAt < 0 ? known : known.slice(0, differsAt)
-  const copied = new Set(opening.map(({ prompt }) => prompt.digest)).size > 1 ? opening.length : 0
+  // The same words at another time were asked again, as "continue" often is. But no turn has the time of another.
+  match(words, (old, turn) => mayHaveOneTime(old.prompt, turn.prompt) || knownTimes.has(turn.prompt.at))
   match(
     ({ prompt }) => prompt.digest,
-    (old, turn) =>
-      (mayHaveOneTime(old.prompt, turn.prompt) || (old.index === turn.index && old.index <= copied)) &&
-      beginAlike(old, turn),
+    (old, turn) => (mayHaveOneTime(old.prompt, turn.prompt) || sharesTime(turn)) && beginAlike(old, turn),
   )
   match(
     () => '',
@@ -161,9 +150,15 @@ function cutPairs(before: Turn[], after: Turn[]): Pair[] {
 function matchBodies(matching: Matching, old: Turn, turn: Turn): void {
   const isOneTurn = old.twin === turn
   const wasCopied = isOneTurn && old.prompt?.at !== turn.prompt?.at
+  // A call that a cut goes through is known by its start in one reading, and by its end in the other.
+  const isCutCall = (a: Item, b: Item): boolean =>
+    Math.abs(a.at - b.at) < CALL_MS && ((!old.prompt && a === old.body[0]) || (!turn.prompt && b === turn.body[0]))
   // A reply's time can move while it is streamed. A command with another time was run again.
   const mayBeOne = (a: Item, b: Item): boolean =>
-    wasCopied || mayHaveOneTime(a, b) || (a.kind === 'reply' && (isOneTurn || !(old.prompt || turn.prompt)))
+    wasCopied ||
+    mayHaveOneTime(a, b) ||
+    isCutCall(a, b) ||
+    (a.kind === 'reply' && (isOneTurn || !(old.prompt || turn.prompt)))
   matching.addEqual(old.body, turn.body, ({ digest }) => digest, mayBeOne)
 
   const lastReplies = [old, turn].map(({ body }) => body.findLast(({ kind }) => kind === 'reply'))
@@ -174,13 +169,4 @@ function matchBodies(matching: Matching, old: Turn, turn: Turn): void {
     ({ kind }) => kind,
     (a, b) => (haveOneTime(a, b) || mayDiffer(a) || mayDiffer(b)) && mayBeOne(a, b) && areVersions(a, b),
   )
-}
-
-function grouped<Each>(all: Each[], keyOf: KeyOf<Each>): Map<string | undefined, Each[]> {
-  const groups = new Map<string | undefined, Each[]>()
-  for (const each of all) {
-    const key = keyOf(each)
-    if (key !== undefined && !groups.get(key)?.push(each)) groups.set(key, [each])
-  }
-  return groups
 }

@@ -39,6 +39,21 @@ export function unionOf(copies: Entry[][], now: number): Entry[] {
     .map((item) => item.entry())
 }
 
+/** Leaves out what a file says a second time: entries that go back to a time, and a text, that it has had. */
+export function withoutReplays(entries: Entry[]): Entry[] {
+  const seen = new Map<number, Entry[]>()
+  let [latest, isReplaying] = [0, false]
+  return entries.filter((entry) => {
+    const [kind, at, text, estimated] = entry
+    if (estimated) return true
+    const mayRepeat = at < latest || (isReplaying && at === latest)
+    isReplaying = mayRepeat && seen.get(at)?.some((other) => other[0] === kind && other[2] === text) === true
+    if (!isReplaying && !seen.get(at)?.push(entry)) seen.set(at, [entry])
+    latest = Math.max(latest, at)
+    return !isReplaying
+  })
+}
+
 /** The new items, by the index of the known one that they go before. */
 function placesOfNew(
   known: Item[],
@@ -48,6 +63,8 @@ function placesOfNew(
 ): Map<number, Item[]> {
   const indexes = new Map(known.map((item, index) => [item, index]))
   const places = new Map<number, Item[]>()
+  const firstPrompt = known.findIndex(({ kind }) => kind === 'prompt')
+  const isHeadless = (place: number): boolean => firstPrompt < 0 || place < firstPrompt
   let [place, furthest, isInNewTurn] = [0, 0, false]
   for (const item of incoming) {
     const twin = matches.get(item)
@@ -58,10 +75,19 @@ function placesOfNew(
       const beginsTurn = item.kind === 'prompt'
       if (beginsTurn) place = furthest
       // Past what only the known reading has, as far as that came first. A turn is never split by another.
-      for (let next = known[place]; next && !twins.has(next) && (beginsTurn || !isInNewTurn); next = known[++place]) {
+      for (
+        let next = known[place];
+        next && !twins.has(next) && (beginsTurn || !isInNewTurn || (isHeadless(place) && next.timed && item.timed));
+        next = known[++place]
+      ) {
         const isLater = next.timed && item.timed && next.at > item.at
         const isOtherTurn = next.kind === 'prompt'
-        if (beginsTurn ? isOtherTurn && isLater : isLater || (isOtherTurn && place > 0 && !next.timed)) break
+        if (
+          beginsTurn
+            ? isLater && (isOtherTurn || isHeadless(place))
+            : isLater || (isOtherTurn && place > 0 && !next.timed)
+        )
+          break
       }
       isInNewTurn ||= beginsTurn
       if (!places.get(place)?.push(item)) places.set(place, [item])
