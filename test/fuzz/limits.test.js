@@ -141,8 +141,8 @@ test.each([
 test('a file is edited near its limit, and left as it is when it is past it or would be', () => {
   const { write, run } = capped()
   const edit = (bytes) => {
-    const path = write('AGENTS.md', '# Notes'.padEnd(bytes, '.'))
-    return [run('init').status, fs.statSync(path).size > bytes]
+    const path = write('shop/AGENTS.md', '# Notes'.padEnd(bytes, '.'))
+    return [run('init', 'shop').status, fs.statSync(path).size > bytes]
   }
   const sizes = [-20_000, 0, 1].map((more) => LIMITS.userFileBytes + more)
   expect(sizes.map(edit).join(' ')).toBe('0,true 1,false 1,false')

@@ -80,7 +80,9 @@ function placesOfNew(
         next && !twins.has(next) && (beginsTurn || !isInNewTurn || (isHeadless(place) && next.timed && item.timed));
         next = known[++place]
       ) {
-        const isLater = next.timed && item.timed && next.at > item.at
+        // What has lost its prompt cannot be older than that prompt, but may share its time.
+        const isLater =
+          next.timed && item.timed && (next.at > item.at || (next.at === item.at && beginsTurn && isHeadless(place)))
         const isOtherTurn = next.kind === 'prompt'
         if (
           beginsTurn
