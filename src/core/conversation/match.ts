@@ -11,8 +11,7 @@ interface Turn {
   twin?: Turn
 }
 
-/** How many calls may be under way where a file is cut, and for how long. */
-const CALLS_AT_ONCE = 4
+/** Few calls take longer. */
 const CALL_MS = 10 * 60_000
 
 /** Maps each entry of `incoming` to the same entry of `known`. An item that is in both lists is its own match. */
@@ -153,10 +152,8 @@ function matchBodies(matching: Matching, old: Turn, turn: Turn): void {
   const isOneTurn = old.twin === turn
   const wasCopied = isOneTurn && old.prompt?.at !== turn.prompt?.at
   // A call that a cut goes through is known by its start in one reading, and by its end in the other.
-  const cutCalls = new Set([old, turn].flatMap(({ prompt, body }) => (prompt ? [] : body.slice(0, CALLS_AT_ONCE))))
-  const isCutCall = (a: Item, b: Item): boolean =>
-    Math.abs(a.at - b.at) < CALL_MS && Boolean(old.prompt || turn.prompt) && (cutCalls.has(a) || cutCalls.has(b))
-  // A reply's time can move while it is streamed. A command with another time was run again.
+  const isCutCall = (a: Item, b: Item): boolean => a.kind !== 'reply' && Math.abs(a.at - b.at) < CALL_MS
+  // A reply's time can move while it is streamed.
   const mayBeOne = (a: Item, b: Item): boolean =>
     wasCopied ||
     mayHaveOneTime(a, b) ||

@@ -1,6 +1,6 @@
 // From transcripts through the store, on a clock of the test's own.
 import fc from 'fast-check'
-import { expect, test } from 'vitest'
+import { beforeEach, expect, test, vi } from 'vitest'
 import { updateIndex } from '../../../src/app/indexing.ts'
 import { energyAndLevel, petReport } from '../../../src/app/pet/pet.ts'
 import { vigil } from '../../../src/app/pet/witness.ts'
@@ -9,12 +9,18 @@ import { createSandbox } from '../../support/perch.js'
 
 const MINUTE = 60_000
 const DAY = 1440
+const MIDNIGHT = new Date().setHours(48, 0, 0, 0)
+
+// The records are read later still, or they would be from the future.
+beforeEach(() => {
+  vi.setSystemTime(MIDNIGHT + 1000 * DAY * MINUTE)
+  return () => vi.useRealTimers()
+})
 
 /** Times are minutes from a midnight after the first run. */
 function newCat() {
   const sandbox = createSandbox()
-  const midnight = new Date().setHours(48, 0, 0, 0)
-  const timeOf = (minute) => midnight + minute * MINUTE
+  const timeOf = (minute) => MIDNIGHT + minute * MINUTE
   const at = (minute) => sandbox.open({ now: timeOf(minute) })
   at(0)
   function add(minute, row) {
