@@ -89,8 +89,8 @@ function matchTurns(before: Turn[], after: Turn[], matches: Map<Item, Item>): vo
   const asked = (turns: Turn[]): Asked[] => turns.filter((turn): turn is Asked => turn.prompt !== undefined)
   const [known, incoming] = [asked(before), asked(after)]
   const knownTimes = new Set(known.flatMap(({ prompt }) => (prompt.timed ? prompt.at : [])))
-  const sharesTime = ({ index, prompt }: Asked): boolean =>
-    [-1, 1].some((step) => after[index + step]?.prompt?.at === prompt.at)
+  const sharesTime = (turns: Turn[], { index, prompt }: Asked): boolean =>
+    [-1, 1].some((step) => turns[index + step]?.prompt?.at === prompt.at)
   const words = ({ prompt, body }: Asked): string => [prompt, ...body].map(({ digest }) => digest).join(' ')
   const beginAlike = ({ body: [a] }: Turn, { body: [b] }: Turn): boolean =>
     !a || !b || a.digest === b.digest || areVersions(a, b)
@@ -122,7 +122,9 @@ function matchTurns(before: Turn[], after: Turn[], matches: Map<Item, Item>): vo
   match(words, (old, turn) => mayHaveOneTime(old.prompt, turn.prompt) || knownTimes.has(turn.prompt.at))
   match(
     ({ prompt }) => prompt.digest,
-    (old, turn) => (mayHaveOneTime(old.prompt, turn.prompt) || sharesTime(turn)) && beginAlike(old, turn),
+    (old, turn) =>
+      (mayHaveOneTime(old.prompt, turn.prompt) || sharesTime(before, old) || sharesTime(after, turn)) &&
+      beginAlike(old, turn),
   )
   match(
     () => '',
