@@ -2,6 +2,8 @@ import { type HookChange, installHooks, uninstallHooks } from '../../app/hooks/i
 import { type HookStatus, hooksStatus } from '../../app/hooks/status.ts'
 import { UsageError } from '../../core/errors.ts'
 import { inertLine } from '../../core/text.ts'
+import { dataFolder } from '../../system/environment.ts'
+import { guardMounts } from '../../system/mounts/guard.ts'
 import type { Input } from '../command.ts'
 import { paletteFor, print, printJson, warn } from '../output.ts'
 
@@ -11,6 +13,7 @@ type Report = HookStatus & Partial<HookChange>
 
 export async function run({ env, words: [action = '', ...names], has }: Input): Promise<number> {
   if (!Object.hasOwn(ACTIONS, action)) throw new UsageError(`hooks takes install, uninstall or status, not "${action}"`)
+  guardMounts(env.home, dataFolder(env))
   const reports: Report[] = await ACTIONS[action as keyof typeof ACTIONS](env, names)
   if (has('json')) printJson(reports)
   else if (reports.length === 0) warn('found no client that takes hooks')
