@@ -114,3 +114,21 @@ test("the daemon goes on serving, with the plan it had, when a board's mount die
   await expect.poll(() => JSON.parse(run('status', '--json').stdout).sessions, PATIENCE).toHaveLength(2)
   expect((await daemon.get('/model')).plan.map(({ id }) => id)).toEqual(['pay'])
 })
+
+test('a wired repository on a dead mount is reported, holds up no undo elsewhere, and stays known', async () => {
+  const { sandbox, point, run, stop, resume } = await withMount()
+  const other = join(sandbox.home, 'blog')
+  mkdirSync(other)
+  spawnSync('git', ['init', '-q', other], { env: sandbox.env })
+  for (const dir of [join(point, 'shop'), other]) expect(run('init', dir).status).toBe(0)
+  stop()
+
+  expect(run('init', '--undo', other).status).toBe(0)
+  expect(readFileSync(join(other, '.git/info/exclude'), 'utf8')).not.toContain('perch')
+  for (const action of ['status', 'uninstall'])
+    expect(run('hooks', action)).toMatchObject({ status: 1, stderr: expect.stringContaining('does not answer') })
+
+  resume()
+  const projects = () => JSON.parse(run('hooks', 'status', '--json').stdout).filter(({ scope }) => scope === 'project')
+  await expect.poll(projects, PATIENCE).toMatchObject([{ installed: true }])
+})

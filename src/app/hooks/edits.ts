@@ -1,4 +1,5 @@
 // What installing and uninstalling do to one file.
+import { lstatSync } from 'node:fs'
 import { OWN_FILE_MARK } from '../../clients/wiring.ts'
 import { type Original, wiredEvents, withEntries, withoutEntries } from '../../system/settings/hook-entries.ts'
 import { keepOriginal, originalOf } from '../../system/settings/originals.ts'
@@ -43,5 +44,9 @@ function original(target: Target, content: Content): Original {
   const { wiring, file, setup } = target
   if (!holdsHooks(target, content)) return { text: textOf(content) }
   if (wiring.kind === 'own') return { text: undefined }
-  return { text: withoutEntries(textOf(content), wiring.defaults ?? {}, originalOf(setup.env, file)) }
+  const recorded = originalOf(setup.env, file)
+  const text = withoutEntries(textOf(content), wiring.defaults ?? {}, recorded)
+  // A repository that was moved has no record. Its file, with nothing else in it, was made for the hooks.
+  const wasMade = !recorded && target.scope === 'project' && text?.trim() === '{}' && !lstatSync(file).isSymbolicLink()
+  return { text: wasMade ? undefined : text }
 }

@@ -1,14 +1,16 @@
 // Sets a repository up, with a plan, the note that says how to keep it, and hooks. And takes that back.
-import { realpathSync } from 'node:fs'
+import { realpathSync, rmdirSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import { CLIENTS } from '../../clients/index.ts'
+import { isWithin } from '../../core/paths.ts'
 import { hasBlock } from '../../core/plan/block.ts'
-import { namesOf, placeNote, type Reader, SHARED_FILE } from '../../core/plan/instructions.ts'
+import { hidingNotes, namesOf, placeNote, type Reader, SHARED_FILE } from '../../core/plan/instructions.ts'
 import { CONVENTION, CONVENTION_MARKER, ignoreLines, POINTER, starterPlan } from '../../core/plan/texts.ts'
 import { oneLine } from '../../core/text.ts'
 import type { Environment } from '../../system/environment.ts'
 import { readText, statOf } from '../../system/files.ts'
-import { removeNewFolders } from '../../system/settings/originals.ts'
+import { isMountDown } from '../../system/mounts/guard.ts'
+import { backedUpFiles, originalOf, removeNewFolders } from '../../system/settings/originals.ts'
 import { prepareSpool } from '../../system/spool/command.ts'
 import { type Edit, type EditResult, editFiles, readUserFile, targetOf } from '../../system/user-file.ts'
 import { installEdit, uninstallEdit } from '../hooks/edits.ts'
@@ -51,7 +53,9 @@ export async function undoInit(env: Environment, dir: string, hooksOnly: boolean
   const wired = inProject(targets, dir).filter(({ file }) => statOf(file))
   const notes = hooksOnly ? [] : namesOf(readersOf(targets, dir)).map((name) => join(dir, name))
   const noted = notes.filter((path) => readText(path)?.includes(CONVENTION_MARKER))
-  const isStarter = (content: Buffer): boolean => content.toString().replaceAll('\r\n', '\n') === starterOf(dir)
+  // The folder may have had another name when the plan was started.
+  const starters = [dir, ...foldersSetUp(env, targets)].map(starterOf)
+  const isStarter = (content: Buffer): boolean => starters.includes(content.toString().replaceAll('\r\n', '\n'))
   const plan: Edit = {
     path: join(dir, PLAN_FILE),
     change: (before) => (before && isStarter(before) ? undefined : before),
@@ -62,6 +66,8 @@ export async function undoInit(env: Environment, dir: string, hooksOnly: boolean
     ...(hooksOnly ? [] : [plan]),
     ...noted.map((path) => noteEdit(env, path, undefined)),
   ])
+  for (const { path, outcome } of changes)
+    if (outcome === 'removed' && !originalOf(env, path)) removeEmptyFolders(dirname(path), dir)
   const isKept = (path: string): boolean =>
     path === plan.path
       ? statOf(path) !== undefined
@@ -70,6 +76,31 @@ export async function undoInit(env: Environment, dir: string, hooksOnly: boolean
     if (change.outcome !== 'unchanged') return [change]
     return isKept(change.path) ? [{ ...change, outcome: 'kept' }] : []
   })
+}
+
+/** Asks no client its version, since that does not change what a file hides. */
+export async function notesThatHide(env: Environment, dir: string): Promise<ReturnType<typeof hidingNotes>> {
+  const targets = (await userTargets(env, [])).map(
+    (target): Target => ({ ...target, setup: { ...target.setup, isAtLeast: () => undefined } }),
+  )
+  const readers = readersOf(targets, dir)
+  return hidingNotes(readers, layoutOf(env, dir, namesOf(readers)))
+}
+
+function foldersSetUp(env: Environment, targets: Target[]): string[] {
+  const names = targets.flatMap(({ wiring }) => wiring.projectFile ?? [])
+  return backedUpFiles(env).flatMap((file) =>
+    names.filter((name) => file.endsWith(name)).map((name) => file.slice(0, -name.length)),
+  )
+}
+
+/** For a repository that was moved or cloned, where no record says which folders `init` made. */
+function removeEmptyFolders(folder: string, top: string): void {
+  try {
+    for (let each = folder; each !== top && isWithin(top, each); each = dirname(each)) rmdirSync(each)
+  } catch {
+    // Something else is in it.
+  }
 }
 
 async function apply(env: Environment, edits: Edit[], onceChecked?: () => void): Promise<Change[]> {
@@ -130,10 +161,11 @@ async function unignoreEdits(env: Environment, dir: string, wired: Target[], all
   const [path, lines] = [excludeFile(env, dir), linesFor(all)]
   if (!path || !hasBlock(readUserFile(path), lines)) return []
   const own = wired.map(({ file }) => targetOf(file))
-  const others = (await knownTargets(env, [])).filter(
-    ({ scope, file }) => scope === 'project' && !own.includes(targetOf(file)),
-  )
-  const isNeeded = others.some(({ file }) => excludeFile(env, dirname(file)) === path)
+  const hasWorktrees = statOf(join(path, '..', '..', 'worktrees')) !== undefined
+  // A folder that does not answer may be one of the worktrees.
+  const sharesList = (file: string): boolean =>
+    isMountDown(file) ? hasWorktrees : !own.includes(targetOf(file)) && excludeFile(env, dirname(file)) === path
+  const isNeeded = (await knownTargets(env, [])).some(({ scope, file }) => scope === 'project' && sharesList(file))
   return isNeeded ? [] : [blockEdit(env, path, undefined, [lines])]
 }
 

@@ -35,7 +35,15 @@ export function layoutOf(env: Environment, folder: string, names: string[]): Lay
     files: filesIn(path, path === env.home ? names.filter((name) => !name.includes('/')) : names),
     isInRepository: top === undefined || isWithin(top, path),
   }))
-  return { file, own, above, below: chainsBelow(list(dir), names, []) }
+  let below: Folder[][] | undefined
+  return {
+    ...{ file, own, above },
+    // It walks the whole project, so only when it matters.
+    get below() {
+      below ??= chainsBelow(list(dir), names, [])
+      return below
+    },
+  }
 }
 
 /** Where case is ignored, two names can be one file. */

@@ -3,10 +3,13 @@ import { folderNamed, isStarterPlan, readPlan } from '../../app/plan/plan.ts'
 import { shortened } from '../../core/paths.ts'
 import { CONVENTION, fillInPrompt } from '../../core/plan/texts.ts'
 import { inertLine } from '../../core/text.ts'
+import { dataFolder } from '../../system/environment.ts'
+import { guardMounts } from '../../system/mounts/guard.ts'
 import type { Input } from '../command.ts'
 import { paletteFor, print, warn } from '../output.ts'
 
 export async function run({ env, words, has }: Input): Promise<undefined> {
+  guardMounts(env.home, dataFolder(env))
   const dir = folderNamed(env, words[0])
   if (has('undo')) {
     const changes = await undoInit(env, dir, has('hooks-only'))
@@ -16,7 +19,7 @@ export async function run({ env, words, has }: Input): Promise<undefined> {
   const { changes, noteFile, leftOut } = await initRepository(env, dir, has('hooks-only'))
   print(changes.map(changeLine))
   if (leftOut.length > 0) {
-    const help = noteFile ? ` Point it to ${inertLine(noteFile)} yourself.` : ''
+    const help = noteFile ? ` Start such a session with "Keep PLAN.md as ${inertLine(noteFile)} says."` : ''
     warn(`no safe place for the note on PLAN.md was found for: ${leftOut.join(', ')}.${help}`)
   }
   if (has('hooks-only') || (plan && plan.components.length > 0 && !isStarterPlan(plan))) return

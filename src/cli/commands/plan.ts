@@ -1,6 +1,10 @@
+import { dirname, join } from 'node:path'
+import { notesThatHide } from '../../app/plan/init.ts'
 import { findPlan } from '../../app/plan/plan.ts'
 import type { Component, Plan, Status, Task } from '../../core/plan/plan.ts'
 import { inertLine, plural } from '../../core/text.ts'
+import { dataFolder } from '../../system/environment.ts'
+import { guardMounts } from '../../system/mounts/guard.ts'
 import type { Input } from '../command.ts'
 import { type Palette, paletteFor, print, printJson, warn } from '../output.ts'
 
@@ -12,10 +16,17 @@ const MARKS: Record<Status, [string, keyof Palette]> = {
 }
 
 export async function run({ env, words, has }: Input): Promise<undefined> {
+  guardMounts(env.home, dataFolder(env))
   const { path, plan } = findPlan(env, words[0])
   if (has('json')) return void printJson(plan)
   print(planLines(plan, paletteFor()))
   for (const { line, message } of plan.warnings) warn(`${path}:${line}: ${message}`)
+  const dir = dirname(path)
+  for (const { name, from } of await notesThatHide(env, dir))
+    warn(
+      `${join(dir, name)} holds only the note on PLAN.md, and hides other instructions from: ${from.join(', ')}. ` +
+        'Run perch init in that folder to move the note.',
+    )
 }
 
 function planLines({ title, components, looseTasks, decisions }: Plan, palette: Palette): string[] {

@@ -26,6 +26,8 @@ const SINCE = {
 
 const FALLBACKS = ['AGENTS.md', '.claude/AGENTS.md']
 const FALLS_BACK_SINCE = '2.1.277'
+const RULE = '.claude/rules/perch-plan.md'
+const READS_RULES_SINCE = '2.0.64'
 
 export const wiring: Wiring = {
   kind: 'merged',
@@ -45,12 +47,15 @@ export const wiring: Wiring = {
     return Object.fromEntries(accepted.map(([event]) => [event, entry]))
   },
   obstacle: allHooksDisabled,
-  instructions: ({ isAtLeast }) => ({
-    groups: [['CLAUDE.md', '.claude/CLAUDE.md', 'CLAUDE.local.md'], FALLBACKS],
-    hides: 'everywhere',
-    // A rule is read beside either group.
-    creates: ['CLAUDE.md', '.claude/rules/perch-plan.md'],
-    imports: true,
-    unknown: isAtLeast(FALLS_BACK_SINCE) === false ? FALLBACKS : [],
-  }),
+  instructions({ isAtLeast }) {
+    const readsRules = isAtLeast(READS_RULES_SINCE) !== false
+    return {
+      groups: [['CLAUDE.md', '.claude/CLAUDE.md', 'CLAUDE.local.md'], FALLBACKS],
+      hides: 'everywhere',
+      // A rule is read beside either group, while a CLAUDE.md would hide every AGENTS.md that is written later.
+      creates: readsRules ? [RULE] : ['CLAUDE.md', RULE],
+      imports: true,
+      unknown: [...(isAtLeast(FALLS_BACK_SINCE) === false ? FALLBACKS : []), ...(readsRules ? [] : [RULE])],
+    }
+  },
 }

@@ -79,6 +79,6 @@ export const wiring: Wiring = {
   instructions: () => ({
     groups: [['AGENTS.md'], ['CLAUDE.md'], ['CONTEXT.md']],
     hides: 'repository',
-    creates: ['AGENTS.md'],
+    creates: ['AGENTS.md', 'CLAUDE.md'],
   }),
 }

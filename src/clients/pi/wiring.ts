@@ -54,6 +54,6 @@ export const wiring: Wiring = {
   text: ({ env }) => `// ${OWN_FILE_MARK}\n${pluginPrelude(spoolFolder(env), 'pi')}${EXTENSION}`,
   instructions: () => ({
     groups: [['AGENTS.override.md'], ['AGENTS.md'], ['AGENTS.MD'], ['CLAUDE.md'], ['CLAUDE.MD']],
-    creates: ['AGENTS.md'],
+    creates: ['AGENTS.md', 'CLAUDE.md'],
   }),
 }

@@ -75,7 +75,10 @@ export function placeNote(readers: Reader[], layout: Layout, noteBytes: number):
       (name) => hasNote(name) || (reader.imports && importsOf(name, file(name).text).some(hasNote)),
     )
 
-  for (const name of names) if (file(name).note === 'perch' && isSafe(name)) notes.set(file(name).target, 'note')
+  // A file that holds only the note, and could come to hide another, stays only if it is chosen again below.
+  const stays = (name: string): boolean => wasThere(name) || !readers.some((each) => laterNames(each, name).length > 0)
+  for (const name of names.filter(stays))
+    if (file(name).note === 'perch' && isSafe(name)) notes.set(file(name).target, 'note')
   // Those that can import come last, since another's file may do for them.
   for (const reader of readers.toSorted((a, b) => Number(!!a.imports) - Number(!!b.imports))) {
     const creates = reader.isUsed ? reader.creates : []
@@ -93,6 +96,16 @@ export function placeNote(readers: Reader[], layout: Layout, noteBytes: number):
     bytesRead(reader, [...inRepository(layout), layout.own]) + noteBytes > (reader.maxBytes ?? Infinity)
   const leftOut = readers.filter((reader) => reader.isUsed && (!getsNote(reader) || isCutOff(reader)))
   return { notes, leftOut: leftOut.map(({ label }) => label) }
+}
+
+/** The files that hold only the note, and keep a client from reading rules that were written since. */
+export function hidingNotes(readers: Reader[], layout: Layout): { name: string; from: string[] }[] {
+  return namesOf(readers).flatMap((name) => {
+    const { note, text } = layout.file(name)
+    if (note !== 'perch' || text?.trim()) return []
+    const from = readers.filter((reader) => hidesRules(reader, name, layout)).map(({ label }) => label)
+    return from.length > 0 ? { name, from } : []
+  })
 }
 
 export function namesOf(readers: Instructions[]): string[] {
@@ -129,11 +142,13 @@ function costsRules(reader: Reader, name: string, layout: Layout, noteBytes: num
 
 function hidesRules(reader: Reader, name: string, layout: Layout): boolean {
   const later = laterNames(reader, name)
+  if (later.length === 0) return false
   const earlier = reader.groups.flat().filter((each) => !later.includes(each))
   const above = reader.hides === 'everywhere' ? layout.above.map(({ files }) => files) : inRepository(layout)
   const others = reader.hides ? [...above, ...layout.below.flatMap((chain) => chain.slice(0, 1))] : []
   const isRead = (folder: Folder): boolean => hasAny(folder, later) && !earlier.some((each) => folder.has(each))
-  return hasAny(layout.own, later) || others.some(isRead)
+  const beside = new Map([...layout.own].filter(([spelled]) => spelled !== name))
+  return hasAny(beside, later) || others.some(isRead)
 }
 
 /** The files of folders below are read after the note, and would be cut off that much sooner. */

@@ -40,7 +40,7 @@ test.each([
 
 test('init starts a plan, prints a prompt, and changes nothing the second time', () => {
   const { run, read, json, dir } = repository()
-  const all = () => ['PLAN.md', 'CLAUDE.md', 'AGENTS.md', '.claude/settings.local.json'].map(read)
+  const all = () => ['PLAN.md', '.claude/rules/perch-plan.md', 'AGENTS.md', '.claude/settings.local.json'].map(read)
   expect(run('init').stdout).toContain('give your agent this prompt')
   expect(json('plan', dir)).toMatchObject({ title: 'shop', components: [{ id: 'setup' }], warnings: [] })
   const first = all()

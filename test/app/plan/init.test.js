@@ -1,11 +1,15 @@
 // Where init puts its note, and what --undo leaves. `npm run test:live -- instructions` shows the same with the clients.
-import { existsSync, mkdirSync, readdirSync, readFileSync, readlinkSync, symlinkSync } from 'node:fs'
+import { existsSync, mkdirSync, readdirSync, readFileSync, readlinkSync, renameSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { initRepository, undoInit } from '../../../src/app/plan/init.ts'
+import { layoutOf } from '../../../src/app/plan/layout.ts'
+import { wiring } from '../../../src/clients/claude/wiring.ts'
 import { withBlock, withoutBlock } from '../../../src/core/plan/block.ts'
+import { placeNote } from '../../../src/core/plan/instructions.ts'
 import { CONVENTION, POINTER } from '../../../src/core/plan/texts.ts'
+import { compareVersions } from '../../../src/system/programs/installed.ts'
 import { createSandbox } from '../../support/perch.js'
 
 const RULES = 'Use tabs.\n'
@@ -28,7 +32,7 @@ function repository(files = {}) {
       return Object.assign(all, { [name]: contentOf(entry, name) }, entry.isDirectory() && tree(`${name}/`))
     }, {})
   return {
-    ...{ sandbox, dir, write, read, tree },
+    ...{ sandbox, env, dir, write, read, tree },
     init: () => initRepository(env, dir, false),
     undo: () => undoInit(env, dir, false),
     noted: () =>
@@ -50,12 +54,16 @@ test.each([
   [having('CONTEXT.md'), [RULE_FILE, 'CONTEXT.md'], ['Codex']],
   [having('CLAUDE.MD'), [RULE_FILE, 'CLAUDE.MD'], ['Codex']],
   [{ 'AGENTS.md': RULES, 'CLAUDE.md': '' }, [RULE_FILE, 'AGENTS.md'], []],
-  [having('../AGENTS.md'), ['AGENTS.md'], []],
-  [having('web/AGENTS.md'), ['AGENTS.md'], []],
-  [having('web/app/CLAUDE.md'), ['CLAUDE.md'], ['Codex']],
+  [{}, [RULE_FILE, 'AGENTS.md'], []],
+  [{ 'AGENTS.md': '' }, ['AGENTS.md'], []],
+  [having('../../.claude/CLAUDE.md', 'node_modules/a/CLAUDE.md'), [RULE_FILE, 'AGENTS.md'], []],
+  [having('../AGENTS.md'), [RULE_FILE, 'AGENTS.md'], []],
+  [having('web/AGENTS.md'), [RULE_FILE, 'AGENTS.md'], []],
+  [having('web/app/CLAUDE.md'), [RULE_FILE], ['Codex']],
+  [having('web/CLAUDE.md', '../../.pi/agent/x'), [RULE_FILE, 'CLAUDE.md'], ['Codex']],
   [
     { ...having('TEAM.md'), '../../.codex/config.toml': 'project_doc_fallback_filenames = ["TEAM.md"]' },
-    ['CLAUDE.md', 'TEAM.md'],
+    [RULE_FILE, 'TEAM.md'],
     [],
   ],
   [{ 'AGENTS.md': 'x'.repeat(32_000), 'web/AGENTS.md': RULES }, [RULE_FILE], ['Codex']],
@@ -85,14 +93,56 @@ test.each([
   },
 )
 
-test.each([[{}], [having('../../.claude/CLAUDE.md', 'node_modules/a/CLAUDE.md')]])(
-  'a new CLAUDE.md imports AGENTS.md, so that rules written there later are read (%#)',
-  async (files) => {
-    const { init, read } = repository(files)
-    await init()
-    expect([read('AGENTS.md'), read('CLAUDE.md')]).toEqual([CONVENTION, POINTER])
-  },
-)
+test.each([
+  ['2.0.63', { 'CLAUDE.md': 'pointer' }],
+  ['2.0.64', { [RULE_FILE]: 'note' }],
+  ['2.1.358', { [RULE_FILE]: 'note' }],
+])('Claude Code %s gets a CLAUDE.md only if it reads no rules', (version, expected) => {
+  const { env, dir } = repository()
+  const claude = wiring.instructions({ isAtLeast: (since) => compareVersions(version, since) >= 0 })
+  const readers = [{ groups: [['AGENTS.md']], creates: ['AGENTS.md'] }, claude].map((each) => ({
+    ...each,
+    isUsed: true,
+  }))
+  const layout = layoutOf(env, dir, [])
+  const notes = Object.entries({ 'AGENTS.md': 'note', ...expected }).map(([name, kind]) => [
+    layout.file(name).target,
+    kind,
+  ])
+  expect(placeNote(readers, layout, 0)).toEqual({ notes: new Map(notes), leftOut: [] })
+})
+
+test.each([[CONVENTION], [POINTER]])('a CLAUDE.md with only the note gives way to a rule (%#)', async (text) => {
+  const { init, undo, noted, tree } = repository({ 'AGENTS.md': CONVENTION, 'CLAUDE.md': text })
+  await init()
+  expect([noted().sort(), tree()['CLAUDE.md']]).toEqual([[RULE_FILE, 'AGENTS.md'], undefined])
+  await undo()
+  expect(tree()).toEqual({ '.git': true })
+})
+
+test('plan says when the note has come to hide rules, until init has moved it', async () => {
+  const { init, write, sandbox, dir } = repository()
+  const warnings = () => sandbox.runWith({ cwd: dir }, 'plan').stderr
+  await init()
+  write('web/AGENTS.md', RULES)
+  expect(warnings()).toBe('')
+  write('CLAUDE.md', RULES)
+  expect(warnings()).toMatch(/AGENTS\.md holds only the note.* from: (OpenCode, pi|pi, OpenCode)\. Run perch init/)
+  await init()
+  expect(warnings()).toBe('')
+})
+
+test.each([
+  [(plan) => plan, ['.git']],
+  [(plan) => plan.replace('# shop', '# Our shop'), ['.git', 'PLAN.md']],
+])('undo in a renamed repository leaves only what was edited (%#)', async (edit, left) => {
+  const { init, env, dir, read, write } = repository()
+  await init()
+  write('PLAN.md', edit(read('PLAN.md')))
+  renameSync(dir, `${dir}2`)
+  await undoInit(env, `${dir}2`, false)
+  expect(readdirSync(`${dir}2`).sort()).toEqual(left)
+})
 
 test('a file that other projects share through a link is left alone', async () => {
   const { init, dir, read, noted } = repository(having('../team.md'))

@@ -55,5 +55,11 @@ scenario_full() {
 # As perch 0.1.0 left it: a CLAUDE.md with only the note, beside the project's AGENTS.md.
 note_alone() { mkdir ~/bare && perch init ~/bare >/dev/null && cp ~/bare/AGENTS.md "$CWD/CLAUDE.md"; }
 scenario_repair() { rule AGENTS.md; HARM=note_alone compare; }
+# Rules that are written after `init` are read too.
+scenario_later() {
+  perch init "$CWD" >/dev/null
+  rule AGENTS.md src/AGENTS.md
+  report claude 'NOTE RULE_AGENTS_md RULE_src_AGENTS_md' "$(FROM=src sent claude)"
+}
 
-run_scenarios agents claude bare repair both import link inner inner_agents context empty above below below_agents full
+run_scenarios agents claude bare later repair both import link inner inner_agents context empty above below below_agents full
