@@ -49,7 +49,7 @@ function changesOf(store: Store, client: string, listed: SourceRef[], unmet: Sta
   const check = (source: SourceRef, stamp: string | null | undefined): void => {
     const stamped = look(source)
     if (stamped === null || (stamped && isSeen(stamped))) return
-    if (stamped?.stamp !== stamp) changes.push({ source, bytes: unreadBytes(stamped, stamp) })
+    if (stamped?.stamp !== stamp) changes.push({ source, bytes: unreadBytes(source, stamped, stamp) })
   }
   const fresh: SourceRef[] = []
   for (const source of listed) {
@@ -74,7 +74,7 @@ export function changesAmong(store: Store, sources: SourceRef[]): Change[] {
     if (stamped === null) return []
     const stored = storedSource(store, source)
     const stamp = stored?.gone ? undefined : stored?.stamp
-    return stamped?.stamp === stamp ? [] : { source, bytes: unreadBytes(stamped, stamp) }
+    return stamped?.stamp === stamp ? [] : { source, bytes: unreadBytes(source, stamped, stamp) }
   })
 }
 
@@ -88,8 +88,11 @@ function look(source: SourceRef): Stamped | undefined | null {
   }
 }
 
-function unreadBytes(stamped: Stamped | undefined, stamp: string | null | undefined): number {
+function unreadBytes(source: SourceRef, stamped: Stamped | undefined, stamp: string | null | undefined): number {
   const bytes = stamped?.bytes ?? 0
+  const format = formatOf(source)
+  // A document is read whole whenever it changes. A database, which has a log beside it, is not.
+  if (format?.kind === 'snapshot' && !format.companions) return bytes
   const read = Number.parseInt(stamp ?? '', 10) || 0
   return read <= bytes ? bytes - read : bytes
 }

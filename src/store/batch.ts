@@ -8,6 +8,7 @@ import { decideState } from '../core/state.ts'
 import { chunksOf } from './chunks.ts'
 import { isForgotten } from './forgotten.ts'
 import { fittingFolders } from './hashed-folders.ts'
+import { storedItems } from './items.ts'
 import { prunedLog } from './logs.ts'
 import { partsOf, summaryText } from './parts.ts'
 import { petRow } from './pet.ts'
@@ -15,7 +16,7 @@ import { saveFindings } from './pet-facts.ts'
 import { knownCheckout, placeOf } from './places.ts'
 import { type SessionRow, sessionAt, sessionKey } from './sessions.ts'
 import type { Store } from './store.ts'
-import { joinedText, replacedText, storedItems, type TextUpdate } from './text.ts'
+import { joinedText, replacedText, type TextUpdate } from './text.ts'
 import { WordChanges } from './words.ts'
 
 export interface PartUpdate extends TextUpdate {
@@ -181,10 +182,11 @@ export class Batch {
       else if (wanted !== position) store.run('UPDATE chunks SET position = ? WHERE key = ?', wanted, key)
     }
     let position = -1
-    for (const { chars, entries, body, postings } of chunks) {
+    for (const { chars, entries, prompts, since, until, body, postings } of chunks) {
       position = layout.indexOf(null, position + 1)
-      const sql = 'INSERT INTO chunks (session, part, chars, position, entries) VALUES (?, ?, ?, ?, ?)'
-      const chunk = store.run(sql, session, part, chars, position, entries)
+      const sql = `INSERT INTO chunks (session, part, chars, position, entries, prompts, since, until)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?)`
+      const chunk = store.run(sql, session, part, chars, position, entries, prompts, since, until)
       store.run('INSERT INTO bodies VALUES (?, ?)', chunk, body)
       this.#text.add(chunk, postings)
     }

@@ -4,9 +4,11 @@ import { type Postings, textPostings } from '../core/search/postings.ts'
 import { pack, unpack } from './body.ts'
 import type { Store } from './store.ts'
 
-export interface PackedChunk {
+/** Null where it is not known. */
+type Contents = Record<'entries' | 'prompts' | 'since' | 'until', number | null>
+
+export interface PackedChunk extends Contents {
   chars: number
-  entries: number
   body: Uint8Array
   postings: Postings
 }
@@ -20,11 +22,22 @@ export function packChunks(entries: Entry[]): PackedChunk[] {
     chars += entry[2].length
     if (chars < CHUNK_CHARS && index < entries.length - 1) return
     const batch = entries.slice(start, index + 1)
-    chunks.push({ chars, entries: batch.length, body: pack(batch), postings: textPostings(batch) })
+    chunks.push({ chars, ...contentsOf(batch), body: pack(batch), postings: textPostings(batch) })
     start = index + 1
     chars = 0
   })
   return chunks
+}
+
+function contentsOf(entries: Entry[]): Contents {
+  let [prompts, since, until, isTimed] = [0, Number.POSITIVE_INFINITY, 0, true]
+  for (const [kind, at, , estimated] of entries) {
+    if (kind === 'prompt') prompts++
+    since = Math.min(since, Math.round(at))
+    until = Math.max(until, Math.round(at))
+    isTimed &&= !estimated
+  }
+  return { entries: entries.length, prompts, since: isTimed ? since : null, until: isTimed ? until : null }
 }
 
 export function chunkEntries(store: Store, chunk: number): Entry[] {
@@ -32,16 +45,18 @@ export function chunkEntries(store: Store, chunk: number): Entry[] {
   return body ? unpack(body) : []
 }
 
-interface ChunkRow {
+export interface ChunkRow extends Contents {
   key: number
   chars: number
   position: number
-  entries: number | null
 }
 
 /** In order. */
 export function chunksOf(store: Store, part: number): ChunkRow[] {
-  return store.all('SELECT key, chars, position, entries FROM chunks WHERE part = ? ORDER BY position, key', part)
+  return store.all(
+    'SELECT key, chars, position, entries, prompts, since, until FROM chunks WHERE part = ? ORDER BY position, key',
+    part,
+  )
 }
 
 export function partEntries(store: Store, part: number): Entry[] {

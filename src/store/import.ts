@@ -8,6 +8,7 @@ import { rememberBackup, rememberedBackups } from './backups.ts'
 import { type Batch, writeBatch } from './batch.ts'
 import { storeBoard, storedBoard, storedBoards } from './boards.ts'
 import { forgottenAmong, isForgotten, markForgotten } from './forgotten.ts'
+import { storedItems } from './items.ts'
 import { storedPart, summaryFrom } from './parts.ts'
 import { forgetSlots, petRow, savePetRow } from './pet.ts'
 import { saveFact } from './pet-facts.ts'
@@ -16,7 +17,7 @@ import { type SessionRow, sessionAt, sessionKey, sessionNamed } from './sessions
 import { saveSighting, sightings } from './sightings.ts'
 import { forgetProgress, forgetProgressOf, type SourceRef, storedSource } from './sources.ts'
 import type { Store, Value } from './store.ts'
-import { joinedText, storedItems } from './text.ts'
+import { joinedText } from './text.ts'
 
 export interface Imported {
   /** How many the other store has. */

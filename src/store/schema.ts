@@ -122,8 +122,11 @@ export const MIGRATIONS: readonly string[] = [
 
   -- A part's text is in the order of position, then key, so that a chunk can go between two others.
   ALTER TABLE chunks ADD COLUMN position INTEGER NOT NULL DEFAULT 0;
-  -- How many it holds, so that it can be stepped over. Null in a chunk from format 1.
+  -- What it holds, so that it need not be unpacked. Null from format 1, and the times also if one is estimated.
   ALTER TABLE chunks ADD COLUMN entries INTEGER;
+  ALTER TABLE chunks ADD COLUMN prompts INTEGER;
+  ALTER TABLE chunks ADD COLUMN since INTEGER;
+  ALTER TABLE chunks ADD COLUMN until INTEGER;
 
   -- Sessions that the user had removed, and that are not read again. An alias has its session for an owner.
   CREATE TABLE forgotten (

@@ -1,13 +1,13 @@
 // Works out what a part's chunks become when entries are added to it. Nothing that a part has is ever dropped for
 // being gone from its source, and a chunk in which nothing changes is left as it is.
 import { isPossible } from '../core/clock.ts'
-import { type Item, itemOf, itemsOf } from '../core/conversation/item.ts'
+import { type Item, itemsOf } from '../core/conversation/item.ts'
 import { type United, unite } from '../core/conversation/union.ts'
 import { LIMITS } from '../core/limits.ts'
 import type { Entry, Summary } from '../core/part.ts'
-import { remembering } from '../core/remembering.ts'
 import { storable } from '../core/storable.ts'
 import { CHUNK_CHARS, chunkEntries, chunksOf, type PackedChunk, packChunks } from './chunks.ts'
+import { itemsNear, type StoredItem, storedItems } from './items.ts'
 import type { Store } from './store.ts'
 
 export interface TextUpdate {
@@ -25,7 +25,6 @@ export interface Revision extends TextUpdate {
 
 /** A last chunk below this is rewritten with what follows, so that a live session is not kept in crumbs. */
 const SMALL_CHUNK_CHARS = 8000
-const CHUNKS_HELD = 16
 
 export function replacedText(entries: Entry[]): TextUpdate {
   const chunks = packChunks(entries)
@@ -97,9 +96,9 @@ export function earliestOf(entries: Entry[]): number | undefined {
 }
 
 function matchedText(store: Store, part: number, entries: Entry[], now: number, after?: Summary): Revision {
-  const known = storedItems(store, part, now)
+  const known = itemsNear(store, part, now, entries, after?.absent?.ranges.flat() ?? [])
   const isAbsent = absentFrom(after)
-  const incoming: Item[] = after ? known.filter((_, index) => !isAbsent(index)) : []
+  const incoming: Item[] = after ? known.filter(({ place }) => !isAbsent(place)) : []
   const united = unite(known, incoming.concat(itemsOf(entries, now)), true)
   return revision(known, united, ({ isIncoming }) => !isIncoming)
 }
@@ -112,22 +111,6 @@ export function joinedText(store: Store, part: { key: number; summary: Summary }
   return revision(known, unite(known, copy, false), ({ isKnown }) => !isKnown || isAbsent(index++))
 }
 
-interface StoredItem extends Item {
-  chunk: { key: number; entries: number; chars: number }
-  /** Its place in the chunk. */
-  index: number
-}
-
-export function storedItems(store: Store, part: number, now: number): StoredItem[] {
-  const entriesOf = remembering((key: number) => chunkEntries(store, key), CHUNKS_HELD)
-  const loader = (key: number, index: number) => (): Entry => entriesOf(key)[index] as Entry
-  return chunksOf(store, part).flatMap(({ key, chars }) => {
-    const entries = entriesOf(key)
-    const chunk = { key, chars, entries: entries.length }
-    return entries.map((entry, index) => Object.assign(itemOf(entry, now, loader(key, index)), { chunk, index }))
-  })
-}
-
 function absentFrom(summary: Summary | undefined): (index: number) => boolean {
   const ranges = summary?.absent?.ranges ?? []
   return (index) => ranges.some(([start, end]) => index >= start && index < end)
@@ -138,19 +121,21 @@ function revision(known: StoredItem[], united: United[], isAbsent: (each: United
   const ranges: [number, number][] = []
   let until = 0
   let from: number | undefined
-  united.forEach((each, index) => {
-    const { timed, at } = each.item
+  let [place, prompts] = [0, 0]
+  for (const each of united) {
+    const { timed, at, kind, whole } = each.item as Item & Pick<StoredItem, 'whole'>
+    const [start, last] = [place, ranges.at(-1)]
+    place += whole?.entries ?? 1
+    prompts += whole?.prompts ?? Number(kind === 'prompt')
     if (!each.isKnown) from = Math.min(from ?? at, at)
-    if (!isAbsent(each)) return
-    const last = ranges.at(-1)
-    if (last?.[1] === index) last[1]++
-    else ranges.push([index, index + 1])
+    if (!isAbsent(each)) continue
+    if (last?.[1] === start) last[1] = place
+    else ranges.push([start, place])
     until = Math.max(until, timed ? at : Number.MAX_SAFE_INTEGER)
-  })
-  const prompts = items.filter(({ kind }) => kind === 'prompt')
-  const first = prompts.find(({ chars }) => chars > 0)
+  }
+  const first = items.find(({ kind, chars }) => kind === 'prompt' && chars > 0)
   const facts = {
-    prompts: prompts.length,
+    prompts,
     ...(first && beginning(first.entry())),
     absent: ranges.length > 0 ? { ranges, until } : undefined,
   }
@@ -177,7 +162,8 @@ function laidOut(known: StoredItem[], items: Item[]): TextUpdate {
   for (let at = 0; at < items.length; ) {
     const chunk = chunkAt(at)
     const next = at + (chunk?.entries ?? 1)
-    if (chunk && (chunk.chars >= SMALL_CHUNK_CHARS || next === items.length || chunkAt(next))) {
+    const isUnread = (items[at] as StoredItem).whole !== undefined
+    if (chunk && (isUnread || chunk.chars >= SMALL_CHUNK_CHARS || next === items.length || chunkAt(next))) {
       flush()
       update.layout.push(chunk.key)
     } else {

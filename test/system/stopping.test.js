@@ -1,11 +1,12 @@
 // Each of these waits for `perch stop` to lose patience, or for a daemon to give up on its package.
 import { spawnSync } from 'node:child_process'
-import { writeFileSync } from 'node:fs'
+import { rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { daemonProcess } from '../../src/app/daemon/stop.ts'
 import { tryLock } from '../../src/store/lock.ts'
 import { procTable } from '../../src/system/processes/proc.ts'
+import { startDaemon } from '../support/daemon.js'
 import { eventually, install, recordOf, running } from '../support/packages.js'
 import { CLI, createSandbox } from '../support/perch.js'
 
@@ -117,4 +118,15 @@ test.each([
   install(sandbox, 'perch', '1.0.0+2')
   expect(await terminal.ended).toBe(1)
   expect(terminal.output.stdout.split('\x1b[?1049l').at(-1)).toContain('perch: this perch was upgraded')
+})
+
+test('a daemon whose lock was deleted can be stopped, and one whose data folder was stops by itself', async () => {
+  const sandbox = createSandbox()
+  const first = await startDaemon(sandbox)
+  rmSync(join(sandbox.env.PERCH_HOME, 'daemon.lock'))
+  sandbox.run('stop')
+  await expect.poll(() => lives(first.pid), { timeout: 10_000 }).toBe(false)
+  const second = await startDaemon(sandbox)
+  rmSync(sandbox.env.PERCH_HOME, { recursive: true })
+  await expect.poll(second.log, { timeout: 10_000 }).toContain('its data folder, or daemon.lock, was deleted')
 })

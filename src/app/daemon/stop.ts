@@ -17,8 +17,10 @@ const CONNECT_MS = 1000
 /** False when none was running. */
 export async function stopDaemon(env: Environment): Promise<boolean> {
   const folder = dataFolder(env)
-  if (!statOf(folder) || !isLocked(folder)) return false
   let record = daemonRecord(env)
+  if (!statOf(folder)) return false
+  // One whose lock was deleted under it can still be asked.
+  if (!isLocked(folder)) return record !== undefined && (await askAt(record, env, 'stop', {})) !== undefined
   const pid = await daemonProcess(env, record)
   if (record) await askAt(record, env, 'stop', {})
   for (const deadline = Date.now() + STOP_MS; Date.now() < deadline; await sleep(POLL_MS)) {

@@ -1,4 +1,6 @@
 // Puts the daemon together: one monitor, and the surfaces and services that follow it.
+
+import { join } from 'node:path'
 import { startAttention } from '../../app/attention/attention.ts'
 import { keepCardsPushed } from '../../app/cards/push.ts'
 import { answerQuestions } from '../../app/daemon/listen.ts'
@@ -12,7 +14,10 @@ import { maskSecrets } from '../../core/secrets.ts'
 import { momentOf } from '../../core/when.ts'
 import { buildIn, isLaterBuild, isPackageChanged, PackageChanged } from '../../system/build.ts'
 import type { Environment } from '../../system/environment.ts'
+import { statOf } from '../../system/files.ts'
 import { warn } from '../output.ts'
+
+const LOCK_CHECK_MS = 2000
 
 type Stop = () => unknown
 
@@ -82,6 +87,13 @@ export async function runDaemon(
         },
       }),
     )
+    // Without its lock, no command could find this daemon, and `start` would begin a second.
+    const lockInode = (): number | undefined => statOf(join(perch.store.folder, 'daemon.lock'))?.ino
+    const held = lockInode()
+    const lockCheck = setInterval(() => {
+      if (lockInode() !== held) end(new Failure('the daemon has stopped: its data folder, or daemon.lock, was deleted'))
+    }, LOCK_CHECK_MS)
+    stops.push(() => clearInterval(lockCheck))
     onUp(running)
     void monitor.outdated.then(async (reason) => {
       if (!(reason instanceof PackageChanged)) return end(new Failure(`the daemon has stopped: ${reason.message}`))
