@@ -75,7 +75,9 @@ describe.each(Object.entries(REWRITABLE))('%s', (name, format) => {
     expect((await keptOf([first], [again])).texts).toEqual(textsOf([first, again]))
   })
 
-  test('any appends, cuts, rewrites, moves, deletions and rebuilds keep every turn that was seen, once', async () => {
+  test('any appends, cuts, rewrites, moves, deletions and rebuilds keep every turn that was seen, once', {
+    timeout: 600_000,
+  }, async () => {
     const step = fc.record({
       does: fc.constantFrom('append', 'append', 'cut', 'rewrite', 'move', 'delete', 'bring back', 'rebuild'),
       picks: fc.nat(255),

@@ -4,7 +4,7 @@ import { CLOCK_SLACK_MS } from '../fusion.ts'
 import type { Entry } from '../part.ts'
 import { MASK } from '../secrets/values.ts'
 import { oneLine } from '../text.ts'
-import { fitsPieces } from './item.ts'
+import { fitsPieces, grouped } from './item.ts'
 
 /** How long a prompt may wait in a queue, between its line in a log and its record in the transcript. */
 export const QUEUE_MS = 12 * 3_600_000
@@ -33,9 +33,6 @@ export function unrecorded(log: Entry[], recorded: Entry[], reachMs: number): En
 function unmatched(log: Entry[], records: Entry[], reachMs: number, notBefore: (entry: Entry) => number): Entry[] {
   if (log.length === 0) return log
   const isInTurn = (entry: Entry, [, at, , estimated]: Entry): boolean => estimated === true || at >= notBefore(entry)
-  const byText = new Map<string, Entry[]>()
-  const nameOf = ([kind, , text]: Entry): string => `${kind} ${oneLine(text)}`
-  for (const record of records) if (!byText.get(nameOf(record))?.push(record)) byText.set(nameOf(record), [record])
 
   // One record answers for one entry of the log, the nearest first: "yes" may have been typed twice and kept once.
   const claimed = new Set<Entry>()
@@ -46,8 +43,21 @@ function unmatched(log: Entry[], records: Entry[], reachMs: number, notBefore: (
       )
       return !(match && claimed.add(match))
     })
-  const equal = (entry: Entry): Entry[] => byText.get(nameOf(entry)) ?? []
-  let left = log
+  const equalBy = (nameOf: (entry: Entry) => string): ((entry: Entry) => Entry[]) => {
+    const groups = grouped(
+      records.filter((record) => !claimed.has(record)),
+      nameOf,
+    )
+    return (entry) => groups.get(nameOf(entry))?.filter(([kind]) => kind === entry[0]) ?? []
+  }
+  // Nearly all have the very same text, and a first index should not have to tidy it.
+  let left = without(
+    log,
+    equalBy(([, , text]) => text),
+    1000,
+  )
+  if (left.length === 0) return left
+  const equal = equalBy(([, , text]) => oneLine(text))
   for (const withinMs of [1000, LOG_SLACK_MS, QUEUE_MS, reachMs].filter((ms) => ms <= reachMs)) {
     left = without(left, equal, withinMs)
   }
