@@ -37,16 +37,20 @@ export function readDatabase<Result>(named: string, read: (database: ClientDatab
   const database = new DatabaseSync(uri + query, { readOnly: true, timeout: BUSY_TIMEOUT_MS })
 
   // Not `prepare`: a prepared statement keeps the client's file open after `close`, until it is garbage collected.
-  let queries = 0
+  // SQLite keeps a function until `close`, so there is one, and it lets go of each query's visitor and all that it holds.
+  const visitors: ((values: unknown[]) => void)[] = []
+  // As BigInt, or one integer too large for a number would fail the whole query.
+  database.function('visit', { varargs: true, directOnly: true, useBigIntArguments: true }, (...given: unknown[]) => {
+    visitors.at(-1)?.(given.map((value) => (typeof value === 'bigint' ? Number(value) : value)))
+    return null
+  })
   const each: ClientDatabase['each'] = (columns, from, visit) => {
-    const name = `visit_${queries++}`
-    // As BigInt, or one integer too large for a number would fail the whole query.
-    database.function(name, { varargs: true, directOnly: true, useBigIntArguments: true }, (...given: unknown[]) => {
-      const values = given.map((value) => (typeof value === 'bigint' ? Number(value) : value))
-      visit(Object.fromEntries(columns.map((column, index) => [column, values[index]])))
-      return null
-    })
-    untilReadable(() => database.exec(`select ${name}(${columns.join()}) from ${from}`))
+    visitors.push((values) => visit(Object.fromEntries(columns.map((column, index) => [column, values[index]]))))
+    try {
+      untilReadable(() => database.exec(`select visit(${columns.join()}) from ${from}`))
+    } finally {
+      visitors.pop()
+    }
   }
   const columns: ClientDatabase['columns'] = (table, required) => {
     const names = new Set<string>()

@@ -12,7 +12,7 @@ const PATIENCE = { timeout: 600_000 }
 /** One wide character makes V8 keep a whole string at two bytes each. */
 const wide = (bytes) => `漢${'some output '.repeat(bytes / 12)}`
 const prose = (index, bytes) =>
-  `é漢 ${`turn${index} says word${index % 977} and more, `.repeat(bytes)}`.slice(0, bytes - 3)
+  `é漢 ${`turn${index} says word${index % 977} and more, `.repeat(bytes / 20)}`.slice(0, bytes - 3)
 let seed = 1
 function chinese(bytes) {
   const next = () => {
