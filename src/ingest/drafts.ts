@@ -25,7 +25,7 @@ interface Open {
 /** What is being read. */
 interface Origin {
   /** Undefined for a source that is new to the store. */
-  source: { key: number; generation: number } | undefined
+  source: { key: number; generation: number; stamp?: string | null } | undefined
   /** True when the events follow those of the last reading, false when they are the source from its start. */
   continues: boolean
   modifiedAt: number
@@ -99,9 +99,12 @@ export class Drafts {
     return { summary: { ...summary, ...facts, ...(isHistory && { absent: undefined }) }, ...text }
   }
 
-  #lacked({ session }: PartRef, entries: Entry[], from: number | undefined): Entry[] {
+  #lacked({ session, role }: PartRef, entries: Entry[], from: number | undefined): Entry[] {
     if (from === undefined) return entries
-    return lackedByTranscripts(this.#store, this.#client, session, entries, this.#origin.continues ? from : undefined)
+    const { source, continues } = this.#origin
+    // A long history takes several readings, and one with no stamp is not yet read to its end.
+    const isNews = continues && (role === 'hooks' || source?.stamp !== null)
+    return lackedByTranscripts(this.#store, this.#client, session, entries, isNews ? from : undefined)
   }
 
   /** A record that was just added is as old as its file. Any other gets the time of the one before it. */

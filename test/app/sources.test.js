@@ -80,6 +80,15 @@ test('a word that was typed twice and recorded once is shown twice', async () =>
   expect(await indexed(sandbox, 'claude', { rebuild: true })).toEqual(['yes', 'answer1', 'yes'])
 })
 
+test('a history that takes several readings is compared with the whole of each transcript', async () => {
+  const sandbox = createSandbox()
+  claude.write(sandbox, 0, [A, B])
+  const filler = { display: 'word '.repeat(100_000), timestamp: AT, project: CWD, sessionId: 'another' }
+  sandbox.write('.claude/history.jsonl', jsonLines(Array(8).fill(filler)))
+  typed(sandbox, { ...A, at: C.at }, { ...B, at: C.at })
+  expect(await indexed(sandbox, 'claude')).toEqual(textsOf([A, B]))
+})
+
 test('two copies that have gone separate ways are shown as one', async () => {
   const sandbox = createSandbox()
   claude.write(sandbox, 0, [A, B])
