@@ -50,16 +50,14 @@ function unmatched(log: Entry[], records: Entry[], reachMs: number, notBefore: (
     )
     return (entry) => groups.get(nameOf(entry))?.filter(([kind]) => kind === entry[0]) ?? []
   }
+  let left = log
   // Nearly all have the very same text, and a first index should not have to tidy it.
-  let left = without(
-    log,
-    equalBy(([, , text]) => text),
-    1000,
-  )
-  if (left.length === 0) return left
-  const equal = equalBy(([, , text]) => oneLine(text))
-  for (const withinMs of [1000, LOG_SLACK_MS, QUEUE_MS, reachMs].filter((ms) => ms <= reachMs)) {
-    left = without(left, equal, withinMs)
+  for (const spelled of [(text: string): string => text, oneLine]) {
+    const equal = equalBy(([, , text]) => spelled(text))
+    for (const withinMs of [1000, LOG_SLACK_MS, QUEUE_MS, reachMs].filter((ms) => ms <= reachMs)) {
+      left = without(left, equal, withinMs)
+    }
+    if (left.length === 0) return left
   }
   // An earlier version may have masked what today's rules leave.
   const masked = records.filter(([, , text]) => text.includes(MASK))
