@@ -1,5 +1,5 @@
 // The peak memory of a whole `perch index`, on input at the stated limits.
-import { execFileSync } from 'node:child_process'
+import { execFileSync, spawnSync } from 'node:child_process'
 import { join, resolve } from 'node:path'
 import { expect, test } from 'vitest'
 import { idOf, times, WRITERS } from '../support/large.js'
@@ -37,6 +37,16 @@ const as =
   (sandbox, id) =>
     WRITERS[format](sandbox, id, ...args)
 const incompressible = times(3, () => ({ prompt: 'go', reply: chinese(300_000), output: wide(47 * MiB) }))
+
+test("the peak is the process's own, however large its parent is", () => {
+  const ballast = Buffer.alloc(450e6, 1)
+  const { stderr } = spawnSync(process.execPath, ['--require', REPORT, '-e', 'Buffer.alloc(100e6, 1)'], {
+    encoding: 'utf8',
+  })
+  const bytes = Number(stderr.split('=')[1])
+  expect(bytes).toBeGreaterThan(100e6)
+  expect(bytes).toBeLessThan(ballast.length / 2)
+})
 
 test.each(
   [
