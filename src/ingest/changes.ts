@@ -14,6 +14,10 @@ export interface Change {
   bytes: number
 }
 
+export function totalBytes(changes: Change[]): number {
+  return changes.reduce((sum, { bytes }) => sum + bytes, 0)
+}
+
 const OUT_OF_REACH: Stamped = { stamp: '', device: 0, inode: 0, bytes: 0, modifiedAt: 0 }
 
 export function allChanges(

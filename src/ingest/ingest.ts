@@ -9,7 +9,7 @@ import type { Store } from '../store/store.ts'
 import { isPackageChanged, PackageChanged } from '../system/build.ts'
 import type { Environment } from '../system/environment.ts'
 import type { Problem } from '../system/files.ts'
-import { type Change, changesAmong } from './changes.ts'
+import { type Change, changesAmong, totalBytes } from './changes.ts'
 import { findCheckouts } from './checkouts.ts'
 import { charsIn, type Reading, readInSteps, readSource } from './read-source.ts'
 import { formatOf } from './roots.ts'
@@ -83,14 +83,19 @@ export async function ingest(
           count(reading)
         }
       }
-      if (heldChars > BATCH_CHARS || Date.now() - storedAt > BATCH_MS) flush()
+      const isPartial = readings.some(({ progress }) => progress?.stamp === null)
+      if (isPartial || heldChars > BATCH_CHARS || Date.now() - storedAt > BATCH_MS) flush()
       onProgress({ files: result.files, bytes: result.bytes, ...totals })
     }
     if (isBulk(round)) await collectSooner()
     if (env.bundle && isBulk(round) && round.length > 1) {
       // The workers' program may be another build's by now.
       if (isPackageChanged(env)) throw new PackageChanged()
-      await (await import('./pool.ts')).readOnWorkers(join(env.bundle, 'worker.js'), store.folder, round, receive)
+      const { readOnWorkers } = await import('./pool.ts')
+      await readOnWorkers(join(env.bundle, 'worker.js'), store.folder, round, (readings) => {
+        receive(readings)
+        return changesAmong(store, again.splice(0))
+      })
     } else for (const { source } of round) receive([readSource(store, source)])
     flush()
     if (large.length === 0) return again
@@ -144,8 +149,4 @@ function storeReading(store: Store, batch: Batch, { source, revision, progress, 
 /** V8 would let garbage grow to several times what is in use, which for a large history is hundreds of megabytes. */
 async function collectSooner(): Promise<void> {
   ;(await import('node:v8')).setFlagsFromString('--heap-growing-percent=25')
-}
-
-function totalBytes(changes: Change[]): number {
-  return changes.reduce((sum, { bytes }) => sum + bytes, 0)
 }

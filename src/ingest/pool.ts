@@ -2,7 +2,7 @@
 import { on } from 'node:events'
 import { availableParallelism } from 'node:os'
 import { Worker } from 'node:worker_threads'
-import type { Change } from './changes.ts'
+import { type Change, totalBytes } from './changes.ts'
 import type { Reading } from './read-source.ts'
 
 export interface WorkerData {
@@ -25,20 +25,22 @@ const PARCEL_FILES = 200
 /** Parcels given to a worker in advance, so that it reads on while the main thread stores. */
 const PARCELS_AHEAD = 4
 
+/** `receive` gives the sources that need another reading, such as the rest of a long file. */
 export async function readOnWorkers(
   program: string,
   storeFolder: string,
   changes: Change[],
-  receive: (readings: Reading[]) => void,
+  receive: (readings: Reading[]) => Change[],
 ): Promise<void> {
   const workerData: WorkerData = { storeFolder, backlog: new Int32Array(new SharedArrayBuffer(4)) }
   const relieve = (chars: number): void => {
     Atomics.sub(workerData.backlog, 0, chars)
     Atomics.notify(workerData.backlog, 0)
   }
-  const parcels = inParcels(changes)
+  const threads = Math.min(availableParallelism(), MAX_WORKERS)
+  const parcels = inParcels(changes, Math.min(PARCEL_BYTES, totalBytes(changes) / threads / PARCELS_AHEAD))
   const workers = Array.from(
-    { length: Math.min(availableParallelism(), MAX_WORKERS, parcels.length) },
+    { length: Math.min(threads, parcels.length) },
     () => new Worker(program, { workerData, resourceLimits: { maxYoungGenerationSizeMb: 24 } }),
   )
   async function keepBusy(worker: Worker): Promise<void> {
@@ -53,10 +55,11 @@ export async function readOnWorkers(
     for (let sent = 0; sent < PARCELS_AHEAD; sent++) await Promise.resolve(send())
     for await (const [delivery] of on(worker, 'message')) {
       const { readings, chars, isLast }: Delivery = delivery
-      if (isLast) send()
+      if (isLast) out--
       relieve(chars)
-      receive(readings)
-      if (isLast && --out === 0) return
+      parcels.unshift(...receive(readings).map((change) => [change]))
+      while (out < PARCELS_AHEAD && parcels.length > 0) send()
+      if (out === 0) return
     }
   }
   try {
@@ -75,12 +78,12 @@ function stop(worker: Worker): Promise<unknown> | undefined {
   return new Promise((resolve) => worker.on('exit', resolve).on('error', resolve))
 }
 
-function inParcels(changes: Change[]): Change[][] {
+function inParcels(changes: Change[], parcelBytes: number): Change[][] {
   const parcels: Change[][] = []
   let bytes = 0
   for (const change of changes) {
     const last = parcels.at(-1)
-    const fits = last && bytes < PARCEL_BYTES && last.length < PARCEL_FILES
+    const fits = last && bytes + change.bytes <= parcelBytes && last.length < PARCEL_FILES
     if (fits) last.push(change)
     else parcels.push([change])
     bytes = (fits ? bytes : 0) + change.bytes
