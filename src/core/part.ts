@@ -52,6 +52,8 @@ export type EntryKind = 'prompt' | 'reply' | 'command' | 'file' | 'note'
 /** One piece of a conversation. A tuple, since a store holds millions. */
 export type Entry = [kind: EntryKind, at: number, text: string, estimated?: true]
 
+export const isPrompt = ([kind]: Entry): boolean => kind === 'prompt'
+
 /** A part while it is being read. All but `summary` holds only what this reading added. */
 export interface Draft {
   summary: Summary

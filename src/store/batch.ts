@@ -130,6 +130,8 @@ export class Batch {
     }
     const from = { recorded: this.#recordedFrom.get(session), logged: this.#loggedFrom.get(session) }
     if (from.recorded === undefined && from.logged === undefined) return parts
+    // With no transcript all of a log counts, and reading it at each hook would cost more and more.
+    if (!parts.some(({ role }) => role === 'transcript')) return parts
     return parts.map((part) => {
       const pruned = isLog(part) ? prunedLog(store, session, part, from) : undefined
       if (pruned) this.revisePart(session, part.key, pruned.summary, pruned.text)

@@ -1,15 +1,14 @@
 // The bookkeeping of hooks: which spool files are stored, and which sessions may be open.
 
 import type { HookState } from '../core/part.ts'
-import { storedSource } from './sources.ts'
+import { ensureSource } from './sources.ts'
 import type { Store } from './store.ts'
 
 const NO_FILE = 'hooks'
 
 /** Parts belong to a source. This one is marked gone, so that nothing looks for a file of its name. */
 export function hooksSource(store: Store, client: string): { key: number; generation: number } {
-  const sql = "INSERT INTO sources (client, path, root, format, gone) VALUES (?1, ?2, '', ?2, 1)"
-  return storedSource(store, { client, path: NO_FILE }) ?? { key: store.run(sql, client, NO_FILE), generation: 0 }
+  return ensureSource(store, { client, path: NO_FILE, root: '', format: NO_FILE })
 }
 
 /** False when the file was stored before. */

@@ -15,7 +15,7 @@ import { saveFact } from './pet-facts.ts'
 import { markSeen } from './seen.ts'
 import { type SessionRow, sessionAt, sessionKey, sessionNamed } from './sessions.ts'
 import { saveSighting, sightings } from './sightings.ts'
-import { forgetProgress, forgetProgressOf, type SourceRef, storedSource } from './sources.ts'
+import { ensureSource, forgetProgress, forgetProgressOf, type SourceRef } from './sources.ts'
 import type { Store, Value } from './store.ts'
 import { joinedText } from './text.ts'
 
@@ -96,16 +96,11 @@ function importSession(importing: Importing, row: SessionRow): boolean {
 
 function importPart({ store, other, batch, now }: Importing, { client, id }: SessionRow, part: PartRow): boolean {
   const ref = { session: id, role: part.role, agent: part.agent }
-  // A file that does exist here is found, and read, at the next index.
-  const insert = 'INSERT INTO sources (client, path, root, format, gone) VALUES (?, ?, ?, ?, 1)'
-  const source = storedSource(store, part) ?? {
-    key: store.run(insert, part.client, part.path, part.root, part.format),
-    generation: 0,
-  }
+  const source = ensureSource(store, part)
   const theirs = summaryFrom(part.summary)
   const own = storedPart(store, client, source.key, ref)
   const items = storedItems(other, part.key, now)
-  const { facts, ...text } = joinedText(store, own ?? { key: 0, summary: theirs }, items, now)
+  const { facts, ...text } = joinedText(store, own, items, now)
   const isAhead = !own || theirs.updatedAt > own.summary.updatedAt
   const hasMore = text.chunks.length > 0
   const joined = isAhead ? inherited(theirs, own?.summary ?? theirs) : inherited(own.summary, theirs)

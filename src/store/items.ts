@@ -11,8 +11,6 @@ export interface StoredItem extends Item {
   /** Its place in the chunk, and in the part. */
   index: number
   place: number
-  /** Set on an item that stands for a whole chunk, which matches nothing and stays as it is. */
-  whole?: Pick<ChunkRow, 'entries' | 'prompts'>
 }
 
 const CHUNKS_HELD = 16

@@ -3,9 +3,10 @@
 import { LOG_SLACK_MS, QUEUE_MS, unrecorded } from '../core/conversation/logs.ts'
 import { LIMITS } from '../core/limits.ts'
 import type { Part } from '../core/merge.ts'
-import type { Entry, Summary } from '../core/part.ts'
+import { type Entry, isPrompt, type Summary } from '../core/part.ts'
 import { storable } from '../core/storable.ts'
 import { entriesBackwards, partEntries } from './chunks.ts'
+import { knownSessionKey } from './sessions.ts'
 import type { Store } from './store.ts'
 import { replacedText, type TextUpdate } from './text.ts'
 
@@ -17,14 +18,14 @@ export function lackedByTranscripts(
   entries: Entry[],
   from?: number,
 ): Entry[] {
-  const session = store.value<number>('SELECT key FROM sessions WHERE id = ? AND client = ?', id, client)
+  const session = knownSessionKey(store, client, id)
   if (session === undefined) return entries
   const reachMs = from === undefined ? Number.POSITIVE_INFINITY : QUEUE_MS
   // The rest may follow a prompt from an earlier reading, and is compared once it is stored beside that.
-  const prompts = entries.filter(([kind]) => kind === 'prompt')
+  const prompts = entries.filter(isPrompt)
   if (prompts.length === 0) return entries
   const lacked = new Set(unrecorded(prompts, recordedSince(store, session, prompts, from ?? 0), reachMs))
-  return entries.filter((entry) => entry[0] !== 'prompt' || lacked.has(entry))
+  return entries.filter((entry) => !isPrompt(entry) || lacked.has(entry))
 }
 
 /** What becomes of a log now that its session's transcripts or logs have new text. Undefined when it stays as it is. */
@@ -34,15 +35,13 @@ export function prunedLog(
   { key, summary }: Part,
   from: Record<'recorded' | 'logged', number | undefined>,
 ): { summary: Summary; text: TextUpdate | undefined } | undefined {
-  const hasTranscript = store.get(`SELECT 1 FROM parts WHERE session = ? AND role = 'transcript'`, session)
-  // With no transcript all of it counts, and reading it at each hook would cost more and more.
-  const entries = hasTranscript ? partEntries(store, key) : []
+  const entries = partEntries(store, key)
   if (entries.length === 0) return undefined
   const without = (log: Entry[], since: number | undefined, reachMs: number): Entry[] =>
     since === undefined ? log : unrecorded(log, recordedSince(store, session, log, since), reachMs)
   // A new record may be of any line that is still waiting. An old one has had its line, unless this is that line.
   const left = without(without(entries, from.logged, LOG_SLACK_MS), from.recorded, QUEUE_MS)
-  const prompts = left.filter(([kind]) => kind === 'prompt')
+  const prompts = left.filter(isPrompt)
   const [first, last] = [prompts[0], prompts.at(-1)]
   const facts = first &&
     last && {

@@ -1,5 +1,5 @@
 // Fills a new database from a damaged one, and makes its rows agree with each other again.
-import { newDraft, type Summary } from '../core/part.ts'
+import { isPrompt, newDraft, type Summary } from '../core/part.ts'
 import { textPostings } from '../core/search/postings.ts'
 import { writeBatch } from './batch.ts'
 import { unpack } from './body.ts'
@@ -102,7 +102,7 @@ function remakeSummaries(store: Store): void {
   for (const { key, session } of lost) {
     const { title, firstPrompt, cwd, branch, startedAt = 0, updatedAt = 0 } = sessionAt(store, session) ?? {}
     const known = Object.entries({ title, firstPrompt, cwd, branch }).filter(([, value]) => value)
-    const prompts = partEntries(store, key).filter(([kind]) => kind === 'prompt').length
+    const prompts = partEntries(store, key).filter(isPrompt).length
     const summary: Summary = { ...newDraft().summary, ...Object.fromEntries(known), prompts, startedAt, updatedAt }
     store.run('UPDATE parts SET summary = ? WHERE key = ?', summaryText(summary), key)
   }

@@ -50,12 +50,13 @@ export function sessionNamed(store: Store, client: string, id: string): SessionR
   return store.get(`${SELECT} WHERE id = ? AND client = ?`, id, client)
 }
 
+export function knownSessionKey(store: Store, client: string, id: string): number | undefined {
+  return store.value('SELECT key FROM sessions WHERE id = ? AND client = ?', id, client)
+}
+
 /** Makes its row if it has none. */
 export function sessionKey(store: Store, client: string, id: string): number {
-  return (
-    store.value<number>('SELECT key FROM sessions WHERE id = ? AND client = ?', id, client) ??
-    store.run('INSERT INTO sessions (id, client) VALUES (?, ?)', id, client)
-  )
+  return knownSessionKey(store, client, id) ?? store.run('INSERT INTO sessions (id, client) VALUES (?, ?)', id, client)
 }
 
 export function sessionsWithIdPrefix(store: Store, prefix: string, limit: number): SessionRow[] {

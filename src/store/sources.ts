@@ -68,6 +68,13 @@ export function saveSource(store: Store, source: SourceRef, progress: SourceProg
   return store.value<number>(sql, client, path, root, format, stamp, cursor, generation, damaged, error) ?? 0
 }
 
+/** Adds it, if it is not there, marked as gone. A file that does exist is found, and read, at the next index. */
+export function ensureSource(store: Store, source: SourceRef): Pick<StoredSource, 'key' | 'generation'> {
+  const { client, path, root, format } = source
+  const sql = 'INSERT INTO sources (client, path, root, format, gone) VALUES (?, ?, ?, ?, 1)'
+  return storedSource(store, source) ?? { key: store.run(sql, client, path, root, format), generation: 0 }
+}
+
 export function markGone(store: Store, key: number): void {
   store.run('UPDATE sources SET gone = 1, stamp = NULL, error = NULL, revision = revision + 1 WHERE key = ?', key)
 }

@@ -1,10 +1,10 @@
 // Works out what a part's chunks become when entries are added to it. Nothing that a part has is ever dropped for
 // being gone from its source, and a chunk in which nothing changes is left as it is.
-import { isPossible } from '../core/clock.ts'
-import { type Item, itemsOf } from '../core/conversation/item.ts'
+import { type Item, isTimed, itemsOf } from '../core/conversation/item.ts'
 import { type United, unite } from '../core/conversation/union.ts'
 import { LIMITS } from '../core/limits.ts'
-import type { Entry, Summary } from '../core/part.ts'
+import type { Part } from '../core/merge.ts'
+import { type Entry, isPrompt, type Summary } from '../core/part.ts'
 import { storable } from '../core/storable.ts'
 import { CHUNK_CHARS, chunkEntries, chunksOf, type PackedChunk, packChunks } from './chunks.ts'
 import { itemsNear, type StoredItem, storedItems } from './items.ts'
@@ -60,20 +60,20 @@ function repeatedText(
   const start = range?.[0] ?? 0
   const end = start + entries.length
   // A first step counts what the part has. The next ones have that from its summary, where `entries` were counted too.
-  let [index, prompts, until] = [0, after?.prompts ?? promptsIn(entries), after?.absent?.until ?? 0]
+  let [index, prompts, until] = [0, after?.prompts ?? entries.filter(isPrompt).length, after?.absent?.until ?? 0]
   let first = entries.find(isAsked)
   for (const { key, entries: count } of chunksOf(store, part)) {
     const isPassed = after && count !== null && (index + count <= start || index >= end)
     if (isPassed) index += count
     for (const entry of isPassed ? [] : chunkEntries(store, key)) {
-      const [kind, at, text, estimated] = entry
-      const isTimed = !estimated && isPossible(at, now)
+      const [kind, at, text] = entry
+      const timed = isTimed(entry, now)
       const twin = entries[index++ - start]
-      if (twin && (twin[0] !== kind || twin[2] !== text || !(twin[3] || (isTimed && twin[1] === at)))) return undefined
+      if (twin && (twin[0] !== kind || twin[2] !== text || !(twin[3] || (timed && twin[1] === at)))) return undefined
       if (after) prompts -= Number(twin?.[0] === 'prompt')
       if (after || twin) continue
       prompts += Number(kind === 'prompt')
-      until = Math.max(until, isTimed ? at : Number.MAX_SAFE_INTEGER)
+      until = Math.max(until, timed ? at : Number.MAX_SAFE_INTEGER)
       if (isAsked(entry)) first ??= entry
     }
   }
@@ -85,7 +85,6 @@ function repeatedText(
 }
 
 const isAsked = ([kind, , text]: Entry): boolean => kind === 'prompt' && text !== ''
-const promptsIn = (entries: Entry[]): number => entries.filter(([kind]) => kind === 'prompt').length
 const beginning = ([, askedAt, text]: Entry): Pick<Summary, 'firstPrompt' | 'askedAt'> => ({
   firstPrompt: storable(text, LIMITS.firstPromptChars),
   askedAt,
@@ -103,10 +102,15 @@ function matchedText(store: Store, part: number, entries: Entry[], now: number, 
   return revision(known, united, ({ isIncoming }) => !isIncoming)
 }
 
-/** Adds what only a copy of the conversation has. */
-export function joinedText(store: Store, part: { key: number; summary: Summary }, copy: Item[], now: number): Revision {
-  const known = storedItems(store, part.key, now)
-  const isAbsent = absentFrom(part.summary)
+/** Adds what only a copy of the conversation has, to a part or to none. */
+export function joinedText(
+  store: Store,
+  part: Pick<Part, 'key' | 'summary'> | undefined,
+  copy: Item[],
+  now: number,
+): Revision {
+  const known = part ? storedItems(store, part.key, now) : []
+  const isAbsent = absentFrom(part?.summary)
   let index = 0
   return revision(known, unite(known, copy, false), ({ isKnown }) => !isKnown || isAbsent(index++))
 }
@@ -123,7 +127,7 @@ function revision(known: StoredItem[], united: United[], isAbsent: (each: United
   let from: number | undefined
   let [place, prompts] = [0, 0]
   for (const each of united) {
-    const { timed, at, kind, whole } = each.item as Item & Pick<StoredItem, 'whole'>
+    const { timed, at, kind, whole } = each.item
     const [start, last] = [place, ranges.at(-1)]
     place += whole?.entries ?? 1
     prompts += whole?.prompts ?? Number(kind === 'prompt')
@@ -143,10 +147,10 @@ function revision(known: StoredItem[], united: United[], isAbsent: (each: United
 }
 
 function laidOut(known: StoredItem[], items: Item[]): TextUpdate {
-  const starts = new Map(known.flatMap((item, at) => (item.index === 0 ? [[item as Item, at] as const] : [])))
+  const starts = new Map<Item | undefined, number>(known.flatMap((item, at) => (item.index === 0 ? [[item, at]] : [])))
   /** The stored chunk that begins at this item, if all of it follows unchanged. */
   const chunkAt = (at: number): StoredItem['chunk'] | undefined => {
-    const start = starts.get(items[at] as Item) ?? -1
+    const start = starts.get(items[at]) ?? -1
     const chunk = known[start]?.chunk
     const isWhole = chunk && known.slice(start, start + chunk.entries).every((item, n) => item === items[at + n])
     return isWhole ? chunk : undefined
@@ -162,7 +166,7 @@ function laidOut(known: StoredItem[], items: Item[]): TextUpdate {
   for (let at = 0; at < items.length; ) {
     const chunk = chunkAt(at)
     const next = at + (chunk?.entries ?? 1)
-    const isUnread = (items[at] as StoredItem).whole !== undefined
+    const isUnread = items[at]?.whole !== undefined
     if (chunk && (isUnread || chunk.chars >= SMALL_CHUNK_CHARS || next === items.length || chunkAt(next))) {
       flush()
       update.layout.push(chunk.key)

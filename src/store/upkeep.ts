@@ -28,16 +28,15 @@ export function markUnscrubbed(store: Store): void {
   store.run('UPDATE upkeep SET unscrubbed = unscrubbed + 1')
 }
 
-/** Leaves no byte of what was removed. False when another process kept reading, and the log could not be emptied. */
-export function scrub(store: Store): boolean {
+/** Leaves no byte of what was removed, or stays due. */
+export function scrub(store: Store): void {
   const due = store.value<number>('SELECT unscrubbed FROM upkeep') ?? 0
-  if (!overwriteRemoved(store)) return false
+  if (!overwriteRemoved(store)) return
   // Unless more was removed meanwhile.
   store.run('UPDATE upkeep SET unscrubbed = 0 WHERE unscrubbed = ?', due)
-  return true
 }
 
-/** The same for a store of any format. */
+/** For a store of any format. False when another process kept reading, and the log could not be emptied. */
 export function overwriteRemoved(store: Store): boolean {
   // A word stays in the index until its segment is merged, and a row on its page until the page is written anew.
   for (const table of ['text_words', 'heading_words']) store.run(`INSERT INTO ${table} (${table}) VALUES ('optimize')`)

@@ -12,11 +12,18 @@ export interface Item {
   digest: string
   chars: number
   masked: boolean
+  /** Set on an item that stands for a whole stored chunk, which matches nothing and stays as it is. */
+  whole?: Record<'entries' | 'prompts', number | null>
   entry(): Entry
 }
 
-export function itemOf([kind, at, text, estimated]: Entry, now: number, entry: () => Entry): Item {
-  const timed = !estimated && isPossible(at, now)
+export function isTimed([, at, , estimated]: Entry, now: number): boolean {
+  return !estimated && isPossible(at, now)
+}
+
+export function itemOf(read: Entry, now: number, entry: () => Entry): Item {
+  const [kind, at, text] = read
+  const timed = isTimed(read, now)
   return { kind, at, timed, digest: digestOf(kind, text), chars: text.length, masked: text.includes(MASK), entry }
 }
 

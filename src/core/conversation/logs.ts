@@ -1,7 +1,7 @@
 // A log is a second account of a conversation: the client's prompt history, or its hooks. It has its own clock and
 // its own spelling of a prompt, and counts only for what the transcripts lack.
 import { CLOCK_SLACK_MS } from '../fusion.ts'
-import type { Entry } from '../part.ts'
+import { type Entry, isPrompt } from '../part.ts'
 import { MASK } from '../secrets/values.ts'
 import { oneLine } from '../text.ts'
 import { fitsPieces, grouped } from './item.ts'
@@ -18,7 +18,7 @@ const PLACEHOLDER = /\[[^[\]\n]{1,80}\]/
  * What follows a prompt that is lacking is not looked for in the turns before it.
  */
 export function unrecorded(log: Entry[], recorded: Entry[], reachMs: number): Entry[] {
-  const left = new Set(unmatched(prompts(log), prompts(recorded), reachMs, () => 0))
+  const left = new Set(unmatched(log.filter(isPrompt), recorded.filter(isPrompt), reachMs, () => 0))
   const turnBegan = new Map<Entry, number>()
   let beganAt = 0
   for (const entry of log) {
@@ -73,8 +73,7 @@ function unmatched(log: Entry[], records: Entry[], reachMs: number, notBefore: (
   )
 }
 
-const prompts = (entries: Entry[]): Entry[] => entries.filter(([kind]) => kind === 'prompt')
-const others = (entries: Entry[]): Entry[] => entries.filter(([kind]) => kind !== 'prompt')
+const others = (entries: Entry[]): Entry[] => entries.filter((entry) => !isPrompt(entry))
 
 /** Nothing is known of the distance to an estimated time. */
 function distance([, at]: Entry, [, recordedAt, , estimated]: Entry): number {

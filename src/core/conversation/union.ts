@@ -64,34 +64,32 @@ function placesOfNew(
   const indexes = new Map(known.map((item, index) => [item, index]))
   const places = new Map<number, Item[]>()
   const firstPrompt = known.findIndex(({ kind }) => kind === 'prompt')
-  const isHeadless = (place: number): boolean => firstPrompt < 0 || place < firstPrompt
   let [place, furthest, isInNewTurn] = [0, 0, false]
+  /** Whether `item` goes after the known one at `place`, which it can only when the new reading lacks that. */
+  const goesFurther = (item: Item): boolean => {
+    const next = known[place]
+    if (!next || twins.has(next)) return false
+    const hasLostPrompt = firstPrompt < 0 || place < firstPrompt
+    const areTimed = next.timed && item.timed
+    const isEarlier = areTimed && item.at < next.at
+    if (item.kind === 'prompt') {
+      // What has lost its prompt cannot be older than that prompt, but may share its time.
+      if (hasLostPrompt) return !(areTimed && item.at <= next.at)
+      // A turn is never split by another.
+      return !(isEarlier && next.kind === 'prompt')
+    }
+    const staysWithPrompt = isInNewTurn && !(hasLostPrompt && areTimed)
+    const wouldEnterUntimedTurn = next.kind === 'prompt' && !next.timed && place > 0
+    return !(isEarlier || staysWithPrompt || wouldEnterUntimedTurn)
+  }
   for (const item of incoming) {
     const twin = matches.get(item)
     if (twin) {
       place = (indexes.get(twin) ?? 0) + 1
       isInNewTurn = false
     } else {
-      const beginsTurn = item.kind === 'prompt'
-      if (beginsTurn) place = furthest
-      // Past what only the known reading has, as far as that came first. A turn is never split by another.
-      for (
-        let next = known[place];
-        next && !twins.has(next) && (beginsTurn || !isInNewTurn || (isHeadless(place) && next.timed && item.timed));
-        next = known[++place]
-      ) {
-        // What has lost its prompt cannot be older than that prompt, but may share its time.
-        const isLater =
-          next.timed && item.timed && (next.at > item.at || (next.at === item.at && beginsTurn && isHeadless(place)))
-        const isOtherTurn = next.kind === 'prompt'
-        if (
-          beginsTurn
-            ? isLater && (isOtherTurn || isHeadless(place))
-            : isLater || (isOtherTurn && place > 0 && !next.timed)
-        )
-          break
-      }
-      isInNewTurn ||= beginsTurn
+      if (item.kind === 'prompt') [place, isInNewTurn] = [furthest, true]
+      while (goesFurther(item)) place++
       if (!places.get(place)?.push(item)) places.set(place, [item])
     }
     furthest = Math.max(furthest, place)
