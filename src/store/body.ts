@@ -16,7 +16,7 @@ export function pack(entries: Entry[]): Uint8Array {
   if (entries.some((entry) => entry[3])) head.push(entries.flatMap((entry, index) => (entry[3] ? index : [])))
   const texts = entries.map(([, , text]) => text).join('')
   // A copy: zlib's result is a view of a larger buffer, all of which would be sent between threads.
-  return new Uint8Array(deflateRawSync(`${JSON.stringify(head)}\n${texts}`, { level: 4 }))
+  return new Uint8Array(deflateRawSync(`${JSON.stringify(head)}\n${texts}`, { level: 1 }))
 }
 
 export function unpack(body: Uint8Array): Entry[] {

@@ -10,6 +10,7 @@ const WINDOW_BYTES = 160
 
 const BOOKKEEPING =
   /^\{(?:"\w+":(?:"[\w-]*"|\w+),)*(?:"type":"(?:api-request|file-history-|progress"|call-started")|"attachment":\{"type":"(?!queued_command")\w+")/
+const REPLY = /"role":"assistant",[^[]*"content":\[\{"type":"text"/
 const ROW_START = Buffer.from('{"parentUuid"')
 const READ_ROW_START =
   /^\{"(?:parentUuid|type":"(?:user|assistant|system|attachment|summary|[\w-]+-title|worktree-state|queue-operation))"/
@@ -24,6 +25,8 @@ export function skim(line: Buffer, reader: Reader): Json | null | undefined {
   const head = line.toString('latin1', 0, HEAD_BYTES)
   // Another row's start inside a line means that it was cut short, and the other row may matter.
   if (BOOKKEEPING.test(head)) return holdsRecord(line, READ_ROW_START) ? undefined : null
+  // A reply has no bulk to leave out.
+  if (REPLY.test(head)) return undefined
   return plainResult(line, head, reader) ?? parseObject(withoutBulk(line))
 }
 
