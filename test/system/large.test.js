@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { LIMITS } from '../../src/core/limits.ts'
+import { AT } from '../support/claude.js'
 import { idOf, times, WRITERS } from '../support/large.js'
 import { createSandbox } from '../support/perch.js'
 
@@ -26,5 +27,28 @@ test('in every format, a session that takes several steps has each turn once, al
   for (const [number, format] of formats.entries()) {
     const messages = sandbox.json('show', '--full', idOf(number)).messages.filter(({ kind }) => kind !== 'command')
     expect([format, messages.map(({ text }) => outline(text))]).toEqual([format, texts.map(outline)])
+  }
+})
+
+test('workers read long transcripts and a long prompt history in steps, and keep each turn once', () => {
+  const sandbox = createSandbox()
+  const promptOf = (index) => `prompt ${index} ${'. '.repeat(100_000)}end`
+  const prompts = [...times(30, promptOf)]
+  const ids = [idOf(1), idOf(2)]
+  for (const sessionId of ids) {
+    const turns = prompts.map((prompt) => ({ prompt, reply: 'Done.' }))
+    WRITERS.claude(sandbox, sessionId, turns)
+    for (const [index, display] of [...prompts, 'last', 'only in the history'].entries()) {
+      sandbox.append(
+        '.claude/history.jsonl',
+        `${JSON.stringify({ display, timestamp: AT + 1000 * index, sessionId })}\n`,
+      )
+    }
+  }
+  sandbox.write('.codex/history.jsonl', `${JSON.stringify({ session_id: idOf(3), ts: AT / 1000, text: 'other' })}\n`)
+  expect(sandbox.run('index')).toMatchObject({ status: 0, stderr: '', stdout: expect.stringContaining('Read 4 files') })
+  const start = (text) => text.slice(0, 20)
+  for (const id of ids) {
+    expect(sandbox.json('show', id).prompts.map(start)).toEqual([...prompts, 'last', 'only in the history'].map(start))
   }
 })
