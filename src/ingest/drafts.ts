@@ -1,15 +1,16 @@
 // Gathers one reading's events by part, on top of what the store has of each.
 import { isPossible, SKEW_MS, withoutFutureTimes } from '../core/clock.ts'
+import { joinedSummary, rebased } from '../core/conversation/folder.ts'
 import type { PartRef, SessionEvent } from '../core/events.ts'
 import { LIMITS } from '../core/limits.ts'
 import { isLog } from '../core/merge.ts'
-import { applyEvent, type Draft, type Entry, inherited, newDraft, type Summary } from '../core/part.ts'
+import { applyEvent, type Draft, type Entry, newDraft, type Summary } from '../core/part.ts'
 import type { PartUpdate } from '../store/batch.ts'
 import { isForgotten } from '../store/forgotten.ts'
 import { lackedByTranscripts } from '../store/logs.ts'
 import { type StoredPart, storedPart } from '../store/parts.ts'
 import type { Store } from '../store/store.ts'
-import { appendedText, earliestOf, replacedText, rereadText, type TextUpdate } from '../store/text.ts'
+import { addedOf, appendedText, replacedText, rereadText, type TextUpdate } from '../store/text.ts'
 
 interface Open {
   ref: PartRef
@@ -71,13 +72,14 @@ export class Drafts {
       const { ref, draft, stored, appends } = open
       if (!draft) return []
       const { findings, writes } = draft
-      const from = earliestOf(draft.entries)
-      const entries = isLog(ref) ? this.#lacked(ref, draft.entries, from) : draft.entries
-      if (ref.role === 'history' && !stored && entries.length === 0) return []
-      const summary = stored && !appends ? inherited(draft.summary, stored.summary) : draft.summary
+      const read = addedOf(draft.entries)
+      const lacked = isLog(ref) ? this.#lacked(ref, draft.entries, read?.from) : draft.entries
+      if (ref.role === 'history' && !stored && lacked.length === 0) return []
+      const summary = stored && !appends ? joinedSummary(draft.summary, stored.summary) : draft.summary
+      const entries = lacked.map((entry) => rebased(entry, draft.summary.cwd, summary.cwd))
       if (open.hasWrongTime && summary.updatedAt === 0) summary.startedAt = summary.updatedAt = this.#writtenAt()
-      const update = { ref, from, findings, writes: [...writes], ...this.#withText(open, summary, entries) }
-      return isLog(ref) ? { ...update, from: from ?? this.#now } : update
+      const update = { ref, added: read, findings, writes: [...writes], ...this.#withText(open, summary, entries) }
+      return isLog(ref) ? { ...update, added: { from: read?.from ?? this.#now, prompts: [] } } : update
     })
   }
 
@@ -85,7 +87,7 @@ export class Drafts {
     { ref, stored, appends }: Open,
     summary: Summary,
     entries: Entry[],
-  ): TextUpdate & Pick<PartUpdate, 'summary'> & { from?: number | undefined } {
+  ): TextUpdate & Pick<PartUpdate, 'summary'> & Partial<Pick<PartUpdate, 'added'>> {
     if (!stored) return { summary, ...replacedText(entries) }
     // A file that was cut may be getting back what it had. A history keeps no track of that, and is small.
     const until = summary.absent?.until
@@ -95,7 +97,7 @@ export class Drafts {
       return { summary, ...appendedText(this.#store, stored.key, entries) }
     }
     const after = appends && !isHistory ? summary : undefined
-    const { facts, ...text } = rereadText(this.#store, stored.key, entries, this.#now, after)
+    const { facts, ...text } = rereadText(this.#store, stored, { entries, folder: summary.cwd }, this.#now, after)
     return { summary: { ...summary, ...facts, ...(isHistory && { absent: undefined }) }, ...text }
   }
 

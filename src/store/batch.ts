@@ -16,14 +16,14 @@ import { saveFindings } from './pet-facts.ts'
 import { knownCheckout, placeOf } from './places.ts'
 import { type SessionRow, sessionAt, sessionKey } from './sessions.ts'
 import type { Store } from './store.ts'
-import { joinedText, replacedText, type TextUpdate } from './text.ts'
+import { type Added, joinedText, replacedText, type TextUpdate } from './text.ts'
 import { WordChanges } from './words.ts'
 
 export interface PartUpdate extends TextUpdate {
   ref: PartRef
   summary: Summary
-  /** The time of the earliest entry that is new, if one is. For a log, of the earliest that was read. */
-  from: number | undefined
+  /** For a log, it goes back to the earliest entry that was read, new or not. */
+  added: Added | undefined
   writes: [path: string, at: number][]
   findings: Finding[]
 }
@@ -42,9 +42,9 @@ export class Batch {
   readonly #text = new WordChanges('text_words')
   readonly #headings = new WordChanges('heading_words')
   readonly #changed = new Set<number>()
-  /** By session: from when on its transcripts have new text, and from when on its logs were read. */
-  readonly #recordedFrom = new Map<number, number>()
-  readonly #loggedFrom = new Map<number, number>()
+  /** By session: what is new in its transcripts, and in its logs. */
+  readonly #recorded = new Map<number, Added[]>()
+  readonly #logged = new Map<number, Added[]>()
   #petStartAt: number | undefined
   /** A folder or a folder's hash has come to be known. */
   #hasNewFolder = false
@@ -66,9 +66,8 @@ export class Batch {
       ON CONFLICT DO UPDATE SET generation = ?5, summary = ?6 RETURNING key`
     const part = store.value<number>(sql, session, source, role, agent, generation, summaryText(update.summary)) ?? 0
     this.#saveText(session, part, update)
-    const times = isLog(update.ref) ? this.#loggedFrom : this.#recordedFrom
-    if (update.from !== undefined && role !== 'notes')
-      times.set(session, Math.min(update.from, times.get(session) ?? update.from))
+    const added = isLog(update.ref) ? this.#logged : this.#recorded
+    if (update.added && role !== 'notes') added.set(session, [...(added.get(session) ?? []), update.added])
     const writes = `INSERT INTO writes SELECT ?, key, value FROM json_each(?) WHERE true
       ON CONFLICT DO UPDATE SET at = max(at, excluded.at)`
     if (update.writes.length > 0) store.run(writes, part, JSON.stringify(Object.fromEntries(update.writes)))
@@ -119,21 +118,26 @@ export class Batch {
   /** Text that two parts have is kept in one, or a search would count it twice. Gives the parts that are left. */
   #withoutRepeats(session: number): Part[] {
     const [store, now] = [this.#store, Date.now()]
-    let parts = partsOf(store, session)
+    let parts = this.#withPrunedLogs(session, partsOf(store, session))
     for (let [moved] = movedParts(parts); moved; [moved] = movedParts(parts)) {
       const [from, to] = moved
-      const { facts, ...text } = joinedText(store, to, storedItems(store, from.key, now), now)
+      const earlier = { items: storedItems(store, from.key, now), folder: to.summary.cwd }
+      const { facts, ...text } = joinedText(store, to, earlier, now)
       this.revisePart(session, to.key, { ...inherited(to.summary, from.summary), ...facts }, text)
       store.run('INSERT OR IGNORE INTO writes SELECT ?, path, at FROM writes WHERE part = ?', to.key, from.key)
       this.removePart(session, from.key)
       parts = partsOf(store, session)
     }
-    const from = { recorded: this.#recordedFrom.get(session), logged: this.#loggedFrom.get(session) }
-    if (from.recorded === undefined && from.logged === undefined) return parts
+    return parts
+  }
+
+  #withPrunedLogs(session: number, parts: Part[]): Part[] {
+    const added = { recorded: this.#recorded.get(session) ?? [], logged: this.#logged.get(session) ?? [] }
+    if (added.recorded.length + added.logged.length === 0) return parts
     // With no transcript all of a log counts, and reading it at each hook would cost more and more.
     if (!parts.some(({ role }) => role === 'transcript')) return parts
     return parts.map((part) => {
-      const pruned = isLog(part) ? prunedLog(store, session, part, from) : undefined
+      const pruned = isLog(part) ? prunedLog(this.#store, session, part, added) : undefined
       if (pruned) this.revisePart(session, part.key, pruned.summary, pruned.text)
       return pruned ? { ...part, summary: pruned.summary } : part
     })

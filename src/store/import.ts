@@ -1,14 +1,19 @@
 // Adds to the store whatever only another one has. It is ordinary writing, so other processes can go on meanwhile,
 // and an import that is cut short can be run again.
 import { addObserved, observedFrom, observedJson } from '../core/board/observed.ts'
+import { joinedSummary, rebasedItems } from '../core/conversation/folder.ts'
+import { itemsOf } from '../core/conversation/item.ts'
 import type { Role } from '../core/events.ts'
-import { inherited, type Summary } from '../core/part.ts'
+import { isLog } from '../core/merge.ts'
+import type { Summary } from '../core/part.ts'
 import type { Fact } from '../core/pet/facts.ts'
 import { rememberBackup, rememberedBackups } from './backups.ts'
 import { type Batch, writeBatch } from './batch.ts'
 import { storeBoard, storedBoard, storedBoards } from './boards.ts'
+import { partEntries } from './chunks.ts'
 import { forgottenAmong, isForgotten, markForgotten } from './forgotten.ts'
 import { storedItems } from './items.ts'
+import { lackedHereToo } from './logs.ts'
 import { storedPart, summaryFrom } from './parts.ts'
 import { forgetSlots, petRow, savePetRow } from './pet.ts'
 import { saveFact } from './pet-facts.ts'
@@ -36,21 +41,28 @@ export function importStore(store: Store, other: Store, now: number): Imported {
   const result: Imported = { sessions: 0, added: 0, extended: 0, forgotten: [] }
   store.write(() => importPlacesAndForgotten(store, other))
   const keys = other.list<number>('SELECT json_group_array(key) FROM sessions')
+  const isWanted = ({ client, id }: SessionRow): boolean => !isForgotten(store, client, id)
   while (keys.length > 0) {
     const rows = keys.splice(0, SESSIONS_AT_ONCE).flatMap((key) => sessionAt(other, key) ?? [])
-    writeBatch(store, (batch) => {
-      for (const row of rows) {
-        const wasListed = sessionNamed(store, row.client, row.id)?.listed
-        const isOut = isForgotten(store, row.client, row.id)
-        const hasMore = !isOut && importSession({ store, other, batch, now }, row)
-        importFacts(store, other, row.key, sessionKey(store, row.client, row.id))
-        if (!row.listed) continue
-        result.sessions++
-        if (isOut) result.forgotten.push(row.id)
-        else if (!wasListed) result.added++
-        else if (hasMore) result.extended++
-      }
+    const known = new Set(rows.filter(({ client, id }) => sessionNamed(store, client, id)?.listed))
+    const extended = new Set<SessionRow>()
+    // The logs come in a batch of their own, or their lines would be taken for the new records of other lines.
+    for (const logs of [false, true]) {
+      writeBatch(store, (batch) => {
+        for (const row of rows.filter(isWanted))
+          if (importParts({ store, other, batch, now }, row, logs)) extended.add(row)
+      })
+    }
+    store.write(() => {
+      for (const row of rows.filter(isWanted)) importSeenAndAliases(store, other, row)
+      for (const row of rows) importFacts(store, other, row.key, sessionKey(store, row.client, row.id))
     })
+    for (const row of rows.filter(({ listed }) => listed)) {
+      result.sessions++
+      if (!isWanted(row)) result.forgotten.push(row.id)
+      else if (!known.has(row)) result.added++
+      else if (extended.has(row)) result.extended++
+    }
   }
   store.write(() => {
     importPet(store, other)
@@ -81,30 +93,35 @@ interface Importing {
 type PartRow = SourceRef & { key: number; role: Role; agent: string; summary: string }
 
 /** True when it brings text. */
-function importSession(importing: Importing, row: SessionRow): boolean {
-  const { store, other } = importing
+function importParts(importing: Importing, row: SessionRow, logs: boolean): boolean {
   const sql = `SELECT parts.key, role, agent, summary, client, path, root, format
     FROM parts JOIN sources ON sources.key = source WHERE session = ? ORDER BY parts.key`
-  const brought = other.all<PartRow>(sql, row.key).filter((part) => importPart(importing, row, part))
-  const key = sessionKey(store, row.client, row.id)
-  markSeen(store, key, row.seenAt)
-  for (const alias of other.list<string>('SELECT json_group_array(alias) FROM aliases WHERE session = ?', row.key)) {
-    store.run('INSERT OR IGNORE INTO aliases VALUES (?, ?)', alias, key)
-  }
-  return brought.length > 0
+  const parts = importing.other.all<PartRow>(sql, row.key).filter((part) => isLog(part) === logs)
+  return parts.filter((part) => importPart(importing, row, part)).length > 0
 }
 
-function importPart({ store, other, batch, now }: Importing, { client, id }: SessionRow, part: PartRow): boolean {
+function importPart({ store, other, batch, now }: Importing, row: SessionRow, part: PartRow): boolean {
+  const { client, id } = row
   const ref = { session: id, role: part.role, agent: part.agent }
   const source = ensureSource(store, part)
   const theirs = summaryFrom(part.summary)
   const own = storedPart(store, client, source.key, ref)
-  const items = storedItems(other, part.key, now)
-  const { facts, ...text } = joinedText(store, own, items, now)
   const isAhead = !own || theirs.updatedAt > own.summary.updatedAt
+  const joined = isAhead ? joinedSummary(theirs, own?.summary ?? theirs) : joinedSummary(own.summary, theirs)
+  const items = isLog(part)
+    ? itemsOf(lackedHereToo(store, sessionKey(store, client, id), other, row.key, partEntries(other, part.key)), now)
+    : storedItems(other, part.key, now)
+  const folder = joined.cwd
+  const { facts, ...text } = joinedText(
+    store,
+    own,
+    { items: rebasedItems(items, theirs.cwd, folder, now), folder },
+    now,
+  )
   const hasMore = text.chunks.length > 0
-  const joined = isAhead ? inherited(theirs, own?.summary ?? theirs) : inherited(own.summary, theirs)
   const summary: Summary = hasMore ? { ...joined, ...facts } : { ...joined, absent: own?.summary.absent }
+  // The batch counts it anew if the log gains a line.
+  summary.unrecorded = own?.summary.unrecorded
   const writes = other.list<[string, number]>(
     'SELECT json_group_array(json_array(path, at)) FROM writes WHERE part = ?',
     part.key,
@@ -119,6 +136,14 @@ function importPart({ store, other, batch, now }: Importing, { client, id }: Ses
   // The file has the last word on where the session stands, and on whether it still holds it.
   if (hasMore || isAhead) forgetProgressOf(store, source.key)
   return hasMore
+}
+
+function importSeenAndAliases(store: Store, other: Store, row: SessionRow): void {
+  const key = sessionKey(store, row.client, row.id)
+  markSeen(store, key, row.seenAt)
+  for (const alias of other.list<string>('SELECT json_group_array(alias) FROM aliases WHERE session = ?', row.key)) {
+    store.run('INSERT OR IGNORE INTO aliases VALUES (?, ?)', alias, key)
+  }
 }
 
 function importFacts(store: Store, other: Store, theirs: number, session: number): void {

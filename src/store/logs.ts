@@ -1,5 +1,6 @@
 // A log's part holds only the text that the session's transcripts lack. That is safe since a transcript's part
 // never loses any.
+import { grouped } from '../core/conversation/item.ts'
 import { LOG_SLACK_MS, QUEUE_MS, unrecorded } from '../core/conversation/logs.ts'
 import { LIMITS } from '../core/limits.ts'
 import type { Part } from '../core/merge.ts'
@@ -8,7 +9,7 @@ import { storable } from '../core/storable.ts'
 import { entriesBackwards, partEntries } from './chunks.ts'
 import { knownSessionKey } from './sessions.ts'
 import type { Store } from './store.ts'
-import { replacedText, type TextUpdate } from './text.ts'
+import { type Added, replacedText, type TextUpdate } from './text.ts'
 
 /** `from` is the time of the first of `entries`, when earlier ones of the log have been compared already. */
 export function lackedByTranscripts(
@@ -24,8 +25,16 @@ export function lackedByTranscripts(
   // The rest may follow a prompt from an earlier reading, and is compared once it is stored beside that.
   const prompts = entries.filter(isPrompt)
   if (prompts.length === 0) return entries
-  const lacked = new Set(unrecorded(prompts, recordedSince(store, session, prompts, from ?? 0), reachMs))
+  const lacked = new Set(unrecorded(prompts, distinct(recordedSince(store, session, prompts, from ?? 0)), reachMs))
   return entries.filter((entry) => !isPrompt(entry) || lacked.has(entry))
+}
+
+/** What this store's transcripts lack of another's log. The records that the other has too have had their lines. */
+export function lackedHereToo(store: Store, session: number, other: Store, theirs: number, log: Entry[]): Entry[] {
+  if (log.length === 0) return log
+  const shared = new Set(recordedSince(other, theirs, log, 0).map(nameOf))
+  const own = recordedSince(store, session, log, 0).filter((record) => !shared.has(nameOf(record)))
+  return unrecorded(log, distinct(own), QUEUE_MS)
 }
 
 /** What becomes of a log now that its session's transcripts or logs have new text. Undefined when it stays as it is. */
@@ -33,14 +42,15 @@ export function prunedLog(
   store: Store,
   session: number,
   { key, summary }: Part,
-  from: Record<'recorded' | 'logged', number | undefined>,
+  { recorded, logged }: Record<'recorded' | 'logged', Added[]>,
 ): { summary: Summary; text: TextUpdate | undefined } | undefined {
   const entries = partEntries(store, key)
   if (entries.length === 0) return undefined
-  const without = (log: Entry[], since: number | undefined, reachMs: number): Entry[] =>
-    since === undefined ? log : unrecorded(log, recordedSince(store, session, log, since), reachMs)
+  const since = (added: Added[]): Entry[] =>
+    added.length > 0 ? recordedSince(store, session, entries, Math.min(...added.map(({ from }) => from))) : []
   // A new record may be of any line that is still waiting. An old one has had its line, unless this is that line.
-  const left = without(without(entries, from.logged, LOG_SLACK_MS), from.recorded, QUEUE_MS)
+  const waiting = unrecorded(entries, distinct(since(logged)), LOG_SLACK_MS)
+  const left = unrecorded(waiting, distinct(newAmong(since(recorded), recorded)), QUEUE_MS)
   const prompts = left.filter(isPrompt)
   const [first, last] = [prompts[0], prompts.at(-1)]
   const facts = first &&
@@ -53,6 +63,26 @@ export function prunedLog(
   const isShorter = left.length < entries.length
   if (!isShorter && JSON.stringify(facts) === JSON.stringify(summary.unrecorded)) return undefined
   return { summary: { ...summary, unrecorded: facts }, text: isShorter ? replacedText(left) : undefined }
+}
+
+const nameOf = ([kind, at, text]: Entry): string => `${kind} ${at} ${text}`
+
+/** A record that two copies of a transcript have answers for one line. Estimated times do not tell copies from repeats. */
+function distinct(records: Entry[]): Entry[] {
+  const seen = new Set<string>()
+  return records.filter((record) => record[3] || seen.size < seen.add(nameOf(record)).size)
+}
+
+/** Leaves out the prompts that the session had before, in the same part or in a copy. */
+function newAmong(records: Entry[], added: Added[]): Entry[] {
+  const additions = grouped(
+    added.flatMap(({ prompts }) => prompts),
+    String,
+  )
+  const copies = grouped(records.filter(isPrompt), nameOf)
+  const isNew = (record: Entry): boolean =>
+    (copies.get(nameOf(record))?.length ?? 0) <= (additions.get(String(record[1]))?.length ?? 0)
+  return records.filter((record) => record[3] || isNew(record))
 }
 
 /** The recorded entries that may be among `log`'s. Those before `from` have answered for earlier lines of it. */

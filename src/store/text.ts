@@ -1,10 +1,11 @@
 // Works out what a part's chunks become when entries are added to it. Nothing that a part has is ever dropped for
 // being gone from its source, and a chunk in which nothing changes is left as it is.
+import { rebasedItems } from '../core/conversation/folder.ts'
 import { type Item, isTimed, itemsOf } from '../core/conversation/item.ts'
 import { type United, unite } from '../core/conversation/union.ts'
 import { LIMITS } from '../core/limits.ts'
 import type { Part } from '../core/merge.ts'
-import { type Entry, isPrompt, type Summary } from '../core/part.ts'
+import { type Entry, type EntryKind, isPrompt, type Summary } from '../core/part.ts'
 import { storable } from '../core/storable.ts'
 import { CHUNK_CHARS, chunkEntries, chunksOf, type PackedChunk, packChunks } from './chunks.ts'
 import { itemsNear, type StoredItem, storedItems } from './items.ts'
@@ -19,9 +20,16 @@ export interface TextUpdate {
 /** A part's text with what its summary must then say of it. */
 export interface Revision extends TextUpdate {
   facts: Pick<Summary, 'prompts' | 'firstPrompt' | 'askedAt' | 'absent'>
-  /** The time of the earliest entry that is new to the part, if one is. */
-  from: number | undefined
+  added: Added | undefined
 }
+
+/** The entries that are new to a part: the time of the earliest, and that of each prompt. */
+export interface Added {
+  from: number
+  prompts: number[]
+}
+
+type Stored = Pick<Part, 'key' | 'summary'>
 
 /** A last chunk below this is rewritten with what follows, so that a live session is not kept in crumbs. */
 const SMALL_CHUNK_CHARS = 8000
@@ -39,9 +47,25 @@ export function appendedText(store: Store, part: number, entries: Entry[]): Text
   return { layout: [...stored.map(({ key }) => key), ...layout], chunks }
 }
 
-/** `entries` are what the source has from its start or, with `after`, what follows the reading that it summarises. */
-export function rereadText(store: Store, part: number, entries: Entry[], now: number, after?: Summary): Revision {
-  return repeatedText(store, part, entries, now, after) ?? matchedText(store, part, entries, now, after)
+/**
+ * `entries` are what the source has from its start or, with `after`, what follows the reading that it summarises.
+ * `folder` is the part's from now on.
+ */
+export function rereadText(
+  store: Store,
+  { key, summary }: Stored,
+  { entries, folder }: { entries: Entry[]; folder: string | undefined },
+  now: number,
+  after?: Summary,
+): Revision {
+  const repeated = folder === summary.cwd && repeatedText(store, key, entries, now, after)
+  if (repeated) return repeated
+  const stored = itemsNear(store, key, now, entries, after?.absent?.ranges.flat() ?? [])
+  const known = rebasedItems(stored, summary.cwd, folder, now)
+  const isAbsent = absentFrom(after)
+  const incoming: Item[] = after ? known.filter(({ place }) => !isAbsent(place)) : []
+  const united = unite(known, incoming.concat(itemsOf(entries, now)), 'file')
+  return revision(stored, united, ({ isIncoming }) => !isIncoming)
 }
 
 /**
@@ -81,7 +105,7 @@ function repeatedText(
   const added = entries.slice(index - start)
   const absent: Summary['absent'] = end < index ? { ranges: [[end, index]], until } : undefined
   const facts = { prompts, absent, ...(!after && first && beginning(first)) }
-  return { ...appendedText(store, part, added), facts, from: earliestOf(added) }
+  return { ...appendedText(store, part, added), facts, added: addedOf(added) }
 }
 
 const isAsked = ([kind, , text]: Entry): boolean => kind === 'prompt' && text !== ''
@@ -90,29 +114,26 @@ const beginning = ([, askedAt, text]: Entry): Pick<Summary, 'firstPrompt' | 'ask
   askedAt,
 })
 
-export function earliestOf(entries: Entry[]): number | undefined {
-  return entries.reduce<number | undefined>((least, [, at]) => Math.min(at, least ?? at), undefined)
+export function addedOf(entries: [kind: EntryKind, at: number, ...unknown[]][]): Added | undefined {
+  if (entries.length === 0) return undefined
+  return {
+    from: entries.reduce((least, [, at]) => Math.min(least, at), Number.POSITIVE_INFINITY),
+    prompts: entries.flatMap(([kind, at]) => (kind === 'prompt' ? Math.round(at) : [])),
+  }
 }
 
-function matchedText(store: Store, part: number, entries: Entry[], now: number, after?: Summary): Revision {
-  const known = itemsNear(store, part, now, entries, after?.absent?.ranges.flat() ?? [])
-  const isAbsent = absentFrom(after)
-  const incoming: Item[] = after ? known.filter(({ place }) => !isAbsent(place)) : []
-  const united = unite(known, incoming.concat(itemsOf(entries, now)), true)
-  return revision(known, united, ({ isIncoming }) => !isIncoming)
-}
-
-/** Adds what only a copy of the conversation has, to a part or to none. */
+/** Adds what only another reading has, to a part or to none. `folder` is the part's from now on, and that reading's. */
 export function joinedText(
   store: Store,
-  part: Pick<Part, 'key' | 'summary'> | undefined,
-  copy: Item[],
+  part: Stored | undefined,
+  { items, folder }: { items: Item[]; folder: string | undefined },
   now: number,
 ): Revision {
-  const known = part ? storedItems(store, part.key, now) : []
+  const stored = part ? storedItems(store, part.key, now) : []
+  const united = unite(rebasedItems(stored, part?.summary.cwd, folder, now), items, 'store')
   const isAbsent = absentFrom(part?.summary)
   let index = 0
-  return revision(known, unite(known, copy, false), ({ isKnown }) => !isKnown || isAbsent(index++))
+  return revision(stored, united, ({ isKnown }) => !isKnown || isAbsent(index++))
 }
 
 function absentFrom(summary: Summary | undefined): (index: number) => boolean {
@@ -124,14 +145,12 @@ function revision(known: StoredItem[], united: United[], isAbsent: (each: United
   const items = united.map(({ item }) => item)
   const ranges: [number, number][] = []
   let until = 0
-  let from: number | undefined
   let [place, prompts] = [0, 0]
   for (const each of united) {
     const { timed, at, kind, whole } = each.item
     const [start, last] = [place, ranges.at(-1)]
     place += whole?.entries ?? 1
     prompts += whole?.prompts ?? Number(kind === 'prompt')
-    if (!each.isKnown) from = Math.min(from ?? at, at)
     if (!isAbsent(each)) continue
     if (last?.[1] === start) last[1] = place
     else ranges.push([start, place])
@@ -143,7 +162,8 @@ function revision(known: StoredItem[], united: United[], isAbsent: (each: United
     ...(first && beginning(first.entry())),
     absent: ranges.length > 0 ? { ranges, until } : undefined,
   }
-  return { ...laidOut(known, items), facts, from }
+  const added = addedOf(united.filter(({ isKnown }) => !isKnown).map(({ item }) => [item.kind, item.at]))
+  return { ...laidOut(known, items), facts, added }
 }
 
 function laidOut(known: StoredItem[], items: Item[]): TextUpdate {

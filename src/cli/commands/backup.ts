@@ -29,7 +29,7 @@ async function restore({ env, words: [named], has }: Input): Promise<undefined> 
   await refresh(perch)
   if (has('json')) return void printJson({ path, ...restored })
   const { sessions, added, extended, forgotten } = restored
-  const news = `${added} were new here, and ${extended} had more than perch had`
+  const news = `${added} ${added === 1 ? 'was' : 'were'} new here, and ${extended} had more than perch had`
   print([`Checked ${inertLine(path)}. Of its ${plural(sessions, 'session')}, ${news}.`])
   if (forgotten.length === 0) return
   warn(

@@ -13,6 +13,8 @@ interface Turn {
 
 /** Few calls take longer. */
 const CALL_MS = 10 * 60_000
+/** Calls that are made together are recorded within this. */
+const TOGETHER_MS = 1000
 
 /** Maps each entry of `incoming` to the same entry of `known`. An item that is in both lists is its own match. */
 export function matchEntries(known: Item[], incoming: Item[]): Map<Item, Item> {
@@ -29,6 +31,13 @@ export function matchEntries(known: Item[], incoming: Item[]): Map<Item, Item> {
   // A reply is still itself where its prompt was dropped or edited. One that only shares a new prompt's time is not.
   const strays = after.flatMap(({ prompt, twin, body }) => body.filter(({ at }) => twin || at !== prompt?.at))
   matching.addEqual(known, strays, timeAndText)
+  // A path is whole in a reading that had not yet met its folder.
+  matching.addEqual(
+    known,
+    strays,
+    ({ kind, timed, at }) => (kind === 'file' && timed ? `${at}` : undefined),
+    areVersions,
+  )
   for (const [old, turn] of pairs) matchBodies(matching, old, turn)
   return matching.matches
 }
@@ -153,14 +162,19 @@ function cutPairs(before: Turn[], after: Turn[]): Pair[] {
 function matchBodies(matching: Matching, old: Turn, turn: Turn): void {
   const isOneTurn = old.twin === turn
   const wasCopied = isOneTurn && old.prompt?.at !== turn.prompt?.at
-  // A call that a cut goes through is known by its start in one reading, and by its end in the other.
-  const isCutCall = (a: Item, b: Item): boolean => a.kind !== 'reply' && Math.abs(a.at - b.at) < CALL_MS
+  const both = [...old.body, ...turn.body]
+  const replies = both.filter(({ kind }) => kind === 'reply')
   // A reply's time can move while it is streamed.
+  const wasStreamed = (a: Item, b: Item): boolean =>
+    a.kind === 'reply' && (isOneTurn || !(old.prompt || turn.prompt)) && !hasBetween(replies, a, b, 0)
+  // A call that a cut goes through is known by its start in one reading, and by its end in the one with no head.
+  const isCutCall = (a: Item, b: Item): boolean =>
+    a.kind === 'command' &&
+    !(a.at > b.at ? old : turn).prompt &&
+    Math.abs(a.at - b.at) < CALL_MS &&
+    !hasBetween(both, a, b, TOGETHER_MS)
   const mayBeOne = (a: Item, b: Item): boolean =>
-    wasCopied ||
-    mayHaveOneTime(a, b) ||
-    isCutCall(a, b) ||
-    (a.kind === 'reply' && (isOneTurn || !(old.prompt || turn.prompt)))
+    wasCopied || mayHaveOneTime(a, b) || wasStreamed(a, b) || isCutCall(a, b)
   matching.addEqual(old.body, turn.body, ({ digest }) => digest, mayBeOne)
 
   const lastReplies = [old, turn].map(({ body }) => body.findLast(({ kind }) => kind === 'reply'))
@@ -171,4 +185,9 @@ function matchBodies(matching: Matching, old: Turn, turn: Turn): void {
     ({ kind }) => kind,
     (a, b) => (haveOneTime(a, b) || mayDiffer(a) || mayDiffer(b)) && mayBeOne(a, b) && areVersions(a, b),
   )
+}
+
+function hasBetween(items: Item[], a: Item, b: Item, marginMs: number): boolean {
+  const [from, until] = [Math.min(a.at, b.at) + marginMs, Math.max(a.at, b.at) - marginMs]
+  return items.some(({ at }) => at > from && at < until)
 }

@@ -11,20 +11,25 @@ export interface United {
 }
 
 /**
- * What is known keeps its order, and what is new goes in by its neighbours and its time.
- * `isFresh` says that `incoming` was just read from the client's file, so that its masks are the right ones.
+ * Where the incoming items are from:
+ * - `file`: just read from the same file, so that their masks are the right ones.
+ * - `store`: an earlier reading of that file.
+ * - `copy`: another file, which may have gone on with other turns at the same time.
  */
-export function unite(known: Item[], incoming: Item[], isFresh: boolean): United[] {
+type Incoming = 'file' | 'store' | 'copy'
+
+/** What is known keeps its order, and what is new goes in by its neighbours and its time. */
+export function unite(known: Item[], incoming: Item[], from: Incoming): United[] {
   const matches = matchEntries(known, incoming)
   const twins = new Map([...matches].map(([item, twin]) => [twin, item]))
-  const added = placesOfNew(known, incoming, matches, twins)
+  const added = placesOfNew(known, incoming, matches, from === 'copy')
   const newAt = (place: number): United[] =>
     (added.get(place) ?? []).map((item) => ({ item, isKnown: false, isIncoming: true }))
   const all = known.flatMap((item, place): United[] => {
     const twin = twins.get(item)
     return [
       ...newAt(place),
-      { item: twin ? better(item, twin, isFresh) : item, isKnown: true, isIncoming: twin !== undefined },
+      { item: twin ? better(item, twin, from === 'file') : item, isKnown: true, isIncoming: twin !== undefined },
     ]
   })
   return all.concat(newAt(known.length))
@@ -35,7 +40,7 @@ export function unionOf(copies: Entry[][], now: number): Entry[] {
   if (copies.length <= 1) return copies[0] ?? []
   return copies
     .map((entries) => itemsOf(entries, now))
-    .reduce((all, copy) => unite(all, copy, false).map(({ item }) => item))
+    .reduce((all, copy) => unite(all, copy, 'copy').map(({ item }) => item))
     .map((item) => item.entry())
 }
 
@@ -59,8 +64,9 @@ function placesOfNew(
   known: Item[],
   incoming: Item[],
   matches: Map<Item, Item>,
-  twins: Map<Item, Item>,
+  keepsTurnsWhole: boolean,
 ): Map<number, Item[]> {
+  const shared = new Set(matches.values())
   const indexes = new Map(known.map((item, index) => [item, index]))
   const places = new Map<number, Item[]>()
   const firstPrompt = known.findIndex(({ kind }) => kind === 'prompt')
@@ -68,9 +74,10 @@ function placesOfNew(
   /** Whether `item` goes after the known one at `place`, which it can only when the new reading lacks that. */
   const goesFurther = (item: Item): boolean => {
     const next = known[place]
-    if (!next || twins.has(next)) return false
-    const hasLostPrompt = firstPrompt < 0 || place < firstPrompt
+    if (!next || shared.has(next)) return false
     const areTimed = next.timed && item.timed
+    if (areTimed && item.at !== next.at && !keepsTurnsWhole) return item.at > next.at
+    const hasLostPrompt = firstPrompt < 0 || place < firstPrompt
     const isEarlier = areTimed && item.at < next.at
     if (item.kind === 'prompt') {
       // What has lost its prompt cannot be older than that prompt, but may share its time.
