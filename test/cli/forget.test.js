@@ -1,6 +1,10 @@
 import { readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { observedFrom } from '../../src/core/board/observed.ts'
+import { storeBoard, storedBoard } from '../../src/store/boards.ts'
+import { writesOf } from '../../src/store/parts.ts'
+import { sessionNamed } from '../../src/store/sessions.ts'
 import { Store } from '../../src/store/store.ts'
 import { serveBoard } from '../support/board.js'
 import { AT, CWD } from '../support/claude.js'
@@ -36,7 +40,15 @@ function inStore(sandbox, read) {
 function withSecretSession(sandbox = createSandbox(), cwd = CWD) {
   const [prompt, answer, title, command, file, typed, hooked, noted, broken] = WORDS
   const other = addClaude(sandbox, { prompt: 'walrus' })
-  const { id, path } = addClaude(sandbox, { prompt, answer, title, command, file: `/tmp/${file}`, cwd, at: Date.now() })
+  const { id, path } = addClaude(sandbox, {
+    prompt,
+    answer,
+    title,
+    command,
+    file: join(cwd, file),
+    cwd,
+    at: Date.now(),
+  })
   sandbox.write('.claude/history.jsonl', jsonLines([{ display: typed, timestamp: AT, project: cwd, sessionId: id }]))
   spoolHook(sandbox, payloadOf('UserPromptSubmit', { session_id: id, prompt: hooked, cwd }))
   sandbox.write('perch-data/spool/9-9.json', `{"client":"claude"}\n{"session_id":"${id}","prompt":"${broken}`)
@@ -66,16 +78,41 @@ test('no byte of a forgotten session is left, also after a rebuild and more turn
   expect(sandbox.run('show', id)).toMatchObject({ status: 1, stderr: expect.stringContaining('forget --undo') })
 })
 
+const filesOn = ({ recentActivity }) => recentActivity.map(({ file }) => file).sort()
+
 test('a running daemon lets go of it too, and so does its board', async () => {
   const { sandbox, root, daemon, shows } = await serveBoard()
   const { id } = withSecretSession(sandbox, root)
   await shows(({ runs }) => idsOf(runs)).toEqual([id])
+  await shows(filesOn).toEqual(['qqfile7'])
   expect(sandbox.run('forget', id, '-y').status).toBe(0)
   expect(filesWith(sandbox, ...WORDS)).toEqual([])
   await shows(({ runs }) => runs).toEqual([])
+  await shows(filesOn).toEqual([])
   expect(await daemon.get('/sessions?q=qqprompt7')).toEqual([])
   await daemon.stop()
   expect(filesWith(sandbox, ...WORDS)).toEqual([])
+})
+
+test.each([
+  ['by its path', (root) => root],
+  ['by a symlink', (_, link) => link],
+])('a board lets go of the files that a long-gone session wrote %s, and of no others', (_, folderOf) => {
+  const sandbox = createSandbox()
+  const [root, link, elsewhere] = ['shop', 'link', 'other'].map((name) => join(sandbox.home, name))
+  const cwd = folderOf(root, link)
+  const { id } = addClaude(sandbox, { file: join(cwd, 'src/a.ts'), cwd })
+  sandbox.run('index')
+  const filesAfterForget = inStore(sandbox, (store) => {
+    const { key } = sessionNamed(store, 'claude', id)
+    const [{ at }] = writesOf(store, key)
+    const observed = (...writes) => JSON.stringify({ writes: writes.map(([file, at]) => [file, { file, at }]) })
+    storeBoard(store, root, observed(['src/a.ts', at], ['src/b.ts', at]))
+    storeBoard(store, elsewhere, observed(['src/a.ts', at - 60_000]))
+    sandbox.run('forget', id, '--yes')
+    return [root, elsewhere].map((path) => [...observedFrom(storedBoard(store, path)).writes.keys()])
+  })
+  expect(filesAfterForget).toEqual([['src/b.ts'], ['src/a.ts']])
 })
 
 test('a session that is still open leaves the status', () => {

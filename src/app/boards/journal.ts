@@ -4,7 +4,8 @@ import { readPosted } from '../../clients/posted.ts'
 import { creditTasks, followTasks } from '../../core/board/evidence.ts'
 import { loggedRun, type Reading } from '../../core/board/logged.ts'
 import {
-  addObserved,
+  dropSession,
+  followObserved,
   forgetOldWrites,
   noteWrite,
   type Observed,
@@ -51,9 +52,9 @@ export class Journal {
   followStore(): void {
     const { store } = this.#perch
     const stored = storedBoard(store, this.#root)
-    if (stored !== this.#stored) addObserved(this.observed, observedFrom(stored))
+    if (stored !== this.#stored) followObserved(this.observed, observedFrom(this.#stored), observedFrom(stored))
     this.#stored = stored
-    for (const id of forgottenAmong(store, [...this.observed.trails.keys()])) this.observed.trails.delete(id)
+    for (const id of forgottenAmong(store, [...this.observed.trails.keys()])) dropSession(this.observed, id)
   }
 
   save(): void {

@@ -23,6 +23,10 @@ export interface Observed {
 /** Reports from different witnesses this close together are of one write. */
 const SAME_WRITE_MS = 3000
 
+export function isSameWrite(write: Write | undefined, at: number): boolean {
+  return write !== undefined && Math.abs(at - write.at) < SAME_WRITE_MS
+}
+
 export function observedFrom(json: string | undefined): Observed {
   const { writes, tasks, trails, handoffs = [], cycles = [] } = JSON.parse(json ?? '{}')
   return { writes: new Map(writes), tasks: new Map(tasks), trails: new Map(trails), handoffs, cycles }
@@ -50,11 +54,27 @@ export function addObserved(observed: Observed, other: Observed): void {
   observed.cycles = joined(observed.cycles, other.cycles, ({ start }) => start)
 }
 
+/** Takes off a session's card, and the files that it was the last to write. `recorded` may be older than the card. */
+export function dropSession({ trails, writes }: Observed, id: string, recorded: Trail['writes'] = []): void {
+  for (const [file, at] of [...recorded, ...(trails.get(id)?.writes ?? [])]) {
+    if ((writes.get(file)?.at ?? 0) < at + SAME_WRITE_MS) writes.delete(file)
+  }
+  trails.delete(id)
+}
+
+/** Makes the changes that another process made to a stored board, which was `before` and is now `after`. */
+export function followObserved(observed: Observed, before: Observed, after: Observed): void {
+  for (const [file, { at }] of before.writes) {
+    if (!after.writes.has(file) && observed.writes.get(file)?.at === at) observed.writes.delete(file)
+  }
+  addObserved(observed, after)
+}
+
 export function noteWrite({ writes }: Observed, claims: Claims, file: string, at: number, witness: Witness): void {
   const last = writes.get(file)
   if (!last) {
     writes.set(file, { file, at, n: 1, witnesses: [witness] })
-  } else if (Math.abs(at - last.at) < SAME_WRITE_MS && !last.witnesses.includes(witness)) {
+  } else if (isSameWrite(last, at) && !last.witnesses.includes(witness)) {
     writes.set(file, { ...last, at: Math.max(at, last.at), witnesses: [...last.witnesses, witness] })
   } else if (at > last.at || (at === last.at && witness !== 'log')) {
     const n = isLatestInItsComponent(last, writes, claims) ? last.n + 1 : 1
