@@ -297,6 +297,16 @@ use password «Tr1cky!» for the staging db
 the webhook secret is «${hex(40)}»
 Client Secret⏎«${mixed(40)}»
 | DB_PASSWORD | «k1ngfisher» |
+const DB_PASSWORD =⏎  "«k1ngfisher»";
+const apiKey =⏎	'«${hex(32)}»'
+Here is the API key:⏎«${hex(32)}»
+Your token:⏎⏎ˋˋˋtext⏎«${hex(32)}»⏎ˋˋˋ
+Password:⏎«hV7kq2Lm9x»
+the password for the staging db is «hV7kq2Lm9x»
+SMTP_PASSWORD=«qwtz efgh ijkl mnop»
+await page.fill('#password', '«k1ngfisher»')
+await page.getByLabel('Password').fill('«k1ngfisher»')
+cy.get('input[name="password"]').type('«k1ngfisher»')
 TOTP secret: «JBSWY3DPEHPK3PXQ»
 MNEMONIC="«ripple lumber oyster canal dwarf elbow fossil gadget harbor ivory jungle kettle»"
 ETH_PRIVATE_KEY=«0x${hex(64)}»
@@ -532,5 +542,14 @@ pass 1: parse; pass 2: typecheck
 - Password: unchanged
 the session identified by 'name'
 getPassword('Sign in')
+PASS=§((PASS+1))
+if ok; then PASS=§((PASS + 1)); fi
+PASSWORD=ˋpass show dbˋ
+class Token:⏎    '''A token.'''
+password:⏎  minLength8
+Enter your password:⏎⏎Thanks
+const password =⏎  await prompt()
+the token for the first test run is missing
+await page.getByLabel('Password').fill('wrong')
 signingkey = 4AEE18F83AFDEB23
 `)

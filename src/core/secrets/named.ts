@@ -17,17 +17,19 @@ const NAME_START = /(?<=([\w.-]{0,64}))/y
 /** The first that fits counts. None has a capturing group. */
 const SEPARATORS: Record<Separator, RegExp> = {
   pair: /\\?["']?,?\s{1,40}\\?["']?[Vv]alue\\?["']?(?:: ?|=)/,
-  operand: /:-|(?:["'][\])])? ?(?:\|\||\?\?|[!=]==?| or) ?(?=["'])|(?<=\(\\?["'][\w.-]{1,64})\\?["'], ?(?=\\?["'])/,
+  operand: /:-|(?:["'][\])])? ?(?:\|\||\?\?|[!=]==?| or) ?(?=["'])|(?<=\(\\?["']#?[\w.-]{1,64})\\?["'], ?(?=\\?["'])/,
+  filledIn: /[\]"']{1,3}\)\.(?:fill|type|send_?[Kk]eys)\((?=["'])/,
   afterUser:
     /(?<=AUTH|_auth|-auth|[Cc]reds|CREDS|[Cc]redentials)(?:=["']?[\w.@-]{1,40}[:/](?!\/)|(?::| are) [\w.@-]{1,40}(?::| \/ ))|=?\((?:["'][^"'\n]{1,80}["']|\w{1,20}), ?(?=["'])/,
   argument: /\((?=["'])/,
   typed: /(?:: ?&?(?:'static )?| )(?:[Ss]tr(?:ing)?|SecretStr|Final)\?? = |\[\] = /,
   equals: /=(?![=> \t])/,
-  nextLine: /:? ?\r?\n[ \t]{0,40}/,
+  nextLine: /(?:: ?(?:\r?\n){1,2}(?:```\w{0,12}\r?\n)?| ?\r?\n)[ \t]{0,40}/,
   assignment:
-    /(?:\\{0,3}["'`]\]?|\*\*| \[(?:None|\*[*\w]{1,30})\]| FOR \S{1,80})?[ \t]{0,40}(?::=|=>|\?=|=(?![=~])|:(?!:)|：)(?:\*\*(?= ))?[ \t]{0,40}(?:[|>]-?\r?\n {1,40})?/,
+    /(?:\\{0,3}["'`]\]?|\*\*| \[(?:None|\*[*\w]{1,30})\]| FOR \S{1,80})?[ \t]{0,40}(?::=|=>|\?=|=(?![=~])|:(?!:)|：)(?:\*\*(?= ))?[ \t]{0,40}(?:[|>]-?\r?\n {1,40}|(?<==)\r?\n[ \t]{1,40}(?=["']))?/,
   element: /"?>(?=[^<\s][^<\n]{0,256}<\/)/,
-  sentence: /(?: (?:for|of|on) (?:the |my )?[\w.@-]{1,40})?(?: (?:is|was|to)(?: now)?:?|:) |[*`]{0,2} {1,40}\| /,
+  sentence:
+    /(?: (?:for|of|on) (?:the |my |our )?(?:[\w.@-]{1,40} ){0,2}?[\w.@-]{1,40})?(?: (?:is|was|to)(?: now)?:?|:) |[*`]{0,2} {1,40}\| /,
   space: /(?: (?:with|WITH) \w{1,40})?(?: by| BY)?[ \t]{1,40}/,
 }
 const SEPARATOR_NAMES = Object.keys(SEPARATORS) as Separator[]
@@ -85,15 +87,19 @@ function kindAt(name: string, separator: Separator, between: string, earlier: st
 }
 
 const REST_OF_LINE = /[^\r\n#]{0,256}[^\s#]/y
+/** Google shows a password for an app in four groups. */
+const APP_PASSWORD = /(?:[a-z]{4} ){3}[a-z]{4}(?=\r?\n|$)/y
 const SUBSTITUTION = /\bsed\b.*?\bs([/|#])/
 
-/** A bare value ends at a space, except in a line that gives a passphrase, a URL's query or sed's substitution. */
+/** A bare value ends at a space, except in a line that gives a passphrase or an app's password, a URL's query or sed's substitution. */
 function bounded(text: string, value: Value, name: string, before: string): Value {
   if (value.isQuoted) return value
   const until = (end: number): Value => ({ ...value, text: text.slice(value.start, end), end })
   if (before === '' && /^[a-z_]*passphrase$/.test(name) && text[value.start - 1] === '=') {
     return until(value.start + (matchAt(REST_OF_LINE, text, value.start)?.[0].length ?? 0))
   }
+  const groups = /(?:mail|smtp|app)\w*pass/i.test(name) && matchAt(APP_PASSWORD, text, value.start)?.[0]
+  if (groups) return until(value.start + groups.length)
   const delimiter = /\?(?:\S*&)?$/.test(before) ? '&' : SUBSTITUTION.exec(before)?.[1]
   return delimiter && value.text.includes(delimiter) ? until(value.start + value.text.indexOf(delimiter)) : value
 }

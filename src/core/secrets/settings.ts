@@ -6,6 +6,7 @@ import { isCode, isLiteral, isProse, isRandom, isStandIn, isVariable, MASK, type
 export type Separator =
   | 'pair' // name: NAME, value: x
   | 'operand' // ${NAME:-x}, env.NAME || 'x', getenv('NAME', 'x'), name == 'x'
+  | 'filledIn' // get('#name').type('x')
   | 'afterUser' // login('ann', 'x'), AUTH=ann:x
   | 'argument' // setName('x')
   | 'typed' // name: str = x
@@ -31,6 +32,8 @@ interface Setting {
 const PARTLY_MASKED = /^\[masked\][!@#$%^&*?]+[A-Za-z\d]/
 /** What lies between two strings, as in `"password: " + input + "\n"`. */
 const BETWEEN_STRINGS = /^\s|^[,;)\]}+.](?:.*\s|.*[(+,]$|$)/
+/** As in the shell's NAME=`cat file`. */
+const COMMAND = /^[a-z][\w./-]* \S/
 
 export function isSecret(kind: Kind, setting: Setting): boolean {
   const { before, separator, between, value, after } = setting
@@ -43,8 +46,17 @@ export function isSecret(kind: Kind, setting: Setting): boolean {
   if (kind === 'mnemonic') return /^(?:[a-z]{3,8} ){11,23}[a-z]{3,8}$/.test(text)
   if (isStandIn(text)) return false
   if (isQuoted ? BETWEEN_STRINGS.test(text) || /^\\{0,3}["'`][\w$]/.test(after) : isExpression(setting)) return false
-  if (separator === 'nextLine') return kind !== 'key' && /^["'`]?\s*$/.test(after) && isUnmistakable(text)
+  if (separator === 'equals' && isQuoted && after.startsWith('`') && COMMAND.test(text)) return false
+  if (separator === 'nextLine') return kind !== 'key' && isAloneOnItsLine(kind, setting)
   return kind === 'password' || kind === 'secret' ? isPassword(kind, setting) : isToken(kind, setting)
+}
+
+/** A colon says that the value follows. Without one, the name may be the end of any sentence. */
+function isAloneOnItsLine(kind: Kind, { between, value: { text }, after }: Setting): boolean {
+  if (!/^["'`]?[,;]?\s*$/.test(after)) return false
+  if (isUnmistakable(text)) return true
+  const isGenerated = /^[\w+/=!@#$%^&*-]+$/.test(text) && /\d/.test(text) && isRandom(text) && !PUBLIC.test(text)
+  return between.startsWith(':') && isGenerated && text.length >= (kind === 'password' ? 8 : 20)
 }
 
 function isExpression(setting: Setting): boolean {
@@ -123,7 +135,8 @@ function isPassword(kind: Kind, setting: Setting): boolean {
   if (isProse(text)) return false
 
   const isFlagInUse = isFlag(setting) && !/\b(?:the|an?|use|with|via|or|and|pass) `?$/i.test(before)
-  const isLoose = ['sentence', 'space', 'operand', 'afterUser'].includes(separator) || between.startsWith('`')
+  const isLoose =
+    ['sentence', 'space', 'operand', 'filledIn', 'afterUser'].includes(separator) || between.startsWith('`')
   if (isLoose && !isFlagInUse) return isLoosePassword(kind, setting)
   if (/^-*secret$/i.test(name) && !isUpperCase(name) && NAME_IN_A_VAULT.test(text)) return false
   if (isQuoted || separator === 'element') {
