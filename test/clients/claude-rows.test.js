@@ -53,14 +53,11 @@ describe('prompts are what the person typed', () => {
     expect(prompts(user('A', {}, OLD), ...takenBack, ...handedOver, ...waited)).toEqual(['A', 'B', 'C'])
   })
 
-  test('the history keeps a prompt that begins with a path, and no command', () => {
-    const entries = ['/exit ', '/plugin:run x', '!ls', '/etc/hosts is wrong'].map((display) => ({
-      display,
-      sessionId: ID,
-    }))
-    expect(ofType('prompt', eventsOf(entries, '', claude.formats.history))).toMatchObject([
-      { text: '/etc/hosts is wrong' },
-    ])
+  test('the history keeps the words after a path or a custom command, and no command of the client', () => {
+    const kept = ['/etc/hosts is wrong', '/tmp is full', '/plugin:run x', '/fix-issue 12']
+    const lines = ['/exit ', '/cost', '/model opus', '/rename Team greeting', '!ls', ...kept]
+    const entries = lines.map((display) => ({ display, sessionId: ID }))
+    expect(ofType('prompt', eventsOf(entries, '', claude.formats.history)).map(({ text }) => text)).toEqual(kept)
   })
 })
 

@@ -32,13 +32,14 @@ describe('prompts', () => {
   })
 
   test('the history leaves out slash commands and shell lines, but not a path', () => {
-    const lines = ['/model fast', '!ls', '/quit', '/etc/hosts is wrong'].map((text) => ({
+    const lines = ['/model fast', '!ls', '/quit', '/etc/hosts is wrong', '/tmp is full'].map((text) => ({
       session_id: ID,
       ts: 5,
       text,
     }))
     expect(eventsOf(lines, 'history')).toEqual([
       { session: ID, role: 'history', type: 'prompt', text: '/etc/hosts is wrong', at: 5000 },
+      { session: ID, role: 'history', type: 'prompt', text: '/tmp is full', at: 5000 },
     ])
   })
 

@@ -1,9 +1,15 @@
 // history.jsonl: everything typed, in every session. It outlasts the transcripts.
 import { string, time } from '../../core/json.ts'
 import type { LineFormat } from '../client.ts'
+import { isForModel } from '../shared/records.ts'
 
-/** `/name` or `!command`, but not a prompt that begins with a path. */
-const COMMAND = /^(?:!|\/[\w:-]+(?:\s|$))/
+/** The built-in commands that take arguments, and are no prompt in a transcript. */
+const OWN_COMMANDS = new Set(
+  `add-dir advisor agents autocompact background bg branch btw bug cd clear color compact config context continue copy
+  effort exit export fast feedback fork goal help hooks ide import login logout mcp memory model new output-style
+  permissions plan plugin plugins quit rc reload-plugins remote-control rename reset resume rewind sandbox settings share
+  status tag teleport theme tui usage voice`.split(/\s+/),
+)
 
 export const history: LineFormat<{ session?: string }> = {
   kind: 'lines',
@@ -12,7 +18,7 @@ export const history: LineFormat<{ session?: string }> = {
   read(record, state, emit) {
     const session = string(record.sessionId)
     const text = string(record.display)
-    if (!session || !text || COMMAND.test(text)) return
+    if (!session || !text || !isForModel(text, OWN_COMMANDS)) return
     const part = { session, role: 'history' } as const
     const at = time(record.timestamp)
     if (state.session !== session) emit(part, { type: 'context', cwd: string(record.project), at })

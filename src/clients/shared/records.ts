@@ -24,6 +24,17 @@ export function tellingLine(input: Json, keys: string[]): string {
   return text.trimStart().split('\n', 1)[0] ?? ''
 }
 
+const SLASH_COMMAND = /^\/([\w:-]+)(?:\s*$|\s+(\S))/
+
+/**
+ * Whether a line of a prompt history is for the model. A shell line is not, nor a command with no words, nor one of
+ * the client's `own`. The words after any other name are: it is a custom command, or a path such as `/tmp`.
+ */
+export function isForModel(line: string, own: Set<string>): boolean {
+  const [, name, words] = SLASH_COMMAND.exec(line) ?? []
+  return name ? words !== undefined && !own.has(name) : !line.startsWith('!')
+}
+
 const OBJECT_START = Buffer.from('{"')
 const START_BYTES = 48
 

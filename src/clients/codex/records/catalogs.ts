@@ -3,6 +3,7 @@ import type { PartRef } from '../../../core/events.ts'
 import { type Json, number, parseObject, string, time } from '../../../core/json.ts'
 import { readDatabase, readUpTo } from '../../../system/client-database.ts'
 import type { Emit, LineFormat, SnapshotFormat } from '../../client.ts'
+import { isForModel } from '../../shared/records.ts'
 import { isHelper, typedText } from './header.ts'
 
 const REQUIRED = ['id', 'cwd', 'created_at', 'updated_at']
@@ -57,8 +58,10 @@ export const names: LineFormat<null> = {
   },
 }
 
-/** `!ls` and `/model fast`, but not `/etc/hosts is wrong`. */
-const NOT_A_PROMPT = /^(!|\/[a-z][\w:-]*(\s|$))/
+/** The built-in commands that take arguments. */
+const OWN_COMMANDS = new Set(
+  'btw fast goal ide keymap mcp model pets plan raw rename resume review sandbox-add-read-dir side usage'.split(' '),
+)
 
 export const history: LineFormat<null> = {
   kind: 'lines',
@@ -66,7 +69,7 @@ export const history: LineFormat<null> = {
   start: () => null,
   read(record, _, emit) {
     const [session, text] = [string(record.session_id), string(record.text)]
-    if (!session || !text || NOT_A_PROMPT.test(text)) return
+    if (!session || !text || !isForModel(text, OWN_COMMANDS)) return
     emit({ session, role: 'history' }, { type: 'prompt', text, at: fromSeconds(record.ts) })
   },
 }
