@@ -122,9 +122,10 @@ export interface LineFormat<State = unknown> {
   untimed?: boolean
   /**
    * The state is stored as JSON between reads, so a user's text goes into it through `storable`. `session` is the one
-   * that the file held before: a client whose file was deleted under it writes it anew with no header.
+   * that the file held before: a client whose file was deleted under it writes it anew with no header. `earlier`
+   * is the state in which the last reading ended: the new file may begin with the results of its open calls.
    */
-  start(path: string, session?: string): State
+  start(path: string, session?: string, earlier?: State): State
   read(record: Json, state: State, emit: Emit): void
   /**
    * A shortcut for long lines, which are mostly tool output: gives the record without its bulk, or null

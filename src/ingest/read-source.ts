@@ -141,7 +141,8 @@ function readFormat(
     }
     // A file that has changed and kept its size was edited, perhaps where its fingerprint has no sample.
     const wasEdited = stored?.stamp !== stamp && Number.parseInt(stored?.stamp ?? '', 10) === bytes
-    const start = (): unknown => format.start(path, stored && transcriptsOfSource(store, stored.key).at(-1)?.[0])
+    const start = (): unknown =>
+      format.start(path, stored && transcriptsOfSource(store, stored.key).at(-1)?.[0], earlier?.state)
     const from = wasEdited ? undefined : earlier
     const { cursor, damaged, finished } = readLines(path, { ...format, start }, from, begin, isFull)
     if (!format.shared && drafts.areForgotten()) return forgotten

@@ -8,6 +8,7 @@ import { updateIndex } from '../../src/app/indexing.ts'
 import { conversationOf } from '../../src/app/sessions/conversation.ts'
 import { resumeLaunch } from '../../src/app/sessions/record.ts'
 import { CLIENTS } from '../../src/clients/index.ts'
+import { parseObject } from '../../src/core/json.ts'
 import { commandLine } from '../../src/core/shell.ts'
 import { readLines } from '../../src/ingest/read-lines.ts'
 import { filteredKeys, sessionAt } from '../../src/store/sessions.ts'
@@ -123,6 +124,30 @@ describe.each(CLIENTS.map((client) => [client.name, client]))('%s', (_, client) 
         fs.renameSync(root, moved)
       }
       expect(Object.keys(await readAll(client, perch)).sort()).toEqual(ids)
+    })
+
+    test('a file that is written anew after any record loses no edit', () => {
+      for (const { path, format, bytes } of setUp(client, sample).logs) {
+        const records = String(bytes)
+          .split('\n')
+          .flatMap((line) => parseObject(line) ?? [])
+        const editsIn = (...files) => {
+          let [edits, session, state] = [[], undefined, undefined]
+          const emit = (part, event) => {
+            session = part.session
+            if (event.type === 'fileWritten') edits.push(event.path)
+          }
+          for (const file of files) {
+            state = format.start(path, session, state && JSON.parse(JSON.stringify(state)))
+            for (const record of file) format.read(record, state, emit)
+          }
+          return edits
+        }
+        const whole = editsIn(records)
+        for (const at of whole.length > 0 ? records.keys() : []) {
+          expect(editsIn(records.slice(0, at), records.slice(at)), `${path}:${at}`).toEqual(whole)
+        }
+      }
     })
 
     test('a file read in any two pieces gives the same as read whole', async () => {

@@ -1,5 +1,5 @@
 // Files that are cut inside a turn, where prompts, commands and edits repeat.
-import { renameSync } from 'node:fs'
+import { renameSync, rmSync } from 'node:fs'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { updateIndex } from '../../src/app/indexing.ts'
@@ -101,6 +101,18 @@ test('an edit that was read before its folder was known is kept once', async () 
   own.sandbox.write(TRANSCRIPT, jsonLines([...withoutFolder, { ...rowsOf(steps[4], 4)[0], cwd: CWD }]))
   await own.shown()
   own.write([...steps.keys()])
+  expect((await own.shown()).steps).toEqual(numbered(steps))
+})
+
+test('an edit counts when its file is written anew between the call and its result', async () => {
+  const steps = ['prompt go', 'file src/a.ts', 'reply done']
+  const own = session(steps)
+  const [started, ended] = rowsOf(steps[1], 1)
+  const path = own.sandbox.write(TRANSCRIPT, jsonLines([...rowsOf(steps[0], 0), started]))
+  await own.shown()
+  rmSync(path)
+  await own.shown()
+  own.sandbox.write(TRANSCRIPT, jsonLines([ended, { ...rowsOf(steps[2], 2)[0], cwd: CWD }]))
   expect((await own.shown()).steps).toEqual(numbered(steps))
 })
 

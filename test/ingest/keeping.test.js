@@ -155,6 +155,18 @@ test.each(['claude', 'codex', 'copilot', 'gemini', 'pi', 'qwen'])(
   },
 )
 
+test('a call that Gemini wrote twice is kept once when its first line is dropped', async () => {
+  const sandbox = createSandbox()
+  loadRecording('gemini').unpack(sandbox.home)
+  const whole = await conversations(sandbox)
+  const [{ source }] = await find(sandbox, 'deploy site')
+  const lines = readFileSync(source, 'utf8').split(/(?<=\n)/)
+  const calls = lines.filter((line) => line.includes('"toolCalls"'))
+  expect(calls).toHaveLength(2)
+  sandbox.write(source, lines.filter((line) => line !== calls[0]).join(''))
+  expect(await conversations(sandbox)).toEqual(whole)
+})
+
 test("a file's end, read before its beginning, still comes last", async () => {
   const sandbox = createSandbox()
   const path = REWRITABLE['Claude Code lines'].write(sandbox, 0, [A, B, C])

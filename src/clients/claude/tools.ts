@@ -40,7 +40,9 @@ export function startCall(block: Json, reader: Reader, say: Say): void {
   else if (name === 'TaskUpdate') readTaskUpdate(input, say)
 
   const effect = effectOf(name, input)
-  if (effect && reader.effects.push([id, effect]) > LIMITS.openTools) reader.effects.shift()
+  if (!effect) return
+  reader.effects = reader.effects.filter(([call]) => call !== id)
+  if (reader.effects.push([id, effect]) > LIMITS.openTools) reader.effects.shift()
 }
 
 /** False when the row holds no result. */

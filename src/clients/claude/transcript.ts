@@ -20,14 +20,15 @@ const QUEUED_PROMPTS = 8
 
 export const transcript: LineFormat<Reader> = { kind: 'lines', start, read, skim }
 
-function start(path: string): Reader {
+function start(path: string, _?: string, earlier?: Reader): Reader {
+  const effects = earlier?.effects ?? []
   const name = path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1, -'.jsonl'.length)
   // The name outranks the rows: it is what `--resume` looks for, and copied rows can name their first session.
-  if (SESSION_ID.test(name)) return { part: { session: name, role: 'transcript' }, effects: [] }
+  if (SESSION_ID.test(name)) return { part: { session: name, role: 'transcript' }, effects }
   const [, session, agent] = (name.startsWith('agent-') && AGENT_FILE.exec(path)) || []
-  if (!agent) return { part: null, effects: [] }
+  if (!agent) return { part: null, effects }
   const part = session ? partOf(session, agent) : null
-  return { part, agent, ignored: HOUSEKEEPING_AGENT.test(agent), effects: [] }
+  return { part, agent, ignored: HOUSEKEEPING_AGENT.test(agent), effects }
 }
 
 function partOf(session: string, agent: string | undefined): PartRef {

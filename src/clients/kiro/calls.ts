@@ -5,7 +5,7 @@ import { detailOf } from '../claude/tools.ts'
 import type { Say } from '../client.ts'
 
 /** The calls with no result yet, and the file that each writes. */
-export type OpenCalls = [id: string, writes: string | null][]
+export type OpenCalls = [id: string, writes: string | null, isFromEarlier?: true][]
 
 const WRITING_TOOLS = new Set(['write', 'fs_write', 'fs_append', 'str_replace'])
 const SHELL_TOOLS = new Set(['shell', 'execute_bash', 'execute_cmd', 'execute_pwsh'])
@@ -15,8 +15,15 @@ const INTERRUPTIONS = new Set([
   'Tool uses were interrupted, waiting for the next user prompt',
 ])
 
+/** What a file that was cut may begin with the results of. */
+export function carriedOver(earlier: OpenCalls = []): OpenCalls {
+  return earlier.map(([id, writes]) => [id, writes, true])
+}
+
 export function startCall(id: unknown, tool: unknown, input: Json, open: OpenCalls, say: Say): void {
   const [call, name] = [string(id), string(tool)]
+  const carried = open.findIndex(([other, , isFromEarlier]) => other === call && isFromEarlier)
+  if (carried >= 0) open.splice(carried, 1)
   if (!call || !name || open.some(([other]) => other === call)) return
   const command = SHELL_TOOLS.has(name) && string(input.command)
   // For any other tool, `command` names an operation such as `create`.

@@ -4,7 +4,7 @@ import type { PartRef } from '../../core/events.ts'
 import { type Json, number, object, objects, string, time } from '../../core/json.ts'
 import { readObject } from '../../system/files.ts'
 import type { LineFormat, Say } from '../client.ts'
-import { endCall, type OpenCalls, readPrompt, readReply, startCall } from './calls.ts'
+import { carriedOver, endCall, type OpenCalls, readPrompt, readReply, startCall } from './calls.ts'
 import { folderOf, parentOf } from './facts.ts'
 
 interface Reader {
@@ -19,9 +19,9 @@ const KINDS = new Set<unknown>(['Prompt', 'AssistantMessage', 'ToolResults'])
 export const v2: LineFormat<Reader> = {
   kind: 'lines',
   untimed: true,
-  start(path) {
+  start(path, _, earlier) {
     const stem = path.slice(0, -'.jsonl'.length)
-    return { stem, part: { session: basename(stem), role: 'transcript' }, open: [] }
+    return { stem, part: { session: basename(stem), role: 'transcript' }, open: carriedOver(earlier?.open) }
   },
   read({ kind, data }, reader, emit) {
     if (!KINDS.has(kind)) return

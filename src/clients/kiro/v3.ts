@@ -6,7 +6,7 @@ import { LIMITS } from '../../core/limits.ts'
 import { storable } from '../../core/storable.ts'
 import { readObject } from '../../system/files.ts'
 import type { LineFormat, Say } from '../client.ts'
-import { endCall, type OpenCalls, readPrompt, startCall } from './calls.ts'
+import { carriedOver, endCall, type OpenCalls, readPrompt, startCall } from './calls.ts'
 import { folderOf } from './facts.ts'
 import { V3_FACTS } from './sources.ts'
 
@@ -33,7 +33,7 @@ const OUTCOMES = new Map<unknown, Outcome>([
 
 export const v3: LineFormat<Reader> = {
   kind: 'lines',
-  start: (path) => ({ folder: dirname(path), open: [], asked: [] }),
+  start: (path, _, earlier) => ({ folder: dirname(path), open: carriedOver(earlier?.open), asked: [] }),
   read(row, reader, emit) {
     const at = time(row.timestamp)
     const say: Say = (event) => emit({ session: basename(reader.folder), role: 'transcript' }, { ...event, at })

@@ -21,7 +21,7 @@ const NAMED = /\dZ_([^/\\]+)\.jsonl$/
 
 export const transcript: LineFormat<State> = {
   kind: 'lines',
-  start: (path, session) => ({ edits: [], named: session ?? NAMED.exec(path)?.[1] }),
+  start: (path, session, earlier) => ({ edits: earlier?.edits ?? [], named: session ?? NAMED.exec(path)?.[1] }),
   read(record, state, emit) {
     const at = time(record.timestamp)
     if (record.type === 'session' && !state.session) {

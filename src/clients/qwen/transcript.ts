@@ -12,7 +12,7 @@ interface Reader {
   /** The last request to the model came to its end. */
   answered?: boolean
   /** The calls with no result yet, each with the file that it would write. */
-  calls: { id: string; target: string | undefined }[]
+  calls: { id: string; target: string | undefined; isFromEarlier?: true }[]
   /** A call of the last reply has run, so the turn outlives the refusal of another. */
   anyRan?: boolean
 }
@@ -24,13 +24,13 @@ const TURN_REQUEST = /^[\w-]+#{8}\d+$/
 
 export const transcript: LineFormat<Reader> = {
   kind: 'lines',
-  start(path) {
+  start(path, _, earlier) {
     const [name, folder] = [basename(path, '.jsonl'), dirname(path)]
     const isSubagent = basename(dirname(folder)) === 'subagents'
     const part: PartRef = isSubagent
       ? { session: basename(folder), role: 'subagent', agent: name }
       : { session: name, role: 'transcript' }
-    return { part, calls: [] }
+    return { part, calls: earlier?.calls.map((call) => ({ ...call, isFromEarlier: true })) ?? [] }
   },
   read(row, reader, emit) {
     const at = time(row.timestamp)
@@ -70,6 +70,7 @@ function readReply({ usageMetadata }: Json, parts: unknown, reader: Reader, say:
   // A failed request may be tried again, and a hook may send the model on.
   if (!reader.running) say({ type: 'turnStarted' })
   reader.running = true
+  reader.calls = reader.calls.filter(({ isFromEarlier }) => !isFromEarlier)
   say({ type: 'reply', text: textsOf(parts).join('') })
   for (const { functionCall } of objects(parts)) {
     const call = object(functionCall)

@@ -13,8 +13,9 @@ export function joinedSummary(latest: Summary, other: Summary): Summary {
 }
 
 export function rebased(entry: Entry, from: Folder, to: Folder): Entry {
-  if (entry[0] !== 'file' || from === to) return entry
-  return entry.with(2, shortened(to, absolute(from, entry[2]))) as Entry
+  if (entry[0] !== 'file') return entry
+  // Even with one folder: a path is whole if it was read before the record that names the folder.
+  return entry.with(2, shortened(to, from === to ? entry[2] : absolute(from, entry[2]))) as Entry
 }
 
 export function rebasedItems<Each extends Item>(items: Each[], from: Folder, to: Folder, now: number): Each[] {

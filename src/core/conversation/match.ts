@@ -167,10 +167,15 @@ function matchBodies(matching: Matching, old: Turn, turn: Turn): void {
   // A reply's time can move while it is streamed.
   const wasStreamed = (a: Item, b: Item): boolean =>
     a.kind === 'reply' && (isOneTurn || !(old.prompt || turn.prompt)) && !hasBetween(replies, a, b, 0)
-  // A call that a cut goes through is known by its start in one reading, and by its end in the one with no head.
+  const goOnAlike = (a: Item, b: Item): boolean => {
+    const next = turn.body[turn.body.indexOf(b) + 1]
+    const twin = next && matching.matches.get(next)
+    return twin !== undefined && twin === old.body[old.body.indexOf(a) + 1]
+  }
+  // A call that a cut goes through is known by its start in one reading, and by its end in the one that lost that.
   const isCutCall = (a: Item, b: Item): boolean =>
     a.kind === 'command' &&
-    !(a.at > b.at ? old : turn).prompt &&
+    (!(a.at > b.at ? old : turn).prompt || goOnAlike(a, b)) &&
     Math.abs(a.at - b.at) < CALL_MS &&
     !hasBetween(both, a, b, TOGETHER_MS)
   const mayBeOne = (a: Item, b: Item): boolean =>

@@ -20,7 +20,7 @@ export const callStarted: Handler = (payload, reading, say) => {
   const files = patchedFiles((payload.name === 'apply_patch' ? string(payload.input) : command) ?? '')
   if (!command && files.length === 0) return
   const intent = { id, files, command: files.length > 0 ? undefined : storable(command ?? '', LIMITS.commandChars) }
-  reading.intents = [...(reading.intents ?? []), intent].slice(-LIMITS.openTools)
+  reading.intents = [...(reading.intents ?? []).filter((each) => each.id !== id), intent].slice(-LIMITS.openTools)
 }
 
 export const callEnded: Handler = (payload, reading, say) => {

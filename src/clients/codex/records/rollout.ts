@@ -13,9 +13,10 @@ import { skim } from './skim.ts'
 export const rollout: LineFormat<Reading> = { kind: 'lines', start, read, skim }
 
 /** The file's name stands in for a header that is damaged. */
-function start(path: string): Reading {
+function start(path: string, _?: string, earlier?: Reading): Reading {
   const thread = THREAD_ID.exec(basename(path))?.[0] ?? ''
-  return { thread, part: thread ? { session: thread, role: 'transcript' } : null }
+  const { intents, recordsEffects = false } = earlier ?? {}
+  return { thread, part: thread ? { session: thread, role: 'transcript' } : null, intents, recordsEffects }
 }
 
 function read(record: Json, reading: Reading, emit: Emit): void {
@@ -43,7 +44,8 @@ function readHeader(header: Json, reading: Reading, at: number | undefined, emit
   if (!id) return
   const isFirst = !reading.hasHeader
   if (isFirst) {
-    reading.hasHeader = true
+    // The file is whole, so nothing of an earlier reading is needed.
+    Object.assign(reading, { hasHeader: true, intents: undefined, recordsEffects: false })
     reading.thread = id
     reading.part = partOf(header, id)
   }
