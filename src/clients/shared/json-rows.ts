@@ -22,7 +22,8 @@ export interface Cell {
 }
 
 const BATCH_ROWS = 2000
-const PIECE_BYTES = 256 * 1024
+/** Spent pieces wait for the garbage collector, which comes sooner when they are many and small. */
+const PIECE_BYTES = 4096
 
 /** The objects in `cells`, in their order. One that is damaged is empty. */
 export function* objectsIn(column: Column, cells: Cell[]): Generator<Json, undefined> {
