@@ -45,6 +45,14 @@ test('a process has the session that changed since its start, and a hook tells t
   expect(await home.openAt(START + 4000, [CLI])).toMatchObject([{ state: 'waiting', asks: 'Bash: make' }])
 })
 
+test('a long row of the Stop hook ends the turn', async () => {
+  const home = sampled('qoder')
+  home.appendAt(START + 1000, TRANSCRIPT, PROMPT)
+  const data = { hookEvent: 'Stop', command: 'x'.repeat(2000) }
+  home.appendAt(START + 2000, TRANSCRIPT, { type: 'progress', data, timestamp: new Date(START + 2000) })
+  expect(await home.openAt(START + 3000, [CLI])).toMatchObject([{ id: ID, state: 'idle' }])
+})
+
 test('a status file, where there is one, gives the session and its state', async () => {
   const home = sampled('qoder')
   const status = { pid: 40, sessionId: ID, cwd: CWD, procStart: START, startedAt: START + 200, status: 'waiting' }

@@ -20,7 +20,9 @@ const IDE_TOOLS = new Map([
 export const toolName = (name: string): string => IDE_TOOLS.get(name) ?? name
 
 export const transcript: LineFormat<Reader> = {
-  ...claudeTranscript,
+  kind: 'lines',
+  // Not Claude Code's `skim`, which passes over `progress` rows and relies on its order of keys.
+  start: claudeTranscript.start,
   read(row, reader, emit) {
     if (row.type === 'progress' && object(row.data).hookEvent === 'Stop' && reader.part) {
       emit(reader.part, { type: 'turnEnded', outcome: 'completed', at: time(row.timestamp) })
