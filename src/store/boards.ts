@@ -1,18 +1,40 @@
 // What the board keeps of a repository, and what sessions wrote there.
-import { sep } from 'node:path'
-import type { Write } from './parts.ts'
+import { join, sep } from 'node:path'
+import { dropSession, isSameWrite, type Observed, observedFrom } from '../core/board/observed.ts'
+import { type Write, writesOf } from './parts.ts'
+import type { SessionRow } from './sessions.ts'
 import type { Store } from './store.ts'
+
+interface StoredBoard {
+  path: string
+  observed: string
+}
 
 export function storedBoard(store: Store, path: string): string | undefined {
   return store.value('SELECT observed FROM boards WHERE path = ?', path)
 }
 
-export function storedBoards(store: Store): { path: string; observed: string }[] {
+export function storedBoards(store: Store): StoredBoard[] {
   return store.all('SELECT path, observed FROM boards')
 }
 
 export function storeBoard(store: Store, path: string, observed: string): void {
   store.run('INSERT OR REPLACE INTO boards (path, observed) VALUES (?, ?)', path, observed)
+}
+
+/** What one of the store's boards has seen, less these sessions of that store and the files that they wrote last. */
+export function observedWithout(store: Store, board: StoredBoard, sessions: SessionRow[]): Observed {
+  const observed = observedFrom(board.observed)
+  const namesOf = ({ path, at }: Write): [file: string, at: number][] => {
+    const folders = path.split(sep)
+    const tails = folders.map((_, index) => folders.slice(index).join('/'))
+    // A session may have known the repository by a symlink. Then only the time tells that it is this file.
+    const isIt = (file: string): boolean =>
+      join(board.path, file) === path || isSameWrite(observed.writes.get(file), at)
+    return tails.filter(isIt).map((file) => [file, at])
+  }
+  for (const { id, key } of sessions) dropSession(observed, id, writesOf(store, key).flatMap(namesOf))
+  return observed
 }
 
 /** Each session's last write to each file below a folder, latest first. */

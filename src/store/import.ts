@@ -9,9 +9,9 @@ import type { Summary } from '../core/part.ts'
 import type { Fact } from '../core/pet/facts.ts'
 import { rememberBackup, rememberedBackups } from './backups.ts'
 import { type Batch, writeBatch } from './batch.ts'
-import { storeBoard, storedBoard, storedBoards } from './boards.ts'
+import { observedWithout, storeBoard, storedBoard, storedBoards } from './boards.ts'
 import { partEntries } from './chunks.ts'
-import { forgottenAmong, isForgotten, markForgotten } from './forgotten.ts'
+import { forgottenSessions, isForgotten, markForgotten } from './forgotten.ts'
 import { storedItems } from './items.ts'
 import { lackedHereToo } from './logs.ts'
 import { storedPart, summaryFrom } from './parts.ts'
@@ -166,10 +166,10 @@ function importPet(store: Store, other: Store): void {
 }
 
 function importBoards(store: Store, other: Store): void {
+  const forgotten = forgottenSessions(store).flatMap(({ client, id }) => sessionNamed(other, client, id) ?? [])
   for (const board of storedBoards(other)) {
     const observed = observedFrom(storedBoard(store, board.path))
-    addObserved(observed, observedFrom(board.observed))
-    for (const id of forgottenAmong(store, [...observed.trails.keys()])) observed.trails.delete(id)
+    addObserved(observed, observedWithout(other, board, forgotten))
     storeBoard(store, board.path, observedJson(observed))
   }
 }

@@ -1,10 +1,8 @@
 // Takes a session out of the store. This is the only code that removes anything from the record.
-import { join, sep } from 'node:path'
-import { dropSession, isSameWrite, observedFrom, observedJson } from '../core/board/observed.ts'
+import { observedJson } from '../core/board/observed.ts'
 import { type Batch, writeBatch } from './batch.ts'
-import { storeBoard, storedBoards } from './boards.ts'
+import { observedWithout, storeBoard, storedBoards } from './boards.ts'
 import { markForgotten } from './forgotten.ts'
-import { type Write, writesOf } from './parts.ts'
 import type { SessionRow } from './sessions.ts'
 import { forgetProgressOf } from './sources.ts'
 import type { Store } from './store.ts'
@@ -13,7 +11,10 @@ import { markUnscrubbed } from './upkeep.ts'
 /** Each one's row stays, blank, so that the cat keeps what it earned. The bytes are there until `scrub`. */
 export function removeSessions(store: Store, sessions: SessionRow[]): void {
   store.write(() => {
-    removeFromBoards(store, sessions)
+    for (const board of storedBoards(store)) {
+      const json = observedJson(observedWithout(store, board, sessions))
+      if (json !== board.observed) storeBoard(store, board.path, json)
+    }
     writeBatch(store, (batch) => {
       for (const session of sessions) removeSession(store, batch, session)
     })
@@ -23,24 +24,6 @@ export function removeSessions(store: Store, sessions: SessionRow[]): void {
     }
     markUnscrubbed(store)
   })
-}
-
-function removeFromBoards(store: Store, sessions: SessionRow[]): void {
-  const written = sessions.map(({ id, key }) => ({ id, writes: writesOf(store, key) }))
-  for (const board of storedBoards(store)) {
-    const observed = observedFrom(board.observed)
-    const namesOf = ({ path, at }: Write): [file: string, at: number][] => {
-      const folders = path.split(sep)
-      const tails = folders.map((_, index) => folders.slice(index).join('/'))
-      // A session may have known the repository by a symlink. Then only the time tells that it is this file.
-      const isIt = (file: string): boolean =>
-        join(board.path, file) === path || isSameWrite(observed.writes.get(file), at)
-      return tails.filter(isIt).map((file) => [file, at])
-    }
-    for (const { id, writes } of written) dropSession(observed, id, writes.flatMap(namesOf))
-    const json = observedJson(observed)
-    if (json !== board.observed) storeBoard(store, board.path, json)
-  }
 }
 
 function removeSession(store: Store, batch: Batch, { key, client, id }: SessionRow): void {

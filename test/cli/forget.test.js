@@ -97,23 +97,29 @@ test('a running daemon lets go of it too, and so does its board', async () => {
 test.each([
   ['by its path', (root) => root],
   ['by a symlink', (_, link) => link],
-])('a board lets go of the files that a long-gone session wrote %s, and of no others', (_, folderOf) => {
-  const sandbox = createSandbox()
-  const [root, link, elsewhere] = ['shop', 'link', 'other'].map((name) => join(sandbox.home, name))
-  const cwd = folderOf(root, link)
-  const { id } = addClaude(sandbox, { file: join(cwd, 'src/a.ts'), cwd })
-  sandbox.run('index')
-  const filesAfterForget = inStore(sandbox, (store) => {
-    const { key } = sessionNamed(store, 'claude', id)
-    const [{ at }] = writesOf(store, key)
-    const observed = (...writes) => JSON.stringify({ writes: writes.map(([file, at]) => [file, { file, at }]) })
-    storeBoard(store, root, observed(['src/a.ts', at], ['src/b.ts', at]))
-    storeBoard(store, elsewhere, observed(['src/a.ts', at - 60_000]))
-    sandbox.run('forget', id, '--yes')
-    return [root, elsewhere].map((path) => [...observedFrom(storedBoard(store, path)).writes.keys()])
-  })
-  expect(filesAfterForget).toEqual([['src/b.ts'], ['src/a.ts']])
-})
+])(
+  'a board lets go of the files that a long-gone session wrote %s, also in a backup, and of no others',
+  (_, folderOf) => {
+    const sandbox = createSandbox()
+    const [root, link, elsewhere] = ['shop', 'link', 'other'].map((name) => join(sandbox.home, name))
+    const cwd = folderOf(root, link)
+    const { id } = addClaude(sandbox, { file: join(cwd, 'src/a.ts'), cwd })
+    sandbox.run('index')
+    const filesAfterForget = inStore(sandbox, (store) => {
+      const { key } = sessionNamed(store, 'claude', id)
+      const [{ at }] = writesOf(store, key)
+      const observed = (...writes) => JSON.stringify({ writes: writes.map(([file, at]) => [file, { file, at }]) })
+      storeBoard(store, root, observed(['src/a.ts', at], ['src/b.ts', at]))
+      storeBoard(store, elsewhere, observed(['src/a.ts', at - 60_000]))
+      const { path } = sandbox.json('backup')
+      sandbox.run('forget', id, '--yes')
+      expect(storedBoard(store, root)).not.toContain('src/a.ts')
+      expect(sandbox.json('backup', '--restore', path).forgotten).toEqual([id])
+      return [root, elsewhere].map((path) => [...observedFrom(storedBoard(store, path)).writes.keys()])
+    })
+    expect(filesAfterForget).toEqual([['src/b.ts'], ['src/a.ts']])
+  },
+)
 
 test('a session that is still open leaves the status', () => {
   const sandbox = createSandbox()

@@ -36,9 +36,13 @@ export function followSessions(perch: Perch, boards: Board[], open: Live[], chan
     for (const { id, logged } of trails.values()) {
       if (!logged || logged.state === 'ended' || open.some(({ session }) => session.id === id)) continue
       const row = sessionNamed(store, logged.client, id)
-      // One that was closed with nothing asked in it leaves no card.
       if (row?.listed) ended.add(row.key)
-      else if (trails.delete(id)) touched.add(board)
+      else {
+        // One that was closed with nothing asked in it leaves no card. One that was forgotten takes its files along.
+        board.journal.followStore()
+        trails.delete(id)
+        touched.add(board)
+      }
     }
   }
   for (const { key } of open) if (key !== undefined) ended.delete(key)
