@@ -1,6 +1,6 @@
 // Adds to the store whatever only another one has. It is ordinary writing, so other processes can go on meanwhile,
 // and an import that is cut short can be run again.
-import { addObserved, observedFrom, observedJson } from '../core/board/observed.ts'
+import { addObserved, dropSession, observedFrom, observedJson } from '../core/board/observed.ts'
 import { joinedSummary, rebasedItems } from '../core/conversation/folder.ts'
 import { itemsOf } from '../core/conversation/item.ts'
 import type { Role } from '../core/events.ts'
@@ -11,7 +11,7 @@ import { rememberBackup, rememberedBackups } from './backups.ts'
 import { type Batch, writeBatch } from './batch.ts'
 import { observedWithout, storeBoard, storedBoard, storedBoards } from './boards.ts'
 import { partEntries } from './chunks.ts'
-import { forgottenSessions, isForgotten, markForgotten } from './forgotten.ts'
+import { forgottenAmong, forgottenSessions, isForgotten, markForgotten } from './forgotten.ts'
 import { storedItems } from './items.ts'
 import { lackedHereToo } from './logs.ts'
 import { storedPart, summaryFrom } from './parts.ts'
@@ -170,6 +170,8 @@ function importBoards(store: Store, other: Store): void {
   for (const board of storedBoards(other)) {
     const observed = observedFrom(storedBoard(store, board.path))
     addObserved(observed, observedWithout(other, board, forgotten))
+    // A posted hook makes a card with no row.
+    for (const id of forgottenAmong(store, [...observed.trails.keys()])) dropSession(observed, id)
     storeBoard(store, board.path, observedJson(observed))
   }
 }

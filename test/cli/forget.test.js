@@ -121,6 +121,16 @@ test.each([
   },
 )
 
+test('a card stays out of a restore that has no other trace of its session', () => {
+  const sandbox = createSandbox()
+  const { id } = addClaude(sandbox)
+  const earlier = createSandbox()
+  inStore(earlier, (store) => storeBoard(store, CWD, JSON.stringify({ trails: [[id, { id, writes: [] }]] })))
+  sandbox.run('forget', id, '--yes')
+  sandbox.json('backup', '--restore', earlier.json('backup').path)
+  expect(inStore(sandbox, (store) => [...observedFrom(storedBoard(store, CWD)).trails.keys()])).toEqual([])
+})
+
 test('a session that is still open leaves the status', () => {
   const sandbox = createSandbox()
   const { id } = agentIn(sandbox, 'shop')
