@@ -91,7 +91,7 @@ const REST_OF_LINE = /[^\r\n#]{0,256}[^\s#]/y
 const APP_PASSWORD = /(?:[a-z]{4} ){3}[a-z]{4}(?=\r?\n|$)/y
 const SUBSTITUTION = /\bsed\b.*?\bs([/|#])/
 
-/** A bare value ends at a space, except in a line that gives a passphrase or an app's password, a URL's query or sed's substitution. */
+/** A bare value ends at a space, except in a passphrase, an app's password, a URL's query or sed's substitution. */
 function bounded(text: string, value: Value, name: string, before: string): Value {
   if (value.isQuoted) return value
   const until = (end: number): Value => ({ ...value, text: text.slice(value.start, end), end })
