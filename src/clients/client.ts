@@ -22,6 +22,8 @@ export interface Client {
   /** Every file under `root` that says something about sessions. */
   sources(root: string, list: Lister, env: Environment): Source[]
   formats: Record<string, Format>
+  /** Where `perch doctor` looks for conversations that `sources` missed. By default, all of `root`. */
+  survey?(root: string, env: Environment): Survey
   /** The sessions that some process has loaded now. Must cost next to nothing when there are none. */
   presence(root: string, machine: Machine, env: Environment): Promise<Presence[]>
   /** Folders, beside those of its sources, where a change may mean that a session opened, closed or moved on. */
@@ -36,6 +38,15 @@ export interface Client {
   endings?(): Promise<{ endings: Endings }>
   hooks?: Hooks
   support: Support
+}
+
+export interface Survey {
+  folders: string[]
+  /**
+   * Files and folders that hold no conversation of their own, such as plugins, caches and exports. It is tested
+   * against the path below its folder, with forward slashes.
+   */
+  unrelated?: RegExp
 }
 
 /** What the driver needs of whatever it reads. */

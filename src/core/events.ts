@@ -1,5 +1,7 @@
 // The one vocabulary. Adapters turn their client's records into these, and nothing else sees a record.
 
+import type { Json } from './json.ts'
+
 export type Outcome = 'completed' | 'interrupted' | 'failed'
 export type WaitReason = 'permission' | 'question' | 'plan'
 
@@ -22,6 +24,10 @@ export interface Context {
   deleted?: boolean
   /** For a source that knows how a session began but not the conversation. */
   firstPrompt?: string
+  /** Another agent or a schedule began it, so it is a session even with no prompt. */
+  unprompted?: boolean
+  /** The id of the session that took over with a copy of this one, and is listed in its place. */
+  continuedIn?: string
 }
 
 /** How a note taker sums up a turn. */
@@ -33,8 +39,8 @@ type Payload =
   | { type: 'renamed'; title: string; byUser?: boolean }
   /** Another name under which other sources may speak of this session. */
   | { type: 'alias'; alias: string }
-  /** What the person typed. It starts a turn. */
-  | { type: 'prompt'; text: string }
+  /** What the person typed. It starts a turn, unless it was typed `inDialog`: an answer, or words with a refusal. */
+  | { type: 'prompt'; text: string; inDialog?: boolean }
   /** `mayEndTurn`: the record does not say whether more is coming. */
   | { type: 'reply'; text: string; mayEndTurn?: boolean }
   /** A turn that no prompt announces. */
@@ -58,6 +64,19 @@ type Payload =
   /** Text about the session, which is searched but is no part of the conversation. */
   | { type: 'note'; text: string }
   | ({ type: 'summarised' } & Summarised)
+  | FileEvent
+
+/** About the file, for `perch doctor`. The part that it is emitted to does not matter. */
+export type FileEvent =
+  /** The client's version. It holds for the records that follow. */
+  | { type: 'writtenBy'; version: string }
+  /** A record that the reader has no rule for. `name` is its type, such as `system/away_summary`, and no user's text. */
+  | { type: 'unknown'; name: string; record: Json }
+  /** The file is understood, and is no session on purpose. `reason` is fixed text, such as `a warm-up`. */
+  | { type: 'skipped'; reason: string }
+
+export const isFileEvent = (event: SessionEvent): event is FileEvent =>
+  event.type === 'writtenBy' || event.type === 'unknown' || event.type === 'skipped'
 
 /** `at` is absent on records that carry no time. It is `estimated` when it is not the record's own, but its file's. */
 export type SessionEvent = Payload & { at?: number | undefined; estimated?: boolean }
@@ -82,6 +101,9 @@ export interface PartRef {
   /** For a source that is not the client's own. */
   client?: string
 }
+
+/** For a `FileEvent` where no session is known. */
+export const NO_PART: PartRef = { session: '', role: 'catalog' }
 
 export function todoStatus(value: unknown): Todo['status'] {
   return value === 'in_progress' || value === 'completed' ? value : 'pending'

@@ -116,7 +116,9 @@ export function mergeParts(parts: Part[], lentTitle: string | undefined): Merged
   const spans = [...timed.map(({ startedAt, updatedAt }) => ({ from: startedAt, until: updatedAt })), ...logged]
   const updatedAt = spans.reduce((latest, { until }) => Math.max(latest, until), 0)
   const hooks = hooksPart(parts)?.summary
-  const listed = summaries.some(({ prompts, firstPrompt }) => prompts > 0 || firstPrompt) || !!hooks?.activity.turn
+  const listed =
+    summaries.some(({ prompts, firstPrompt, unprompted }) => prompts > 0 || firstPrompt || unprompted) ||
+    !!hooks?.activity.turn
   return {
     title: summaries.find(({ titleByUser }) => titleByUser)?.title ?? first('title') ?? lentTitle ?? null,
     firstPrompt: earliestPrompt(transcripts, logged) ?? first('firstPrompt'),

@@ -1,6 +1,6 @@
 // A part is what one source says about one session. Its events fold into a small summary, plus text to index.
 import { type Activity, advance, noActivity } from './activity.ts'
-import type { Context, SessionEvent, Summarised } from './events.ts'
+import { type Context, isFileEvent, type SessionEvent, type Summarised } from './events.ts'
 import { LIMITS } from './limits.ts'
 import { absolute, shortened } from './paths.ts'
 import { type Finding, noteFindings } from './pet/facts.ts'
@@ -76,8 +76,8 @@ export function newDraft(summary?: Summary): Draft {
 
 /** The summary of a part that was read anew, with what only the earlier one, or that of a copy, still knows. */
 export function inherited(summary: Summary, earlier: Summary): Summary {
-  const { cwd, cwdHash, branch, repository, headless, firstPrompt, summarised } = earlier
-  const known = Object.entries({ cwd, cwdHash, branch, repository, headless, firstPrompt, summarised })
+  const { cwd, cwdHash, branch, repository, headless, firstPrompt, unprompted, summarised } = earlier
+  const known = Object.entries({ cwd, cwdHash, branch, repository, headless, firstPrompt, unprompted, summarised })
   const keepsTitle = earlier.title && (!summary.title || (earlier.titleByUser && !summary.titleByUser))
   const aliases = [...new Set([...(earlier.aliases ?? []), ...(summary.aliases ?? [])])].slice(-ALIASES_KEPT)
   return {
@@ -93,6 +93,7 @@ export function inherited(summary: Summary, earlier: Summary): Summary {
 }
 
 export function applyEvent(draft: Draft, event: SessionEvent): void {
+  if (isFileEvent(event)) return
   const { summary } = draft
   const at = event.at ?? summary.updatedAt
   if (at > 0 && event.type !== 'renamed' && event.type !== 'alias' && event.type !== 'summarised') {
@@ -102,6 +103,7 @@ export function applyEvent(draft: Draft, event: SessionEvent): void {
   const count = draft.entries.length
   keepText(draft, event, at)
   if (event.estimated || event.at === undefined) draft.entries[count]?.push(true)
+  if (event.type === 'prompt' && event.inDialog) return
   noteFindings(draft.findings, summary.activity, event, at)
   advance(summary.activity, withStorableText(event), at)
 }
@@ -123,6 +125,8 @@ function keepText({ summary, entries, writes }: Draft, event: SessionEvent, at: 
       break
     case 'prompt':
       summary.prompts++
+      // It was resumed after all, and has words that the copy lacks.
+      if (summary.continuedIn) summary.continuedIn = undefined
       if (!summary.firstPrompt && at > summary.startedAt) summary.askedAt = at
       if (event.text) summary.firstPrompt ??= storable(event.text, LIMITS.firstPromptChars)
       entries.push(['prompt', at, storable(event.text, LIMITS.messageChars)])
@@ -154,13 +158,15 @@ function keepText({ summary, entries, writes }: Draft, event: SessionEvent, at: 
 }
 
 function applyContext(summary: Summary, context: Context): void {
-  const { cwd, cwdHash, branch, repository, headless, deleted, firstPrompt } = context
+  const { cwd, cwdHash, branch, repository, headless, deleted, firstPrompt, unprompted, continuedIn } = context
   if (cwd) summary.cwd ??= storablePath(cwd)
   if (cwdHash) summary.cwdHash = cwdHash.slice(0, LIMITS.idChars)
   if (branch) summary.branch = branch.slice(0, LIMITS.titleChars).toWellFormed()
   if (repository) summary.repository = storablePath(repository)
   if (headless !== undefined) summary.headless = headless
   if (deleted) summary.deleted = true
+  if (unprompted) summary.unprompted = true
+  if (continuedIn) summary.continuedIn = continuedIn.slice(0, LIMITS.idChars)
   if (firstPrompt) summary.firstPrompt ??= storable(firstPrompt, LIMITS.firstPromptChars)
 }
 

@@ -1,5 +1,6 @@
 // Where records carry no time, one is still known: the last was written when the file last changed.
 import type { Emit } from '../clients/client.ts'
+import { isFileEvent } from '../core/events.ts'
 
 export interface LastRecordTimer {
   /** The place for the events of the next record. */
@@ -19,6 +20,7 @@ export function lastRecordTimer(emit: Emit): LastRecordTimer {
       // A record that means nothing leaves the one before it the last.
       let isFirst = true
       return (part, event) => {
+        if (isFileEvent(event)) return emit(part, event)
         if (isFirst) release(undefined)
         isFirst = false
         held.push([part, event])

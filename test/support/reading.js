@@ -1,13 +1,13 @@
 /**
  * What a line format makes of records: each event with its part. The state goes through JSON between records, as it
- * does between runs. A record may be a function of the state.
+ * does between runs. A record may be a function of the state. The client's version is left out.
  */
 export function readRecords(format, path, records) {
   const read = []
   let state = format.start(path)
   for (const each of records) {
     const record = typeof each === 'function' ? each(state) : each
-    if (record) format.read(record, state, (part, event) => read.push({ part, event }))
+    if (record) format.read(record, state, (part, event) => event.type === 'writtenBy' || read.push({ part, event }))
     state = JSON.parse(JSON.stringify(state))
   }
   return read

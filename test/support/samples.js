@@ -18,7 +18,7 @@ export function samplesOf(client) {
 }
 
 /** `NAME.sql` becomes the database `NAME`. The samples are laid out as on Linux. */
-function unpackSample(folder, home) {
+export function unpackSample(folder, home) {
   for (const name of readdirSync(folder, { recursive: true })) {
     const from = join(folder, name)
     if (!statSync(from).isFile()) continue

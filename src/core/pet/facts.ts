@@ -42,6 +42,7 @@ export function noteFindings(findings: Finding[], activity: Activity, event: Ses
     case 'context':
     case 'renamed':
     case 'alias':
+    case 'note':
     case 'commandRun':
     case 'fileWritten':
       return

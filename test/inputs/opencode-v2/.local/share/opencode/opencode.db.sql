@@ -1,0 +1,13 @@
+BEGIN TRANSACTION;
+CREATE TABLE message(id text primary key,session_id,time_created,time_updated,data);
+INSERT INTO "message" VALUES('m0','ses_old',1797660800000,1797660800000,'{"role": "user", "time": {"created": 1797660800000}}');
+CREATE TABLE part(id text primary key,message_id,session_id,time_created,time_updated,data);
+INSERT INTO "part" VALUES('p0','m0','ses_old',1797660800000,1797660800000,'{"type": "text", "text": "Say hello"}');
+CREATE TABLE session(id text primary key,project_id,parent_id,directory,title,version,time_created,time_updated);
+INSERT INTO "session" VALUES('ses_old','p',NULL,'/home/dev/code/shop','Before the upgrade','1.18.0',1797660800000,1797660800000);
+CREATE TABLE session_message(id text primary key,session_id,type,seq,time_created,time_updated,data);
+INSERT INTO "session_message" VALUES('m1','ses_new','user',1,1797760800000,1797760800000,'{"text": "Round the apricot prices", "time": {"created": 1797760800000}}');
+INSERT INTO "session_message" VALUES('m2','ses_new','assistant',2,1797760800005,1797760800009,'{"content": [{"type": "text", "text": "Done."}], "time": {"created": 1797760800005, "completed": 1797760800009}}');
+CREATE TABLE session_v2(id text primary key,project_id,parent_id,slug,directory,title,version,time_created,time_updated);
+INSERT INTO "session_v2" VALUES('ses_new','p',NULL,'s','/home/dev/code/shop','After the upgrade','2.0.12',1797760800000,1797760800009);
+COMMIT;
