@@ -17,6 +17,11 @@ export function readAssistant(row: Json, reader: Reader, say: Say): void {
   const isMadeUp = model === '<synthetic>'
   // The part of a reply that had arrived when the user stopped it. A marker follows.
   const isCutShort = isMadeUp || row.isAbortedMidStream === true
+  // Such as the answer to a notification, right after `/clear`.
+  if (!reader.begun && !isMadeUp && row.isSidechain !== true) {
+    reader.begun = true
+    say({ type: 'context', unprompted: true })
+  }
 
   for (const block of blocksOf(content)) {
     if (block.type === 'tool_use') startCall(block, reader, say)

@@ -74,7 +74,11 @@ function isBulk(line: Buffer, keys: number[], depth: number): boolean {
     return start ? line.toString('latin1', start, walkToEnd(line, start, line.length)) : ''
   }
   const section = key(1)
-  if (section === 'toolUseResult') return depth !== 3 || key(3) !== 'id'
+  if (section === 'toolUseResult') {
+    // Of a command's edits, the paths are kept and the lines are not.
+    if (depth > 2 && key(2) === 'bashEditDiff') return depth > 5
+    return depth !== 3 || key(3) !== 'id'
+  }
   if (section !== 'message' || depth < 4) return false
   const field = key(4)
   return field === 'input' ? depth === 5 && BULK_OF_INPUT.has(key(5)) : field === 'source' || BULK_OF_BLOCK.has(field)

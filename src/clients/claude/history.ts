@@ -1,15 +1,9 @@
 // history.jsonl: everything typed, in every session. It outlasts the transcripts.
-import { string, time } from '../../core/json.ts'
+import { type Json, object, string, time } from '../../core/json.ts'
 import type { LineFormat } from '../client.ts'
-import { isForModel } from '../shared/records.ts'
+import { hasWordsForModel, isAside } from './commands.ts'
 
-/** The built-in commands that take arguments, and are no prompt in a transcript. */
-const OWN_COMMANDS = new Set(
-  `add-dir advisor agents autocompact background bg branch btw bug cd clear color compact config context continue copy
-  effort exit export fast feedback fork goal help hooks ide import login logout mcp memory model new output-style
-  permissions plan plugin plugins quit rc reload-plugins remote-control rename reset resume rewind sandbox settings share
-  status tag teleport theme tui usage voice`.split(/\s+/),
-)
+const PASTE = /\[(?:Pasted text|\.\.\.Truncated text) #(\d+)(?: \+\d+ lines)?\.*\]/g
 
 export const history: LineFormat<{ session?: string }> = {
   kind: 'lines',
@@ -18,11 +12,16 @@ export const history: LineFormat<{ session?: string }> = {
   read(record, state, emit) {
     const session = string(record.sessionId)
     const text = string(record.display)
-    if (!session || !text || !isForModel(text, OWN_COMMANDS)) return
+    if (!session || !text || !hasWordsForModel(text)) return
     const part = { session, role: 'history' } as const
     const at = time(record.timestamp)
     if (state.session !== session) emit(part, { type: 'context', cwd: string(record.project), at })
     state.session = session
-    emit(part, { type: 'prompt', text, at })
+    emit(part, { type: 'prompt', text: withPastes(text, object(record.pastedContents)), inDialog: isAside(text), at })
   },
+}
+
+/** A long paste keeps its placeholder. Its text is in a cache, which is deleted when the transcript is. */
+function withPastes(text: string, pastes: Json): string {
+  return text.replace(PASTE, (placeholder, id: string) => string(object(pastes[id]).content) ?? placeholder)
 }

@@ -8,9 +8,10 @@ import { type DescribeCall, type HookedCall, readCommonHook } from '../shared/ho
 import type { Reader } from './reader.ts'
 import { sessionSources } from './sources.ts'
 import { readResults, startCall } from './tools.ts'
+import { messageIn, withoutContext, withoutPasteTags } from './wrappers.ts'
 
-/** The client starts a turn by itself with one of these for a prompt. */
-const OWN_PROMPT = /^<(?:\w+-notification|teammate-message|tick)[ >]/
+/** A payload has no field that tells this from a typed prompt. */
+const APPROVED_PLAN = 'Implement the following plan:\n\n'
 /** Other clients run the hooks in Claude Code's settings too, or copy them. */
 const FOREIGN_TRANSCRIPT = /[/\\]\.(?:cursor|copilot|qoder(?:work)?(?:-?cn)?|qwen)[/\\]/
 
@@ -19,15 +20,19 @@ export const hooks: Hooks = {
     const isForeign = ['cursor_version', 'conversation_id', 'sessionId'].some((field) => field in payload)
     if (isForeign || FOREIGN_TRANSCRIPT.test(string(payload.transcript_path) ?? '')) return null
     const reading = readCommonHook(payload, context, describeCall)
-    return {
-      ...reading,
-      events: reading.events.filter((each) => each.type !== 'prompt' || !OWN_PROMPT.test(each.text)),
-    }
+    return { ...reading, events: reading.events.flatMap(asInTranscript) }
   },
   follow({ pid, transcript }, root) {
     const namesItsSession = pid && readObject(join(root, 'sessions', `${pid}.json`))?.status
     return namesItsSession ? null : { sources: sessionSources(transcript?.endsWith('.jsonl') ? transcript : undefined) }
   },
+}
+
+/** A prompt counts twice unless it is spelled as the transcript's. */
+function asInTranscript(event: SessionEvent): SessionEvent[] {
+  if (event.type !== 'prompt') return [event]
+  const text = withoutPasteTags(withoutContext(event.text))
+  return !text || messageIn(text) || text.startsWith(APPROVED_PLAN) ? [] : [{ ...event, text }]
 }
 
 /** A call means what it would in a transcript. */
@@ -36,7 +41,7 @@ export const describeCall: DescribeCall = (name, input, payload) => {
   const reader: Reader = { part: null, effects: [] }
   const say = (event: SessionEvent): void => {
     if (event.type === 'toolStarted') Object.assign(call, { detail: event.detail, asks: event.asks })
-    else if (event.type !== 'toolEnded') call.effects.push(event)
+    else if (!['toolEnded', 'prompt', 'note'].includes(event.type)) call.effects.push(event)
   }
   startCall({ id: name, name, input }, reader, say)
   const content = [{ type: 'tool_result', tool_use_id: name }]

@@ -5,21 +5,41 @@ import type { PartRef } from '../../core/events.ts'
 export interface Effect {
   writes?: string
   addsTask?: string
+  /** It asks the user, who may pick one of these or type something else. */
+  offers?: string[]
+}
+
+/** Prompts that were typed during a turn. */
+export interface Queue {
+  waiting: string[]
+  /** Already emitted, though a row may yet turn out to have them. */
+  told: string[]
+  /** The next row is of something that stood in the queue. */
+  dequeued?: boolean
 }
 
 export interface Reader {
   /** Null until a row names the session, where the file's path does not. */
   part: PartRef | null
   agent?: string
-  /** An agent that the client runs for its own ends. */
-  ignored?: boolean
+  /** Why it is an agent that the client runs for its own ends. */
+  ignored?: string | undefined
+  /** That reason has been emitted. */
+  skipped?: boolean
+  version?: string
+  /** The version titles a session by a `summary` of its last row. */
+  summarises?: boolean
   cwd?: string
   branch?: string
   repository?: string
   title?: string
   customTitle?: string
+  /** The session has a prompt, or is known to do without. */
+  begun?: boolean
+  /** What the next `user` row is: the prompt of a schedule, or the output of a command that may start a turn. */
+  expects?: 'schedule' | 'output' | undefined
   /** The effects of calls that have no result yet, by id. */
   effects: [id: string, effect: Effect][]
-  /** Set in files of the versions that record a queued prompt only as an operation on the queue. */
-  queue?: string[]
+  /** Set in files of the versions that may record a queued prompt only as an operation on the queue. */
+  queue?: Queue | undefined
 }

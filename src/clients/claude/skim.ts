@@ -1,9 +1,10 @@
 // Nearly all of a transcript's bytes are tool output and bookkeeping, which need not be parsed.
 
-import { type Json, parseObject } from '../../core/json.ts'
+import { type Json, object, objects, parseObject } from '../../core/json.ts'
 import { holdsRecord } from '../shared/records.ts'
 import { jumpToEnd, withoutBulk } from './bulk.ts'
 import type { Reader } from './reader.ts'
+import { unknownIn } from './row-types.ts'
 
 const HEAD_BYTES = 320
 const WINDOW_BYTES = 160
@@ -12,13 +13,14 @@ const BOOKKEEPING =
   /^\{(?:"\w+":(?:"[\w-]*"|\w+),)*(?:"type":"(?:api-request|file-history-|progress"|call-started")|"attachment":\{"type":"(?!queued_command")\w+")/
 const REPLY = /"role":"assistant",[^[]*"content":\[\{"type":"text"/
 const ROW_START = Buffer.from('{"parentUuid"')
+const SHELL_EDITS = Buffer.from('EditDiff"')
 const READ_ROW_START =
-  /^\{"(?:parentUuid|type":"(?:user|assistant|system|attachment|summary|[\w-]+-title|worktree-state|queue-operation))"/
+  /^\{"(?:parentUuid|type":"(?:user|assistant|system|attachment|summary|[\w-]+-title|worktree-state|queue-operation|continued-in))"/
 
 // The commonest long row, exactly as the client writes it: before its output, after it, and at its end.
 const BEFORE_OUTPUT =
   /^\{"parentUuid":"[\w-]+","isSidechain":(true|false),(?:"(?:promptId|agentId)":"[\w-]+",)*"type":"user","message":\{"role":"user","content":\[\{"tool_use_id":"([\w-]+)","type":"tool_result","content":"/
-const AFTER_OUTPUT = /^"(?:,"is_error":(true|false))?\}\]\},"uuid":"[\w-]+","timestamp":"([\w:.-]+)"/
+const AFTER_OUTPUT = /^"(?:,"is_error":false)?\}\]\},"uuid":"[\w-]+","timestamp":"([\w:.-]+)"/
 const ROW_END = /,"gitBranch":"[^"\\]*"(?:,"slug":"[\w-]+")?\}$/
 
 export function skim(line: Buffer, reader: Reader): Json | null | undefined {
@@ -27,7 +29,17 @@ export function skim(line: Buffer, reader: Reader): Json | null | undefined {
   if (BOOKKEEPING.test(head)) return holdsRecord(line, READ_ROW_START) ? undefined : null
   // A reply has no bulk to leave out.
   if (REPLY.test(head)) return undefined
-  return plainResult(line, head, reader) ?? parseObject(withoutBulk(line))
+  // The next result may have the user's answers.
+  if (reader.effects.some(([, effect]) => effect.offers)) return undefined
+  const plain = plainResult(line, head, reader)
+  if (plain) return plain
+  const row = parseObject(withoutBulk(line))
+  return row && (hasFailure(row) || unknownIn(row)) ? undefined : row
+}
+
+/** A call that was refused may have the user's words for its output. */
+function hasFailure({ message }: Json): boolean {
+  return objects(object(message).content).some((block) => block.is_error === true)
 }
 
 function plainResult(line: Buffer, head: string, reader: Reader): Json | undefined {
@@ -37,9 +49,9 @@ function plainResult(line: Buffer, head: string, reader: Reader): Json | undefin
   if (reader.effects.some(([, effect]) => effect.addsTask)) return undefined
 
   const end = jumpToEnd(line, before.length)
-  const [after, isError, timestamp] = (end && AFTER_OUTPUT.exec(line.toString('latin1', end, end + WINDOW_BYTES))) || []
+  const [after, timestamp] = (end && AFTER_OUTPUT.exec(line.toString('latin1', end, end + WINDOW_BYTES))) || []
   if (!after || !ROW_END.test(line.toString('latin1', Math.max(end, line.length - WINDOW_BYTES)))) return undefined
-  if (line.includes(ROW_START, end)) return undefined
-  const result = { type: 'tool_result', tool_use_id: id, is_error: isError === 'true' }
+  if (line.includes(ROW_START, end) || line.includes(SHELL_EDITS, end)) return undefined
+  const result = { type: 'tool_result', tool_use_id: id }
   return { type: 'user', message: { content: [result] }, timestamp }
 }

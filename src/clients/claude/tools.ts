@@ -5,11 +5,16 @@ import { LIMITS } from '../../core/limits.ts'
 import { storable } from '../../core/storable.ts'
 import type { Say } from '../client.ts'
 import { tellingLine } from '../shared/records.ts'
+import { optionsOf, readAnswers, readApproval, readRefusal } from './dialogs.ts'
 import type { Effect, Reader } from './reader.ts'
 
 export const WRITING_TOOLS = new Set(['Write', 'Edit', 'MultiEdit', 'NotebookEdit'])
 export const SHELL_TOOLS = new Set(['Bash', 'PowerShell'])
+/** Zed puts tools of its own in the place of the client's. The last two are the MCP file system server's. */
+const WRITING_MCP_TOOL = /^mcp__(?:acp__(?:write|edit|multi-edit)|\w*filesystem\w*__(?:write|edit)_file)$/i
+const SHELL_MCP_TOOL = 'mcp__acp__Bash'
 const ASKING_TOOLS = new Map<string, WaitReason>([
+  ['mcp__conductor__AskUserQuestion', 'question'],
   ['AskUserQuestion', 'question'],
   ['ExitPlanMode', 'plan'],
 ])
@@ -34,7 +39,7 @@ export function startCall(block: Json, reader: Reader, say: Say): void {
   const input = object(block.input)
   say({ type: 'toolStarted', id, name, detail: detailOf(input), asks: ASKING_TOOLS.get(name) })
 
-  const command = SHELL_TOOLS.has(name) && string(input.command)
+  const command = (SHELL_TOOLS.has(name) || name === SHELL_MCP_TOOL) && string(input.command)
   if (command) say({ type: 'commandRun', command })
   else if (name === 'TodoWrite') readTodos(input, say)
   else if (name === 'TaskUpdate') readTaskUpdate(input, say)
@@ -47,9 +52,21 @@ export function startCall(block: Json, reader: Reader, say: Say): void {
 
 /** False when the row holds no result. */
 export function readResults(row: Json, reader: Reader, say: Say): boolean {
-  const results = objects(object(row.message).content).filter((block) => block.type === 'tool_result')
-  for (const result of results) endCall(result, row, reader, say)
-  return results.length > 0
+  const blocks = objects(object(row.message).content)
+  if (!blocks.some((block) => block.type === 'tool_result')) return false
+  for (const block of blocks) {
+    if (block.type === 'tool_result') endCall(block, row, reader, say)
+    else if (block.type === 'text' && row.isMeta !== true) readApproval(block, say)
+  }
+  readShellEdits(object(object(row.toolUseResult).bashEditDiff), say)
+  return true
+}
+
+/** What the client saw change during a command. `shared` says that something else was at work there too. */
+function readShellEdits({ changedFiles, files, shared }: Json, say: Say): void {
+  if (shared === true || !(changedFiles ?? files)) return
+  const paths: unknown[] = Array.isArray(changedFiles) ? changedFiles : objects(files).map(({ filePath }) => filePath)
+  for (const path of paths) if (string(path)) say({ type: 'fileWritten', path: String(path) })
 }
 
 function endCall(result: Json, row: Json, reader: Reader, say: Say): void {
@@ -60,7 +77,9 @@ function endCall(result: Json, row: Json, reader: Reader, say: Say): void {
 
   const index = reader.effects.findIndex(([call]) => call === id)
   const effect = index < 0 ? undefined : reader.effects.splice(index, 1)[0]?.[1]
+  if (failed) readRefusal(result, row, effect?.offers, say)
   if (!effect || failed) return
+  if (effect.offers) readAnswers(result, row, effect.offers, say)
   if (effect.writes) say({ type: 'fileWritten', path: effect.writes })
   const task = effect.addsTask && string(object(object(row.toolUseResult).task).id)
   if (task) say({ type: 'todoChanged', id: task, content: effect.addsTask, status: 'pending' })
@@ -68,7 +87,9 @@ function endCall(result: Json, row: Json, reader: Reader, say: Say): void {
 
 function effectOf(name: string, input: Json): Effect | undefined {
   if (name === 'TaskCreate') return { addsTask: storable(string(input.subject) ?? '', LIMITS.titleChars) }
-  const path = WRITING_TOOLS.has(name) && string(input.file_path ?? input.notebook_path)
+  if (ASKING_TOOLS.get(name) === 'question') return { offers: optionsOf(input) }
+  const writes = WRITING_TOOLS.has(name) || (WRITING_MCP_TOOL.test(name) && input.dryRun !== true)
+  const path = writes && string(input.file_path ?? input.notebook_path ?? input.abs_path ?? input.path)
   return path && path.length <= LIMITS.pathChars ? { writes: path } : undefined
 }
 

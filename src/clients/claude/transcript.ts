@@ -1,22 +1,22 @@
-// A transcript: rows of conversation among many kinds of bookkeeping. Unknown rows are passed over.
-import type { PartRef } from '../../core/events.ts'
+// A transcript: rows of conversation among many kinds of bookkeeping.
+import { NO_PART, type PartRef } from '../../core/events.ts'
 import { type Json, object, objects, string, time } from '../../core/json.ts'
 import { LIMITS } from '../../core/limits.ts'
 import { storable } from '../../core/storable.ts'
 import type { Emit, LineFormat, Say } from '../client.ts'
 import { readAssistant } from './assistant-row.ts'
+import { readQueue } from './queue.ts'
 import type { Reader } from './reader.ts'
+import { unknownIn } from './row-types.ts'
 import { skim } from './skim.ts'
 import { SESSION_ID } from './sources.ts'
 import { readResults } from './tools.ts'
-import { readQueuedCommand, readUser } from './user-row.ts'
+import { readLocalCommand, readQueuedCommand, readUser } from './user-row.ts'
 
 const AGENT_FILE = /(?:([^/\\]+)[/\\]subagents[/\\](?:[^/\\]+[/\\]){0,2})?agent-([^/\\]+)\.jsonl$/
 const HOUSEKEEPING_AGENT = /^a(?:compact|prompt_suggestion)-/
-/** The versions that title a session by a `summary` of its last row. */
-const SUMMARISING_VERSION = /^(?:[01]\.|2\.0\.|2\.1\.\d\d?$)/
-const VERSION_WITHOUT_ATTACHMENTS = /^(?:[01]\.|2\.0\.)/
-const QUEUED_PROMPTS = 8
+/** Before 2.1.100. They title a session by a `summary` of its last row, and may give a queued prompt no row. */
+const EARLY_VERSION = /^(?:[01]\.|2\.0\.|2\.1\.\d\d?$)/
 
 export const transcript: LineFormat<Reader> = { kind: 'lines', start, read, skim }
 
@@ -28,7 +28,7 @@ function start(path: string, _?: string, earlier?: Reader): Reader {
   const [, session, agent] = (name.startsWith('agent-') && AGENT_FILE.exec(path)) || []
   if (!agent) return { part: null, effects }
   const part = session ? partOf(session, agent) : null
-  return { part, agent, ignored: HOUSEKEEPING_AGENT.test(agent), effects }
+  return { part, agent, ignored: HOUSEKEEPING_AGENT.test(agent) ? "the client's own agent" : undefined, effects }
 }
 
 function partOf(session: string, agent: string | undefined): PartRef {
@@ -36,8 +36,15 @@ function partOf(session: string, agent: string | undefined): PartRef {
 }
 
 function read(row: Json, reader: Reader, emit: Emit): void {
-  if (reader.agent && !reader.cwd && object(row.message).content === 'Warmup') reader.ignored = true
-  if (reader.ignored) return
+  if (reader.agent && !reader.cwd && object(row.message).content === 'Warmup') reader.ignored = 'a warm-up'
+  if (reader.ignored) {
+    if (!reader.skipped) emit(NO_PART, { type: 'skipped', reason: reader.ignored })
+    reader.skipped = true
+    return
+  }
+  if (row.version !== reader.version && tellsVersion(row)) readVersion(row, reader, emit)
+  const unknown = unknownIn(row)
+  if (unknown) emit(NO_PART, { type: 'unknown', name: unknown, record: row })
   if (row.type === 'summary') {
     readSummary(row, emit)
     return
@@ -61,12 +68,27 @@ function read(row: Json, reader: Reader, emit: Emit): void {
   // A result says nothing else, which lets `skim` leave the rest of its row unread.
   if (row.type === 'user' && readResults(row, reader, say)) return
   if (!isInlineAgent) readContext(row, reader, say)
-  if (row.type === 'user') readUser(row, part.role === 'subagent', say)
+  if (row.type === 'user') readUser(row, reader, part.role === 'subagent', say)
   else if (row.type === 'assistant') readAssistant(row, reader, say)
-  else if (endsTurn(row)) say({ type: 'turnEnded', outcome: 'completed' })
-  if (part.role === 'transcript' && SUMMARISING_VERSION.test(string(row.version) ?? '') && canBeLeaf(row)) {
+  else readSystem(row, reader, say)
+  if (reader.summarises && part.role === 'transcript' && canBeLeaf(row)) {
     say({ type: 'alias', alias: `leaf:${string(row.uuid)}` })
   }
+}
+
+/** Not the rows that `skim` passes over or cuts short. */
+function tellsVersion({ type, message }: Json): boolean {
+  if (type !== 'user') return type === 'assistant' || type === 'system'
+  return !objects(object(message).content).some((block) => block.type === 'tool_result')
+}
+
+function readVersion(row: Json, reader: Reader, emit: Emit): void {
+  const version = string(row.version)?.slice(0, LIMITS.idChars)
+  if (!version || version === reader.version) return
+  reader.version = version
+  reader.summarises = EARLY_VERSION.test(version)
+  reader.queue = reader.summarises ? (reader.queue ?? { waiting: [], told: [] }) : undefined
+  emit(NO_PART, { type: 'writtenBy', version })
 }
 
 function readContext(row: Json, reader: Reader, say: Say): void {
@@ -76,12 +98,19 @@ function readContext(row: Json, reader: Reader, say: Say): void {
   if (cwd === reader.cwd && branch === reader.branch) return
   reader.cwd = cwd
   reader.branch = branch
-  if (VERSION_WITHOUT_ATTACHMENTS.test(string(row.version) ?? '')) reader.queue ??= []
   say({ type: 'context', cwd, branch, headless: row.entrypoint === 'sdk-cli' || undefined })
 }
 
-/** A Stop hook that objects sends the model back to work. */
-function endsTurn({ subtype, hookErrors }: Json): boolean {
+function readSystem(row: Json, reader: Reader, say: Say): void {
+  if (endsTurn(row)) say({ type: 'turnEnded', outcome: 'completed' })
+  else if (row.subtype === 'local_command') readLocalCommand(string(row.content) ?? '', say)
+  else if (row.subtype === 'scheduled_task_fire') reader.expects = 'schedule'
+}
+
+function endsTurn({ subtype, hookErrors, compactMetadata }: Json): boolean {
+  // `/compact` runs only between turns, so one that is still open was stopped with no record.
+  if (subtype === 'compact_boundary') return object(compactMetadata).trigger === 'manual'
+  // A Stop hook that objects sends the model back to work.
   if (subtype === 'stop_hook_summary') return !Array.isArray(hookErrors) || hookErrors.length === 0
   return subtype === 'turn_duration'
 }
@@ -117,20 +146,10 @@ function readBookkeeping(row: Json, reader: Reader, say: Say): void {
     const repository = changed('repository', object(row.worktreeSession).originalCwd)
     if (repository) say({ type: 'context', repository })
   } else if (row.type === 'attachment') {
-    readQueuedCommand(object(row.attachment), say)
+    readQueuedCommand(object(row.attachment), reader, say)
+  } else if (row.type === 'continued-in') {
+    say({ type: 'context', continuedIn: string(row.continuedInSessionId) })
   } else if (row.type === 'queue-operation' && reader.queue) {
     readQueue(row, reader.queue, say)
-  }
-}
-
-/** A dequeued prompt gets a row of its own. A removed one was handed to the running turn, and gets none. */
-function readQueue({ operation, content }: Json, queue: string[], say: Say): void {
-  if (operation === 'enqueue') {
-    if (queue.push(storable(string(content) ?? '', LIMITS.commandChars)) > QUEUED_PROMPTS) queue.shift()
-  } else if (operation === 'popAll') {
-    queue.length = 0
-  } else {
-    const prompt = queue.shift()
-    if (operation === 'remove') readQueuedCommand({ type: 'queued_command', prompt }, say)
   }
 }

@@ -1,78 +1,147 @@
 // Most `user` rows are not the user: they carry commands and notes from the client itself.
+// A typed prompt can hold any text, so the text decides only where no field does.
 import { type Json, object, objects, string } from '../../core/json.ts'
 import type { Say } from '../client.ts'
+import { asTyped, givesTask, hasWordsForModel, tookTask } from './commands.ts'
+import { sayTyped } from './dialogs.ts'
+import { settle } from './queue.ts'
+import type { Reader } from './reader.ts'
+import { type Message, messageIn, withoutContext, withoutPasteTags } from './wrappers.ts'
 
 const INTERRUPTION = /^\[Request interrupted by user[^\]]*\]$/
-const NOTIFICATION = /^<(?:task-notification|bash-notification|agent-notification|teammate-message|tick)[ >]/
 const CLIENT_NOTE =
-  /^(?:<(?:command-name|local-command-\w+|user-memory-input|system-reminder)>|Caveat: The messages below)/
+  /^(?:<(?:local-command-\w+|system-reminder)>|Caveat: The messages below|Unknown (?:skill|slash command): \S+$|Operation stopped by hook|This session is being continued from a previous conversation)/
+const STOP_HOOK = 'Stop hook feedback:'
 const SHELL_INPUT = /^<bash-input>(.*)<\/bash-input>$/s
 const SHELL_OUTPUT = /^<bash-std(?:out|err)>/
-/** What an editor or the client puts in front of the typed text, as a block of its own. */
-const ADDED_BLOCK = /^<(ide_\w+|system-reminder)>.*<\/\1>\s*$/s
+const MEMORY_INPUT = /^<user-memory-input>(.*)<\/user-memory-input>$/s
+const PLAN_FEEDBACK = '\n\nUser feedback on this plan: '
+/** Origins whose text is the client's own, and of no use in a search. */
+const WORDLESS_ORIGINS = new Set(['task-notification', 'auto-continuation'])
 
-export function readUser(row: Json, isSubagent: boolean, say: Say): void {
+export function readUser(row: Json, reader: Reader, isSubagent: boolean, say: Say): void {
   if (row.isCompactSummary === true) return
+  const { expects } = reader
+  reader.expects = undefined
   const origin = string(object(row.origin).kind)
-  if (origin && origin !== 'human') {
-    say({ type: 'turnStarted' })
-    return
+  const { content } = object(row.message)
+  const isVerbatim = row.promptSource === 'typed' || (origin === 'human' && (row.entrypoint ?? 'cli') === 'cli')
+  const text = textOf(content, isVerbatim)
+  const message = isVerbatim ? undefined : messageIn(text)
+
+  if (string(row.planContent)) readApprovedPlan(row, text, reader, say)
+  else if (isSentByOther(row, origin, message) || (expects === 'schedule' && !origin && !isVerbatim)) {
+    const words = message?.words ?? (WORDLESS_ORIGINS.has(origin ?? '') ? '' : asTyped(text))
+    settle(reader.queue, words)
+    startUnprompted(words, message?.schedule, reader, say)
+  } else if (row.isMeta === true) {
+    if (text.startsWith(STOP_HOOK)) say({ type: 'turnStarted' })
+  } else if (text) {
+    const isTyped =
+      isVerbatim || origin === 'human' || row.thinkingMetadata !== undefined || row.permissionMode !== undefined
+    if (!isTyped && readClientText(text, row, reader, expects === 'output', say)) return
+    startPrompted(isSubagent ? text : asTyped(text), reader, say)
   }
-  const text = textOf(object(row.message).content)
-  if (row.isMeta === true && text.startsWith('Stop hook feedback:')) say({ type: 'turnStarted' })
-  if (!text || row.isMeta === true) return
-  // A typed prompt can hold any text, so the text decides only where no field does.
-  const isTyped = origin === 'human' || row.thinkingMetadata !== undefined
-  if (!isTyped && readClientText(text, row, say)) return
+}
+
+function isSentByOther(row: Json, origin: string | undefined, message: Message | undefined): boolean {
+  // The desktop app sends its schedules' prompts as it does the user's.
+  if (origin) return origin !== 'human' || message?.schedule !== undefined
+  // Versions with this field and no `origin` put it on notifications too.
+  if (message) return message.isWhole || row.thinkingMetadata === undefined
+  return row.promptSource === 'system' || row.scheduledTaskId !== undefined
+}
+
+function startPrompted(text: string, reader: Reader, say: Say): void {
+  reader.begun = true
   // Unlike a queued prompt, this one leaves behind any call that a killed process never finished.
   say({ type: 'turnStarted' })
-  say({ type: 'prompt', text: isSubagent ? text : asTyped(text) })
+  if (!settle(reader.queue, text)) say({ type: 'prompt', text })
+}
+
+function startUnprompted(words: string, name: string | undefined, reader: Reader, say: Say): void {
+  say({ type: 'turnStarted' })
+  if (!words) return
+  say({ type: 'note', text: words })
+  if (reader.begun) return
+  reader.begun = true
+  say({ type: 'context', unprompted: true })
+  if (!reader.title) say({ type: 'renamed', title: name ?? headingOf(words) })
+}
+
+function headingOf(text: string): string {
+  return (text.trimStart().split('\n', 1)[0] ?? '').replace(/^#+ /, '')
+}
+
+/** Approving a plan with a cleared context begins a session, with the model's plan for a prompt. */
+function readApprovedPlan(row: Json, text: string, reader: Reader, say: Say): void {
+  const plan = String(row.planContent)
+  startUnprompted(plan, undefined, reader, say)
+  const at = text.indexOf(PLAN_FEEDBACK, plan.length)
+  sayTyped(string(row.planFeedback) ?? (at < 0 ? undefined : text.slice(at + PLAN_FEEDBACK.length)), say)
 }
 
 /** A prompt typed during a turn, which may never get a row of its own. */
-export function readQueuedCommand(attachment: Json, say: Say): void {
-  if (attachment.type !== 'queued_command' || attachment.isMeta === true) return
-  const text = textOf(attachment.prompt)
+export function readQueuedCommand(attachment: Json, reader: Reader, say: Say): void {
+  if (attachment.type !== 'queued_command') return
   const origin = string(object(attachment.origin).kind)
-  const isTyped = origin
-    ? origin === 'human'
-    : (attachment.commandMode ?? 'prompt') === 'prompt' && !NOTIFICATION.test(text)
-  if (text && isTyped) say({ type: 'prompt', text })
+  const text = textOf(attachment.prompt, false) || textOf(attachment.prompt, origin === 'human')
+  const message = origin === 'human' ? undefined : messageIn(text)
+  const isTyped = origin ? origin === 'human' : (attachment.commandMode ?? 'prompt') === 'prompt' && !message
+  const wasTold = settle(reader.queue, text, true)
+  if (message?.words) say({ type: 'note', text: message.words })
+  else if (text && isTyped && attachment.isMeta !== true && !wasTold) say({ type: 'prompt', text })
+}
+
+/** The markup of a built-in command that ran beside the conversation. Its words start no turn. */
+export function readLocalCommand(text: string, say: Say): void {
+  const line = asTyped(text)
+  if (line !== text && hasWordsForModel(line)) sayTyped(line, say)
 }
 
 /** False when the text is not the client's own. */
-function readClientText(text: string, row: Json, say: Say): boolean {
-  if (NOTIFICATION.test(text)) {
-    say({ type: 'turnStarted' })
-    return true
-  }
-  if (row.permissionMode !== undefined) return false
+function readClientText(text: string, row: Json, reader: Reader, followsTask: boolean, say: Say): boolean {
   const command = SHELL_INPUT.exec(text)?.[1]
   if (command !== undefined) {
+    settle(reader.queue, command)
     say({ type: 'turnStarted' })
     say({ type: 'commandRun', command })
-  } else if (SHELL_OUTPUT.test(text)) {
-    // Only versions that mark the row as a turn's origin have the model answer it.
-    if (!row.turnOrigin) say({ type: 'turnEnded', outcome: 'completed' })
+  } else if (SHELL_OUTPUT.test(text) || (followsTask && text.startsWith('<local-command-'))) {
+    // Only versions that mark the row as a turn's origin have the model answer a shell's output.
+    if (!row.turnOrigin && !tookTask(text)) say({ type: 'turnEnded', outcome: 'completed' })
   } else if (INTERRUPTION.test(text)) {
     say({ type: 'turnEnded', outcome: 'interrupted' })
+  } else if (text.startsWith('<command-name>')) {
+    readBuiltIn(text, reader, say)
+  } else if (text.startsWith(STOP_HOOK)) {
+    say({ type: 'turnStarted' })
   } else {
-    return CLIENT_NOTE.test(text)
+    const memory = MEMORY_INPUT.exec(text)?.[1]
+    if (memory) say({ type: 'note', text: memory })
+    return memory !== undefined || CLIENT_NOTE.test(text)
   }
   return true
 }
 
-function textOf(content: unknown): string {
-  if (typeof content === 'string') return content
-  const blocks = objects(content)
-  const texts = blocks.flatMap((block) => string(block.text) ?? []).filter((text) => !ADDED_BLOCK.test(text))
-  return texts.join('\n') || (blocks.some((block) => block.type === 'image') ? '[Image]' : '')
+function readBuiltIn(markup: string, reader: Reader, say: Say): void {
+  const line = asTyped(markup)
+  if (givesTask(line) && hasWordsForModel(line)) {
+    startPrompted(line, reader, say)
+    reader.expects = 'output'
+  } else {
+    settle(reader.queue, line)
+    readLocalCommand(markup, say)
+  }
 }
 
-/** A custom command is recorded as markup. */
-function asTyped(text: string): string {
-  if (!/^<command-(?:message|name)>/.test(text) || !/<\/command-\w+>\s*$/.test(text.slice(-40))) return text
-  const name = /<command-name>\/?([^<]+)</.exec(text)?.[1]
-  const args = /<command-args>(?:(.*)<\/command-args>)?/s.exec(text)?.[1] ?? ''
-  return name ? `/${name} ${args}`.trim() : text
+/** Without what was added to it. In a `verbatim` prompt only a block of its own can have been. */
+function textOf(content: unknown, verbatim: boolean): string {
+  if (typeof content === 'string') return withoutPasteTags(verbatim ? content : withoutContext(content))
+  const blocks = objects(content)
+  const texts = blocks.flatMap((block) => {
+    const text = string(block.text) ?? ''
+    const rest = withoutContext(text)
+    return rest ? withoutPasteTags(verbatim ? text : rest) : []
+  })
+  return texts.join('\n') || (blocks.some((block) => block.type === 'image') ? '[Image]' : '')
 }

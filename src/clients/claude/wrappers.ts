@@ -1,0 +1,53 @@
+// The tags that the client, an editor, an app or another agent puts in the user's turn.
+
+/** Context for the model, which may stand before the typed words. Conductor's is `system_instruction`. */
+const CONTEXT =
+  /^<(system-reminder|system[_-]instruction|ide_\w+|uploaded_files|artifact-view-context|[\w-]+-hook|local-command-caveat)(?:>| \w+=")/
+/** A whole message that nobody typed here. Another session's may come after a line that says so. */
+const MESSAGE =
+  /^(?:(?:Another Claude session|A peer session) sent a message[^\n]{0,40}\n)?<(\w+-notification|(?:teammate|agent|cross-session)-message|scheduled-task|channel(?= source=)|tick|(?:ci-monitor|side-sessions)-event|mcp-\w+-update|fork-boilerplate|create-pr-command)[ >]/
+/** Of those, the ones that hold a task or a report. */
+const WITH_WORDS = /-message$|^scheduled-task$|^channel$/
+const PASTE_TAG = /\n{0,2}<pasted_content id="\w+">\n|\n<\/pasted_content id="\w+">\n?/g
+
+export interface Message {
+  /** Its closing tag is there too, so it is more than a mention. */
+  isWhole: boolean
+  /** What someone may search for. */
+  words: string
+  /** The name of the schedule that sent it. */
+  schedule?: string | undefined
+}
+
+export function messageIn(text: string): Message | undefined {
+  const tag = MESSAGE.exec(text)?.[1]
+  if (!tag) return undefined
+  // Teammates also send each other JSON, such as a notice that one is idle.
+  const bodies = WITH_WORDS.test(tag) ? bodiesOf(tag, text).filter((body) => !body.startsWith('{"type":')) : []
+  const schedule = /^<scheduled-task name="([^"]+)"/.exec(text)?.[1]
+  return { isWhole: text.includes(`</${tag}>`), words: bodies.join('\n\n'), schedule }
+}
+
+function bodiesOf(tag: string, text: string): string[] {
+  return text
+    .split(`<${tag}`)
+    .slice(1)
+    .map((each) => (each.slice(each.indexOf('>') + 1).split(`</${tag}>`, 1)[0] ?? '').trim())
+}
+
+/** What follows the blocks of context at its start. */
+export function withoutContext(text: string): string {
+  let rest = text
+  for (;;) {
+    const start = rest.trimStart()
+    const tag = CONTEXT.exec(start)?.[1]
+    const end = tag ? start.indexOf(`</${tag}>`) : -1
+    if (end < 0) return rest
+    rest = start.slice(end + `</${tag}>`.length).trimStart()
+  }
+}
+
+/** The client sets a paste apart with tags, on lines of their own. */
+export function withoutPasteTags(text: string): string {
+  return text.includes('<pasted_content id="') ? text.replace(PASTE_TAG, '\n').trim() : text
+}
