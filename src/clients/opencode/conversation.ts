@@ -1,112 +1,86 @@
-// What a session's messages mean. The database and the older files hold the same objects.
-import type { Outcome, PartRef, SessionEvent } from '../../core/events.ts'
-import { type Json, object, objects, string, time } from '../../core/json.ts'
+// Makes a session's events out of its messages, whichever version wrote them and wherever they are kept.
+import type { PartRef, SessionEvent } from '../../core/events.ts'
+import { objects } from '../../core/json.ts'
 import type { Emit } from '../client.ts'
-import { isRefused, stateWithoutBulk, toolEvents } from './tools.ts'
 
 export interface Session {
   id: string
   /** The session that the user sees: this one, or the one whose subagent it is. */
   top: string
+  /** OpenCode's data folder, or the folder of the database. */
+  root: string
   directory: string | undefined
   title: string | undefined
+  version: string | undefined
   /** Its own permission rules. */
   rules: unknown
   createdAt: number | undefined
   updatedAt: number | undefined
 }
 
-export interface Message {
-  info: Json
-  parts: Json[]
+/** What one message means. */
+export interface Step {
+  /** 0 when the message has no time. */
+  at: number
+  events: SessionEvent[]
+  /** Its row may still change. */
+  isOpen: boolean
 }
 
 const UNTITLED = /^(New|Child) session - \d{4}-\d\d-\d\dT/
-const TYPED_COMMAND = 'The following tool was executed by the user'
-/** The model is called again after these. */
-const GOES_ON = ['tool-calls', 'unknown']
+const UNNAMED = 'Begun by a plugin or a schedule'
 
-export const createdAt = ({ info }: Pick<Message, 'info'>): number => time(object(info.time).created) ?? 0
-
-/** A message's fields that are read. The others can hold whole files, as diffs. */
-export function infoOf({ role, time, error, finish, summary }: Json): Json {
-  return { role, time, finish, error: error && { name: object(error).name }, summary: summary === true }
+/** `opencode run` of version 1 has nobody to ask, and says so in the rules of a session that it begins. */
+export function isHeadless({ rules }: Session): boolean {
+  return objects(rules).some(({ permission, action }) => permission === 'question' && action === 'deny')
 }
 
-/** Takes `count` parts, each without its bulk. */
-export function takeParts(parts: Iterator<Json, undefined>, count: number): Json[] {
-  return Array.from({ length: count }, () => {
-    const { type, text, synthetic, ignored, auto, time, callID, tool, state } = parts.next().value ?? {}
-    if (type === 'tool') return { type, callID, tool, state: stateWithoutBulk(object(state)) }
-    const isRead = type === 'text' && !ignored && (!synthetic || text === TYPED_COMMAND)
-    return { type, text: isRead ? text : undefined, synthetic, ignored, auto, time }
-  })
-}
+/** A fork begins with its parent's messages, which keep their times. */
+export const isCopied = ({ createdAt = 0 }: Session, at: number): boolean => at > 0 && at < createdAt
 
-export function readConversation(session: Session, messages: Iterable<Message>, emit: Emit): void {
-  const { id, top, directory, title } = session
+export function readConversation(session: Session, steps: Iterable<Step>, emit: Emit): void {
+  const { id, top, directory, version } = session
   const isSubagent = top !== id
   const part: PartRef = isSubagent ? { session: top, role: 'subagent', agent: id } : { session: id, role: 'transcript' }
+  const title = isSubagent || UNTITLED.test(session.title ?? '') ? undefined : session.title
+  if (version) emit(part, { type: 'writtenBy', version })
   emit(part, { type: 'context', ...(directory && { cwd: directory }), at: session.createdAt })
-  // `opencode run` has nobody to ask, and says so in the rules of a session that it begins.
-  const isHeadless = objects(session.rules).some(
-    ({ permission, action }) => permission === 'question' && action === 'deny',
-  )
-  if (isHeadless) emit(part, { type: 'context', headless: true })
-  if (title && !isSubagent && !UNTITLED.test(title)) emit(part, { type: 'renamed', title })
+  if (isHeadless(session)) emit(part, { type: 'context', headless: true })
+  if (title) emit(part, { type: 'renamed', title })
 
-  let request: Message | undefined
-  let isRunning = false
-  const tell = (event: SessionEvent): void => {
-    if (event.type === 'prompt' || event.type === 'turnStarted') isRunning = true
-    if (event.type === 'turnEnded') isRunning = false
-    emit(part, event)
-  }
-  for (const message of messages) {
-    const at = createdAt(message) || undefined
-    // A fork begins with its parent's messages, which keep their times.
-    if (at && at < (session.createdAt ?? 0)) continue
-    if (message.info.role === 'user') {
-      request = message
-      const typed = textParts(message)
-      const text = typed.map((each) => each.text).join('\n')
-      const isPrompt = typed.length > 0 || message.parts.some(({ type }) => type === 'file')
-      if (isPrompt) tell(isSubagent ? { type: 'turnStarted', at } : { type: 'prompt', text, at })
-    } else if (message.info.role === 'assistant') {
-      const isTypedCommand = request?.parts.some(({ text, synthetic }) => synthetic && text === TYPED_COMMAND)
-      if (!isRunning && !isTypedCommand) tell({ type: 'turnStarted', at })
-      for (const event of answer(message, request)) if (!isTypedCommand || event.type === 'commandRun') tell(event)
+  let [isRunning, wasAsked, wasAnswered] = [false, false, false]
+  let firstNote: string | undefined
+  for (const { at, events } of steps) {
+    if (isCopied(session, at)) continue
+    for (const event of events) {
+      const isRequest = event.type === 'prompt' && !event.inDialog
+      if (event.type === 'reply' && !isRunning) emit(part, { type: 'turnStarted', at: event.at })
+      if (isRequest || event.type === 'reply' || event.type === 'turnStarted') isRunning = true
+      else if (event.type === 'turnEnded') isRunning = false
+      wasAsked ||= event.type === 'prompt'
+      wasAnswered ||= event.type === 'fileWritten' || (event.type === 'reply' && event.text !== '')
+      if (event.type === 'note') firstNote ??= event.text
+      if (isRequest && isSubagent) {
+        emit(part, { type: 'turnStarted', at: event.at })
+        if (event.text) emit(part, { type: 'note', text: event.text, at: event.at })
+      } else emit(part, event)
     }
   }
-  // Of a session in both formats, the copy that was touched last then counts.
+  if (wasAnswered && !wasAsked && !isSubagent) {
+    emit(part, { type: 'context', unprompted: true })
+    if (!title) emit(part, { type: 'renamed', title: firstNote ?? UNNAMED })
+  }
+  // Of a session in both the files and the database, the copy that was touched last then counts.
   emit(part, { type: 'context', at: session.updatedAt })
 }
 
-/** How a turn that stops at this assistant message ended. Undefined when it did not end by itself. */
-export function outcomeOf({ error, finish, time: times }: Json): Outcome | undefined {
-  if (error) return object(error).name === 'MessageAbortedError' ? 'interrupted' : 'failed'
-  return object(times).completed && !GOES_ON.includes(string(finish) ?? '') ? 'completed' : undefined
-}
-
-function answer(message: Message, request: Message | undefined): SessionEvent[] {
-  const { info, parts } = message
-  const at = createdAt(message) || undefined
-  const replies = info.summary === true ? [] : textParts(message)
-  // The model was called, so the turn is alive.
-  const events: SessionEvent[] = [{ type: 'reply', text: '', at }]
-  for (const part of parts) {
-    const spokenAt = time(object(part.time).start) ?? at
-    if (part.type === 'tool') events.push(...toolEvents(part, at))
-    else if (replies.includes(part)) events.push({ type: 'reply', text: String(part.text), at: spokenAt })
+/** Two runs of steps as one, by their times. Each keeps its own order. */
+export function* byTime(first: Iterable<Step>, second: Iterable<Step>): Generator<Step> {
+  const others = second[Symbol.iterator]()
+  let other = others.next()
+  for (const step of first) {
+    for (; !other.done && other.value.at < step.at; other = others.next()) yield other.value
+    yield step
   }
-  const endedAt = time(object(info.time).completed)
-  const outcome = outcomeOf(info) ?? (endedAt && parts.some(isRefused) ? 'interrupted' : undefined)
-  const compactsToGoOn = request?.parts.some(({ type, auto }) => type === 'compaction' && auto === true)
-  if (outcome && !(compactsToGoOn && outcome === 'completed')) events.push({ type: 'turnEnded', outcome, at: endedAt })
-  return events
-}
-
-/** Synthetic parts hold the contents of files that a prompt mentions, and OpenCode's own words to the model. */
-function textParts({ parts }: Message): Json[] {
-  return parts.filter(({ type, text, synthetic, ignored }) => type === 'text' && string(text) && !synthetic && !ignored)
+  for (; !other.done; other = others.next()) yield other.value
 }

@@ -11,6 +11,10 @@ export const DATABASE_VARIABLE = 'OPENCODE_DB'
 /** Builds other than releases add their channel to the name. */
 const DATABASE = /^opencode(-[\w.-]+)?\.db$/
 
+/** Messages and parts are read with their session's file. The rest is programs, logs, checkouts and settings. */
+export const UNRELATED =
+  /^(bin|log|plans|repos|shell|snapshot|tool-output|worktree|storage\/(?!session(\/|$))[^/]+|project\/[^/]+\/(snapshots?|storage\/session\/(message|part|share)))(\/|$)|^[\w-]*(auth|account)\.json$/
+
 /** The same on every system. */
 export function rootIn(env: Environment): string {
   return join(folderFrom(env, ROOT_VARIABLE) ?? join(env.home, '.local', 'share'), 'opencode')
@@ -18,7 +22,11 @@ export function rootIn(env: Environment): string {
 
 export function allSources(root: string, list: Lister, env: Environment): Source[] {
   if (list(root).length === 0) return []
-  return [...databases(root, list, env.variables[DATABASE_VARIABLE]), ...sessionFiles(root, list)]
+  return [
+    ...databases(root, list, env.variables[DATABASE_VARIABLE]),
+    ...sessionFiles(root, list),
+    ...projectFiles(root, list),
+  ]
 }
 
 export function databases(root: string, list: Lister, chosen?: string): Source[] {
@@ -30,6 +38,14 @@ export function databases(root: string, list: Lister, chosen?: string): Source[]
 /** Before the database, each session had a file. They stay on disk after an upgrade. */
 export function sessionFiles(root: string, list: Lister): Source[] {
   return filesBelow(list, join(root, 'storage', 'session'), 1)
+    .filter(({ name }) => name.endsWith('.json'))
+    .map(({ path }) => ({ path, format: 'files' }))
+}
+
+/** Before that, each project had a folder. An upgrade copies only those of repositories that still exist. */
+function projectFiles(root: string, list: Lister): Source[] {
+  return list(join(root, 'project'))
+    .flatMap(({ path, isFolder }) => (isFolder ? list(join(path, 'storage', 'session', 'info')) : []))
     .filter(({ name }) => name.endsWith('.json'))
     .map(({ path }) => ({ path, format: 'files' }))
 }

@@ -1,0 +1,148 @@
+// What the messages of version 2 mean. Each has a type, and an answer holds its own texts and calls.
+import type { Outcome, SessionEvent } from '../../core/events.ts'
+import { type Json, object, objects, string, time } from '../../core/json.ts'
+import { absolute } from '../../core/paths.ts'
+import type { Session, Step } from './conversation.ts'
+import { outcomeOf } from './messages.ts'
+import { commandOf } from './templates.ts'
+import { stateWithoutBulk, toolEvents } from './tools.ts'
+import { requestEvents, unquoted } from './typed.ts'
+
+export interface Row {
+  type: string
+  data: Json
+  /** An answer's texts and calls. */
+  content: Iterable<Json>
+}
+
+export interface Surroundings {
+  /** Where the session was before it first moved. */
+  firstFolder: string | undefined
+  /** The first message to a subagent. */
+  taskOf(session: string): string | undefined
+}
+
+/** `system` and `skill` are instructions to the model. */
+const PASSED_OVER = new Set(['system', 'skill', 'agent-switched', 'model-switched'])
+const OUTCOMES: Record<string, Outcome> = { succeeded: 'completed', failed: 'failed', interrupted: 'interrupted' }
+const SUBAGENT_PREAMBLE = 'You are a subagent spawned by another session.\n'
+const LOST_ATTACHMENT = '[Attachment unavailable after migration: '
+const ATTACHED_FILE = '\n\n<file name="'
+const GOAL = /^A goal is now active[^<]*<untrusted_objective>\n([^<]*)\n<\/untrusted_objective>/
+
+export function* stepsOfV2(session: Session, rows: Iterable<Row>, around: Surroundings): Generator<Step> {
+  let folder = around.firstFolder
+  /** The subagents that the model began, and those already told of. */
+  const known = new Set<unknown>()
+  for (const row of rows) {
+    const { type, data } = row
+    const at = time(object(data.time).created)
+    let events: SessionEvent[] = []
+    if (type === 'assistant') events = answer(row, folder, known)
+    else if (type === 'user') events = asked(session, data, at)
+    else if (type === 'synthetic') events = goalIn(data, at) ?? delegated(session, data, around, known)
+    else if (type === 'idle') events = [{ type: 'turnEnded', outcome: outcomeCalled(data.outcome), at }]
+    else if (type === 'shell') events = [{ type: 'commandRun', command: string(data.command) ?? '', at }]
+    else if (type === 'compaction') events = data.status === 'running' ? [{ type: 'turnStarted', at }] : []
+    else if (type === 'location-switched') folder = string(object(data.location).directory)
+    else if (!PASSED_OVER.has(type)) events = [{ type: 'unknown', name: `session_message/${type}`, record: data }]
+    yield { at: at ?? 0, events, isOpen: type !== 'idle' && events.at(-1)?.type !== 'turnEnded' }
+  }
+}
+
+const outcomeCalled = (name: unknown): Outcome =>
+  (Object.hasOwn(OUTCOMES, String(name)) && OUTCOMES[String(name)]) || 'completed'
+
+/** A prompt that waits for its turn. It has no time, since it gets a later one when it is delivered. */
+export function queued(session: Session, payload: Json): Step {
+  const prompts = asked(session, payload, undefined).filter((event) => event.type === 'prompt')
+  return { at: 0, events: prompts.map((event) => ({ ...event, inDialog: true })), isOpen: true }
+}
+
+function asked(session: Session, data: Json, at: number | undefined): SessionEvent[] {
+  const { displayText, comments, schedule } = object(data.metadata)
+  // The desktop and web apps add to the text, and keep what was typed beside it.
+  let text = typeof displayText === 'string' ? displayText : (string(data.text) ?? '')
+  if (schedule) {
+    return [
+      { type: 'turnStarted', at },
+      { type: 'note', text, at },
+    ]
+  }
+  if (session.top !== session.id) text = withoutPreamble(text)
+  let hasFiles = objects(data.files).length > 0
+  if (text.includes(LOST_ATTACHMENT)) {
+    const kept = text.split('\n\n').filter((paragraph) => !paragraph.startsWith(LOST_ATTACHMENT))
+    ;[text, hasFiles] = [kept.join('\n\n'), true]
+  }
+  // The terminal and the apps always name the agents that a prompt mentions. `opencode run` does not.
+  const isSent = Array.isArray(data.files) && data.agents === undefined
+  const words = isSent ? unquoted(withoutFiles(text)) : text
+  const events =
+    goalIn(data, at) ??
+    requestEvents(session, {
+      at,
+      texts: words ? [words] : [],
+      comments: objects(comments).flatMap(({ comment }) => string(comment) ?? []),
+      hasFiles,
+    })
+  return words === text ? events : [{ type: 'context', headless: true }, ...events]
+}
+
+const withoutPreamble = (text: string): string =>
+  text.startsWith(SUBAGENT_PREAMBLE) ? text.slice(SUBAGENT_PREAMBLE.length) : text
+
+function withoutFiles(text: string): string {
+  const start = text.endsWith('\n</file>') ? text.indexOf(ATTACHED_FILE) : -1
+  return start < 0 ? text : text.slice(0, start)
+}
+
+/** Later messages of a goal only urge the model on. */
+function goalIn({ metadata, text }: Json, at: number | undefined): SessionEvent[] | undefined {
+  const escaped = object(metadata).source === 'goal' ? GOAL.exec(string(text) ?? '')?.[1] : undefined
+  if (!escaped) return undefined
+  const objective = escaped.replaceAll('&lt;', '<').replaceAll('&gt;', '>').replaceAll('&amp;', '&')
+  return [{ type: 'prompt', text: `/goal ${objective}`, at }]
+}
+
+/** A command that runs in a subagent leaves nothing in the session until that subagent reports. */
+function delegated(session: Session, data: Json, around: Surroundings, known: Set<unknown>): SessionEvent[] {
+  const { source, childID } = object(data.metadata)
+  const child = source === 'subagent' && !known.has(childID) ? string(childID) : undefined
+  if (!child) return []
+  known.add(child)
+  const text = commandOf(session, withoutPreamble(around.taskOf(child) ?? ''))
+  return text ? [{ type: 'prompt', text, inDialog: true, at: time(object(data.time).created) }] : []
+}
+
+function answer({ data, content }: Row, folder: string | undefined, subagents: Set<unknown>): SessionEvent[] {
+  const at = time(object(data.time).created)
+  // The model was called, so the turn is alive.
+  const events: SessionEvent[] = [{ type: 'reply', text: '', at }]
+  const refusals = new Set<string>()
+  for (const item of content) {
+    if (item.type === 'text') events.push({ type: 'reply', text: string(item.text) ?? '', at })
+    else if (item.type === 'tool') {
+      if (item.name === 'subagent') subagents.add(object(object(item.state).metadata).sessionID)
+      for (const event of toolEvents(asPart(item), at)) {
+        // One refusal is given to every call that waits.
+        if (event.type === 'prompt' && refusals.size === refusals.add(event.text).size) continue
+        events.push(event.type === 'fileWritten' ? { ...event, path: absolute(folder, event.path) } : event)
+      }
+    } else if (string(item.type) && item.type !== 'reasoning') {
+      events.push({ type: 'unknown', name: `content/${item.type}`, record: item })
+    }
+  }
+  const outcome = data.retry ? undefined : outcomeOf(data)
+  if (outcome) events.push({ type: 'turnEnded', outcome, at: time(object(data.time).completed) })
+  return events
+}
+
+/** A call as version 1 had it. */
+function asPart({ id, name, state, time: times }: Json): Json {
+  const { status, input, metadata = {}, error } = object(state)
+  const { created, ran, completed } = object(times)
+  const span = { start: ran ?? created, end: completed }
+  const known = { status: status === 'streaming' ? 'pending' : status, input, metadata, error, time: span }
+  return { callID: id, tool: name, state: stateWithoutBulk(known) }
+}
