@@ -24,7 +24,6 @@ export interface Surroundings {
 
 /** `system` and `skill` are instructions to the model. */
 const PASSED_OVER = new Set(['system', 'skill', 'agent-switched', 'model-switched'])
-const OUTCOMES: Record<string, Outcome> = { succeeded: 'completed', failed: 'failed', interrupted: 'interrupted' }
 const SUBAGENT_PREAMBLE = 'You are a subagent spawned by another session.\n'
 const LOST_ATTACHMENT = '[Attachment unavailable after migration: '
 const ATTACHED_FILE = '\n\n<file name="'
@@ -50,43 +49,50 @@ export function* stepsOfV2(session: Session, rows: Iterable<Row>, around: Surrou
   }
 }
 
-const outcomeCalled = (name: unknown): Outcome =>
-  (Object.hasOwn(OUTCOMES, String(name)) && OUTCOMES[String(name)]) || 'completed'
+const outcomeCalled = (name: unknown): Outcome => (name === 'failed' || name === 'interrupted' ? name : 'completed')
 
 /** A prompt that waits for its turn. It has no time, since it gets a later one when it is delivered. */
 export function queued(session: Session, payload: Json): Step {
-  const prompts = asked(session, payload, undefined).filter((event) => event.type === 'prompt')
-  return { at: 0, events: prompts.map((event) => ({ ...event, inDialog: true })), isOpen: true }
+  return { at: 0, events: asideOf(asked(session, payload, undefined)), isOpen: true }
 }
 
 function asked(session: Session, data: Json, at: number | undefined): SessionEvent[] {
   const { displayText, comments, schedule } = object(data.metadata)
   // The desktop and web apps add to the text, and keep what was typed beside it.
-  let text = typeof displayText === 'string' ? displayText : (string(data.text) ?? '')
+  const stored = typeof displayText === 'string' ? displayText : (string(data.text) ?? '')
   if (schedule) {
     return [
       { type: 'turnStarted', at },
-      { type: 'note', text, at },
+      { type: 'note', text: stored, at },
     ]
   }
-  if (session.top !== session.id) text = withoutPreamble(text)
-  let hasFiles = objects(data.files).length > 0
-  if (text.includes(LOST_ATTACHMENT)) {
-    const kept = text.split('\n\n').filter((paragraph) => !paragraph.startsWith(LOST_ATTACHMENT))
-    ;[text, hasFiles] = [kept.join('\n\n'), true]
-  }
-  // The terminal and the apps always name the agents that a prompt mentions. `opencode run` does not.
-  const isSent = Array.isArray(data.files) && data.agents === undefined
-  const words = isSent ? unquoted(withoutFiles(text)) : text
-  const events =
-    goalIn(data, at) ??
-    requestEvents(session, {
-      at,
-      texts: words ? [words] : [],
-      comments: objects(comments).flatMap(({ comment }) => string(comment) ?? []),
-      hasFiles,
-    })
+  const goal = goalIn(data, at)
+  if (goal) return goal
+  // The terminal and the apps always list the agents that a prompt mentions. `opencode run` and the model do not.
+  const isInteractive = Array.isArray(data.agents)
+  const isSubagent = session.top !== session.id
+  const text = withoutLostFiles(isSubagent ? withoutPreamble(stored) : stored)
+  const words = Array.isArray(data.files) && !isInteractive ? unquoted(withoutFiles(text)) : text
+  const events = requestEvents(session, {
+    at,
+    texts: words ? [words] : [],
+    comments: objects(comments).flatMap(({ comment }) => string(comment) ?? []),
+    hasFiles: objects(data.files).length > 0 || text !== stored,
+  })
+  if (isSubagent && isInteractive && !stored.startsWith(SUBAGENT_PREAMBLE)) return asideOf(events)
   return words === text ? events : [{ type: 'context', headless: true }, ...events]
+}
+
+/** The prompts, as words that do not move the session's turn. */
+function asideOf(events: SessionEvent[]): SessionEvent[] {
+  return events.flatMap((event) => (event.type === 'prompt' ? { ...event, inDialog: true } : []))
+}
+
+/** The copy of an older prompt has a paragraph for each file that it mentioned. */
+function withoutLostFiles(text: string): string {
+  if (!text.includes(LOST_ATTACHMENT)) return text
+  const kept = text.split('\n\n').filter((paragraph) => !paragraph.startsWith(LOST_ATTACHMENT))
+  return kept.join('\n\n')
 }
 
 const withoutPreamble = (text: string): string =>

@@ -46,7 +46,8 @@ function withoutModes(text: string): string {
   let rest = text
   for (let mode = MODE.exec(rest); mode; mode = MODE.exec(rest)) {
     // A tagged block has rules of its own, and may end with one.
-    const rule = rest.indexOf(RULE, mode[1] ? rest.indexOf(`</${mode[1]}>`) : 0)
+    const end = mode[1] ? rest.indexOf(`</${mode[1]}>`) : 0
+    const rule = end < 0 ? end : rest.indexOf(RULE, end)
     if (rule < 0) break
     rest = rest.slice(rule + RULE.length).replace(/^\n*---\n\n/, '')
   }
