@@ -1,6 +1,6 @@
 // Brings the store up to date. The readers are loaded only when there is something to read.
 
-import { allChanges, type Change, changesAmong } from '../ingest/changes.ts'
+import { allChanges, type Change, changesAmong, outdatedChanges } from '../ingest/changes.ts'
 import type { Ingested, Progress } from '../ingest/ingest.ts'
 import { unplacedFolders } from '../store/places.ts'
 import { forgetProgress, type SourceRef } from '../store/sources.ts'
@@ -14,6 +14,8 @@ export type { Ingested, Progress }
 
 export interface IndexOptions {
   rebuild?: boolean
+  /** Also waits for the files that are read again after an upgrade. */
+  whole?: boolean
   onProgress?(progress: Progress): void
   /** Another process is in the middle of a large index. */
   onWait?(): void
@@ -24,8 +26,10 @@ export async function updateIndex(perch: Perch, options: IndexOptions = {}): Pro
   const look = (): Change[] =>
     allChanges(perch.store, perch.roots, perch.env, (found) => problems.set(found.path, found))
   await upkeep(perch)
+  // First, since a rebuild forgets what tells an older reader's mistakes from records that a file has lost.
+  const reread = await rereadOutdated(perch, options)
   if (options.rebuild) forgetProgress(perch.store)
-  const result = await readAll(perch, look, options)
+  const result = reread.reduce(added, await readAll(perch, look, options))
   for (const session of [...(await takeSpool(perch)), ...(await placeSessions(perch))]) result.sessions.add(session)
   return { ...result, problems: [...problems.values(), ...result.problems] }
 }
@@ -39,6 +43,13 @@ export async function updateSources(perch: Perch, sources: SourceRef[]): Promise
       : nothingRead()
   for (const session of await placeSessions(perch)) result.sessions.add(session)
   return result
+}
+
+export async function rereadOutdated(perch: Perch, options: IndexOptions = {}): Promise<Ingested[]> {
+  const outdated = outdatedChanges(perch.store)
+  if (outdated.length === 0) return []
+  const { rereadNow, rereadSoon } = await import('./reread.ts')
+  return options.whole || options.rebuild ? rereadNow(perch, outdated, options) : rereadSoon(perch, outdated)
 }
 
 /** Gives their projects to the sessions whose folders were on a mount that was down, and now answers. */
@@ -67,6 +78,11 @@ async function readAll({ store, env }: Perch, look: () => Change[], options: Ind
   } finally {
     release()
   }
+}
+
+function added(sum: Ingested, { files, bytes, sessions, problems }: Ingested): Ingested {
+  for (const session of sessions) sum.sessions.add(session)
+  return { ...sum, files: sum.files + files, bytes: sum.bytes + bytes, problems: [...sum.problems, ...problems] }
 }
 
 function nothingRead(): Ingested {

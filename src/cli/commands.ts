@@ -263,8 +263,8 @@ export const COMMANDS: Record<string, Command> = {
   },
   doctor: {
     about: 'where perch looked, what it found and skipped, and what to do about it',
-    options: { json },
-    examples: ['perch doctor'],
+    options: { report: { about: 'print what a bug report needs, with no prompt, path or other private text' }, json },
+    examples: ['perch doctor', 'perch doctor --report'],
     load: () => import('./commands/doctor.ts'),
   },
 }

@@ -1,6 +1,6 @@
 // Brings the index up to date for a command, with progress on a terminal and problems on stderr.
 import { askDaemon } from '../app/daemon/ask.ts'
-import { type Ingested, type Progress, updateIndex } from '../app/indexing.ts'
+import { type IndexOptions, type Ingested, type Progress, updateIndex } from '../app/indexing.ts'
 import type { Perch } from '../app/perch.ts'
 import type { Problem } from '../system/files.ts'
 import { warn } from './output.ts'
@@ -8,7 +8,7 @@ import { warn } from './output.ts'
 const BAR_COLUMNS = 20
 const PROBLEMS_NAMED = 3
 
-export async function indexWithProgress(perch: Perch, rebuild = false): Promise<Ingested> {
+export async function indexWithProgress(perch: Perch, options: IndexOptions = {}): Promise<Ingested> {
   let isShowing = false
   const show = (text: string): void => {
     if (!process.stderr.isTTY) return
@@ -17,7 +17,7 @@ export async function indexWithProgress(perch: Perch, rebuild = false): Promise<
   }
   try {
     return await updateIndex(perch, {
-      rebuild,
+      ...options,
       onProgress: (progress) => show(progressLine(progress)),
       onWait: () => show('Waiting for another perch to finish indexing…'),
     })

@@ -22,6 +22,8 @@ export interface Client {
   /** Every file under `root` that says something about sessions. */
   sources(root: string, list: Lister, env: Environment): Source[]
   formats: Record<string, Format>
+  /** Raised whenever `formats` would make something else of the same file. Its files are then read again. */
+  readerVersion?: number
   /** Where `perch doctor` looks for conversations that `sources` missed. By default, all of `root`. */
   survey?(root: string, env: Environment): Survey
   /** The sessions that some process has loaded now. Must cost next to nothing when there are none. */
@@ -50,7 +52,7 @@ export interface Survey {
 }
 
 /** What the driver needs of whatever it reads. */
-export type Reader = Pick<Client, 'name' | 'sources' | 'formats' | 'signFolders'>
+export type Reader = Pick<Client, 'name' | 'sources' | 'formats' | 'readerVersion' | 'signFolders'>
 
 /** A tool that writes about clients' sessions. Its parts have the role `notes`, and name their client. */
 export interface NoteTaker extends Reader {

@@ -1,6 +1,6 @@
 // A part is what one source says about one session. Its events fold into a small summary, plus text to index.
 import { type Activity, advance, noActivity } from './activity.ts'
-import { type Context, isFileEvent, type SessionEvent, type Summarised } from './events.ts'
+import type { Context, SessionEvent, Summarised } from './events.ts'
 import { LIMITS } from './limits.ts'
 import { absolute, shortened } from './paths.ts'
 import { type Finding, noteFindings } from './pet/facts.ts'
@@ -23,6 +23,8 @@ export interface Summary extends Context {
   summarised?: Summarised & { at: number }
   /** The entries that its source has no longer, as ranges of indexes, and the time of the latest. */
   absent?: { ranges: [start: number, end: number][]; until: number } | undefined
+  /** While a newer reader replaces it: absent entries after this time were not lost by the file, but misread. */
+  lostUntil?: number
   /** The latest time that was set aside for being in the future, where the clock here may have been behind. */
   doubtedAt?: number | undefined
   /** For a log: the prompts in it that no transcript has. */
@@ -93,7 +95,6 @@ export function inherited(summary: Summary, earlier: Summary): Summary {
 }
 
 export function applyEvent(draft: Draft, event: SessionEvent): void {
-  if (isFileEvent(event)) return
   const { summary } = draft
   const at = event.at ?? summary.updatedAt
   if (at > 0 && event.type !== 'renamed' && event.type !== 'alias' && event.type !== 'summarised') {

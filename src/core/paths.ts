@@ -2,16 +2,19 @@
 import { posix, win32 } from 'node:path'
 
 const WINDOWS = /^([A-Za-z]:[\\/]|\\\\)/
+/** A Windows drive as WSL mounts it. */
+const WSL_DRIVE = /^\/mnt\/[a-z](?:\/|$)/i
+
+export function ignoresCase(path: string): boolean {
+  return WINDOWS.test(path) || WSL_DRIVE.test(path)
+}
 
 /** One spelling for comparing. The recorded spelling is the one to open. */
 export function comparable(path: string): string {
   const spelled = WINDOWS.test(path)
-    ? path
-        .replace(/^\\\\\?\\(UNC\\)?/, (_, unc) => (unc ? '\\\\' : ''))
-        .replaceAll('\\', '/')
-        .toLowerCase()
+    ? path.replace(/^\\\\\?\\(UNC\\)?/, (_, unc) => (unc ? '\\\\' : '')).replaceAll('\\', '/')
     : path
-  return spelled.normalize().replace(/(?<=[^/])\/+$/, '')
+  return (ignoresCase(path) ? spelled.toLowerCase() : spelled).normalize().replace(/(?<=[^/])\/+$/, '')
 }
 
 export function isWithin(folder: string, path: string): boolean {

@@ -1,11 +1,19 @@
 // Finds the sources that differ from what the store last read. With nothing new, this is all that a search pays.
 
-import { type SourceRef, type Stamps, sourceRefAt, storedSource, storedStamps } from '../store/sources.ts'
+import {
+  outdatedSources,
+  type SourceRef,
+  type Stamps,
+  sizeIn,
+  sourceRefAt,
+  storedSource,
+  storedStamps,
+} from '../store/sources.ts'
 import type { Store } from '../store/store.ts'
 import type { Environment } from '../system/environment.ts'
 import { lister, type Problem } from '../system/files.ts'
 import { MountDown } from '../system/mounts/guard.ts'
-import { formatOf, type Root, sourcesOf, withNoteTakers } from './roots.ts'
+import { formatOf, READER_VERSIONS, type Root, sourcesOf, withNoteTakers } from './roots.ts'
 import { type Stamped, stampNow } from './stamp.ts'
 
 export interface Change {
@@ -82,6 +90,23 @@ export function changesAmong(store: Store, sources: SourceRef[]): Change[] {
   })
 }
 
+/** The files that an older reader read, changed or not. Those that speak of many sessions come last. */
+export function outdatedChanges(store: Store): Change[] {
+  const isShared = ({ source }: Change): number => Number(formatOf(source)?.shared === true)
+  return outdatedSources(store, READER_VERSIONS)
+    .flatMap((source) => {
+      const stamped = look(source)
+      return stamped === null ? [] : { source, bytes: stamped?.bytes ?? 0 }
+    })
+    .sort((a, b) => isShared(a) - isShared(b))
+}
+
+export function outdatedAmong(store: Store, changes: Change[]): Change[] {
+  return changes.filter(
+    ({ source }) => (storedSource(store, source)?.reader ?? 0) < (READER_VERSIONS[source.client] ?? 0),
+  )
+}
+
 /** Null while its mount is down: what the store has of it stands. */
 function look(source: SourceRef): Stamped | undefined | null {
   try {
@@ -97,6 +122,6 @@ function unreadBytes(source: SourceRef, stamped: Stamped | undefined, stamp: str
   const format = formatOf(source)
   // A document is read whole whenever it changes. A database, which has a log beside it, is not.
   if (format?.kind === 'snapshot' && !format.companions) return bytes
-  const read = Number.parseInt(stamp ?? '', 10) || 0
+  const read = sizeIn(stamp) || 0
   return read <= bytes ? bytes - read : bytes
 }

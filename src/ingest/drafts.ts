@@ -1,16 +1,20 @@
 // Gathers one reading's events by part, on top of what the store has of each.
+import type { Format } from '../clients/client.ts'
 import { isPossible, SKEW_MS, withoutFutureTimes } from '../core/clock.ts'
 import { joinedSummary, rebased } from '../core/conversation/folder.ts'
 import type { PartRef, SessionEvent } from '../core/events.ts'
 import { LIMITS } from '../core/limits.ts'
 import { isLog } from '../core/merge.ts'
 import { applyEvent, type Draft, type Entry, newDraft, type Summary } from '../core/part.ts'
+import { absolute } from '../core/paths.ts'
 import type { PartUpdate } from '../store/batch.ts'
 import { isForgotten } from '../store/forgotten.ts'
 import { lackedByTranscripts } from '../store/logs.ts'
 import { type StoredPart, storedPart } from '../store/parts.ts'
+import type { Correction } from '../store/sources.ts'
 import type { Store } from '../store/store.ts'
 import { addedOf, appendedText, replacedText, rereadText, type TextUpdate } from '../store/text.ts'
+import { hasAllRecords, withUsersTitle } from './correction.ts'
 
 interface Open {
   ref: PartRef
@@ -21,6 +25,8 @@ interface Open {
   appends: boolean
   /** A record of it had a time that cannot be right. */
   hasWrongTime?: boolean
+  /** For a correction: the times of the records that are prompts, or stand in a prompt's place. */
+  turnTimes?: Set<number> | undefined
 }
 
 /** What is being read. */
@@ -30,10 +36,16 @@ interface Origin {
   /** True when the events follow those of the last reading, false when they are the source from its start. */
   continues: boolean
   modifiedAt: number
+  /** Set when an older reader read it before. */
+  correction?: Correction | null
+  kind?: Format['kind']
 }
 
 /** A clock in the wrong time zone is ahead by less, and is so for every record. */
 const DAY_MS = 86_400_000
+/** Before the time of any entry, even one that has none. */
+const NOTHING_LOST = -1
+const IN_PROMPTS_PLACE = new Set<SessionEvent['type']>(['prompt', 'turnStarted', 'note'])
 
 export class Drafts {
   readonly #store: Store
@@ -53,6 +65,7 @@ export class Drafts {
     const open = this.#openOf(ref)
     if (!open.draft) return
     const isRight = event.at === undefined || isPossible(event.at, this.#now)
+    if (open.turnTimes && event.at && !event.estimated && IN_PROMPTS_PLACE.has(event.type)) open.turnTimes.add(event.at)
     applyEvent(open.draft, isRight ? event : this.#retimed(open, event))
   }
 
@@ -71,20 +84,33 @@ export class Drafts {
     return [...this.#open.values()].flatMap((open) => {
       const { ref, draft, stored, appends } = open
       if (!draft) return []
-      const { findings, writes } = draft
+      const { findings } = draft
+      // The folder may be named only after the first write.
+      const writes = [...draft.writes].map(([path, at]): [string, number] => [absolute(draft.summary.cwd, path), at])
       const read = addedOf(draft.entries)
       const lacked = isLog(ref) ? this.#lacked(ref, draft.entries, read?.from) : draft.entries
       if (ref.role === 'history' && !stored && lacked.length === 0) return []
-      const summary = stored && !appends ? joinedSummary(draft.summary, stored.summary) : draft.summary
+      const isCovered = stored !== undefined && !appends && hasAllRecords(this.#store, this.#origin, ref, draft, stored)
+      const isReplaced = isCovered && !stored.summary.absent
+      const join = isReplaced ? withUsersTitle : joinedSummary
+      const summary = stored && !appends ? join(draft.summary, stored.summary) : draft.summary
+      if (isCovered) summary.lostUntil = stored.summary.absent?.until ?? NOTHING_LOST
       const entries = lacked.map((entry) => rebased(entry, draft.summary.cwd, summary.cwd))
       if (open.hasWrongTime && summary.updatedAt === 0) summary.startedAt = summary.updatedAt = this.#writtenAt()
-      const update = { ref, added: read, findings, writes: [...writes], ...this.#withText(open, summary, entries) }
+      const update = {
+        ref,
+        added: read,
+        findings,
+        writes,
+        replacesWrites: isReplaced,
+        ...this.#withText(open, summary, entries),
+      }
       return isLog(ref) ? { ...update, added: { from: read?.from ?? this.#now, prompts: [] } } : update
     })
   }
 
   #withText(
-    { ref, stored, appends }: Open,
+    { ref, stored, appends, turnTimes }: Open,
     summary: Summary,
     entries: Entry[],
   ): TextUpdate & Pick<PartUpdate, 'summary'> & Partial<Pick<PartUpdate, 'added'>> {
@@ -97,7 +123,10 @@ export class Drafts {
       return { summary, ...appendedText(this.#store, stored.key, entries) }
     }
     const after = appends && !isHistory ? summary : undefined
-    const { facts, ...text } = rereadText(this.#store, stored, { entries, folder: summary.cwd }, this.#now, after)
+    // Where all that was misread is dropped at the end, no prompt needs telling by its time.
+    const isExact = summary.lostUntil === NOTHING_LOST
+    const read = { entries, folder: summary.cwd, isCorrection: !!turnTimes, turnTimes: isExact ? undefined : turnTimes }
+    const { facts, ...text } = rereadText(this.#store, stored, read, this.#now, after)
     return { summary: { ...summary, ...facts, ...(isHistory && { absent: undefined }) }, ...text }
   }
 
@@ -150,6 +179,7 @@ export class Drafts {
     const found = source && storedPart(this.#store, ref.client ?? this.#client, source.key, ref)
     const appends = continues && found !== undefined && found.generation === source?.generation
     const stored = found && { ...found, summary: withoutFutureTimes(found.summary, this.#now, 0) }
-    return { ref, draft: newDraft(appends ? stored?.summary : undefined), stored, appends }
+    const turnTimes = stored && this.#origin.correction ? new Set<number>() : undefined
+    return { ref, draft: newDraft(appends ? stored?.summary : undefined), stored, appends, turnTimes }
   }
 }

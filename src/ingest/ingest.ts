@@ -3,6 +3,7 @@
 import { join } from 'node:path'
 import { type Batch, writeBatch } from '../store/batch.ts'
 import { takeLock } from '../store/lock.ts'
+import { dropMisreadEntries, dropMisreadParts } from '../store/misread.ts'
 import { saveCheckouts } from '../store/places.ts'
 import { markGone, type SourceRef, saveSource, sessionsOfSource, storedSource } from '../store/sources.ts'
 import type { Store } from '../store/store.ts'
@@ -131,7 +132,8 @@ export async function ingest(
 }
 
 /** False when another process stored the source first. */
-function storeReading(store: Store, batch: Batch, { source, revision, progress, updates }: Reading): boolean {
+function storeReading(store: Store, batch: Batch, reading: Reading): boolean {
+  const { source, revision, progress, updates, corrects } = reading
   const stored = storedSource(store, source)
   if ((stored?.revision ?? 0) !== revision) return false
   if (stored && Boolean(stored.gone) === Boolean(progress)) {
@@ -143,6 +145,8 @@ function storeReading(store: Store, batch: Batch, { source, revision, progress, 
   }
   const key = saveSource(store, source, progress)
   for (const update of updates) batch.savePart(update.ref.client ?? source.client, key, progress.generation, update)
+  if (corrects) dropMisreadEntries(store, batch, key, progress.generation)
+  if (corrects?.intactAt && progress.stamp !== null) dropMisreadParts(store, batch, key, corrects)
   return true
 }
 

@@ -2,9 +2,13 @@
 
 import type { Emit, Format } from '../clients/client.ts'
 import { messageOf } from '../core/errors.ts'
+import { isFileEvent } from '../core/events.ts'
+import { addRemark, overlaid, type Remarks } from '../core/remarks.ts'
 import type { PartUpdate } from '../store/batch.ts'
 import { StoreFailure } from '../store/failures.ts'
 import {
+  type Correction,
+  FORGOTTEN,
   type SourceProgress,
   type SourceRef,
   type StoredSource,
@@ -15,9 +19,10 @@ import { decoded, type Store } from '../store/store.ts'
 import { isMissing } from '../system/files.ts'
 import { NeedsRoom } from '../system/large-input.ts'
 import { MountDown } from '../system/mounts/guard.ts'
+import { correctionOf, progressKept, wasEdited } from './correction.ts'
 import { Drafts } from './drafts.ts'
 import { readLines } from './read-lines.ts'
-import { formatOf } from './roots.ts'
+import { formatOf, READER_VERSIONS } from './roots.ts'
 import { type Stamped, stampNow } from './stamp.ts'
 import { metered, weighted } from './steps.ts'
 
@@ -28,6 +33,8 @@ export interface Reading {
   /** Null for a file that is gone. */
   progress: SourceProgress | null
   updates: PartUpdate[]
+  /** Set when the parts of its generation are complete, and replace what an older reader made of them. */
+  corrects?: Correction | undefined
   /** It was given up, and says nothing: the source is for `readInSteps`. */
   needsRoom?: true
 }
@@ -36,8 +43,6 @@ export interface Reading {
 const PASSING = /\b(EMFILE|ENFILE|EAGAIN|EBUSY|EINTR|ENOMEM|EIO|EACCES|EPERM)\b|database is locked/
 /** The stamp of a file to try again at the next look. */
 const RETRY = 'retry'
-/** The cursor of a forgotten session's own file, which is read no further: a reader's state holds text. */
-const FORGOTTEN = '"forgotten"'
 
 export function charsIn({ updates }: Reading): number {
   let sum = 0
@@ -81,10 +86,10 @@ export function readInSteps(store: Store, source: SourceRef, save?: (step: Readi
     if (error instanceof StoreFailure) throw error
     if (error instanceof NeedsRoom) return { ...reading(), needsRoom: true }
     if (isMissing(error)) return reading()
-    const { cursor = null, generation = 0, damaged = 0 } = stored ?? {}
     const message = messageOf(error)
     const isPassing = PASSING.test(message) || error instanceof MountDown
-    return { ...reading(), progress: { stamp: isPassing ? RETRY : stamp, cursor, generation, damaged, error: message } }
+    const kept = progressKept(stored, READER_VERSIONS[source.client] ?? 0)
+    return { ...reading(), progress: { ...kept, stamp: isPassing ? RETRY : stamp, error: message } }
   }
 }
 
@@ -96,30 +101,46 @@ function readFormat(
   { client, path }: SourceRef,
   format: Format,
   stored: StoredSource | undefined,
-  { stamp, bytes, modifiedAt }: Stamped,
+  stamped: Stamped,
   step: Step,
-): Pick<Reading, 'progress' | 'updates'> {
-  const earlier = decoded(() => JSON.parse(stored?.cursor ?? 'null')) ?? undefined
-  let drafts = new Drafts(store, client, { source: stored, continues: false, modifiedAt })
+): Pick<Reading, 'progress' | 'updates' | 'corrects'> {
+  const { stamp, modifiedAt } = stamped
+  const reader = READER_VERSIONS[client] ?? 0
+  const [last, lastRemarks] = decoded(() => [JSON.parse(stored?.cursor ?? 'null'), JSON.parse(stored?.remarks ?? '{}')])
+  // Another version's state means nothing to this reader.
+  const earlier = (stored?.reader === reader && last) || undefined
+  const correction = correctionOf(path, stored, last?.fingerprint, stamped, reader)
+  const draftsOn = (source: StoredSource | undefined, continues: boolean): Drafts =>
+    new Drafts(store, client, { source, continues, modifiedAt, correction, kind: format.kind })
+  let drafts = draftsOn(stored, false)
   const progress: SourceProgress = {
     stamp,
     cursor: null,
     generation: (stored?.generation ?? 0) + 1,
     damaged: 0,
     error: null,
+    reader,
+    correction: null,
+    remarks: null,
   }
   const forgotten = { progress: { ...progress, cursor: FORGOTTEN }, updates: [] }
   if (stored?.cursor === FORGOTTEN) return forgotten
+  const unfinished = { stamp: null, correction: correction && JSON.stringify(correction) }
+  let remarks: Remarks = {}
   const { emit, isFull } = metered(
-    (part, event) => drafts.emit(part, event),
+    (part, event) => (isFileEvent(event) ? addRemark(remarks, event) : drafts.emit(part, event)),
     () => {
       // Going on from a line's old place would add this step's text again. A snapshot replaces what it repeats.
-      const cursor = format.kind === 'snapshot' ? (stored?.cursor ?? null) : null
-      const source = step({ ...progress, stamp: null, cursor }, () => drafts.updates())
-      drafts = new Drafts(store, client, { source, continues: true, modifiedAt })
+      const cursor = format.kind === 'snapshot' && earlier ? JSON.stringify(earlier) : null
+      const kept = { ...unfinished, cursor, remarks: stored?.remarks ?? null }
+      drafts = draftsOn(
+        step({ ...progress, ...kept }, () => drafts.updates()),
+        true,
+      )
     },
   )
 
+  let isFinished: boolean
   if (format.kind === 'snapshot') {
     const state = earlier ? earlier.state : format.start(path)
     const holds = (ids: Set<string>): void => {
@@ -128,27 +149,34 @@ function readFormat(
         if (deleted !== Boolean(wasDeleted)) emit({ session, role: 'catalog' }, { type: 'context', deleted })
       }
     }
-    if (format.read(path, state, emit, holds, isFull) === 'more') progress.stamp = null
+    isFinished = format.read(path, state, emit, holds, isFull) !== 'more'
     progress.cursor = JSON.stringify({ state })
+    if (earlier && format.companions) remarks = overlaid(remarks, lastRemarks)
   } else {
     const begin = (continues: boolean): Emit => {
       if (continues && stored) {
-        drafts = new Drafts(store, client, { source: stored, continues, modifiedAt })
+        drafts = draftsOn(stored, continues)
         progress.generation = stored.generation
         progress.damaged = stored.damaged
+        remarks = lastRemarks
       }
       return emit
     }
-    // A file that has changed and kept its size was edited, perhaps where its fingerprint has no sample.
-    const wasEdited = stored?.stamp !== stamp && Number.parseInt(stored?.stamp ?? '', 10) === bytes
     const start = (): unknown =>
       format.start(path, stored && transcriptsOfSource(store, stored.key).at(-1)?.[0], earlier?.state)
-    const from = wasEdited ? undefined : earlier
+    const from = wasEdited(stored, stamped) ? undefined : earlier
     const { cursor, damaged, finished } = readLines(path, { ...format, start }, from, begin, isFull)
     if (!format.shared && drafts.areForgotten()) return forgotten
     progress.cursor = JSON.stringify(cursor)
     progress.damaged += damaged
-    if (!finished) progress.stamp = null
+    isFinished = finished
   }
-  return { progress, updates: drafts.updates() }
+  if (Object.keys(remarks).length > 0) progress.remarks = JSON.stringify(remarks)
+  // A line that only the newer reader fails on is no sign that the older one misread it.
+  const isComplete = (isFinished || format.kind === 'snapshot') && progress.damaged <= (correction?.damaged ?? 0)
+  return {
+    progress: isFinished ? progress : { ...progress, ...unfinished },
+    updates: drafts.updates(),
+    corrects: (isComplete && correction) || undefined,
+  }
 }

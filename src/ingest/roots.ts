@@ -78,3 +78,7 @@ const FORMATS = new Map([...CLIENTS, ...NOTE_TAKERS].map(({ name, formats }) => 
 export function formatOf(source: { client: string; format: string }): Format | undefined {
   return FORMATS.get(source.client)?.[source.format]
 }
+
+export const READER_VERSIONS: Record<string, number> = Object.fromEntries(
+  [...CLIENTS, ...NOTE_TAKERS].map(({ name, readerVersion }) => [name, readerVersion ?? 1]),
+)

@@ -10,12 +10,13 @@ import { isForgotten } from './forgotten.ts'
 import { fittingFolders } from './hashed-folders.ts'
 import { storedItems } from './items.ts'
 import { prunedLog } from './logs.ts'
-import { partsOf, summaryText } from './parts.ts'
+import { ownPartsOf, partsOf, resolveWrites, summaryText } from './parts.ts'
 import { petRow } from './pet.ts'
 import { saveFindings } from './pet-facts.ts'
 import { knownCheckout, placeOf } from './places.ts'
 import { type SessionRow, sessionAt, sessionKey } from './sessions.ts'
 import type { Store } from './store.ts'
+import { linkSuccessors } from './successors.ts'
 import { type Added, joinedText, replacedText, type TextUpdate } from './text.ts'
 import { WordChanges } from './words.ts'
 
@@ -25,6 +26,8 @@ export interface PartUpdate extends TextUpdate {
   /** For a log, it goes back to the earliest entry that was read, new or not. */
   added: Added | undefined
   writes: [path: string, at: number][]
+  /** The part's earlier writes were misread, or are among these. */
+  replacesWrites?: boolean
   findings: Finding[]
 }
 
@@ -68,6 +71,7 @@ export class Batch {
     this.#saveText(session, part, update)
     const added = isLog(update.ref) ? this.#logged : this.#recorded
     if (update.added && role !== 'notes') added.set(session, [...(added.get(session) ?? []), update.added])
+    if (update.replacesWrites) store.run('DELETE FROM writes WHERE part = ?', part)
     const writes = `INSERT INTO writes SELECT ?, key, value FROM json_each(?) WHERE true
       ON CONFLICT DO UPDATE SET at = max(at, excluded.at)`
     if (update.writes.length > 0) store.run(writes, part, JSON.stringify(Object.fromEntries(update.writes)))
@@ -105,10 +109,9 @@ export class Batch {
       const row = sessionAt(this.#store, session)
       if (row) this.#merge(row, this.#withoutRepeats(session))
     }
+    for (const session of linkSuccessors(this.#store, this.#changed)) this.#mergeAgain(session)
     for (const [session, folder] of this.#hasNewFolder ? fittingFolders(this.#store) : []) {
-      const row = sessionAt(this.#store, session)
-      if (row) this.#merge(row, partsOf(this.#store, session), folder)
-      this.touch(session)
+      this.#mergeAgain(session, folder)
     }
     this.#text.apply(this.#store)
     this.#headings.apply(this.#store)
@@ -118,7 +121,7 @@ export class Batch {
   /** Text that two parts have is kept in one, or a search would count it twice. Gives the parts that are left. */
   #withoutRepeats(session: number): Part[] {
     const [store, now] = [this.#store, Date.now()]
-    let parts = this.#withPrunedLogs(session, partsOf(store, session))
+    let parts = this.#withPrunedLogs(session, ownPartsOf(store, session))
     for (let [moved] = movedParts(parts); moved; [moved] = movedParts(parts)) {
       const [from, to] = moved
       const earlier = { items: storedItems(store, from.key, now), folder: to.summary.cwd }
@@ -126,7 +129,7 @@ export class Batch {
       this.revisePart(session, to.key, { ...inherited(to.summary, from.summary), ...facts }, text)
       store.run('INSERT OR IGNORE INTO writes SELECT ?, path, at FROM writes WHERE part = ?', to.key, from.key)
       this.removePart(session, from.key)
-      parts = partsOf(store, session)
+      parts = ownPartsOf(store, session)
     }
     return parts
   }
@@ -143,12 +146,23 @@ export class Batch {
     })
   }
 
+  #mergeAgain(session: number, hashedFolder?: string): void {
+    const row = sessionAt(this.#store, session)
+    if (row) this.#merge(row, partsOf(this.#store, session), hashedFolder)
+    this.touch(session)
+  }
+
   #merge(before: SessionRow, parts: Part[], hashedFolder = before.cwd): void {
     const merged = mergeParts(parts, this.#lentTitle(before.client, parts))
     const { branch, source, firstPrompt } = merged
     const isHashed = parts.some(({ summary }) => summary.cwdHash)
     const cwd = merged.cwd ?? (isHashed ? hashedFolder : null)
     if (cwd ? cwd !== before.cwd : isHashed) this.#hasNewFolder = true
+    for (const { key, role, summary } of parts) {
+      if (cwd && !summary.cwd && role !== 'catalog') resolveWrites(this.#store, key, cwd)
+    }
+    const listed = merged.listed && before.successor === null
+    const continuedIn = parts.find(({ source: { path } }) => path === source)?.summary.continuedIn ?? null
     const { project, projectPath, worktree } = placeOf(cwd, knownCheckout(this.#store, cwd), merged.repository)
     const title = merged.title ?? (firstPrompt && titleFrom(firstPrompt))
     const recheckAt = Math.max(0, ...parts.map(({ summary }) => summary.doubtedAt ?? 0))
@@ -156,17 +170,17 @@ export class Batch {
     this.#store.run(
       `UPDATE sessions SET listed = ?, started_at = ?, updated_at = ?, headless = ?, source_gone = ?, detail = ?,
         project = ?, project_path = ?, cwd = ?, worktree = ?, branch = ?, root = ?, source = ?, title = ?,
-        first_prompt = ?, recheck_at = ? WHERE key = ?`,
-      ...[merged.listed, merged.startedAt, merged.updatedAt, merged.headless, merged.sourceGone].map(Number),
+        first_prompt = ?, recheck_at = ?, continued_in = ? WHERE key = ?`,
+      ...[listed, merged.startedAt, merged.updatedAt, merged.headless, merged.sourceGone].map(Number),
       ...[detail, project, projectPath, cwd, worktree, branch, merged.root, source, title, firstPrompt],
-      ...[recheckAt || null, before.key],
+      ...[recheckAt || null, continuedIn, before.key],
     )
 
     const heading = { title, project, branch, cwd, source }
     const isSame = Object.entries(heading).every(([name, value]) => before[name as keyof typeof heading] === value)
-    if (isSame && merged.listed === Boolean(before.listed)) return
+    if (isSame && listed === Boolean(before.listed)) return
     if (before.listed) this.#headings.remove(before.key)
-    if (merged.listed) this.#headings.add(before.key, headingPostings({ ...before, ...heading }))
+    if (listed) this.#headings.add(before.key, headingPostings({ ...before, ...heading }))
   }
 
   /** The title that a catalog gave to the latest of the session's aliases. */

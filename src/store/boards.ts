@@ -1,9 +1,11 @@
 // What the board keeps of a repository, and what sessions wrote there.
 import { join, sep } from 'node:path'
 import { dropSession, isSameWrite, type Observed, observedFrom } from '../core/board/observed.ts'
+import { ignoresCase } from '../core/paths.ts'
 import { type Write, writesOf } from './parts.ts'
 import type { SessionRow } from './sessions.ts'
 import type { Store } from './store.ts'
+import { COUNTED_SESSION } from './successors.ts'
 
 interface StoredBoard {
   path: string
@@ -39,9 +41,10 @@ export function observedWithout(store: Store, board: StoredBoard, sessions: Sess
 
 /** Each session's last write to each file below a folder, latest first. */
 export function writesBelow(store: Store, folder: string, limit = -1): (Write & { session: number })[] {
+  const path = ignoresCase(folder) ? 'path COLLATE NOCASE' : 'path'
   const sql = `SELECT json_group_array(json_object('session', session, 'path', path, 'at', at)) FROM (
-    SELECT session, path, max(at) AS at FROM writes JOIN parts ON parts.key = part
-    WHERE path > ?1 AND path < ?1 || char(0x10ffff) GROUP BY session, path ORDER BY 3 DESC LIMIT ?2)`
+    SELECT ${COUNTED_SESSION} AS session, path, max(at) AS at FROM writes JOIN parts ON parts.key = part
+    WHERE ${path} > ?1 AND ${path} < ?1 || char(0x10ffff) GROUP BY 1, path ORDER BY 3 DESC LIMIT ?2)`
   return store.list(sql, folder + sep, limit)
 }
 

@@ -4,7 +4,7 @@ import { isPossible, latestPossible, withoutFutureTimes } from '../core/clock.ts
 import type { Summary } from '../core/part.ts'
 import { type Batch, writeBatch } from './batch.ts'
 import { partEntries } from './chunks.ts'
-import { partsOf } from './parts.ts'
+import { ownPartsOf } from './parts.ts'
 import { forgetProgressOf } from './sources.ts'
 import type { Store } from './store.ts'
 import { FROM_THE_FUTURE } from './upkeep.ts'
@@ -21,7 +21,7 @@ export function correctFutureTimes(store: Store, now: number): void {
 }
 
 function correctSession(store: Store, batch: Batch, session: number, now: number): void {
-  const parts = partsOf(store, session)
+  const parts = ownPartsOf(store, session)
   const possible = (times: number[]): number[] => times.filter((at) => isPossible(at, now)).sort((a, b) => a - b)
   const spoken = parts.map(({ key }) => possible(partEntries(store, key).map(([, at]) => at)))
   const noted = parts.flatMap(({ summary }) => [summary.startedAt, summary.activity.since])

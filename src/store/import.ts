@@ -90,11 +90,11 @@ interface Importing {
   now: number
 }
 
-type PartRow = SourceRef & { key: number; role: Role; agent: string; summary: string }
+type PartRow = SourceRef & { key: number; role: Role; agent: string; summary: string; reader: number }
 
 /** True when it brings text. */
 function importParts(importing: Importing, row: SessionRow, logs: boolean): boolean {
-  const sql = `SELECT parts.key, role, agent, summary, client, path, root, format
+  const sql = `SELECT parts.key, role, agent, summary, client, path, root, format, reader
     FROM parts JOIN sources ON sources.key = source WHERE session = ? ORDER BY parts.key`
   const parts = importing.other.all<PartRow>(sql, row.key).filter((part) => isLog(part) === logs)
   return parts.filter((part) => importPart(importing, row, part)).length > 0
@@ -135,6 +135,8 @@ function importPart({ store, other, batch, now }: Importing, row: SessionRow, pa
   })
   // The file has the last word on where the session stands, and on whether it still holds it.
   if (hasMore || isAhead) forgetProgressOf(store, source.key)
+  // What an older reader took for prompts is told apart again, as far as the file still shows.
+  if (hasMore) store.run('UPDATE sources SET reader = min(reader, ?) WHERE key = ?', part.reader, source.key)
   return hasMore
 }
 

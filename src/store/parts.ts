@@ -1,8 +1,10 @@
-// Reads the parts of sessions. They are written in batch.ts.
+// The parts of sessions, and the files that they wrote. Only a batch changes them.
 import type { PartRef, Role, WaitReason } from '../core/events.ts'
 import type { Part } from '../core/merge.ts'
 import type { Summary } from '../core/part.ts'
+import { absolute, isAbsolutePath } from '../core/paths.ts'
 import { decoded, type Store } from './store.ts'
+import { COUNTS_FOR } from './successors.ts'
 
 interface PartRow {
   key: number
@@ -45,9 +47,18 @@ export function summaryFrom(text: string): Summary {
   })
 }
 
+/** With the records of the sessions that went on as this one. */
 export function partsOf(store: Store, session: number): Part[] {
+  return partsWhere(store, COUNTS_FOR, session)
+}
+
+export function ownPartsOf(store: Store, session: number): Part[] {
+  return partsWhere(store, 'session = ?', session)
+}
+
+function partsWhere(store: Store, condition: string, session: number): Part[] {
   const sql = `SELECT parts.key, role, agent, summary, client AS reader, path, root, gone
-    FROM parts JOIN sources ON sources.key = source WHERE session = ?`
+    FROM parts JOIN sources ON sources.key = source WHERE ${condition}`
   return store.all<PartRow>(sql, session).map(({ key, role, agent, summary, reader, path, root, gone }) => ({
     key,
     role,
@@ -82,7 +93,17 @@ export interface Write {
 }
 
 export function writesOf(store: Store, session: number): Write[] {
-  const sql = `SELECT path, max(at) AS at FROM parts JOIN writes ON part = parts.key WHERE session = ?
+  const sql = `SELECT path, max(at) AS at FROM parts JOIN writes ON part = parts.key WHERE ${COUNTS_FOR}
     GROUP BY path ORDER BY 2, 1`
   return store.all(sql, session)
+}
+
+/** A part that does not name its folder has relative paths, until another part or session tells `cwd`. */
+export function resolveWrites(store: Store, part: number, cwd: string): void {
+  for (const { path, at } of store.all<Write>('SELECT path, at FROM writes WHERE part = ?', part)) {
+    if (isAbsolutePath(path)) continue
+    store.run('DELETE FROM writes WHERE part = ? AND path = ?', part, path)
+    const sql = 'INSERT INTO writes VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET at = max(at, excluded.at)'
+    store.run(sql, part, absolute(cwd, path), at)
+  }
 }

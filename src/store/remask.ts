@@ -12,7 +12,7 @@ import { isDamage } from './failures.ts'
 import { summaryFrom, summaryText } from './parts.ts'
 import { MIGRATIONS } from './schema.ts'
 import { sessionAt } from './sessions.ts'
-import { forgetProgress } from './sources.ts'
+import { clearCursors, outdateSources } from './sources.ts'
 import { Store } from './store.ts'
 import { MASKING_VERSION, markUnscrubbed, overwriteRemoved } from './upkeep.ts'
 import { WordChanges } from './words.ts'
@@ -26,6 +26,8 @@ export function remask(store: Store): void {
   const hasText = maskAll(store)
   for (let format = 1; format < MIGRATIONS.length; format++) maskCopy(store, format)
   store.write(() => {
+    // Readers' cursors hold text too. And a file that still exists gives back what the earlier rules masked wrongly.
+    outdateSources(store)
     if (hasText) markUnscrubbed(store)
     store.run('UPDATE upkeep SET masking = ?', MASKING_VERSION)
   })
@@ -37,6 +39,7 @@ function maskCopy({ folder, file }: Store, format: number): void {
   let copy: Store | undefined
   try {
     copy = new Store(folder, MIGRATIONS.slice(0, format), path)
+    clearCursors(copy)
     if (maskAll(copy)) overwriteRemoved(copy)
   } catch (error) {
     // It is the copy that is damaged, and not the store.
@@ -54,8 +57,6 @@ function maskAll(store: Store): boolean {
   inSteps(store, 'sessions', maskHeadings)
   store.write(() => {
     for (const { path, observed } of storedBoards(store)) storeBoard(store, path, maskedJson(observed))
-    // Readers' cursors hold text too. And a file that still exists gives back what the earlier rules masked wrongly.
-    forgetProgress(store)
   })
   return true
 }

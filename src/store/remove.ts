@@ -6,6 +6,7 @@ import { markForgotten } from './forgotten.ts'
 import type { SessionRow } from './sessions.ts'
 import { forgetProgressOf } from './sources.ts'
 import type { Store } from './store.ts'
+import { predecessorsOf } from './successors.ts'
 import { markUnscrubbed } from './upkeep.ts'
 
 /** Each one's row stays, blank, so that the cat keeps what it earned. The bytes are there until `scrub`. */
@@ -31,7 +32,9 @@ function removeSession(store: Store, batch: Batch, { key, client, id }: SessionR
   const sql = `SELECT alias, (SELECT key FROM sessions WHERE id = alias AND client = ?2) AS key FROM aliases AS own
     WHERE session = ?1 AND NOT EXISTS (SELECT 1 FROM aliases WHERE alias = own.alias AND session != ?1)
       AND NOT EXISTS (SELECT 1 FROM sessions WHERE id = own.alias AND client = ?2 AND listed)`
-  for (const name of [{ alias: id, key }, ...store.all<{ alias: string; key: number | null }>(sql, key, client)]) {
+  const aliases = store.all<{ alias: string; key: number | null }>(sql, key, client)
+  const earlier = predecessorsOf(store, key).map((each) => ({ alias: each.id, key: each.key }))
+  for (const name of [{ alias: id, key }, ...aliases, ...earlier]) {
     markForgotten(store, client, name.alias, id)
     if (name.key !== null) removeParts(store, batch, name.key)
   }

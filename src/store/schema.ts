@@ -138,6 +138,12 @@ export const MIGRATIONS: readonly string[] = [
   ALTER TABLE sessions ADD COLUMN recheck_at INTEGER;
   CREATE INDEX sessions_to_recheck ON sessions (recheck_at) WHERE recheck_at IS NOT NULL;
 
+  -- The id that a session says it went on under, and the session at the end of that chain, which is listed for it.
+  ALTER TABLE sessions ADD COLUMN continued_in TEXT;
+  ALTER TABLE sessions ADD COLUMN successor INTEGER;
+  CREATE INDEX sessions_continued ON sessions (continued_in) WHERE continued_in IS NOT NULL;
+  CREATE INDEX sessions_by_successor ON sessions (successor) WHERE successor IS NOT NULL;
+
   -- The pid namespace in which the pids were seen. Null is the reader's own.
   ALTER TABLE sightings ADD COLUMN pid_space TEXT;
 
@@ -148,7 +154,11 @@ export const MIGRATIONS: readonly string[] = [
   CREATE TABLE upkeep (masking INTEGER NOT NULL, unscrubbed INTEGER NOT NULL);
   INSERT INTO upkeep VALUES (1, 0);
 
-  -- Format 1 left out prompt histories, and kept records from the future.
-  UPDATE sources SET stamp = NULL, cursor = NULL, revision = revision + 1;
+  -- The version of the reader that the cursor is from. A file is read again when that rises.
+  ALTER TABLE sources ADD COLUMN reader INTEGER NOT NULL DEFAULT 0;
+  CREATE INDEX sources_by_reader ON sources (client, reader) WHERE NOT gone;
+  -- As JSON: such a reading while it is under way, and what the reader said of the file.
+  ALTER TABLE sources ADD COLUMN correction TEXT;
+  ALTER TABLE sources ADD COLUMN remarks TEXT;
   `,
 ]

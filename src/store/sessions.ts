@@ -1,8 +1,9 @@
 // Reads the merged record of each session.
 import { type Hideable, type HideRule, isHidden } from '../core/hiding.ts'
-import { comparable, isWithin } from '../core/paths.ts'
+import { comparable, ignoresCase, isWithin } from '../core/paths.ts'
 import type { Detail } from '../core/state.ts'
 import type { Store, Value } from './store.ts'
+import { COUNTED_SESSION } from './successors.ts'
 
 export interface SessionRow {
   key: number
@@ -25,6 +26,8 @@ export interface SessionRow {
   source: string | null
   title: string | null
   firstPrompt: string | null
+  /** The session that it went on as, which is listed in its place. */
+  successor: number | null
 }
 
 export interface Filter {
@@ -40,7 +43,7 @@ export interface Filter {
 
 const SELECT = `SELECT key, client, id, listed, started_at AS startedAt, updated_at AS updatedAt, seen_at AS seenAt,
   headless, source_gone AS sourceGone, detail, project, project_path AS projectPath, cwd, worktree, branch, root,
-  source, title, first_prompt AS firstPrompt FROM sessions`
+  source, title, first_prompt AS firstPrompt, successor FROM sessions`
 
 export function sessionAt(store: Store, key: number): SessionRow | undefined {
   return store.get(`${SELECT} WHERE key = ?`, key)
@@ -60,7 +63,8 @@ export function sessionKey(store: Store, client: string, id: string): number {
 }
 
 export function sessionsWithIdPrefix(store: Store, prefix: string, limit: number): SessionRow[] {
-  const sql = `${SELECT} WHERE id >= ?1 AND id < ?1 || char(0x10ffff) AND listed ORDER BY updated_at DESC LIMIT ?2`
+  const sql = `${SELECT} WHERE id >= ?1 AND id < ?1 || char(0x10ffff) AND (listed OR successor)
+    ORDER BY updated_at DESC LIMIT ?2`
   return store.all(sql, prefix, limit)
 }
 
@@ -127,8 +131,8 @@ function writersOf(store: Store, file: string): number[] {
     .normalize()
     .split(/[^\w.-]/)
     .sort((a, b) => b.length - a.length)
-  const sql = `SELECT json_group_array(json_array(session, path)) FROM writes JOIN parts ON parts.key = part
-    WHERE path LIKE '%' || ? || '%'`
+  const sql = `SELECT json_group_array(json_array(${COUNTED_SESSION}, path))
+    FROM writes JOIN parts ON parts.key = part WHERE path LIKE '%' || ? || '%'`
   const matches = isWriteTo(file)
   return store.list<[number, string]>(sql, stretch).flatMap(([session, path]) => (matches(path) ? session : []))
 }
@@ -139,8 +143,8 @@ export function isWriteTo(file: string): (path: string) => boolean {
   const isAbsolute = /^([a-z]:)?\//.test(wanted)
   return (path) => {
     if (isAbsolute) return isWithin(file, path)
-    const spelled = `${comparable(path)}/`
+    const spelled = `/${comparable(path)}/`
     const tail = `/${wanted.replaceAll('\\', '/')}/`
-    return spelled.includes(spelled.startsWith('/') ? tail : tail.toLowerCase())
+    return spelled.includes(ignoresCase(path) ? tail.toLowerCase() : tail)
   }
 }

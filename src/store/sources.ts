@@ -8,13 +8,9 @@ export interface SourceRef {
   format: string
 }
 
-export interface StoredSource {
+export interface StoredSource extends SourceProgress {
   key: number
-  stamp: string | null
-  cursor: string | null
   revision: number
-  generation: number
-  damaged: number
   gone: number
 }
 
@@ -25,14 +21,31 @@ export interface SourceProgress {
   generation: number
   damaged: number
   error: string | null
+  /** The version of the reader that the cursor is from. */
+  reader: number
+  /** A `Correction`, while there is more to read. */
+  correction: string | null
+  /** `Remarks`. */
+  remarks: string | null
 }
+
+/** A reading that takes the place of an older reader's. The generation and the count are of that older reading. */
+export interface Correction {
+  generation: number
+  damaged: number
+  /** The file's stamp, if it still has every record that was read then. */
+  intactAt: string | null
+}
+
+/** A stamp begins with the file's size. */
+export const sizeIn = (stamp: string | null | undefined): number => Number.parseInt(stamp ?? '', 10)
 
 export function storedSource(
   store: Store,
   { client, path }: Pick<SourceRef, 'client' | 'path'>,
 ): StoredSource | undefined {
-  const sql =
-    'SELECT key, stamp, cursor, revision, generation, damaged, gone FROM sources WHERE path = ? AND client = ?'
+  const sql = `SELECT key, stamp, cursor, revision, generation, damaged, error, gone, reader, correction, remarks
+    FROM sources WHERE path = ? AND client = ?`
   return store.get(sql, path, client)
 }
 
@@ -59,13 +72,23 @@ export function sourceRefAt(store: Store, client: string, path: string): SourceR
 /** Gives the source's key. */
 export function saveSource(store: Store, source: SourceRef, progress: SourceProgress): number {
   const { client, path, root, format } = source
-  const { stamp, cursor, generation, damaged, error } = progress
-  const sql = `INSERT INTO sources (client, path, root, format, stamp, cursor, generation, damaged, error, revision)
-    VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, 1)
+  const { stamp, cursor, generation, damaged, error, reader, correction, remarks } = progress
+  const sql = `INSERT INTO sources
+      (client, path, root, format, stamp, cursor, generation, damaged, error, reader, correction, remarks, revision)
+    VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, 1)
     ON CONFLICT DO UPDATE SET root = ?3, format = ?4, stamp = ?5, cursor = ?6, generation = ?7, damaged = ?8, error = ?9,
-      gone = 0, revision = revision + 1
+      reader = ?10, correction = ?11, remarks = ?12, gone = 0, revision = revision + 1
     RETURNING key`
-  return store.value<number>(sql, client, path, root, format, stamp, cursor, generation, damaged, error) ?? 0
+  const values = [stamp, cursor, generation, damaged, error, reader, correction, remarks]
+  return store.value<number>(sql, client, path, root, format, ...values) ?? 0
+}
+
+/** The files that an older version of their reader read, those found last first. `versions` is by client. */
+export function outdatedSources(store: Store, versions: Record<string, number>): SourceRef[] {
+  const sql = `SELECT client, sources.root, sources.path, format FROM json_each(?) AS versions
+    CROSS JOIN sources INDEXED BY sources_by_reader ON client = versions.key AND reader < value
+    WHERE NOT gone ORDER BY sources.key DESC`
+  return store.all(sql, JSON.stringify(versions))
 }
 
 /** Adds it, if it is not there, marked as gone. A file that does exist is found, and read, at the next index. */
@@ -96,17 +119,22 @@ export function forgetProgress(store: Store): void {
   store.run('UPDATE sources SET stamp = NULL, cursor = NULL, revision = revision + 1')
 }
 
-/** The same for one file. */
+/** Leaves of each reader's state only what tells whether the file has changed. It works on every format. */
+export function clearCursors(store: Store): void {
+  store.run(`UPDATE sources SET revision = revision + 1, cursor = iif(json_valid(cursor) AND cursor -> 'fingerprint' NOT NULL,
+    json_object('fingerprint', cursor -> 'fingerprint'), NULL)`)
+}
+
+/** Has every file read again as after an upgrade, with no command waiting for it. */
+export function outdateSources(store: Store): void {
+  clearCursors(store)
+  store.run('UPDATE sources SET reader = 0')
+}
+
+/** Has one file read again from its start. */
 export function forgetProgressOf(store: Store, source: number): void {
   store.run('UPDATE sources SET stamp = NULL, cursor = NULL, revision = revision + 1 WHERE key = ?', source)
 }
 
-export interface SourceReport {
-  path: string
-  damaged: number
-  error: string | null
-}
-
-export function sourceReports(store: Store, client: string): SourceReport[] {
-  return store.all('SELECT path, damaged, error FROM sources WHERE client = ? AND NOT gone', client)
-}
+/** The cursor of a forgotten session's own file, which is read no further: a reader's state holds text. */
+export const FORGOTTEN = '"forgotten"'

@@ -2,7 +2,7 @@
 // being gone from its source, and a chunk in which nothing changes is left as it is.
 import { rebasedItems } from '../core/conversation/folder.ts'
 import { type Item, isTimed, itemsOf } from '../core/conversation/item.ts'
-import { type United, unite } from '../core/conversation/union.ts'
+import { type United, unite, withoutMisreadPrompts } from '../core/conversation/union.ts'
 import { LIMITS } from '../core/limits.ts'
 import type { Part } from '../core/merge.ts'
 import { type Entry, type EntryKind, isPrompt, type Summary } from '../core/part.ts'
@@ -47,25 +47,34 @@ export function appendedText(store: Store, part: number, entries: Entry[]): Text
   return { layout: [...stored.map(({ key }) => key), ...layout], chunks }
 }
 
-/**
- * `entries` are what the source has from its start or, with `after`, what follows the reading that it summarises.
- * `folder` is the part's from now on.
- */
+interface Read {
+  entries: Entry[]
+  /** The part's from now on. */
+  folder: string | undefined
+  /** A newer reader read them, so its prompts outrank the stored ones. */
+  isCorrection?: boolean
+  /** Where such a reader met a prompt, or a record in a prompt's place. */
+  turnTimes?: Set<number> | undefined
+}
+
+/** `entries` are what the source has from its start or, with `after`, what follows the reading that it summarises. */
 export function rereadText(
   store: Store,
   { key, summary }: Stored,
-  { entries, folder }: { entries: Entry[]; folder: string | undefined },
+  { entries, folder, isCorrection, turnTimes }: Read,
   now: number,
   after?: Summary,
 ): Revision {
   const repeated = folder === summary.cwd && repeatedText(store, key, entries, now, after)
-  if (repeated) return repeated
+  if (repeated && !(turnTimes && repeated.facts.absent)) return repeated
   const stored = itemsNear(store, key, now, entries, after?.absent?.ranges.flat() ?? [])
   const known = rebasedItems(stored, summary.cwd, folder, now)
   const isAbsent = absentFrom(after)
   const incoming: Item[] = after ? known.filter(({ place }) => !isAbsent(place)) : []
-  const united = unite(known, incoming.concat(itemsOf(entries, now)), 'file')
-  return revision(stored, united, ({ isIncoming }) => !isIncoming)
+  const united = unite(known, incoming.concat(itemsOf(entries, now)), isCorrection ? 'reader' : 'file')
+  const left = turnTimes ? withoutMisreadPrompts(united, turnTimes) : united
+  const revised = revision(stored, left, ({ isIncoming }) => !isIncoming)
+  return left.length < united.length ? { ...revised, facts: { firstPrompt: undefined, ...revised.facts } } : revised
 }
 
 /**
@@ -108,8 +117,8 @@ function repeatedText(
   return { ...appendedText(store, part, added), facts, added: addedOf(added) }
 }
 
-const isAsked = ([kind, , text]: Entry): boolean => kind === 'prompt' && text !== ''
-const beginning = ([, askedAt, text]: Entry): Pick<Summary, 'firstPrompt' | 'askedAt'> => ({
+export const isAsked = ([kind, , text]: Entry): boolean => kind === 'prompt' && text !== ''
+export const beginning = ([, askedAt, text]: Entry): Pick<Summary, 'firstPrompt' | 'askedAt'> => ({
   firstPrompt: storable(text, LIMITS.firstPromptChars),
   askedAt,
 })

@@ -34,7 +34,7 @@ test('a damaged database costs that file, and doctor goes on naming it', () => {
 
 test('files that give no session are a problem, not an empty history', () => {
   const sandbox = createSandbox()
-  const path = sandbox.write(transcriptOf(idOf(1)), '{"type":"a-format-from-the-future"}\n')
+  const path = sandbox.write(transcriptOf(idOf(1)), '')
   expect(reportOn(sandbox, 'claude').findings).toMatchObject([
     { level: 'problem', says: '1 file gave no session', advice: expect.stringContaining('upgrade'), paths: [path] },
   ])
@@ -49,6 +49,7 @@ test('clients that are not installed take one line in all', () => {
     'Claude Code (claude)',
     expect.stringContaining('looked in'),
     '  1 session from 1 file, 0 open',
+    '  files: 1 read into a session',
     '',
     `Not found: ${others.join(', ')}`,
   ])

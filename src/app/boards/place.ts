@@ -1,5 +1,5 @@
 // A served folder, and where other paths lie in it.
-import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
+import { dirname, isAbsolute, join, resolve, sep } from 'node:path'
 import { isWithin, shortened } from '../../core/paths.ts'
 import { isFolder } from '../../system/files.ts'
 import { checkoutOf } from '../../system/git.ts'
@@ -24,15 +24,18 @@ export function repositoryOf(cwd: string, home: string): string | undefined {
 export function locator(root: string, cwd: string): (path: string) => string | undefined {
   const real = realFolder(cwd)
   // A session may know the repository by a symlink: this is its name for the top.
-  const alias = isWithin(root, real) ? join(cwd, relative(real, root)) : root
+  const alias = isWithin(root, real) ? join(cwd, ...namesIn(real).slice(namesIn(root).length).fill('..')) : root
   const tops = alias !== root && realFolder(alias) === root ? [root, alias] : [root]
   return (path) => {
     const whole = resolve(cwd, path)
     const spellings = [whole, resolve(real, shortened(cwd, whole))]
     for (const top of tops) {
       const inside = spellings.find((each) => isWithin(top, each))
-      if (inside) return relative(top, inside).replaceAll(sep, '/')
+      // Not `relative`: on a Windows drive under WSL, the two may differ in case.
+      if (inside) return namesIn(inside).slice(namesIn(top).length).join('/')
     }
     return undefined
   }
 }
+
+const namesIn = (path: string): string[] => path.split(sep).filter(Boolean)

@@ -5,6 +5,7 @@ import { allChanges, changesAmong } from '../../ingest/changes.ts'
 import { HistoryWatch } from '../../ingest/history-watch.ts'
 import { ingest, isBulk } from '../../ingest/ingest.ts'
 import { ownScript } from '../../system/places.ts'
+import { rereadOutdated } from '../indexing.ts'
 import type { Perch } from '../perch.ts'
 
 /** Catches what left no event: folders past the budget, targets of symlinks, network drives. */
@@ -64,6 +65,9 @@ export class History {
       return new Set()
     }
     const { sessions } = await ingest(store, env, changes)
+    for (const reread of isSweep ? await rereadOutdated(this.#perch) : []) {
+      for (const session of reread.sessions) sessions.add(session)
+    }
     this.#isBehind = false
     this.#sweepAt = nextSweep
     return sessions

@@ -6,7 +6,7 @@ import { hooksPart } from '../../core/merge.ts'
 import { isWithin } from '../../core/paths.ts'
 import { plural } from '../../core/text.ts'
 import { sessionCounts } from '../../store/sessions.ts'
-import { type SourceReport, sourceReports } from '../../store/sources.ts'
+import { type SourceReport, sourceReports } from '../../store/source-reports.ts'
 import { storeFile } from '../../store/store.ts'
 import { type Problem, statOf } from '../../system/files.ts'
 import { spoolFolder } from '../../system/spool/layout.ts'
@@ -15,8 +15,18 @@ import { userTargets } from '../hooks/targets.ts'
 import type { Live } from '../live/live-session.ts'
 import type { Observation } from '../live/observe.ts'
 import type { Perch } from '../perch.ts'
+import { type Account, accountsOf } from './accounts.ts'
 import { causeOf, type Finding } from './finding.ts'
+import {
+  newerThanRun,
+  newestVersion,
+  notUnderstood,
+  passedOver,
+  type UnknownRecords,
+  unknownRecordsOf,
+} from './formats.ts'
 import { spoolFindings } from './spool.ts'
+import { unlistedFiles } from './unlisted.ts'
 
 export interface ClientReport {
   client: string
@@ -29,6 +39,12 @@ export interface ClientReport {
   /** Of `sessions`, those that outlive their transcripts. */
   sourceGone: number
   open: number
+  /** The newest that wrote any of its files. */
+  version: string | null
+  /** Every file that could hold a conversation is in one of these. */
+  accounts: Account[]
+  unknownRecords: UnknownRecords[]
+  damagedLines: number
   findings: Finding[]
 }
 
@@ -76,24 +92,41 @@ async function clientReport(
       .map(({ path, message }) => [path, message] as const),
     ...sources.flatMap(({ path, error }) => (error ? [[path, error] as const] : [])),
   ])
+  const accounts = accountsOf(sources, unlistedOf(perch, client, sources))
+  const [unknownRecords, version] = [unknownRecordsOf(sources), newestVersion(sources)]
+  const misread = notUnderstood(accounts)
   const isHere = roots.some(({ exists }) => exists) || open.length > 0
   const isMoved = roots.some(({ path }) => path !== client.defaultRoot(perch.env))
   return {
     client: client.name,
     label: client.label,
-    found: isHere || isMoved || sessions + sources.length + failures.size > 0,
+    found: isHere || isMoved || sessions + accounts.length + failures.size > 0,
     roots,
     files: sources.length,
     sessions,
     sourceGone: gone,
     open: open.length,
+    version,
+    accounts,
+    unknownRecords,
+    damagedLines: damagedLines(sources),
     findings: [
       ...unreadable(failures),
+      ...misread,
+      ...passedOver(unknownRecords),
+      ...newerThanRun(client, version),
       ...damaged(sources),
-      ...(sessions + failures.size > 0 ? [] : empty(client, roots, sources)),
+      ...(sessions + failures.size + misread.length > 0 ? [] : empty(client, roots, sources)),
       ...(isHere ? await missingHooks(perch, client, open) : []),
     ],
   }
+}
+
+function unlistedOf({ store, env, roots }: Perch, client: Client, sources: SourceReport[]): string[] {
+  // One client's folder may lie within another's.
+  const others = [store.folder, ...roots.flatMap((root) => (root.client === client ? [] : root.path))]
+  const own = roots.filter((root) => root.client === client)
+  return unlistedFiles(own, env, [...sources.map(({ path }) => path), ...others])
 }
 
 async function missingHooks({ env }: Perch, client: Client, open: Live[]): Promise<Finding[]> {
@@ -121,16 +154,17 @@ function unreadable(failures: Map<string, string>): Finding[] {
     says: `could not read ${plural(paths.length, 'path')}: ${cause}`,
     advice: /EACCES|EPERM/.test(cause)
       ? 'Give your user permission to read it.'
-      : 'perch tries again when it changes. If the client is newer than perch, upgrade perch and run `perch index --rebuild`.',
+      : 'perch tries again when it changes. If the client is newer than perch, upgrade perch.',
     paths,
   }))
 }
 
+const damagedLines = (sources: SourceReport[]): number => sources.reduce((sum, { damaged }) => sum + damaged, 0)
+
 function damaged(sources: SourceReport[]): Finding[] {
   const files = sources.filter((source) => source.damaged > 0)
   if (files.length === 0) return []
-  const lines = files.reduce((sum, source) => sum + source.damaged, 0)
-  const says = `skipped ${plural(lines, 'line')}, damaged or too long, in ${plural(files.length, 'file')}`
+  const says = `skipped ${plural(damagedLines(files), 'line')}, damaged or too long, in ${plural(files.length, 'file')}`
   return [
     { level: 'note', says, advice: 'Nothing to do: every other line was read.', paths: files.map(({ path }) => path) },
   ]
@@ -141,7 +175,6 @@ function empty(client: Client, roots: ClientReport['roots'], sources: SourceRepo
   if (!roots.some(({ exists }) => exists)) return [{ level: 'note', says: 'not found', advice: elsewhere, paths: [] }]
   const paths = sources.map(({ path }) => path)
   if (paths.length === 0) return [{ level: 'note', says: 'its folder holds no sessions', advice: elsewhere, paths }]
-  const advice =
-    'That is right if nothing was ever asked in it. Otherwise its format is new: upgrade perch, and run `perch index --rebuild`.'
+  const advice = 'That is right if nothing was ever asked in it. Otherwise its format is new: upgrade perch.'
   return [{ level: 'problem', says: `${plural(paths.length, 'file')} gave no session`, advice, paths }]
 }

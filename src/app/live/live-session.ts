@@ -79,7 +79,7 @@ function completed(
   const row = stored ?? {
     ...{ key: 0, client: root.client.name, id: presence.id, root: root.path, listed: 0, headless: 0, seenAt: 0 },
     ...{ startedAt: 0, updatedAt: 0, sourceGone: 0, detail: null, branch: null, source: null, title: null },
-    ...{ firstPrompt: null, cwd: null, project: null, projectPath: null, worktree: null },
+    ...{ firstPrompt: null, successor: null, cwd: null, project: null, projectPath: null, worktree: null },
   }
   const { cwd } = presence
   return {

@@ -39,7 +39,7 @@ export function conversationOf({ store }: Perch, session: number): Conversation 
     const delegated = [...agents].flatMap((agent) => messagesOf(store, parts, agent))
     return {
       prompts: own.filter(({ kind }) => kind === 'prompt').map(({ text }) => text),
-      // A transcript can be read before the file that names its folder.
+      // A path is relative where it was stored before the record that names its folder.
       filesWritten: [...new Set(writesOf(store, session).map(({ path }) => absolute(cwd, path)))],
       todos: mergedActivity(parts).todos,
       recap: recapOf({ store }, { key: session }),

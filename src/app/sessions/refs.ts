@@ -3,7 +3,7 @@ import { Failure } from '../../core/errors.ts'
 import { idWord } from '../../core/shell.ts'
 import { plural } from '../../core/text.ts'
 import { isForgotten } from '../../store/forgotten.ts'
-import { type SessionRow, sessionNamed, sessionsWithIdPrefix } from '../../store/sessions.ts'
+import { type SessionRow, sessionAt, sessionNamed, sessionsWithIdPrefix } from '../../store/sessions.ts'
 import type { Perch } from '../perch.ts'
 import { lastList } from './last-list.ts'
 
@@ -15,7 +15,8 @@ export function isListNumber(ref: string): boolean {
 
 /** The sessions that `ref` may mean: none, the one, or the first few of many. */
 export function sessionsCalled(perch: Perch, ref: string): SessionRow[] {
-  const rows = rowsCalled(perch, ref)
+  const followed = rowsCalled(perch, ref).map((row) => (row.successor && sessionAt(perch.store, row.successor)) || row)
+  const rows = [...new Map(followed.map((row) => [row.key, row])).values()]
   const kept = rows.filter(({ client, id }) => !isForgotten(perch.store, client, id))
   if (!rows[0] || kept.length > 0) return kept
   const undo = `perch forget --undo ${idWord(rows[0].id, perch.env.platform)}`
@@ -38,7 +39,7 @@ function rowsCalled(perch: Perch, ref: string): SessionRow[] {
     }
   }
   const exact = perch.roots.flatMap(({ client }) => sessionNamed(store, client.name, ref) ?? [])
-  if (exact.length > 0) return [...new Map(exact.map((row) => [row.key, row])).values()]
+  if (exact.length > 0) return exact
   const asTyped = sessionsWithIdPrefix(store, ref, CANDIDATES_SHOWN)
   return asTyped.length > 0 ? asTyped : sessionsWithIdPrefix(store, ref.toLowerCase(), CANDIDATES_SHOWN)
 }

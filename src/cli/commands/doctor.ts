@@ -1,5 +1,8 @@
+import { type Account, STATUSES } from '../../app/doctor/accounts.ts'
 import { type ClientReport, diagnose } from '../../app/doctor/doctor.ts'
 import type { Finding } from '../../app/doctor/finding.ts'
+import { typeName } from '../../app/doctor/formats.ts'
+import { type BugReport, bugReport } from '../../app/doctor/report.ts'
 import { observe } from '../../app/live/observe.ts'
 import { openPerch } from '../../app/perch.ts'
 import { inertLine, plural } from '../../core/text.ts'
@@ -9,12 +12,22 @@ import { type Palette, paletteFor, print, printJson } from '../output.ts'
 import { indexWithProgress } from '../refresh.ts'
 
 const PATHS_SHOWN = 5
+const STATUS_WORDS: Record<Account['status'], string> = {
+  read: 'read into a session',
+  part: 'part of another',
+  empty: 'empty',
+  notUnderstood: 'not understood',
+}
 
 export async function run({ env, has }: Input): Promise<undefined> {
   const perch = openPerch(env)
   verify(perch.store)
-  const { problems } = await indexWithProgress(perch)
+  const { problems } = await indexWithProgress(perch, { whole: true })
   const diagnosis = await diagnose(perch, await observe(perch), problems)
+  if (has('report')) {
+    const report = bugReport(diagnosis, env)
+    return void (has('json') ? printJson(report) : print(reportLines(report)))
+  }
   if (has('json')) return void printJson(diagnosis)
   const palette = paletteFor()
   const { store, spool, clients, noteTakers } = diagnosis
@@ -33,7 +46,7 @@ export async function run({ env, has }: Input): Promise<undefined> {
 }
 
 function clientLines(report: ClientReport, palette: Palette): string[] {
-  const { label, client, roots, files, sessions, sourceGone, open, findings } = report
+  const { label, client, roots, files, sessions, sourceGone, open, accounts, findings } = report
   const kept = sourceGone > 0 ? `, ${sourceGone} kept after the transcript went` : ''
   return [
     `${palette.bold(label)} (${client})`,
@@ -41,7 +54,34 @@ function clientLines(report: ClientReport, palette: Palette): string[] {
     ...(files + sessions + open > 0
       ? [`  ${plural(sessions, 'session')} from ${plural(files, 'file')}${kept}, ${open} open`]
       : []),
+    ...(accounts.length > 0 ? [`  files: ${accountsInShort(accounts)}`] : []),
     ...findings.flatMap((finding) => findingLines(finding, palette)),
+  ]
+}
+
+function accountsInShort(accounts: Account[]): string {
+  return STATUSES.flatMap((status) => {
+    const files = accounts.reduce((sum, each) => sum + (each.status === status ? each.paths.length : 0), 0)
+    return files > 0 ? `${files} ${STATUS_WORDS[status]}` : []
+  }).join(', ')
+}
+
+function reportLines({ perch, node, system, storeFormat, clients }: BugReport): string[] {
+  return [
+    `perch ${perch}, store format ${storeFormat}, Node ${node}, ${system}`,
+    ...clients.flatMap((facts) => [
+      '',
+      `${facts.client} ${facts.version ?? '(version unknown)'}, reader ${facts.reader}, run with ${facts.ran.join(', ') || 'none'}`,
+      `  ${plural(facts.sessions, 'session')}, ${facts.sourceGone} with no transcript, ${facts.open} open, ${plural(facts.damagedLines, 'damaged line')}`,
+      ...facts.accounts.flatMap(({ status, reason, files, shapes }) => [
+        `  ${plural(files, 'file')} ${STATUS_WORDS[status]}${status === 'read' ? '' : `: ${reason}`}`,
+        ...shapes.map((shape) => `    ${shape}`),
+      ]),
+      ...facts.unknownRecords.flatMap(({ name, version, count, files, shape }) => [
+        `  ${plural(count, 'unknown record')} in ${plural(files, 'file')}: ${typeName(name, version)}`,
+        `    ${shape}`,
+      ]),
+    ]),
   ]
 }
 

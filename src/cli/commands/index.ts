@@ -7,7 +7,7 @@ import { indexWithProgress, warnOf } from '../refresh.ts'
 
 export async function run({ env, has }: Input): Promise<undefined> {
   const perch = openPerch(env)
-  const { files, bytes, problems } = await indexWithProgress(perch, has('rebuild'))
+  const { files, bytes, problems } = await indexWithProgress(perch, { whole: true, rebuild: has('rebuild') })
   const clients = new Set(perch.roots.map(({ client }) => client.name))
   const sessions = [...clients].reduce((sum, client) => sum + sessionCounts(perch.store, client).sessions, 0)
   perch.store.close()

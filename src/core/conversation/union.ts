@@ -1,6 +1,6 @@
 // Makes one conversation of two readings: everything that either has, once, in order.
 import type { Entry } from '../part.ts'
-import { grewInto, type Item, itemsOf } from './item.ts'
+import { grewInto, grouped, type Item, itemsOf } from './item.ts'
 import { matchEntries } from './match.ts'
 
 export interface United {
@@ -13,10 +13,11 @@ export interface United {
 /**
  * Where the incoming items are from:
  * - `file`: just read from the same file, so that their masks are the right ones.
+ * - `reader`: the same, by a newer reader, which also knows better what of a prompt was typed.
  * - `store`: an earlier reading of that file.
  * - `copy`: another file, which may have gone on with other turns at the same time.
  */
-type Incoming = 'file' | 'store' | 'copy'
+type Incoming = 'file' | 'reader' | 'store' | 'copy'
 
 /** What is known keeps its order, and what is new goes in by its neighbours and its time. */
 export function unite(known: Item[], incoming: Item[], from: Incoming): United[] {
@@ -29,13 +30,22 @@ export function unite(known: Item[], incoming: Item[], from: Incoming): United[]
     const twin = twins.get(item)
     return [
       ...newAt(place),
-      { item: twin ? better(item, twin, from === 'file') : item, isKnown: true, isIncoming: twin !== undefined },
+      { item: twin ? better(item, twin, from) : item, isKnown: true, isIncoming: twin !== undefined },
     ]
   })
   return all.concat(newAt(known.length))
 }
 
-/** The same for copies of a conversation that fit in memory. Where they differ, the first counts. */
+/** Leaves out each known prompt whose very record, told by its time, a newer reader has read as something else. */
+export function withoutMisreadPrompts(united: United[], turnTimes: Set<number>): United[] {
+  const isTimedPrompt = ({ item, isKnown }: United): boolean => isKnown && item.kind === 'prompt' && item.timed
+  const byTime = grouped(united.filter(isTimedPrompt), ({ item }) => String(item.at))
+  const isMisread = ({ item, isIncoming }: United): boolean =>
+    !isIncoming && turnTimes.has(item.at) && byTime.get(String(item.at))?.length === 1
+  return united.filter((each) => !(isTimedPrompt(each) && isMisread(each)))
+}
+
+/** The same as `unite`, for copies of a conversation that fit in memory. Where they differ, the first counts. */
 export function unionOf(copies: Entry[][], now: number): Entry[] {
   if (copies.length <= 1) return copies[0] ?? []
   return copies
@@ -104,9 +114,12 @@ function placesOfNew(
   return places
 }
 
-function better(known: Item, incoming: Item, isFresh: boolean): Item {
+function better(known: Item, incoming: Item, from: Incoming): Item {
+  const isFresh = from === 'file' || from === 'reader'
   const isLessOfIt = (): boolean =>
-    grewInto(incoming, known) && known.entry()[2].trimEnd() !== incoming.entry()[2].trimEnd()
+    !(from === 'reader' && known.kind === 'prompt') &&
+    grewInto(incoming, known) &&
+    known.entry()[2].trimEnd() !== incoming.entry()[2].trimEnd()
   const hasBetterText = known.digest !== incoming.digest && (isFresh ? !isLessOfIt() : grewInto(known, incoming))
   const text = hasBetterText ? incoming : known
   const time = incoming.timed && !known.timed ? incoming : known

@@ -1,0 +1,82 @@
+// What a reader had to say about a file. It goes into bug reports, so it holds names and shapes and never a value.
+import type { FileEvent } from './events.ts'
+import { isObject, type Json } from './json.ts'
+
+export interface UnknownRecord {
+  name: string
+  /** The client's, where the file says. */
+  version: string | null
+  count: number
+  /** Of the first one. */
+  shape: string
+}
+
+export interface Remarks {
+  /** The client's version that wrote the latest records. */
+  version?: string
+  skipped?: string
+  unknown?: UnknownRecord[]
+}
+
+const VERSION = /^\d+\.\d+[\w.+-]{0,30}$/
+const NAME = /^[A-Za-z\d][\w./:-]{0,79}$/
+const KEY = /^[A-Za-z_$][\w$]{0,39}$/
+const OTHER_NAME = '(other)'
+const NAMES_KEPT = 20
+const SHAPE = { depth: 4, keys: 24, items: 3, chars: 600 }
+/** An object with one of these keys, or under one of those, is a record. Any other may be keyed by the user's words. */
+const TAGS = ['type', 'subtype', 'role', 'kind']
+const ENVELOPES = new Set(['payload', 'data', 'message', 'attachment', 'info'])
+
+export function addRemark(remarks: Remarks, event: FileEvent): void {
+  if (event.type === 'skipped') remarks.skipped = event.reason
+  else if (event.type === 'writtenBy') {
+    if (VERSION.test(event.version)) remarks.version = event.version
+  } else {
+    remarks.unknown ??= []
+    const version = remarks.version ?? null
+    const named = (name: string): UnknownRecord | undefined =>
+      remarks.unknown?.find((each) => each.name === name && each.version === version)
+    const hasName = NAME.test(event.name) && (remarks.unknown.length < NAMES_KEPT || named(event.name))
+    const name = hasName ? event.name : OTHER_NAME
+    const known = named(name)
+    if (known) known.count++
+    else remarks.unknown.push({ name, version, count: 1, shape: shapeOf(event.record) })
+  }
+}
+
+/** For a source that is read in pieces which may overlap, as a database is: the counts are then the least possible. */
+export function overlaid(latest: Remarks, earlier: Remarks): Remarks {
+  const byName = new Map<string, UnknownRecord>()
+  for (const each of [...(earlier.unknown ?? []), ...(latest.unknown ?? [])]) {
+    const key = `${each.name} ${each.version}`
+    if (each.count > (byName.get(key)?.count ?? 0)) byName.set(key, each)
+  }
+  const version = [latest.version ?? [], earlier.version ?? []].flat().sort(compareVersions).at(-1)
+  return { ...latest, ...(version && { version }), ...(byName.size > 0 && { unknown: [...byName.values()] }) }
+}
+
+/** By their numbers. A suffix, such as that of a preview, does not count. */
+export function compareVersions(a: string, b: string): number {
+  const [ours, theirs] = [a, b].map((version) => /^[\d.]*/.exec(version)?.[0] ?? '')
+  return ours?.localeCompare(theirs ?? '', 'en', { numeric: true }) ?? 0
+}
+
+/** Such as `{type: string, payload: {text: string, items: [number]}}`. */
+export function shapeOf(record: Json): string {
+  const shape = shapeAt(record, 0, true)
+  return shape.length > SHAPE.chars ? `${shape.slice(0, SHAPE.chars)}…` : shape
+}
+
+function shapeAt(value: unknown, depth: number, isRecord = false): string {
+  if (Array.isArray(value)) {
+    const items = depth < SHAPE.depth ? value.slice(0, SHAPE.items) : []
+    return `[${[...new Set(items.map((item) => shapeAt(item, depth + 1)))].join(' | ')}]`
+  }
+  if (!isObject(value)) return value === null ? 'null' : typeof value
+  if (depth >= SHAPE.depth || !(isRecord || TAGS.some((tag) => tag in value))) return 'object'
+  const fields = Object.entries(value)
+    .slice(0, SHAPE.keys)
+    .map(([key, each]) => `${KEY.test(key) ? key : '*'}: ${shapeAt(each, depth + 1, ENVELOPES.has(key))}`)
+  return `{${[...new Set(fields)].join(', ')}}`
+}

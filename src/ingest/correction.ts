@@ -1,0 +1,86 @@
+// When a newer reader takes a file up: whether the file still has all the records that the older one read.
+import { closeSync, openSync } from 'node:fs'
+import type { Format } from '../clients/client.ts'
+import type { PartRef } from '../core/events.ts'
+import type { Draft, Entry, Summary } from '../core/part.ts'
+import { entriesBackwards } from '../store/chunks.ts'
+import type { StoredPart } from '../store/parts.ts'
+import { type Correction, type SourceProgress, type StoredSource, sizeIn } from '../store/sources.ts'
+import type { Store } from '../store/store.ts'
+import { type Fingerprint, stillFits } from './fingerprint.ts'
+import type { Stamped } from './stamp.ts'
+
+/** Null unless this reading begins to correct an older reader's, or goes on with that. */
+export function correctionOf(
+  path: string,
+  stored: StoredSource | undefined,
+  fingerprint: Fingerprint | undefined,
+  stamped: Stamped,
+  readerVersion: number,
+): Correction | null {
+  if (!stored) return null
+  const pending: Correction | null = JSON.parse(stored.correction ?? 'null')
+  if (!pending && stored.reader >= readerVersion) return null
+  const { generation, damaged } = pending ?? stored
+  // After a failure, the stamp is not that of what was read.
+  const lastIntact = stored.error ? null : pending ? pending.intactAt : stored.stamp
+  const isIntact =
+    lastIntact === stamped.stamp ||
+    (lastIntact !== null && fingerprint !== undefined && !wasEdited(stored, stamped) && hasOnlyGrown(path, fingerprint))
+  return { generation, damaged, intactAt: isIntact ? stamped.stamp : null }
+}
+
+/** Whether a correction has before it every record that the stored part was last read from. */
+export function hasAllRecords(
+  store: Store,
+  { correction, kind }: { correction?: Correction | null; kind?: Format['kind'] },
+  { role }: PartRef,
+  read: Draft,
+  { key, generation, summary }: StoredPart,
+): boolean {
+  // A history keeps no track of what its file has lost.
+  if (!correction || role === 'history') return false
+  if (kind === 'lines') return correction.intactAt !== null && generation === correction.generation
+  if (correction.intactAt !== null) return true
+  // A database changes with any of its sessions. One that ends as it did, and has all its replies, was not among them.
+  if (summary.updatedAt === 0 || read.summary.updatedAt !== summary.updatedAt) return false
+  const replies = repliesIn(read.entries)
+  return replies > 0 && replies === repliesIn(entriesBackwards(store, key))
+}
+
+function repliesIn(entries: Iterable<Entry>): number {
+  let count = 0
+  for (const [kind] of entries) count += Number(kind === 'reply')
+  return count
+}
+
+/** Of a summary that is replaced, only this may come from a record that the file has lost. */
+export function withUsersTitle(read: Summary, { title, titleByUser }: Summary): Summary {
+  return titleByUser && !read.titleByUser ? { ...read, title, titleByUser } : read
+}
+
+/** What stays of a source's progress when a reading fails. A newer reader has had its try, and begins again later. */
+export function progressKept(
+  stored: StoredSource | undefined,
+  reader: number,
+): Omit<SourceProgress, 'stamp' | 'error'> {
+  const { cursor = null, generation = 0, damaged = 0, correction = null, remarks = null } = stored ?? {}
+  if (!stored || stored.reader === reader) return { cursor, generation, damaged, reader, correction, remarks }
+  const pending: Correction | null = stored.reader < reader ? { generation, damaged, intactAt: null } : null
+  return { cursor: null, generation, damaged, reader, correction: pending && JSON.stringify(pending), remarks: null }
+}
+
+/** A file that has changed and kept its size was edited, perhaps where its fingerprint has no sample. */
+export function wasEdited(stored: StoredSource | undefined, { stamp, bytes }: Stamped): boolean {
+  return stored?.stamp !== stamp && sizeIn(stored?.stamp) === bytes
+}
+
+function hasOnlyGrown(path: string, fingerprint: Fingerprint): boolean {
+  if (fingerprint.length === 0) return false
+  const file = openSync(path, 'r')
+  try {
+    return stillFits(fingerprint, file)
+  } finally {
+    closeSync(file)
+  }
+}

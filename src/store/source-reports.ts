@@ -1,0 +1,51 @@
+// What each of a client's files gave, for `perch doctor`.
+import type { Role } from '../core/events.ts'
+import type { Remarks } from '../core/remarks.ts'
+import { entriesBackwards } from './chunks.ts'
+import { FORGOTTEN, type SourceRef } from './sources.ts'
+import { decoded, type Store } from './store.ts'
+
+export interface SourceReport extends SourceRef {
+  damaged: number
+  error: string | null
+  remarks: Remarks
+  isForgotten: boolean
+  /** A session is listed with this for its transcript. */
+  isMain: boolean
+  /** What it is to the sessions that can be found, and to the others. */
+  roles: Role[]
+  unlistedRoles: Role[]
+  /** One of those others has a model's replies in it. */
+  hasUnlistedReplies: boolean
+}
+
+type Row = SourceRef & Pick<SourceReport, 'damaged' | 'error'> & { remarks: string; parts: string; forgotten: number }
+type PartRow = [role: Role, isMain: number, keyIfUnlisted: number | null]
+
+export function sourceReports(store: Store, client: string): SourceReport[] {
+  const sql = `SELECT client, root, path, format, damaged, error, coalesce(remarks, '{}') AS remarks,
+      cursor IS ? AS forgotten, (SELECT json_group_array(json_array(role, listed AND sessions.source IS path,
+          iif(listed OR successor NOT NULL, NULL, parts.key)))
+        FROM parts JOIN sessions ON sessions.key = session WHERE parts.source = sources.key) AS parts
+    FROM sources WHERE client = ? AND NOT gone ORDER BY path`
+  return store.all<Row>(sql, FORGOTTEN, client).map(({ remarks, parts: json, forgotten, ...source }) => {
+    const parts: PartRow[] = JSON.parse(json)
+    const rolesOf = (isListed: boolean): Role[] => [
+      ...new Set(parts.flatMap(([role, , key]) => ((key === null) === isListed ? role : []))),
+    ]
+    return {
+      ...source,
+      remarks: decoded(() => JSON.parse(remarks)),
+      isForgotten: forgotten === 1,
+      isMain: parts.some(([, isMain]) => isMain),
+      roles: rolesOf(true),
+      unlistedRoles: rolesOf(false),
+      hasUnlistedReplies: parts.some(([, , key]) => key !== null && hasReply(store, key)),
+    }
+  })
+}
+
+function hasReply(store: Store, part: number): boolean {
+  for (const [kind] of entriesBackwards(store, part)) if (kind === 'reply') return true
+  return false
+}
