@@ -76,6 +76,7 @@ function shapeAt(value: unknown, depth: number, isRecord = false): string {
   if (!isObject(value)) return value === null ? 'null' : typeof value
   if (depth >= SHAPE.depth || !(isRecord || TAGS.some((tag) => tag in value))) return 'object'
   const fields = Object.entries(value)
+    .filter(([, each]) => each !== undefined)
     .slice(0, SHAPE.keys)
     .map(([key, each]) => `${KEY.test(key) ? key : '*'}: ${shapeAt(each, depth + 1, ENVELOPES.has(key))}`)
   return `{${[...new Set(fields)].join(', ')}}`

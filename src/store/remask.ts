@@ -11,7 +11,7 @@ import { chunkEntries } from './chunks.ts'
 import { isDamage } from './failures.ts'
 import { summaryFrom, summaryText } from './parts.ts'
 import { MIGRATIONS } from './schema.ts'
-import { sessionAt } from './sessions.ts'
+import type { SessionRow } from './sessions.ts'
 import { clearCursors, outdateSources } from './sources.ts'
 import { Store } from './store.ts'
 import { MASKING_VERSION, markUnscrubbed, overwriteRemoved } from './upkeep.ts'
@@ -90,9 +90,12 @@ function maskSummaries(store: Store, keys: number[]): void {
   }
 }
 
+type Heading = Pick<SessionRow, 'key' | 'listed' | 'firstPrompt'> & Parameters<typeof headingPostings>[0]
+
 function maskHeadings(store: Store, keys: number[]): void {
   const words = new WordChanges('heading_words')
-  for (const row of keys.flatMap((key) => sessionAt(store, key) ?? [])) {
+  const sql = 'SELECT *, first_prompt AS firstPrompt FROM sessions WHERE key = ?'
+  for (const row of keys.flatMap((key) => store.get<Heading>(sql, key) ?? [])) {
     const firstPrompt = row.firstPrompt && maskSecrets(row.firstPrompt)
     // A title that was cut from the prompt may have half a key, which no rule would know.
     const isCut = row.firstPrompt && firstPrompt && row.title === titleFrom(row.firstPrompt)

@@ -12,6 +12,9 @@ export interface SourceReport extends SourceRef {
   isForgotten: boolean
   /** A session is listed with this for its transcript. */
   isMain: boolean
+  /** Such a session has no prompt, and no title either. */
+  lacksPrompt: boolean
+  lacksTitle: boolean
   /** What it is to the sessions that can be found, and to the others. */
   roles: Role[]
   unlistedRoles: Role[]
@@ -20,12 +23,12 @@ export interface SourceReport extends SourceRef {
 }
 
 type Row = SourceRef & Pick<SourceReport, 'damaged' | 'error'> & { remarks: string; parts: string; forgotten: number }
-type PartRow = [role: Role, isMain: number, keyIfUnlisted: number | null]
+type PartRow = [role: Role, isMain: number, keyIfUnlisted: number | null, noPrompt: number, noTitle: number]
 
 export function sourceReports(store: Store, client: string): SourceReport[] {
   const sql = `SELECT client, root, path, format, damaged, error, coalesce(remarks, '{}') AS remarks,
       cursor IS ? AS forgotten, (SELECT json_group_array(json_array(role, listed AND sessions.source IS path,
-          iif(listed OR successor NOT NULL, NULL, parts.key)))
+          iif(listed OR successor NOT NULL, NULL, parts.key), first_prompt IS NULL, title IS NULL))
         FROM parts JOIN sessions ON sessions.key = session WHERE parts.source = sources.key) AS parts
     FROM sources WHERE client = ? AND NOT gone ORDER BY path`
   return store.all<Row>(sql, FORGOTTEN, client).map(({ remarks, parts: json, forgotten, ...source }) => {
@@ -38,6 +41,8 @@ export function sourceReports(store: Store, client: string): SourceReport[] {
       remarks: decoded(() => JSON.parse(remarks)),
       isForgotten: forgotten === 1,
       isMain: parts.some(([, isMain]) => isMain),
+      lacksPrompt: parts.some(([, isMain, , noPrompt]) => isMain && noPrompt),
+      lacksTitle: parts.some(([, isMain, , , noTitle]) => isMain && noTitle),
       roles: rolesOf(true),
       unlistedRoles: rolesOf(false),
       hasUnlistedReplies: parts.some(([, , key]) => key !== null && hasReply(store, key)),

@@ -51,6 +51,10 @@ function sourceVerdict(source: SourceReport): Verdict {
   if (source.hasUnlistedReplies) {
     return ['notUnderstood', unlistedRoles.includes('transcript') ? NO_SESSION : NO_PARENT, glanceAt(path).shapes]
   }
+  // A session that an agent began has no prompt either, but then its reader knows what it is about.
+  if (source.lacksPrompt && (source.lacksTitle || remarks.unknown)) {
+    return ['notUnderstood', "has a model's replies, and no prompt that was understood", glanceAt(path).shapes]
+  }
   if (source.isMain) return ['read', 'read into a session']
   // A transcript may give a title to another session, and still have lost its own.
   const isLostTranscript = unlistedRoles.includes('transcript') && !roles.includes('transcript')
