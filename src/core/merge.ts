@@ -32,13 +32,16 @@ export interface Merged {
   listed: boolean
 }
 
-/** Copies of one conversation, the one that goes furthest first, and of equals one that still exists. */
+/**
+ * Copies of one conversation, and files in which it went on: the one that goes furthest first, and of equals one that
+ * still exists.
+ */
 export function copies(parts: Part[], role: Role, agent = ''): Part[] {
   return parts
     .filter((part) => part.role === role && part.agent === agent)
     .sort(
       (a, b) =>
-        Math.sign(b.summary.prompts) - Math.sign(a.summary.prompts) ||
+        Number(hasTurn(b)) - Number(hasTurn(a)) ||
         b.summary.updatedAt - a.summary.updatedAt ||
         b.summary.prompts - a.summary.prompts ||
         Number(a.source.gone) - Number(b.source.gone) ||
@@ -46,12 +49,23 @@ export function copies(parts: Part[], role: Role, agent = ''): Part[] {
     )
 }
 
+const hasTurn = ({ summary }: Part): boolean => summary.prompts > 0 || summary.activity.turn !== null
+
+/** Whether `later` takes the conversation up where `earlier` left off. A copy under fresh times begins alike. */
+function goesOnFrom({ summary: earlier }: Part, { summary: later }: Part): boolean {
+  const leftOffAt = earlier.activity.lastEventAt
+  return leftOffAt > 0 && (later.askedAt ?? later.startedAt) > leftOffAt && later.firstPrompt !== earlier.firstPrompt
+}
+
 /** Each part whose file has moved, with the copy that exists now. */
 export function movedParts(parts: Part[]): [from: Part, to: Part][] {
   return parts.flatMap((part): [Part, Part][] => {
     const { role, agent, source } = part
     if (!source.gone || (role !== 'transcript' && role !== 'subagent')) return []
-    const copy = copies(parts, role, agent).find((each) => !each.source.gone && each.summary.activity.turn !== null)
+    const existing = copies(parts, role, agent).filter(
+      (each) => !each.source.gone && each.summary.activity.turn !== null,
+    )
+    const copy = existing.find(({ summary }) => summary.startedAt === part.summary.startedAt) ?? existing[0]
     return copy ? [[part, copy]] : []
   })
 }
@@ -80,12 +94,21 @@ export function latestPart(parts: Part[]): Part | undefined {
 
 /** At least so many were typed. */
 export function promptCount(parts: Part[]): number {
-  const most = (some: Part[], countOf: (summary: Summary) => number): number =>
-    Math.max(0, ...some.map(({ summary }) => countOf(summary)))
-  const recorded = most(copies(parts, 'transcript'), ({ prompts }) => prompts)
-  return (
-    recorded + most(promptLogs(parts), ({ prompts, unrecorded }) => (recorded ? (unrecorded?.prompts ?? 0) : prompts))
+  const recorded = recordedPrompts(parts)
+  const logged = promptLogs(parts).map(({ summary }) =>
+    recorded ? (summary.unrecorded?.prompts ?? 0) : summary.prompts,
   )
+  return recorded + Math.max(0, ...logged)
+}
+
+/** Copies count once, and files that follow one another add up. */
+function recordedPrompts(parts: Part[]): number {
+  const totals = new Map<Part, number>()
+  for (const part of copies(parts, 'transcript').reverse()) {
+    const before = [...totals].flatMap(([earlier, total]) => (goesOnFrom(earlier, part) ? total : []))
+    totals.set(part, part.summary.prompts + Math.max(0, ...before))
+  }
+  return Math.max(0, ...totals.values())
 }
 
 /** Hooks have replies and edits too, but may have been installed in the middle of the session. */
