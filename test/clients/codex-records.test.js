@@ -1,5 +1,6 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
+import { codex } from '../../src/clients/codex/index.ts'
 import {
   activityOf,
   call,
@@ -116,6 +117,44 @@ describe('tools', () => {
     expect(valuesOf(records, 'toolEnded', 'failed')).toEqual([false, true, true])
   })
 
+  const patchText = (file) => `*** Begin Patch\n*** Add File: ${file}\n+x\n*** End Patch`
+  const heredoc = `apply_patch <<'EOF'\n${patchText('a.ts')}\nEOF`
+  const APPLIED = 'Success. Updated the following files:\nA a.ts'
+
+  test.each([
+    [response('custom_tool_call', { call_id: 'c', name: 'apply_patch', input: patchText('a.ts') }), '/now/a.ts'],
+    [call('c', 'apply_patch', { input: patchText('a.ts') }), '/now/a.ts'],
+    [call('c', 'apply_patch', { input: patchText('/else/a.ts') }), '/else/a.ts'],
+    [call('c', 'apply_patch', { input: '*** Update File: a.ts\n*** Move to: b.ts\n' }), '/now/b.ts'],
+    [call('c', 'container.exec', { cmd: ['apply_patch', patchText('a.ts')] }), '/now/a.ts'],
+    [call('c', 'shell', { command: ['bash', '-lc', heredoc], workdir: '/else' }), '/else/a.ts'],
+    [call('c', 'shell_command', { command: `cd "my lib" && ${heredoc}` }), '/now/my lib/a.ts'],
+    [call('c', 'exec_command', { cmd: `cd ../lib && ${heredoc}`, workdir: 'src' }), '/now/lib/a.ts'],
+    [
+      response('local_shell_call', { call_id: 'c', action: { command: [heredoc], working_directory: '/b' } }),
+      '/b/a.ts',
+    ],
+  ])('a patch that leaves no record of its own is placed by its turn and its call (%#)', (record, path) => {
+    const turn = { type: 'turn_context', payload: { cwd: '/now' } }
+    for (const output of [APPLIED, { content: APPLIED }, [{ type: 'input_text', text: APPLIED }]])
+      expect(valuesOf([header(), turn, record, result('c', output)], 'fileWritten', 'path')).toEqual([path])
+  })
+
+  test('a version that records patches and `!` lines, but not commands, loses no command and doubles no patch', () => {
+    const records = [
+      event('exec_command_end', { command: ['pwd'], source: 'user_shell' }),
+      call('p', 'apply_patch', { input: patchText('a.ts') }),
+      event('patch_apply_end', { success: true, changes: { '/a.ts': { type: 'add' } } }),
+      result('p', APPLIED),
+      call('l', 'exec_command', { cmd: 'ls' }),
+      result('l'),
+      script('await tools.exec_command({ cmd: "make" }); await tools.exec_command({ cmd: "make test" })'),
+      result('c'),
+    ]
+    expect(valuesOf(records, 'commandRun', 'command')).toEqual(['pwd', 'ls', 'make', 'make test'])
+    expect(valuesOf(records, 'fileWritten', 'path')).toEqual(['/a.ts'])
+  })
+
   test('a moved file is written under its new name, and a deleted or declined one is not written', () => {
     const changes = { '/a': { type: 'update', move_path: '/b' }, '/c': { type: 'delete' } }
     const records = [
@@ -164,6 +203,12 @@ describe('forks', () => {
     expect(prompts(records)).toEqual(['new', 'next'])
   })
 
+  test("a command that comes before the fork's first turn is its own", () => {
+    const review = event('entered_review_mode', { target: { instructions: 'cents' } }, T0 + 4000)
+    const records = [header(), parent, ...turn('old', idAt(T0 - 50_000)), review, ...turn('cents', idAt(T0 + 4001))]
+    expect(prompts(records)).toEqual(['/review cents'])
+  })
+
   test('a fork that points to its parent loses none of its own prompts', () => {
     expect(prompts([header({ forked_from_id: 'p', history_base: {} }), typed('new')])).toEqual(['new'])
   })
@@ -178,20 +223,56 @@ describe('subagents', () => {
   ])('their edits go to the session, and their instructions are not prompts (%#)', (fields) => {
     expect(eventsOf([header(fields), started, ...work])).toMatchObject([
       { type: 'turnStarted' },
+      { type: 'note', text: 'do this part' },
       { session: 'root', role: 'subagent', agent: ID, type: 'fileWritten', path: '/a' },
     ])
   })
 
-  test('a thread that Codex runs for itself is no session', () => {
-    expect(eventsOf([header({ source: { subagent: 'memory_consolidation' } }), ...work])).toEqual([])
+  test('a task that comes as a message between agents is searched, and the answer to it is not doubled', () => {
+    const message = response('agent_message', { content: [{ type: 'input_text', text: 'write it' }] })
+    expect(valuesOf([header({ parent_thread_id: 'root' }), message], 'note', 'text')).toEqual(['write it'])
+    expect(valuesOf([header(), message], 'note', 'text')).toEqual([])
+  })
+
+  test.each([
+    { source: { subagent: 'memory_consolidation' } },
+    { source: 'vscode', thread_source: 'ambient_suggestions' },
+    { source: { subagent: { other: 'guardian' } }, parent_thread_id: 'root' },
+    { source: { internal: 'guardian' }, session_id: 'root' },
+  ])('a thread that Codex runs for itself is no session, and no part of one (%#)', (fields) => {
+    expect(eventsOf([header(fields), ...work])).toMatchObject([{ type: 'skipped' }])
+  })
+})
+
+describe('what is not understood', () => {
+  test('is named by its types, and what is passed over on purpose is not', () => {
+    const records = [
+      [event('token_count'), item('Reasoning'), response('ghost_snapshot'), { type: 'world_state', payload: {} }],
+      [event('novel'), item('Novel'), response('novel'), { type: 'novel', payload: {} }, { type: 'bare' }, {}],
+    ].flat()
+    expect(valuesOf(records, 'unknown', 'name')).toEqual([
+      ...['event_msg/novel', 'event_msg/item_completed/Novel', 'response_item/novel'],
+      ...['novel', 'bare', 'no type'],
+    ])
+  })
+
+  test("is put down to the version in the file's own header", () => {
+    const [state, said] = [codex.formats.rollout.start(''), []]
+    for (const record of [header({ cli_version: '0.118.0' }), header({ id: 'parent', cli_version: '0.99.0' })])
+      codex.formats.rollout.read(record, state, (_, { version }) => version && said.push(version))
+    expect(said).toEqual(['0.118.0'])
   })
 })
 
 test('fields of any type cause no error, and no event without its text', () => {
   const kinds =
-    'task_started user_message agent_message exec_command_end patch_apply_end function_call custom_tool_call function_call_output Plan'
-  const fields = 'id message content text command changes status name input arguments call_id output turn_id source git'
-  const value = fc.oneof(fc.jsonValue({ maxDepth: 2 }), fc.constantFrom('exec', 'shell', 'update_plan', 'completed'))
+    'task_started user_message agent_message exec_command_end patch_apply_end function_call custom_tool_call function_call_output Plan entered_review_mode exited_review_mode thread_goal_updated thread_name_updated'
+  const fields =
+    'id message content text command changes status name input arguments call_id output turn_id source git goal target prompt review_output thread_name'
+  const value = fc.oneof(
+    fc.jsonValue({ maxDepth: 2 }),
+    fc.constantFrom('exec', 'shell', 'update_plan', 'completed', 'request_user_input'),
+  )
   const anyRecord = fc
     .tuple(
       fc.constantFrom(event, response, item, (_, rest) => header(rest)),

@@ -12,7 +12,7 @@ export function idAt(at) {
 }
 
 export const ID = idAt(T0)
-const record = (type, payload, at = T0) => ({ timestamp: new Date(at).toISOString(), type, payload })
+export const record = (type, payload, at = T0) => ({ timestamp: new Date(at).toISOString(), type, payload })
 export const header = (fields, at) => record('session_meta', { id: ID, cwd: '/code/shop', ...fields }, at)
 export const event = (type, fields, at) => record('event_msg', { type, ...fields }, at)
 export const response = (type, fields, at) => record('response_item', { type, ...fields }, at)

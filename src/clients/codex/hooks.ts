@@ -4,10 +4,14 @@ import { string } from '../../core/json.ts'
 import { absolute } from '../../core/paths.ts'
 import type { Hooks } from '../client.ts'
 import { type DescribeCall, readCommonHook } from '../shared/hook-events.ts'
+import { typedText } from './records/message.ts'
 import { describeCall, patchedFiles } from './records/tools.ts'
 
 export const hooks: Hooks = {
-  read: (payload, context) => readCommonHook(payload, context, describeHookedCall),
+  read(payload, context) {
+    const prompt = string(payload.prompt)
+    return readCommonHook(prompt ? { ...payload, prompt: typedText(prompt) } : payload, context, describeHookedCall)
+  },
   // Where the process and the rollout are in reach, locks and open files have told already.
   follow: ({ pid, transcript }) =>
     pid && transcript ? null : { sources: transcript ? [{ path: transcript, format: 'rollout' }] : [] },

@@ -3,8 +3,8 @@ import { type Client, EVERY_SIGN } from '../client.ts'
 import { hooks } from './hooks.ts'
 import { LOCKS, locksOutOfSight, mayBeRunning } from './presence/running.ts'
 import { history, names, threads } from './records/catalogs.ts'
-import { rollout } from './records/rollout.ts'
-import { allSources } from './sources.ts'
+import { document, rollout } from './records/rollout.ts'
+import { allSources, survey } from './sources.ts'
 
 export const codex: Client = {
   name: 'codex',
@@ -12,7 +12,8 @@ export const codex: Client = {
   defaultRoot: (env) => join(env.home, '.codex'),
   rootVariable: 'CODEX_HOME',
   sources: allSources,
-  formats: { rollout, threads, names, history },
+  formats: { rollout, document, threads, names, history },
+  survey,
   async presence(root, machine, env) {
     const locks = locksOutOfSight(root, machine)
     const unseen = locks.length > 0 ? (await import('./presence/out-of-sight.ts')).threadsOutOfSight(root, locks) : []
@@ -22,7 +23,8 @@ export const codex: Client = {
   signFolders: (root) => [join(root, LOCKS), join(root, 'shell_snapshots')],
   hooks,
   wiring: () => import('./wiring.ts'),
-  resume: ({ id }) => ['codex', 'resume', id],
+  // No version can reopen what the TypeScript CLI wrote.
+  resume: ({ id, source }) => (source.endsWith('.json') ? null : ['codex', 'resume', id]),
   endings: () => import('./endings.ts'),
   start: ['codex'],
   support: { withoutHooks: EVERY_SIGN, withHooks: EVERY_SIGN, ran: ['0.118.0', '0.177.3'] },

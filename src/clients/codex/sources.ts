@@ -1,9 +1,9 @@
 import { join, resolve } from 'node:path'
 import { type Environment, folderFrom } from '../../system/environment.ts'
 import { filesBelow, type Lister, readText } from '../../system/files.ts'
-import type { Source } from '../client.ts'
+import type { Source, Survey } from '../client.ts'
 
-const ROLLOUT = /^rollout-.*\.jsonl(\.zst)?$/
+const ROLLOUT = /^rollout-.*\.json(l|l\.zst)?$/
 
 export function allSources(root: string, list: Lister, env: Environment): Source[] {
   return [
@@ -15,10 +15,16 @@ export function allSources(root: string, list: Lister, env: Environment): Source
   ]
 }
 
+/** Beside folders of programs and checkouts: copies of what rollouts hold, and the state of other features. */
+const UNRELATED =
+  /^(\.?tmp|\.sandbox[^/]*|packages|plugins|skills|vendor_imports|worktrees|cache|log|memories|attachments|automations|ambient-suggestions|generated_images|shell_snapshots|sqlite|browser)(\/|$)|^(thread_history|turn_metadata|logs|goals|queue|memories)_\d+\.sqlite$|^(auth|history|models_cache|\.codex-global-state|\.credentials)\.json$/
+
+export const survey = (root: string): Survey => ({ folders: [root], unrelated: UNRELATED })
+
 function rolloutsBelow(folder: string, list: Lister): Source[] {
   return filesBelow(list, folder, 3)
     .filter(({ name }) => ROLLOUT.test(name))
-    .map(({ path }) => ({ path, format: 'rollout' }))
+    .map(({ path }) => ({ path, format: path.endsWith('.json') ? 'document' : 'rollout' }))
 }
 
 export function namesSource(root: string): Source {

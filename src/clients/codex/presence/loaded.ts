@@ -3,7 +3,7 @@ import { basename, join } from 'node:path'
 import { lister, statOf } from '../../../system/files.ts'
 import type { Machine } from '../../../system/machine.ts'
 import { createdAt, THREAD_ID } from '../ids.ts'
-import { findRollout, headerOf, type Thread, underRoot } from './open-thread.ts'
+import { findRollout, headerOf, latestRollout, type Thread, underRoot } from './open-thread.ts'
 import { type CodexProcess, canonical } from './processes.ts'
 import { LOCKS, threadLocks } from './running.ts'
 
@@ -26,7 +26,9 @@ export async function lockedThreads(root: string, machine: Machine): Promise<Thr
       const rollout = known.rollout ? underRoot(root, known.rollout) : findRollout(root, id)
       return { ...known, host, loadedAt, isLocked: true, rollout }
     }
-    const rollout = findRollout(root, id) ?? machine.openFiles(host).find((path) => path.endsWith(`${id}.jsonl`))
+    // After a rewind on a later day, only the process knows the file.
+    const open = latestRollout(machine.openFiles(host), id)
+    const rollout = (open && underRoot(root, open)) ?? findRollout(root, id)
     return { id, host, loadedAt, isLocked: true, ...headerOf(rollout) }
   })
 }

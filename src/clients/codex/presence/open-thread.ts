@@ -33,12 +33,20 @@ const WINDOW_BYTES = 128 * 1024
 
 /** Looks only in the folder of the day that the id names, and its neighbours: that day is a local one. */
 export function findRollout(root: string, id: string): string | undefined {
-  for (const shift of [0, -DAY_MS, DAY_MS]) {
+  const paths = [0, -DAY_MS, DAY_MS].flatMap((shift) => {
     const day = new Date((createdAt(id) ?? 0) + shift).toISOString().slice(0, 10).split('-')
-    const found = lister()(join(root, 'sessions', ...day)).find(({ name }) => name.endsWith(`${id}.jsonl`))
-    if (found) return found.path
-  }
-  return undefined
+    return lister()(join(root, 'sessions', ...day)).map(({ path }) => path)
+  })
+  return latestRollout(paths, id)
+}
+
+/** Each rewind begins a file whose name has a further id, which sorts by its time. */
+export function latestRollout(paths: string[], id: string): string | undefined {
+  const endOf = (path: string): string => path.slice(path.lastIndexOf(id))
+  const own = paths.filter(
+    (path) => path.endsWith(`-${id}.jsonl`) || (path.includes(`-${id}_`) && path.endsWith('.jsonl')),
+  )
+  return own.sort((a, b) => (endOf(a) < endOf(b) ? -1 : 1)).at(-1)
 }
 
 /** A rollout that exists, spelled as a walk of `root` would spell it: other programs resolve symlinks. */

@@ -1,9 +1,20 @@
 // Tool calls, and the commands and edits that come of them.
 import { string } from '../../../core/json.ts'
 import { LIMITS } from '../../../core/limits.ts'
+import { absolute } from '../../../core/paths.ts'
 import { storable } from '../../../core/storable.ts'
+import { questionsAnswered, questionsAsked } from './questions.ts'
 import type { Handler, Reading } from './reading.ts'
-import { changedFiles, commandText, describeCall, patchedFiles } from './tools.ts'
+import {
+  type Call,
+  changedFiles,
+  commandText,
+  describeCall,
+  folderEntered,
+  outputText,
+  patchedFiles,
+  scriptCommands,
+} from './tools.ts'
 
 const PATCH_APPLIED = 'Success. Updated the following files'
 const NOT_RUN = /^(aborted|.{0,40}rejected by user)/i
@@ -12,25 +23,40 @@ export const callStarted: Handler = (payload, reading, say) => {
   const id = string(payload.call_id)
   // A call that is written after its turn was interrupted must not start that turn again.
   if (!id || reading.ended) return
-  const { name, detail, asks, todos, command } = describeCall(payload)
+  const call = describeCall(payload)
+  const { name, detail, asks, todos } = call
   say({ type: 'toolStarted', id, name, detail, ...(asks && { asks }) })
   if (todos) say({ type: 'todos', todos })
-  if (reading.recordsEffects) return
+  if (name.startsWith('request_user_input')) questionsAsked(id, payload, reading)
+  if (reading.records !== 'all') noteIntent(id, call, reading)
+}
 
-  const files = patchedFiles((payload.name === 'apply_patch' ? string(payload.input) : command) ?? '')
-  if (!command && files.length === 0) return
-  const intent = { id, files, command: files.length > 0 ? undefined : storable(command ?? '', LIMITS.commandChars) }
-  reading.intents = [...(reading.intents ?? []).filter((each) => each.id !== id), intent].slice(-LIMITS.openTools)
+function noteIntent(id: string, { command, patch = command, script, workdir }: Call, reading: Reading): void {
+  const patched = patchedFiles(patch ?? '')
+  const folder = [workdir, command && folderEntered(command)].reduce(
+    (from, to) => (to ? absolute(from, to) : from),
+    reading.cwd,
+  )
+  const files = reading.records ? [] : patched.map((path) => absolute(folder, path))
+  // Code mode came with records of patches, and pagination with records of commands.
+  const scripted = script && !reading.isPaginated ? scriptCommands(script) : []
+  const commands = (command && patched.length === 0 ? [command] : scripted).map((each) =>
+    storable(each, LIMITS.commandChars),
+  )
+  if (commands.length + files.length === 0) return
+  const others = (reading.intents ?? []).filter((each) => each.id !== id)
+  reading.intents = [...others, { id, commands, files }].slice(-LIMITS.openTools)
 }
 
 export const callEnded: Handler = (payload, reading, say) => {
   const id = string(payload.call_id)
   if (!id) return
+  questionsAnswered(id, payload.output, reading, say)
   const intent = reading.intents?.find((each) => each.id === id)
   if (intent) {
     reading.intents = reading.intents?.filter((each) => each !== intent)
-    const output = string(payload.output) ?? ''
-    if (intent.command && !NOT_RUN.test(output)) say({ type: 'commandRun', command: intent.command })
+    const output = outputText(payload.output)
+    if (!NOT_RUN.test(output)) for (const command of intent.commands) say({ type: 'commandRun', command })
     if (output.includes(PATCH_APPLIED)) for (const path of intent.files) say({ type: 'fileWritten', path })
   }
   // In code mode a command does not bear its call's id, so a failure goes to the next result.
@@ -38,20 +64,28 @@ export const callEnded: Handler = (payload, reading, say) => {
   reading.toolFailed = false
 }
 
-export const commandEnded: Handler = ({ command, status }, reading, say) => {
-  noteEffect(reading, status !== 'failed' && status !== 'declined')
+export const commandEnded: Handler = ({ command, status, source }, reading, say) => {
+  // A line that the user ran with `!` is recorded also where the model's commands are not.
+  if (source !== 'user_shell') {
+    reading.records = 'all'
+    reading.intents = undefined
+  }
+  if (status === 'failed' || status === 'declined') reading.toolFailed = true
   const text = status !== 'declined' && commandText(command)
   if (text) say({ type: 'commandRun', command: text })
 }
 
 export const patchEnded: Handler = ({ changes, status, success }, reading, say) => {
   const isApplied = status === 'completed' || success === true
-  noteEffect(reading, isApplied)
+  reading.records ??= 'patches'
+  reading.intents = reading.intents?.filter(({ files }) => files.length === 0)
+  if (!isApplied) reading.toolFailed = true
   if (isApplied) for (const path of changedFiles(changes)) say({ type: 'fileWritten', path })
 }
 
-function noteEffect(reading: Reading, succeeded: boolean): void {
-  reading.recordsEffects = true
-  reading.intents = undefined
-  if (!succeeded) reading.toolFailed = true
+export const needsFolder = ({ records, isPaginated }: Reading): boolean => !records && !isPaginated
+
+/** A session can be resumed in another folder than its first. */
+export const folderNamed: Handler = ({ cwd }, reading) => {
+  if (needsFolder(reading)) reading.cwd = string(cwd)
 }

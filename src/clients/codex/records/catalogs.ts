@@ -4,7 +4,8 @@ import { type Json, number, parseObject, string, time } from '../../../core/json
 import { readDatabase, readUpTo } from '../../../system/client-database.ts'
 import type { Emit, LineFormat, SnapshotFormat } from '../../client.ts'
 import { isForModel } from '../../shared/records.ts'
-import { isHelper, typedText } from './header.ts'
+import { isHelper, isUnprompted } from './header.ts'
+import { readMessage, typedText, unpromptedStart } from './message.ts'
 
 const REQUIRED = ['id', 'cwd', 'created_at', 'updated_at']
 const OPTIONAL = ['git_branch', 'first_user_message', 'title', 'name', 'source', 'thread_source']
@@ -39,7 +40,10 @@ function readThread(row: Json, emit: Emit): void {
   const part: PartRef = { session, role: 'catalog' }
   const cwd = string(row.cwd)
   const branch = string(row.git_branch)
-  const firstPrompt = typedText(string(row.first_user_message ?? row.title) ?? '')
+  const text = string(row.first_user_message ?? row.title)
+  const first = text ? readMessage(text, isUnprompted(row.thread_source) ? 'other' : undefined) : { typed: '' }
+  const firstPrompt = 'typed' in first && first.typed
+  if ('sent' in first) for (const event of unpromptedStart(first)) emit(part, event)
   const facts = { ...(cwd && { cwd }), ...(branch && { branch }), ...(firstPrompt && { firstPrompt }) }
   emit(part, { type: 'context', ...facts, at: fromSeconds(row.created_at) })
   emit(part, { type: 'context', headless: row.source === 'exec', at: fromSeconds(row.updated_at) })
@@ -58,18 +62,22 @@ export const names: LineFormat<null> = {
   },
 }
 
-/** The built-in commands that take arguments. */
-const OWN_COMMANDS = new Set(
-  'btw fast goal ide keymap mcp model pets plan raw rename resume review sandbox-add-read-dir side usage'.split(' '),
-)
+/** The built-in commands whose arguments are not for the model. */
+const OWN_COMMANDS = new Set('fast ide keymap mcp model pets raw rename resume sandbox-add-read-dir usage'.split(' '))
+const GOAL_CONTROL = /^\/goal\s+(clear|edit|pause|resume)\s*$/i
+/** An answer is logged under its question, whether it was typed or picked. Only the rollout tells which. */
+const ANSWER = /^> .*\n\n/
 
 export const history: LineFormat<null> = {
   kind: 'lines',
   shared: true,
   start: () => null,
   read(record, _, emit) {
-    const [session, text] = [string(record.session_id), string(record.text)]
-    if (!session || !text || !isForModel(text, OWN_COMMANDS)) return
+    const [session, line] = [string(record.session_id), string(record.text)]
+    if (!session || !line || !isForModel(line, OWN_COMMANDS) || GOAL_CONTROL.test(line) || ANSWER.test(line)) return
+    // A rollout has only the words of `/plan WORDS`.
+    const text = typedText(line.replace(/^\/plan\s+/, ''))
+    if (!text) return
     emit({ session, role: 'history' }, { type: 'prompt', text, at: fromSeconds(record.ts) })
   },
 }

@@ -12,6 +12,8 @@ export interface Replay {
 /** The copy is written in one go, and nobody types a prompt this soon after it. */
 const BURST_GAP_MS = 1000
 
+const OPENS_TURN = new Set<unknown>(['task_started', 'entered_review_mode', 'thread_goal_updated'])
+
 export function isReplayed(replay: Replay, payload: Json, at: number): boolean {
   const turnAt = createdAt(payload.turn_id)
   const gap = at - replay.lastAt
@@ -20,6 +22,6 @@ export function isReplayed(replay: Replay, payload: Json, at: number): boolean {
     replay.proven = turnAt < replay.forkedAt
     return replay.proven
   }
-  if (payload.type === 'task_started') replay.proven = false
+  if (OPENS_TURN.has(payload.type)) replay.proven = false
   return replay.proven || gap < BURST_GAP_MS
 }

@@ -6,14 +6,21 @@ export function parentOf(header: Json): string | undefined {
   return string(header.parent_thread_id) ?? string(spawn.parent_thread_id)
 }
 
+const HELPER_THREAD = /^(subagent|guardian_.*|memory_consolidation|thread_(title|description)|ambient_suggestion.*)$/
+
 /** A subagent, or a thread that Codex runs for itself: a review, a compaction, its memory. */
 export function isHelper(source: unknown, threadSource: unknown): boolean {
-  return threadSource === 'subagent' || Object.keys(object(source)).some((key) => /^(subagent|internal)$/i.test(key))
+  if (HELPER_THREAD.test(string(threadSource) ?? '')) return true
+  return Object.keys(object(source)).some((key) => /^(subagent|internal)$/i.test(key))
 }
 
-/** Editors put the open files and the selection in front of what was typed. */
-export function typedText(message: string): string {
-  const marker = '## My request for Codex:'
-  const at = message.startsWith('# ') ? message.indexOf(marker) : -1
-  return at < 0 ? message : message.slice(at + marker.length).trim()
+/** It judges requests for approval, from a copy of its parent's conversation. */
+export function isGuardian({ source, thread_source }: Json): boolean {
+  const { subagent, internal } = object(source)
+  return [thread_source, internal, object(subagent).other].some((name) => string(name)?.startsWith('guardian'))
+}
+
+/** A schedule or another thread's agent began it. */
+export function isUnprompted(threadSource: unknown): boolean {
+  return threadSource === 'automation' || threadSource === 'agent_created_thread'
 }

@@ -1,7 +1,10 @@
 import type { Outcome, PartRef } from '../../../core/events.ts'
 import type { Json } from '../../../core/json.ts'
+import { LIMITS } from '../../../core/limits.ts'
+import { storable } from '../../../core/storable.ts'
 import type { Say } from '../../client.ts'
 import type { Replay } from './fork.ts'
+import type { Sender } from './message.ts'
 
 /** What is remembered of a rollout between one record and the next. */
 export interface Reading {
@@ -10,6 +13,7 @@ export interface Reading {
   /** Null for a thread that belongs to no session. */
   part: PartRef | null
   hasHeader?: boolean
+  isPaginated?: boolean
   replay?: Replay | undefined
   /** This version records where turns begin and end. */
   marksTurns?: boolean
@@ -20,10 +24,34 @@ export interface Reading {
   plan?: string | undefined
   /** A command or a patch has failed since the last tool result. */
   toolFailed?: boolean
-  /** This version records each command and patch as it ends. */
-  recordsEffects?: boolean
-  /** Until that is known: what each open call will have done if it succeeds, by its id. */
-  intents?: { id: string; command: string | undefined; files: string[] }[] | undefined
+  /** Which effects this version records as they end. Many have recorded patches but no commands. */
+  records?: 'patches' | 'all' | undefined
+  /** For the others: what each open call will have done if it succeeds, by its id. */
+  intents?: { id: string; commands: string[]; files: string[] }[] | undefined
+  /** Where the turn runs, until patches are known to be recorded, which have whole paths. */
+  cwd?: string | undefined
+  /** The session has a prompt or a title. */
+  hasBegun?: boolean
+  /** Who the turn's first message is from, until it has come. */
+  sender?: Sender | undefined
+  /** The turn before proposed a plan, or is in another file. */
+  hadPlan?: boolean
+  isReviewing?: boolean
+  /** A review's findings were this turn's reply. */
+  gaveFindings?: boolean | undefined
+  /** The mark of the goal's words, and whether no message has come since it was set. */
+  goal?: string
+  goalIsNew?: boolean | undefined
+  /** The calls that wait for answers, each with the ids of its questions for secrets. */
+  asked?: { id: string; secret: string[] }[] | undefined
+  /** The marks of the options that were offered last. */
+  options?: string[] | undefined
 }
 
 export type Handler = (payload: Json, reading: Reading, say: Say, turn: string | undefined) => void
+
+/** Enough of a text to know it again. */
+export function markOf(text: string): string {
+  const trimmed = text.trim()
+  return `${trimmed.length} ${storable(trimmed, LIMITS.detailChars)}`
+}

@@ -1,6 +1,7 @@
 // Reads long rollout lines from their two ends. A quote inside a JSON string is always escaped, so no text in a
 // message or an output can pass for the markers here, which all have bare quotes.
 import { type Json, parseObject } from '../../../core/json.ts'
+import { needsFolder } from './calls.ts'
 import { handlerFor } from './handlers.ts'
 import type { Reading } from './reading.ts'
 
@@ -23,19 +24,19 @@ export function skim(line: Buffer, reading: Reading): Json | null | undefined {
   const head = line.toString('utf8', 0, HEAD_BYTES)
   const [, timestamp, type, payloadType, itemType] = ENVELOPE.exec(head) ?? []
   if (!type || type === 'session_meta') return undefined
-  if (type !== 'event_msg' && type !== 'response_item') return null
+  if (!reading.part || (type === 'turn_context' && !needsFolder(reading))) return null
   const kind = payloadType === 'item_completed' ? itemType : payloadType
-  if (!kind) return undefined
-  if (!handlerFor(type, kind)) return null
+  const handler = handlerFor(type, kind)
+  if (!handler) return handler
 
   switch (kind) {
     case 'function_call_output':
     case 'custom_tool_call_output': {
-      const call_id = reading.intents?.length ? undefined : CALL_ID.exec(head)?.[1]
+      const call_id = reading.intents?.length || reading.asked?.length ? undefined : CALL_ID.exec(head)?.[1]
       return call_id ? { timestamp, type, payload: { type: kind, call_id } } : undefined
     }
     case 'custom_tool_call': {
-      const input = reading.recordsEffects && PATCH_START.exec(head)?.slice(1).join('\n')
+      const input = reading.records && PATCH_START.exec(head)?.slice(1).join('\n')
       const call_id = input && (CALL_ID.exec(head) ?? CALL_ID.exec(tailOf(line)))?.[1]
       return call_id ? { timestamp, type, payload: { type: kind, name: 'apply_patch', call_id, input } } : undefined
     }

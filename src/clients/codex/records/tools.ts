@@ -8,18 +8,24 @@ export interface Call {
   asks?: WaitReason
   todos?: Todo[]
   command?: string
+  patch?: string
+  script?: string
+  workdir?: string | undefined
 }
 
 const PATCH_FILE = /^\*\*\* (?:Add|Update|Delete) File: (.+)$/m
+const SHELL = /^(exec_command|shell|shell_command|local_shell|unified_exec|container\.exec)$/
 const SCRIPT_CHARS = 32 * 1024
 const LITERAL = String.raw`("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\x60[^\x60]*\x60)`
 const SCRIPT_COMMAND = new RegExp(String.raw`\bcmd["']?\s*:\s*${LITERAL}`)
+const SCRIPT_COMMANDS = new RegExp(SCRIPT_COMMAND, 'g')
 const SCRIPT_STEP = new RegExp(String.raw`\bstep["']?\s*:\s*${LITERAL}\s*,\s*["']?status["']?\s*:\s*${LITERAL}`, 'g')
 
 export function describeCall(payload: Json): Call {
   const name = string(payload.name) ?? 'shell'
   const input = string(payload.input)
-  if (input) return name === 'exec' ? fromScript(input.slice(0, SCRIPT_CHARS)) : { name, detail: firstFile(input) }
+  if (input && name === 'exec') return fromScript(input.slice(0, SCRIPT_CHARS))
+  if (input) return name === 'apply_patch' ? { name, detail: firstFile(input), patch: input } : { name, detail: '' }
 
   const args = object(parseObject(string(payload.arguments)) ?? payload.action)
   if (name === 'request_user_input') {
@@ -28,8 +34,10 @@ export function describeCall(payload: Json): Call {
   if (name === 'update_plan') {
     return { name, detail: '', todos: objects(args.plan).flatMap(({ step, status }) => todo(string(step), status)) }
   }
-  const command = /^(exec_command|shell|shell_command)$/.test(name) && commandText(args.cmd ?? args.command)
-  if (command) return { name, detail: command, command }
+  const patch = name === 'apply_patch' && string(args.input ?? args.patch)
+  if (patch) return { name, detail: firstFile(patch), patch }
+  const command = SHELL.test(name) && commandText(args.cmd ?? args.command ?? args.input)
+  if (command) return { name, detail: command, command, workdir: string(args.workdir ?? args.working_directory) }
   return { name, detail: string(args.task_name ?? args.path ?? args.query ?? args.url) ?? '' }
 }
 
@@ -42,8 +50,14 @@ function fromScript(script: string): Call {
     name === 'apply_patch'
       ? /\*\*\* (?:Add|Update|Delete) File: ([^\\\n]+)/.exec(script)?.[1]
       : unquote(SCRIPT_COMMAND.exec(script)?.[1])
-  if (todos.length === 0) return { name: name ?? 'exec', detail: detail ?? '' }
-  return { name: name ?? 'update_plan', detail: detail ?? '', todos }
+  if (todos.length === 0) return { name: name ?? 'exec', detail: detail ?? '', script }
+  return { name: name ?? 'update_plan', detail: detail ?? '', todos, script }
+}
+
+/** A script that patches may only quote such a call, in a file's text. */
+export function scriptCommands(script: string): string[] {
+  if (!script.includes('tools.exec_command(') || script.includes('*** Begin Patch')) return []
+  return [...script.matchAll(SCRIPT_COMMANDS)].flatMap(([, literal]) => unquote(literal) || [])
 }
 
 function unquote(literal: string | undefined): string | undefined {
@@ -64,6 +78,23 @@ export function commandText(command: unknown): string | undefined {
   const words = command.filter((word) => typeof word === 'string')
   const isWrapped = /^(-l?c|-Command)$/.test(words.at(-2) ?? '') && /(sh|shell)(\.exe)?$/.test(words[0] ?? '')
   return string(isWrapped ? words.at(-1) : words.join(' '))
+}
+
+/** For `cd FOLDER && apply_patch <<EOF`. */
+export function folderEntered(command: string): string | undefined {
+  const [, double, single, bare] = /^\s*cd +(?:"([^"\n]+)"|'([^'\n]+)'|([^\s;&]+)) *(?:&&|;|\n)/.exec(command) ?? []
+  return double ?? single ?? bare
+}
+
+/** A result is a text, a list of parts or, in the earliest rollouts, an object around the text. */
+export function outputText(output: unknown): string {
+  const whole = string(output) ?? string(object(output).content)
+  return (
+    whole ??
+    objects(output)
+      .flatMap(({ text }) => string(text) ?? [])
+      .join('\n')
+  )
 }
 
 /** The files that a patch's text leaves written: a moved one under its new name, and no deleted one. */

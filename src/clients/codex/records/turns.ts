@@ -1,37 +1,33 @@
-// The conversation: turns, prompts, replies and plans.
+// The conversation: turns, replies and plans.
 import type { Outcome } from '../../../core/events.ts'
-import { type Json, objects, string } from '../../../core/json.ts'
+import { type Json, object, objects, string } from '../../../core/json.ts'
 import { LIMITS } from '../../../core/limits.ts'
 import { storable } from '../../../core/storable.ts'
-import { typedText } from './header.ts'
+import { headingOf, type Sender } from './message.ts'
 import type { Handler } from './reading.ts'
 
 /** An item has its text in parts; the events that came before items have one `message`. */
-function textOf({ message, content }: Json): string {
+export function textOf({ message, content }: Json): string {
   const parts = objects(content).flatMap(({ text }) => string(text) ?? [])
   return string(message) ?? parts.join('\n')
 }
 
-export const turnStarted: Handler = (_, reading, say) => {
+/** Apps name their triggers freely, so most tell nothing. */
+function senderOf(trigger: unknown): Sender | undefined {
+  if (trigger === 'user' || trigger === 'composer') return 'person'
+  return /^(automation|app_tool)_/.test(string(trigger) ?? '') ? 'other' : undefined
+}
+
+export const turnStarted: Handler = (payload, reading, say) => {
   reading.marksTurns = true
-  reading.turnFailed = reading.toolFailed = false
-  reading.ended = reading.plan = reading.intents = undefined
+  reading.turnFailed = reading.toolFailed = reading.gaveFindings = false
+  reading.ended = reading.plan = reading.intents = reading.asked = undefined
+  reading.sender = senderOf(object(payload.turn_attribution).turn_trigger) ?? reading.sender
   say({ type: 'turnStarted' })
 }
 
-export const prompt: Handler = (payload, reading, say, turn) => {
-  // Early versions sent their own instructions as user messages of other kinds.
-  if ((payload.kind ?? 'plain') !== 'plain') return
-  const text = typedText(textOf(payload))
-  if (text && reading.part?.role === 'transcript') say({ type: 'prompt', text })
-  else if (!reading.marksTurns) say({ type: 'turnStarted' })
-
-  const { ended } = reading
-  if (turn && ended?.turn === turn) say({ type: 'turnEnded', outcome: ended.outcome })
-  else reading.ended = undefined
-}
-
 export const reply: Handler = (payload, reading, say) => {
+  if (reading.gaveFindings) return
   const text = textOf(payload)
   if (text) say({ type: 'reply', text, mayEndTurn: !reading.marksTurns })
 }
@@ -39,7 +35,7 @@ export const reply: Handler = (payload, reading, say) => {
 export const planProposed: Handler = (payload, reading, say) => {
   const text = string(payload.text)
   if (!text) return
-  reading.plan = storable(/[^#\s].*/.exec(text)?.[0] ?? '', LIMITS.detailChars)
+  reading.plan = storable(headingOf(text), LIMITS.detailChars)
   say({ type: 'reply', text })
 }
 
@@ -54,7 +50,28 @@ export const turnEnded: Handler = (payload, reading, say, turn) => {
   if (reading.plan !== undefined && outcome === 'completed') {
     say({ type: 'waiting', reason: 'plan', detail: reading.plan })
   }
-  reading.plan = undefined
+  reading.hadPlan = reading.plan !== undefined
+  reading.plan = reading.sender = undefined
+  reading.isReviewing = false
   reading.ended = { turn, outcome }
   say({ type: 'turnEnded', outcome })
+}
+
+/** Versions that mark turns all have the findings as a reply too, and so do some of the others. */
+export const reviewExited: Handler = ({ review_output }, reading, say) => {
+  reading.isReviewing = false
+  if (reading.marksTurns) return
+  const { overall_explanation, findings } = object(review_output)
+  const pieces = [overall_explanation, ...objects(findings).flatMap(({ title, body }) => [title, body])]
+  const text = pieces.flatMap((piece) => string(piece) ?? []).join('\n\n')
+  reading.gaveFindings = text !== ''
+  if (text) say({ type: 'reply', text, mayEndTurn: true })
+}
+
+/** The words before a rewind stay, but a plan that it took back is no longer asked about. */
+export const rolledBack: Handler = (_, __, say) => say({ type: 'answered' })
+
+export const named: Handler = ({ thread_name }, reading, say) => {
+  const title = reading.part?.role === 'transcript' && string(thread_name)
+  if (title) say({ type: 'renamed', title })
 }

@@ -1,0 +1,81 @@
+// Whose words a user's message holds. Rollouts, the prompt history, the database and hooks all spell it the same.
+import type { SessionEvent } from '../../../core/events.ts'
+import { objects, parseObject, string } from '../../../core/json.ts'
+import { tagged, unwrapped } from './wrappers.ts'
+
+/** What a button, a schedule or another agent sent. `title` is for a session that begins with it. */
+export interface Sent {
+  sent: string
+  title: string
+}
+
+/** `typed` is empty where there were only attachments. `answers` are to questions that did not stop the turn. */
+export type Message = { typed: string } | Sent | { answers: string[] }
+
+/** Who a field says that it is from. */
+export type Sender = 'person' | 'other'
+
+export const PLAN_APPROVED = 'Implement the plan.'
+const INIT = 'Generate a file named AGENTS.md that serves as a contributor guide for this repository.\n'
+const PLAN_SENT = /^(?:PLEASE IMPLEMENT THIS PLAN:|A previous agent produced the plan below to accomplish.*)\n/
+const FILE_SENT =
+  /^Read the (approved plan|Codex goal objective file) at .{1,4096} (?:and implement it|before continuing)\.$/
+const AUTOMATION = /^Automation: (.*)\nAutomation ID: .*\n(?:(?:Automation memory|Last run): .*\n)*/
+const ENVELOPE = /^<(heartbeat|codex_delegation|realtime_delegation|send_user_message_question_reply)>/
+
+export function readMessage(message: string, sender?: Sender): Message {
+  const text = unwrapped(message)
+  const known = enveloped(text, sender) ?? (sender === 'person' ? undefined : scheduled(text)) ?? ofButton(text)
+  if (known) return known
+  if (sender === 'other') return sent(text)
+  return { typed: text.startsWith(INIT) ? '/init' : text }
+}
+
+/** For a source that only repeats what rollouts have. Empty for what was not typed. */
+export function typedText(message: string): string {
+  const read = readMessage(message)
+  return 'typed' in read ? read.typed : ''
+}
+
+/** A session that nobody's words began is listed all the same. */
+export function unpromptedStart({ title }: Sent): SessionEvent[] {
+  return [
+    { type: 'context', unprompted: true },
+    { type: 'renamed', title },
+  ]
+}
+
+const sent = (text: string): Sent => ({ sent: text, title: text })
+
+function enveloped(text: string, sender: Sender | undefined): Message | undefined {
+  const tag = ENVELOPE.exec(text)?.[1]
+  if (!tag || !text.trimEnd().endsWith(`</${tag}>`)) return undefined
+  const body = tagged(tag, text) ?? ''
+  if (tag === 'heartbeat') return sender === 'person' ? undefined : sent(tagged('instructions', body) ?? body)
+  if (tag !== 'send_user_message_question_reply') return sent(unescaped(tagged('input', body) ?? body))
+  const replies = objects([parseObject(`{"replies":${body}}`)?.replies].flat())
+  return { answers: replies.length > 0 ? replies.flatMap(({ answer }) => string(answer) ?? []) : [body] }
+}
+
+function unescaped(text: string): string {
+  return text.replaceAll('&lt;', '<').replaceAll('&gt;', '>').replaceAll('&amp;', '&')
+}
+
+function scheduled(text: string): Sent | undefined {
+  const [head, title = ''] = AUTOMATION.exec(text) ?? []
+  return head ? { sent: text.slice(head.length).trim(), title } : undefined
+}
+
+/** These go out as the user's turn, so no field tells them apart. */
+function ofButton(text: string): Sent | undefined {
+  if (text === PLAN_APPROVED) return sent(text)
+  const file = FILE_SENT.exec(text)?.[1]
+  if (file) return { sent: text, title: file === 'approved plan' ? 'Implement the approved plan' : 'Work on a goal' }
+  const lead = PLAN_SENT.exec(text)?.[0]
+  const plan = lead && text.slice(lead.length).trim()
+  return plan ? { sent: plan, title: headingOf(plan) } : undefined
+}
+
+export function headingOf(plan: string): string {
+  return /[^#\s].*/.exec(plan)?.[0] ?? ''
+}
