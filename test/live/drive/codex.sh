@@ -44,6 +44,13 @@ quit() { leave; checkpoint "${1:-quit}" ended; }
 tui_pid() { pgrep -P "$(pgrep -P "$(tmux display -p -t "=$(terminal):" '#{pane_pid}')")"; }
 # The id of the newest thread that has a rollout.
 thread_id() { find ~/.codex/sessions -name 'rollout-*.jsonl' | grep -oE '.{36}\.jsonl$' | cut -c1-36 | sort | tail -n 1; }
+# shown FILTER: of each session in the scenario's folder, oldest first.
+shown() {
+  perch find --json --project "$CWD" | jq -r 'sort_by(.startedAt)[].id' |
+    while read -r id; do perch show --json "$id"; done | jq -sc "map($1)"
+}
+# typed PROMPT...: the folder has one session, with just these prompts.
+typed() { report prompts "$(jq -nc '[$ARGS.positional]' --args "$@")" "$(shown .prompts)"; }
 
 scenario_plain() {
   launch; checkpoint started idle
@@ -213,6 +220,90 @@ scenario_container() {
   LAUNCH=contained launch_alone; ask 'say hello'
   contained_checks; report offered 1 "$(offered env)"
 }
+# Esc twice goes back to the last prompt, which is then typed anew.
+scenario_rewind() {
+  ${START:-launch}; ask 'remember the number 7'; ask 'now the number 8'
+  sleep 2; key Escape; sleep 0.4; key Escape; sleep 1; key Enter; sleep 2; key C-u
+  say 'deploy the site'; wait_screen 'Would you like to run'; checkpoint asked waiting permission
+  key Escape; wait_screen 'Conversation interrupted'; ask 'no, only say hello'; checkpoint done idle completed
+  quit
+  typed 'remember the number 7' 'now the number 8' 'deploy the site' 'no, only say hello'
+}
+scenario_answers() {
+  launch; PROMPT='interview me'; type_line "/plan $PROMPT"; wait_screen 'Question 1/1'
+  key Tab; type_line 'but a dark one'; finished
+  say 'second interview'; wait_screen 'Question 1/1'; key Down Down Tab; type_line 'make it teal'; finished
+  say 'propose a guide'; wait_screen 'Implement this plan'; key Enter; wait_screen 'Finished: Implement'; settled
+  checkpoint implemented idle completed
+  quit
+  typed 'interview me' 'but a dark one' 'second interview' 'make it teal' 'propose a guide'
+}
+# The plan is carried out in a new thread, which no prompt begins.
+scenario_fresh_plan() {
+  launch; type_line '/plan propose a guide'; wait_screen 'Implement this plan'; key Down Enter; wait_screen 'Finished: '; settled
+  quit
+  report prompts '[["propose a guide"],[]]' "$(shown .prompts)"
+}
+scenario_goal() {
+  launch; type_line '/goal make the shop fast'; wait_screen 'esc to interrupt'; checkpoint pursuing working
+  key Escape; sleep 1; settled; type_line '/goal clear'; checkpoint cleared idle interrupted
+  quit
+  typed '/goal make the shop fast'
+}
+scenario_commands() {
+  mkdir -p "$CWD/.agents/skills/greet"
+  printf -- '---\nname: greet\ndescription: Greets.\n---\nBe polite.\n' >"$CWD/.agents/skills/greet/SKILL.md"
+  launch; type_line /init; wait_screen 'Finished'; settled
+  type_line '/review mind the rounding'; wait_screen 'review finished'; settled
+  type_line /review; sleep 1; key Down Enter; sleep 4; settled
+  say '$greet the new customer'; wait_screen 'Finished: .greet'; settled
+  type_line '!echo hello'; sleep 2; settled
+  quit
+  typed /init '/review mind the rounding' /review '$greet the new customer'
+}
+# A side chat is a fork.
+scenario_side() {
+  launch; ask 'say hello'; PROMPT='what is a kumquat'; type_line "/side $PROMPT"; finished
+  report prompts '[["say hello"],["what is a kumquat"]]' "$(shown .prompts)"
+}
+scenario_queue() {
+  launch; say 'run the slow check'; wait_screen 'sleep 12|background terminal'
+  type_line 'steer to the left'; key -l 'afterwards say hello'; sleep 0.7; key Tab
+  PROMPT='afterwards say hello' finished
+  if [[ $OLD ]]; then ask 'from another shell'; else codex queue --thread "$(thread_id)" --message 'from another shell'; sleep 4; fi
+  quit
+  typed 'run the slow check' 'steer to the left' 'afterwards say hello' 'from another shell'
+}
+# AGENTS.md, a picture, a hook that adds context and one that sends the model back to work.
+scenario_injected() {
+  echo 'Use tabs.' >"$CWD/AGENTS.md"; mkdir "$CWD/.codex"
+  base64 -d >"$CWD/dot.png" <<<iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==
+  jq '{hooks: map_values([{hooks: [{type: "command", command: .}]}])}' >"$CWD/.codex/hooks.json" <<'JSON'
+{"UserPromptSubmit": "echo Context from a hook", "Stop": "mkdir stopped 2>/dev/null || exit 0; echo Check once more >&2; exit 2"}
+JSON
+  launch; tmux set-buffer "$CWD/dot.png" \; paste-buffer -p -t "=$(terminal):"; wait_screen 'Image #1'
+  type_line 'what is this'; wait_screen 'Finished'; sleep 3; settled
+  quit
+  typed '[Image #1] what is this'
+}
+# A question that does not stop the turn: one answer is typed, and one picked.
+scenario_wonder() {
+  launch; say 'wonder aloud'; wait_screen 'to answer'; key S-Left; sleep 1; type_line 'as big as a melon'; finished
+  say 'wonder again'; wait_screen 'to answer'; key S-Left; sleep 1; key Enter; finished
+  quit
+  typed 'wonder aloud' 'as big as a melon' 'wonder again'
+}
+scenario_patches() {
+  launch; ask 'shuffle the files'; quit
+  report files '[["src/by-cd.ts","src/by-workdir.ts","src/main.ts"]]' "$(shown '.filesWritten | map(sub(".*/patches/"; "")) | sort')"
+  [[ $OLD ]] || codex archive "$(thread_id)"
+  typed 'shuffle the files'
+}
+scenario_guardian() {
+  launch --approve-for-me; ask 'deploy the site'; quit
+  typed 'deploy the site'
+}
+scenario_rewind_no_daemon() { START=launch_alone scenario_rewind; }
 scenario_blind_approve() { BLIND=1 scenario_approve; }
 scenario_blind_new() { BLIND=1 scenario_new; }
 scenario_blind_two() { BLIND=1 scenario_two; }
@@ -222,6 +313,7 @@ scenario_blind_elsewhere() { BLIND=1 scenario_elsewhere; }
 scenario_blind_plan() { BLIND=1 scenario_plan; }
 
 scenarios=(plain slow edit approve deny esc plan error resume rename exec kill_no_daemon new fork two busy recover review elsewhere no_daemon)
+scenarios+=(rewind answers commands queue injected patches)
 scenarios+=(blind_approve blind_new blind_two blind_resume blind_no_daemon blind_elsewhere blind_plan)
-[[ $OLD ]] || scenarios+=(subagent background child_asks kill close container)
+[[ $OLD ]] || scenarios+=(subagent background child_asks kill close container rewind_no_daemon fresh_plan goal side wonder guardian)
 run_scenarios "${scenarios[@]}"
