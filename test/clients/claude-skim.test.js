@@ -27,7 +27,41 @@ const content = fc.oneof(
   text,
   fc.array(fc.record({ type: fc.constant('text'), text }, { noNullPrototype: true }), { maxLength: 2 }),
 )
-const anyRow = fc.oneof(
+const REFUSED = "The user doesn't want to proceed with this tool use. To tell you how to proceed, the user said:\n"
+const questions = (label) => [{ question: 'Q', options: [{ label }] }]
+const rowWithWords = fc.oneof(
+  fc.tuple(id, text).map(([each, words]) => result(each, REFUSED + words, { is_error: true })),
+  fc.tuple(id, text, text).map(([each, output, words]) =>
+    user([
+      { tool_use_id: each, type: 'tool_result', content: output },
+      { type: 'text', text: words },
+    ]),
+  ),
+  fc.tuple(id, text).map(([each, label]) => call(each, 'AskUserQuestion', { questions: questions(label) })),
+  fc
+    .tuple(id, text, text, text)
+    .map(([each, label, Q, notes]) =>
+      result(each, Q, {}, { questions: questions(label), answers: { Q }, annotations: { Q: { notes } } }),
+    ),
+  fc.tuple(id, text, text, fc.boolean()).map(([each, stdout, filePath, isListed]) => {
+    const files = [{ filePath, hunks: [{ lines: [stdout] }] }]
+    return result(each, stdout, {}, { stdout, bashEditDiff: { files, ...(isListed && { changedFiles: [filePath] }) } })
+  }),
+  text.map((planContent) => user(`Implement the following plan:\n\n${planContent}`, { planContent })),
+  fc
+    .tuple(fc.constantFrom('enqueue', 'remove', 'dequeue'), text)
+    .map(([operation, each]) => ({ type: 'queue-operation', operation, content: each })),
+  text.map((each) => reply(each, null, { version: '2.1.40' })),
+  text.map((each) => ({ ...result('a', each), version: '2.1.41' })),
+  text.map((each) => ({ type: 'continued-in', continuedInSessionId: each })),
+)
+const unknownRow = fc.oneof(
+  text.map((each) => row('hologram', { toolUseResult: each }, { message: { content: [{ content: each }] } })),
+  text.map((each) => row('system', { subtype: 'hologram', content: each })),
+  text.map((data) => assistant({ type: 'hologram', data }, null)),
+)
+const knownRow = fc.oneof(
+  { arbitrary: rowWithWords, weight: 8 },
   fc
     .tuple(id, content, fc.constantFrom({}, { is_error: true }, { is_error: false }), text)
     .map(([call, output, block, more]) =>
@@ -56,6 +90,7 @@ const anyRow = fc.oneof(
     return { parentUuid, attachment: { type, prompt }, ...rest }
   }),
 )
+const anyRow = fc.oneof({ arbitrary: knownRow, weight: 8 }, unknownRow)
 
 const isPlain = (value) => value?.constructor === Object
 const reordered = (order) => (_, value) => (isPlain(value) ? Object.fromEntries(order(Object.entries(value))) : value)
@@ -93,7 +128,15 @@ describe('skimming a line gives the events that parsing it does', () => {
       const lines = rows.map(spell)
       expect(skimmed(lines)).toEqual(parsed(lines))
     }
-    fc.assert(fc.property(fc.array(anyRow, { maxLength: 6 }), spelling, sameEvents), RUNS)
+    fc.assert(fc.property(fc.array(anyRow, { maxLength: 8 }), spelling, sameEvents), RUNS)
+  })
+
+  test('for the result of a question', () => {
+    const sameEvents = (answer) => {
+      const lines = [call('a', 'AskUserQuestion', { questions: questions('A') }), answer].map(asWritten)
+      expect(skimmed(lines)).toEqual(parsed(lines))
+    }
+    fc.assert(fc.property(rowWithWords, sameEvents), { ...RUNS, numRuns: 200 })
   })
 
   test('when a row is cut short and the next is glued on', () => {

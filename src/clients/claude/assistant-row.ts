@@ -3,6 +3,7 @@ import type { Say } from '../client.ts'
 import { blocksOf } from '../shared/records.ts'
 import type { Reader } from './reader.ts'
 import { startCall } from './tools.ts'
+import { nameByReply } from './unprompted.ts'
 
 /** What the client writes on a resume, to close a turn that had no reply. */
 const PLACEHOLDER = 'No response requested.'
@@ -17,15 +18,11 @@ export function readAssistant(row: Json, reader: Reader, say: Say): void {
   const isMadeUp = model === '<synthetic>'
   // The part of a reply that had arrived when the user stopped it. A marker follows.
   const isCutShort = isMadeUp || row.isAbortedMidStream === true
-  // Such as the answer to a notification, right after `/clear`.
-  if (!reader.begun && !isMadeUp && row.isSidechain !== true) {
-    reader.begun = true
-    say({ type: 'context', unprompted: true })
-  }
 
   for (const block of blocksOf(content)) {
     if (block.type === 'tool_use') startCall(block, reader, say)
     const text = block.type === 'text' && string(block.text)
+    if (text && reader.opening === 'wordless' && !isMadeUp && text.trim()) nameByReply(text, reader, say)
     if (text && !(isMadeUp && text === PLACEHOLDER)) say({ type: 'reply', text, mayEndTurn: !stop && !isCutShort })
   }
   if (isCutShort) return

@@ -53,12 +53,13 @@ export function readApproval(block: Json, say: Say): void {
 export function readAnswers(result: Json, row: Json, offered: string[], say: Say): void {
   const outcome = object(row.toolUseResult)
   const options = [...offered, ...optionsOf(outcome)]
-  const annotations = object(outcome.annotations)
-  for (const [question, answer] of Object.entries(object(outcome.answers))) {
-    if (object(annotations[question]).unanswered) continue
-    for (const each of [answer].flat()) readAnswer(string(each), options, say)
+  const [answers, annotations] = [object(outcome.answers), object(outcome.annotations)]
+  for (const question of Object.keys({ ...answers, ...annotations })) {
+    const { notes, unanswered } = object(annotations[question])
+    for (const each of unanswered ? [] : [answers[question]].flat()) readAnswer(string(each), options, say)
+    // Some versions repeat a typed answer as its notes.
+    if (string(notes)?.trim() !== string(answers[question])?.trim()) sayTyped(string(notes), say)
   }
-  for (const annotation of Object.values(annotations)) sayTyped(string(object(annotation).notes), say)
   sayTyped(string(outcome.response), say)
 
   // Conductor's tool answers with a numbered list.

@@ -3,7 +3,8 @@ import { type Json, object, string, time } from '../../core/json.ts'
 import type { LineFormat } from '../client.ts'
 import { hasWordsForModel, isAside } from './commands.ts'
 
-const PASTE = /\[(?:Pasted text|\.\.\.Truncated text) #(\d+)(?: \+\d+ lines)?\.*\]/g
+/** Only between spaces: a transcript may put a paste on lines of its own, and the two would then be spelled apart. */
+const PASTE = /(?<!\S)\[(?:Pasted text|\.\.\.Truncated text) #(\d+)(?: \+\d+ lines)?\.*\](?!\S)/g
 
 export const history: LineFormat<{ session?: string }> = {
   kind: 'lines',

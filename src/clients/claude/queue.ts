@@ -24,11 +24,15 @@ export function readQueue({ operation, content }: Json, queue: Queue, say: Say):
     // They go back to the input box, and may be sent again.
     queue.waiting = []
   } else if (operation === 'remove') {
-    const text = queue.waiting.shift()
-    if (!text) return
-    say({ type: 'prompt', text })
-    keep(queue.told, text.slice(0, TOLD_CHARS))
+    tellNext(queue, say)
   }
+}
+
+export function tellNext(queue: Queue, say: Say): void {
+  const text = queue.waiting.shift()
+  if (!text) return
+  say({ type: 'prompt', text })
+  keep(queue.told, text.slice(0, TOLD_CHARS))
 }
 
 /** Takes the text of a row out of the queue. True when it has been emitted already. */

@@ -34,8 +34,8 @@ export interface Reader {
   repository?: string
   title?: string
   customTitle?: string
-  /** The session has a prompt, or is known to do without. */
-  begun?: boolean
+  /** How the session began: with a prompt or a task that names it, or with neither, and then with a reply. */
+  opening?: 'named' | 'wordless' | 'replied'
   /** What the next `user` row is: the prompt of a schedule, or the output of a command that may start a turn. */
   expects?: 'schedule' | 'output' | undefined
   /** The effects of calls that have no result yet, by id. */

@@ -1,6 +1,8 @@
 import { join } from 'node:path'
+import type { Environment } from '../../system/environment.ts'
 import { filesBelow, type Lister, lister, readText, statOf } from '../../system/files.ts'
 import type { Source } from '../client.ts'
+import { appFolders } from './other-folders.ts'
 
 export const SESSION_ID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i
 /** A longer folder name is cut here, and a hash is added. */
@@ -8,7 +10,13 @@ const FOLDER_NAME_CHARS = 200
 /** More than a transcript holds before its first turn. */
 const BOOKKEEPING_BYTES = 16 * 1024
 
-export function allSources(root: string, list: Lister): Source[] {
+export function allSources(root: string, list: Lister, env: Environment): Source[] {
+  const sources = [root, ...appFolders(root, list, env)].flatMap((folder) => transcriptsIn(folder, list))
+  sources.push({ path: join(root, 'history.jsonl'), format: 'history' })
+  return sources
+}
+
+function transcriptsIn(root: string, list: Lister): Source[] {
   const sources: Source[] = []
   for (const project of list(join(root, 'projects'))) {
     for (const { name, path, isFolder } of project.isFolder ? list(project.path) : []) {
@@ -16,7 +24,6 @@ export function allSources(root: string, list: Lister): Source[] {
       else if (name.endsWith('.jsonl')) sources.push({ path, format: 'transcript' })
     }
   }
-  sources.push({ path: join(root, 'history.jsonl'), format: 'history' })
   return sources
 }
 

@@ -11,7 +11,7 @@ import { unknownIn } from './row-types.ts'
 import { skim } from './skim.ts'
 import { SESSION_ID } from './sources.ts'
 import { readResults } from './tools.ts'
-import { readLocalCommand, readQueuedCommand, readUser } from './user-row.ts'
+import { readBlockedPrompt, readLocalCommand, readQueuedCommand, readUser } from './user-row.ts'
 
 const AGENT_FILE = /(?:([^/\\]+)[/\\]subagents[/\\](?:[^/\\]+[/\\]){0,2})?agent-([^/\\]+)\.jsonl$/
 const HOUSEKEEPING_AGENT = /^a(?:compact|prompt_suggestion)-/
@@ -104,6 +104,7 @@ function readContext(row: Json, reader: Reader, say: Say): void {
 function readSystem(row: Json, reader: Reader, say: Say): void {
   if (endsTurn(row)) say({ type: 'turnEnded', outcome: 'completed' })
   else if (row.subtype === 'local_command') readLocalCommand(string(row.content) ?? '', say)
+  else if (row.subtype === 'informational') readBlockedPrompt(string(row.content) ?? '', say)
   else if (row.subtype === 'scheduled_task_fire') reader.expects = 'schedule'
 }
 

@@ -4,14 +4,17 @@ import { type Json, object, objects, string } from '../../core/json.ts'
 import type { Say } from '../client.ts'
 import { asTyped, givesTask, hasWordsForModel, tookTask } from './commands.ts'
 import { sayTyped } from './dialogs.ts'
-import { settle } from './queue.ts'
+import { settle, tellNext } from './queue.ts'
 import type { Reader } from './reader.ts'
+import { nameByPrompt, startUnprompted } from './unprompted.ts'
 import { type Message, messageIn, withoutContext, withoutPasteTags } from './wrappers.ts'
 
 const INTERRUPTION = /^\[Request interrupted by user[^\]]*\]$/
 const CLIENT_NOTE =
   /^(?:<(?:local-command-\w+|system-reminder)>|Caveat: The messages below|Unknown (?:skill|slash command): \S+$|Operation stopped by hook|This session is being continued from a previous conversation)/
 const STOP_HOOK = 'Stop hook feedback:'
+const BLOCKED = 'UserPromptSubmit operation blocked by hook'
+const BLOCKED_PROMPT = '\n\nOriginal prompt: '
 const SHELL_INPUT = /^<bash-input>(.*)<\/bash-input>$/s
 const SHELL_OUTPUT = /^<bash-std(?:out|err)>/
 const MEMORY_INPUT = /^<user-memory-input>(.*)<\/user-memory-input>$/s
@@ -20,7 +23,11 @@ const PLAN_FEEDBACK = '\n\nUser feedback on this plan: '
 const WORDLESS_ORIGINS = new Set(['task-notification', 'auto-continuation'])
 
 export function readUser(row: Json, reader: Reader, isSubagent: boolean, say: Say): void {
-  if (row.isCompactSummary === true) return
+  if (row.isCompactSummary === true) {
+    // A prompt that set off a compaction is summed up before it gets its row.
+    if (reader.queue?.dequeued) tellNext(reader.queue, say)
+    return
+  }
   const { expects } = reader
   reader.expects = undefined
   const origin = string(object(row.origin).kind)
@@ -28,19 +35,24 @@ export function readUser(row: Json, reader: Reader, isSubagent: boolean, say: Sa
   const isVerbatim = row.promptSource === 'typed' || (origin === 'human' && (row.entrypoint ?? 'cli') === 'cli')
   const text = textOf(content, isVerbatim)
   const message = isVerbatim ? undefined : messageIn(text)
+  const isScheduled = expects === 'schedule' && !origin && (row.isMeta === true || text.startsWith('<command-message>'))
 
   if (string(row.planContent)) readApprovedPlan(row, text, reader, say)
-  else if (isSentByOther(row, origin, message) || (expects === 'schedule' && !origin && !isVerbatim)) {
+  else if (isScheduled || isSentByOther(row, origin, message)) {
     const words = message?.words ?? (WORDLESS_ORIGINS.has(origin ?? '') ? '' : asTyped(text))
     settle(reader.queue, words)
     startUnprompted(words, message?.schedule, reader, say)
   } else if (row.isMeta === true) {
+    if (reader.queue?.dequeued) settle(reader.queue, text)
     if (text.startsWith(STOP_HOOK)) say({ type: 'turnStarted' })
   } else if (text) {
     const isTyped =
       isVerbatim || origin === 'human' || row.thinkingMetadata !== undefined || row.permissionMode !== undefined
     if (!isTyped && readClientText(text, row, reader, expects === 'output', say)) return
     startPrompted(isSubagent ? text : asTyped(text), reader, say)
+  } else if (row.permissionMode !== undefined) {
+    // An app has sent only what it adds, such as a list of attached files.
+    startUnprompted('', undefined, reader, say)
   }
 }
 
@@ -53,24 +65,10 @@ function isSentByOther(row: Json, origin: string | undefined, message: Message |
 }
 
 function startPrompted(text: string, reader: Reader, say: Say): void {
-  reader.begun = true
+  nameByPrompt(text, reader, say)
   // Unlike a queued prompt, this one leaves behind any call that a killed process never finished.
   say({ type: 'turnStarted' })
   if (!settle(reader.queue, text)) say({ type: 'prompt', text })
-}
-
-function startUnprompted(words: string, name: string | undefined, reader: Reader, say: Say): void {
-  say({ type: 'turnStarted' })
-  if (!words) return
-  say({ type: 'note', text: words })
-  if (reader.begun) return
-  reader.begun = true
-  say({ type: 'context', unprompted: true })
-  if (!reader.title) say({ type: 'renamed', title: name ?? headingOf(words) })
-}
-
-function headingOf(text: string): string {
-  return (text.trimStart().split('\n', 1)[0] ?? '').replace(/^#+ /, '')
 }
 
 /** Approving a plan with a cleared context begins a session, with the model's plan for a prompt. */
@@ -99,12 +97,19 @@ export function readLocalCommand(text: string, say: Say): void {
   if (line !== text && hasWordsForModel(line)) sayTyped(line, say)
 }
 
+/** A prompt that a hook blocks is recorded only in the notice of that. */
+export function readBlockedPrompt(notice: string, say: Say): void {
+  const at = notice.startsWith(BLOCKED) ? notice.indexOf(BLOCKED_PROMPT) : -1
+  const text = at < 0 ? '' : withoutContext(notice.slice(at + BLOCKED_PROMPT.length))
+  if (!messageIn(text)) sayTyped(text, say)
+}
+
 /** False when the text is not the client's own. */
 function readClientText(text: string, row: Json, reader: Reader, followsTask: boolean, say: Say): boolean {
   const command = SHELL_INPUT.exec(text)?.[1]
   if (command !== undefined) {
     settle(reader.queue, command)
-    say({ type: 'turnStarted' })
+    startUnprompted('', undefined, reader, say)
     say({ type: 'commandRun', command })
   } else if (SHELL_OUTPUT.test(text) || (followsTask && text.startsWith('<local-command-'))) {
     // Only versions that mark the row as a turn's origin have the model answer a shell's output.
