@@ -40,6 +40,15 @@ quit() { type_line /exit; gone; checkpoint "${1:-exited}" ended; }
 # settled REGEX: the screen shows REGEX and the spinner has gone.
 settled() { wait_screen "$1"; for _ in $(seq 150); do screen | grep -q 'esc to interrupt' || return 0; sleep 0.2; done; }
 dialog() { wait_screen "$1"; sleep 0.5; }
+# prompts STEP TEXT...: the prompts of the session that was last typed into, or of $SESSION.
+# An old version can take the first Enter for a new line.
+prompts() {
+  sleep 1
+  report "$1" "$(jq -nc '$ARGS.positional' --args "${@:2}")" \
+    "$(perch show "${SESSION:-$(typed_session)}" --json | jq -c '.prompts | map(rtrimstr("\n"))')"
+}
+# listed STEP COUNT: how many sessions the scenario's folder has.
+listed() { report "$1" "$2" "$(perch find --project "$CWD" --json | jq length)"; }
 
 if [[ -n $OLD_VERSION ]]; then
   ln -sf "$CLIENTS/claude-$OLD_VERSION/node_modules/.bin/claude" ~/bin/claude
@@ -49,6 +58,7 @@ else
   merge ~/.claude/settings.json '.permissions.disableAutoMode = "disable"'
   source "$LAB/drive/claude/turns.sh"
   source "$LAB/drive/claude/sessions.sh"
+  source "$LAB/drive/claude/words.sh"
 fi
 # shellcheck disable=SC2046
 run_scenarios $(compgen -A function scenario_ | sed 's/^scenario_//')

@@ -80,6 +80,17 @@ scenario_queued() {
   start claude
   ask 'Run the test suite'; wait_screen 'slow-test'; sleep 2; ask 'Then say hello'; checkpoint queued working
   release; settled 'All tests pass|Happy to help'; checkpoint done idle completed
+  prompts typed 'Run the test suite' 'Then say hello'
+  quit
+}
+
+scenario_words_in_dialogs() { # with a refusal, and as an answer
+  start claude
+  ask 'Add a licence to the project'; dialog 'want to create'
+  key Down; key Down; [[ $OLD_VERSION == 2.0.* ]] || key Tab; type_line 'use the kumquat wording'; settled 'no licence'
+  ask 'Help me pick a database'; dialog 'Which database'
+  key Down; key Down; type_line 'the quince store'; settled 'Going with your choice'
+  prompts typed 'Add a licence to the project' 'use the kumquat wording' 'Help me pick a database' 'the quince store'
   quit
 }
 

@@ -127,7 +127,7 @@ scenario_agents_view() { # the left arrow hands the session to a background job,
   ask 'Say hello'; settled 'Happy to help'; local id; id=$(typed_session)
   key Left; sleep 8; checkpoint listed idle completed
   key Enter; ready; ask 'Help me pick a database'; dialog 'Which database'; checkpoint asked waiting question
-  SESSION=$id checkpoint handed-over ended
+  SESSION=$id checkpoint handed-over ended; listed once 1
   key Enter; settled 'Going with your choice'; checkpoint answered idle completed
   term_stop; sleep 3; checkpoint terminal-closed ended
   claude stop "$(typed_session | cut -c1-8)" >/dev/null
