@@ -8,6 +8,12 @@ export const COUNTS_FOR = `(parts.session = ?1 OR parts.session IN (SELECT key F
 /** In SQL: the session that the row's `session` counts for. */
 export const COUNTED_SESSION = 'coalesce((SELECT successor FROM sessions WHERE key = session), session)'
 
+export function successors(store: Store): Map<number, number> {
+  return new Map(
+    store.list('SELECT json_group_array(json_array(key, successor)) FROM sessions WHERE successor NOT NULL'),
+  )
+}
+
 export function predecessorsOf(store: Store, session: number): { key: number; id: string }[] {
   return store.all('SELECT key, id FROM sessions WHERE successor = ?', session)
 }
@@ -25,9 +31,6 @@ export function linkSuccessors(store: Store, changed: Set<number>): Set<number> 
     const successor = endOfChain(nextOf, key)
     if (successor === earlier && !changed.has(key) && !(successor && changed.has(successor))) continue
     store.run('UPDATE sessions SET successor = ? WHERE key = ?', successor, key)
-    const sql = `UPDATE chunks SET session = ? WHERE part IN
-      (SELECT key FROM parts WHERE session = ? AND role IN ('transcript', 'subagent'))`
-    store.run(sql, successor ?? key, key)
     for (const session of [key, earlier, successor]) if (session !== null) outdated.add(session)
   }
   return outdated

@@ -3,6 +3,7 @@ import { remembering } from '../core/remembering.ts'
 import { type Postings, SLOTS } from '../core/search/postings.ts'
 import type { WordIndex } from '../core/search/rank.ts'
 import type { Store } from './store.ts'
+import { successors } from './successors.ts'
 
 type Table = 'text_words' | 'heading_words'
 
@@ -62,11 +63,12 @@ function lookUpIn(store: Store, table: Table, vocabulary: string): WordIndex['in
 
 /** It remembers its answers, so it is good only until the store changes. */
 export function wordIndex(store: Store): WordIndex {
+  const successorOf = successors(store)
   return {
     sessionCount: store.value<number>('SELECT max(key) FROM sessions') ?? 0,
     inHeadings: lookUpIn(store, 'heading_words', 'heading_vocabulary'),
     inText: lookUpIn(store, 'text_words', 'text_vocabulary'),
-    sessionsOfChunks: (postings) => sessionsOfChunks(store, postings),
+    sessionsOfChunks: (postings) => sessionsOfChunks(store, postings, successorOf),
     beginsAWord: (start) =>
       ['text_vocabulary', 'heading_vocabulary'].some((vocabulary) => hasWordFrom(store, vocabulary, start, start)),
     known: remembering((words: string[]) => store.list<string>(KNOWN, JSON.stringify(words)), REMEMBERED_WORDS),
@@ -74,7 +76,7 @@ export function wordIndex(store: Store): WordIndex {
 }
 
 /** `postings` are in rising order. */
-function sessionsOfChunks(store: Store, postings: number[]): number[] {
+function sessionsOfChunks(store: Store, postings: number[], successorOf: Map<number, number>): number[] {
   const size = Math.floor((postings.at(-1) ?? 0) / SLOTS) + 1
   if (size > store.chunkSessions.length) {
     const larger = new Int32Array(size * 2)
@@ -88,5 +90,6 @@ function sessionsOfChunks(store: Store, postings: number[]): number[] {
   store.list<number>(sql, JSON.stringify(unknown)).forEach((session, at) => {
     known[unknown[at] ?? 0] = session
   })
-  return chunks.map((chunk) => known[chunk] ?? 0)
+  const sessions = chunks.map((chunk) => known[chunk] ?? 0)
+  return successorOf.size > 0 ? sessions.map((session) => successorOf.get(session) ?? session) : sessions
 }
