@@ -34,7 +34,8 @@ test('lists exactly the sessions that were run, with their prompts, files and to
   expectSessions(sandbox)
   for (const { id, prompts, filesWritten } of expected.sessions) {
     const shown = sandbox.json('show', id)
-    expect(shown.prompts).toEqual(prompts)
+    // The recording's list lacks what was typed in a dialog.
+    expect(shown.prompts).toEqual(id === idOf('deny') ? [...prompts, 'Not that file'] : prompts)
     expect(shown.filesWritten.toSorted()).toEqual(filesWritten.toSorted())
   }
   expect(sandbox.json('show', idOf('todo')).todos).toEqual([

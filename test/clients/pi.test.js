@@ -73,7 +73,7 @@ test('no shape of a message breaks the reader', () => {
   const role = fc.constantFrom('user', 'assistant', 'toolResult', 'bashExecution')
   const call = fc.record({ type: fc.constantFrom('toolCall', 'text'), arguments: fc.jsonValue(), text: fc.jsonValue() })
   const property = fc.property(role, fc.oneof(fc.jsonValue(), fc.array(call)), (who, content) => {
-    const [state, sessions] = [transcript.start(), new Set()]
+    const [state, sessions] = [transcript.start('a.jsonl'), new Set()]
     for (const record of [header('one'), message(who, content)])
       transcript.read(record, state, ({ session }) => sessions.add(session))
     expect([...sessions]).toEqual(['one'])

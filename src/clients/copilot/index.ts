@@ -2,7 +2,8 @@ import { join } from 'node:path'
 import { statOf } from '../../system/files.ts'
 import { type Client, EVERY_SIGN } from '../client.ts'
 import { hooks } from './hooks.ts'
-import { allSources, SESSIONS } from './sources.ts'
+import { allSources, SESSIONS, survey } from './sources.ts'
+import { timeline } from './timeline.ts'
 import { todos } from './todos.ts'
 import { transcript } from './transcript.ts'
 import { workspace } from './workspace.ts'
@@ -13,7 +14,8 @@ export const copilot: Client = {
   defaultRoot: (env) => join(env.home, '.copilot'),
   rootVariable: 'COPILOT_HOME',
   sources: allSources,
-  formats: { transcript, workspace, todos },
+  formats: { transcript, workspace, todos, timeline },
+  survey,
   async presence(root, machine) {
     return statOf(join(root, SESSIONS)) ? (await import('./presence.ts')).openSessions(root, machine) : []
   },

@@ -4,6 +4,9 @@ import { readDocument } from '../../system/files.ts'
 import type { SnapshotFormat } from '../client.ts'
 import { sessionOf } from './sources.ts'
 
+/** Until a title is generated it is the start of the first message, with whatever VS Code added. */
+const WRAPPER = / ?<(?:reminder|attachments|current_datetime)>/
+
 export const workspace: SnapshotFormat<null> = {
   kind: 'snapshot',
   start: () => null,
@@ -11,8 +14,10 @@ export const workspace: SnapshotFormat<null> = {
     const text = readDocument(path)
     const part = { session: sessionOf(path), role: 'catalog' } as const
     emit(part, { type: 'context', cwd: field(text, 'cwd'), branch: field(text, 'branch') })
-    const title = field(text, 'name')
-    if (title) emit(part, { type: 'renamed', title, byUser: field(text, 'user_named') === 'true' })
+    // Older versions call it `summary`.
+    const [name, byUser] = [field(text, 'name') ?? field(text, 'summary'), field(text, 'user_named') === 'true']
+    const title = byUser ? name : name?.split(WRAPPER, 1)[0]
+    if (title) emit(part, { type: 'renamed', title, byUser })
   },
 }
 

@@ -1,7 +1,7 @@
 import { statOf } from '../../system/files.ts'
 import { type Client, EVERY_SIGN } from '../client.ts'
 import { followPlugin, readPluginEvent } from '../shared/plugin.ts'
-import { allSources, defaultRoot, ROOT_VARIABLE } from './sources.ts'
+import { allSources, defaultRoot, ROOT_VARIABLE, survey } from './sources.ts'
 import { outcomeOf, transcript } from './transcript.ts'
 
 export const pi: Client = {
@@ -11,6 +11,7 @@ export const pi: Client = {
   rootVariable: ROOT_VARIABLE,
   sources: allSources,
   formats: { transcript },
+  survey,
   async presence(root, machine, env) {
     const running = statOf(root) ? machine.processes().filter(({ name }) => name === 'pi') : []
     return running.length > 0 ? (await import('./presence.ts')).openSessions(running, root, machine, env) : []

@@ -9,7 +9,7 @@ import { lister, readEnd, statOf } from '../../system/files.ts'
 import type { Machine, ProcessInfo } from '../../system/machine.ts'
 import type { Presence, Source } from '../client.ts'
 import { type Candidate, environmentOf, matchSessions, type Terminal, terminalOf } from '../shared/match-by-folder.ts'
-import { chosenFolder, defaultRoot, ROOT_VARIABLE, SESSIONS_VARIABLE, transcriptsIn } from './sources.ts'
+import { chosenFolder, defaultRoot, parentOf, ROOT_VARIABLE, SESSIONS_VARIABLE, transcriptsIn } from './sources.ts'
 
 /** It holds two paths at most. */
 const HEADER_BYTES = 4 * LIMITS.pathChars
@@ -22,9 +22,10 @@ export function openSessions(running: ProcessInfo[], root: string, machine: Mach
     const terminal = terminalOf(process, machine)
     if (!terminal || (folderFrom(theirs, ROOT_VARIABLE) ?? defaultRoot(theirs)) !== root) continue
     const name = `--${terminal.cwd.replace(/^[/\\]/, '').replace(/[/\\:]/g, '-')}--`
-    const sources = transcriptsIn(chosenFolder(root, theirs) ?? join(root, 'sessions', name), lister(), 0)
+    const sources = transcriptsIn(chosenFolder(root, theirs) ?? join(root, 'sessions', name), lister())
     terminals.push(terminal)
-    candidates.push(...sources.flatMap((source) => writtenSince(source, terminal.startedAt) ?? []))
+    const sessions = sources.filter(({ path }) => !parentOf(path))
+    candidates.push(...sessions.flatMap((source) => writtenSince(source, terminal.startedAt) ?? []))
   }
   return matchSessions(terminals, candidates, signal)
 }

@@ -1,36 +1,71 @@
 // A session's file: a header, then one entry a line. Messages are written whole, when they end.
-import type { Outcome, SessionEvent } from '../../core/events.ts'
+import { join } from 'node:path'
+import { NO_PART, type Outcome, type PartRef, type SessionEvent } from '../../core/events.ts'
 import { type Json, object, objects, string, time } from '../../core/json.ts'
 import { LIMITS } from '../../core/limits.ts'
+import { storable } from '../../core/storable.ts'
 import type { LineFormat } from '../client.ts'
 import { textOf } from '../shared/records.ts'
+import { parentOf, rootOf } from './sources.ts'
+import { templateCommand } from './templates.ts'
+import { answersIn, commandOf, commandRun, fileWritten, nestedWork, pathOf } from './tools.ts'
+import { typedIn } from './typed.ts'
 
 interface State {
   session?: string | undefined
   /** Stands in for a header that is missing. */
   named: string | undefined
+  /** For a subagent's file: the session that started it. */
+  parent: string | undefined
+  /** pi's folder and the project's, where its prompt templates are. */
+  folders: string[]
   /** A fork begins with its parent's entries, which keep their times. */
   forkedAt?: number | undefined
   /** Edits with no result yet. */
   edits: [call: string, path: string][]
   /** The last entry, if it was an error. */
   failed?: string | undefined
+  running?: boolean
+  /** Who gave the session its work, once someone has. */
+  begunBy?: 'person' | 'extension'
+  /** The last that an extension said before that. */
+  opening?: string
 }
 
 const NAMED = /\dZ_([^/\\]+)\.jsonl$/
+const PASSED_OVER = new Set([
+  'model_change',
+  'thinking_level_change',
+  'compaction',
+  'branch_summary',
+  'custom',
+  'usage',
+])
+const ROLES_PASSED_OVER = new Set(['system', 'branchSummary', 'compactionSummary'])
+/** How pi-subagents begins the task of a subagent that it forks, and marks the result of its `/run`. */
+const DELEGATED = /^Task: You are a delegated subagent running from a fork.*\s*(?:Task:\s*)?/
+const RUN_RESULT = 'subagent-slash-result'
 
 export const transcript: LineFormat<State> = {
   kind: 'lines',
-  start: (path, session, earlier) => ({ edits: earlier?.edits ?? [], named: session ?? NAMED.exec(path)?.[1] }),
+  start: (path, session, earlier) => ({
+    edits: earlier?.edits ?? [],
+    named: session ?? NAMED.exec(path)?.[1] ?? (parentOf(path) && earlier?.session),
+    parent: parentOf(path),
+    folders: [rootOf(path) ?? []].flat(),
+  }),
   read(record, state, emit) {
     const at = time(record.timestamp)
-    if (record.type === 'session' && !state.session) {
-      state.session = string(record.id)
-      if (record.parentSession) state.forkedAt = at
+    if (record.type === 'session' && !state.session) readHeader(record, state)
+    const { session = state.named, parent, forkedAt } = state
+    if (!session) return emit(NO_PART, { type: 'unknown', name: 'an entry with no header before it', record })
+    const part: PartRef = parent
+      ? { session: parent, role: 'subagent', agent: session }
+      : { session, role: 'transcript' }
+    if (!(at && forkedAt && at < forkedAt)) for (const event of eventsOf(record, state)) emit(part, { ...event, at })
+    else if (object(record.message).role === 'user') {
+      emit(part, { type: 'skipped', reason: 'a fork with no turn of its own' })
     }
-    const { session = state.named, forkedAt } = state
-    if (!session || (at && forkedAt && at < forkedAt)) return
-    for (const event of eventsOf(record, state)) emit({ session, role: 'transcript' }, { ...event, at })
   },
 }
 
@@ -38,66 +73,120 @@ export function outcomeOf(stopReason: unknown): Outcome {
   return stopReason === 'aborted' ? 'interrupted' : stopReason === 'error' ? 'failed' : 'completed'
 }
 
-function eventsOf(record: Json, state: State): SessionEvent[] {
-  const [cwd, title] = [string(record.cwd), string(record.name)]
-  if (record.type === 'session') return cwd ? [{ type: 'context', cwd }] : []
-  if (record.type === 'session_info') return title ? [{ type: 'renamed', title, byUser: true }] : []
-  // pi takes an error out of the context before it tries again.
-  if (record.type === 'context_edit') {
-    return state.failed && record.targetId === state.failed ? [{ type: 'turnStarted' }] : []
-  }
-  if (record.type !== 'message') return []
+function readHeader({ id, cwd, timestamp, parentSession, branchedFrom }: Json, state: State): void {
+  state.session = string(id)
+  if (parentSession ?? branchedFrom) state.forkedAt = time(timestamp)
+  const folder = string(cwd)
+  if (folder) state.folders.push(join(folder.slice(0, LIMITS.pathChars), '.pi'))
+}
 
+function eventsOf(record: Json, state: State): SessionEvent[] {
+  const type = string(record.type) ?? ''
+  switch (type) {
+    case 'message':
+      return messageEvents(record, state)
+    case 'session':
+      return [{ type: 'context', cwd: string(record.cwd) }]
+    case 'session_info':
+      return [{ type: 'renamed', title: string(record.name) ?? '', byUser: true }]
+    case 'custom_message':
+      return extensionMessage(record, state)
+    case 'label':
+      return note(string(record.label))
+    // pi takes an error out of the context before it tries again.
+    case 'context_edit':
+      return state.failed && record.targetId === state.failed ? beginTurn(state) : []
+    default:
+      return PASSED_OVER.has(type) ? [] : [{ type: 'unknown', name: type, record }]
+  }
+}
+
+function messageEvents(record: Json, state: State): SessionEvent[] {
   const message = object(record.message)
+  const role = string(message.role) ?? ''
   state.failed = message.stopReason === 'error' ? string(record.id) : undefined
-  switch (message.role) {
+  switch (role) {
     case 'user':
-      return [{ type: 'prompt', text: typed(textOf(message.content)) }]
+      return userMessage(textOf(message.content), state)
     case 'assistant':
       return answer(message, state)
     case 'toolResult':
       return result(message, state)
     case 'bashExecution':
       return commandRun(message.command)
+    case 'custom':
+    case 'hookMessage':
+      return extensionMessage(message, state)
     default:
-      return []
+      return ROLES_PASSED_OVER.has(role) ? [] : [{ type: 'unknown', name: `message/${role}`, record }]
   }
 }
 
+function userMessage(text: string, state: State): SessionEvent[] {
+  if (state.forkedAt && DELEGATED.test(text)) {
+    const task = text.replace(DELEGATED, '')
+    return [...unprompted(task || 'Subagent', state), ...note(task), ...beginTurn(state)]
+  }
+  const typed = typedIn(text)
+  const prompt = templateCommand(typed, state.folders) ?? typed
+  // The title that stood in for a prompt gives way to one.
+  const renamed: SessionEvent[] = state.begunBy === 'extension' ? [{ type: 'renamed', title: prompt }] : []
+  state.begunBy = 'person'
+  state.running = true
+  return [{ type: 'prompt', text: prompt }, ...renamed]
+}
+
+/** One that is not displayed is context for the model, and often comes with every prompt. */
+function extensionMessage({ content, display, customType, details }: Json, state: State): SessionEvent[] {
+  const text = textOf(content)
+  if (!state.begunBy && text) state.opening = storable(text, LIMITS.titleChars)
+  const shown = display === false ? [] : note(text)
+  if (customType !== RUN_RESULT) return shown
+  const [run] = objects(object(object(object(details).result).details).results)
+  return [...unprompted(string(run?.task) ?? string(run?.agent) ?? text, state), ...shown]
+}
+
+function unprompted(title: string | undefined, state: State): SessionEvent[] {
+  if (state.begunBy || !title) return []
+  state.begunBy = 'extension'
+  return [
+    { type: 'context', unprompted: true },
+    { type: 'renamed', title },
+  ]
+}
+
+function beginTurn(state: State): SessionEvent[] {
+  state.running = true
+  return [{ type: 'turnStarted' }]
+}
+
 function answer(message: Json, state: State): SessionEvent[] {
-  const reply: SessionEvent = { type: 'reply', text: textOf(message.content) }
+  // An extension can start a turn, and older versions try again after an error with no entry between.
+  const events = state.running ? [] : [...unprompted(state.opening, state), ...beginTurn(state)]
+  events.push({ type: 'reply', text: textOf(message.content) })
   const calls = objects(message.content).filter(({ type }) => type === 'toolCall')
   const outcome = outcomeOf(message.stopReason)
   state.edits = []
-  if (calls.length === 0 || outcome !== 'completed') return [reply, { type: 'turnEnded', outcome }]
-  return [reply, ...calls.flatMap((call) => started(call, state))]
+  state.running = calls.length > 0 && outcome === 'completed'
+  if (state.running) for (const call of calls) events.push(...started(call, state))
+  else events.push({ type: 'turnEnded', outcome })
+  return events
 }
 
 function started(call: Json, state: State): SessionEvent[] {
   const [id, name, input] = [string(call.id) ?? '', string(call.name) ?? 'tool', object(call.arguments)]
-  const path = string(input.path)
-  if (path && (name === 'edit' || name === 'write')) state.edits.push([id, path.slice(0, LIMITS.pathChars)])
-  const detail = string(input.command) ?? string(input.pattern) ?? path ?? string(input.question) ?? ''
-  return [{ type: 'toolStarted', id, name, detail }, ...(name === 'bash' ? commandRun(input.command) : [])]
+  const path = pathOf(call)
+  if (path) state.edits.push([id, path.slice(0, LIMITS.pathChars)])
+  const detail = string(input.command) ?? string(input.pattern) ?? string(input.path) ?? string(input.question) ?? ''
+  return [{ type: 'toolStarted', id, name, detail }, ...commandOf(call)]
 }
 
 function result(message: Json, { edits }: State): SessionEvent[] {
   const [id, failed] = [string(message.toolCallId) ?? '', message.isError === true]
-  const ended: SessionEvent = { type: 'toolEnded', id, failed }
-  const path = edits.find(([call]) => call === id)?.[1]
-  if (!path || failed) return [ended]
-  // pi drops a leading @ and expands ~.
-  const home = process.env.HOME ?? process.env.USERPROFILE ?? '~'
-  return [ended, { type: 'fileWritten', path: path.replace(/^@/, '').replace(/^~(?=[/\\])/, () => home) }]
+  const path = failed ? undefined : edits.find(([call]) => call === id)?.[1]
+  return [{ type: 'toolEnded', id, failed }, ...fileWritten(path), ...nestedWork(message), ...answersIn(message)]
 }
 
-function commandRun(value: unknown): SessionEvent[] {
-  const command = string(value)
-  return command ? [{ type: 'commandRun', command }] : []
-}
-
-/** `/skill:name words` is stored with the whole skill in its place. */
-function typed(text: string): string {
-  const skill = /^<skill name="([^"]+)"[^>]*>.*?<\/skill>\s*/s.exec(text)
-  return skill ? `/skill:${skill[1]} ${text.slice(skill[0].length)}`.trimEnd() : text
+function note(text: string | undefined): SessionEvent[] {
+  return text ? [{ type: 'note', text }] : []
 }
