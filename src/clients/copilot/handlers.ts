@@ -22,6 +22,8 @@ export interface Reader {
   hasTask?: boolean
   /** Another session launched it, so its first message is not a person's. */
   isSpawned?: boolean
+  /** The start of what a stop hook told the model, which Copilot will queue like a typed prompt. */
+  hookSaid?: string | undefined
   /** While a fork's copy of its parent is being read: when the fork was made. */
   forkedAt?: number | undefined
 }
@@ -39,6 +41,7 @@ type Handler = (data: Json, context: Context) => void
 
 /** Only the opening of the system prompt tells a run of `copilot -p` from any other. */
 export const HEADLESS = 'You are running in non-interactive mode'
+export const STOP_HOOK = 'agentStop'
 const OPENING_CHARS = 400
 /** The sources of messages that give the session work. */
 const TASK_SOURCE = /^(?:agent|schedule)-/
@@ -116,13 +119,17 @@ export const SESSION_HANDLERS: Record<string, Handler> = {
   'user.message'(data, context) {
     const { reader, say } = context
     const isGiven = TASK_SOURCE.test(string(data.source) ?? '') || (reader.isSpawned && !reader.hasTask)
-    const text = isGiven ? string(data.content) : typedIn(data)
+    const text = isGiven ? string(data.content) : isFromHook(data, reader) ? undefined : typedIn(data)
     beginTurn(context)
     if (text) {
       sayAll(isGiven ? task(text, reader) : [{ type: 'prompt', text }], say)
       reader.hasTask = true
     }
     askOldest(context)
+  },
+  'hook.end'({ hookType, output }, { reader }) {
+    const { decision, reason } = object(output)
+    if (hookType === STOP_HOOK && decision === 'block') reader.hookSaid = openingOf(reason)
   },
   // The words of `/every`, `/after` and `/compact` are typed, but start no turn.
   'session.schedule_created'({ prompt, displayPrompt, origin }, { reader, say }) {
@@ -176,6 +183,16 @@ function sayAll(events: SessionEvent[], say: Say): void {
 function placeOf(context: unknown): SessionEvent {
   const { cwd, branch } = object(context)
   return { type: 'context', cwd: string(cwd), branch: string(branch), at: undefined }
+}
+
+function isFromHook({ content }: Json, reader: Reader): boolean {
+  if (!reader.hookSaid || reader.hookSaid !== openingOf(content)) return false
+  reader.hookSaid = undefined
+  return true
+}
+
+function openingOf(text: unknown): string {
+  return storable(string(text)?.trim() ?? '', LIMITS.detailChars)
 }
 
 function task(text: string, { hasTask }: Reader): SessionEvent[] {

@@ -4,7 +4,7 @@ const BY_FAMILY = {
   assistant: 'fusion_phase_completed fusion_phase_failed intent reasoning usage',
   custom_agent: 'selected started',
   external_tool: 'completed requested',
-  hook: 'end start',
+  hook: 'start',
   mcp: 'oauth_recovery_completed',
   permission: `assentDetected carriedForward contextualAuthorization messageAuthorization
     messageAuthorizationDegraded messageAuthorizationRead`,

@@ -3,14 +3,26 @@ import type { SessionEvent } from '../../core/events.ts'
 import { type Json, object, string, time } from '../../core/json.ts'
 import type { LineFormat } from '../client.ts'
 import { holdsRecord } from '../shared/records.ts'
-import { HEADLESS, idOf, type Reader, SESSION_HANDLERS, SUBAGENT_ENDS, SUBAGENT_HANDLERS } from './handlers.ts'
+import {
+  HEADLESS,
+  idOf,
+  type Reader,
+  SESSION_HANDLERS,
+  STOP_HOOK,
+  SUBAGENT_ENDS,
+  SUBAGENT_HANDLERS,
+} from './handlers.ts'
 import { isPassedOver } from './passed-over.ts'
 import { sessionOf } from './sources.ts'
 
 const HEAD_CHARS = 80
 const READ = new Set(Object.keys({ ...SESSION_HANDLERS, ...SUBAGENT_HANDLERS }))
 const READ_START = new RegExp(`^\\{"type":"(?:${[...READ].join('|')})"`)
-const HEADLESS_BYTES = Buffer.from(HEADLESS)
+/** Long and common types that mean something only with these words in them. */
+const READ_IF = new Map([
+  ['system.message', Buffer.from(HEADLESS)],
+  ['hook.end', Buffer.from(STOP_HOOK)],
+])
 
 export const transcript: LineFormat<Reader> = {
   kind: 'lines',
@@ -42,7 +54,8 @@ export const transcript: LineFormat<Reader> = {
   },
   skim(line) {
     const type = /^\{"type":"([\w.]+)"/.exec(line.toString('latin1', 0, HEAD_CHARS))?.[1] ?? ''
-    const isRead = type === 'system.message' ? line.includes(HEADLESS_BYTES) : !isPassedOver(type)
+    const words = READ_IF.get(type)
+    const isRead = words ? line.includes(words) : !isPassedOver(type)
     return isRead || holdsRecord(line, READ_START) ? undefined : null
   },
 }

@@ -143,7 +143,9 @@ function extensionMessage({ content, display, customType, details }: Json, state
   const shown = display === false ? [] : note(text)
   if (customType !== RUN_RESULT) return shown
   const [run] = objects(object(object(object(details).result).details).results)
-  return [...unprompted(string(run?.task) ?? string(run?.agent) ?? text, state), ...shown]
+  // Its other commands, such as its doctor, have no task and leave no file.
+  const title = string(run?.task) ?? (run?.sessionFile ? string(run.agent) : undefined)
+  return [...unprompted(title, state), ...shown]
 }
 
 function unprompted(title: string | undefined, state: State): SessionEvent[] {
