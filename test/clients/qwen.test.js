@@ -11,6 +11,7 @@ const result = (id, status, error) =>
   say('tool_result', [{ functionResponse: { id, response: { error } } }], { toolCallResult: { status } })
 const telemetry = (name, prompt_id = 'one########0') => ({
   type: 'system',
+  subtype: 'ui_telemetry',
   systemPayload: { uiEvent: { 'event.name': `qwen-code.${name}`, prompt_id } },
 })
 

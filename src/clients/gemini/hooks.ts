@@ -1,11 +1,14 @@
 // Gemini CLI's hooks: the common payloads under other names. A denial and Esc fire none.
+import { dirname, join } from 'node:path'
 import { type Json, object, string } from '../../core/json.ts'
 import type { Hooks } from '../client.ts'
 import { describeHookedCall } from '../shared/gemini-calls.ts'
+import { ownText } from '../shared/gemini-typed.ts'
 import { readCommonHook } from '../shared/hook-events.ts'
-import { typedText } from './messages.ts'
+import { ifTyped } from './prompt-log.ts'
 import { signalOf } from './signal.ts'
-import { sessionSources } from './sources.ts'
+import { PROMPT_LOG, sessionSources } from './sources.ts'
+import { NUDGE, steeringWords } from './user-text.ts'
 
 export const hooks: Hooks = {
   read(payload, context) {
@@ -19,10 +22,16 @@ export const hooks: Hooks = {
   overrulesPresence: true,
 }
 
+function promptOf({ prompt, transcript_path }: Json): string | undefined {
+  const [text, transcript] = [ownText(prompt), string(transcript_path)]
+  if (NUDGE.test(text)) return undefined
+  return steeringWords(text) ?? (transcript ? ifTyped(text, join(dirname(dirname(transcript)), PROMPT_LOG)) : text)
+}
+
 function inCommonTerms(event: string | undefined, payload: Json): Json {
   switch (event) {
     case 'BeforeAgent':
-      return { hook_event_name: 'UserPromptSubmit', prompt: typedText(payload.prompt) }
+      return { hook_event_name: 'UserPromptSubmit', prompt: promptOf(payload) }
     case 'AfterAgent': {
       // It follows an API error too, which only the transcript tells from a turn with no last words.
       const { prompt_response: reply } = payload

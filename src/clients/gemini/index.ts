@@ -2,7 +2,8 @@ import { join } from 'node:path'
 import { statOf } from '../../system/files.ts'
 import { type Client, EVERY_SIGN } from '../client.ts'
 import { hooks } from './hooks.ts'
-import { allSources } from './sources.ts'
+import { promptLog } from './prompt-log.ts'
+import { allSources, isFromSandbox, survey } from './sources.ts'
 import { document, transcript } from './transcript.ts'
 
 export const gemini: Client = {
@@ -12,13 +13,14 @@ export const gemini: Client = {
   rootVariable: 'GEMINI_CLI_HOME',
   rootName: '.gemini',
   sources: allSources,
-  formats: { transcript, document },
+  formats: { transcript, document, promptLog: promptLog() },
+  survey,
   async presence(root, machine, env) {
     return statOf(join(root, 'tmp')) ? (await import('./presence.ts')).openSessions(root, machine, env) : []
   },
   hooks,
   wiring: () => import('./wiring.ts'),
-  resume: ({ id }) => ['gemini', '--resume', id],
+  resume: ({ id, source }) => ['gemini', ...(isFromSandbox(source) ? ['--sandbox'] : []), '--resume', id],
   start: ['gemini'],
   support: { withoutHooks: ['open', 'working', 'outcome'], withHooks: EVERY_SIGN, ran: ['0.20.0', '0.72.0'] },
 }

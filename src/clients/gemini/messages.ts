@@ -3,16 +3,29 @@
 import type { Outcome } from '../../core/events.ts'
 import { type Json, object, objects, string, time } from '../../core/json.ts'
 import { LIMITS } from '../../core/limits.ts'
+import { storable } from '../../core/storable.ts'
 import type { Say } from '../client.ts'
 import { callStarted, callSucceeded, targetOf, textsOf } from '../shared/gemini-calls.ts'
+import { ownText } from '../shared/gemini-typed.ts'
+import { CONTEXT, dialogWords, NUDGE, OPENING, SUMMARY, shellLine, steeringWords } from './user-text.ts'
 
 export interface Conversation {
   /** Undefined before the first turn. */
   turn?: 'running' | 'over'
   /** The time of a reply that nothing has followed yet. */
   repliedAt?: number | undefined
-  /** The client is writing out again what it kept of a conversation that it compressed. */
-  replaying?: boolean
+  /** The conversation has had its first message. */
+  opened?: boolean
+  /** The time of the last message, while the client writes out again a conversation that it compressed or loaded. */
+  replayedAt?: number | undefined
+  /** The client has opened the file anew, as it does both to resume and to compress. */
+  reopened?: boolean
+  /** The first message after that, until the next line tells a prompt from a summary. */
+  held?: { text: string; at: number | undefined } | undefined
+  /** The length of the last prompt. */
+  askedChars?: number
+  /** A hook has refused the last reply. */
+  blocked?: boolean
   /** The model's last messages. Each is written again whenever one of its calls moves on. */
   recent: Told[]
 }
@@ -27,47 +40,100 @@ interface Told {
 const MESSAGES_KEPT = 3
 const FINISHED = new Set<unknown>(['success', 'error', 'cancelled'])
 const CANCELLED = /^(?:Request cancelled|User cancelled the request)\.$/
-const INJECTED =
-  /^\s*(?:<(?:session|hook)_context>|\[Function (?:Response|Call):|System: |Please continue\.$|This is the Gemini CLI\. We are setting up|Here is (?:a summary of changes in )?the user's editor context)/
-const SUMMARY = /^\s*<(?:state_snapshot|scratchpad)>/
-const SHELL_MODE = /^I ran the following shell command:\n```sh\n([\s\S]*?)\n```/
-const ATTACHED = /--- Content from referenced files ---|<hook_context>/
+const BLOCKED = 'Agent execution blocked: '
+/** A conversation is written out again in one go. */
+const REPLAY_GAP_MS = 2000
 
-export function readMessage(message: Json, state: Conversation, say: Say): void {
+/** False for a type of message that is not known. */
+export function readMessage(message: Json, state: Conversation, say: Say): boolean {
   const at = time(message.timestamp)
   const timed: Say = (event) => say({ at, ...event })
-  if (message.type === 'user') readUser(message, state, timed)
-  else if (message.type === 'gemini') readModel(message, state, timed)
-  else if (message.type === 'info' && CANCELLED.test(string(message.content) ?? '')) end('interrupted', state, timed)
-  else if (message.type === 'error') {
-    // After a reply, it is the error of a command.
-    endRepliedTurn(state, timed)
-    end('failed', state, timed)
+  switch (message.type) {
+    case 'user':
+      releaseHeld(state, say)
+      readUser(message, at, state, timed)
+      return true
+    case 'gemini':
+    case 'qwen':
+      readModel(message, state, timed)
+      return true
+    case 'info':
+      if (CANCELLED.test(string(message.content) ?? '')) end('interrupted', state, timed)
+      return true
+    case 'warning':
+      if (state.repliedAt && string(message.content)?.startsWith(BLOCKED)) state.blocked = true
+      return true
+    case 'error':
+      // After a reply, it is the error of a command.
+      endRepliedTurn(state, timed)
+      end('failed', state, timed)
+      return true
+    default:
+      return false
   }
 }
 
-/** A prompt without what the client added to it. */
-export function typedText(content: unknown): string {
-  const own = textsOf(content).filter((text) => !INJECTED.test(text))
-  return own.join('').split(ATTACHED, 1)[0]?.trim() ?? ''
+/** For a line that shows the held message to have been a prompt. */
+export function releaseHeld(state: Conversation, say: Say): void {
+  const { held } = state
+  if (!held) return
+  state.held = undefined
+  beginTurn(held.text, state, (event) => say({ at: held.at, ...event }))
 }
 
-function readUser({ content, displayContent }: Json, state: Conversation, say: Say): void {
-  if (objects(content).some((part) => part.functionResponse)) return
-  const text = typedText(displayContent) || typedText(content)
-  if (SUMMARY.test(text)) state.replaying = true
-  if (!text || state.replaying) return
+function readUser({ content, displayContent }: Json, at: number | undefined, state: Conversation, say: Say): void {
+  const [sent, shown] = [ownText(content), ownText(displayContent)]
+  const text = shown || sent
+  if (!text) return
+  const goesOn = state.replayedAt !== undefined && (at ?? 0) - state.replayedAt <= REPLAY_GAP_MS
+  const opensAgain = OPENING.test(text) && state.opened
+  const isReplay = displayContent === undefined && (goesOn || opensAgain || SUMMARY.test(text))
+  state.replayedAt = isReplay ? (at ?? 0) : undefined
+  state.opened = true
+  if (isReplay || (!shown && (OPENING.test(text) || CONTEXT.test(text)))) return
+
+  const [command, steering] = [shellLine(text), steeringWords(sent)]
+  if (command) {
+    endRepliedTurn(state, say)
+    say({ type: 'commandRun', command })
+  } else if (steering !== undefined) beginTurn(steering, state, say)
+  else if (objects(content).some((part) => part.functionResponse)) return
+  else if (isContinuation(sent, shown, content, displayContent, state)) {
+    state.repliedAt = undefined
+    beginTurn('', state, say)
+  } else if (state.reopened && !shown) state.held = { text: storable(text, LIMITS.messageChars), at }
+  else beginTurn(text, state, say)
+  state.reopened = false
+}
+
+/** When the client or a hook sends the model on, the message shows the turn's last request once more. */
+function isContinuation(sent: string, shown: string, content: unknown, display: unknown, state: Conversation): boolean {
+  if (NUDGE.test(sent) || objects(display).some((part) => part.functionResponse)) return true
+  // Versions that write a string have no `displayContent` to tell by.
+  if (sent === 'Please continue.') return typeof content === 'string' || (shown !== '' && shown !== sent)
+  return state.blocked === true && shown !== '' && shown !== sent && shown.length === state.askedChars
+}
+
+function beginTurn(typed: string, state: Conversation, say: Say): void {
   endRepliedTurn(state, say)
-  const command = SHELL_MODE.exec(text)?.[1]
-  if (!command) state.turn = 'running'
-  say(command ? { type: 'commandRun', command } : { type: 'prompt', text })
+  state.turn = 'running'
+  state.blocked = false
+  if (typed) state.askedChars = typed.length
+  say(typed ? { type: 'prompt', text: typed } : { type: 'turnStarted' })
 }
 
 function readModel(message: Json, state: Conversation, say: Say): void {
   const calls = objects(message.toolCalls)
   // The model's own messages are strings or name their model. The client makes up the others.
-  if (typeof message.content !== 'string' && !message.model && calls.length === 0) return
-  state.replaying = false
+  if (typeof message.content !== 'string' && !message.model && calls.length === 0) {
+    // It acknowledges a summary.
+    if (state.held) state.replayedAt = state.held.at ?? 0
+    state.held = undefined
+    return
+  }
+  releaseHeld(state, say)
+  state.replayedAt = undefined
+  state.reopened = false
   const told = toldOf(string(message.id)?.slice(0, LIMITS.idChars) ?? '', state)
   const text = textsOf(message.content).join('')
   if (text.trim() && !told.text) {
@@ -102,7 +168,9 @@ function readCall(call: Json, told: Told, state: Conversation, say: Say): void {
   if (!FINISHED.has(call.status)) return
   told.ended.push(id)
   timed({ type: 'toolEnded', id, failed: call.status !== 'success' })
-  if (call.status === 'success') callSucceeded(targetOf(name, args), call.resultDisplay).forEach(timed)
+  if (call.status !== 'success') return
+  callSucceeded(targetOf(name, args), call.resultDisplay).forEach(timed)
+  dialogWords(call).forEach(timed)
 }
 
 /** Nothing marks the end of a turn that went well, but what comes after it. */

@@ -1,17 +1,17 @@
 // Which session each running client has open. Nothing names it, so it is worked out from when files began.
 import { join } from 'node:path'
-import { objects, parseObject, string, time } from '../../core/json.ts'
+import { time } from '../../core/json.ts'
 import type { Evidence } from '../../core/state.ts'
 import type { Environment } from '../../system/environment.ts'
-import { type Listed, lister, readEnd, readText, statOf } from '../../system/files.ts'
+import { type Listed, lister, statOf } from '../../system/files.ts'
 import type { Machine } from '../../system/machine.ts'
 import type { Presence } from '../client.ts'
 import { type Running, runningClients } from './processes.ts'
 import { projectsOf } from './projects.ts'
+import { linesOfLog } from './prompt-log.ts'
 import { signalOf } from './signal.ts'
-import { isSession, sessionSources } from './sources.ts'
+import { headerOf, isSession, PROMPT_LOG, sessionSources } from './sources.ts'
 
-const HEADER_BYTES = 1024
 /** Some systems give a process's start to the second. */
 const START_SLACK_MS = 1000
 /** `/clear` has made its new file within this time. */
@@ -26,7 +26,7 @@ interface Chat {
 
 /** A command that takes a client to another session. */
 interface Move {
-  session: string | undefined
+  session: string
   clears: boolean
   at: number
 }
@@ -109,18 +109,16 @@ function chatsIn(projects: string[], clients: Running[]): Chat[] {
 
 function chatAt({ path }: Listed, since: number): Chat | undefined {
   const changedAt = statOf(path)?.mtimeMs ?? 0
-  const header = changedAt > since ? readEnd(path, 'head', HEADER_BYTES) : ''
-  const field = (name: string): string | undefined => new RegExp(`"${name}":\\s*"([^"]*)"`).exec(header)?.[1]
+  if (changedAt <= since) return undefined
+  const field = headerOf(path)
   const [id, bornAt] = [field('sessionId'), time(field('startTime'))]
   return id && bornAt && field('kind') !== 'subagent' ? { id, path, bornAt, changedAt } : undefined
 }
 
 /** `logs.json` has all that was typed, under the id that its client began with. */
 function movesIn(project: string): Move[] {
-  const text = readText(join(project, 'logs.json')) ?? ''
-  return objects(parseObject(`{"typed":${text}}`)?.typed).flatMap(({ sessionId, message, timestamp }) => {
-    const command = /^\/(clear|new|resume|chat)\b/.exec(string(message) ?? '')?.[1]
-    const at = time(timestamp)
-    return command && at ? { session: string(sessionId), clears: command === 'clear' || command === 'new', at } : []
+  return (linesOfLog(join(project, PROMPT_LOG)) ?? []).flatMap(({ session, text, at }) => {
+    const command = /^\/(clear|new|resume|chat)\b/.exec(text)?.[1]
+    return command ? { session, clears: command === 'clear' || command === 'new', at } : []
   })
 }

@@ -1,14 +1,15 @@
 // The two forms of a session: a log of JSON lines and, in older versions, one document that is rewritten.
 import { basename, dirname } from 'node:path'
-import type { PartRef } from '../../core/events.ts'
+import { NO_PART, type PartRef } from '../../core/events.ts'
 import { type Json, object, objects, string, time } from '../../core/json.ts'
 import { LIMITS } from '../../core/limits.ts'
 import { isAbsolutePath } from '../../core/paths.ts'
 import { withJsonDocument } from '../../system/files.ts'
 import { documentOf, type JsonDocument } from '../../system/json-file.ts'
 import type { Emit, LineFormat, Say, SnapshotFormat } from '../client.ts'
-import { type Conversation, readMessage } from './messages.ts'
+import { type Conversation, readMessage, releaseHeld } from './messages.ts'
 import { folderOf } from './projects.ts'
+import { isUnmarkedSubagent } from './unmarked-subagent.ts'
 
 const MESSAGES = 'messages'
 /** Any one path below a session's folder tells which it is. */
@@ -21,6 +22,7 @@ interface Reader extends Conversation {
   /** Set by the header. */
   part?: PartRef | undefined
   hasFolder?: boolean
+  isSubagent?: boolean
 }
 
 export const transcript: LineFormat<Reader> = {
@@ -30,12 +32,10 @@ export const transcript: LineFormat<Reader> = {
     if (!reader.part && record.sessionId) return readWhole(documentOf(record, MESSAGES), reader, emit)
     if (!reader.part) readWhole(documentOf({ sessionId: reader.earlier }, MESSAGES), reader, emit)
     const say = sayer(reader, emit)
-    readMessage(record, reader, say)
-    const set = object(record.$set)
-    readTitle(set, say)
-    if (record.$patch || record.$rewindTo || set.messages) reader.replaying = false
-    // Later lists only repeat what was appended.
-    if (!reader.turn) for (const message of objects(set.messages)) readMessage(message, reader, say)
+    if (record.$set || record.$patch || record.$rewindTo) readEdit(record, reader, say)
+    // An editor that loads the session has the header and the opening written again.
+    else if (record.sessionId && !record.type) reader.opened = false
+    else readKnown(record, reader, say)
   },
 }
 
@@ -43,8 +43,31 @@ export const document: SnapshotFormat<null> = {
   kind: 'snapshot',
   start: () => null,
   read(path, _, emit) {
-    withJsonDocument(path, MESSAGES, (whole) => readWhole(whole, { path, recent: [] }, emit))
+    withJsonDocument(path, MESSAGES, (whole) => {
+      if (!string(whole.fields.sessionId)) {
+        emit(NO_PART, { type: 'unknown', name: 'a document with no sessionId', record: whole.fields })
+      }
+      readWhole(whole, { path, recent: [], isSubagent: isUnmarkedSubagent(path, whole) }, emit)
+    })
   },
+}
+
+function readEdit({ $set, $patch, $rewindTo }: Json, reader: Reader, say: Say): void {
+  const set = object($set)
+  const isReordered = $patch || $rewindTo || set.messages
+  // A prompt is followed at once by the time of its writing, and a summary is not.
+  releaseHeld(reader, say)
+  readTitle(set, say)
+  // Later lists only repeat what was appended.
+  if (!reader.turn) for (const message of objects(set.messages)) readKnown(message, reader, say)
+  if (isReordered) reader.replayedAt = undefined
+  if (isReordered || set.sessionId) reader.reopened = !isReordered
+}
+
+function readKnown(record: Json, reader: Reader, say: Say): void {
+  if (readMessage(record, reader, say)) return
+  const name = string(record.type) ?? Object.keys(record).find((key) => key.startsWith('$')) ?? 'no type'
+  say({ type: 'unknown', name, record })
 }
 
 /** A header is a document with no messages. */
@@ -52,11 +75,12 @@ function readWhole({ fields: whole, each }: JsonDocument, reader: Reader, emit: 
   const id = string(whole.sessionId)?.slice(0, LIMITS.idChars + 1)
   const folder = dirname(reader.path)
   const isNested = basename(folder) !== 'chats'
-  // Some versions file a subagent beside the sessions, with no word of its parent.
-  if (!id || (whole.kind === 'subagent' && !isNested)) return
-  reader.part = isNested
-    ? { session: basename(folder), role: 'subagent', agent: id }
-    : { session: id, role: 'transcript' }
+  if (!id) return
+  if (isNested) reader.part = { session: basename(folder), role: 'subagent', agent: id }
+  // Some versions file a subagent beside the sessions, under its parent's id.
+  else if (reader.isSubagent || whole.kind === 'subagent') {
+    reader.part = { session: id, role: 'subagent', agent: basename(reader.path).replace(/\.jsonl?$/, '') }
+  } else reader.part = { session: id, role: 'transcript' }
 
   const project = dirname(isNested ? dirname(folder) : folder)
   const hash = string(whole.projectHash)
@@ -65,7 +89,7 @@ function readWhole({ fields: whole, each }: JsonDocument, reader: Reader, emit: 
   const say = sayer(reader, emit)
   say({ type: 'context', cwd, cwdHash: cwd ? undefined : hash, at: time(whole.startTime) })
   readTitle(whole, say)
-  each((message) => readMessage(message, reader, say))
+  each((message) => readKnown(message, reader, say))
 }
 
 function readTitle({ summary }: Json, say: Say): void {
@@ -76,8 +100,9 @@ function readTitle({ summary }: Json, say: Say): void {
 function sayer({ part, hasFolder }: Reader, emit: Emit): Say {
   return (event) => {
     if (!part || (event.type === 'fileWritten' && !hasFolder && !isAbsolutePath(event.path))) return
-    const isTask = event.type === 'prompt' && part.role === 'subagent'
-    emit(part, isTask ? { type: 'turnStarted', at: event.at } : event)
+    if (event.type !== 'prompt' || event.inDialog || part.role !== 'subagent') return emit(part, event)
+    emit(part, { type: 'turnStarted', at: event.at })
+    emit(part, { ...event, type: 'note' })
   }
 }
 

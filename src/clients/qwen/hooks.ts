@@ -4,8 +4,12 @@ import type { Activity } from '../../core/activity.ts'
 import type { SessionEvent } from '../../core/events.ts'
 import { type Json, string } from '../../core/json.ts'
 import { statOf } from '../../system/files.ts'
+import { folderHash } from '../../system/folder-hash.ts'
 import type { Hooks } from '../client.ts'
+import { ifTyped } from '../gemini/prompt-log.ts'
+import { PROMPT_LOG } from '../gemini/sources.ts'
 import { describeHookedCall } from '../shared/gemini-calls.ts'
+import { ownText } from '../shared/gemini-typed.ts'
 import { readCommonHook } from '../shared/hook-events.ts'
 import { sessionSources } from './sources.ts'
 
@@ -14,7 +18,7 @@ export const hooks: Hooks = {
     // The transcript knows a call by its `tool_call_id`.
     const renamed = {
       tool_use_id: payload.tool_call_id ?? payload.tool_use_id,
-      prompt: payload.submitted_prompt ?? payload.prompt,
+      prompt: payload.submitted_prompt ?? promptOf(payload, context.root),
     }
     const reading = readCommonHook({ ...payload, ...renamed }, context, describeHookedCall)
     const name = string(payload.hook_event_name) ?? context.event
@@ -27,6 +31,11 @@ export const hooks: Hooks = {
     pid && statOf(join(root, 'sessions', `${pid}.json`)) ? null : { sources: sessionSources(transcript) },
 }
 
+function promptOf({ prompt, cwd }: Json, root: string): string | undefined {
+  const text = ownText(prompt)
+  return text && ifTyped(text, join(root, 'tmp', folderHash(string(cwd) ?? ''), PROMPT_LOG))
+}
+
 function corrected(
   name: string | undefined,
   payload: Json,
@@ -34,7 +43,7 @@ function corrected(
   activity: Activity,
 ): SessionEvent[] {
   // It fires again, with no text, after each batch of tools.
-  if (name === 'UserPromptSubmit' && !events.some(({ type }) => type === 'prompt')) return []
+  if (name === 'UserPromptSubmit' && !string(payload.submitted_prompt ?? payload.prompt)) return []
   if (name === 'Notification' && payload.notification_type === 'idle_prompt') {
     // A turn that went well has had its `Stop` by now.
     return activity.turn === 'running' ? [{ type: 'turnEnded', outcome: 'interrupted' }] : []

@@ -1,18 +1,40 @@
 import { basename, dirname, join } from 'node:path'
 import { type Environment, folderFrom } from '../../system/environment.ts'
 import { filesBelow, type Listed, type Lister, lister, statOf } from '../../system/files.ts'
-import type { Source } from '../client.ts'
+import type { Source, Survey } from '../client.ts'
+import { sourcesIn } from '../gemini/sources.ts'
 
 /** Moves the conversations, but not the settings or the pid files. */
 export const RUNTIME_VARIABLE = 'QWEN_RUNTIME_DIR'
 /** The files that the client keeps beside a transcript have a second dot. */
 const TRANSCRIPT = /^[^.]+\.jsonl$/
 
+/** A checkpoint is a copy that `/chat save` or `/restore` made. A ledger lists the prompts of `qwen serve`. */
+const UNRELATED =
+  /^(?:agents|arena|artifacts|commands|debug|extension-store|extensions|file-history|history|insights|locales|skills|updates|workflows|projects\/[^/]+\/(?:memory|workflows)|tmp\/[^/]+\/(?:checkpoints|checkpoint[^/]*\.json|tool-results))(?:\/|$)|\.ledger\.jsonl$/
+
+/** Versions before 0.4 filed their sessions as Gemini CLI did, and all keep its log of prompts. */
 export function allSources(root: string, list: Lister, env: Environment): Source[] {
+  return rootsOf(root, env).flatMap((folder) => [...projectSources(folder, list), ...sourcesIn(folder, list)])
+}
+
+export function survey(root: string, env: Environment): Survey {
+  return { folders: rootsOf(root, env), unrelated: UNRELATED }
+}
+
+/** The sessions that have a transcript in today's form, in any project. */
+export function transcribedIds(root: string): string[] {
+  return projectSources(root, lister(), ['chats']).map(({ path }) => basename(path, '.jsonl'))
+}
+
+function rootsOf(root: string, env: Environment): string[] {
   return [...new Set([root, folderFrom(env, RUNTIME_VARIABLE) ?? root])]
-    .flatMap((folder) => list(join(folder, 'projects')))
+}
+
+function projectSources(root: string, list: Lister, folders = ['chats', 'subagents']): Source[] {
+  return list(join(root, 'projects'))
     .filter(({ isFolder }) => isFolder)
-    .flatMap(({ path }) => list(path).filter(({ name }) => name === 'chats' || name === 'subagents'))
+    .flatMap(({ path }) => list(path).filter(({ name }) => folders.includes(name)))
     .flatMap(({ path }) => transcripts(filesBelow(list, path, 1)))
 }
 

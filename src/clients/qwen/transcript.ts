@@ -1,24 +1,33 @@
 // No row ends a turn. Its end shows in the last reply, a cancelled call or the telemetry of a request.
 import { basename, dirname } from 'node:path'
-import type { Outcome, PartRef } from '../../core/events.ts'
+import type { Outcome, PartRef, SessionEvent } from '../../core/events.ts'
 import { type Json, object, objects, string, time } from '../../core/json.ts'
 import { LIMITS } from '../../core/limits.ts'
 import type { LineFormat, Say } from '../client.ts'
+import type { Question } from '../shared/gemini-answers.ts'
 import { callStarted, callSucceeded, targetOf, textsOf } from '../shared/gemini-calls.ts'
+import { answersIn, keptQuestions } from './answers.ts'
+import { type Input, readInput, readUserRow } from './input.ts'
 
-interface Reader {
+interface Reader extends Input {
   part: PartRef
+  version?: string
   running?: boolean
   /** The last request to the model came to its end. */
   answered?: boolean
-  /** The calls with no result yet, each with the file that it would write. */
-  calls: { id: string; target: string | undefined; isFromEarlier?: true }[]
+  /** The calls with no result yet, each with the file that it would write or the questions that it asks. */
+  calls: { id: string; target: string | undefined; questions?: Question[] | undefined; isFromEarlier?: true }[]
   /** A call of the last reply has run, so the turn outlives the refusal of another. */
   anyRan?: boolean
 }
 
-const INJECTED = /^\s*<(?:system-reminder|qwen:[\w-]+)>/
-const ATTACHED = '--- Content from referenced files ---'
+/** The kinds of `system` row that say nothing new of the conversation. Words before a `rewind` stay. */
+const PASSED_OVER = new Set<unknown>(
+  `agent_bootstrap agent_launch_prompt agent_retry agent_session_ready attribution_snapshot background_task_completed
+  branch_checkpoint chat_compression file_history_snapshot goal_state goal_turn_end managed_session_commit_v1
+  managed_session_event_v1 managed_session_header_v1 omni_recall rewind session_artifact_event session_artifact_snapshot
+  session_model session_sources_snapshot turn_result user_text_elements`.split(/\s+/),
+)
 /** The client's side requests, for titles and the like, have other ids. */
 const TURN_REQUEST = /^[\w-]+#{8}\d+$/
 
@@ -36,37 +45,44 @@ export const transcript: LineFormat<Reader> = {
     const at = time(row.timestamp)
     const say: Say = (event) => emit(reader.part, { ...event, at })
     const parts = object(row.message).parts
-    if (row.type === 'user' || row.type === 'assistant') {
+    const version = string(row.version)?.slice(0, LIMITS.idChars)
+    if (version && version !== reader.version) {
+      reader.version = version
+      if (version !== 'unknown') say({ type: 'writtenBy', version })
+    }
+    if (row.type === 'user' || row.type === 'assistant' || row.subtype === 'slash_command') {
       say({ type: 'context', cwd: string(row.cwd), branch: string(row.gitBranch) })
     }
-    if (row.type === 'user') readUser(row, parts, reader, say)
+    if (row.type === 'user') readUser(row, reader, say)
+    // What the voice model says goes on beside the turn.
+    else if (row.subtype === 'realtime_message') say({ type: 'note', text: textsOf(parts).join('') })
     else if (row.type === 'assistant') readReply(row, parts, reader, say)
     else if (row.type === 'tool_result') readResults(object(row.toolCallResult), parts, reader, say)
-    else if (row.type === 'system') readSystem(row.subtype, object(row.systemPayload), reader, say)
+    else if (row.type !== 'system' || !readSystem(row, reader, say)) say(unknown(row))
   },
 }
 
-function readUser(
-  { subtype, provenance = 'real_user', systemPayload }: Json,
-  parts: unknown,
-  reader: Reader,
-  say: Say,
-): void {
-  const joinsTurn = subtype === 'mid_turn_user_message'
-  const isTyped = provenance === 'real_user' && (!subtype || joinsTurn) && reader.part.role === 'transcript'
-  const own = textsOf(parts).filter((each) => !INJECTED.test(each))
-  const text = string(object(systemPayload).displayText) ?? beforeAttachments(own.join(''))
-  if (!joinsTurn) {
+function unknown(row: Json): SessionEvent {
+  const name = [string(row.type) ?? 'no type', string(row.subtype) ?? []].flat().join('/')
+  return { type: 'unknown', name, record: row }
+}
+
+function readUser(row: Json, reader: Reader, say: Say): void {
+  const { turn, events } = readUserRow(row, reader, reader.part.role === 'subagent')
+  if (turn === 'begins') {
     // Esc before any output, or a crash, left the last turn with no end.
     end('interrupted', reader, say)
     say({ type: 'turnStarted' })
   }
-  reader.running = true
-  reader.answered = false
-  if (isTyped) say({ type: 'prompt', text })
+  if (turn) {
+    reader.running = true
+    reader.answered = false
+  }
+  for (const event of events ?? [unknown(row)]) say(event)
 }
 
 function readReply({ usageMetadata }: Json, parts: unknown, reader: Reader, say: Say): void {
+  reader.typed = undefined
   // A failed request may be tried again, and a hook may send the model on.
   if (!reader.running) say({ type: 'turnStarted' })
   reader.running = true
@@ -74,11 +90,14 @@ function readReply({ usageMetadata }: Json, parts: unknown, reader: Reader, say:
   say({ type: 'reply', text: textsOf(parts).join('') })
   for (const { functionCall } of objects(parts)) {
     const call = object(functionCall)
-    const [name, args] = [string(call.name), object(call.args)]
+    // Tools that are loaded on demand are called through another.
+    const inner = call.name === 'tool_call' && string(object(call.args).name) ? object(call.args) : undefined
+    const [name, args] = [string((inner ?? call).name), object(inner ? inner.arguments : call.args)]
     const id = callId(call)
     if (!name || !id) continue
     callStarted(id, name, args).forEach(say)
-    if (reader.calls.push({ id, target: targetOf(name, args) }) > LIMITS.openTools) reader.calls.shift()
+    const questions = name === 'ask_user_question' ? keptQuestions(args) : undefined
+    if (reader.calls.push({ id, target: targetOf(name, args), questions }) > LIMITS.openTools) reader.calls.shift()
   }
   // What Esc cuts short is kept as a reply too, but its request never ended.
   const isWhole = usageMetadata || reader.answered || reader.part.role === 'subagent'
@@ -96,6 +115,7 @@ function readResults(result: Json, parts: unknown, reader: Reader, say: Say): vo
     const status = result.status ?? (error ? 'error' : 'success')
     say({ type: 'toolEnded', id: call.id, failed: status !== 'success' })
     if (status === 'success') callSucceeded(call.target, result.resultDisplay).forEach(say)
+    if (call.questions) answersIn(result.resultDisplay, call.questions).forEach(say)
     if (status !== 'cancelled') reader.anyRan = true
     else if (reader.calls.length === 0 && !(reader.anyRan && string(error)?.includes('did not allow'))) {
       end('interrupted', reader, say)
@@ -103,10 +123,17 @@ function readResults(result: Json, parts: unknown, reader: Reader, say: Say): vo
   }
 }
 
-function readSystem(subtype: unknown, payload: Json, reader: Reader, say: Say): void {
-  const title = subtype === 'custom_title' && string(payload.customTitle)
-  if (title) say({ type: 'renamed', title, byUser: payload.titleSource !== 'auto' })
-  const event = object(payload.uiEvent)
+/** False for a kind of row that is not known. */
+function readSystem(row: Json, reader: Reader, say: Say): boolean {
+  const payload = object(row.systemPayload)
+  if (row.subtype === 'ui_telemetry') readTelemetry(object(payload.uiEvent), reader, say)
+  else if (row.subtype === 'custom_title') {
+    say({ type: 'renamed', title: string(payload.customTitle) ?? '', byUser: payload.titleSource !== 'auto' })
+  } else return readInput(row, reader, say) || PASSED_OVER.has(row.subtype)
+  return true
+}
+
+function readTelemetry(event: Json, reader: Reader, say: Say): void {
   if (event.subagent_name || !TURN_REQUEST.test(string(event.prompt_id) ?? '')) return
   if (event['event.name'] === 'qwen-code.api_response') reader.answered = true
   if (event['event.name'] === 'qwen-code.api_error' && reader.calls.length === 0) end('failed', reader, say)
@@ -120,9 +147,4 @@ function end(outcome: Outcome, reader: Reader, say: Say): void {
   if (reader.running) say({ type: 'turnEnded', outcome })
   reader.running = false
   reader.calls = []
-}
-
-function beforeAttachments(text: string): string {
-  const at = text.indexOf(ATTACHED)
-  return at < 0 ? text : text.slice(0, at).trimEnd()
 }

@@ -6,7 +6,7 @@ import type { DescribeCall } from './hook-events.ts'
 import { tellingLine } from './records.ts'
 
 export const SHELL_TOOL = 'run_shell_command'
-export const WRITING_TOOLS = new Set(['write_file', 'replace', 'edit'])
+export const WRITING_TOOLS = new Set(['write_file', 'replace', 'edit', 'notebook_edit'])
 const TODO_TOOLS = new Set(['write_todos', 'todo_write'])
 const ASKING_TOOLS = new Map<string, WaitReason>([
   ['ask_user', 'question'],
@@ -15,7 +15,7 @@ const ASKING_TOOLS = new Map<string, WaitReason>([
 ])
 /** The arguments that say most about a call, best first. */
 const TELLING = [
-  ...['command', 'file_path', 'absolute_path', 'pattern', 'url', 'query', 'plan', 'plan_filename'],
+  ...['command', 'file_path', 'notebook_path', 'absolute_path', 'pattern', 'url', 'query', 'plan', 'plan_filename'],
   ...['description', 'title', 'dir_path', 'path', 'prompt'],
 ]
 /** Plan mode writes its plans with the same tools. */
@@ -27,7 +27,7 @@ export function callStarted(id: string, name: string, args: Json): SessionEvent[
 
 /** The file that a call is about to write. */
 export function targetOf(name: string, args: Json): string | undefined {
-  const path = WRITING_TOOLS.has(name) ? string(args.file_path) : undefined
+  const path = WRITING_TOOLS.has(name) ? string(args.file_path ?? args.notebook_path) : undefined
   return path && path.length <= LIMITS.pathChars ? path : undefined
 }
 
