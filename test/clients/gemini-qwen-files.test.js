@@ -52,6 +52,18 @@ describe.each(['gemini', 'qwen'])('%s', (client) => {
     expect(ids(sandbox.json('find'))).toEqual([ONE])
   })
 
+  test('what was typed after a transcript broke off is kept, unless the client went to another session', () => {
+    const sandbox = createSandbox()
+    const lines = [ONE, TWO].flatMap((id, n) => {
+      const at = n * 5000
+      writeDocument(sandbox, client, id, [message('user', at + 1, 'pick quinces'), message(client, at + 2, 'Done')])
+      return ['pick quinces', id === TWO ? '/clear' : '/stats', 'make jam'].map((text, k) => [id, at + 200 * k, text])
+    })
+    writeLog(sandbox, client, lines)
+    expect(sandbox.json('show', ONE).prompts).toEqual(['pick quinces', 'make jam'])
+    expect(sandbox.json('show', TWO).prompts).toEqual(['pick quinces'])
+  })
+
   test('a run that has just begun waits for its transcript', () => {
     const sandbox = createSandbox()
     writeLog(sandbox, client, [[ONE, (Date.now() - T0) / 1000, 'pick quinces']])

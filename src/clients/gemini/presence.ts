@@ -8,7 +8,7 @@ import type { Machine } from '../../system/machine.ts'
 import type { Presence } from '../client.ts'
 import { type Running, runningClients } from './processes.ts'
 import { projectsOf } from './projects.ts'
-import { linesOfLog } from './prompt-log.ts'
+import { linesOfLog, MOVE } from './prompt-log.ts'
 import { signalOf } from './signal.ts'
 import { headerOf, isSession, PROMPT_LOG, sessionSources } from './sources.ts'
 
@@ -118,7 +118,7 @@ function chatAt({ path }: Listed, since: number): Chat | undefined {
 /** `logs.json` has all that was typed, under the id that its client began with. */
 function movesIn(project: string): Move[] {
   return (linesOfLog(join(project, PROMPT_LOG)) ?? []).flatMap(({ session, text, at }) => {
-    const command = /^\/(clear|new|resume|chat)\b/.exec(text)?.[1]
+    const command = MOVE.exec(text)?.[1]
     return command ? { session, clears: command === 'clear' || command === 'new', at } : []
   })
 }

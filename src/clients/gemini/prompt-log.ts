@@ -1,14 +1,15 @@
 // logs.json: what was typed in one project. It outlasts the transcripts, and the first versions wrote nothing else.
-// Its ids are not always the sessions' own, so a run of the client counts only if no transcript has any of it.
+// Its ids are not always the sessions' own, so a run of the client counts only if no transcript has any of it, or for
+// what follows the end of its own.
 import { basename, dirname, join } from 'node:path'
 import { NO_PART } from '../../core/events.ts'
 import { objects, parseObject, string, time } from '../../core/json.ts'
-import { lister, readText, statOf } from '../../system/files.ts'
+import { readText } from '../../system/files.ts'
 import type { Emit, SnapshotFormat } from '../client.ts'
 import { isForModel } from '../shared/records.ts'
 import { OWN_COMMANDS } from './commands.ts'
 import { folderOf } from './projects.ts'
-import { headerOf, isSession, shortId } from './sources.ts'
+import { Transcripts } from './recorded.ts'
 
 interface Line {
   session: string
@@ -18,16 +19,15 @@ interface Line {
 
 /** What is known of each run. It stays `recorded` when its transcript is deleted, since perch has kept that. */
 interface Runs {
-  known: [session: string, run: { lines: number; recorded: boolean }][]
+  known: [session: string, run: { lines: number; settled: number; recorded: boolean }][]
 }
 
-/** A prompt is in its transcript within this time. */
-const RECORDED_MS = 60_000
-/** Until then, a run's transcript may be yet to come. */
-const SETTLED_MS = 5 * RECORDED_MS
+/** Until then, a line's record may be yet to come. */
+const SETTLED_MS = 5 * 60_000
+/** After these, the log's id may be that of the session that was left. */
+export const MOVE = /^\/(clear|new|resume|chat)\b/
 /** A side question in Qwen Code, which is in no transcript. */
 const ASIDE = /^[/?]btw\s+\S/
-const PROMPT_TIME = /"timestamp":\s*"([^"]{1,40})",\s*"type":\s*"user"/g
 
 /** `otherIds` gives the sessions whose transcripts are not beside the log. */
 export function promptLog(otherIds?: (root: string) => string[]): SnapshotFormat<Runs> {
@@ -40,14 +40,18 @@ export function promptLog(otherIds?: (root: string) => string[]): SnapshotFormat
       const all = linesOfLog(path)
       if (!all) throw new Error('it is not a whole JSON list')
       const project = dirname(path)
-      const [known, isRecorded] = [new Map(state.known), recordedIn(project, otherIds)]
+      const [known, transcripts] = [new Map(state.known), new Transcripts(project, otherIds)]
+      const moved = new Set(all.filter(({ text }) => MOVE.test(text)).map(({ session }) => session))
       for (const [session, lines] of runsIn(all)) {
         const before = known.get(session)
-        if (before?.lines === lines.length) continue
-        const recorded = before?.recorded || isRecorded(session, lines)
-        if (!recorded && lines.every(({ at }) => Date.now() - at < SETTLED_MS)) continue
-        known.set(session, { lines: lines.length, recorded })
-        tell(session, recorded ? lines.filter(({ text }) => ASIDE.test(text)) : lines, project, emit)
+        const settled = lines.filter(({ at }) => Date.now() - at >= SETTLED_MS)
+        if (before?.lines === lines.length && before.settled === settled.length) continue
+        const recorded = before?.recorded || transcripts.have(session, lines)
+        if (!recorded && settled.length === 0) continue
+        known.set(session, { lines: lines.length, settled: settled.length, recorded })
+        const lacked = new Set(recorded ? (moved.has(session) ? [] : transcripts.afterEnd(session, settled)) : lines)
+        const told = lines.filter((line) => lacked.has(line) || ASIDE.test(line.text))
+        if (told.length > 0) tell(session, told, project, emit)
       }
       state.known = [...known]
       if (state.known.every(([, { recorded }]) => recorded)) {
@@ -82,7 +86,6 @@ function runsIn(lines: Line[]): Map<string, Line[]> {
 }
 
 function tell(session: string, lines: Line[], project: string, emit: Emit): void {
-  if (lines.length === 0) return
   const part = { session, role: 'history' } as const
   const hash = /^[\da-f]{64}$/.exec(basename(project))?.[0]
   const cwd = folderOf(project, hash, () => [])
@@ -92,37 +95,4 @@ function tell(session: string, lines: Line[], project: string, emit: Emit): void
   for (const { text, at } of lines) {
     emit(part, commands.has(text) ? { type: 'commandRun', command: text, at } : { type: 'prompt', text, at })
   }
-}
-
-/** By its id, or else by a prompt's time: `/clear`, `--resume` and early Qwen Code leave the log with another id. */
-function recordedIn(project: string, otherIds?: (root: string) => string[]): (id: string, lines: Line[]) => boolean {
-  const files = lister()(join(project, 'chats')).filter(isSession)
-  const beside = new Set(files.map(({ name }) => shortId(name)))
-  let elsewhere: Set<string> | undefined
-  let chats: Chat[] | undefined
-  return (id, lines) => {
-    if (beside.has(id.slice(0, 8))) return true
-    elsewhere ??= new Set(otherIds?.(dirname(dirname(project))))
-    if (elsewhere.has(id)) return true
-    chats ??= files.map(({ path }) => chatAt(path))
-    return chats.some((chat) => lines.some(({ at }) => hasPromptAfter(chat, at)))
-  }
-}
-
-interface Chat {
-  path: string
-  from: number
-  until: number
-  /** Read only for a chat that was in use at a time in question. */
-  promptTimes?: number[]
-}
-
-function chatAt(path: string): Chat {
-  return { path, from: time(headerOf(path)('startTime')) ?? 0, until: statOf(path)?.mtimeMs ?? 0 }
-}
-
-function hasPromptAfter(chat: Chat, at: number): boolean {
-  if (at + RECORDED_MS < chat.from || at - RECORDED_MS > chat.until) return false
-  chat.promptTimes ??= Array.from((readText(chat.path) ?? '').matchAll(PROMPT_TIME), ([, when]) => time(when) ?? 0)
-  return chat.promptTimes.some((recordedAt) => recordedAt >= at && recordedAt <= at + RECORDED_MS)
 }
