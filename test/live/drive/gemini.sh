@@ -35,9 +35,10 @@ quit() { say /quit; gone; checkpoint "${1:-quit}" ended; }
 found() { perch find --json "$1" | jq -er --arg cwd "$CWD" "map(select(.cwd == \$cwd)) | select(length == 1)[0].$2"; }
 # prompts_are PROMPT...: of the session here that has the first.
 prompts_are() {
-  local got; got=$(perch show --json "$(found "$1" id)" | jq -r '.prompts | join("|")')
-  [[ $got == "$(IFS='|'; echo "$*")" ]] || { echo "$SCENARIO: the prompts are $got" >&2; exit 1; }
+  report prompts "$(IFS='|'; echo "$*")" "$(perch show --json "$(found "$1" id)" | jq -r '.prompts | join("|")')"
 }
+# settings JSON: for this scenario's folder alone.
+settings() { mkdir -p "$CWD/.gemini" && echo "$1" >"$CWD/.gemini/settings.json"; }
 # An older client records a call only with its result.
 asked() { LIMIT=${OLD_VERSION:+no call is recorded yet} checkpoint "$@"; }
 
@@ -77,6 +78,52 @@ scenario_plan() {
   key Enter; settled 'Finished: interview'; checkpoint answered idle completed
   say 'propose a guide'; wait_screen 'Ready to start implementation'; sleep 1; checkpoint proposed waiting plan
   key Enter; settled 'Finished: propose'; checkpoint accepted idle completed
+}
+scenario_words() { # an answer that is picked, one that is typed, and feedback on a plan
+  start gemini --approval-mode plan
+  say 'interview me'; wait_screen 'Answer Questions'; key Enter; settled 'Finished: interview me'
+  say 'again, interview me'; wait_screen 'Answer Questions'; sleep 1
+  key Down; sleep 0.5; key Down; sleep 0.5; type_line 'a shade of quince'; settled 'Finished: again'
+  say 'propose a guide'; wait_screen 'Ready to start implementation'; sleep 1
+  key Down; sleep 0.5; key Down; sleep 0.5; type_line 'mention the medlars'; settled 'Finished: propose'
+  checkpoint done idle completed
+  prompts_are 'interview me' 'again, interview me' 'a shade of quince' 'propose a guide' 'mention the medlars'
+}
+scenario_commands() { # a custom command, an attached file, a shell line, another folder and /plan with words
+  mkdir -p ~/.gemini/commands ~/code/beside
+  echo 'prompt = "Expanded text about {{args}}"' >~/.gemini/commands/assess.toml
+  start gemini; say '/assess the pears'; settled 'Finished: Expanded'
+  say 'look at @README.md closely'; settled 'Finished: '; sleep 3
+  key -l '!'; sleep 1; type_line 'echo sloe'; sleep 3; key Escape; sleep 1; checkpoint shell-line idle completed
+  type_line "/directory add $HOME/code/beside "; sleep 1; key Enter; sleep 3
+  say '/plan a bigger orchard'; settled 'Finished: a bigger'
+  checkpoint done idle completed
+  prompts_are '/assess the pears' 'look at @README.md closely' '/plan a bigger orchard'
+}
+scenario_injected() { # hooks add context, and send the model on once
+  printf '#!/bin/sh\necho %s\n' "'{\"hookSpecificOutput\": {\"additionalContext\": \"Context from a hook\"}}'" >~/bin/add-context
+  printf '#!/bin/sh\nmkdir ~/sent-on 2>/dev/null && echo %s || echo {}\n' "'{\"decision\": \"deny\", \"reason\": \"Check it over\"}'" >~/bin/send-on
+  chmod +x ~/bin/{add-context,send-on}
+  settings "$(jq -n 'def run(c): [{hooks: [{type: "command", command: c}]}];
+    {hooks: {SessionStart: run("add-context"), BeforeAgent: run("add-context"), AfterAgent: run("send-on")}}')"
+  start gemini; say 'water the plums'; settled 'Finished: Check it'; checkpoint done idle completed
+  ask 'System: is down, why'
+  prompts_are 'water the plums' 'System: is down, why'
+}
+scenario_queue() { # typed during a turn: queued, and then as steering
+  start gemini; say 'run the slow check'; wait_screen 'sleep 12'; say 'then the figs'; settled 'Finished: then the figs'
+  prompts_are 'run the slow check' 'then the figs'; quit
+  settings '{"experimental": {"modelSteering": true}}'
+  start gemini; say 'one more slow look'; wait_screen 'sleep 12'; say 'skip the limes'; settled 'Finished: User steering'
+  checkpoint steered idle completed; prompts_are 'one more slow look' 'skip the limes'
+}
+scenario_rewind() { # /rewind, and a saved chat that is loaded again
+  start gemini; ask 'plant apricots'; ask 'plant damsons'
+  say '/chat save orchard'; wait_screen 'saved with tag'
+  say /rewind; wait_screen 'Stay at current'; sleep 1; key Up; sleep 0.5; key Enter; wait_screen 'Rewind conversation'; sleep 1; key Enter
+  sleep 2; key C-u; checkpoint rewound idle completed; ask 'plant cherries'
+  type_line '/chat resume orchard '; sleep 3; checkpoint loaded idle completed; ask 'plant walnuts'
+  prompts_are 'plant apricots' 'plant damsons' 'plant cherries' 'plant walnuts'
 }
 scenario_subagent() {
   start gemini --approval-mode yolo; say 'delegate this'; wait_screen 'sleep 8|Scripted command'; checkpoint running working
@@ -123,5 +170,5 @@ scenario_kill() { # the client is a launcher and its child
 if [[ -n $OLD_VERSION ]]; then
   run_scenarios edit deny resume upgrade
 else
-  run_scenarios plain edit approve deny esc plan subagent resume clear two kill
+  run_scenarios plain edit approve deny esc plan words commands injected queue rewind subagent resume clear two kill
 fi

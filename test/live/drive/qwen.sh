@@ -36,6 +36,13 @@ quit() { type_line /quit; gone; checkpoint exited ended; }
 # settled REGEX: the screen shows REGEX and the spinner has gone.
 settled() { wait_screen "$1"; for _ in $(seq 150); do screen | grep -q 'esc to cancel' || return 0; sleep 0.2; done; }
 dialog() { wait_screen "$1"; sleep 1; }
+# prompts_are PROMPT...: of the latest session in this folder.
+prompts_are() {
+  local id; id=$(perch find --json | jq -r --arg cwd "$CWD" 'map(select(.cwd == $cwd)) | max_by(.updatedAt).id')
+  report prompts "$(IFS='|'; echo "$*")" "$(perch show --json "$id" | jq -r '.prompts | join("|")')"
+}
+# echoed WORDS: asks for something that the model only repeats.
+echoed() { ask "$1"; settled "Heard: ${2:-$1}"; sleep 1; }
 
 scenario_plain() { # a turn, /rename, exit, perch's resume command, an API error
   start qwen; checkpoint started idle
@@ -74,6 +81,55 @@ scenario_plan() { # a question, a plan and a todo list
   release; settled 'Cache added'; checkpoint done idle completed
   quit
 }
+scenario_words() { # an answer that is picked, and one that is typed
+  start qwen
+  ask 'Help me pick a database'; dialog 'A server'; key Enter; settled 'Going with your choice'
+  ask 'Pick another database'; dialog 'Type something'; key Down; sleep 0.5; key Down; sleep 0.5; type_line 'a ledger of quinces'
+  sleep 3; settled 'Going with your choice'; checkpoint done idle completed
+  prompts_are 'Help me pick a database' 'Pick another database' 'a ledger of quinces'
+}
+scenario_commands() { # a custom command, a skill, an attached file, a shell line, and built-in commands with words
+  mkdir -p ~/.qwen/commands ~/.qwen/skills/prune
+  echo 'Expanded orchard text about {{args}}' >~/.qwen/commands/assess.md
+  printf -- '---\nname: prune\ndescription: Prunes\n---\nCut the orchard back.\n' >~/.qwen/skills/prune/SKILL.md
+  start qwen; echoed '/assess the pears' Expanded
+  ask '/prune the orchard vines'; sleep 5; settled .
+  ask 'look at @README.md closely'; sleep 5; settled .
+  key -l '!'; sleep 1; type_line 'echo sloe'; sleep 3; key Escape; sleep 1
+  type_line '/rename Fruit'; wait_screen '[Rr]enamed'
+  type_line '/btw are medlars ripe'; sleep 4; key Escape; sleep 1
+  echoed '/plan a bigger orchard' 'a bigger'; checkpoint done idle completed
+  prompts_are '/assess the pears' '/prune the orchard vines' 'look at @README.md closely' '/btw are medlars ripe' '/plan a bigger orchard'
+}
+scenario_goal() { # a session that begins with /goal
+  start qwen; ask '/goal ripen the loquats'; sleep 8; key Escape; sleep 2; type_line '/goal clear'; sleep 3
+  prompts_are '/goal ripen the loquats'
+}
+scenario_injected() { # hooks add context, and send the model on once
+  printf '#!/bin/sh\necho %s\n' "'{\"hookSpecificOutput\": {\"additionalContext\": \"Context from a hook\"}}'" >~/bin/add-context
+  printf '#!/bin/sh\nmkdir ~/sent-on 2>/dev/null && echo %s || echo {}\n' "'{\"decision\": \"block\", \"reason\": \"Check the orchard\"}'" >~/bin/send-on
+  chmod +x ~/bin/{add-context,send-on}; mkdir "$CWD/.qwen"
+  jq -n 'def run(c): [{hooks: [{type: "command", command: c}]}];
+    {hooks: {SessionStart: run("add-context"), UserPromptSubmit: run("add-context"), Stop: run("send-on")}}' >"$CWD/.qwen/settings.json"
+  start qwen; ask 'water the plums'; wait_screen 'Check the orchard'; sleep 3; settled .; checkpoint done idle completed
+  prompts_are 'water the plums'
+}
+scenario_queue() { # typed while a command runs; then a subagent, whose notice starts a turn
+  start qwen --approval-mode yolo
+  ask 'Start the slow job'; dialog 'slow-build'; type_line 'then the orchard figs'; sleep 1; release; settled 'Heard: then'
+  ask 'Delegate the errand'; sleep 10; settled .; checkpoint done idle completed
+  prompts_are 'Start the slow job' 'then the orchard figs' 'Delegate the errand'
+  report errand 1 "$(perch find --json --file docs/errand.md | jq length)"
+}
+scenario_rewind() { # a rewind, /compress, and a fork
+  start qwen; echoed 'orchard apricots'; echoed 'orchard damsons'
+  key Escape; sleep 0.3; key Escape; dialog 'Rewind Conversation'; key Enter; sleep 2; key Enter; sleep 2; key C-u
+  checkpoint rewound idle completed
+  echoed 'orchard cherries'; type_line /compress; settled 'history compressed'; checkpoint compressed idle completed
+  prompts_are 'orchard apricots' 'orchard damsons' 'orchard cherries'; quit
+  start qwen --continue --fork-session; echoed 'orchard walnuts'; checkpoint forked idle completed
+  prompts_are 'orchard apricots' 'orchard cherries' 'orchard walnuts'
+}
 scenario_killed() { # /clear, then kill -9 in the new session's first turn
   start qwen
   ask 'Say hello to the team'; settled 'Happy to help'; checkpoint answered idle completed
@@ -83,4 +139,4 @@ scenario_killed() { # /clear, then kill -9 in the new session's first turn
 }
 scenario_container() { start contained qwen; ask 'Say hello to the team'; settled 'Happy to help'; contained_checks; }
 
-run_scenarios plain approve interrupt plan killed container
+run_scenarios plain approve interrupt plan words commands goal injected queue rewind killed container

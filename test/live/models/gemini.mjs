@@ -62,7 +62,9 @@ function nextStep({ contents, tools, generationConfig }) {
   const at = parts.findLastIndex((part) => part.role === 'user' && part.text && !part.text.startsWith('<'))
   const prompt = parts[at]?.text ?? ''
   if (!tools)
-    return { text: /snapshot/.test(prompt) ? '<state_snapshot>Scripted</state_snapshot>' : 'Scripted summary' }
+    return {
+      text: /snapshot/.test(prompt) ? 'Here it is:\n<state_snapshot>Scripted</state_snapshot>' : 'Scripted summary',
+    }
   // Answers from the conversation that was sent, which shows whether a resume brought it back.
   if (/what was the number/.test(prompt))
     return { text: `The number was ${JSON.stringify(contents).match(/the number (\d+)/)?.[1]}` }

@@ -19,7 +19,7 @@ const question = {
   ],
 }
 
-const scripts = (cwd) => [
+const scripts = (cwd, prompt) => [
   [/explain/i, [HOLD, 'It exports one constant.']],
   [
     /bump/i,
@@ -46,6 +46,10 @@ const scripts = (cwd) => [
     [HOLD, write(`${cwd}/src/cache.ts`, 'export const cache = new Map()\n')],
     ['Cache added.'],
   ],
+  [/slow job/, [shell('slow-build')], ['Built.']],
+  [/^Delegate/, [tool('agent', { description: 'An errand', prompt: 'Write the errand down' })], ['Delegated.']],
+  [/^Write the errand/, [write(`${cwd}/docs/errand.md`, 'Done\n')], ['The errand is done.']],
+  [/orchard/, [`Heard: ${prompt}`]],
   [/bad request/, { status: 400 }],
   [/(?:)/, ['Happy to help.']],
 ]
@@ -74,7 +78,7 @@ createServer(async (request, response) => {
     .map(text)
     .join('\n')
     .match(/working in the directory: (.+)/)?.[1]
-  const step = scripts(cwd)
+  const step = scripts(cwd, prompt)
     .find(([pattern]) => pattern.test(prompt))
     .slice(1)[messages.slice(at).filter(({ role }) => role === 'assistant').length] ?? ['Nothing more to do.']
   console.log(
