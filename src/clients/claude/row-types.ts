@@ -1,5 +1,5 @@
 // The kinds of row and block that perch has a rule for, if only to pass them over. `perch doctor` counts the rest.
-import { type Json, object, objects, string } from '../../core/json.ts'
+import { isObject, type Json, object, string } from '../../core/json.ts'
 
 const names = (list: string): Set<unknown> => new Set(list.split(/\s+/))
 
@@ -25,11 +25,14 @@ const BLOCKS = names(
   server_tool_use advisor_tool_result web_search_tool_result tool_search_tool_result`,
 )
 
+const isUnknownBlock = (block: unknown): boolean => isObject(block) && !BLOCKS.has(block.type)
+
 /** The name of what perch has no rule for in this row, if there is any such thing. */
 export function unknownIn(row: Json): string | undefined {
   const { type, subtype } = row
   if (type === 'user' || type === 'assistant') {
-    const block = objects(object(row.message).content).find((each) => !BLOCKS.has(each.type))
+    const { content } = object(row.message)
+    const block: Json | undefined = Array.isArray(content) ? content.find(isUnknownBlock) : undefined
     return block && `${type}/${string(block.type) ?? 'untyped'}`
   }
   // The earliest versions gave their notices no subtype.

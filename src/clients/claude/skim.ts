@@ -34,7 +34,7 @@ export function skim(line: Buffer, reader: Reader): Json | null | undefined {
   const plain = plainResult(line, head, reader)
   if (plain) return plain
   const row = parseObject(withoutBulk(line))
-  return row && (hasFailure(row) || unknownIn(row)) ? undefined : row
+  return row && ((row.type === 'user' && hasFailure(row)) || unknownIn(row)) ? undefined : row
 }
 
 /** A call that was refused may have the user's words for its output. */

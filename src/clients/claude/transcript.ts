@@ -42,7 +42,7 @@ function read(row: Json, reader: Reader, emit: Emit): void {
     reader.skipped = true
     return
   }
-  if (row.version !== reader.version && tellsVersion(row)) readVersion(row, reader, emit)
+  if (row.version && row.version !== reader.version && tellsVersion(row)) readVersion(row, reader, emit)
   const unknown = unknownIn(row)
   if (unknown) emit(NO_PART, { type: 'unknown', name: unknown, record: row })
   if (row.type === 'summary') {
