@@ -57,6 +57,16 @@ test.each([
   ],
   ['a reminder in the same part', [user('<system-reminder>\nA worktree\n</system-reminder>\n\ngo')], ['go']],
   ["a hook's context", [user(['go', '<qwen:user-prompt-submit-context>\nmore'])], ['go']],
+  [
+    "VS Code's open file",
+    [user('/shop/a.ts#3-9\n\ngo', { cwd: '/shop' }), user('c:\\my shop\\a.ts\n\non')],
+    ['go', 'on'],
+  ],
+  [
+    'paths that were typed',
+    ['/shop/a.ts is slow\n\nwhy', '/etc/hosts\n\nwhy', '/shop/a.ts'].map((text) => user(text, { cwd: '/shop' })),
+    ['/shop/a.ts is slow\n\nwhy', '/etc/hosts\n\nwhy', '/shop/a.ts'],
+  ],
   ['a tag that was typed', [user('what is <qwen:context>?')], ['what is <qwen:context>?']],
   ['spoken words', [user('go', { subtype: 'realtime_message' })], ['go']],
   ['a rewind', [user('go'), REPLY, system('rewind', {}), user('stay')], ['go', 'stay']],

@@ -11,6 +11,7 @@ import { PROMPT_LOG } from '../gemini/sources.ts'
 import { describeHookedCall } from '../shared/gemini-calls.ts'
 import { ownText } from '../shared/gemini-typed.ts'
 import { readCommonHook } from '../shared/hook-events.ts'
+import { withoutOpenFiles } from './input.ts'
 import { sessionSources } from './sources.ts'
 
 export const hooks: Hooks = {
@@ -18,7 +19,10 @@ export const hooks: Hooks = {
     // The transcript knows a call by its `tool_call_id`.
     const renamed = {
       tool_use_id: payload.tool_call_id ?? payload.tool_use_id,
-      prompt: payload.submitted_prompt ?? promptOf(payload, context.root),
+      prompt: withoutOpenFiles(
+        string(payload.submitted_prompt) ?? promptOf(payload, context.root) ?? '',
+        string(payload.cwd),
+      ),
     }
     const reading = readCommonHook({ ...payload, ...renamed }, context, describeHookedCall)
     const name = string(payload.hook_event_name) ?? context.event

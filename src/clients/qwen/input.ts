@@ -28,6 +28,8 @@ const EXPANSION_MS = 10_000
 const UNSAID_EXPANSION_MS = 2000
 /** These hand their words to an agent by another way than a `user` row. */
 const WITH_WORDS = /^\/(?:goal|fork)\s+(?!(?:pause|resume|clear|stop|off|reset|none|cancel)\s*$)\S/i
+const FILE_NAME = /[/\\][^\s/\\]+$/
+const NAME_CHARS = 300
 const SCHEDULED_RUN = /^Scheduled task: (.*)\nTask ID: .*\nSchedule: /
 
 export function readUserRow(row: Json, input: Input, isSubagent: boolean): UserRow {
@@ -40,7 +42,7 @@ export function readUserRow(row: Json, input: Input, isSubagent: boolean): UserR
   const task = (): SessionEvent[] => (asked || isSubagent ? [note] : [...begunWith(sent), note])
   const prompt = (command?: string): SessionEvent[] => {
     const shown = string(object(row.systemPayload).displayText)
-    return [{ type: 'prompt', text: command ?? (shown ? ownText([shown]) : sent) }]
+    return [{ type: 'prompt', text: command ?? withoutOpenFiles(shown ? ownText([shown]) : sent, string(row.cwd)) }]
   }
   switch (subtype) {
     case undefined: {
@@ -65,6 +67,15 @@ export function readUserRow(row: Json, input: Input, isSubagent: boolean): UserR
     default:
       return { turn: 'begins', events: undefined }
   }
+}
+
+/** The extension for VS Code puts the open file's path, and a blank line, before the words. No field says so. */
+export function withoutOpenFiles(text: string, cwd: string | undefined): string {
+  // VS Code spells a drive in lower case.
+  const isOpenFile = (line: string): boolean =>
+    (/^[a-z]:\\/.test(line) || (!!cwd && line.startsWith(`${cwd}/`))) && FILE_NAME.test(line.slice(-NAME_CHARS))
+  const end = /^(?:\/|[a-z]:\\)/.test(text) ? text.indexOf('\n\n') : -1
+  return end > 0 && text.slice(0, end).split('\n').every(isOpenFile) ? text.slice(end).trimStart() : text
 }
 
 function begunWith(task: string): SessionEvent[] {
