@@ -111,7 +111,8 @@ scenario_injected() { # hooks add context, and send the model on once
   chmod +x ~/bin/{add-context,send-on}; mkdir "$CWD/.qwen"
   jq -n 'def run(c): [{hooks: [{type: "command", command: c}]}];
     {hooks: {SessionStart: run("add-context"), UserPromptSubmit: run("add-context"), Stop: run("send-on")}}' >"$CWD/.qwen/settings.json"
-  start qwen; ask 'water the plums'; wait_screen 'Check the orchard'; sleep 3; settled .; checkpoint done idle completed
+  start qwen; ask 'water the plums'; wait_screen 'Check the orchard'; sleep 3; settled .
+  HOOKS='' checkpoint done idle completed # the screen calls this hook's refusal an error
   prompts_are 'water the plums'
 }
 scenario_queue() { # typed while a command runs; then a subagent, whose notice starts a turn
