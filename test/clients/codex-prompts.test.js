@@ -2,7 +2,20 @@
 import { describe, expect, test } from 'vitest'
 import { hooks } from '../../src/clients/codex/hooks.ts'
 import { noActivity } from '../../src/core/activity.ts'
-import { call, event, eventsOf, header, ID, item, record, response, result, valuesOf } from '../support/codex.js'
+import {
+  call,
+  event,
+  eventsOf,
+  header,
+  ID,
+  idAt,
+  item,
+  record,
+  response,
+  result,
+  T0,
+  valuesOf,
+} from '../support/codex.js'
 
 const started = (turn_trigger) => event('task_started', { turn_attribution: { turn_trigger } })
 const done = event('task_complete')
@@ -11,9 +24,10 @@ const prompts = (records) => valuesOf(records, 'prompt', 'text')
 const notes = (records) => valuesOf(records, 'note', 'text')
 const logged = (text) => eventsOf([{ session_id: ID, ts: 5, text }], 'history').map((said) => said.text)
 
-function hooked(prompt) {
+function hooked(prompt, thread = ID) {
+  const transcript_path = `/sessions/rollout-2026-04-13T10-00-00-${thread}.jsonl`
   const { events } = hooks.read(
-    { session_id: ID, hook_event_name: 'UserPromptSubmit', prompt },
+    { session_id: ID, hook_event_name: 'UserPromptSubmit', prompt, transcript_path },
     { activityOf: noActivity },
   )
   return events.flatMap(({ text }) => text ?? [])
@@ -179,6 +193,16 @@ describe('commands', () => {
         typed,
         'fix it',
       ])
+  })
+
+  test('a review that was migrated, or cut short by a crash, neither doubles nor hides a prompt', () => {
+    const migrated = [started(), item('EnteredReviewMode', { target: { instructions: 'cents' } }), done, started()]
+    const records = [...migrated, message('cents'), message('cents'), started(), message('go on')]
+    expect(prompts(records)).toEqual(['/review cents', 'go on'])
+  })
+
+  test("a hook does not take a review's message for a prompt", () => {
+    expect(hooked('Review the changes…', idAt(T0 + 5))).toEqual([])
   })
 
   test("a review's findings are a reply where no other record has them", () => {

@@ -1,21 +1,32 @@
 // Codex's hooks. They are children of its daemon, which outlives every session, so they never tell what is open.
 import type { SessionEvent } from '../../core/events.ts'
-import { string } from '../../core/json.ts'
-import { absolute } from '../../core/paths.ts'
+import { type Json, string } from '../../core/json.ts'
+import { absolute, lastName } from '../../core/paths.ts'
 import type { Hooks } from '../client.ts'
 import { type DescribeCall, readCommonHook } from '../shared/hook-events.ts'
+import { THREAD_ID } from './ids.ts'
 import { typedText } from './records/message.ts'
 import { describeCall, patchedFiles } from './records/tools.ts'
 
 export const hooks: Hooks = {
   read(payload, context) {
     const prompt = string(payload.prompt)
-    return readCommonHook(prompt ? { ...payload, prompt: typedText(prompt) } : payload, context, describeHookedCall)
+    return readCommonHook(
+      prompt ? { ...payload, prompt: isOfReview(payload) ? '' : typedText(prompt) } : payload,
+      context,
+      describeHookedCall,
+    )
   },
   // Where the process and the rollout are in reach, locks and open files have told already.
   follow: ({ pid, transcript }) =>
     pid && transcript ? null : { sources: transcript ? [{ path: transcript, format: 'rollout' }] : [] },
   sharesProcess: true,
+}
+
+/** A review runs in a thread of its own, whose hooks name the session but no agent. */
+function isOfReview({ session_id, agent_id, transcript_path }: Json): boolean {
+  const thread = THREAD_ID.exec(lastName(string(transcript_path) ?? ''))?.[0]
+  return !agent_id && thread !== undefined && thread !== session_id
 }
 
 const describeHookedCall: DescribeCall = (name, input, { cwd }) => {

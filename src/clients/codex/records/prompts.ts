@@ -22,10 +22,14 @@ export const userMessage: Handler = (payload, reading, say, turn) => {
 
 /** Whether it gave a prompt. */
 function readUserText(text: string, payload: Json, reading: Reading, say: Say): boolean {
-  const { sender, goalIsNew } = reading
+  const { sender, goalIsNew, review } = reading
   reading.sender = reading.goalIsNew = reading.gaveFindings = undefined
-  // A review's message is the expansion of its command.
-  if (reading.isReviewing) return false
+  // A review's message is the expansion of its command, and some versions record it twice.
+  if (review) {
+    review.message ??= markOf(text)
+    if (review.message === markOf(text)) return false
+    reading.review = undefined
+  }
   if (reading.part?.role !== 'transcript') {
     if (text) say({ type: 'note', text })
     return false
@@ -84,7 +88,7 @@ export const agentMessage: Handler = (payload, reading, say) => {
 export const reviewEntered: Handler = ({ target, prompt, user_facing_hint: hint }, reading, say) => {
   // Before there were targets, typed words were their own hint.
   const words = string(object(target).instructions) ?? (prompt === hint ? string(prompt) : undefined)
-  reading.isReviewing = true
+  reading.review = {}
   reading.ended = undefined
   sayPrompt(words ? `/review ${words}` : '/review', reading, say)
 }

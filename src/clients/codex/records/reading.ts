@@ -36,7 +36,8 @@ export interface Reading {
   sender?: Sender | undefined
   /** The turn before proposed a plan, or is in another file. */
   hadPlan?: boolean
-  isReviewing?: boolean
+  /** During a review: the mark of its message, once that has come. */
+  review?: { message?: string } | undefined
   /** A review's findings were this turn's reply. */
   gaveFindings?: boolean | undefined
   /** The mark of the goal's words, and whether no message has come since it was set. */

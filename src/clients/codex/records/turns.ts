@@ -52,14 +52,15 @@ export const turnEnded: Handler = (payload, reading, say, turn) => {
   }
   reading.hadPlan = reading.plan !== undefined
   reading.plan = reading.sender = undefined
-  reading.isReviewing = false
+  // A migrated rollout ends a turn between a review's command and its message.
+  if (outcome !== 'completed') reading.review = undefined
   reading.ended = { turn, outcome }
   say({ type: 'turnEnded', outcome })
 }
 
 /** Versions that mark turns all have the findings as a reply too, and so do some of the others. */
 export const reviewExited: Handler = ({ review_output }, reading, say) => {
-  reading.isReviewing = false
+  reading.review = undefined
   if (reading.marksTurns) return
   const { overall_explanation, findings } = object(review_output)
   const pieces = [overall_explanation, ...objects(findings).flatMap(({ title, body }) => [title, body])]
