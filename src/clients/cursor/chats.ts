@@ -1,33 +1,38 @@
-// The CLI's store of one chat: a database of blobs named by their hashes, and a small file of facts beside it.
+// The CLI's store of one chat, and a small file of facts beside it.
 
 import { basename, dirname, join } from 'node:path'
-import type { PartRef } from '../../core/events.ts'
-import { type Json, parseObject, string, time } from '../../core/json.ts'
+import { NO_PART, type PartRef } from '../../core/events.ts'
+import { type Json, object, string, time } from '../../core/json.ts'
 import { type ClientDatabase, quoted, readDatabase } from '../../system/client-database.ts'
 import { readObject, statOf } from '../../system/files.ts'
 import type { Emit, Say, SnapshotFormat } from '../client.ts'
-import { type Cell, objectsIn } from '../shared/json-rows.ts'
 import { textOf } from '../shared/records.ts'
+import { headerOf, messageIds, messagesAt } from './blobs.ts'
 import { readMessage } from './messages.ts'
+import { ANSWERS, failedCalls, readAnswers } from './results.ts'
 import { META } from './sources.ts'
+import { userText } from './user-text.ts'
 
 const UNNAMED = 'New Agent'
-const WORKSPACE = /^<user_info>.*?^Workspace Path: ([^\r\n]+)/ms
-/** How the root blob, which is protobuf, begins each of its messages' ids: field 1, 32 bytes. */
-const [ID_TAG, ID_BYTES] = [0x0a, 32]
+/** The first versions name the folder in the system prompt. */
+const WORKSPACE = /^(?:Workspace Path|Working directory): ([^\r\n]+)/m
+/** The size comes first, so that no long result is loaded to be searched. */
+const HAS_ANSWERS_OR_TIME = `octet_length(data) < 65536
+  and (instr(cast(data as text), ${quoted(ANSWERS)}) or instr(cast(data as text), '<timestamp>'))`
+const SUBAGENT = { type: 'skipped', reason: "a subagent's chat" } as const
 
 const partOf = (path: string, role: PartRef['role']): PartRef => ({ session: basename(dirname(path)), role })
-const isChat = (facts: Json): boolean => facts.isSubagent !== true && facts.hasConversation !== false
 
 export const meta: SnapshotFormat<null> = {
   kind: 'snapshot',
   start: () => null,
   read(path, _, emit) {
     const facts = readObject(path)
-    if (!facts || !isChat(facts)) return
+    if (facts?.isSubagent === true) return emit(NO_PART, SUBAGENT)
+    if (!facts || facts.hasConversation === false) return
     const [part, title] = [partOf(path, 'catalog'), string(facts.title)]
     emit(part, { type: 'context', cwd: string(facts.cwd), at: time(facts.updatedAtMs) ?? statOf(path)?.mtimeMs })
-    if (title) emit(part, { type: 'renamed', title })
+    if (title && title !== UNNAMED) emit(part, { type: 'renamed', title })
   },
 }
 
@@ -39,75 +44,79 @@ function storeFormat(withConversation: boolean): SnapshotFormat<null> {
     kind: 'snapshot',
     companions: ['-wal'],
     start: () => null,
-    read(path, _, emit) {
-      if (readObject(join(dirname(path), META))?.isSubagent === true) return
-      readDatabase(path, (database) => readStore(path, database, withConversation, emit))
-    },
+    read: (path, _, emit) => readDatabase(path, (database) => readStore(path, database, withConversation, emit)),
   }
 }
 
 function readStore(path: string, database: ClientDatabase, withConversation: boolean, emit: Emit): void {
   const header = headerOf(database)
-  const ids = messageIds(blob(database, string(header.latestRootBlobId) ?? ''))
+  const { archived, current } = messageIds(database, header)
+  const ids = [...archived, ...current]
   if (ids.length === 0) return
-  const messagesAt = (some: string[]) => objectsIn({ database, table: 'blobs', name: 'data' }, cellsOf(database, some))
-  // The context that the client adds comes first, after the system prompt.
-  const cwd = [...messagesAt(ids.slice(0, 2))].flatMap(({ content }) => WORKSPACE.exec(textOf(content))?.[1] ?? [])[0]
-  const [catalog, title, at] = [partOf(path, 'catalog'), string(header.name), time(header.createdAt)]
-  emit(catalog, { type: 'context', cwd, at })
+  const at = time(header.createdAt)
+  const read = (part: PartRef): void => readConversation(messagesAt(database, ids), part, at, changedAt(path), emit)
+
+  if (header.subagentInfo || readObject(join(dirname(path), META))?.isSubagent === true) {
+    const { rootParentAgentId: root, parentAgentId: parent } = object(header.subagentInfo)
+    const session = string(root) ?? string(parent)
+    if (session && withConversation) read({ session, role: 'subagent', agent: basename(dirname(path)) })
+    else emit(NO_PART, SUBAGENT)
+    return
+  }
+  const [catalog, title] = [partOf(path, 'catalog'), string(header.name)]
+  emit(catalog, { type: 'context', cwd: folderIn(messagesAt(database, current.slice(0, 2))), at })
   if (title && title !== UNNAMED) emit(catalog, { type: 'renamed', title })
-  if (!withConversation) return
+  if (withConversation) read(partOf(path, 'transcript'))
+  else readAnswersAlone(database, ids, path, emit)
+}
 
-  const [part, calls] = [partOf(path, 'transcript'), { open: 0 }]
-  const changedAt = Math.trunc(Math.max(...[path, `${path}-wal`].map((file) => statOf(file)?.mtimeMs ?? 0)))
-  emit(part, { type: 'context', at })
-  let left = ids.length
-  for (const { role, content } of messagesAt(ids)) {
-    const isLast = --left === 0
-    const say: Say = (event) => emit(part, isLast ? { ...event, at: changedAt, estimated: true } : event)
-    readMessage(role, content, calls, say)
+/** A transcript has no results, and so no answers. One can be put in its place only after a prompt that has a time. */
+function readAnswersAlone(database: ClientDatabase, ids: string[], path: string, emit: Emit): void {
+  let at: number | undefined
+  for (const message of messagesAt(database, ids, HAS_ANSWERS_OR_TIME)) {
+    if (message.role === 'user') at = userText(textOf(message.content)).at ?? at
+    readAnswers(message, (event) => emit(partOf(path, at ? 'history' : 'catalog'), { ...event, at: at && at + 1 }))
   }
-  emit(part, { type: 'context', at: changedAt })
 }
 
-/** Empty until the first message, before which there are no tables. */
-function headerOf(database: ClientDatabase): Json {
-  let [tables, text] = [0, '']
-  database.each(['name'], 'sqlite_schema', () => tables++)
-  if (tables === 0) return {}
-  database.columns('meta', ['key', 'value'])
-  database.columns('blobs', ['id', 'data'])
-  database.each(['value'], "meta where key = '0'", ({ value }) => {
-    text = string(value) ?? ''
+function changedAt(path: string): number {
+  return Math.trunc(Math.max(...[path, `${path}-wal`].map((file) => statOf(file)?.mtimeMs ?? 0)))
+}
+
+/** The context that the client adds comes first, in the system prompt or after it. */
+function folderIn(messages: Iterable<Json>): string | undefined {
+  const texts = [...messages].map(({ role, content }) => {
+    const text = textOf(content)
+    return role === 'system' ? (text.split('<env>')[1] ?? '') : text.startsWith('<user_info>') ? text : ''
   })
-  const header = parseObject(text) ?? parseObject(Buffer.from(text, 'hex').toString())
-  if (text && !header) throw new Error('unknown database layout: its header is not JSON')
-  return header ?? {}
+  return WORKSPACE.exec(texts.reverse().join('\n'))?.[1]
 }
 
-function cellsOf(database: ClientDatabase, ids: string[]): Cell[] {
-  const cells = new Map<unknown, Cell>()
-  const size = 'octet_length(data)'
-  database.each(['id', 'rowid', size], `blobs where id in (${ids.map(quoted)})`, (row) => {
-    cells.set(row.id, { rowid: Number(row.rowid), bytes: Number(row[size]) })
-  })
-  return ids.map((id) => cells.get(id) ?? { rowid: -1, bytes: 0 })
-}
-
-function blob(database: ClientDatabase, id: string): Buffer {
-  let bytes = Buffer.alloc(0)
-  if (!/^[\da-f]+$/.test(id)) return bytes
-  database.each(['data'], `blobs where id = ${quoted(id)}`, ({ data }) => {
-    if (data instanceof Uint8Array || typeof data === 'string') bytes = Buffer.from(data)
-  })
-  return bytes
-}
-
-/** Protobuf writes fields in order, so the ids are at the start. */
-function messageIds(root: Buffer): string[] {
-  const ids: string[] = []
-  for (let at = 0; root[at] === ID_TAG && root[at + 1] === ID_BYTES; at += 2 + ID_BYTES) {
-    ids.push(root.toString('hex', at + 2, at + 2 + ID_BYTES))
+function readConversation(
+  messages: Iterable<Json>,
+  part: PartRef,
+  at: number | undefined,
+  until: number,
+  emit: Emit,
+): void {
+  const calls = { open: 0 }
+  const say: Say = (event) => emit(part, event)
+  // A message is read once its results are in, since they tell which edits were made.
+  let held: { message: Json; failed: Set<unknown>; answers: Parameters<Say>[0][] } | undefined
+  const release = (to: Say): void => {
+    if (held) readMessage(held.message, calls, to, held.failed)
+    for (const answer of held?.answers ?? []) to(answer)
   }
-  return ids
+  say({ type: 'context', at })
+  for (const message of messages) {
+    if (message.role === 'tool') {
+      for (const id of failedCalls(message)) held?.failed.add(id)
+      readAnswers(message, (event) => held?.answers.push(event))
+    } else if (Object.keys(message).length > 0 && object(object(message.providerOptions).cursor).isSummary !== true) {
+      release(say)
+      held = { message, failed: new Set(), answers: [] }
+    }
+  }
+  release((event) => say({ ...event, at: until, estimated: true }))
+  say({ type: 'context', at: until })
 }

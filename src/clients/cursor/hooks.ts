@@ -7,6 +7,7 @@ import type { Hooks } from '../client.ts'
 import { isPlainId } from '../shared/records.ts'
 import { transcriptsOf } from './sources.ts'
 import { outcomeOf } from './transcript.ts'
+import { sentByClient, userText } from './user-text.ts'
 
 const PHASES = new Map<unknown, HookReading['phase']>([
   ['sessionStart', 'opened'],
@@ -30,8 +31,13 @@ export const hooks: Hooks = {
 
 function eventsOf({ hook_event_name: name, prompt, text, file_path: path, status }: Json): SessionEvent[] {
   switch (name) {
-    case 'beforeSubmitPrompt':
-      return [{ type: 'turnStarted' }, ...(string(prompt) ? [{ type: 'prompt', text: String(prompt) } as const] : [])]
+    case 'beforeSubmitPrompt': {
+      const query = userText(string(prompt) ?? '').text
+      return [
+        { type: 'turnStarted' },
+        ...(query && !sentByClient(query) ? [{ type: 'prompt', text: query } as const] : []),
+      ]
+    }
     case 'afterAgentResponse':
       return [{ type: 'reply', text: string(text) ?? '' }]
     case 'afterFileEdit':

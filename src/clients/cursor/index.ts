@@ -2,7 +2,8 @@ import { statOf } from '../../system/files.ts'
 import type { Client } from '../client.ts'
 import { chat, chatName, meta } from './chats.ts'
 import { hooks } from './hooks.ts'
-import { allSources, chatFolders, defaultRoot, isResumable, ROOT_VARIABLE } from './sources.ts'
+import { allSources, chatFolders, defaultRoot, isResumable, ROOT_VARIABLE, survey } from './sources.ts'
+import { text } from './text.ts'
 import { transcript } from './transcript.ts'
 
 const SIGNS = ['open', 'working', 'outcome'] as const
@@ -13,7 +14,8 @@ export const cursor: Client = {
   defaultRoot,
   rootVariable: ROOT_VARIABLE,
   sources: allSources,
-  formats: { transcript, chat, chatName, meta },
+  formats: { transcript, text, chat, chatName, meta },
+  survey,
   async presence(root, machine, env) {
     if (!chatFolders(root, env).some(statOf)) return []
     return (await import('./presence.ts')).openSessions(root, machine, env)

@@ -1,26 +1,36 @@
-// What a message means, in a transcript or in the chat store. Neither gives a call's result.
-import { type Json, object, string, time } from '../../core/json.ts'
+// What a message means, in a transcript or in the chat store.
+import { type Json, object, string } from '../../core/json.ts'
 import { detailOf } from '../claude/tools.ts'
 import type { Say } from '../client.ts'
 import { blocksOf, textOf } from '../shared/records.ts'
+import { filesWrittenBy, readInput } from './tools.ts'
+import { sentByClient, userText } from './user-text.ts'
 
 export interface Calls {
   /** How many the last message made. They are over when another comes. */
   open: number
+  /** The chat has a prompt, or is known to do without. */
+  begun?: boolean
 }
 
-const WRITING_TOOLS = new Set(['Write', 'StrReplace'])
-const ADDED_CONTEXT = /^\s*<(?:user_info|system_reminder|attached_files)>/
-const STAMP = /^\s*<timestamp>(?:\w+, )?([^<(]{1,40})\(UTC(?:([+-])(\d\d?)(?::(\d\d))?)?\)<\/timestamp>/
-const [QUERY_START, QUERY_END] = ['<user_query>', '</user_query>']
+const ROLES = new Set<unknown>(['user', 'assistant', 'system', 'tool'])
+const BLOCKS = new Set<unknown>(
+  'text tool_use tool_result tool-call tool-result reasoning redacted-reasoning thinking image file'.split(' '),
+)
 const REDACTED = '[REDACTED]'
+const OMITTED = '[Oversize transcript blob omitted: '
 
-export function readMessage(role: unknown, content: unknown, calls: Calls, say: Say): void {
+/** `failed` has the ids of the calls that are known to have changed nothing. */
+export function readMessage(message: Json, calls: Calls, say: Say, failed?: Set<unknown>): void {
+  const { role, content } = message
+  if (!ROLES.has(role)) say({ type: 'unknown', name: string(role) ?? 'untyped', record: message })
   if (role !== 'user' && role !== 'assistant') return
   const blocks = blocksOf(content)
+  const odd = blocks.find(({ type }) => !BLOCKS.has(type))
+  if (odd) say({ type: 'unknown', name: `${role}/${string(odd.type) ?? 'untyped'}`, record: message })
   endCalls(calls, say)
-  if (role === 'user') readUser(textOf(content), say)
-  else for (const block of blocks) readBlock(block, calls, say)
+  if (role === 'user') readUser(textOf(content), calls, say)
+  else for (const block of blocks) readBlock(block, calls, say, failed)
 }
 
 export function endCalls(calls: Calls, say: Say): void {
@@ -28,33 +38,34 @@ export function endCalls(calls: Calls, say: Say): void {
   calls.open = 0
 }
 
-function readUser(whole: string, say: Say): void {
-  const [start, end] = [whole.indexOf(QUERY_START), whole.lastIndexOf(QUERY_END)]
-  const isMarked = start >= 0 && end > start
-  const text = (isMarked ? whole.slice(start + QUERY_START.length, end) : whole.replace(STAMP, '')).trim()
-  if (!text || (!isMarked && ADDED_CONTEXT.test(text))) return
-  say({ type: 'prompt', text, at: stampOf(whole) })
+function readUser(whole: string, calls: Calls, say: Say): void {
+  const { text, at } = userText(whole)
+  if (!text) return
+  const sent = sentByClient(text)
+  if (!sent) say({ type: 'prompt', text, at })
+  else if (sent.name) say({ type: 'note', text: sent.name, at })
+  // A plan can be built in a chat of its own.
+  if (sent && !calls.begun) say({ type: 'context', unprompted: true, at })
+  if (sent?.name && !calls.begun) say({ type: 'renamed', title: sent.name.replace(/^#+ /, '') })
+  calls.begun = true
   // The stamp is only to the minute, so the turn's start is left to the file's time.
   say({ type: 'turnStarted' })
 }
 
-/** `Monday, Mar 2, 2026, 9:05 AM (UTC+1)` */
-function stampOf(text: string): number | undefined {
-  const [, date, sign = '+', hours = '0', minutes = '00'] = STAMP.exec(text) ?? []
-  return date ? time(`${date} GMT${sign}${hours.padStart(2, '0')}${minutes}`) : undefined
-}
-
-function readBlock(block: Json, calls: Calls, say: Say): void {
-  if (block.type === 'text') {
-    const whole = string(block.text)?.trimEnd() ?? ''
-    const text = whole.endsWith(REDACTED) ? whole.slice(0, -REDACTED.length).trimEnd() : whole
-    say({ type: 'reply', text, mayEndTurn: calls.open === 0 })
-  }
+function readBlock(block: Json, calls: Calls, say: Say, failed: Set<unknown> | undefined): void {
+  if (block.type === 'text') say({ type: 'reply', text: replyOf(block), mayEndTurn: calls.open === 0 })
   const name = (block.type === 'tool_use' || block.type === 'tool-call') && string(block.name ?? block.toolName)
   if (!name) return
-  const input = object(block.input ?? block.args)
-  say({ type: 'toolStarted', id: String(calls.open++), name, detail: detailOf(input) })
-  const [command, path] = [string(input.command), string(input.path)]
-  if (name === 'Shell' && command) say({ type: 'commandRun', command })
-  if (WRITING_TOOLS.has(name) && path) say({ type: 'fileWritten', path })
+  const input = block.input ?? block.args
+  const paths = filesWrittenBy(name, input)
+  say({ type: 'toolStarted', id: String(calls.open++), name, detail: paths[0] ?? detailOf(object(input)) })
+  readInput(name, object(input), say)
+  if (!failed?.has(block.toolCallId)) for (const path of paths) say({ type: 'fileWritten', path })
+}
+
+/** Without the marks that stand for hidden reasoning and for a message too large to keep. */
+function replyOf(block: Json): string {
+  let text = string(block.text)?.trimEnd() ?? ''
+  while (text.endsWith(REDACTED)) text = text.slice(0, -REDACTED.length).trimEnd()
+  return text.startsWith(OMITTED) ? '' : text
 }

@@ -1,13 +1,14 @@
 // A chat can be in two places: a transcript under `projects`, and the CLI's own store under `chats`.
 import { basename, dirname, join, sep } from 'node:path'
 import { type Environment, folderFrom } from '../../system/environment.ts'
-import { filesBelow, type Lister, lister, statOf } from '../../system/files.ts'
+import { filesBelow, type Listed, type Lister, lister, statOf } from '../../system/files.ts'
 import { xdgConfigFolder } from '../../system/places.ts'
-import type { Source } from '../client.ts'
+import type { Source, Survey } from '../client.ts'
 
 export const ROOT_VARIABLE = 'CURSOR_CONFIG_DIR'
 export const STORE = 'store.db'
 export const META = 'meta.json'
+const ACP = 'acp-sessions'
 const TRANSCRIPTS = 'agent-transcripts'
 
 export const defaultRoot = (env: Environment): string => join(env.home, '.cursor')
@@ -26,19 +27,44 @@ export function projectFolders(root: string, env: Environment): string[] {
 }
 
 export function allSources(root: string, list: Lister, env: Environment): Source[] {
-  const projects = projectFolders(root, env).flatMap((folder) => list(folder))
-  const transcripts = projects.flatMap(({ path }) => transcriptsBelow(path + sep + TRANSCRIPTS, list))
-  const transcribed = new Set(transcripts.map(({ path }) => basename(path, '.jsonl')))
-  const chats = chatFolders(root, env)
+  const files = projectFolders(root, env)
     .flatMap((folder) => list(folder))
-    .flatMap(({ path }) => list(path))
-  return [...transcripts, ...chats.flatMap(({ name, path }) => chatSources(path, transcribed.has(name), list))]
+    .flatMap(({ path }) => filesBelow(list, transcriptFolder(path), 2))
+  const transcripts = files.flatMap(asTranscript)
+  const transcribed = new Set(transcripts.map(({ path }) => basename(path, '.jsonl')))
+  const chats = [
+    ...chatFolders(root, env)
+      .flatMap((folder) => list(folder))
+      .map(({ path }) => path),
+    ...acpFolders(root, env),
+  ].flatMap((folder) => list(folder))
+  const stores = chats.flatMap(({ name, path }) => chatSources(path, transcribed.has(name), list))
+  // Each form is written from the whole chat, so the oldest adds nothing to another.
+  const stored = new Set(stores.flatMap(({ path, format }) => (format === 'chat' ? basename(dirname(path)) : [])))
+  const texts = files.flatMap(({ name, path }) => {
+    const id = basename(name, '.txt')
+    return id === name || transcribed.has(id) || stored.has(id) ? [] : { path, format: 'text' }
+  })
+  return [...transcripts, ...texts, ...stores]
 }
 
-function transcriptsBelow(folder: string, list: Lister): Source[] {
-  return filesBelow(list, folder, 2).flatMap(({ path }) =>
-    path.endsWith('.jsonl') ? { path, format: 'transcript' } : [],
-  )
+export function survey(root: string, env: Environment): Survey {
+  const folders = [...projectFolders(root, env), ...chatFolders(root, env), ...acpFolders(root, env)]
+  return { folders, unrelated: /^[^/]+\/(?:agent-tools|assets|canvases|mcps|rules|terminals|uploads)(?:\/|$)/ }
+}
+
+/** The chats that another editor has with `cursor-agent acp`. */
+function acpFolders(root: string, env: Environment): string[] {
+  return chatFolders(root, env).map((folder) => join(dirname(folder), ACP))
+}
+
+/** The chats that have no workspace lie beside the projects. */
+function transcriptFolder(project: string): string {
+  return basename(project) === TRANSCRIPTS ? project : project + sep + TRANSCRIPTS
+}
+
+function asTranscript({ path }: Listed): Source[] {
+  return path.endsWith('.jsonl') ? [{ path, format: 'transcript' }] : []
 }
 
 /** A store can only be read whole, so its conversation is left alone when a transcript has it. */
@@ -55,9 +81,9 @@ export function transcriptsOf(id: string, projects: string[]): Source[] {
   return projects
     .flatMap((folder) => list(folder))
     .flatMap(({ path: project }) => {
-      const path = join(project, TRANSCRIPTS, id)
+      const path = join(transcriptFolder(project), id)
       const flat = statOf(`${path}.jsonl`) ? [{ path: `${path}.jsonl`, format: 'transcript' }] : []
-      return statOf(path) ? [...flat, ...transcriptsBelow(path, list)] : flat
+      return statOf(path) ? [...flat, ...filesBelow(list, path, 2).flatMap(asTranscript)] : flat
     })
 }
 
@@ -75,7 +101,7 @@ export function projectOf(transcript: string): string {
 
 /** The editor writes transcripts too, but the CLI can only resume a chat that is in its store. */
 export function isResumable(id: string, source: string, env: Environment): boolean {
-  if (basename(source) === STORE) return true
+  if (basename(source) === STORE) return basename(dirname(dirname(source))) !== ACP
   const roots = new Set([dirname(dirname(projectOf(source))), ownRoot(env)])
   return (
     chatFolderOf(

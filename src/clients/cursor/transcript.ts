@@ -1,16 +1,20 @@
 // A transcript names neither its session nor its folder, and only a prompt may have a time, to the minute.
-import { basename, dirname, join } from 'node:path'
+import { basename, dirname, extname, join } from 'node:path'
 import type { Outcome, PartRef } from '../../core/events.ts'
 import { object, string } from '../../core/json.ts'
+import { LIMITS } from '../../core/limits.ts'
 import { readObject } from '../../system/files.ts'
 import type { LineFormat, Say } from '../client.ts'
 import { type Calls, endCalls, readMessage } from './messages.ts'
 import { projectOf } from './sources.ts'
+import { ABSOLUTE } from './tools.ts'
 
 interface Reader extends Calls {
   part: PartRef
   /** The folder that was trusted for this project, until it has been told. */
   trusted: string | undefined
+  /** The project's name, while its folder is not known. */
+  project: string | undefined
 }
 
 export function outcomeOf(status: unknown): Outcome {
@@ -18,27 +22,58 @@ export function outcomeOf(status: unknown): Outcome {
   return status === 'error' ? 'failed' : 'completed'
 }
 
+/** A project is named after its folder, with dashes. That cannot be undone, but a path inside the folder shows it. */
+function folderNamed(project: string, path: string): string | undefined {
+  if (path.length > LIMITS.pathChars || !ABSOLUTE.test(path)) return undefined
+  let name = ''
+  for (const { 0: step, index } of path.matchAll(/[^/\\]+/g)) {
+    const words = step.toLowerCase().match(/[a-z\d]+/g)
+    if (!words) continue
+    name = [...(name ? [name] : []), ...words].join('-')
+    if (name === project) return path.slice(0, index + step.length)
+    if (!project.startsWith(name)) break
+  }
+  return undefined
+}
+
 export const transcript: LineFormat<Reader> = {
   kind: 'lines',
   untimed: true,
   start(path) {
-    const [name, folder] = [basename(path, '.jsonl'), dirname(path)]
+    const [name, folder] = [basename(path, extname(path)), dirname(path)]
     const part: PartRef =
       basename(folder) === 'subagents'
         ? { session: basename(dirname(folder)), role: 'subagent', agent: name }
         : { session: name, role: 'transcript' }
-    return { part, open: 0, trusted: string(readObject(join(projectOf(path), '.workspace-trusted'))?.workspacePath) }
+    const project = projectOf(path)
+    const trusted = string(readObject(join(project, '.workspace-trusted'))?.workspacePath)
+    return { part, open: 0, trusted, project: trusted ? undefined : basename(project).toLowerCase() }
   },
-  read({ role, message, type, status }, reader, emit) {
-    const say: Say = (event) => emit(reader.part, event)
+  read(row, reader, emit) {
+    const { role, message, type, status } = row
+    const catalog: PartRef = { session: reader.part.session, role: 'catalog' }
+    const say: Say = (event) => {
+      emit(reader.part, event)
+      // A transcript with neither a prompt nor a folder does not count, so the catalog says that it is a session.
+      const names = event.type === 'renamed' || (event.type === 'context' && event.unprompted)
+      if (names && !reader.part.agent) emit(catalog, event)
+      const cwd = event.type === 'toolStarted' && reader.project && folderNamed(reader.project, event.detail)
+      if (!cwd) return
+      emit(catalog, { type: 'context', cwd })
+      reader.project = undefined
+    }
     if (role === 'user' && reader.trusted) {
       // Two folders can share a project's name, so this yields to the chat's own word.
-      emit({ session: reader.part.session, role: 'catalog' }, { type: 'context', cwd: reader.trusted })
+      emit(catalog, { type: 'context', cwd: reader.trusted })
       reader.trusted = undefined
     }
-    readMessage(role, object(message).content, reader, say)
-    if (type !== 'turn_ended') return
-    endCalls(reader, say)
-    say({ type: 'turnEnded', outcome: outcomeOf(status) })
+    if (role !== undefined) {
+      readMessage({ role, content: object(message).content }, reader, say)
+    } else if (type === 'turn_ended') {
+      endCalls(reader, say)
+      say({ type: 'turnEnded', outcome: outcomeOf(status) })
+    } else if (type !== 'metadata') {
+      say({ type: 'unknown', name: string(type) ?? 'untyped', record: row })
+    }
   },
 }
