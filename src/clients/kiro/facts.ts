@@ -1,9 +1,13 @@
 // The file beside a v2 or v3 transcript, which has the session's folder and title.
 import { basename, dirname } from 'node:path'
+import { NO_PART } from '../../core/events.ts'
 import { type Json, string } from '../../core/json.ts'
 import { readObject } from '../../system/files.ts'
 import type { SnapshotFormat } from '../client.ts'
 import { V3_FACTS } from './sources.ts'
+
+/** A title is at first a placeholder, or the start of the first message with its wrapper. */
+const NO_TITLE = /^(?:New Session$|<[a-z]+[_-][\w-]+>|\[(?:AGENT )?SYSTEM)/
 
 export function folderOf({ cwd, workspacePaths }: Json = {}): string | undefined {
   return string(Array.isArray(workspacePaths) ? workspacePaths[0] : cwd)
@@ -19,10 +23,11 @@ export const facts: SnapshotFormat<null> = {
   start: () => null,
   read(path, _, emit) {
     const record = readObject(path)
-    if (!record || parentOf(record)) return
+    if (!record) return
+    if (parentOf(record)) return emit(NO_PART, { type: 'skipped', reason: "a subagent's facts" })
     const session = basename(path) === V3_FACTS ? basename(dirname(path)) : basename(path, '.json')
     const [part, title] = [{ session, role: 'catalog' } as const, string(record.title)]
     emit(part, { type: 'context', cwd: folderOf(record) })
-    if (title) emit(part, { type: 'renamed', title })
+    if (title && !NO_TITLE.test(title)) emit(part, { type: 'renamed', title })
   },
 }

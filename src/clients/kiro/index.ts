@@ -4,7 +4,7 @@ import { statOf } from '../../system/files.ts'
 import type { Client } from '../client.ts'
 import { facts } from './facts.ts'
 import { hooks } from './hooks.ts'
-import { allSources, defaultRoot, MESSAGES, ROOT_VARIABLE } from './sources.ts'
+import { allSources, defaultRoot, MESSAGES, ROOT_VARIABLE, survey } from './sources.ts'
 import { v1 } from './v1.ts'
 import { v2 } from './v2.ts'
 import { v3 } from './v3.ts'
@@ -16,6 +16,7 @@ export const kiro: Client = {
   rootVariable: ROOT_VARIABLE,
   sources: allSources,
   formats: { v1, v2, v3, facts },
+  survey,
   async presence(root, machine) {
     return statOf(join(root, 'sessions')) ? (await import('./presence.ts')).openSessions(root, machine) : []
   },

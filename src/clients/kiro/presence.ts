@@ -68,6 +68,6 @@ function v3Sessions(root: string, machine: Machine, locked: Presence[]): Presenc
   return matchFiles(terminals, (cwd) =>
     v3Folders(root, list)
       .filter(({ path }) => comparable(folderOf(readObject(join(path, V3_FACTS))) ?? '') === comparable(cwd))
-      .map(({ name: id, path }) => ({ id, files: [join(path, MESSAGES)], sources: () => v3Sources(path) })),
+      .map(({ name: id, path }) => ({ id, files: [join(path, MESSAGES)], sources: () => v3Sources(path, list) })),
   )
 }

@@ -7,10 +7,14 @@ import { documentOf, type JsonDocument, readJsonDocument } from '../../system/js
 import type { Emit, Say, SnapshotFormat } from '../client.ts'
 import { asFile } from '../shared/json-rows.ts'
 import { endCall, type OpenCalls, readPrompt, readReply, startCall } from './calls.ts'
+import { isClientMessage } from './user-text.ts'
 
 const [TABLE, OLD_TABLE] = ['conversations_v2', 'conversations']
 
 const HISTORY = 'history'
+const USER_KINDS = new Set(['Prompt', 'ToolUseResults', 'CancelledToolUses'])
+/** An answer to a request for approval, a shell line or a command. */
+const NOT_FOR_MODEL = /^(?:[ynt]?$|!|\/[\w-]+(?:\s|$))/i
 const BYTES = 'octet_length(value)'
 const SMALL_VALUE = `iif(${BYTES} <= ${LIMITS.smallRecordBytes}, value, null)`
 
@@ -85,8 +89,17 @@ function readConversation(row: Json, history: JsonDocument, emit: Emit): void {
       emit(part, { ...event, at: time(at) })
   const open: OpenCalls = []
   sayAt(row.created_at)({ type: 'context', cwd: string(row.key) })
-  history.each(({ user, assistant, request_metadata: request }) => {
-    readUser(object(object(user).content), open, sayAt(object(user).timestamp))
+  const isCompacted = Boolean(history.fields.latest_summary)
+  if (isCompacted) for (const text of compactedPrompts(history)) emit(part, { type: 'prompt', text })
+  let isFirst = true
+  history.each((entry) => {
+    const { user, assistant, request_metadata: request } = entry
+    const { content, timestamp } = object(user)
+    const kind = Object.keys(object(content))[0] ?? 'untyped'
+    if (!USER_KINDS.has(kind)) emit(part, { type: 'unknown', name: `history/${kind}`, record: entry })
+    // Results whose calls went into the summary are rewritten as a prompt.
+    if (!(isFirst && isCompacted && timestamp === null)) readUser(object(content), open, sayAt(timestamp))
+    isFirst = false
     const say = sayAt(object(request).stream_end_timestamp_ms)
     const { Response: last, ToolUse: step } = object(assistant)
     readReply(string(object(last ?? step).content) ?? '', last !== undefined, say)
@@ -99,7 +112,28 @@ function readUser({ Prompt, ToolUseResults, CancelledToolUses }: Json, open: Ope
   for (const result of objects(object(ToolUseResults ?? CancelledToolUses).tool_use_results)) {
     endCall(result.tool_use_id, result.status !== 'Success', open, say)
   }
-  // The text that comes with cancelled calls is the client's own, unless the user typed one to refuse them.
-  const { prompt } = object(Prompt ?? CancelledToolUses)
-  if (!string(prompt)?.startsWith('The user interrupted the tool execution')) readPrompt(prompt, open, say)
+  const text = promptOf({ Prompt, CancelledToolUses })
+  if (isClientMessage(text)) say({ type: 'turnStarted' })
+  else if (Prompt) readPrompt(text, open, say)
+  else if (text) say({ type: 'prompt', text, inDialog: true })
+}
+
+function promptOf({ Prompt, CancelledToolUses }: Json): string {
+  return string(object(Prompt ?? CancelledToolUses).prompt) ?? ''
+}
+
+/** `/compact` empties the history, but not the lines as they were shown, where each typed one follows `> `. */
+function compactedPrompts(history: JsonDocument): string[] {
+  const { transcript } = history.fields
+  const typed = (Array.isArray(transcript) ? transcript : []).flatMap((line) =>
+    string(line)?.startsWith('> ') ? String(line).slice(2).replaceAll('> \n', '\n').trim() : [],
+  )
+  const kept: string[] = []
+  history.each(({ user }) => void kept.push(promptOf(object(object(user).content)).trim()))
+  let end = typed.length
+  for (const text of kept.reverse()) {
+    const at = text && end > 0 ? typed.lastIndexOf(text, end - 1) : -1
+    if (at >= 0) end = at
+  }
+  return typed.slice(0, end).filter((line) => !NOT_FOR_MODEL.test(line))
 }

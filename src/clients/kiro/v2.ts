@@ -6,15 +6,21 @@ import { readObject } from '../../system/files.ts'
 import type { LineFormat, Say } from '../client.ts'
 import { carriedOver, endCall, type OpenCalls, readPrompt, readReply, startCall } from './calls.ts'
 import { folderOf, parentOf } from './facts.ts'
+import { isClientMessage, isSteering, readSteering, readUnprompted, unwrapped, withoutContext } from './user-text.ts'
 
 interface Reader {
   stem: string
   part: PartRef
   cwd?: string | undefined
   open: OpenCalls
+  begun?: boolean
 }
 
 const KINDS = new Set<unknown>(['Prompt', 'AssistantMessage', 'ToolResults'])
+/** They change what the model is sent, and take nothing from what was said. */
+const PASSED_OVER = new Set<unknown>(['Compaction', 'Clear', 'ResetTo'])
+const BLOCKS = new Set<unknown>(['text', 'toolUse', 'toolResult', 'thinking', 'image'])
+const DENIED = 'Tool use was denied by the user. Reason: '
 
 export const v2: LineFormat<Reader> = {
   kind: 'lines',
@@ -23,9 +29,13 @@ export const v2: LineFormat<Reader> = {
     const stem = path.slice(0, -'.jsonl'.length)
     return { stem, part: { session: basename(stem), role: 'transcript' }, open: carriedOver(earlier?.open) }
   },
-  read({ kind, data }, reader, emit) {
-    if (!KINDS.has(kind)) return
+  read(row, reader, emit) {
+    const { kind, data } = row
     const { content, meta } = object(data)
+    const unknown = unknownIn(kind, objects(content))
+    if (unknown) emit(reader.part, { type: 'unknown', name: unknown, record: row })
+    if (kind === 'CancelledPrompt') emit(reader.part, { type: 'turnEnded', outcome: 'interrupted' })
+    if (!KINDS.has(kind)) return
     const at = time((number(object(meta).timestamp) ?? 0) * 1000)
     // The time is only to the second, so the turn's start is left to the file's.
     const say: Say = (event) => emit(reader.part, event.type === 'turnStarted' ? event : { ...event, at })
@@ -33,17 +43,36 @@ export const v2: LineFormat<Reader> = {
 
     const dataOf = (wanted: string): unknown[] =>
       objects(content).flatMap((each) => (each.kind === wanted ? each.data : []))
-    const text = dataOf('text')
-      .flatMap((each) => string(each) ?? [])
-      .join('\n')
+    const texts = dataOf('text').flatMap((each) => string(each) ?? [])
     const calls: Json[] = objects(dataOf('toolUse'))
-    for (const { toolUseId, status } of objects(dataOf('toolResult'))) {
-      endCall(toolUseId, status !== 'success', reader.open, say)
-    }
-    if (kind === 'Prompt') readPrompt(text, reader.open, say)
-    if (kind === 'AssistantMessage') readReply(text, calls.length === 0, say)
+    for (const result of objects(dataOf('toolResult'))) readResult(result, reader, say)
+    if (kind === 'AssistantMessage') readReply(texts.join('\n'), calls.length === 0, say)
+    else readUser(texts, kind === 'Prompt', reader, say)
     for (const { toolUseId, name, input } of calls) startCall(toolUseId, name, object(input), reader.open, say)
   },
+}
+
+function unknownIn(kind: unknown, blocks: Json[]): string | undefined {
+  if (PASSED_OVER.has(kind) || kind === 'CancelledPrompt') return undefined
+  if (!KINDS.has(kind)) return string(kind) ?? 'untyped'
+  const odd = blocks.find((block) => !BLOCKS.has(block.kind))
+  return odd && `${kind}/${string(odd.kind) ?? 'untyped'}`
+}
+
+function readResult({ toolUseId, status, content }: Json, reader: Reader, say: Say): void {
+  endCall(toolUseId, status !== 'success', reader.open, say)
+  // Nothing tells a reason that was typed from one that an editor gave.
+  const text = status === 'success' ? undefined : string(objects(content)[0]?.data)
+  if (text?.startsWith(DENIED)) say({ type: 'note', text: text.slice(DENIED.length) })
+}
+
+/** Words typed during a turn come with the next results. */
+function readUser(texts: string[], isPrompt: boolean, reader: Reader, say: Say): void {
+  const text = isPrompt ? unwrapped(withoutContext(texts.filter((each) => !isSteering(each)))) : ''
+  if (isClientMessage(text)) readUnprompted(text, !reader.begun, say)
+  else readPrompt(text, reader.open, say)
+  for (const envelope of texts.filter(isSteering)) readSteering(envelope, say)
+  reader.begun ||= isPrompt
 }
 
 /** Paths in calls may be relative to the session's folder. */

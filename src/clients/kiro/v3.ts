@@ -1,21 +1,28 @@
 // The transcript of the v3 engine and of the IDE. It records a turn's start, its end and each wait for the user.
 import { basename, dirname, join } from 'node:path'
-import type { Outcome } from '../../core/events.ts'
-import { isObject, type Json, object, string, time } from '../../core/json.ts'
+import type { Outcome, PartRef } from '../../core/events.ts'
+import { isObject, type Json, object, objects, string, time } from '../../core/json.ts'
 import { LIMITS } from '../../core/limits.ts'
 import { storable } from '../../core/storable.ts'
 import { readObject } from '../../system/files.ts'
 import type { LineFormat, Say } from '../client.ts'
+import { textOf } from '../shared/records.ts'
 import { carriedOver, endCall, type OpenCalls, readPrompt, startCall } from './calls.ts'
 import { folderOf } from './facts.ts'
-import { V3_FACTS } from './sources.ts'
+import { SUBAGENTS, V3_FACTS } from './sources.ts'
+import { isClientMessage, readUnprompted, unwrapped } from './user-text.ts'
 
 interface Reader {
   folder: string
   cwd?: string | undefined
   open: OpenCalls
-  /** The last call that ended, which may be recorded once more with its final status. */
-  ended?: string | undefined
+  /** The subagent whose file this is. */
+  agent: string | undefined
+  /** The last subagent that was told the folder. */
+  placed?: string | undefined
+  begun?: boolean
+  /** The last calls that ended, which may be recorded once more with their final status. */
+  ended: string[]
   asked: Ask[]
 }
 
@@ -23,6 +30,7 @@ interface Ask {
   tool: string
   reason: 'permission' | 'question'
   detail: string
+  options: string[]
 }
 
 const OUTCOMES = new Map<unknown, Outcome>([
@@ -31,23 +39,78 @@ const OUTCOMES = new Map<unknown, Outcome>([
   ['refusal', 'failed'],
 ])
 
+const PASSED_OVER = new Set<unknown>(
+  `session_start session_event session_metadata system agent_note steering_inclusion usage_summary context_snapshot
+  mode_change model_route tombstone tool_revert error ContextualHookInvoked sub_agent_start sub_agent_progress
+  sub_agent_complete`.split(/\s+/),
+)
+
 export const v3: LineFormat<Reader> = {
   kind: 'lines',
-  start: (path, _, earlier) => ({ folder: dirname(path), open: carriedOver(earlier?.open), asked: [] }),
+  start(path, _, earlier) {
+    const agent = basename(dirname(path)) === SUBAGENTS ? basename(path, '.jsonl') : undefined
+    const folder = dirname(agent ? dirname(path) : path)
+    return { folder, agent, open: carriedOver(earlier?.open), ended: [], asked: [] }
+  },
   read(row, reader, emit) {
     const at = time(row.timestamp)
-    const say: Say = (event) => emit({ session: basename(reader.folder), role: 'transcript' }, { ...event, at })
     // Early versions of the IDE write bare messages.
     const record: Json = isObject(row.payload) ? row.payload : { type: row.role, content: row.content, isBare: true }
-    if (!reader.cwd && record.type === 'user') {
-      reader.cwd = folderOf(readObject(join(reader.folder, V3_FACTS)))
+    const [session, agent] = [basename(reader.folder), reader.agent ?? subagentOf(record)]
+    const own: PartRef = { session, role: 'transcript' }
+    const part: PartRef = agent ? { session, role: 'subagent', agent } : own
+    const say: Say = (event) => emit(part, { ...event, at })
+    if (agent ? agent !== reader.placed : !reader.cwd && record.type === 'user') {
+      reader.cwd ??= folderOf(readObject(join(reader.folder, V3_FACTS)))
+      reader.placed = agent
       say({ type: 'context', cwd: reader.cwd })
     }
     if (!readRecord(record, reader, say)) return
     // Any step ends a wait, so one that is still unanswered is told again.
     const [ask] = reader.asked
-    if (ask) say({ type: 'waiting', ...ask })
+    if (ask)
+      emit(reader.agent ? part : own, { type: 'waiting', tool: ask.tool, reason: ask.reason, detail: ask.detail, at })
   },
+}
+
+/** A subagent's steps can stand among its parent's. What it asks of the user, the session waits for. */
+function subagentOf({ type, subExecutionId: id }: Json): string | undefined {
+  return type === 'pending_interaction' || type === 'interaction_resolved' ? undefined : string(id)
+}
+
+function readUser({ content, images, source, _meta: meta }: Json, reader: Reader, say: Say): void {
+  const marks = object(object(meta).kiro)
+  // Such as the envelope that takes to the model words that have a record of their own.
+  if ('syntheticUserMessageReason' in marks || marks.steeringClearedIds) return
+  const text = string(marks.displayText) ?? unwrapped(textOf(content))
+  const isTyped = source !== 'hook' && !marks.notification && (Boolean(marks.userMessageTag) || !isClientMessage(text))
+  if (source === 'steer') {
+    if (text) say({ type: isTyped ? 'prompt' : 'note', text })
+    return
+  }
+  reader.asked = []
+  if (isTyped) readPrompt(text || (objects(images).length > 0 ? '[Image]' : ''), reader.open, say)
+  else readUnprompted(text, !reader.begun, say)
+  reader.begun = true
+}
+
+/** The answer to a question is one of its options, or else was typed. */
+function readAnswer({ selectedOption, rejectionReason }: Json, ask: Ask | undefined, say: Say): void {
+  const [answer, reason] = [ask?.reason === 'question' && string(selectedOption), string(rejectionReason)]
+  if (answer && ask?.options.includes(optionKey(answer))) say({ type: 'note', text: answer })
+  else if (answer) say({ type: 'prompt', text: answer, inDialog: true })
+  if (reason) say({ type: 'prompt', text: reason, inDialog: true })
+}
+
+const optionKey = (text: string): string => storable(text.trim(), LIMITS.detailChars)
+
+/** An option is a text, or has one as its title, name or id. */
+function optionsOf({ options }: Json): string[] {
+  const all: unknown[] = Array.isArray(options) ? options.slice(0, LIMITS.openTools) : []
+  return all.flatMap((option) => {
+    const { title, label, name, optionId } = object(option)
+    return [option, title, label, name, optionId].flatMap((text) => (string(text) ? optionKey(String(text)) : []))
+  })
 }
 
 /** False for a record that means nothing. */
@@ -58,39 +121,47 @@ function readRecord(record: Json, reader: Reader, say: Say): boolean {
   }
   switch (record.type) {
     case 'user':
-      reader.asked = []
-      readPrompt(record.content, reader.open, say)
+      readUser(record, reader, say)
       return true
     case 'turn_start':
       say({ type: 'turnStarted' })
       return true
     case 'assistant':
-      if (record.operationType === 'Reasoning') return false
-      say({ type: 'reply', text: string(record.content) ?? '', mayEndTurn: record.isBare === true })
+      if (record.operationType === 'Reasoning' || record.operationType === 'Summary') return false
+      say({ type: 'reply', text: textOf(record.content), mayEndTurn: record.isBare === true })
       return true
     case 'tool_call':
-      if (id !== reader.ended) startCall(id, record.toolName, object(record.args), reader.open, say)
+      if (reader.ended.includes(id ?? '')) return true
+      startCall(id, record.toolName, object(record.args), reader.open, say, record.kind === 'edit')
       return true
     case 'tool_result':
       answer()
-      reader.ended = id
+      if (id && reader.ended.push(id) > LIMITS.openTools) reader.ended.shift()
       endCall(id, record.success === false, reader.open, say)
       return true
     case 'pending_interaction': {
       const reason = (record.interactionType ?? 'tool_approval') === 'tool_approval' ? 'permission' : 'question'
       const detail = storable(string(record.question) ?? '', LIMITS.detailChars)
-      if (id && reader.asked.length < LIMITS.openTools) reader.asked.push({ tool: id, reason, detail })
+      const options = reason === 'question' ? optionsOf(record) : []
+      if (id && reader.asked.length < LIMITS.openTools) reader.asked.push({ tool: id, reason, detail, options })
       return true
     }
     case 'interaction_resolved':
+      readAnswer(
+        record,
+        reader.asked.find(({ tool }) => tool === id),
+        say,
+      )
       answer()
       say({ type: 'answered' })
       return true
     case 'turn_end':
       reader.asked = []
+      reader.ended = reader.ended.slice(-1)
       say({ type: 'turnEnded', outcome: OUTCOMES.get(record.stopReason) ?? 'completed' })
       return true
     default:
+      if (!PASSED_OVER.has(record.type)) say({ type: 'unknown', name: string(record.type) ?? 'untyped', record })
       return false
   }
 }
