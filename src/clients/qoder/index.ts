@@ -1,22 +1,22 @@
 import { join } from 'node:path'
-import { folderFrom } from '../../system/environment.ts'
 import { statOf } from '../../system/files.ts'
 import { type Client, EVERY_SIGN } from '../client.ts'
+import { history } from './history.ts'
 import { hooks } from './hooks.ts'
 import { sidecar, transcript } from './records.ts'
-import { allSources } from './sources.ts'
+import { allSources, defaultRoot, ROOT_VARIABLE, survey } from './sources.ts'
 
 /** The IDE's sessions, and those of the edition for China, which has a program of its own. */
-const NOT_RESUMABLE = /[/\\](?:transcript[/\\][^/\\]+$|\.qoder-cn[/\\])/
+const NOT_RESUMABLE = /[/\\](?:transcript[/\\][^/\\]+$|(?:\.qoder-cn|SharedClientCache|conversation-history)[/\\])/
 
 export const qoder: Client = {
   name: 'qoder',
   label: 'Qoder',
-  defaultRoot: (env) =>
-    join(folderFrom(env, 'QODER_CLI_HOME') ?? env.home, env.variables.QODER_CONFIG_DIR_NAME || '.qoder'),
-  rootVariable: 'QODER_CONFIG_DIR',
+  defaultRoot,
+  rootVariable: ROOT_VARIABLE,
   sources: allSources,
-  formats: { transcript, sidecar },
+  formats: { transcript, sidecar, history },
+  survey,
   presence: async (root, machine) => (statOf(root) ? (await import('./presence.ts')).openSessions(root, machine) : []),
   signFolders: (root) => [join(root, 'sessions')],
   hooks,

@@ -1,11 +1,14 @@
 // Qoder writes Claude Code's transcript. Its IDE has other names for the tools, and another mark for a turn's end.
 import { basename } from 'node:path'
+import { NO_PART, type SessionEvent } from '../../core/events.ts'
 import { type Json, object, objects, string, time } from '../../core/json.ts'
+import { LIMITS } from '../../core/limits.ts'
 import { readJsonFile } from '../../system/files.ts'
 import type { Reader } from '../claude/reader.ts'
 import { transcript as claudeTranscript } from '../claude/transcript.ts'
 import type { LineFormat, SnapshotFormat } from '../client.ts'
 import { SIDECAR } from './sources.ts'
+import { asCommonUser, fromPerson, shellLineOf } from './user-row.ts'
 
 const IDE_TOOLS = new Map([
   ['create_file', 'Write'],
@@ -19,23 +22,66 @@ const IDE_TOOLS = new Map([
 
 export const toolName = (name: string): string => IDE_TOOLS.get(name) ?? name
 
-export const transcript: LineFormat<Reader> = {
+/** The rows, notices and blocks that only Qoder writes, and that say nothing of the conversation. */
+const OWN_ROWS = new Set<unknown>([
+  'workspace-directories',
+  'runtime-config',
+  'token-stats',
+  'active-leaf',
+  'session_meta',
+])
+const OWN_NOTICES = new Set<unknown>(
+  `error task_started task_progress task_updated task_notification background_tasks_changed permission_denied
+  permission_mode_transient model_queue_status local_command_output`.split(/\s+/),
+)
+const OWN_BLOCKS = new Set<unknown>(['responses_output_item', 'responses_reasoning_item'])
+const QUEST = '.session.execution'
+
+interface QoderReader extends Reader {
+  writtenBy?: string
+}
+
+export const transcript: LineFormat<QoderReader> = {
   kind: 'lines',
   // Not Claude Code's `skim`, which passes over `progress` rows and relies on its order of keys.
-  start: claudeTranscript.start,
+  start(path, session, earlier) {
+    const [reader, name] = [claudeTranscript.start(path, session, earlier), basename(path, '.jsonl')]
+    // A Quest task goes by its file's name, as its sidecar does.
+    return name.endsWith(QUEST) ? { ...reader, part: { session: name, role: 'transcript' } } : reader
+  },
   read(row, reader, emit) {
-    if (row.type === 'progress' && object(row.data).hookEvent === 'Stop' && reader.part) {
-      emit(reader.part, { type: 'turnEnded', outcome: 'completed', at: time(row.timestamp) })
+    if (OWN_ROWS.has(row.type) || (row.type === 'system' && OWN_NOTICES.has(row.subtype))) return
+    const version = string(row.version)?.slice(0, LIMITS.idChars)
+    if (version && version !== 'unknown' && version !== reader.writtenBy) {
+      reader.writtenBy = version
+      emit(NO_PART, { type: 'writtenBy', version })
     }
+    const event = ownEvent(row, reader)
+    if (event && reader.part) emit(reader.part, { ...event, at: time(row.timestamp) })
     // Its version numbers would pass for those of an early Claude Code.
-    claudeTranscript.read({ ...withCommonNames(row), version: undefined }, reader, emit)
+    if (row.type !== 'summary') claudeTranscript.read({ ...asCommon(row), version: undefined }, reader, emit)
   },
 }
 
-function withCommonNames(row: Json): Json {
-  const message = object(row.message)
+function ownEvent(row: Json, reader: Reader): SessionEvent | undefined {
+  if (row.type === 'progress' && object(row.data).hookEvent === 'Stop')
+    return { type: 'turnEnded', outcome: 'completed' }
+  // Unlike Claude Code's, a summary is in its own session's file.
+  const title = row.type === 'summary' && !reader.title && string(row.summary)
+  if (title) return { type: 'renamed', title }
+  const command = row.type === 'user' && shellLineOf(row)
+  return command ? { type: 'commandRun', command } : undefined
+}
+
+function asCommon(row: Json): Json {
+  if (row.type === 'user') return asCommonUser(row)
+  const [message, attachment] = [object(row.message), object(row.attachment)]
+  if (attachment.origin) return { ...row, attachment: { ...attachment, origin: fromPerson(attachment.origin) } }
   if (row.type !== 'assistant' || !Array.isArray(message.content)) return row
-  const content = objects(message.content).map((block) => ({ ...block, name: toolName(string(block.name) ?? '') }))
+  const content = objects(message.content).flatMap((block): Json | [] => {
+    if (block.type === 'output_text') return { ...block, type: 'text' }
+    return OWN_BLOCKS.has(block.type) ? [] : { ...block, name: toolName(string(block.name) ?? '') }
+  })
   return { ...row, message: { ...message, content } }
 }
 

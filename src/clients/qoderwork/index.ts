@@ -4,7 +4,7 @@ import { platformConfigFolder } from '../../system/places.ts'
 import type { Client } from '../client.ts'
 import { hooksExcept } from '../qoder/hooks.ts'
 import { sidecar, transcript } from '../qoder/records.ts'
-import { allSources } from '../qoder/sources.ts'
+import { projectSources, UNRELATED } from '../qoder/sources.ts'
 import { chats } from './chats.ts'
 
 export const qoderwork: Client = {
@@ -12,10 +12,11 @@ export const qoderwork: Client = {
   label: 'QoderWork',
   defaultRoot: (env) => join(env.home, '.qoderwork'),
   sources: (root, list, env) => [
-    ...allSources(root, list),
+    ...projectSources(join(root, 'projects'), list),
     { path: join(platformConfigFolder(env), 'QoderWork', 'data', 'agents.db'), format: 'chats' },
   ],
   formats: { transcript, sidecar, chats },
+  survey: (root) => ({ folders: [join(root, 'projects')], unrelated: UNRELATED }),
   // It is not known to leave any sign of which chats are open.
   presence: async () => [],
   hooks: { ...hooksExcept(/[/\\]\.(?:claude|qoder(?:-cn)?)[/\\]/), sharesProcess: true },

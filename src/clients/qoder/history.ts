@@ -1,0 +1,16 @@
+// The IDE's text-only history, whose lines are those of a Cursor transcript, with no calls and no times.
+import { basename, dirname } from 'node:path'
+import { object } from '../../core/json.ts'
+import type { LineFormat } from '../client.ts'
+import { type Calls, readMessage } from '../cursor/messages.ts'
+
+export const history: LineFormat<Calls & { session: string }> = {
+  kind: 'lines',
+  untimed: true,
+  // A task's name is unique only within its project.
+  start: (path) => ({ session: `${basename(path, '.jsonl')}.${basename(dirname(dirname(dirname(path))))}`, open: 0 }),
+  read({ role, message }, reader, emit) {
+    const part = { session: reader.session, role: 'transcript' } as const
+    readMessage({ role, content: object(message).content }, reader, (event) => emit(part, event))
+  },
+}
