@@ -69,6 +69,10 @@ export const Perch = async ({ directory }) => {
     dispose: safely(() => [...sessions.keys()].forEach(close)),
   }
 }
+
+// The server of version 2 counts a plugin of any other shape as failed, and early versions call every export.
+const isVersion2 = process.argv.includes('--service') || process.argv.includes('--stdio')
+export default isVersion2 ? { id: 'perch', setup() {} } : Perch
 `
 
 export const wiring: Wiring = {

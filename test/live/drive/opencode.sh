@@ -194,6 +194,12 @@ scenario_detached() {
   kill -9 "$(pgrep -P "$(tmux display -p -t "=$SCENARIO:" '#{pane_pid}')")"; checkpoint left working
   sleep 13; checkpoint over ended
 }
+scenario_plugin() {
+  perch hooks install opencode >/dev/null
+  "$bin/opencode" service stop >/dev/null
+  start; type_line 'Say hello'; finished plain
+  report loads 0 "$(screen | grep -c 'plugins\? failed')"
+}
 # Version 2 copies the sessions of version 1 into its own tables. It must be the first scenario.
 scenario_upgrade() {
   term_start "$CLIENTS/opencode/node_modules/opencode-linux-x64/bin/opencode"; ready
@@ -207,5 +213,5 @@ scenario_upgrade() {
 scenarios=(plain edit approve approve_edit deny question todo subagent interrupt error resume cjk killed)
 [[ -n $OLD ]] || scenarios+=(slow patch retry commands script own_answer refusal_words queue templates skill undo fork plan)
 [[ -z $V2 ]] || scenarios=(upgrade plain edit patch deny question subagent interrupt error resume script own_answer
-  refusal_words queue templates skill undo fork goal detached)
+  refusal_words queue templates skill undo fork goal detached plugin)
 run_scenarios "${scenarios[@]}"
