@@ -264,7 +264,8 @@ test.each(recordingNames('opencode'))('%s has no unknown record, and names its v
   for (const { path, format } of opencode.sources(join(sandbox.home, ROOT), lister(), { variables: {} })) {
     opencode.formats[format].read(path, opencode.formats[format].start(path), emit)
   }
-  expect([...told]).toEqual([expect.toBeOneOf([...opencode.support.ran])])
+  expect(told).toContain(loadRecording(name).expected.version)
+  expect(opencode.support.ran).toEqual(expect.arrayContaining([...told]))
 })
 
 test("doctor's survey leaves out what is read with a session, and keeps what may be one", () => {

@@ -6,6 +6,7 @@ import { createDatabase } from '../../bench/history/opencode.mjs'
 import { database as format } from '../../src/clients/opencode/database.ts'
 import { sandboxWith } from '../support/inputs.js'
 import { createSandbox, fakeMachine } from '../support/perch.js'
+import { loadRecording } from '../support/recordings.js'
 
 const START = Date.parse('2025-03-01')
 const HOUR = 3_600_000
@@ -56,6 +57,37 @@ test('an upgraded database gives the sessions of both versions', () => {
   expect(sandbox.json('find').map(({ title }) => title)).toEqual(['After the upgrade', 'Before the upgrade'])
   expect(sandbox.json('show', 'ses_new').prompts).toEqual(['Round the apricot prices'])
   expect(sandbox.json('show', 'ses_old').prompts).toEqual(['Say hello'])
+})
+
+test('a real run gives what was typed and written in each session', () => {
+  const sandbox = createSandbox()
+  const { expected, unpack } = loadRecording('opencode-2.2.5')
+  unpack(sandbox.home)
+  for (const { id, cwd, title, prompts, filesWritten, lastTurn } of expected.sessions) {
+    const shown = sandbox.json('show', id)
+    expect(shown).toMatchObject({ cwd, prompts, title: title ?? prompts[0], detail: lastTurn })
+    expect(shown.filesWritten.sort()).toEqual(filesWritten)
+  }
+})
+
+test('its state is right at each checkpoint, except that a request for approval leaves no sign', async () => {
+  const { sandbox, database, put } = setUp()
+  const { timeline, log } = loadRecording('opencode-2.2.5')
+  const rows = log('rows')
+  const wrong = []
+  for (const [index, { at, scenario, step, cwd, state, detail }] of timeline.entries()) {
+    // These begin in version 1, whose rows were not kept.
+    if (scenario === 'upgrade') continue
+    database.exec('delete from session_inbox')
+    for (const table of ['session_v2', 'session_message', 'session_inbox'])
+      for (const row of rows[index][table]) put(table, row)
+    const startedAt = rows[index].session_v2[0].time_created - 500
+    const machine = fakeMachine(state === 'ended' ? [] : [{ pid: 11, name: 'opencode', cwd, startedAt }])
+    const { sessions } = await sandbox.status({ machine, now: at + 1000 })
+    const got = sessions.map((each) => `${each.cwd} ${each.state} ${detail && each.detail}`)
+    if (String(got) !== (state === 'ended' ? '' : `${cwd} ${state} ${detail}`)) wrong.push(`${scenario}/${step}`)
+  }
+  expect(wrong).toEqual(['deny/asked'])
 })
 
 test('a database with only the new tables gives prompts, commands and written files', () => {

@@ -36,7 +36,7 @@ export function isHeadless({ rules }: Session): boolean {
 }
 
 /** A fork begins with its parent's messages, which keep their times. */
-export const isCopied = ({ createdAt = 0 }: Session, at: number): boolean => at > 0 && at < createdAt
+const isCopied = ({ createdAt = 0 }: Session, at: number): boolean => at > 0 && at < createdAt
 
 export function readConversation(session: Session, steps: Iterable<Step>, emit: Emit): void {
   const { id, top, directory, version } = session

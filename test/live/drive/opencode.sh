@@ -212,6 +212,6 @@ scenario_upgrade() {
 
 scenarios=(plain edit approve approve_edit deny question todo subagent interrupt error resume cjk killed)
 [[ -n $OLD ]] || scenarios+=(slow patch retry commands script own_answer refusal_words queue templates skill undo fork plan)
-[[ -z $V2 ]] || scenarios=(upgrade plain edit patch deny question subagent interrupt error resume script own_answer
+[[ -z $V2 ]] || scenarios=(upgrade plain edit patch deny question subagent interrupt error resume cjk script own_answer
   refusal_words queue templates skill undo fork goal detached plugin)
 run_scenarios "${scenarios[@]}"
