@@ -143,8 +143,8 @@ function extensionMessage({ content, display, customType, details }: Json, state
   const shown = display === false ? [] : note(text)
   if (customType !== RUN_RESULT) return shown
   const [run] = objects(object(object(object(details).result).details).results)
-  // Its other commands, such as its doctor, have no task and leave no file.
-  const title = string(run?.task) ?? (run?.sessionFile ? string(run.agent) : undefined)
+  // Its other commands, such as its doctor, have no task and name no real agent.
+  const title = string(run?.task) ?? (run?.agent === 'subagent' ? undefined : string(run?.agent))
   return [...unprompted(title, state), ...shown]
 }
 

@@ -71,7 +71,7 @@ scenario_feedback() {
 }
 scenario_queue() {
   start; type_line 'Now ponder the design'; wait_screen 'Hmm'
-  type_line 'Mind the margins'; key -l 'Then the footer'; sleep 0.7; key C-q; answered 3; checkpoint done idle completed
+  type_line 'Mind the margins'; sleep 3; key -l 'Then the footer'; sleep 0.7; key C-q; answered 3; checkpoint done idle completed
   prompts 'Now ponder the design' 'Mind the margins' 'Then the footer'; quit
 }
 scenario_words() {
@@ -103,7 +103,7 @@ scenario_injected() {
   mkdir -p ~/.copilot/hooks; trap 'rm ~/.copilot/hooks/inject.json' EXIT
   jq -n '{ version: 1, hooks: ({
     sessionStart: "echo \(({ additionalContext: "From the start hook" } | tojson | @sh))",
-    userPromptSubmitted: "echo \(({ additionalContext: "From the prompt hook" } | tojson | @sh))",
+    userPromptSubmitted: "echo \(({ additionalContext: "From the prompt hook", modifiedPrompt: "Changed by the prompt hook" } | tojson | @sh))",
     agentStop: "mkdir ~/stopped && echo \(({ decision: "block", reason: "From the stop hook" } | tojson | @sh)) || true"
   } | map_values([{ type: "command", bash: . }])) }' >~/.copilot/hooks/inject.json
   start; type_line 'Say hello'; answered 2; checkpoint done idle completed; prompts 'Say hello'; quit
