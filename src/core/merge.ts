@@ -42,6 +42,7 @@ export function copies(parts: Part[], role: Role, agent = ''): Part[] {
     .sort(
       (a, b) =>
         Number(hasTurn(b)) - Number(hasTurn(a)) ||
+        Number(!b.summary.continuedIn) - Number(!a.summary.continuedIn) ||
         b.summary.updatedAt - a.summary.updatedAt ||
         b.summary.prompts - a.summary.prompts ||
         Number(a.source.gone) - Number(b.source.gone) ||
@@ -95,11 +96,14 @@ export function latestPart(parts: Part[]): Part | undefined {
 /** At least so many were typed. */
 export function promptCount(parts: Part[]): number {
   const recorded = recordedPrompts(parts)
+  const isCompared = recorded > 0 || isUnprompted(parts)
   const logged = promptLogs(parts).map(({ summary }) =>
-    recorded ? (summary.unrecorded?.prompts ?? 0) : summary.prompts,
+    isCompared ? (summary.unrecorded?.prompts ?? 0) : summary.prompts,
   )
   return recorded + Math.max(0, ...logged)
 }
+
+const isUnprompted = (parts: Part[]): boolean => parts.some(({ summary }) => summary.unprompted)
 
 /** Copies count once, and files that follow one another add up. */
 function recordedPrompts(parts: Part[]): number {
@@ -144,7 +148,7 @@ export function mergeParts(parts: Part[], lentTitle: string | undefined): Merged
     !!hooks?.activity.turn
   return {
     title: summaries.find(({ titleByUser }) => titleByUser)?.title ?? first('title') ?? lentTitle ?? null,
-    firstPrompt: earliestPrompt(transcripts, logged) ?? first('firstPrompt'),
+    firstPrompt: earliestPrompt(transcripts, logged) ?? (isUnprompted(transcripts) ? null : first('firstPrompt')),
     cwd: first('cwd'),
     branch: first('branch'),
     repository: first('repository'),

@@ -139,7 +139,7 @@ export function addTools(server: McpServer, perch: Perch, onOutdated: (reason: E
     'who_wrote_file',
     {
       description:
-        'List the sessions that wrote a file, or into a folder, latest write first. Changes made by shell commands or by hand are not known.',
+        'List the sessions that wrote a file, or into a folder, latest write first. Changes made by hand, and most made by shell commands, are not known.',
       inputSchema: { path: path.describe('An absolute path, or the end of one such as src/cart.ts'), limit },
       annotations,
     },

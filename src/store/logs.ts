@@ -6,6 +6,7 @@ import { LIMITS } from '../core/limits.ts'
 import type { Part } from '../core/merge.ts'
 import { type Entry, isPrompt, type Summary } from '../core/part.ts'
 import { storable } from '../core/storable.ts'
+import { oneLine } from '../core/text.ts'
 import { entriesBackwards, partEntries } from './chunks.ts'
 import { knownSessionKey } from './sessions.ts'
 import type { Store } from './store.ts'
@@ -41,7 +42,7 @@ export function lackedHereToo(store: Store, session: number, other: Store, their
 export function prunedLog(
   store: Store,
   session: number,
-  { key, summary }: Part,
+  { key, role, summary }: Part,
   { recorded, logged }: Record<'recorded' | 'logged', Added[]>,
 ): { summary: Summary; text: TextUpdate | undefined } | undefined {
   const entries = partEntries(store, key)
@@ -50,7 +51,8 @@ export function prunedLog(
     added.length > 0 ? recordedSince(store, session, entries, Math.min(...added.map(({ from }) => from))) : []
   // A new record may be of any line that is still waiting. An old one has had its line, unless this is that line.
   const waiting = unrecorded(entries, distinct(since(logged)), LOG_SLACK_MS)
-  const left = unrecorded(waiting, distinct(newAmong(since(recorded), recorded)), QUEUE_MS)
+  const lacked = unrecorded(waiting, distinct(newAmong(since(recorded), recorded)), QUEUE_MS)
+  const left = role === 'hooks' ? withoutUntyped(store, session, lacked, [...recorded, ...logged]) : lacked
   const prompts = left.filter(isPrompt)
   const [first, last] = [prompts[0], prompts.at(-1)]
   const facts = first &&
@@ -63,6 +65,14 @@ export function prunedLog(
   const isShorter = left.length < entries.length
   if (!isShorter && JSON.stringify(facts) === JSON.stringify(summary.unrecorded)) return undefined
   return { summary: { ...summary, unrecorded: facts }, text: isShorter ? replacedText(left) : undefined }
+}
+
+/** A hook takes a schedule's or another agent's message for a prompt. The transcript, which has it as a note, knows better. */
+function withoutUntyped(store: Store, session: number, log: Entry[], added: Added[]): Entry[] {
+  if (!log.some(isPrompt)) return log
+  const notes = recordedSince(store, session, [['note', 0, '']], Math.min(...added.map(({ from }) => from)))
+  const texts = new Set(notes.map(([, , text]) => oneLine(text)))
+  return log.filter((entry) => !(isPrompt(entry) && texts.has(oneLine(entry[2]))))
 }
 
 const nameOf = ([kind, at, text]: Entry): string => `${kind} ${at} ${text}`

@@ -52,7 +52,7 @@ test('every file that could hold a conversation is accounted for, once', () => {
     [`${idOf(1)}.jsonl`]: 'read: read into a session',
     [`${idOf(1)}/subagents/agent-a1.jsonl`]: "part: a subagent's work",
     [`${idOf(2)}.jsonl`]: 'empty: nothing was asked in it',
-    [`${idOf(3)}.jsonl`]: "notUnderstood: has a model's replies, and no prompt that was understood",
+    [`${idOf(3)}.jsonl`]: "notUnderstood: has a model's replies, and gave no session",
     [`${idOf(4)}.jsonl`]: "notUnderstood: has a model's replies, and gave no session",
     [`${idOf(5)}/subagents/agent-a2.jsonl`]: "notUnderstood: a subagent's work, whose session was not found",
     [`${idOf(6)}.jsonl`]: 'notUnderstood: has records of unknown types, and gave no session',

@@ -89,7 +89,6 @@ scenario_words_of_hooks() { # what hooks add is no prompt
 }
 
 scenario_words_of_schedule() {
-  [[ ${HOOKS:-} != 1 ]] || return 0 # a hook's payload does not tell a scheduled prompt from a typed one
   start claude --allowedTools CronCreate
   ask 'Remind me every minute'; settled Scheduled; wait_screen 'queue is empty' 150; checkpoint fired idle completed
   prompts typed 'Remind me every minute'
