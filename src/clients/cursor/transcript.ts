@@ -54,9 +54,6 @@ export const transcript: LineFormat<Reader> = {
     const catalog: PartRef = { session: reader.part.session, role: 'catalog' }
     const say: Say = (event) => {
       emit(reader.part, event)
-      // A transcript with neither a prompt nor a folder does not count, so the catalog says that it is a session.
-      const names = event.type === 'renamed' || (event.type === 'context' && event.unprompted)
-      if (names && !reader.part.agent) emit(catalog, event)
       const cwd = event.type === 'toolStarted' && reader.project && folderNamed(reader.project, event.detail)
       if (!cwd) return
       emit(catalog, { type: 'context', cwd })
