@@ -23,7 +23,7 @@ export interface Client {
   sources(root: string, list: Lister, env: Environment): Source[]
   formats: Record<string, Format>
   /** Raised whenever `formats` would make something else of the same file. Its files are then read again. */
-  readerVersion?: number
+  readerVersion: number
   /** Where `perch doctor` looks for conversations that `sources` missed. By default, all of `root`. */
   survey?(root: string, env: Environment): Survey
   /** The sessions that some process has loaded now. Must cost next to nothing when there are none. */

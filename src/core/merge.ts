@@ -129,7 +129,9 @@ export function subagentParts(parts: Part[]): Part[] {
 }
 
 export function mergeParts(parts: Part[], lentTitle: string | undefined): Merged {
-  const transcripts = copies(parts, 'transcript').filter(({ summary }) => summary.prompts > 0 || summary.cwd || summary.unprompted)
+  const transcripts = copies(parts, 'transcript').filter(
+    ({ summary }) => summary.prompts > 0 || summary.cwd || summary.unprompted,
+  )
   const transcript = transcripts.find(({ source }) => !source.gone) ?? transcripts[0]
   const ranked = [...transcripts, ...copies(parts, 'catalog'), ...promptLogs(parts)]
   const summaries = ranked.map(({ summary }) => summary)

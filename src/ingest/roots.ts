@@ -80,5 +80,5 @@ export function formatOf(source: { client: string; format: string }): Format | u
 }
 
 export const READER_VERSIONS: Record<string, number> = Object.fromEntries(
-  [...CLIENTS, ...NOTE_TAKERS].map(({ name, readerVersion }) => [name, readerVersion ?? 1]),
+  [...CLIENTS, ...NOTE_TAKERS].map(({ name, readerVersion }) => [name, readerVersion]),
 )

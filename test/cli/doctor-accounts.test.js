@@ -54,7 +54,7 @@ test('every file that could hold a conversation is accounted for, once', () => {
     [`${idOf(2)}.jsonl`]: 'empty: nothing was asked in it',
     [`${idOf(3)}.jsonl`]: "notUnderstood: has a model's replies, and gave no session",
     [`${idOf(4)}.jsonl`]: "notUnderstood: has a model's replies, and gave no session",
-    [`${idOf(5)}/subagents/agent-a2.jsonl`]: "notUnderstood: a subagent's work, whose session was not found",
+    [`${idOf(5)}/subagents/agent-a2.jsonl`]: "notUnderstood: is a subagent's work, whose session was not found",
     [`${idOf(6)}.jsonl`]: 'notUnderstood: has records of unknown types, and gave no session',
     [`${idOf(7)}.jsonl`]: 'notUnderstood: has no line of JSON',
     'history.jsonl': 'part: prompts or facts of many sessions',

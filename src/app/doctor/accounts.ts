@@ -20,7 +20,7 @@ type Verdict = [Account['status'], reason: string, shapes?: string[]]
 
 export const UNREADABLE = 'could not be read'
 const NO_SESSION = "has a model's replies, and gave no session"
-const NO_PARENT = "a subagent's work, whose session was not found"
+export const NO_PARENT = "is a subagent's work, whose session was not found"
 const UNLISTED = "has a model's replies, in a place or under a name that perch does not read"
 const PARTS: [Role, string][] = [
   ['transcript', 'a copy of a session, or a piece of one'],
@@ -49,7 +49,12 @@ function sourceVerdict(source: SourceReport): Verdict {
   if (error) return ['notUnderstood', [UNREADABLE, ...(PLAIN_CAUSE.exec(causeOf(error)) ?? [])].join(': ')]
   if (source.isForgotten) return ['empty', 'its session was forgotten']
   if (source.hasUnlistedReplies) {
-    return ['notUnderstood', unlistedRoles.includes('transcript') ? NO_SESSION : NO_PARENT, glanceAt(path).shapes]
+    const reason = unlistedRoles.includes('transcript') ? NO_SESSION : NO_PARENT
+    return [
+      'notUnderstood',
+      source.isMain ? `was read, but for some of it, which ${reason}` : reason,
+      glanceAt(path).shapes,
+    ]
   }
   // A session that an agent began has no prompt either, but then its reader knows what it is about.
   if (source.lacksPrompt && (source.lacksTitle || remarks.unknown)) {

@@ -3,7 +3,7 @@ import type { Client } from '../../clients/client.ts'
 import { compareVersions, type UnknownRecord } from '../../core/remarks.ts'
 import { plural } from '../../core/text.ts'
 import type { SourceReport } from '../../store/source-reports.ts'
-import { type Account, UNREADABLE } from './accounts.ts'
+import { type Account, NO_PARENT, UNREADABLE } from './accounts.ts'
 import type { Finding } from './finding.ts'
 
 export interface UnknownRecords extends UnknownRecord {
@@ -40,7 +40,7 @@ export function notUnderstood(accounts: Account[]): Finding[] {
     .map(({ reason, paths }) => ({
       level: 'problem',
       says: `${plural(paths.length, 'file')} not understood: ${reason}`,
-      advice: MEND,
+      advice: reason.endsWith(NO_PARENT) ? 'The client may have deleted that session before perch saw it.' : MEND,
       paths,
     }))
 }

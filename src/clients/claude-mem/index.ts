@@ -23,4 +23,5 @@ export const claudeMem: NoteTaker = {
     return statOf(path) ? [{ path, format: 'database' }] : []
   },
   formats: { database },
+  readerVersion: 1,
 }

@@ -14,6 +14,7 @@ export const claude: Client = {
   rootVariable: 'CLAUDE_CONFIG_DIR',
   sources: allSources,
   formats: { transcript, history },
+  readerVersion: 1,
   survey,
   presence,
   signFolders: (root) => [join(root, 'sessions'), join(root, 'todos')],

@@ -13,6 +13,7 @@ export const codex: Client = {
   rootVariable: 'CODEX_HOME',
   sources: allSources,
   formats: { rollout, document, threads, names, history },
+  readerVersion: 1,
   survey,
   async presence(root, machine, env) {
     const locks = locksOutOfSight(root, machine)

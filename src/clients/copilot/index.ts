@@ -15,6 +15,7 @@ export const copilot: Client = {
   rootVariable: 'COPILOT_HOME',
   sources: allSources,
   formats: { transcript, workspace, todos, timeline },
+  readerVersion: 1,
   survey,
   async presence(root, machine) {
     return statOf(join(root, SESSIONS)) ? (await import('./presence.ts')).openSessions(root, machine) : []

@@ -15,6 +15,7 @@ export const cursor: Client = {
   rootVariable: ROOT_VARIABLE,
   sources: allSources,
   formats: { transcript, text, chat, chatName, meta },
+  readerVersion: 1,
   survey,
   async presence(root, machine, env) {
     if (!chatFolders(root, env).some(statOf)) return []

@@ -14,6 +14,7 @@ export const gemini: Client = {
   rootName: '.gemini',
   sources: allSources,
   formats: { transcript, document, promptLog: promptLog() },
+  readerVersion: 1,
   survey,
   async presence(root, machine, env) {
     return statOf(join(root, 'tmp')) ? (await import('./presence.ts')).openSessions(root, machine, env) : []

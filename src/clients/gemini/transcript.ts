@@ -21,7 +21,6 @@ interface Reader extends Conversation {
   earlier?: string | undefined
   /** Set by the header. */
   part?: PartRef | undefined
-  hasFolder?: boolean
   isSubagent?: boolean
 }
 
@@ -85,7 +84,6 @@ function readWhole({ fields: whole, each }: JsonDocument, reader: Reader, emit: 
   const project = dirname(isNested ? dirname(folder) : folder)
   const hash = string(whole.projectHash)
   const cwd = folderOf(project, hash, () => hintsIn(each))
-  reader.hasFolder = cwd !== undefined
   const say = sayer(reader, emit)
   say({ type: 'context', cwd, cwdHash: cwd ? undefined : hash, at: time(whole.startTime) })
   readTitle(whole, say)
@@ -97,9 +95,9 @@ function readTitle({ summary }: Json, say: Say): void {
   if (title) say({ type: 'renamed', title })
 }
 
-function sayer({ part, hasFolder }: Reader, emit: Emit): Say {
+function sayer({ part }: Reader, emit: Emit): Say {
   return (event) => {
-    if (!part || (event.type === 'fileWritten' && !hasFolder && !isAbsolutePath(event.path))) return
+    if (!part) return
     if (event.type !== 'prompt' || event.inDialog || part.role !== 'subagent') return emit(part, event)
     emit(part, { type: 'turnStarted', at: event.at })
     emit(part, { ...event, type: 'note' })

@@ -16,6 +16,7 @@ export const kiro: Client = {
   rootVariable: ROOT_VARIABLE,
   sources: allSources,
   formats: { v1, v2, v3, facts },
+  readerVersion: 1,
   survey,
   async presence(root, machine) {
     return statOf(join(root, 'sessions')) ? (await import('./presence.ts')).openSessions(root, machine) : []

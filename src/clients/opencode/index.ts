@@ -19,6 +19,7 @@ export const opencode: Client = {
   rootName: 'opencode',
   sources: allSources,
   formats: { database, files },
+  readerVersion: 1,
   survey: (root) => ({ folders: [root], unrelated: UNRELATED }),
   async presence(root, machine, env) {
     const running = statOf(root) ? machine.processes().filter(({ name }) => PROGRAM.test(name)) : []

@@ -11,6 +11,7 @@ export const pi: Client = {
   rootVariable: ROOT_VARIABLE,
   sources: allSources,
   formats: { transcript },
+  readerVersion: 1,
   survey,
   async presence(root, machine, env) {
     const running = statOf(root) ? machine.processes().filter(({ name }) => name === 'pi') : []

@@ -16,6 +16,7 @@ export const qoder: Client = {
   rootVariable: ROOT_VARIABLE,
   sources: allSources,
   formats: { transcript, sidecar, history },
+  readerVersion: 1,
   survey,
   presence: async (root, machine) => (statOf(root) ? (await import('./presence.ts')).openSessions(root, machine) : []),
   signFolders: (root) => [join(root, 'sessions')],

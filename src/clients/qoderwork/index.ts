@@ -16,6 +16,7 @@ export const qoderwork: Client = {
     { path: join(platformConfigFolder(env), 'QoderWork', 'data', 'agents.db'), format: 'chats' },
   ],
   formats: { transcript, sidecar, chats },
+  readerVersion: 1,
   survey: (root) => ({ folders: [join(root, 'projects')], unrelated: UNRELATED }),
   // It is not known to leave any sign of which chats are open.
   presence: async () => [],

@@ -14,6 +14,7 @@ export const qwen: Client = {
   rootVariable: 'QWEN_HOME',
   sources: allSources,
   formats: { transcript, document, promptLog: promptLog(transcribedIds) },
+  readerVersion: 1,
   survey,
   async presence(root, machine) {
     const files = lister()(join(root, 'sessions'))
