@@ -70,8 +70,11 @@ type Payload =
 export type FileEvent =
   /** The client's version. It holds for the records that follow. */
   | { type: 'writtenBy'; version: string }
-  /** A record that the reader has no rule for. `name` is its type, such as `system/away_summary`, and no user's text. */
-  | { type: 'unknown'; name: string; record: Json }
+  /**
+   * A record that the reader has no rule for. `name` is its type, such as `system/away_summary`, and no user's text.
+   * `isConversation`: by its look it holds one, which is then missing.
+   */
+  | { type: 'unknown'; name: string; record: Json; isConversation?: boolean }
   /** The file is understood, and is no session on purpose. `reason` is fixed text, such as `a warm-up`. */
   | { type: 'skipped'; reason: string }
 

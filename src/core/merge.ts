@@ -11,7 +11,7 @@ export interface Part {
   role: Role
   agent: string
   summary: Summary
-  source: { reader: string; path: string; root: string; gone: boolean }
+  source: { reader: string; readerVersion: number; path: string; root: string; gone: boolean }
 }
 
 export interface Merged {
@@ -132,7 +132,9 @@ export function mergeParts(parts: Part[], lentTitle: string | undefined): Merged
   const transcripts = copies(parts, 'transcript').filter(
     ({ summary }) => summary.prompts > 0 || summary.cwd || summary.unprompted,
   )
-  const transcript = transcripts.find(({ source }) => !source.gone) ?? transcripts[0]
+  // One that was handed over is no stand-in for the file that took over.
+  const current = transcripts.filter(({ summary }) => summary.continuedIn === transcripts[0]?.summary.continuedIn)
+  const transcript = current.find(({ source }) => !source.gone) ?? current[0]
   const ranked = [...transcripts, ...copies(parts, 'catalog'), ...promptLogs(parts)]
   const summaries = ranked.map(({ summary }) => summary)
   const first = <Key extends keyof Summary>(key: Key): NonNullable<Summary[Key]> | null =>

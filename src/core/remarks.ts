@@ -9,6 +9,7 @@ export interface UnknownRecord {
   count: number
   /** Of the first one. */
   shape: string
+  isConversation?: true
 }
 
 export interface Remarks {
@@ -18,9 +19,10 @@ export interface Remarks {
   unknown?: UnknownRecord[]
 }
 
-const VERSION = /^\d+\.\d+[\w.+-]{0,30}$/
-const NAME = /^[A-Za-z\d][\w./:-]{0,79}$/
-const KEY = /^[A-Za-z_$][\w$]{0,39}$/
+const VERSION = /^\d{1,9}(?:\.\d{1,9}){1,3}/
+/** Neither can be a path, or the name of one of the user's MCP tools. */
+const NAME = /^(?!.*__)\w[\w.-]{0,59}(?:\/\w[\w.-]{0,59}){0,2}$/
+const KEY = /^(?!.*__)[A-Za-z_$][\w$]{0,39}$/
 const OTHER_NAME = '(other)'
 const NAMES_KEPT = 20
 const SHAPE = { depth: 4, keys: 24, items: 3, chars: 600 }
@@ -31,7 +33,8 @@ const ENVELOPES = new Set(['payload', 'data', 'message', 'attachment', 'info'])
 export function addRemark(remarks: Remarks, event: FileEvent): void {
   if (event.type === 'skipped') remarks.skipped = event.reason
   else if (event.type === 'writtenBy') {
-    if (VERSION.test(event.version)) remarks.version = event.version
+    // A build's own suffix can be a host's or a branch's name.
+    remarks.version = VERSION.exec(event.version)?.[0] ?? remarks.version
   } else {
     remarks.unknown ??= []
     const version = remarks.version ?? null
@@ -41,7 +44,14 @@ export function addRemark(remarks: Remarks, event: FileEvent): void {
     const name = hasName ? event.name : OTHER_NAME
     const known = named(name)
     if (known) known.count++
-    else remarks.unknown.push({ name, version, count: 1, shape: shapeOf(event.record) })
+    else
+      remarks.unknown.push({
+        name,
+        version,
+        count: 1,
+        shape: shapeOf(event.record),
+        ...(event.isConversation && { isConversation: true }),
+      })
   }
 }
 
@@ -56,10 +66,9 @@ export function overlaid(latest: Remarks, earlier: Remarks): Remarks {
   return { ...latest, ...(version && { version }), ...(byName.size > 0 && { unknown: [...byName.values()] }) }
 }
 
-/** By their numbers. A suffix, such as that of a preview, does not count. */
+/** By their numbers. */
 export function compareVersions(a: string, b: string): number {
-  const [ours, theirs] = [a, b].map((version) => /^[\d.]*/.exec(version)?.[0] ?? '')
-  return ours?.localeCompare(theirs ?? '', 'en', { numeric: true }) ?? 0
+  return a.localeCompare(b, 'en', { numeric: true })
 }
 
 /** Such as `{type: string, payload: {text: string, items: [number]}}`. */
@@ -74,7 +83,8 @@ function shapeAt(value: unknown, depth: number, isRecord = false): string {
     return `[${[...new Set(items.map((item) => shapeAt(item, depth + 1)))].join(' | ')}]`
   }
   if (!isObject(value)) return value === null ? 'null' : typeof value
-  if (depth >= SHAPE.depth || !(isRecord || TAGS.some((tag) => tag in value))) return 'object'
+  const mayBeMap = !isRecord || Object.values(value).every((each) => typeof each === 'object')
+  if (depth >= SHAPE.depth || (mayBeMap && !TAGS.some((tag) => typeof value[tag] === 'string'))) return 'object'
   const fields = Object.entries(value)
     .filter(([, each]) => each !== undefined)
     .slice(0, SHAPE.keys)

@@ -2,8 +2,8 @@
 import { closeSync, openSync } from 'node:fs'
 import type { Format } from '../clients/client.ts'
 import type { PartRef } from '../core/events.ts'
-import type { Draft, Entry, Summary } from '../core/part.ts'
-import { entriesBackwards } from '../store/chunks.ts'
+import type { Draft, Summary } from '../core/part.ts'
+import { isSameStretch } from '../store/misread.ts'
 import type { StoredPart } from '../store/parts.ts'
 import { type Correction, type SourceProgress, type StoredSource, sizeIn } from '../store/sources.ts'
 import type { Store } from '../store/store.ts'
@@ -36,22 +36,13 @@ export function hasAllRecords(
   { correction, kind }: { correction?: Correction | null; kind?: Format['kind'] },
   { role }: PartRef,
   read: Draft,
-  { key, generation, summary }: StoredPart,
+  stored: StoredPart,
 ): boolean {
   // A history keeps no track of what its file has lost.
   if (!correction || role === 'history') return false
-  if (kind === 'lines') return correction.intactAt !== null && generation === correction.generation
-  if (correction.intactAt !== null) return true
-  // A database changes with any of its sessions. One that ends as it did, and has all its replies, was not among them.
-  if (summary.updatedAt === 0 || read.summary.updatedAt !== summary.updatedAt) return false
-  const replies = repliesIn(read.entries)
-  return replies > 0 && replies === repliesIn(entriesBackwards(store, key))
-}
-
-function repliesIn(entries: Iterable<Entry>): number {
-  let count = 0
-  for (const [kind] of entries) count += Number(kind === 'reply')
-  return count
+  if (correction.intactAt !== null && (kind === 'snapshot' || stored.generation === correction.generation)) return true
+  // A database changes with any of its sessions, and a file's stamp when it is only copied or touched.
+  return isSameStretch(store, stored, read.summary, read.entries)
 }
 
 /** Of a summary that is replaced, only this may come from a record that the file has lost. */

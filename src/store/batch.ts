@@ -10,6 +10,7 @@ import { isForgotten } from './forgotten.ts'
 import { fittingFolders } from './hashed-folders.ts'
 import { storedItems } from './items.ts'
 import { prunedLog } from './logs.ts'
+import { isSuperseded } from './misread.ts'
 import { ownPartsOf, partsOf, resolveWrites, summaryText } from './parts.ts'
 import { petRow } from './pet.ts'
 import { saveFindings } from './pet-facts.ts'
@@ -120,18 +121,23 @@ export class Batch {
 
   /** Text that two parts have is kept in one, or a search would count it twice. Gives the parts that are left. */
   #withoutRepeats(session: number): Part[] {
-    const [store, now] = [this.#store, Date.now()]
+    const store = this.#store
     let parts = this.#withPrunedLogs(session, ownPartsOf(store, session))
     for (let [moved] = movedParts(parts); moved; [moved] = movedParts(parts)) {
       const [from, to] = moved
-      const earlier = { items: storedItems(store, from.key, now), folder: to.summary.cwd }
-      const { facts, ...text } = joinedText(store, to, earlier, now)
-      this.revisePart(session, to.key, { ...inherited(to.summary, from.summary), ...facts }, text)
-      store.run('INSERT OR IGNORE INTO writes SELECT ?, path, at FROM writes WHERE part = ?', to.key, from.key)
+      if (!isSuperseded(store, from, to)) this.#join(session, from, to)
       this.removePart(session, from.key)
       parts = ownPartsOf(store, session)
     }
     return parts
+  }
+
+  #join(session: number, from: Part, to: Part): void {
+    const [store, now] = [this.#store, Date.now()]
+    const earlier = { items: storedItems(store, from.key, now), folder: to.summary.cwd }
+    const { facts, ...text } = joinedText(store, to, earlier, now)
+    this.revisePart(session, to.key, { ...inherited(to.summary, from.summary), ...facts }, text)
+    store.run('INSERT OR IGNORE INTO writes SELECT ?, path, at FROM writes WHERE part = ?', to.key, from.key)
   }
 
   #withPrunedLogs(session: number, parts: Part[]): Part[] {

@@ -1,17 +1,24 @@
 // Takes out what an older reader made of records that a newer one reads otherwise. Only text that is known to have
 // come from records still in the file is touched: what the file has lost stays, right or wrong.
+import { digestOf } from '../core/conversation/item.ts'
+import type { Part } from '../core/merge.ts'
 import { type Entry, isPrompt, type Summary } from '../core/part.ts'
-import type { Batch } from './batch.ts'
-import { chunkEntries, chunksOf, packChunks } from './chunks.ts'
+import { chunkEntries, chunksOf, entriesBackwards, packChunks } from './chunks.ts'
 import { summaryFrom } from './parts.ts'
 import type { Correction } from './sources.ts'
 import type { Store } from './store.ts'
 import { beginning, isAsked, type TextUpdate } from './text.ts'
 
+/** What is needed of a `Batch`. */
+interface Reviser {
+  revisePart(session: number, part: number, summary: Summary, text?: TextUpdate): void
+  removePart(session: number, part: number): void
+}
+
 type Row = { key: number; session: number; summary: string }
 
 /** When the source was read to its end in `generation`: what that reading did not give again was misread. */
-export function dropMisreadEntries(store: Store, batch: Batch, source: number, generation: number): void {
+export function dropMisreadEntries(store: Store, batch: Reviser, source: number, generation: number): void {
   const sql = `SELECT key, session, summary FROM parts
     WHERE source = ? AND generation = ? AND summary ->> 'lostUntil' IS NOT NULL`
   for (const { key, session, summary: text } of store.all<Row>(sql, source, generation)) {
@@ -22,10 +29,44 @@ export function dropMisreadEntries(store: Store, batch: Batch, source: number, g
 }
 
 /** The conversations that the older reader found in an unchanged file, and the newer one does not. */
-export function dropMisreadParts(store: Store, batch: Batch, source: number, { generation }: Correction): void {
+export function dropMisreadParts(store: Store, batch: Reviser, source: number, { generation }: Correction): void {
   const sql = `SELECT key, session FROM parts WHERE source = ? AND generation = ?
     AND role IN ('transcript', 'subagent') AND summary ->> 'absent' IS NULL`
   for (const { key, session } of store.all<Row>(sql, source, generation)) batch.removePart(session, key)
+}
+
+/**
+ * Whether a new reading has the same stretch of conversation as a stored part, whatever became of the file's bytes: it
+ * spans the same time, and has every reply. Readers differ on prompts, and hardly ever on replies.
+ */
+export function isSameStretch(
+  store: Store,
+  stored: Pick<Part, 'key' | 'summary'>,
+  read: Summary,
+  entries: Iterable<Entry>,
+): boolean {
+  const { startedAt, updatedAt } = stored.summary
+  if (updatedAt === 0 || read.updatedAt !== updatedAt || read.startedAt > startedAt) return false
+  const [before, now] = [repliesIn(entriesBackwards(store, stored.key)), repliesIn(entries)]
+  return before.size > 0 && [...before].every(([reply, count]) => count <= (now.get(reply) ?? 0))
+}
+
+/** Whether a part whose file has moved is only an older reading of what `copy` has. */
+export function isSuperseded(store: Store, moved: Part, copy: Part): boolean {
+  const { absent, titleByUser } = moved.summary
+  if (moved.source.readerVersion >= copy.source.readerVersion || absent) return false
+  if (titleByUser && !copy.summary.titleByUser) return false
+  return isSameStretch(store, moved, copy.summary, entriesBackwards(store, copy.key))
+}
+
+function repliesIn(entries: Iterable<Entry>): Map<string, number> {
+  const counts = new Map<string, number>()
+  for (const [kind, , text] of entries) {
+    if (kind !== 'reply') continue
+    const digest = digestOf(kind, text)
+    counts.set(digest, (counts.get(digest) ?? 0) + 1)
+  }
+  return counts
 }
 
 function withoutMisread(

@@ -12,6 +12,7 @@ interface PartRow {
   agent: string
   summary: string
   reader: string
+  readerVersion: number
   path: string
   root: string
   gone: number
@@ -57,14 +58,14 @@ export function ownPartsOf(store: Store, session: number): Part[] {
 }
 
 function partsWhere(store: Store, condition: string, session: number): Part[] {
-  const sql = `SELECT parts.key, role, agent, summary, client AS reader, path, root, gone
+  const sql = `SELECT parts.key, role, agent, summary, client AS reader, reader AS readerVersion, path, root, gone
     FROM parts JOIN sources ON sources.key = source WHERE ${condition}`
-  return store.all<PartRow>(sql, session).map(({ key, role, agent, summary, reader, path, root, gone }) => ({
+  return store.all<PartRow>(sql, session).map(({ key, role, agent, summary, gone, ...source }) => ({
     key,
     role,
     agent,
     summary: summaryFrom(summary),
-    source: { reader, path, root, gone: gone === 1 },
+    source: { ...source, gone: gone === 1 },
   }))
 }
 

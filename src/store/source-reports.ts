@@ -1,7 +1,9 @@
 // What each of a client's files gave, for `perch doctor`.
 import type { Role } from '../core/events.ts'
+import type { Summary } from '../core/part.ts'
 import type { Remarks } from '../core/remarks.ts'
 import { entriesBackwards } from './chunks.ts'
+import { summaryFrom } from './parts.ts'
 import { FORGOTTEN, type SourceRef } from './sources.ts'
 import { decoded, type Store } from './store.ts'
 
@@ -48,6 +50,22 @@ export function sourceReports(store: Store, client: string): SourceReport[] {
       hasUnlistedReplies: parts.some(([, , key]) => key !== null && hasReply(store, key)),
     }
   })
+}
+
+export interface Transcript {
+  key: number
+  path: string
+  summary: Summary
+}
+
+/** Those whose files exist, listed or not. They go by their session's time, which a log may know where they do not. */
+export function latestTranscripts(store: Store, client: string, limit: number): Transcript[] {
+  const sql = `SELECT parts.key, path, summary FROM parts JOIN sources ON sources.key = parts.source
+    JOIN sessions ON sessions.key = session WHERE sources.client = ? AND role = 'transcript' AND NOT gone
+    ORDER BY updated_at DESC LIMIT ?`
+  return store
+    .all<Omit<Transcript, 'summary'> & { summary: string }>(sql, client, limit)
+    .map((row) => ({ ...row, summary: summaryFrom(row.summary) }))
 }
 
 function hasReply(store: Store, part: number): boolean {

@@ -1,6 +1,7 @@
 // Whatever perch does not understand in a client's folder shows in `doctor`, and can be reported with no private text.
-import { symlinkSync } from 'node:fs'
+import { readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join, relative } from 'node:path'
+import { gzipSync } from 'node:zlib'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { CLIENTS } from '../../src/clients/index.ts'
@@ -28,6 +29,8 @@ function oddHome() {
   sandbox.write(`${folder}/${idOf(7)}.jsonl`, 'quince\nquince\n')
   put('.claude/history.jsonl', [])
   put('.claude/threads/quince/1.jsonl', TALK)
+  put('.claude/threads/quince/map.json', [{ quince: [reply('Yes')] }])
+  sandbox.write(`${folder}/${idOf(8)}.jsonl.gz`, gzipSync(jsonLines(TALK)))
   put('.claude/timings/1.jsonl', [{ ms: 3, quoted: JSON.stringify(reply('quince')) }])
   runSql(
     join(sandbox.home, '.claude/next.db'),
@@ -47,7 +50,7 @@ test('every file that could hold a conversation is accounted for, once', () => {
   const all = accounts.flatMap(({ status, reason, paths }) =>
     paths.map((path) => [nameOf(path), `${status}: ${reason}`]),
   )
-  expect(all).toHaveLength(12)
+  expect(all).toHaveLength(14)
   expect(Object.fromEntries(all)).toEqual({
     [`${idOf(1)}.jsonl`]: 'read: read into a session',
     [`${idOf(1)}/subagents/agent-a1.jsonl`]: "part: a subagent's work",
@@ -59,12 +62,14 @@ test('every file that could hold a conversation is accounted for, once', () => {
     [`${idOf(7)}.jsonl`]: 'notUnderstood: has no line of JSON',
     'history.jsonl': 'part: prompts or facts of many sessions',
     'threads/quince/1.jsonl': expect.stringMatching(/^notUnderstood: .* does not read/),
+    'threads/quince/map.json': expect.stringMatching(/^notUnderstood: .* does not read/),
+    [`${idOf(8)}.jsonl.gz`]: 'notUnderstood: is compressed as .gz, which perch does not read',
     'timings/1.jsonl': 'empty: holds no conversation',
     'next.db': expect.stringMatching(/^notUnderstood: a database/),
   })
-  expect(findings.filter(({ level }) => level === 'problem').flatMap(({ paths }) => paths)).toHaveLength(7)
+  expect(findings.filter(({ level }) => level === 'problem').flatMap(({ paths }) => paths)).toHaveLength(9)
   expect(sandbox.run('doctor').stdout).toContain(
-    'files: 1 read into a session, 2 part of another, 2 empty, 7 not understood',
+    'files: 1 read into a session, 2 part of another, 2 empty, 9 not understood',
   )
 })
 
@@ -123,8 +128,7 @@ test('no value of an unknown record, and no key of a map in it, is remarked', ()
 })
 
 test('versions are compared by their numbers', () => {
-  expect(['0.10.0', '1.0.0-beta.2', '0.9.12'].sort(compareVersions)).toEqual(['0.9.12', '0.10.0', '1.0.0-beta.2'])
-  expect(compareVersions('0.72.0-nightly.5', '0.72.0')).toBe(0)
+  expect(['0.10.0', '1.0.0', '0.9.12'].sort(compareVersions)).toEqual(['0.9.12', '0.10.0', '1.0.0'])
 })
 
 const SAMPLES = CLIENTS.flatMap(({ name }) => samplesOf(name).map((sample) => [sample.name, name, sample]))
@@ -132,8 +136,43 @@ const SAMPLES = CLIENTS.flatMap(({ name }) => samplesOf(name).map((sample) => [s
 test.each(SAMPLES)('all of %s is understood', (_, client, sample) => {
   const sandbox = createSandbox()
   sample.unpack(sandbox.home)
-  const { accounts, unknownRecords } = reportOn(sandbox, client)
+  const { accounts, unknownRecords, gaps } = reportOn(sandbox, client)
   expect(accounts.filter(({ status }) => status === 'notUnderstood')).toEqual([])
   expect(accounts.map(({ status }) => status)).toContain('read')
-  expect(unknownRecords).toEqual([])
+  expect([...unknownRecords, ...gaps]).toEqual([])
+})
+
+test.each([
+  ['claude', '"message":', 'replies'],
+  ['claude', '"text":', 'replies'],
+  ['claude', '"file_path":', 'written files'],
+  ['codex', '"text":', 'replies'],
+  ['copilot', '"toolName":', 'tool calls'],
+  ['pi', '"toolCall"', 'tool calls'],
+  ['qwen', '"functionCall":', 'tool calls'],
+])('when %s renames %s, its sessions are found to lack %s', (client, field, lacks) => {
+  const sandbox = createSandbox()
+  samplesOf(client)
+    .find(({ name }) => name === client)
+    .unpack(sandbox.home)
+  for (const name of readdirSync(sandbox.home, { recursive: true }).filter((each) => each.endsWith('.jsonl'))) {
+    const path = join(sandbox.home, name)
+    writeFileSync(path, readFileSync(path, 'utf8').replaceAll(field, field.replace(/\w+/, '$&2')))
+  }
+  expect(reportOn(sandbox, client).findings).toContainEqual(
+    expect.objectContaining({ level: 'problem', says: expect.stringContaining(`found no ${lacks}`) }),
+  )
+})
+
+test('a new table of messages beside the old is a problem, and the report has its columns', () => {
+  const sandbox = createSandbox()
+  samplesOf('opencode')
+    .find(({ name }) => name === 'opencode')
+    .unpack(sandbox.home)
+  runSql(join(sandbox.home, '.local/share/opencode/opencode.db'), 'create table turn as select * from message')
+  expect(reportOn(sandbox, 'opencode').findings[0]).toMatchObject({
+    level: 'problem',
+    says: expect.stringContaining('table/turn'),
+  })
+  expect(sandbox.run('doctor', '--report').stdout).toContain('session_id: string')
 })

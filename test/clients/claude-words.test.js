@@ -137,6 +137,11 @@ describe('a queued prompt of an early version', () => {
   })
 })
 
+test('words typed for a summary, in the rewind dialog, are a prompt', () => {
+  const summary = user('Summary', { isCompactSummary: true, summarizeMetadata: { userContext: 'Keep the mango part' } })
+  expect(prompts(summary)).toEqual(['Keep the mango part'])
+})
+
 describe('a built-in command', () => {
   const entries = (...lines) => lines.map((line) => ({ sessionId: ID, ...(line.display ? line : { display: line }) }))
   const inHistory = (...lines) =>

@@ -52,6 +52,14 @@ test.each(['at once', 'later'])('the copy, read %s, is listed with all that the 
   }
 })
 
+test('the earlier file is no stand-in for a copy that is deleted', () => {
+  const { sandbox, copy } = handedOver()
+  const source = copy()
+  sandbox.run('index')
+  rmSync(source)
+  expect(sandbox.json('find')).toMatchObject([{ id: B, source, sourceGone: true, resume: null }])
+})
+
 test('a chain ends in its last session, and a loop hides none', () => {
   const { sandbox, copy } = handedOver()
   sandbox.append(copy(), lines([handOver(C)]))

@@ -3,7 +3,7 @@ import type { Role } from '../../core/events.ts'
 import { formatOf } from '../../ingest/roots.ts'
 import type { SourceReport } from '../../store/source-reports.ts'
 import { causeOf } from './finding.ts'
-import { type Glance, glanceAt } from './glance.ts'
+import { glanceAt } from './glance.ts'
 
 export const STATUSES = ['read', 'part', 'empty', 'notUnderstood'] as const
 
@@ -40,7 +40,7 @@ export function accountsOf(sources: SourceReport[], unlisted: string[]): Account
     account.paths.push(path)
   }
   for (const source of sources) add(source.path, sourceVerdict(source))
-  for (const path of unlisted) add(path, unlistedVerdict(glanceAt(path)))
+  for (const path of unlisted) add(path, unlistedVerdict(path))
   return [...accounts.values()].sort((a, b) => STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status))
 }
 
@@ -76,7 +76,10 @@ function sourceVerdict(source: SourceReport): Verdict {
   return ['empty', 'nothing was asked in it']
 }
 
-function unlistedVerdict({ hasReplies, shapes }: Glance): Verdict {
+function unlistedVerdict(path: string): Verdict {
+  const packing = /\.(?:jsonl|ndjson)\.(?!zst$)(\w+)$/.exec(path)?.[1]
+  if (packing) return ['notUnderstood', `is compressed as .${packing}, which perch does not read`]
+  const { hasReplies, shapes } = glanceAt(path)
   if (hasReplies === 'perhaps') return ['notUnderstood', 'a database of messages that perch does not read', shapes]
   return hasReplies ? ['notUnderstood', UNLISTED, shapes] : ['empty', 'holds no conversation']
 }

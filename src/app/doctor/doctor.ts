@@ -18,6 +18,7 @@ import type { Perch } from '../perch.ts'
 import { type Account, accountsOf } from './accounts.ts'
 import { causeOf, type Finding } from './finding.ts'
 import {
+  lacking,
   newerThanRun,
   newestVersion,
   notUnderstood,
@@ -25,6 +26,7 @@ import {
   type UnknownRecords,
   unknownRecordsOf,
 } from './formats.ts'
+import { type Gap, gapsOf } from './gaps.ts'
 import { spoolFindings } from './spool.ts'
 import { unlistedFiles } from './unlisted.ts'
 
@@ -44,6 +46,7 @@ export interface ClientReport {
   /** Every file that could hold a conversation is in one of these. */
   accounts: Account[]
   unknownRecords: UnknownRecords[]
+  gaps: Gap[]
   damagedLines: number
   findings: Finding[]
 }
@@ -94,7 +97,8 @@ async function clientReport(
   ])
   const accounts = accountsOf(sources, unlistedOf(perch, client, sources))
   const [unknownRecords, version] = [unknownRecordsOf(sources), newestVersion(sources)]
-  const misread = notUnderstood(accounts)
+  const gaps = gapsOf(perch.store, client.name)
+  const misread = [...notUnderstood(accounts), ...lacking(gaps)]
   const isHere = roots.some(({ exists }) => exists) || open.length > 0
   const isMoved = roots.some(({ path }) => path !== client.defaultRoot(perch.env))
   return {
@@ -109,6 +113,7 @@ async function clientReport(
     version,
     accounts,
     unknownRecords,
+    gaps,
     damagedLines: damagedLines(sources),
     findings: [
       ...unreadable(failures),

@@ -5,6 +5,7 @@ import { plural } from '../../core/text.ts'
 import type { SourceReport } from '../../store/source-reports.ts'
 import { type Account, NO_PARENT, UNREADABLE } from './accounts.ts'
 import type { Finding } from './finding.ts'
+import type { Gap } from './gaps.ts'
 
 export interface UnknownRecords extends UnknownRecord {
   paths: string[]
@@ -45,13 +46,23 @@ export function notUnderstood(accounts: Account[]): Finding[] {
     }))
 }
 
+export function lacking(gaps: Gap[]): Finding[] {
+  return gaps.map(({ lacks, sessions, paths }) => ({
+    level: 'problem',
+    says: `found no ${lacks} in the latest ${sessions} sessions that should have some, so a field may have changed`,
+    advice: MEND,
+    paths,
+  }))
+}
+
 export function passedOver(unknown: UnknownRecords[]): Finding[] {
   if (unknown.length === 0) return []
   const total = unknown.reduce((sum, { count }) => sum + count, 0)
   const named = unknown.slice(0, TYPES_NAMED).map(({ name, version, count }) => `${count} ${typeName(name, version)}`)
   const more = unknown.length > TYPES_NAMED ? [`and ${unknown.length - TYPES_NAMED} more`] : []
   const says = `passed over ${plural(total, 'record')} of unknown type: ${[...named, ...more].join(', ')}`
-  return [{ level: 'note', says, advice: MEND, paths: [...new Set(unknown.flatMap(({ paths }) => paths))] }]
+  const level = unknown.some(({ isConversation }) => isConversation) ? 'problem' : 'note'
+  return [{ level, says, advice: MEND, paths: [...new Set(unknown.flatMap(({ paths }) => paths))] }]
 }
 
 export const typeName = (name: string, version: string | null): string => (version ? `${name} (${version})` : name)

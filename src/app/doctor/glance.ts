@@ -9,6 +9,8 @@ import { readEnd } from '../../system/files.ts'
 export interface Glance {
   /** A database is told only by the names of its tables. */
   hasReplies: boolean | 'perhaps'
+  /** Of tool calls. */
+  hasResults: boolean
   hasRecords: boolean
   /** Of its first records, or its tables. */
   shapes: string[]
@@ -16,12 +18,14 @@ export interface Glance {
 
 const GLANCE_BYTES = 512 * 1024
 const RECORDS_PARSED = 50
-const SHAPES_KEPT = 6
+const SHAPES_KEPT = 10
 /** How clients mark what a model said. Inside a text the quotes would be escaped. */
 const REPLY =
   /[{,]\s*"(?:role|type|kind)"\s*:\s*"(?:assistant(?:[._]?message)?|agent_?message|model|gemini)"|"(?:assistant|Response)"\s*:\s*\{/i
+const RESULT =
+  /[{,]\s*"(?:role|type)"\s*:\s*"(?:tool_?result|function_call_output|tool\.execution_complete)"|"functionResponse"\s*:/i
 const MESSAGE_TABLE = /^(?:\w+_)?(?:messages?|turns|conversations?)(?:_v\d+)?$/i
-const NOTHING: Glance = { hasReplies: false, hasRecords: false, shapes: [] }
+const NOTHING: Glance = { hasReplies: false, hasResults: false, hasRecords: false, shapes: [] }
 
 export function glanceAt(path: string): Glance {
   try {
@@ -30,7 +34,7 @@ export function glanceAt(path: string): Glance {
     const whole = parseObject(head)
     const records = whole ? [whole] : head.split('\n', RECORDS_PARSED).map(parseObject).filter(isObject)
     const hasReplies = REPLY.test(head) || REPLY.test(readEnd(path, 'tail', GLANCE_BYTES))
-    return { hasReplies, hasRecords: records.length > 0, shapes: shapesOf(records) }
+    return { hasReplies, hasResults: RESULT.test(head), hasRecords: records.length > 0, shapes: shapesOf(records) }
   } catch {
     return NOTHING
   }
@@ -59,6 +63,6 @@ function glanceAtDatabase(path: string): Glance {
       const names = [...columns(table, [])].filter((name) => /^\w+$/.test(name))
       each(['1'], `"${table}" limit 1`, () => shapes.push(`table ${table} (${names.join(', ')})`))
     }
-    return { hasReplies: shapes.length > 0 && 'perhaps', hasRecords: true, shapes }
+    return { hasReplies: shapes.length > 0 && 'perhaps', hasResults: false, hasRecords: true, shapes }
   })
 }

@@ -6,6 +6,7 @@ import { MIGRATIONS } from '../../store/schema.ts'
 import type { Environment } from '../../system/environment.ts'
 import type { Account } from './accounts.ts'
 import type { ClientReport, Diagnosis } from './doctor.ts'
+import type { Gap } from './gaps.ts'
 
 export interface BugReport {
   perch: string
@@ -20,6 +21,7 @@ export interface ClientFacts
   reader: number
   ran: readonly string[]
   accounts: (Omit<Account, 'paths'> & { files: number })[]
+  gaps: Omit<Gap, 'paths'>[]
   unknownRecords: (UnknownRecord & { files: number })[]
 }
 
@@ -40,6 +42,7 @@ function factsOf(report: ClientReport): ClientFacts {
     ...{ client, version, reader: READER_VERSIONS[client] ?? 0, ran: clientNamed(client)?.support.ran ?? [] },
     ...{ sessions, sourceGone, open, damagedLines },
     accounts: accounts.map(({ paths, ...account }) => ({ ...account, files: paths.length })),
+    gaps: report.gaps.map(({ lacks, sessions, shapes }) => ({ lacks, sessions, shapes })),
     unknownRecords: unknownRecords.map(({ paths, ...records }) => ({ ...records, files: paths.length })),
   }
 }

@@ -3,7 +3,7 @@ import type { Root } from '../../ingest/roots.ts'
 import type { Environment } from '../../system/environment.ts'
 import { lister, statOf } from '../../system/files.ts'
 
-const CANDIDATE = /\.(?:jsonl|ndjson|json|db|sqlite3?)(?:\.zst)?$/
+const CANDIDATE = /\.(?:jsonl|ndjson|json|db|sqlite3?)(?:\.(?:zstd?|gz|br|xz|bz2|lz4))?$/
 /** Never opened. A project's folder may have such a word in its name, so only a file's own name counts. */
 const CREDENTIALS = /auth|cred|token|secret|key|account|settings|config|mcp|^\./i
 const NEVER_SESSIONS = new Set(['node_modules', '.git'])

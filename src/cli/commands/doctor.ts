@@ -77,6 +77,10 @@ function reportLines({ perch, node, system, storeFormat, clients }: BugReport): 
         `  ${plural(files, 'file')} ${STATUS_WORDS[status]}${status === 'read' ? '' : `: ${reason}`}`,
         ...shapes.map((shape) => `    ${shape}`),
       ]),
+      ...facts.gaps.flatMap(({ lacks, sessions, shapes }) => [
+        `  no ${lacks} in the latest ${sessions} sessions that should have some`,
+        ...shapes.map((shape) => `    ${shape}`),
+      ]),
       ...facts.unknownRecords.flatMap(({ name, version, count, files, shape }) => [
         `  ${plural(count, 'unknown record')} in ${plural(files, 'file')}: ${typeName(name, version)}`,
         `    ${shape}`,

@@ -26,6 +26,7 @@ export function readUser(row: Json, reader: Reader, isSubagent: boolean, say: Sa
   if (row.isCompactSummary === true) {
     // A prompt that set off a compaction is summed up before it gets its row.
     if (reader.queue?.dequeued) tellNext(reader.queue, say)
+    sayTyped(string(object(row.summarizeMetadata).userContext), say)
     return
   }
   const { expects } = reader

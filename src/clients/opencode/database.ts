@@ -43,7 +43,10 @@ export const database: SnapshotFormat<Seen> = {
   read(path, seen, emit, holds, isFull) {
     readDatabase(path, (database) => {
       const tables = tablesOf(database, path)
-      for (const name of tables.unknown) emit(NO_PART, { type: 'unknown', name: `table/${name}`, record: {} })
+      for (const [name, columns] of tables.unknown) {
+        const record = Object.fromEntries(columns.map((column) => [column, '']))
+        emit(NO_PART, { type: 'unknown', name: `table/${name}`, record, isConversation: true })
+      }
       const sessionTables = SESSION_TABLES.filter((table) => tables.columns.has(table))
       const hashes = (): string => String(sessionTables.map((table) => seen.titles[table]?.all))
       const hashesBefore = hashes()

@@ -33,8 +33,8 @@ export interface Tables {
   root: string
   /** Of each table that the database has. */
   columns: Map<string, Set<string>>
-  /** Tables whose names suggest sessions of a later version. */
-  unknown: string[]
+  /** Tables whose names or columns suggest messages of a later version, with those columns. */
+  unknown: [name: string, columns: string[]][]
 }
 
 export interface StoredSession extends Session {
@@ -45,7 +45,15 @@ export interface StoredSession extends Session {
 /** Throws for a layout that cannot be read. */
 export function tablesOf(database: ClientDatabase, path: string): Tables {
   const names: string[] = []
-  database.each(['name'], `sqlite_master where type = 'table'`, ({ name }) => names.push(String(name)))
+  const unknown: string[] = []
+  database.each(['name', 'sql'], `sqlite_master where type = 'table'`, (row) => {
+    const [name, sql] = [String(row.name), String(row.sql)]
+    names.push(name)
+    const isSuspect = LATER_TABLE.test(name) || (/\b(?:session|thread)_id\b/.test(sql) && /\bdata\b/.test(sql))
+    if (isSuspect && !(name in REQUIRED)) unknown.push(name)
+  })
+  const hasRows = (name: string): boolean =>
+    firstValues(database, ['1'], `"${name.replaceAll('"', '""')}" limit 1`).length > 0
   const needed: Table[] = names.includes('session_v2') ? ['session_message'] : ['session']
   if (!names.includes('session_message') || names.includes('message')) needed.push(...OLD_CONTENT)
   const read = Object.entries(REQUIRED).filter(([table]) => names.includes(table) || needed.includes(table as Table))
@@ -53,7 +61,7 @@ export function tablesOf(database: ClientDatabase, path: string): Tables {
     database,
     root: dirname(path),
     columns: new Map(read.map(([table, required]) => [table, database.columns(table, required)])),
-    unknown: names.filter((name) => LATER_TABLE.test(name) && !(name in REQUIRED)),
+    unknown: unknown.filter(hasRows).map((name) => [name, [...database.columns(name, [])]]),
   }
 }
 

@@ -32,7 +32,7 @@ export function itemsOf(entries: Entry[], now: number): Item[] {
 }
 
 /** The length and 64 bits of hash. Not node:crypto, which takes `status` milliseconds to load. */
-function digestOf(kind: EntryKind, text: string): string {
+export function digestOf(kind: EntryKind, text: string): string {
   let [first, second] = [0x811c9dc5, 0x9747b28c]
   for (let index = 0; index < text.length; index++) {
     const unit = text.charCodeAt(index)
