@@ -32,12 +32,12 @@ test('a damaged database costs that file, and doctor goes on naming it', () => {
   expect(reportOn(sandbox, 'codex').findings).toMatchObject([{ level: 'problem', paths: [path] }])
 })
 
-test('files that give no session are a problem, not an empty history', () => {
+test('files that give no session are a problem if their format is new, and not if they are empty', () => {
   const sandbox = createSandbox()
   const path = sandbox.write(transcriptOf(idOf(1)), '')
-  expect(reportOn(sandbox, 'claude').findings).toMatchObject([
-    { level: 'problem', says: '1 file gave no session', advice: expect.stringContaining('upgrade'), paths: [path] },
-  ])
+  expect(reportOn(sandbox, 'claude').findings).toMatchObject([{ level: 'note', paths: [path] }])
+  sandbox.write(path, '{"type":"a-format-from-the-future"}\n')
+  expect(reportOn(sandbox, 'claude').findings[0]).toMatchObject({ level: 'problem', paths: [path] })
 })
 
 test('clients that are not installed take one line in all', () => {

@@ -171,11 +171,23 @@ describe('a built-in command', () => {
     expect(turnOf(typed('A'), row('system', { subtype: 'compact_boundary', compactMetadata: { trigger } }))).toBe(turn)
   })
 
+  test('the history has no way out, no approved plan, and counts a prompt that names no session', () => {
+    expect(inHistory('exit', ':q!', '/', 'Implement the following plan:\n\n# Plan', 'exit early')).toEqual([
+      'exit early',
+    ])
+    expect(eventsOf([{ display: 'Hello' }], '', claude.formats.history)).toMatchObject([{ type: 'unknown' }])
+  })
+
   test('the history has the pastes that it holds itself', () => {
     const display = 'Compare [Pasted text #1 +2 lines] with [Pasted text #2 +90 lines]'
     const pastedContents = { 1: { content: 'a\n$&\nc' }, 2: { contentHash: '5e38' } }
     expect(inHistory({ display, pastedContents })).toEqual(['Compare a\n$&\nc with [Pasted text #2 +90 lines]'])
   })
+})
+
+test('a file that Zed attaches is no part of the prompt', () => {
+  const texts = ['Fix it', '\n<context ref="file:///a.py">\nprint(1)\n</context>']
+  expect(prompts(sent(texts.map((text) => ({ type: 'text', text }))))).toEqual(['Fix it'])
 })
 
 describe('a wrapper', () => {

@@ -64,6 +64,18 @@ describe.each(['gemini', 'qwen'])('%s', (client) => {
     expect(sandbox.json('show', TWO).prompts).toEqual(['pick quinces'])
   })
 
+  test('what was typed before a transcript begins is kept, and a task for the investigator is not typed', () => {
+    const sandbox = createSandbox()
+    const task = 'Your task is to do a deep investigation of the codebase to find all relevant files'
+    writeDocument(sandbox, client, ONE, [message('user', 210, task), message(client, 220, 'Done')])
+    writeDocument(sandbox, client, TWO, [message('user', 5201, 'make jam'), message(client, 5202, 'Done')])
+    const lines = [ONE, TWO].flatMap((id, n) =>
+      ['pick quinces', 'make jam'].map((text, k) => [id, n * 5000 + 200 * k, text]),
+    )
+    writeLog(sandbox, client, lines)
+    for (const id of [ONE, TWO]) expect(sandbox.json('show', id).prompts).toEqual(['pick quinces', 'make jam'])
+  })
+
   test('a run that has just begun waits for its transcript', () => {
     const sandbox = createSandbox()
     writeLog(sandbox, client, [[ONE, (Date.now() - T0) / 1000, 'pick quinces']])

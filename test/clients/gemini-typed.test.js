@@ -3,6 +3,7 @@ import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { transcript } from '../../src/clients/gemini/transcript.ts'
 import { answerEvents } from '../../src/clients/shared/gemini-answers.ts'
+import { callSucceeded } from '../../src/clients/shared/gemini-calls.ts'
 
 const T0 = Date.UTC(2026, 0, 5)
 const parts = (content) => [content].flat().map((part) => (typeof part === 'string' ? { text: part } : part))
@@ -127,4 +128,9 @@ test('records with no rule are named', () => {
   const known = [WRITTEN, PATCH, { $rewindTo: 'a' }, { type: 'info' }, { type: 'warning' }, { type: 'error' }]
   const names = only('unknown', [...known, { type: 'hologram' }, { $merge: {} }, { 'my words': 1 }])
   expect(names.map(({ name }) => name)).toEqual(['hologram', '$merge', 'no type'])
+})
+
+test("a file in Gemini CLI's own folder is written, unless it is a plan", () => {
+  const written = (path) => callSucceeded(`/home/dev/.gemini/tmp/shop/${path}`).length
+  expect(['pr.txt', 'plans/a.md', 'one/plans/a.md'].map(written)).toEqual([1, 0, 0])
 })

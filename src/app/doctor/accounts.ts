@@ -70,7 +70,7 @@ function sourceVerdict(source: SourceReport): Verdict {
   const { hasReplies, hasRecords, shapes } = glanceAt(path)
   if (damaged > 0 && !hasRecords) return ['notUnderstood', 'has no line of JSON']
   // Only what the transcripts lack is kept of such a file, and that may be nothing.
-  if (formatOf(source)?.shared && !remarks.unknown) return ['part', 'prompts or facts of many sessions']
+  if (formatOf(source)?.shared) return ['part', 'prompts or facts of many sessions']
   if (hasReplies) return ['notUnderstood', NO_SESSION, shapes]
   if (remarks.unknown) return ['notUnderstood', 'has records of unknown types, and gave no session', shapes]
   return ['empty', 'nothing was asked in it']

@@ -180,6 +180,12 @@ function empty(client: Client, roots: ClientReport['roots'], sources: SourceRepo
   if (!roots.some(({ exists }) => exists)) return [{ level: 'note', says: 'not found', advice: elsewhere, paths: [] }]
   const paths = sources.map(({ path }) => path)
   if (paths.length === 0) return [{ level: 'note', says: 'its folder holds no sessions', advice: elsewhere, paths }]
-  const advice = 'That is right if nothing was ever asked in it. Otherwise its format is new: upgrade perch.'
-  return [{ level: 'problem', says: `${plural(paths.length, 'file')} gave no session`, advice, paths }]
+  return [
+    {
+      level: 'note',
+      says: `${plural(paths.length, 'file')} gave no session, and none has a reply`,
+      advice: elsewhere,
+      paths,
+    },
+  ]
 }

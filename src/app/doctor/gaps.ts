@@ -1,5 +1,6 @@
 // A renamed field loses text with no unknown record to show for it. It shows as a run of the latest sessions that all
 // lack something which they should have. One such session may be chance.
+import { WRITING_TOOL } from '../../clients/marks.ts'
 import type { Summary } from '../../core/part.ts'
 import { entriesBackwards } from '../../store/chunks.ts'
 import { latestTranscripts, type Transcript } from '../../store/source-reports.ts'
@@ -25,7 +26,6 @@ interface Sample {
 
 const SAMPLED = 30
 const RUN = 3
-const WRITING_TOOL = /^(?:write|edit|multiedit|create|replace|write_file|apply_patch)$/i
 
 /** For each thing: whether a session should have it, and whether it does. */
 const CHECKS: Record<string, (sample: Sample) => [shouldHave: boolean, has: boolean]> = {

@@ -1,5 +1,6 @@
 // A look into a file that owes nothing to the readers, and so can tell where they have missed a conversation.
 import { closeSync, openSync } from 'node:fs'
+import { REPLY, RESULT } from '../../clients/marks.ts'
 import { isObject, type Json, parseObject } from '../../core/json.ts'
 import { shapeOf } from '../../core/remarks.ts'
 import { unpack } from '../../ingest/compressed.ts'
@@ -19,11 +20,6 @@ export interface Glance {
 const GLANCE_BYTES = 512 * 1024
 const RECORDS_PARSED = 50
 const SHAPES_KEPT = 10
-/** How clients mark what a model said. Inside a text the quotes would be escaped. */
-const REPLY =
-  /[{,]\s*"(?:role|type|kind)"\s*:\s*"(?:assistant(?:[._]?message)?|agent_?message|model|gemini)"|"(?:assistant|Response)"\s*:\s*\{/i
-const RESULT =
-  /[{,]\s*"(?:role|type)"\s*:\s*"(?:tool_?result|function_call_output|tool\.execution_complete)"|"functionResponse"\s*:/i
 const MESSAGE_TABLE = /^(?:\w+_)?(?:messages?|turns|conversations?)(?:_v\d+)?$/i
 const NOTHING: Glance = { hasReplies: false, hasResults: false, hasRecords: false, shapes: [] }
 

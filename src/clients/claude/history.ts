@@ -1,10 +1,11 @@
 // history.jsonl: everything typed, in every session. It outlasts the transcripts.
+import { NO_PART } from '../../core/events.ts'
 import { type Json, object, string, time } from '../../core/json.ts'
 import type { LineFormat } from '../client.ts'
 import { hasWordsForModel, isAside } from './commands.ts'
+import { APPROVED_PLAN } from './wrappers.ts'
 
-/** Only between spaces: a transcript may put a paste on lines of its own, and the two would then be spelled apart. */
-const PASTE = /(?<!\S)\[(?:Pasted text|\.\.\.Truncated text) #(\d+)(?: \+\d+ lines)?\.*\](?!\S)/g
+const PASTE = /\[(?:Pasted text|\.\.\.Truncated text) #(\d+)(?: \+\d+ lines)?\.*\]/g
 
 export const history: LineFormat<{ session?: string }> = {
   kind: 'lines',
@@ -13,7 +14,9 @@ export const history: LineFormat<{ session?: string }> = {
   read(record, state, emit) {
     const session = string(record.sessionId)
     const text = string(record.display)
-    if (!session || !text || !hasWordsForModel(text)) return
+    if (record.display === '' || (text && (!hasWordsForModel(text) || text.startsWith(APPROVED_PLAN)))) return
+    // The first versions named no session, and a prompt is kept only with one.
+    if (!session || !text) return emit(NO_PART, { type: 'unknown', name: 'history/no-session-or-text', record })
     const part = { session, role: 'history' } as const
     const at = time(record.timestamp)
     if (state.session !== session) emit(part, { type: 'context', cwd: string(record.project), at })

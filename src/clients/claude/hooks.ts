@@ -8,10 +8,8 @@ import { type DescribeCall, type HookedCall, readCommonHook } from '../shared/ho
 import type { Reader } from './reader.ts'
 import { sessionSources } from './sources.ts'
 import { readResults, startCall } from './tools.ts'
-import { messageIn, withoutContext, withoutPasteTags } from './wrappers.ts'
+import { APPROVED_PLAN, messageIn, withoutContext, withoutPasteTags } from './wrappers.ts'
 
-/** A payload has no field that tells this from a typed prompt. */
-const APPROVED_PLAN = 'Implement the following plan:\n\n'
 /** Other clients run the hooks in Claude Code's settings too, or copy them. */
 const FOREIGN_TRANSCRIPT = /[/\\]\.(?:cursor|copilot|qoder(?:work)?(?:-?cn)?|qwen)[/\\]/
 

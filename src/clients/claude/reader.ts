@@ -29,6 +29,8 @@ export interface Reader {
   version?: string
   /** The version titles a session by a `summary` of its last row. */
   summarises?: boolean
+  /** In the file of a side question, which is yet to come. */
+  precedesAside?: boolean
   cwd?: string
   branch?: string
   repository?: string

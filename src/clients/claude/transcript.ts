@@ -4,6 +4,7 @@ import { type Json, object, objects, string, time } from '../../core/json.ts'
 import { LIMITS } from '../../core/limits.ts'
 import { storable } from '../../core/storable.ts'
 import type { Emit, LineFormat, Say } from '../client.ts'
+import { textOf } from '../shared/records.ts'
 import { readAssistant } from './assistant-row.ts'
 import { readQueue } from './queue.ts'
 import type { Reader } from './reader.ts'
@@ -12,9 +13,11 @@ import { skim } from './skim.ts'
 import { SESSION_ID } from './sources.ts'
 import { readResults } from './tools.ts'
 import { readBlockedPrompt, readLocalCommand, readQueuedCommand, readUser } from './user-row.ts'
+import { withoutContext } from './wrappers.ts'
 
 const AGENT_FILE = /(?:([^/\\]+)[/\\]subagents[/\\](?:[^/\\]+[/\\]){0,2})?agent-([^/\\]+)\.jsonl$/
 const HOUSEKEEPING_AGENT = /^a(?:compact|prompt_suggestion)-/
+const ASIDE = '<system-reminder>This is a side question'
 /** Before 2.1.100. They title a session by a `summary` of its last row, and may give a queued prompt no row. */
 const EARLY_VERSION = /^(?:[01]\.|2\.0\.|2\.1\.\d\d?$)/
 
@@ -28,6 +31,7 @@ function start(path: string, _?: string, earlier?: Reader): Reader {
   const [, session, agent] = (name.startsWith('agent-') && AGENT_FILE.exec(path)) || []
   if (!agent) return { part: null, effects }
   const part = session ? partOf(session, agent) : null
+  if (agent.startsWith('aside_question-')) return { part, agent, precedesAside: true, effects }
   return { part, agent, ignored: HOUSEKEEPING_AGENT.test(agent) ? "the client's own agent" : undefined, effects }
 }
 
@@ -52,6 +56,11 @@ function read(row: Json, reader: Reader, emit: Emit): void {
   if (!reader.part && string(row.sessionId)) reader.part = partOf(String(row.sessionId), reader.agent)
   if (!reader.part) return
 
+  if (reader.precedesAside) {
+    readAside(row, reader, emit)
+    return
+  }
+
   // Before subagents had files of their own, their rows stood among their parent's.
   const isInlineAgent = row.isSidechain === true && !reader.agent
   const part = isInlineAgent ? partOf(reader.part.session, string(row.agentId) ?? 'inline') : reader.part
@@ -74,6 +83,15 @@ function read(row: Json, reader: Reader, emit: Emit): void {
   if (reader.summarises && part.role === 'transcript' && canBeLeaf(row)) {
     say({ type: 'alias', alias: `leaf:${string(row.uuid)}` })
   }
+}
+
+/** The file of a `/btw` has a copy of the conversation, and then the question. */
+function readAside(row: Json, reader: Reader, emit: Emit): void {
+  const text = row.type === 'user' ? textOf(object(row.message).content) : ''
+  if (!reader.part || !text.startsWith(ASIDE)) return
+  reader.precedesAside = false
+  const prompt = { type: 'prompt', text: `/btw ${withoutContext(text)}`, inDialog: true } as const
+  emit({ session: reader.part.session, role: 'history' }, { ...prompt, at: time(row.timestamp) })
 }
 
 /** Not the rows that `skim` passes over or cuts short. */

@@ -1,13 +1,15 @@
 // The tags that the client, an editor, an app or another agent puts in the user's turn.
 
-/** Context for the model, which may stand before the typed words. Conductor's is `system_instruction`. */
+/** Context for the model, which may stand before the typed words. Conductor's is `system_instruction`, Zed's `context`. */
 const CONTEXT =
-  /^<(system-reminder|system[_-]instruction|ide_\w+|uploaded_files|artifact-view-context|[\w-]+-hook|local-command-caveat)(?:>| \w+=")/
+  /^<(system-reminder|system[_-]instruction|ide_\w+|uploaded_files|artifact-view-context|[\w-]+-hook|local-command-caveat|context(?= ref="))(?:>| \w+=")/
 /** A whole message that nobody typed here. Another session's may come after a line that says so. */
 const MESSAGE =
   /^(?:(?:Another Claude session|A peer session) sent a message[^\n]{0,40}\n)?<(\w+-notification|(?:teammate|agent|cross-session)-message|scheduled-task|channel(?= source=)|tick|(?:ci-monitor|side-sessions)-event|mcp-\w+-update|fork-boilerplate|create-pr-command)[ >]/
 /** Of those, the ones that hold a task or a report. */
 const WITH_WORDS = /-message$|^scheduled-task$|^channel$/
+/** Neither a hook's payload nor the history has a field that tells this from a typed prompt. */
+export const APPROVED_PLAN = 'Implement the following plan:\n\n'
 const PASTE_TAG = /\n{0,2}<pasted_content id="\w+">\n|\n<\/pasted_content id="\w+">\n?/g
 
 export interface Message {

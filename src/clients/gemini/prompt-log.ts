@@ -1,6 +1,6 @@
 // logs.json: what was typed in one project. It outlasts the transcripts, and the first versions wrote nothing else.
 // Its ids are not always the sessions' own, so a run of the client counts only if no transcript has any of it, or for
-// what follows the end of its own.
+// what comes before or after its own.
 import { basename, dirname, join } from 'node:path'
 import { NO_PART } from '../../core/events.ts'
 import { objects, parseObject, string, time } from '../../core/json.ts'
@@ -49,7 +49,7 @@ export function promptLog(otherIds?: (root: string) => string[]): SnapshotFormat
         const recorded = before?.recorded || transcripts.have(session, lines)
         if (!recorded && settled.length === 0) continue
         known.set(session, { lines: lines.length, settled: settled.length, recorded })
-        const lacked = new Set(recorded ? (moved.has(session) ? [] : transcripts.afterEnd(session, settled)) : lines)
+        const lacked = new Set(recorded ? (moved.has(session) ? [] : transcripts.outside(session, settled)) : lines)
         const told = lines.filter((line) => lacked.has(line) || ASIDE.test(line.text))
         if (told.length > 0) tell(session, told, project, emit)
       }

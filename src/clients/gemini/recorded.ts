@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path'
 import { time } from '../../core/json.ts'
 import { type Listed, lister, readText, statOf } from '../../system/files.ts'
 import { headerOf, isSession, shortId } from './sources.ts'
+import { INVESTIGATION } from './unmarked-subagent.ts'
 
 interface Chat {
   path: string
@@ -14,6 +15,8 @@ interface Chat {
 
 /** A prompt is in its transcript within this time. */
 const RECORDED_MS = 60_000
+/** From a record's time to the end of a task's first words. */
+const TASK_WITHIN = 240
 const PROMPT_TIME = /"timestamp":\s*"([^"]{1,40})",\s*"type":\s*"user"/g
 
 export class Transcripts {
@@ -36,9 +39,12 @@ export class Transcripts {
     return this.#otherIds.has(id) || lines.some(({ at }) => this.#havePrompt(at))
   }
 
-  /** The last lines of a run whose transcript broke off, as it does for good when the disk is once full. */
-  afterEnd<Line extends { at: number }>(id: string, lines: Line[]): Line[] {
-    return this.#isBeside(id) ? lines.slice(lines.findLastIndex(({ at }) => this.#havePrompt(at)) + 1) : []
+  /** The lines of a run from before its transcript begins, and after it broke off, as it does when the disk is once full. */
+  outside<Line extends { at: number }>(id: string, lines: Line[]): Line[] {
+    if (!this.#isBeside(id)) return []
+    const isRecorded = ({ at }: Line): boolean => this.#havePrompt(at)
+    const [first, last] = [lines.findIndex(isRecorded), lines.findLastIndex(isRecorded)]
+    return lines.filter((_, index) => index < first || index > last)
   }
 
   #isBeside(id: string): boolean {
@@ -57,6 +63,11 @@ function chatAt(path: string): Chat {
 
 function hasPrompt(chat: Chat, at: number): boolean {
   if (at + RECORDED_MS < chat.from || at - RECORDED_MS > chat.until) return false
-  chat.promptTimes ??= Array.from((readText(chat.path) ?? '').matchAll(PROMPT_TIME), ([, when]) => time(when) ?? 0)
+  chat.promptTimes ??= promptTimesIn(readText(chat.path) ?? '')
   return chat.promptTimes.some((recordedAt) => recordedAt >= at && recordedAt <= at + RECORDED_MS)
+}
+
+function promptTimesIn(text: string): number[] {
+  const isTask = (index: number): boolean => text.slice(index, index + TASK_WITHIN).includes(`"${INVESTIGATION}`)
+  return [...text.matchAll(PROMPT_TIME)].flatMap(({ 1: when, index }) => (isTask(index) ? [] : (time(when) ?? 0)))
 }

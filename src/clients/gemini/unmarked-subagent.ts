@@ -2,14 +2,17 @@
 // goes on after `/compress`, but its earlier file is not written again.
 import { basename, dirname } from 'node:path'
 import { time } from '../../core/json.ts'
-import { lister } from '../../system/files.ts'
+import { lister, readEnd } from '../../system/files.ts'
 import type { JsonDocument } from '../../system/json-file.ts'
 import { ownText } from '../shared/gemini-typed.ts'
 import { headerOf, shortId } from './sources.ts'
 
+const HEAD_BYTES = 2048
 const LAST_WARNING = 'You have one final chance to complete the task'
+/** How the built-in investigator is given its task. */
+export const INVESTIGATION = 'Your task is to do a deep investigation of the codebase to find all relevant'
 
-/** It was asked one thing, while an earlier file of the same session was still in use. */
+/** It was asked one thing: by that wording, or while an earlier file of the same session was still in use. */
 export function isUnmarkedSubagent(path: string, { fields, each }: JsonDocument): boolean {
   const [startedAt, short] = [time(fields.startTime), shortId(basename(path))]
   if (fields.kind || !startedAt || !short) return false
@@ -19,7 +22,7 @@ export function isUnmarkedSubagent(path: string, { fields, each }: JsonDocument)
     const [from = startedAt, until = 0] = [time(field('startTime')), time(field('lastUpdated'))]
     return field('sessionId') === fields.sessionId && from < startedAt && until > startedAt
   })
-  if (!hasParent) return false
+  if (!hasParent && !readEnd(path, 'head', HEAD_BYTES).includes(`"${INVESTIGATION}`)) return false
   let asked = 0
   each(({ type, content }) => {
     const text = type === 'user' ? ownText(content) : ''

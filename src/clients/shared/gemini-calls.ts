@@ -19,7 +19,7 @@ const TELLING = [
   ...['description', 'title', 'dir_path', 'path', 'prompt'],
 ]
 /** Plan mode writes its plans with the same tools. */
-const OWN_FILE = /[/\\]\.(?:gemini[/\\]tmp|qwen[/\\]plans)[/\\]/
+const OWN_FILE = /[/\\]\.(?:gemini[/\\]tmp(?:[/\\][^/\\]+){1,2}|qwen)[/\\]plans[/\\]/
 
 export function callStarted(id: string, name: string, args: Json): SessionEvent[] {
   return [{ type: 'toolStarted', id, name, ...describe(name, args) }, ...intentOf(name, args)]

@@ -25,6 +25,8 @@ export function tellingLine(input: Json, keys: string[]): string {
 }
 
 const SLASH_COMMAND = /^\/([\w:-]+)(?:\s*$|\s+(\S))/
+/** Clients leave on these words, and a lone slash only opens their menu. */
+const NO_WORDS = /^(?:\/|exit|quit|:w?q!?)\s*$/
 
 /**
  * Whether a line of a prompt history is for the model. A shell line is not, nor a command with no words, nor one of
@@ -32,7 +34,7 @@ const SLASH_COMMAND = /^\/([\w:-]+)(?:\s*$|\s+(\S))/
  */
 export function isForModel(line: string, own: Set<string>): boolean {
   const [, name, words] = SLASH_COMMAND.exec(line) ?? []
-  return name ? words !== undefined && !own.has(name) : !line.startsWith('!')
+  return name ? words !== undefined && !own.has(name) : !line.startsWith('!') && !NO_WORDS.test(line)
 }
 
 const OBJECT_START = Buffer.from('{"')

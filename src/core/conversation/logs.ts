@@ -3,7 +3,6 @@
 import { CLOCK_SLACK_MS } from '../fusion.ts'
 import { type Entry, isPrompt } from '../part.ts'
 import { MASK } from '../secrets/values.ts'
-import { oneLine } from '../text.ts'
 import { fitsPieces, grouped } from './item.ts'
 
 /** How long a prompt may wait in a queue, between its line in a log and its record in the transcript. */
@@ -52,7 +51,7 @@ function unmatched(log: Entry[], records: Entry[], reachMs: number, notBefore: (
   }
   let left = log
   // Nearly all have the very same text, and a first index should not have to tidy it.
-  for (const spelled of [(text: string): string => text, oneLine]) {
+  for (const spelled of [(text: string): string => text, unspaced]) {
     const equal = equalBy(([, , text]) => spelled(text))
     for (const withinMs of [1000, LOG_SLACK_MS, QUEUE_MS, reachMs].filter((ms) => ms <= reachMs)) {
       left = without(left, equal, withinMs)
@@ -73,6 +72,9 @@ function unmatched(log: Entry[], records: Entry[], reachMs: number, notBefore: (
   )
 }
 
+/** A transcript may put a paste on lines of its own, where a log has it within a word. */
+const unspaced = (text: string): string => text.replace(/\s+/g, '')
+
 const others = (entries: Entry[]): Entry[] => entries.filter((entry) => !isPrompt(entry))
 
 /** Nothing is known of the distance to an estimated time. */
@@ -85,8 +87,8 @@ function mayFollow([kind, at]: Entry, [recordedKind, recordedAt, , estimated]: E
 }
 
 function expands([, , short]: Entry, [, , long]: Entry, gap: RegExp | string): boolean {
-  const pieces = short.split(gap).map(oneLine)
-  return pieces.length > 1 && fitsPieces(oneLine(long), pieces)
+  const pieces = short.split(gap).map(unspaced)
+  return pieces.length > 1 && fitsPieces(unspaced(long), pieces)
 }
 
 /** Queued prompts are recorded as one, and a hook has the whole of a reply that was recorded in pieces. */
