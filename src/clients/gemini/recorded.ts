@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path'
 import { time } from '../../core/json.ts'
 import { type Listed, lister, readText, statOf } from '../../system/files.ts'
 import { headerOf, isSession, shortId } from './sources.ts'
-import { INVESTIGATION } from './unmarked-subagent.ts'
+import { BUILT_IN_TASK } from './unmarked-subagent.ts'
 
 interface Chat {
   path: string
@@ -68,6 +68,6 @@ function hasPrompt(chat: Chat, at: number): boolean {
 }
 
 function promptTimesIn(text: string): number[] {
-  const isTask = (index: number): boolean => text.slice(index, index + TASK_WITHIN).includes(`"${INVESTIGATION}`)
+  const isTask = (index: number): boolean => BUILT_IN_TASK.test(text.slice(index, index + TASK_WITHIN))
   return [...text.matchAll(PROMPT_TIME)].flatMap(({ 1: when, index }) => (isTask(index) ? [] : (time(when) ?? 0)))
 }

@@ -9,8 +9,9 @@ import { headerOf, shortId } from './sources.ts'
 
 const HEAD_BYTES = 2048
 const LAST_WARNING = 'You have one final chance to complete the task'
-/** How the built-in investigator is given its task. */
-export const INVESTIGATION = 'Your task is to do a deep investigation of the codebase to find all relevant'
+/** How the built-in subagents are given their tasks, in raw JSON. */
+export const BUILT_IN_TASK =
+  /"Your task is to (?:do a deep investigation of the codebase|answer the following question about Gemini CLI:)/
 
 /** It was asked one thing: by that wording, or while an earlier file of the same session was still in use. */
 export function isUnmarkedSubagent(path: string, { fields, each }: JsonDocument): boolean {
@@ -22,7 +23,7 @@ export function isUnmarkedSubagent(path: string, { fields, each }: JsonDocument)
     const [from = startedAt, until = 0] = [time(field('startTime')), time(field('lastUpdated'))]
     return field('sessionId') === fields.sessionId && from < startedAt && until > startedAt
   })
-  if (!hasParent && !readEnd(path, 'head', HEAD_BYTES).includes(`"${INVESTIGATION}`)) return false
+  if (!hasParent && !BUILT_IN_TASK.test(readEnd(path, 'head', HEAD_BYTES))) return false
   let asked = 0
   each(({ type, content }) => {
     const text = type === 'user' ? ownText(content) : ''
