@@ -169,3 +169,11 @@ describe('for doctor', () => {
     expect(pi.survey('/pi', sandbox.open().env).folders).toEqual(['/pi', `${sandbox.home}/flat`])
   })
 })
+
+test("the extension's prompt has no attached file either", () => {
+  const text = '<file name="/home/dev/README.md">\n# Shop\n</file>\nWhat is this?'
+  expect(pi.hooks.read({ session: 'one', event: 'started', text }, {}).events.at(-1)).toEqual({
+    type: 'prompt',
+    text: 'What is this?',
+  })
+})

@@ -1,8 +1,10 @@
+import { string } from '../../core/json.ts'
 import { statOf } from '../../system/files.ts'
 import { type Client, EVERY_SIGN } from '../client.ts'
 import { followPlugin, readPluginEvent } from '../shared/plugin.ts'
 import { allSources, defaultRoot, ROOT_VARIABLE, survey } from './sources.ts'
 import { outcomeOf, transcript } from './transcript.ts'
+import { typedIn } from './typed.ts'
 
 export const pi: Client = {
   name: 'pi',
@@ -18,7 +20,11 @@ export const pi: Client = {
     return running.length > 0 ? (await import('./presence.ts')).openSessions(running, root, machine, env) : []
   },
   hooks: {
-    read: (payload, context) => readPluginEvent(payload, context, outcomeOf(payload.stopReason)),
+    read(payload, context) {
+      // The files named on the command line are in a prompt before the extension sees it.
+      const text = payload.event === 'started' ? typedIn(string(payload.text) ?? '') : payload.text
+      return readPluginEvent({ ...payload, text }, context, outcomeOf(payload.stopReason))
+    },
     follow: (session, _, machine) => ({
       ...followPlugin(session, machine),
       sources: session.transcript ? [{ path: session.transcript, format: 'transcript' }] : [],

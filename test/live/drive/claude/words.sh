@@ -84,7 +84,7 @@ scenario_words_of_hooks() { # what hooks add is no prompt
     | {hooks: map_values([{hooks: [{type: "command", command: .}]}])}' >"$CWD/hooks.json"
   start claude --settings hooks.json
   ask 'Say hello @README.md'; wait_screen 'Try harder'; sleep 3; ask 'Say the forbidden word'; sleep 3
-  checkpoint done idle completed
+  HOOKS='' checkpoint done idle completed # the complaints on the screen are of these hooks, and not of perch's
   prompts typed 'Say hello @README.md' 'Say the forbidden word'
 }
 
