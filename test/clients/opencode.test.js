@@ -4,6 +4,8 @@ import fc from 'fast-check'
 import { expect, onTestFinished, test } from 'vitest'
 import { createDatabase } from '../../bench/history/opencode.mjs'
 import { database as format } from '../../src/clients/opencode/database.ts'
+import { followPlugin } from '../../src/clients/shared/plugin.ts'
+import { noActivity } from '../../src/core/activity.ts'
 import { createSandbox, fakeMachine } from '../support/perch.js'
 import { loadRecording } from '../support/recordings.js'
 
@@ -225,4 +227,13 @@ test('terminals in one folder each get their own session, and servers and other 
     13: 'old',
     14: 'pid-14',
   })
+})
+
+test.each([
+  ['plan', 'plan'],
+  [undefined, 'question'],
+])("the plugin's question, while a call asks for %s, is a wait for a %s", (asks, reason) => {
+  const records = { ...noActivity(), turn: 'running', openTools: [{ id: 'c', name: 'tool', detail: '', at: 1, asks }] }
+  const hooks = { ...noActivity(), turn: 'running', waiting: { reason: 'question', detail: '', at: 2 } }
+  expect(followPlugin({ pid: null }).signal(records, 3, hooks)).toMatchObject({ state: 'waiting', reason })
 })

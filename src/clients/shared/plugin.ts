@@ -46,7 +46,9 @@ export function followPlugin({ pid }: HookedSession, machine: Machine): Pick<Pre
       if (!waiting)
         return { state: 'working', since, evidence: { source: 'hooks', says: 'a turn runs, with no dialog' } }
       const evidence = { source: 'hooks', says: 'a dialog is open' }
-      return { state: 'waiting', reason: waiting.reason, since: waiting.at, evidence }
+      // A plan is put to the user in the dialog of a question.
+      const isPlan = waiting.reason === 'question' && records.openTools.some(({ asks }) => asks === 'plan')
+      return { state: 'waiting', reason: isPlan ? 'plan' : waiting.reason, since: waiting.at, evidence }
     },
   }
 }
