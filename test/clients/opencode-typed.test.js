@@ -1,4 +1,5 @@
 // What counts as typed, and as written, in the records of OpenCode 0 and 1.
+import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { expect, onTestFinished, test } from 'vitest'
@@ -252,7 +253,7 @@ test('a part, a message or a table with no rule is named', () => {
   const { user, message, events, database } = setUp()
   user({ type: 'hologram' }, { type: 'agent' })
   message('s', START + 99, { role: 'critic' })
-  database.exec('create table session_v3 (id)')
+  database.exec('create table session_v3 (id); insert into session_v3 values (1); create table part_v3 (id)')
   expect(events('unknown').map(({ name }) => name)).toEqual(['table/session_v3', 'part/hologram', 'message/critic'])
 })
 
@@ -278,4 +279,19 @@ test("doctor's survey leaves out what is read with a session, and keeps what may
   ]
   const kept = ['storage/session/a/s.json', 'project/a/storage/session/info/s.json', 'other.db']
   expect([...paths, ...kept].filter((path) => !unrelated.test(path))).toEqual(kept)
+})
+
+test('a command stays one prompt, as it was typed, when its template comes and goes', () => {
+  const { sandbox, user, model } = setUp()
+  const fixed = 'Follow the rules of this repository for the ticket'
+  user(text(`${fixed} 42`))
+  model('stop', text('Done'))
+  const prompts = () => sandbox.run('index', '--rebuild') && sandbox.json('show', 's').prompts
+  expect(prompts()).toEqual([`${fixed} 42`])
+  const template = sandbox.write('.config/opencode/command/ticket.md', `${fixed} $ARGUMENTS`)
+  expect(prompts()).toEqual(['/ticket 42'])
+  rmSync(template)
+  expect(prompts()).toEqual(['/ticket 42'])
+  sandbox.open().store.run('UPDATE sources SET reader = 0')
+  expect(prompts()).toEqual(['/ticket 42'])
 })

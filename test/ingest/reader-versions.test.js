@@ -113,7 +113,7 @@ describe.each(Object.entries(REWRITABLE))('%s', (name, format) => {
   if (name.includes('no times')) return
 
   test.each(['moved', 'touched'])('a file that was %s just before the upgrade is mended too', async (what) => {
-    const sandbox = await misread([A, B], () => 'injected')
+    const sandbox = await misread([A, B], (text) => (text === 'ask1' ? 'doubled' : 'injected'))
     if (what === 'moved') format.move(sandbox, 0, 1)
     else format.write(sandbox, 0, [A, B])
     expect(await indexed(sandbox, format.client)).toEqual(textsOf([A, B]))

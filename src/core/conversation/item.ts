@@ -45,6 +45,8 @@ export function digestOf(kind: EntryKind, text: string): string {
 
 const textOf = (item: Item): string => item.entry()[2]
 
+export const isCommand = (item: Item): boolean => item.kind === 'prompt' && /^\/[\w:/-]+(?:\s|$)/.test(textOf(item))
+
 /** Whether `whole` is `part` with more streamed after it. A prompt grows only by whole blocks. */
 export function grewInto(part: Item, whole: Item): boolean {
   if (part.chars >= whole.chars || (part.kind !== 'reply' && part.kind !== 'prompt')) return false

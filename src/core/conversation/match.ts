@@ -1,6 +1,6 @@
 // Tells which entries of two readings of one conversation are the same. Records have no id that every client keeps,
 // so turns are matched by their words and times, from the surest sign to the least, and then the entries within them.
-import { areVersions, grouped, type Item, timeAndText } from './item.ts'
+import { areVersions, grouped, type Item, isCommand, timeAndText } from './item.ts'
 import { restamped } from './restamped.ts'
 
 /** A prompt and what follows it. A reading's first turn is what comes before any prompt, and is often empty. */
@@ -142,6 +142,15 @@ function matchTurns(before: Turn[], after: Turn[], matches: Map<Item, Item>): vo
       const mayBeOne = haveOneTime(a, b) || (mayHaveOneTime(a, b) && (a.masked || b.masked))
       return mayBeOne && areVersions(a, b) && (haveOneTime(a, b) || beginAlike(old, turn))
     },
+  )
+  // A reader may tell a command from its expansion only for as long as the template exists.
+  match(
+    ({ prompt }) => (prompt.timed ? `${prompt.at}` : undefined),
+    (old, turn) =>
+      isCommand(old.prompt) !== isCommand(turn.prompt) &&
+      !sharesTime(before, old) &&
+      !sharesTime(after, turn) &&
+      beginAlike(old, turn),
   )
 }
 

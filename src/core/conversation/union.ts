@@ -1,6 +1,6 @@
 // Makes one conversation of two readings: everything that either has, once, in order.
 import type { Entry } from '../part.ts'
-import { grewInto, grouped, type Item, itemsOf } from './item.ts'
+import { grewInto, grouped, type Item, isCommand, itemsOf } from './item.ts'
 import { matchEntries } from './match.ts'
 
 export interface United {
@@ -120,7 +120,12 @@ function better(known: Item, incoming: Item, from: Incoming): Item {
     !(from === 'reader' && known.kind === 'prompt') &&
     grewInto(incoming, known) &&
     known.entry()[2].trimEnd() !== incoming.entry()[2].trimEnd()
-  const hasBetterText = known.digest !== incoming.digest && (isFresh ? !isLessOfIt() : grewInto(known, incoming))
+  const isBetter = (): boolean => {
+    // What was typed, and not what it expands to.
+    if (isCommand(known) !== isCommand(incoming)) return isCommand(incoming)
+    return isFresh ? !isLessOfIt() : grewInto(known, incoming)
+  }
+  const hasBetterText = known.digest !== incoming.digest && isBetter()
   const text = hasBetterText ? incoming : known
   const time = incoming.timed && !known.timed ? incoming : known
   if (text === time) return text
