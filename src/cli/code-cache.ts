@@ -31,16 +31,19 @@ const FOLDERS_KEPT = 4
 const CHECKSUM_BYTES = 4
 const WRITABLE_BY_OTHERS = 0o022
 
-/** Gives the function that compiles a file. Without `isWriting`, it adds nothing to the cache. */
-export function openCodeCache(isWriting: boolean): (source: string, filename: string) => Script {
+/** Gives the function that compiles a file, with the entries of `command`. Without `isWriting`, it adds none. */
+export function openCodeCache(command: string, isWriting: boolean): (source: string, filename: string) => Script {
   const cache = attempt(findCache)
+  const writes: (() => void)[] = []
+  // At the end, when V8 has compiled the functions that the command uses. Most of the readers' are not among them.
+  if (cache && isWriting) process.once('exit', () => writes.forEach(attempt))
   return (source, filename) => {
     if (!cache) return new Script(source, { filename })
-    const file = join(cache.folder, `${basename(filename)}.v8`)
+    const file = join(cache.folder, `${basename(filename)}.${command}.v8`)
     const header = Buffer.from(`${cache.runtime}\0${source}\0`, 'latin1')
     const cachedData = attempt(() => readEntry(file, header))
-    if (!cachedData && isWriting) attempt(() => writeEntry(file, header, () => bytecodeOf(source, filename)))
     const script = new Script(source, { filename, ...(cachedData && { cachedData }) })
+    if (!cachedData) writes.push(() => writeEntry(file, header, script.createCachedData()))
     if (script.cachedDataRejected && isWriting) attempt(() => rmSync(file))
     return script
   }
@@ -83,33 +86,17 @@ function readEntry(file: string, header: Buffer): Buffer | undefined {
   }
 }
 
-function writeEntry(file: string, header: Buffer, compile: () => Buffer): void {
+function writeEntry(file: string, header: Buffer, bytecode: Buffer): void {
   if (mkdirSync(dirname(file), { recursive: true, mode: 0o700 })) removeOldest(dirname(dirname(file)))
   const partial = `${file}.${process.pid}`
   const descriptor = openSync(partial, 'wx', 0o600)
   try {
-    // First, so that a disk that is full costs no compiling.
-    writeFileSync(descriptor, header)
-    const bytecode = compile()
-    writeFileSync(descriptor, Buffer.concat([bytecode, checksumOf(bytecode)]))
+    writeFileSync(descriptor, Buffer.concat([header, bytecode, checksumOf(bytecode)]))
     renameSync(partial, file)
   } finally {
     closeSync(descriptor)
     rmSync(partial, { force: true })
   }
-}
-
-/** Of every function. The flag is put back first, since V8 takes only bytecode that was saved under its own flags. */
-function bytecodeOf(source: string, filename: string): Buffer {
-  const { setFlagsFromString }: typeof import('node:v8') = require('node:v8')
-  let script: Script
-  setFlagsFromString('--no-lazy')
-  try {
-    script = new Script(source, { filename })
-  } finally {
-    setFlagsFromString('--lazy')
-  }
-  return script.createCachedData()
 }
 
 function removeOldest(root: string): void {

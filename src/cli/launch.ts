@@ -5,7 +5,7 @@ import { openCodeCache } from './code-cache.ts'
 
 const [command = 'status', ...rest] = process.argv.slice(2)
 const isQuick = ['status', 'find'].includes(command) && !rest.includes('--help') && !rest.includes('-h')
-const compile = openCodeCache(isQuick)
+const compile = openCodeCache(command === 'status' ? command : 'find', isQuick)
 const loaded = new Map<string, { exports: unknown }>()
 
 function load(name: string): unknown {

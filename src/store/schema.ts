@@ -156,7 +156,8 @@ export const MIGRATIONS: readonly string[] = [
 
   -- The version of the reader that the cursor is from. A file is read again when that rises.
   ALTER TABLE sources ADD COLUMN reader INTEGER NOT NULL DEFAULT 0;
-  CREATE INDEX sources_by_reader ON sources (client, reader) WHERE NOT gone;
+  -- It has all that a search compares with the disk, so that no row with its cursor is read for that.
+  CREATE INDEX sources_by_reader ON sources (client, reader, path, stamp, gone) WHERE NOT gone;
   -- As JSON: such a reading while it is under way, and what the reader said of the file.
   ALTER TABLE sources ADD COLUMN correction TEXT;
   ALTER TABLE sources ADD COLUMN remarks TEXT;

@@ -1,5 +1,4 @@
 // Reads the JSON in a column of a client's database a few rows at a time, however many and long they are.
-import { randomUUID } from 'node:crypto'
 import { closeSync, openSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
@@ -55,7 +54,8 @@ function smallObjects({ database, table, name }: Column, cells: Cell[]): Json[] 
  */
 export function asFile<Result>({ database, table, name }: Column, cell: Cell, read: (file: number) => Result): Result {
   expectLargeInput()
-  const path = join(tmpdir(), `perch-${randomUUID()}`)
+  // The global is loaded on first use. An import would add to every command's start-up.
+  const path = join(tmpdir(), `perch-${crypto.randomUUID()}`)
   const file = openSync(path, 'wx+', 0o600)
   try {
     rmSync(path)
