@@ -1,7 +1,9 @@
 // A renamed field loses text with no unknown record to show for it. It shows as a run of the latest sessions that all
 // lack something which they should have. One such session may be chance.
+
 import { WRITING_TOOL } from '../../clients/marks.ts'
 import type { Summary } from '../../core/part.ts'
+import { remembering } from '../../core/remembering.ts'
 import { entriesBackwards } from '../../store/chunks.ts'
 import { latestTranscripts, type Transcript } from '../../store/source-reports.ts'
 import type { Store } from '../../store/store.ts'
@@ -45,7 +47,9 @@ const CHECKS: Record<string, (sample: Sample) => [shouldHave: boolean, has: bool
 }
 
 export function gapsOf(store: Store, client: string): Gap[] {
-  const samples = latestTranscripts(store, client, SAMPLED).map((transcript) => sampleOf(store, transcript))
+  // A database is the file of all its sessions.
+  const glance = remembering(glanceAt, SAMPLED)
+  const samples = latestTranscripts(store, client, SAMPLED).map((each) => sampleOf(store, each, glance(each.path)))
   return Object.entries(CHECKS).flatMap(([lacks, check]) => {
     const expected = samples.filter((sample) => check(sample)[0])
     const firstWhole = expected.findIndex((sample) => check(sample)[1])
@@ -56,8 +60,8 @@ export function gapsOf(store: Store, client: string): Gap[] {
   })
 }
 
-function sampleOf(store: Store, { key, path, summary }: Transcript): Sample {
+function sampleOf(store: Store, { key, path, summary }: Transcript, raw: Glance): Sample {
   const kinds = new Set<string>()
   for (const [kind, , text] of entriesBackwards(store, key)) if (text) kinds.add(kind)
-  return { path, summary, kinds, raw: glanceAt(path) }
+  return { path, summary, kinds, raw }
 }
