@@ -1,7 +1,9 @@
 // Apps that run Claude Code with a folder of their own, which its command line does not look in.
+
 import { join } from 'node:path'
-import { type Environment, folderFrom } from '../../system/environment.ts'
+import { type Environment, platformDataFolder } from '../../system/environment.ts'
 import type { Lister } from '../../system/files.ts'
+import { platformConfigFolder, xdgConfigFolder } from '../../system/places.ts'
 import type { Survey } from '../client.ts'
 
 const XCODE = ['Library', 'Developer', 'Xcode', 'CodingAssistant', 'ClaudeAgentConfig']
@@ -37,13 +39,9 @@ export function appFolders(root: string, list: Lister, env: Environment): string
 }
 
 function appData(env: Environment): string[] {
-  if (env.platform === 'darwin') return [join(env.home, 'Library', 'Application Support')]
-  if (env.platform !== 'win32') return [configHome(env)]
-  const local = folderFrom(env, 'LOCALAPPDATA') ?? join(env.home, 'AppData', 'Local')
-  return [folderFrom(env, 'APPDATA') ?? join(env.home, 'AppData', 'Roaming'), join(local, ...STORE_APP)]
+  if (env.platform !== 'win32') return [platformConfigFolder(env)]
+  return [platformConfigFolder(env), join(platformDataFolder(env), ...STORE_APP)]
 }
-
-const configHome = (env: Environment): string => folderFrom(env, 'XDG_CONFIG_HOME') ?? join(env.home, '.config')
 
 /** Only the app can reopen it. */
 export function isAppSession(source: string, env: Environment): boolean {
@@ -52,6 +50,6 @@ export function isAppSession(source: string, env: Environment): boolean {
 
 /** A few releases of 1.0 wrote to `~/.config/claude`. The config can add it, once `doctor` has found it. */
 export function survey(root: string, env: Environment): Survey {
-  const folders = root === defaultRoot(env) ? [root, join(configHome(env), 'claude')] : [root]
+  const folders = root === defaultRoot(env) ? [root, join(xdgConfigFolder(env), 'claude')] : [root]
   return { folders, unrelated: UNRELATED }
 }

@@ -4,9 +4,10 @@ import { type Json, string } from '../../core/json.ts'
 import { absolute, lastName } from '../../core/paths.ts'
 import type { Hooks } from '../client.ts'
 import { type DescribeCall, readCommonHook } from '../shared/hook-events.ts'
+import { patchedFiles } from '../shared/patch.ts'
 import { THREAD_ID } from './ids.ts'
 import { typedText } from './records/message.ts'
-import { describeCall, patchedFiles } from './records/tools.ts'
+import { describeCall } from './records/tools.ts'
 
 export const hooks: Hooks = {
   read(payload, context) {

@@ -1,9 +1,11 @@
 // What each type of event in a transcript means.
+
 import type { Outcome, SessionEvent } from '../../core/events.ts'
 import { type Json, object, objects, string } from '../../core/json.ts'
 import { LIMITS } from '../../core/limits.ts'
 import { storable } from '../../core/storable.ts'
 import type { Say } from '../client.ts'
+import { unpromptedStart } from '../shared/records.ts'
 import { type Form, formOf, wordsOfDecision, wordsOfRefusal, wordsOfResponse, wordsOfResult } from './dialogs.ts'
 import { readTimeline, trustedFolder } from './timeline.ts'
 import { commandRun, pathsOf, started } from './tools.ts'
@@ -197,7 +199,7 @@ function openingOf(text: unknown): string {
 
 function task(text: string, { hasTask }: Reader): SessionEvent[] {
   const note: SessionEvent = { type: 'note', text }
-  return hasTask ? [note] : [{ type: 'context', unprompted: true }, { type: 'renamed', title: text }, note]
+  return hasTask ? [note] : [...unpromptedStart(text), note]
 }
 
 function beginTurn({ reader, say }: Context): void {

@@ -1,6 +1,8 @@
 // What a call of a tool means, in every layout.
+
 import type { SessionEvent, WaitReason } from '../../core/events.ts'
 import { object, string } from '../../core/json.ts'
+import { patchedFiles } from '../shared/patch.ts'
 import { tellingLine } from '../shared/records.ts'
 
 const SHELL_TOOLS = new Set(['bash', 'powershell', 'local_shell'])
@@ -13,7 +15,6 @@ const ASKING_TOOLS = new Map<string, WaitReason>([
 /** The arguments that say most about a call, best first. */
 const TELLING = ['command', 'pattern', 'path', 'url', 'message', 'question', 'summary', 'description', 'query', 'skill']
 const PATCH_FILE = /^\*\*\* \w+ File: (.+)/m
-const PATCH_WRITES = /^\*\*\* (?:Add|Update) File: (.+)(?:\r?\n\*\*\* Move to: (.+))?/gm
 
 export function started(id: string, name: string, input: unknown): SessionEvent[] {
   const detail = detailOf(name, input)
@@ -27,9 +28,7 @@ export function commandRun(name: string, input: unknown): SessionEvent[] {
 
 /** The files that the call writes if it succeeds. */
 export function pathsOf(name: string, input: unknown): string[] {
-  if (name === 'apply_patch') {
-    return Array.from(patchOf(input).matchAll(PATCH_WRITES), ([, path = '', moved]) => (moved ?? path).trim())
-  }
+  if (name === 'apply_patch') return patchedFiles(patchOf(input)).map((path) => path.trim())
   const { command, path } = object(input)
   const written = EDIT_TOOLS.has(name) && command !== 'view' && string(path)
   return written ? [written] : []

@@ -1,7 +1,9 @@
 // What a call means. The tools' names and inputs differ by version and by model.
+
 import { todoStatus } from '../../core/events.ts'
 import { type Json, object, objects, string } from '../../core/json.ts'
 import type { Say } from '../client.ts'
+import { patchedFiles } from '../shared/patch.ts'
 
 const WRITING_TOOLS = new Set(
   'Write StrReplace MultiStrReplace Edit MultiEdit EditNotebook write search_replace edit_file edit_notebook'.split(
@@ -11,7 +13,6 @@ const WRITING_TOOLS = new Set(
 const PATCH_TOOLS = new Set(['ApplyPatch', 'apply_patch'])
 const SHELL_TOOLS = new Set(['Shell', 'run_terminal_cmd'])
 const TODO_TOOLS = new Set(['TodoWrite', 'todo_write'])
-const PATCHED_FILE = /^\*\*\* (?:Add|Update) File: (.+)(?:\r?\n\*\*\* Move to: (.+))?/gm
 export const ABSOLUTE = /^(?:\/|[a-z]:[\\/])/i
 export const PATH_KEYS = ['path', 'file_path', 'target_file', 'target_notebook']
 
@@ -22,7 +23,7 @@ export function filesWrittenBy(name: string, input: unknown): string[] {
   const named = PATH_KEYS.flatMap((key) => string(fields[key]) ?? []).slice(0, 1)
   if (named.length > 0 || !PATCH_TOOLS.has(name)) return named
   const patch = string(input) ?? string(fields.patch ?? fields.input) ?? ''
-  return [...patch.matchAll(PATCHED_FILE)].map(([, path = '', movedTo]) => (movedTo ?? path).trim())
+  return patchedFiles(patch).map((path) => path.trim())
 }
 
 export function readInput(name: string, input: Json, say: Say): void {

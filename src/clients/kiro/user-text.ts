@@ -1,5 +1,7 @@
 // What stands in the user's turn, in any engine: typed words, the wrappers around them, and the client's own messages.
+
 import type { Say } from '../client.ts'
+import { unpromptedStart } from '../shared/records.ts'
 
 /** What the client says in the user's name, where no field marks it. */
 const CLIENT_MESSAGE =
@@ -47,7 +49,5 @@ export function readUnprompted(text: string, isFirst: boolean, say: Say): void {
   const task = end < 0 ? text : text.slice(end + BRIEF_END.length).trim()
   say({ type: 'turnStarted' })
   if (task && !CLIENT_MESSAGE.test(task)) say({ type: 'note', text: task })
-  if (!isFirst) return
-  say({ type: 'context', unprompted: true })
-  say({ type: 'renamed', title: task.trimStart().split('\n', 1)[0] ?? '' })
+  if (isFirst) unpromptedStart(task.trimStart().split('\n', 1)[0] ?? '').forEach(say)
 }

@@ -1,7 +1,9 @@
 // What the messages of version 2 mean. Each has a type, and an answer holds its own texts and calls.
+
 import type { Outcome, SessionEvent } from '../../core/events.ts'
 import { type Json, object, objects, string, time } from '../../core/json.ts'
 import { absolute } from '../../core/paths.ts'
+import { unescaped } from '../shared/records.ts'
 import type { Session, Step } from './conversation.ts'
 import { outcomeOf } from './messages.ts'
 import { commandOf } from './templates.ts'
@@ -107,8 +109,7 @@ function withoutFiles(text: string): string {
 function goalIn({ metadata, text }: Json, at: number | undefined): SessionEvent[] | undefined {
   const escaped = object(metadata).source === 'goal' ? GOAL.exec(string(text) ?? '')?.[1] : undefined
   if (!escaped) return undefined
-  const objective = escaped.replaceAll('&lt;', '<').replaceAll('&gt;', '>').replaceAll('&amp;', '&')
-  return [{ type: 'prompt', text: `/goal ${objective}`, at }]
+  return [{ type: 'prompt', text: `/goal ${unescaped(escaped)}`, at }]
 }
 
 /** A command that runs in a subagent leaves nothing in the session until that subagent reports. */

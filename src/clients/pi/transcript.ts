@@ -1,11 +1,12 @@
 // A session's file: a header, then one entry a line. Messages are written whole, when they end.
+
 import { join } from 'node:path'
 import { NO_PART, type Outcome, type PartRef, type SessionEvent } from '../../core/events.ts'
 import { type Json, object, objects, string, time } from '../../core/json.ts'
 import { LIMITS } from '../../core/limits.ts'
 import { storable } from '../../core/storable.ts'
 import type { LineFormat } from '../client.ts'
-import { textOf } from '../shared/records.ts'
+import { textOf, unpromptedStart } from '../shared/records.ts'
 import { parentOf, rootOf } from './sources.ts'
 import { templateCommand } from './templates.ts'
 import { answersIn, commandOf, commandRun, fileWritten, nestedWork, pathOf } from './tools.ts'
@@ -151,10 +152,7 @@ function extensionMessage({ content, display, customType, details }: Json, state
 function unprompted(title: string | undefined, state: State): SessionEvent[] {
   if (state.begunBy || !title) return []
   state.begunBy = 'extension'
-  return [
-    { type: 'context', unprompted: true },
-    { type: 'renamed', title },
-  ]
+  return unpromptedStart(title)
 }
 
 function beginTurn(state: State): SessionEvent[] {

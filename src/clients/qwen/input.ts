@@ -1,4 +1,5 @@
 // Who a `user` row is from, and what was typed. A command is in a row of its own, before the text that it stands for.
+
 import type { SessionEvent } from '../../core/events.ts'
 import { type Json, object, string, time } from '../../core/json.ts'
 import { LIMITS } from '../../core/limits.ts'
@@ -6,6 +7,7 @@ import { storable } from '../../core/storable.ts'
 import type { Say } from '../client.ts'
 import { isOwnCommand } from '../gemini/commands.ts'
 import { ownText } from '../shared/gemini-typed.ts'
+import { unpromptedStart } from '../shared/records.ts'
 
 export interface Input {
   /** What was typed for the next `user` row, if that comes by `until`. */
@@ -39,7 +41,8 @@ export function readUserRow(row: Json, input: Input, isSubagent: boolean): UserR
   input.typed = undefined
   input.asked = true
   const note: SessionEvent = { type: 'note', text: sent }
-  const task = (): SessionEvent[] => (asked || isSubagent ? [note] : [...begunWith(sent), note])
+  const task = (): SessionEvent[] =>
+    asked || isSubagent ? [note] : [...unpromptedStart(SCHEDULED_RUN.exec(sent)?.[1] ?? sent), note]
   const prompt = (command?: string): SessionEvent[] => {
     const shown = string(object(row.systemPayload).displayText)
     return [{ type: 'prompt', text: command ?? withoutOpenFiles(shown ? ownText([shown]) : sent, string(row.cwd)) }]
@@ -76,13 +79,6 @@ export function withoutOpenFiles(text: string, cwd: string | undefined): string 
     (/^[a-z]:\\/.test(line) || (!!cwd && line.startsWith(`${cwd}/`))) && FILE_NAME.test(line.slice(-NAME_CHARS))
   const end = /^(?:\/|[a-z]:\\)/.test(text) ? text.indexOf('\n\n') : -1
   return end > 0 && text.slice(0, end).split('\n').every(isOpenFile) ? text.slice(end).trimStart() : text
-}
-
-function begunWith(task: string): SessionEvent[] {
-  return [
-    { type: 'context', unprompted: true },
-    { type: 'renamed', title: SCHEDULED_RUN.exec(task)?.[1] ?? task },
-  ]
 }
 
 /** Reads a `system` row that bears on the next `user` row. False for any other. */

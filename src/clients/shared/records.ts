@@ -1,4 +1,5 @@
 // Shapes that recur in the records of many clients.
+import type { SessionEvent } from '../../core/events.ts'
 import { type Json, objects, string } from '../../core/json.ts'
 
 /** Safe as the name of a file: an id from a payload must not lead out of the client's folder. */
@@ -22,6 +23,19 @@ export function tellingLine(input: Json, keys: string[]): string {
   const key = keys.find((each) => string(input[each]))
   const text = string(key ? input[key] : objects(input.questions)[0]?.question) ?? ''
   return text.trimStart().split('\n', 1)[0] ?? ''
+}
+
+/** A session that nobody's words began is listed all the same. */
+export function unpromptedStart(title: string): SessionEvent[] {
+  return [
+    { type: 'context', unprompted: true },
+    { type: 'renamed', title },
+  ]
+}
+
+/** The words that a client has put between tags of its own. */
+export function unescaped(text: string): string {
+  return text.replaceAll('&lt;', '<').replaceAll('&gt;', '>').replaceAll('&amp;', '&')
 }
 
 const SLASH_COMMAND = /^\/([\w:-]+)(?:\s*$|\s+(\S))/

@@ -1,8 +1,10 @@
 // Tool calls, and the commands and edits that come of them.
+
 import { string } from '../../../core/json.ts'
 import { LIMITS } from '../../../core/limits.ts'
 import { absolute } from '../../../core/paths.ts'
 import { storable } from '../../../core/storable.ts'
+import { patchedFiles } from '../../shared/patch.ts'
 import { questionsAnswered, questionsAsked } from './questions.ts'
 import type { Handler, Reading } from './reading.ts'
 import {
@@ -12,7 +14,6 @@ import {
   describeCall,
   folderEntered,
   outputText,
-  patchedFiles,
   scriptCommands,
 } from './tools.ts'
 

@@ -1,11 +1,12 @@
 // The files that speak of every thread: the database, the index of names and the prompt history.
+
 import type { PartRef } from '../../../core/events.ts'
 import { type Json, number, parseObject, string, time } from '../../../core/json.ts'
 import { readDatabase, readUpTo } from '../../../system/client-database.ts'
 import type { Emit, LineFormat, SnapshotFormat } from '../../client.ts'
-import { isForModel } from '../../shared/records.ts'
+import { isForModel, unpromptedStart } from '../../shared/records.ts'
 import { isHelper, isUnprompted } from './header.ts'
-import { readMessage, typedText, unpromptedStart } from './message.ts'
+import { readMessage, typedText } from './message.ts'
 
 const REQUIRED = ['id', 'cwd', 'created_at', 'updated_at']
 const OPTIONAL = ['git_branch', 'first_user_message', 'title', 'name', 'source', 'thread_source']
@@ -43,7 +44,7 @@ function readThread(row: Json, emit: Emit): void {
   const text = string(row.first_user_message ?? row.title)
   const first = text ? readMessage(text, isUnprompted(row.thread_source) ? 'other' : undefined) : { typed: '' }
   const firstPrompt = 'typed' in first && first.typed
-  if ('sent' in first) for (const event of unpromptedStart(first)) emit(part, event)
+  if ('sent' in first) for (const event of unpromptedStart(first.title)) emit(part, event)
   const facts = { ...(cwd && { cwd }), ...(branch && { branch }), ...(firstPrompt && { firstPrompt }) }
   emit(part, { type: 'context', ...facts, at: fromSeconds(row.created_at) })
   emit(part, { type: 'context', headless: row.source === 'exec', at: fromSeconds(row.updated_at) })

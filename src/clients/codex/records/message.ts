@@ -1,6 +1,7 @@
 // Whose words a user's message holds. Rollouts, the prompt history, the database and hooks all spell it the same.
-import type { SessionEvent } from '../../../core/events.ts'
+
 import { objects, parseObject, string } from '../../../core/json.ts'
+import { unescaped } from '../../shared/records.ts'
 import { tagged, unwrapped } from './wrappers.ts'
 
 /** What a button, a schedule or another agent sent. `title` is for a session that begins with it. */
@@ -37,14 +38,6 @@ export function typedText(message: string): string {
   return 'typed' in read ? read.typed : ''
 }
 
-/** A session that nobody's words began is listed all the same. */
-export function unpromptedStart({ title }: Sent): SessionEvent[] {
-  return [
-    { type: 'context', unprompted: true },
-    { type: 'renamed', title },
-  ]
-}
-
 const sent = (text: string): Sent => ({ sent: text, title: text })
 
 function enveloped(text: string, sender: Sender | undefined): Message | undefined {
@@ -55,10 +48,6 @@ function enveloped(text: string, sender: Sender | undefined): Message | undefine
   if (tag !== 'send_user_message_question_reply') return sent(unescaped(tagged('input', body) ?? body))
   const replies = objects([parseObject(`{"replies":${body}}`)?.replies].flat())
   return { answers: replies.length > 0 ? replies.flatMap(({ answer }) => string(answer) ?? []) : [body] }
-}
-
-function unescaped(text: string): string {
-  return text.replaceAll('&lt;', '<').replaceAll('&gt;', '>').replaceAll('&amp;', '&')
 }
 
 function scheduled(text: string): Sent | undefined {

@@ -1,7 +1,9 @@
 // The user's side of a turn: messages, the commands that leave records of their own, and speech.
+
 import { type Json, number, object, objects, string } from '../../../core/json.ts'
 import type { Say } from '../../client.ts'
-import { PLAN_APPROVED, readMessage, type Sent, unpromptedStart } from './message.ts'
+import { unpromptedStart } from '../../shared/records.ts'
+import { PLAN_APPROVED, readMessage, type Sent } from './message.ts'
 import { sayAnswer } from './questions.ts'
 import { type Handler, markOf, type Reading } from './reading.ts'
 import { outputText } from './tools.ts'
@@ -65,7 +67,7 @@ function sayPrompt(text: string, reading: Reading, say: Say, inDialog?: true): v
 }
 
 function saySent(message: Sent, reading: Reading, say: Say): void {
-  if (!reading.hasBegun && reading.part?.role === 'transcript') unpromptedStart(message).forEach(say)
+  if (!reading.hasBegun && reading.part?.role === 'transcript') unpromptedStart(message.title).forEach(say)
   reading.hasBegun = true
   if (message.sent) say({ type: 'note', text: message.sent })
 }

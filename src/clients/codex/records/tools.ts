@@ -97,13 +97,7 @@ export function outputText(output: unknown): string {
   )
 }
 
-/** The files that a patch's text leaves written: a moved one under its new name, and no deleted one. */
-export function patchedFiles(patch: string): string[] {
-  const headings = patch.matchAll(/^\*\*\* (?:Add|Update) File: (.+)(?:\r?\n\*\*\* Move to: (.+))?/gm)
-  return [...headings].flatMap(([, path, movedTo]) => movedTo ?? path ?? [])
-}
-
-/** The same, from the `changes` of a patch that was applied. */
+/** The files that an applied patch left written: a moved one under its new name, and no deleted one. */
 export function changedFiles(changes: unknown): string[] {
   return Object.entries(object(changes)).flatMap(([path, change]) => {
     const { type, move_path } = object(change)
