@@ -6,8 +6,8 @@ export default defineConfig({
   test: {
     globalSetup: 'test/support/build.js',
     projects: [
-      { test: { name: 'unit', include: ['test/**/*.test.js'], exclude: ['test/system/**'], ...slowMachine } },
-      { test: { name: 'system', include: ['test/system/**/*.test.js'], fileParallelism: false, ...slowMachine } },
+      { test: { name: 'unit', include: ['test/**/*.test.js'], exclude: ['test/slow/**'], ...slowMachine } },
+      { test: { name: 'system', include: ['test/slow/**/*.test.js'], fileParallelism: false, ...slowMachine } },
     ],
   },
 })

@@ -44,10 +44,18 @@ const common = {
 
 rmSync(dir, { recursive: true, force: true })
 // Apart, so that it shares no file with what it loads.
-await build({ ...common, input: { cli: 'src/cli/launch.ts' }, output: { dir, format: 'cjs', comments: false } })
+await build({
+  ...common,
+  input: { cli: 'src/surfaces/cli/launch.ts' },
+  output: { dir, format: 'cjs', comments: false },
+})
 const { output } = await build({
   ...common,
-  input: { main: 'src/cli/main.ts', worker: 'src/ingest/worker.ts', 'tui-watcher': 'src/tui/watcher.ts' },
+  input: {
+    main: 'src/surfaces/cli/main.ts',
+    worker: 'src/engine/ingest/worker.ts',
+    'tui-watcher': 'src/surfaces/tui/watcher.ts',
+  },
   // CommonJS, because Node starts it faster than a module, and start-up is most of a command's time.
   output: {
     dir,
@@ -59,7 +67,7 @@ const { output } = await build({
   },
 })
 writeFileSync(join(dir, 'package.json'), '{ "type": "commonjs" }\n')
-cpSync(join(root, 'src/desktop/hosts'), join(dir, 'hosts'), { recursive: true })
+cpSync(join(root, 'src/surfaces/desktop/hosts'), join(dir, 'hosts'), { recursive: true })
 const bundled = [...output.flatMap((chunk) => chunk.moduleIds ?? []), ...(await buildPage(root, join(dir, 'web')))]
 writeFileSync(join(dir, 'THIRD-PARTY-NOTICES.txt'), noticesFor(bundled))
 chmodSync(join(dir, 'cli.js'), 0o755)

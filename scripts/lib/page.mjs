@@ -1,29 +1,35 @@
 // Bundles the board's page: one script, one style sheet, an icon and a typeface.
-import { copyFileSync, readFileSync, writeFileSync } from 'node:fs'
+import { copyFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { build } from 'rolldown'
 
-const STYLES = ['base', 'parts', 'frame', 'board', 'runs', 'map', 'sessions', 'cards', 'pet']
+/** Later sheets override earlier ones, so the shared ones come first. */
+const STYLE_FOLDERS = ['ui', 'surfaces', 'features']
 const typeface = createRequire(import.meta.url).resolve(
   '@fontsource-variable/inter/files/inter-latin-wght-normal.woff2',
 )
 
 /** Gives the paths of what it bundled, for the licence notices. */
 export async function buildPage(root, dir) {
-  const source = join(root, 'src', 'web')
+  const source = join(root, 'src', 'surfaces', 'web', 'page')
   const assets = join(dir, 'assets')
   const { output } = await build({
     cwd: root,
     input: { page: join(source, 'main.tsx') },
     platform: 'browser',
-    tsconfig: join(source, 'tsconfig.json'),
+    tsconfig: join(root, 'tsconfig.page.json'),
     output: { dir: assets, format: 'esm', minify: true, comments: false },
   })
-  const styles = STYLES.map((name) => readFileSync(join(source, 'styles', `${name}.css`), 'utf8'))
+  const styles = STYLE_FOLDERS.flatMap((name) => stylesIn(join(root, 'src', name)))
   writeFileSync(join(assets, 'page.css'), styles.join('\n'))
   copyFileSync(join(source, 'index.html'), join(dir, 'index.html'))
   copyFileSync(join(source, 'icon.svg'), join(assets, 'icon.svg'))
   copyFileSync(typeface, join(assets, 'inter.woff2'))
   return [typeface, ...output.flatMap((chunk) => chunk.moduleIds ?? [])]
+}
+
+function stylesIn(folder) {
+  const names = readdirSync(folder, { recursive: true }).filter((name) => name.endsWith('.css'))
+  return names.sort().map((name) => readFileSync(join(folder, name), 'utf8'))
 }

@@ -22,7 +22,9 @@ const SESSIONS = [
 const MOODS = 'idle working calling celebrating sleeping levelUp working idle calling sleeping celebrating idle'
 
 async function writeLevels(folder) {
-  const [{ drawCat }, { encodePng }] = await Promise.all(['core/cat/draw.ts', 'system/png.ts'].map(importSource))
+  const [{ drawCat }, { encodePng }] = await Promise.all(
+    ['features/pet/drawing/draw.ts', 'system/png.ts'].map(importSource),
+  )
   return MOODS.split(' ').map((mood, index) => {
     const file = join(folder, `level-${index + 1}.png`)
     writeFileSync(file, encodePng(drawCat(index + 1, mood)[0].picture, 3))

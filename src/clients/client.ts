@@ -1,10 +1,10 @@
 // What an adapter must know. Walking, offsets, retries and storage belong to the driver in ../ingest.
-import type { Activity } from '../core/activity.ts'
-import type { PartRef, SessionEvent } from '../core/events.ts'
-import type { HookReading } from '../core/hooks.ts'
-import type { Json } from '../core/json.ts'
-import type { Ending } from '../core/restore.ts'
-import type { Evidence, Signal } from '../core/state.ts'
+import type { Activity } from '../model/activity.ts'
+import type { FragmentRef, SessionEvent } from '../model/events.ts'
+import type { ParsedHook } from '../model/hooks.ts'
+import type { Json } from '../model/json.ts'
+import type { Ending } from '../model/restore.ts'
+import type { ClientStatus, Evidence } from '../model/state.ts'
 import type { Environment } from '../system/environment.ts'
 import type { Lister } from '../system/files.ts'
 import type { Machine } from '../system/machine.ts'
@@ -29,7 +29,7 @@ export interface Client {
   /** The sessions that some process has loaded now. Must cost next to nothing when there are none. */
   presence(root: string, machine: Machine, env: Environment): Promise<Presence[]>
   /** Folders, beside those of its sources, where a change may mean that a session opened, closed or moved on. */
-  signFolders?(root: string): string[]
+  extraWatchDirs?(root: string): string[]
   /** How its hooks are installed, if it takes any. */
   wiring?(): Promise<{ wiring: Wiring }>
   /** The program and arguments that reopen a session, run in its folder. The id never begins with a dash. */
@@ -52,10 +52,10 @@ export interface Survey {
 }
 
 /** What the driver needs of whatever it reads. */
-export type Reader = Pick<Client, 'name' | 'sources' | 'formats' | 'readerVersion' | 'signFolders'>
+export type Adapter = Pick<Client, 'name' | 'sources' | 'formats' | 'readerVersion' | 'extraWatchDirs'>
 
 /** A tool that writes about clients' sessions. Its parts have the role `notes`, and name their client. */
-export interface NoteTaker extends Reader {
+export interface NoteTaker extends Adapter {
   root(env: Environment): string
   /** Where it runs sessions of its own, which are hidden. */
   workFolder(root: string): string
@@ -63,21 +63,21 @@ export interface NoteTaker extends Reader {
 
 /** What perch can tell of the client, beside its history. The table in docs/clients.md is made from this. */
 export interface Support {
-  withoutHooks: readonly Sign[]
+  withoutHooks: readonly Capability[]
   /** Null for a client that takes no hooks. */
-  withHooks: readonly Sign[] | null
+  withHooks: readonly Capability[] | null
   /** The versions that were run for real. */
   ran: readonly string[]
 }
 
 /** That a session is open, that a turn runs, that it waits for the user, and how the last turn ended. */
-export const EVERY_SIGN = ['open', 'working', 'waiting', 'outcome'] as const
-export type Sign = (typeof EVERY_SIGN)[number]
+export const EVERY_CAPABILITY = ['open', 'working', 'waiting', 'outcome'] as const
+export type Capability = (typeof EVERY_CAPABILITY)[number]
 
 /** What the client's hooks, or a plugin of ours, put in the spool. docs/spool.md says how it is used. */
 export interface Hooks {
   /** Null for a payload that is another client's, or of no session. Throws for one that makes no sense. */
-  read(payload: Json, context: HookContext): HookReading | null
+  read(payload: Json, context: HookContext): ParsedHook | null
   /**
    * For a session that is open by its hooks and that `presence` did not list: the files to read, and any further
    * sign of its state. Null when `presence` would have listed it if it were open.
@@ -119,7 +119,7 @@ export interface Source {
   format: string
 }
 
-export type Emit = (part: PartRef, event: SessionEvent) => void
+export type Emit = (fragment: FragmentRef, event: SessionEvent) => void
 
 /** Emits to a part that is already chosen. */
 export type Say = (event: SessionEvent) => void
@@ -154,7 +154,7 @@ export interface SnapshotFormat<State = unknown> {
   /** Suffixes of files beside it whose changes count as its own. */
   companions?: string[]
   /** Differs whenever other files that `read` opens may have changed. Asked at every look, so it must be quick. */
-  stampOfOthers?(path: string, modifiedAt: number): string
+  signatureOfOthers?(path: string, modifiedAt: number): string
   start(path: string): State
   /**
    * Gives `'more'` when it stopped early because `isFull`, and is then called again.
@@ -182,5 +182,5 @@ export interface Presence {
    * Its state by the client's own signs, given what the records say and, apart, what its hooks say, if it has any.
    * Null leaves it to those two. A signal that is not marked unsure outranks both.
    */
-  signal(activity: Activity, now: number, hooks?: Activity): Signal | null
+  signal(activity: Activity, now: number, hooks?: Activity): ClientStatus | null
 }

@@ -1,5 +1,5 @@
 // A session whose process may run where perch cannot see it: in a container, outside one, or on another machine.
-import type { Evidence } from '../core/state.ts'
+import type { Evidence } from '../model/state.ts'
 import type { Presence } from './client.ts'
 
 export interface OutOfSight extends Presence {

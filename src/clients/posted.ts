@@ -1,11 +1,12 @@
 // Reads a payload of POST /hook. It has Claude Code's shape whichever agent sent it, and any field may be absent.
-import { changeTodo } from '../core/activity.ts'
-import type { Posted, PostedEvent } from '../core/board/posted.ts'
-import { type Todo, todoStatus } from '../core/events.ts'
-import { type Json, object, objects, string } from '../core/json.ts'
-import { LIMITS } from '../core/limits.ts'
-import { storable } from '../core/storable.ts'
-import { clip, oneLine } from '../core/text.ts'
+
+import type { Posted, PostedEvent } from '../features/board/model/posted.ts'
+import { changeTodo } from '../model/activity.ts'
+import { type Todo, todoStatus } from '../model/events.ts'
+import { type Json, object, objects, string } from '../model/json.ts'
+import { LIMITS } from '../model/limits.ts'
+import { storable } from '../model/storable.ts'
+import { clip, oneLine } from '../model/text.ts'
 
 const AGENT_CHARS = 24
 const DETAIL_CHARS = 90

@@ -1,6 +1,7 @@
 // How a client is told to call perch, and where it reads instructions. A client only declares this; ../app edits the files.
-import type { Json } from '../core/json.ts'
-import type { Instructions } from '../core/plan/instructions.ts'
+
+import type { Instructions } from '../features/board/plan/instructions.ts'
+import type { Json } from '../model/json.ts'
 import type { Environment } from '../system/environment.ts'
 import { readObject } from '../system/files.ts'
 import type { HookOptions } from '../system/spool/command.ts'

@@ -1,8 +1,8 @@
 // A build is named `VERSION+TIME`. A process loads files from its package for as long as it runs, so it must notice
 // when another build has taken their place.
 import { join } from 'node:path'
-import { Failure } from '../core/errors.ts'
-import { string } from '../core/json.ts'
+import { Failure } from '../model/errors.ts'
+import { string } from '../model/json.ts'
 import type { Environment } from './environment.ts'
 import { readObject } from './files.ts'
 

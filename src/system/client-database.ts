@@ -3,7 +3,7 @@
 import { realpathSync } from 'node:fs'
 import { pathToFileURL } from 'node:url'
 import { DatabaseSync } from '@photostructure/sqlite'
-import { type Json, number, object } from '../core/json.ts'
+import { type Json, number, object } from '../model/json.ts'
 import { statOf } from './files.ts'
 import { checkMount } from './mounts/guard.ts'
 

@@ -1,5 +1,5 @@
 import { isAbsolute, join, resolve } from 'node:path'
-import { Failure } from '../core/errors.ts'
+import { Failure } from '../model/errors.ts'
 
 /** What perch knows of its surroundings, passed in so that tests can supply their own. */
 export interface Environment {

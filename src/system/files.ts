@@ -12,9 +12,9 @@ import {
   statSync,
 } from 'node:fs'
 import { sep } from 'node:path'
-import { codeOf, messageOf } from '../core/errors.ts'
-import type { Json } from '../core/json.ts'
-import { LIMITS } from '../core/limits.ts'
+import { codeOf, messageOf } from '../model/errors.ts'
+import type { Json } from '../model/json.ts'
+import { LIMITS } from '../model/limits.ts'
 import { type JsonDocument, readJson, readJsonDocument } from './json-file.ts'
 import { NeedsRoom } from './large-input.ts'
 import { checkMount, isMountDown } from './mounts/guard.ts'

@@ -1,8 +1,8 @@
 // Reads a JSON document of any length from an open file, without holding its text.
 import { readSync } from 'node:fs'
-import { type Json, objects } from '../core/json.ts'
-import { LIMITS } from '../core/limits.ts'
-import { LongJson, parseRecord, type Streamed } from '../core/long-json.ts'
+import { type Json, objects } from '../model/json.ts'
+import { LIMITS } from '../model/limits.ts'
+import { LongJson, parseRecord, type Streamed } from '../model/long-json.ts'
 import { expectLargeInput } from './large-input.ts'
 
 /** An object whose bulk is one list, such as a conversation's messages. */

@@ -1,5 +1,5 @@
 // Only the terminal's own named colours, and no backgrounds, so that any theme suits them.
-import { type OpenSession, standingOf } from '../core/session.ts'
+import { groupOf, type OpenSession } from '../model/session.ts'
 
 export type Paint = (text: string) => string
 export type Palette = Record<'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'blue' | 'magenta' | 'cyan' | 'match', Paint>
@@ -27,5 +27,5 @@ export function paletteFor(stream: { isTTY?: boolean } = process.stdout): Palett
 
 export function statePaint(session: OpenSession, { bold, dim, red, green, yellow, blue }: Palette): Paint {
   const waiting: Paint = (text) => bold(yellow(text))
-  return session.detail === 'failed' ? red : { waiting, done: green, working: blue, idle: dim }[standingOf(session)]
+  return session.detail === 'failed' ? red : { waiting, done: green, working: blue, idle: dim }[groupOf(session)]
 }

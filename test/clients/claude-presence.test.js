@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { afterEach, beforeEach, describe, expect, test } from 'vitest'
 import { claude } from '../../src/clients/claude/index.ts'
-import { noActivity } from '../../src/core/activity.ts'
+import { noActivity } from '../../src/model/activity.ts'
 import { AT, CWD, ID, typed, user } from '../support/claude.js'
 
 const OTHER = ID.replace('1', '9')
@@ -31,7 +31,7 @@ const open = (processes, screen = null) =>
     workingFolder: () => CWD,
     terminalScreen: () => screen,
   })
-const signalOf = ([session], openTools = [], now = AT + 60_000) => session.signal({ ...noActivity(), openTools }, now)
+const statusOf = ([session], openTools = [], now = AT + 60_000) => session.signal({ ...noActivity(), openTools }, now)
 
 describe('a status file', () => {
   test.each([
@@ -48,7 +48,7 @@ describe('a status file', () => {
     ],
   ])('that says %j means %j', async (fields, signal) => {
     statusFile(7, fields)
-    expect(signalOf(await open([client(7)]))).toMatchObject(signal)
+    expect(statusOf(await open([client(7)]))).toMatchObject(signal)
   })
 
   test('is stale once its process is gone or its pid is reused', async () => {
@@ -148,7 +148,7 @@ describe('a client that writes no state', () => {
     ['WebFetch', [], 'working'],
   ])('with %s open and children %j is probably %s', async (name, children, state) => {
     statusFile(7, {})
-    expect(signalOf(await open([client(7), ...children]), tool(name))).toMatchObject({
+    expect(statusOf(await open([client(7), ...children]), tool(name))).toMatchObject({
       state,
       evidence: { unsure: true },
     })
@@ -162,15 +162,15 @@ describe('a client that writes no state', () => {
     ['idle', [], `● The hint says\n  esc to interrupt\n${RULE}\n> \n${RULE}\n  ? for shortcuts`],
   ])('is %s by its screen', async (state, tools, screen) => {
     statusFile(7, {})
-    expect(signalOf(await open([client(7)], screen), tools)).toMatchObject({ state, evidence: { source: 'terminal' } })
+    expect(statusOf(await open([client(7)], screen), tools)).toMatchObject({ state, evidence: { source: 'terminal' } })
   })
 
   test('is compacting from the command until its record, and not for ever', async () => {
     statusFile(7, {})
     write('history.jsonl', { display: '/compact ', sessionId: ID, timestamp: AT + 5000 })
-    expect(signalOf(await open([client(7)]))).toMatchObject({ state: 'working' })
-    expect(signalOf(await open([client(7)]), [], AT + 3_600_000)).toBeNull()
+    expect(statusOf(await open([client(7)]))).toMatchObject({ state: 'working' })
+    expect(statusOf(await open([client(7)]), [], AT + 3_600_000)).toBeNull()
     write(`${PROJECT}/${ID}.jsonl`, typed('A'), AT + 30_000)
-    expect(signalOf(await open([client(7)]))).toBeNull()
+    expect(statusOf(await open([client(7)]))).toBeNull()
   })
 })

@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { claude } from '../../src/clients/claude/index.ts'
-import { advance, noActivity } from '../../src/core/activity.ts'
+import { advance, noActivity } from '../../src/model/activity.ts'
 import { CWD, call, eventsOf, ID, reply, result, row, typed, user } from '../support/claude.js'
 
 const ofType = (type, events) => events.filter((event) => event.type === type)

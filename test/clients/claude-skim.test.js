@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { claude } from '../../src/clients/claude/index.ts'
-import { parseObject } from '../../src/core/json.ts'
+import { parseObject } from '../../src/model/json.ts'
 import { assistant, call, eventsOf, reply, result, row, typed, user } from '../support/claude.js'
 import { loadRecording, recordingNames } from '../support/recordings.js'
 

@@ -1,7 +1,7 @@
 // Which words in a transcript were typed, and what becomes of the rest.
 import { describe, expect, test } from 'vitest'
 import { claude } from '../../src/clients/claude/index.ts'
-import { advance, noActivity } from '../../src/core/activity.ts'
+import { advance, noActivity } from '../../src/model/activity.ts'
 import { call, eventsOf, ID, reply, result, row, typed, user } from '../support/claude.js'
 
 const ofType = (type, rows) => eventsOf(rows).filter((event) => event.type === type)

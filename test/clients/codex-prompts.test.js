@@ -1,7 +1,7 @@
 // Whose words count as typed.
 import { describe, expect, test } from 'vitest'
 import { hooks } from '../../src/clients/codex/hooks.ts'
-import { noActivity } from '../../src/core/activity.ts'
+import { noActivity } from '../../src/model/activity.ts'
 import {
   call,
   event,

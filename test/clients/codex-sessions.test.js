@@ -4,9 +4,9 @@ import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { codex } from '../../src/clients/codex/index.ts'
 import { latestRollout } from '../../src/clients/codex/presence/open-thread.ts'
-import { promptCount } from '../../src/core/merge.ts'
-import { partsOf } from '../../src/store/parts.ts'
-import { knownSessionKey } from '../../src/store/sessions.ts'
+import { fragmentsOf } from '../../src/engine/store/fragments.ts'
+import { knownSessionKey } from '../../src/engine/store/sessions.ts'
+import { promptCount } from '../../src/model/merge.ts'
 import { event, header, ID, idAt, T0 } from '../support/codex.js'
 import { sandboxWith } from '../support/inputs.js'
 import { createSandbox } from '../support/perch.js'
@@ -15,7 +15,7 @@ const lines = (records) => records.map((record) => `${JSON.stringify(record)}\n`
 
 function countIn(sandbox, id) {
   const { store } = sandbox.open()
-  return promptCount(partsOf(store, knownSessionKey(store, 'codex', id)))
+  return promptCount(fragmentsOf(store, knownSessionKey(store, 'codex', id)))
 }
 
 test('the titles of sessions with attached files are the questions', () => {

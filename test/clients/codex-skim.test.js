@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { rollout } from '../../src/clients/codex/records/rollout.ts'
-import { parseObject } from '../../src/core/json.ts'
+import { parseObject } from '../../src/model/json.ts'
 import { call, event, header, ID, item, record, response, result } from '../support/codex.js'
 import { loadRecording, recordingNames } from '../support/recordings.js'
 

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { field } from '../../src/clients/copilot/workspace.ts'
-import { sessionNamed } from '../../src/store/sessions.ts'
+import { sessionNamed } from '../../src/engine/store/sessions.ts'
 import { spoolHook } from '../support/hooks.js'
 import { createSandbox, fakeMachine } from '../support/perch.js'
 

@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { gemini } from '../../src/clients/gemini/index.ts'
 import { qwen } from '../../src/clients/qwen/index.ts'
-import { noActivity } from '../../src/core/activity.ts'
+import { noActivity } from '../../src/model/activity.ts'
 import { createSandbox } from '../support/perch.js'
 
 const T0 = Date.UTC(2026, 0, 5)

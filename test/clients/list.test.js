@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { PAGE, withTable } from '../../scripts/lib/clients-table.mjs'
 import { CLIENTS } from '../../src/clients/index.ts'
-import { monograms } from '../../src/web/parts/monograms.ts'
+import { monograms } from '../../src/ui/page/monograms.ts'
 
 const SOURCE = join(import.meta.dirname, '../../src')
 const NAMES = CLIENTS.map(({ name }) => name)

@@ -5,7 +5,7 @@ import { expect, onTestFinished, test } from 'vitest'
 import { createDatabase } from '../../bench/history/opencode.mjs'
 import { database as format } from '../../src/clients/opencode/database.ts'
 import { followPlugin } from '../../src/clients/shared/plugin.ts'
-import { noActivity } from '../../src/core/activity.ts'
+import { noActivity } from '../../src/model/activity.ts'
 import { createSandbox, fakeMachine } from '../support/perch.js'
 import { loadRecording } from '../support/recordings.js'
 

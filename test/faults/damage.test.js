@@ -2,7 +2,7 @@ import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } 
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
-import { Store } from '../../src/store/store.ts'
+import { Store } from '../../src/engine/store/store.ts'
 import { startDaemon } from '../support/daemon.js'
 import { answersOf, generatedHome, IS_LONG, PATIENCE, start, withFolder, withStore } from '../support/faults.js'
 import { createSandbox } from '../support/perch.js'

@@ -5,8 +5,8 @@ import fc from 'fast-check'
 import { build } from 'rolldown'
 import { expect, test } from 'vitest'
 import { root } from '../../scripts/lib/checkout.mjs'
-import { MIGRATIONS } from '../../src/store/schema.ts'
-import { Store } from '../../src/store/store.ts'
+import { MIGRATIONS } from '../../src/engine/store/schema.ts'
+import { Store } from '../../src/engine/store/store.ts'
 import { answersOf, generatedHome, IS_LONG, PATIENCE, start, withFolder, withStore } from '../support/faults.js'
 import { payloadOf, spoolHook } from '../support/hooks.js'
 
@@ -95,7 +95,7 @@ test('a migration that is killed is made once, after a whole backup', PATIENCE, 
       WITH RECURSIVE counted(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM counted LIMIT 500000) SELECT n FROM counted`,
   ]
   const program = join(root, 'node_modules/.cache', `perch-migrate-${process.pid}.cjs`)
-  const source = `import { Store } from ${JSON.stringify(join(root, 'src/store/store.ts'))}
+  const source = `import { Store } from ${JSON.stringify(join(root, 'src/engine/store/store.ts'))}
     new Store(process.env.PERCH_HOME, ${JSON.stringify(later)}).close()`
   const input = home.write('migrate.mjs', source)
   await build({ input, platform: 'node', external: [/sqlite/], output: { file: program, format: 'cjs' } })

@@ -3,9 +3,9 @@ import fs from 'node:fs'
 import { relative } from 'node:path'
 import { inflateRawSync } from 'node:zlib'
 import { expect, onTestFinished, test } from 'vitest'
-import { updateIndex } from '../../src/app/indexing.ts'
-import { maskSecrets } from '../../src/core/secrets.ts'
-import { storable } from '../../src/core/storable.ts'
+import { updateIndex } from '../../src/engine/ingest/indexing.ts'
+import { maskSecrets } from '../../src/model/secrets.ts'
+import { storable } from '../../src/model/storable.ts'
 import { createRepository, serveBoard } from '../support/board.js'
 import { claudeMemIn } from '../support/claude-mem.js'
 import { EVERY_SAMPLE, filesUnder, rewrite, unpacked } from '../support/fuzz.js'
@@ -54,7 +54,7 @@ test("nor is one in a note taker's database", async () => {
   const text = `use ${KEY}`
   const session = claudeMemIn(sandbox).session('one')
   session.summarise({ request: text, completed: text, next_steps: text, notes: text })
-  session.observe({ title: text, facts: JSON.stringify([`first\n${KEY}`]) })
+  session.poll({ title: text, facts: JSON.stringify([`first\n${KEY}`]) })
   await updateIndex(sandbox.open())
   expect(leaks(sandbox, sandbox.open().store)).toEqual([])
 })

@@ -1,13 +1,13 @@
 // A damaged record costs that record at most.
 import fs from 'node:fs'
 import { describe, expect, test } from 'vitest'
-import { updateIndex } from '../../src/app/indexing.ts'
-import { noActivity } from '../../src/core/activity.ts'
-import { applyHook } from '../../src/core/hooks.ts'
-import { parseObject } from '../../src/core/json.ts'
-import { applyEvent, newDraft } from '../../src/core/part.ts'
-import { readLines } from '../../src/ingest/read-lines.ts'
-import { packChunks } from '../../src/store/chunks.ts'
+import { updateIndex } from '../../src/engine/ingest/indexing.ts'
+import { readLines } from '../../src/engine/ingest/read-lines.ts'
+import { packChunks } from '../../src/engine/store/chunks.ts'
+import { noActivity } from '../../src/model/activity.ts'
+import { applyEvent, newFragment } from '../../src/model/fragment.ts'
+import { applyHook } from '../../src/model/hooks.ts'
+import { parseObject } from '../../src/model/json.ts'
 import { answersOf, IS_LONG, PATIENCE } from '../support/faults.js'
 import {
   distinctPlaces,
@@ -48,7 +48,7 @@ function* mutations(records) {
 
 /** What went wrong, if `fold` throws or leaves something that cannot be stored. */
 function faultOf(fold) {
-  const draft = newDraft()
+  const draft = newFragment()
   try {
     const state = fold(draft)
     JSON.stringify([state, draft.summary, packChunks(draft.entries)])

@@ -37,7 +37,7 @@ namespace Perch { public class Desk {
   }
 } }`
 
-const host = fileURLToPath(new URL('../../src/desktop/hosts/windows', import.meta.url))
+const host = fileURLToPath(new URL('../../src/surfaces/desktop/hosts/windows', import.meta.url))
 const home = mkdtempSync(join(tmpdir(), 'perch-'))
 const offline = { POWERSHELL_TELEMETRY_OPTOUT: '1', POWERSHELL_UPDATECHECK: 'Off' }
 const env = { PATH: process.env.PATH, HOME: home, LANG: 'C.UTF-8', DOTNET_ROOT: process.env.DOTNET_ROOT, ...offline }

@@ -32,7 +32,7 @@ export function claudeMemIn(sandbox, { old = false, folder = '.claude-mem' } = {
       insert('sdk_sessions', { [own]: id, [link]: row[link], ...more })
       return {
         summarise: (fields) => insert('session_summaries', { ...row, ...fields }),
-        observe: (fields) => insert('observations', { ...row, type: 'change', ...fields }),
+        poll: (fields) => insert('observations', { ...row, type: 'change', ...fields }),
         restartObserver() {
           row[link] = `observer-${++observers}`
           database.prepare(`UPDATE sdk_sessions SET ${link} = ? WHERE ${own} = ?`).run(row[link], id)

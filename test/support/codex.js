@@ -1,6 +1,6 @@
 // Made-up Codex records, and what the adapter makes of them.
 import { codex } from '../../src/clients/codex/index.ts'
-import { advance, noActivity } from '../../src/core/activity.ts'
+import { advance, noActivity } from '../../src/model/activity.ts'
 import { readRecords } from './reading.js'
 
 export const T0 = Date.UTC(2026, 3, 13, 10)

@@ -1,5 +1,5 @@
 // A scene with every part, and text that would do harm if a host took it for code.
-import { lineOf } from '../../src/desktop/protocol.ts'
+import { lineOf } from '../../src/surfaces/desktop/protocol.ts'
 
 export const TEXT = `猫 🐈 "a" 'b' $(c) \`d\` & <e> \\`
 export const SCENE = {

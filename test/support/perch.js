@@ -9,8 +9,8 @@ import { appendFileSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFile
 import { tmpdir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
 import { onTestFinished } from 'vitest'
-import { observe, statusOf } from '../../src/app/live/observe.ts'
-import { openPerch } from '../../src/app/perch.ts'
+import { poll, statusOf } from '../../src/engine/live/poll.ts'
+import { openPerch } from '../../src/engine/perch.ts'
 
 export const CLI = resolve(import.meta.dirname, '../..', process.env.PERCH_DIST ?? 'dist', 'cli.js')
 
@@ -78,7 +78,7 @@ export function createSandbox({ variables = {}, cleanUp = onTestFinished } = {})
     },
     async status(options) {
       const perch = open(options)
-      const observation = await observe(perch)
+      const observation = await poll(perch)
       if (observation.problems.length > 0) throw new Error(JSON.stringify(observation.problems))
       return statusOf(perch, observation.open)
     },

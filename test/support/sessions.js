@@ -1,8 +1,8 @@
 // Small made-up sessions, written into a sandbox as their clients would file them.
 
-import { updateIndex } from '../../src/app/indexing.ts'
-import { search } from '../../src/app/search.ts'
-import { parseSearch } from '../../src/app/search-options.ts'
+import { updateIndex } from '../../src/engine/ingest/indexing.ts'
+import { search } from '../../src/engine/search/search.ts'
+import { parseSearch } from '../../src/ui/search-options.ts'
 import { AT, CWD, call, reply, result, typed } from './claude.js'
 import { event, header, idAt } from './codex.js'
 

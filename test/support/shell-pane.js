@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process'
 import { chmodSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect, onTestFinished } from 'vitest'
-import { quotePosix } from '../../src/core/shell.ts'
+import { quotePosix } from '../../src/model/shell.ts'
 import { CLI } from './perch.js'
 import { tmuxServer } from './tmux-server.js'
 

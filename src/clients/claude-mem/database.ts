@@ -1,6 +1,6 @@
 // Reads again only the sessions that have new rows. Columns have come and been renamed, so each is looked for.
-import type { PartRef, SessionEvent } from '../../core/events.ts'
-import { type Json, string, time } from '../../core/json.ts'
+import type { FragmentRef, SessionEvent } from '../../model/events.ts'
+import { type Json, string, time } from '../../model/json.ts'
 import { type ClientDatabase, readDatabase } from '../../system/client-database.ts'
 import type { Emit, SnapshotFormat } from '../client.ts'
 
@@ -59,9 +59,9 @@ function readNotes(opened: ClientDatabase, state: State, emit: Emit): void {
     const changed = hasOnlyGrown ? `${link} in (select ${link} from ${table} where id > ${earlier.lastId})` : 'true'
 
     // A session with no rows left still gets its part, which replaces what was read before.
-    const parts = new Map<unknown, PartRef>()
+    const parts = new Map<unknown, FragmentRef>()
     opened.each([own, link, client], `sdk_sessions where ${link} is not null and ${changed}`, (row) => {
-      const part: PartRef = { client: String(row[client]), session: String(row[own]), role: 'notes', agent: table }
+      const part: FragmentRef = { client: String(row[client]), session: String(row[own]), role: 'notes', agent: table }
       parts.set(row[link], part)
       emit(part, { type: 'context' })
     })

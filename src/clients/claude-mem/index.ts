@@ -1,6 +1,6 @@
 // claude-mem has a model write a summary of each turn, and observations along the way.
 import { join } from 'node:path'
-import { isObject, string } from '../../core/json.ts'
+import { isObject, string } from '../../model/json.ts'
 import { expandPath, folderFrom } from '../../system/environment.ts'
 import { readObject, statOf } from '../../system/files.ts'
 import type { NoteTaker } from '../client.ts'

@@ -1,7 +1,7 @@
-import { type Json, object, string } from '../../core/json.ts'
+import { type Json, object, string } from '../../model/json.ts'
 import type { Say } from '../client.ts'
 import { blocksOf } from '../shared/records.ts'
-import type { Reader } from './reader.ts'
+import type { ParserState } from './reader.ts'
 import { startCall } from './tools.ts'
 import { nameByReply } from './unprompted.ts'
 
@@ -9,7 +9,7 @@ import { nameByReply } from './unprompted.ts'
 const PLACEHOLDER = 'No response requested.'
 
 /** One reply is a row for each of its blocks, and each repeats the reply's `stop_reason` if that is known by then. */
-export function readAssistant(row: Json, reader: Reader, say: Say): void {
+export function readAssistant(row: Json, reader: ParserState, say: Say): void {
   if (row.isApiErrorMessage === true) {
     say({ type: 'turnEnded', outcome: 'failed' })
     return

@@ -1,4 +1,4 @@
-import { number, parseObject, time } from '../../core/json.ts'
+import { number, parseObject, time } from '../../model/json.ts'
 import { readEnd } from '../../system/files.ts'
 
 const TAIL_BYTES = 16 * 1024

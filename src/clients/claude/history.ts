@@ -1,6 +1,6 @@
 // history.jsonl: everything typed, in every session. It outlasts the transcripts.
-import { NO_PART } from '../../core/events.ts'
-import { type Json, object, string, time } from '../../core/json.ts'
+import { NO_FRAGMENT } from '../../model/events.ts'
+import { type Json, object, string, time } from '../../model/json.ts'
 import type { LineFormat } from '../client.ts'
 import { hasWordsForModel, isAside } from './commands.ts'
 import { APPROVED_PLAN } from './wrappers.ts'
@@ -16,7 +16,7 @@ export const history: LineFormat<{ session?: string }> = {
     const text = string(record.display)
     if (record.display === '' || (text && (!hasWordsForModel(text) || text.startsWith(APPROVED_PLAN)))) return
     // The first versions named no session, and a prompt is kept only with one.
-    if (!session || !text) return emit(NO_PART, { type: 'unknown', name: 'history/no-session-or-text', record })
+    if (!session || !text) return emit(NO_FRAGMENT, { type: 'unknown', name: 'history/no-session-or-text', record })
     const part = { session, role: 'history' } as const
     const at = time(record.timestamp)
     if (state.session !== session) emit(part, { type: 'context', cwd: string(record.project), at })

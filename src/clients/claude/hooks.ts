@@ -1,11 +1,11 @@
 // Claude Code's hooks. They matter most for the versions that write no state of their own.
 import { join } from 'node:path'
-import type { SessionEvent } from '../../core/events.ts'
-import { object, string } from '../../core/json.ts'
+import type { SessionEvent } from '../../model/events.ts'
+import { object, string } from '../../model/json.ts'
 import { readObject } from '../../system/files.ts'
 import type { Hooks } from '../client.ts'
 import { type DescribeCall, type HookedCall, readCommonHook } from '../shared/hook-events.ts'
-import type { Reader } from './reader.ts'
+import type { ParserState } from './reader.ts'
 import { sessionSources } from './sources.ts'
 import { readResults, startCall } from './tools.ts'
 import { APPROVED_PLAN, messageIn, withoutContext, withoutPasteTags } from './wrappers.ts'
@@ -36,7 +36,7 @@ function asInTranscript(event: SessionEvent): SessionEvent[] {
 /** A call means what it would in a transcript. */
 export const describeCall: DescribeCall = (name, input, payload) => {
   const call: HookedCall = { detail: '', effects: [] }
-  const reader: Reader = { part: null, effects: [] }
+  const reader: ParserState = { part: null, effects: [] }
   const say = (event: SessionEvent): void => {
     if (event.type === 'toolStarted') Object.assign(call, { detail: event.detail, asks: event.asks })
     else if (!['toolEnded', 'prompt', 'note'].includes(event.type)) call.effects.push(event)

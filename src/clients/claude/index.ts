@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { type Client, EVERY_SIGN } from '../client.ts'
+import { type Client, EVERY_CAPABILITY } from '../client.ts'
 import { history } from './history.ts'
 import { hooks } from './hooks.ts'
 import { defaultRoot, isAppSession, survey } from './other-folders.ts'
@@ -17,11 +17,11 @@ export const claude: Client = {
   readerVersion: 1,
   survey,
   presence,
-  signFolders: (root) => [join(root, 'sessions'), join(root, 'todos')],
+  extraWatchDirs: (root) => [join(root, 'sessions'), join(root, 'todos')],
   hooks,
   wiring: () => import('./wiring.ts'),
   resume: ({ id, source }, env) => (isAppSession(source, env) ? null : ['claude', '--resume', id]),
   endings: () => import('./endings.ts'),
   start: ['claude'],
-  support: { withoutHooks: EVERY_SIGN, withHooks: EVERY_SIGN, ran: ['2.0.76', '2.1.100', '2.1.358'] },
+  support: { withoutHooks: EVERY_CAPABILITY, withHooks: EVERY_CAPABILITY, ran: ['2.0.76', '2.1.100', '2.1.358'] },
 }

@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import type { Signal } from '../../core/state.ts'
+import type { ClientStatus } from '../../model/state.ts'
 import { statOf } from '../../system/files.ts'
 import type { Machine, ProcessInfo } from '../../system/machine.ts'
 import type { Presence } from '../client.ts'
@@ -9,7 +9,7 @@ import { type StatusFile, statusFiles } from './status-file.ts'
 
 /** The first process, which is as old as the system's uptime. */
 const INIT = 1
-const URGENCY: Signal['state'][] = ['idle', 'working', 'waiting']
+const URGENCY: ClientStatus['state'][] = ['idle', 'working', 'waiting']
 
 export async function presence(root: string, machine: Machine): Promise<Presence[]> {
   const { live: files, unseen } = await statusFiles(root, machine)

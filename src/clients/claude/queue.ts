@@ -1,8 +1,8 @@
 // Before 2.1.100, a prompt that joins a running turn gets no row. It is only put in the queue and removed from it.
 // A removal does not say of what, and notifications share the queue, so a prompt that is emitted may yet get its row.
-import { type Json, string } from '../../core/json.ts'
-import { LIMITS } from '../../core/limits.ts'
-import { storable } from '../../core/storable.ts'
+import { type Json, string } from '../../model/json.ts'
+import { LIMITS } from '../../model/limits.ts'
+import { storable } from '../../model/storable.ts'
 import type { Say } from '../client.ts'
 import { hasWordsForModel } from './commands.ts'
 import type { Queue } from './reader.ts'

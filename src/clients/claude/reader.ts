@@ -1,5 +1,5 @@
 // What is remembered of a transcript between rows, and between runs.
-import type { PartRef } from '../../core/events.ts'
+import type { FragmentRef } from '../../model/events.ts'
 
 /** What a call does once it succeeds. */
 export interface Effect {
@@ -18,9 +18,9 @@ export interface Queue {
   dequeued?: boolean
 }
 
-export interface Reader {
+export interface ParserState {
   /** Null until a row names the session, where the file's path does not. */
-  part: PartRef | null
+  part: FragmentRef | null
   agent?: string
   /** Why it is an agent that the client runs for its own ends. */
   ignored?: string | undefined

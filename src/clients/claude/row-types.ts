@@ -1,5 +1,5 @@
 // The kinds of row and block that perch has a rule for, if only to pass them over. `perch doctor` counts the rest.
-import { isObject, type Json, object, string } from '../../core/json.ts'
+import { isObject, type Json, object, string } from '../../model/json.ts'
 
 const names = (list: string): Set<unknown> => new Set(list.split(/\s+/))
 

@@ -1,9 +1,9 @@
 // Nearly all of a transcript's bytes are tool output and bookkeeping, which need not be parsed.
 
-import { type Json, object, objects, parseObject } from '../../core/json.ts'
+import { type Json, object, objects, parseObject } from '../../model/json.ts'
 import { holdsRecord } from '../shared/records.ts'
 import { jumpToEnd, withoutBulk } from './bulk.ts'
-import type { Reader } from './reader.ts'
+import type { ParserState } from './reader.ts'
 import { unknownIn } from './row-types.ts'
 
 const HEAD_BYTES = 320
@@ -23,7 +23,7 @@ const BEFORE_OUTPUT =
 const AFTER_OUTPUT = /^"(?:,"is_error":false)?\}\]\},"uuid":"[\w-]+","timestamp":"([\w:.-]+)"/
 const ROW_END = /,"gitBranch":"[^"\\]*"(?:,"slug":"[\w-]+")?\}$/
 
-export function skim(line: Buffer, reader: Reader): Json | null | undefined {
+export function skim(line: Buffer, reader: ParserState): Json | null | undefined {
   const head = line.toString('latin1', 0, HEAD_BYTES)
   // Another row's start inside a line means that it was cut short, and the other row may matter.
   if (BOOKKEEPING.test(head)) return holdsRecord(line, READ_ROW_START) ? undefined : null
@@ -42,7 +42,7 @@ function hasFailure({ message }: Json): boolean {
   return objects(object(message).content).some((block) => block.is_error === true)
 }
 
-function plainResult(line: Buffer, head: string, reader: Reader): Json | undefined {
+function plainResult(line: Buffer, head: string, reader: ParserState): Json | undefined {
   const [before, isSidechain, id] = BEFORE_OUTPUT.exec(head) ?? []
   // In these cases the rest of the row is needed.
   if (!before || !reader.part || (isSidechain === 'true' && !reader.agent)) return undefined

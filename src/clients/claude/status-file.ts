@@ -1,10 +1,10 @@
 // sessions/<pid>.json: each running process names its session there and, in later versions, its state.
 
 import { join } from 'node:path'
-import { type Json, string, time } from '../../core/json.ts'
-import { LIMITS } from '../../core/limits.ts'
-import type { Signal } from '../../core/state.ts'
-import { storable } from '../../core/storable.ts'
+import { type Json, string, time } from '../../model/json.ts'
+import { LIMITS } from '../../model/limits.ts'
+import type { ClientStatus } from '../../model/state.ts'
+import { storable } from '../../model/storable.ts'
 import { lister, readObject, statOf } from '../../system/files.ts'
 import type { Machine, PidSpace, ProcessInfo } from '../../system/machine.ts'
 import { findProcess, isOutOfSight } from '../../system/processes/identity.ts'
@@ -30,7 +30,7 @@ export interface StatusFile {
   /** The job that it handed its session to. Its own id and state stay as they were at that moment. */
   parkedJob: string | undefined
   /** Null in the versions that write no state. */
-  signal: Signal | null
+  signal: ClientStatus | null
 }
 
 export interface StatusFiles {
@@ -65,7 +65,7 @@ export async function statusFiles(root: string, machine: Machine): Promise<Statu
       openedAt: time(record.startedAt) ?? process?.startedAt ?? null,
       job: record.kind === 'bg' ? { id: string(record.jobId) ?? id, isWatched: record.unwatched !== true } : null,
       parkedJob: string(record.parkedJobId),
-      signal: signalOf(record),
+      signal: statusOf(record),
     }
     if (process) files.live.push({ ...file, process })
     else if (isOutOfSight(machine, { ...trace, aliveAt: statOf(path)?.mtimeMs }, path))
@@ -106,10 +106,10 @@ async function readWhole(path: string): Promise<Json | undefined> {
   }
 }
 
-function signalOf(record: Json): Signal | null {
+function statusOf(record: Json): ClientStatus | null {
   const [status, waitingFor] = [string(record.status), string(record.waitingFor)]
   const since = time(record.statusUpdatedAt)
-  const said = (says: string): Pick<Signal, 'since' | 'evidence'> => ({
+  const said = (says: string): Pick<ClientStatus, 'since' | 'evidence'> => ({
     since,
     evidence: { source: 'status file', says },
   })

@@ -1,12 +1,12 @@
 // What a tool call means. An edit or a new task counts only once its result says that it worked.
-import { todoStatus, type WaitReason } from '../../core/events.ts'
-import { type Json, object, objects, string } from '../../core/json.ts'
-import { LIMITS } from '../../core/limits.ts'
-import { storable } from '../../core/storable.ts'
+import { todoStatus, type WaitReason } from '../../model/events.ts'
+import { type Json, object, objects, string } from '../../model/json.ts'
+import { LIMITS } from '../../model/limits.ts'
+import { storable } from '../../model/storable.ts'
 import type { Say } from '../client.ts'
 import { tellingLine } from '../shared/records.ts'
 import { optionsOf, readAnswers, readApproval, readRefusal } from './dialogs.ts'
-import type { Effect, Reader } from './reader.ts'
+import type { Effect, ParserState } from './reader.ts'
 
 export const WRITING_TOOLS = new Set(['Write', 'Edit', 'MultiEdit', 'NotebookEdit'])
 export const SHELL_TOOLS = new Set(['Bash', 'PowerShell'])
@@ -33,7 +33,7 @@ const TELLING_INPUTS = [
   'path',
 ]
 
-export function startCall(block: Json, reader: Reader, say: Say): void {
+export function startCall(block: Json, reader: ParserState, say: Say): void {
   const [id, name] = [string(block.id), string(block.name)]
   if (!id || !name) return
   const input = object(block.input)
@@ -51,7 +51,7 @@ export function startCall(block: Json, reader: Reader, say: Say): void {
 }
 
 /** False when the row holds no result. */
-export function readResults(row: Json, reader: Reader, say: Say): boolean {
+export function readResults(row: Json, reader: ParserState, say: Say): boolean {
   const blocks = objects(object(row.message).content)
   if (!blocks.some((block) => block.type === 'tool_result')) return false
   for (const block of blocks) {
@@ -69,7 +69,7 @@ function readShellEdits({ changedFiles, files, shared }: Json, say: Say): void {
   for (const path of paths) if (string(path)) say({ type: 'fileWritten', path: String(path) })
 }
 
-function endCall(result: Json, row: Json, reader: Reader, say: Say): void {
+function endCall(result: Json, row: Json, reader: ParserState, say: Say): void {
   const id = string(result.tool_use_id)
   if (!id) return
   const failed = result.is_error === true

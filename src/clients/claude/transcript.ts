@@ -1,13 +1,13 @@
 // A transcript: rows of conversation among many kinds of bookkeeping.
-import { NO_PART, type PartRef } from '../../core/events.ts'
-import { type Json, object, objects, string, time } from '../../core/json.ts'
-import { LIMITS } from '../../core/limits.ts'
-import { storable } from '../../core/storable.ts'
+import { type FragmentRef, NO_FRAGMENT } from '../../model/events.ts'
+import { type Json, object, objects, string, time } from '../../model/json.ts'
+import { LIMITS } from '../../model/limits.ts'
+import { storable } from '../../model/storable.ts'
 import type { Emit, LineFormat, Say } from '../client.ts'
 import { textOf } from '../shared/records.ts'
 import { readAssistant } from './assistant-row.ts'
 import { readQueue } from './queue.ts'
-import type { Reader } from './reader.ts'
+import type { ParserState } from './reader.ts'
 import { unknownIn } from './row-types.ts'
 import { skim } from './skim.ts'
 import { SESSION_ID } from './sources.ts'
@@ -21,9 +21,9 @@ const ASIDE = '<system-reminder>This is a side question'
 /** Before 2.1.100. They title a session by a `summary` of its last row, and may give a queued prompt no row. */
 const EARLY_VERSION = /^(?:[01]\.|2\.0\.|2\.1\.\d\d?$)/
 
-export const transcript: LineFormat<Reader> = { kind: 'lines', start, read, skim }
+export const transcript: LineFormat<ParserState> = { kind: 'lines', start, read, skim }
 
-function start(path: string, _?: string, earlier?: Reader): Reader {
+function start(path: string, _?: string, earlier?: ParserState): ParserState {
   const effects = earlier?.effects ?? []
   const name = path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1, -'.jsonl'.length)
   // The name outranks the rows: it is what `--resume` looks for, and copied rows can name their first session.
@@ -35,20 +35,20 @@ function start(path: string, _?: string, earlier?: Reader): Reader {
   return { part, agent, ignored: HOUSEKEEPING_AGENT.test(agent) ? "the client's own agent" : undefined, effects }
 }
 
-function partOf(session: string, agent: string | undefined): PartRef {
+function partOf(session: string, agent: string | undefined): FragmentRef {
   return agent ? { session, role: 'subagent', agent } : { session, role: 'transcript' }
 }
 
-function read(row: Json, reader: Reader, emit: Emit): void {
+function read(row: Json, reader: ParserState, emit: Emit): void {
   if (reader.agent && !reader.cwd && object(row.message).content === 'Warmup') reader.ignored = 'a warm-up'
   if (reader.ignored) {
-    if (!reader.skipped) emit(NO_PART, { type: 'skipped', reason: reader.ignored })
+    if (!reader.skipped) emit(NO_FRAGMENT, { type: 'skipped', reason: reader.ignored })
     reader.skipped = true
     return
   }
   if (row.version && row.version !== reader.version && tellsVersion(row)) readVersion(row, reader, emit)
   const unknown = unknownIn(row)
-  if (unknown) emit(NO_PART, { type: 'unknown', name: unknown, record: row })
+  if (unknown) emit(NO_FRAGMENT, { type: 'unknown', name: unknown, record: row })
   if (row.type === 'summary') {
     readSummary(row, emit)
     return
@@ -86,7 +86,7 @@ function read(row: Json, reader: Reader, emit: Emit): void {
 }
 
 /** The file of a `/btw` has a copy of the conversation, and then the question. */
-function readAside(row: Json, reader: Reader, emit: Emit): void {
+function readAside(row: Json, reader: ParserState, emit: Emit): void {
   const text = row.type === 'user' ? textOf(object(row.message).content) : ''
   if (!reader.part || !text.startsWith(ASIDE)) return
   reader.precedesAside = false
@@ -100,16 +100,16 @@ function tellsVersion({ type, message }: Json): boolean {
   return !objects(object(message).content).some((block) => block.type === 'tool_result')
 }
 
-function readVersion(row: Json, reader: Reader, emit: Emit): void {
+function readVersion(row: Json, reader: ParserState, emit: Emit): void {
   const version = string(row.version)?.slice(0, LIMITS.idChars)
   if (!version || version === reader.version) return
   reader.version = version
   reader.summarises = EARLY_VERSION.test(version)
   reader.queue = reader.summarises ? (reader.queue ?? { waiting: [], told: [] }) : undefined
-  emit(NO_PART, { type: 'writtenBy', version })
+  emit(NO_FRAGMENT, { type: 'writtenBy', version })
 }
 
-function readContext(row: Json, reader: Reader, say: Say): void {
+function readContext(row: Json, reader: ParserState, say: Say): void {
   // Later rows follow `cd` in the agent's shell.
   const cwd = reader.cwd ?? string(row.cwd)
   const branch = (row.gitBranch !== 'HEAD' && string(row.gitBranch)) || reader.branch
@@ -119,7 +119,7 @@ function readContext(row: Json, reader: Reader, say: Say): void {
   say({ type: 'context', cwd, branch, headless: row.entrypoint === 'sdk-cli' || undefined })
 }
 
-function readSystem(row: Json, reader: Reader, say: Say): void {
+function readSystem(row: Json, reader: ParserState, say: Say): void {
   if (endsTurn(row)) say({ type: 'turnEnded', outcome: 'completed' })
   else if (row.subtype === 'local_command') readLocalCommand(string(row.content) ?? '', say)
   else if (row.subtype === 'informational') readBlockedPrompt(string(row.content) ?? '', say)
@@ -147,7 +147,7 @@ function readSummary(row: Json, emit: Emit): void {
   if (title && leaf) emit({ session: `leaf:${leaf}`, role: 'catalog' }, { type: 'renamed', title })
 }
 
-function readBookkeeping(row: Json, reader: Reader, say: Say): void {
+function readBookkeeping(row: Json, reader: ParserState, say: Say): void {
   // Titles and the worktree are appended again and again.
   const changed = (key: 'title' | 'customTitle' | 'repository', value: unknown): string | undefined => {
     const text = string(value)?.slice(0, LIMITS.pathChars)

@@ -1,11 +1,11 @@
 // Most `user` rows are not the user: they carry commands and notes from the client itself.
 // A typed prompt can hold any text, so the text decides only where no field does.
-import { type Json, object, objects, string } from '../../core/json.ts'
+import { type Json, object, objects, string } from '../../model/json.ts'
 import type { Say } from '../client.ts'
 import { asTyped, givesTask, hasWordsForModel, tookTask } from './commands.ts'
 import { sayTyped } from './dialogs.ts'
 import { settle, tellNext } from './queue.ts'
-import type { Reader } from './reader.ts'
+import type { ParserState } from './reader.ts'
 import { nameByPrompt, startUnprompted } from './unprompted.ts'
 import { type Message, messageIn, withoutContext, withoutPasteTags } from './wrappers.ts'
 
@@ -22,7 +22,7 @@ const PLAN_FEEDBACK = '\n\nUser feedback on this plan: '
 /** Origins whose text is the client's own, and of no use in a search. */
 const WORDLESS_ORIGINS = new Set(['task-notification', 'auto-continuation'])
 
-export function readUser(row: Json, reader: Reader, isSubagent: boolean, say: Say): void {
+export function readUser(row: Json, reader: ParserState, isSubagent: boolean, say: Say): void {
   if (row.isCompactSummary === true) {
     // A prompt that set off a compaction is summed up before it gets its row.
     if (reader.queue?.dequeued) tellNext(reader.queue, say)
@@ -65,7 +65,7 @@ function isSentByOther(row: Json, origin: string | undefined, message: Message |
   return row.promptSource === 'system' || row.scheduledTaskId !== undefined
 }
 
-function startPrompted(text: string, reader: Reader, say: Say): void {
+function startPrompted(text: string, reader: ParserState, say: Say): void {
   nameByPrompt(text, reader, say)
   // Unlike a queued prompt, this one leaves behind any call that a killed process never finished.
   say({ type: 'turnStarted' })
@@ -73,7 +73,7 @@ function startPrompted(text: string, reader: Reader, say: Say): void {
 }
 
 /** Approving a plan with a cleared context begins a session, with the model's plan for a prompt. */
-function readApprovedPlan(row: Json, text: string, reader: Reader, say: Say): void {
+function readApprovedPlan(row: Json, text: string, reader: ParserState, say: Say): void {
   const plan = String(row.planContent)
   startUnprompted(plan, undefined, reader, say)
   const at = text.indexOf(PLAN_FEEDBACK, plan.length)
@@ -81,7 +81,7 @@ function readApprovedPlan(row: Json, text: string, reader: Reader, say: Say): vo
 }
 
 /** A prompt typed during a turn, which may never get a row of its own. */
-export function readQueuedCommand(attachment: Json, reader: Reader, say: Say): void {
+export function readQueuedCommand(attachment: Json, reader: ParserState, say: Say): void {
   if (attachment.type !== 'queued_command') return
   const origin = string(object(attachment.origin).kind)
   const text = textOf(attachment.prompt, false) || textOf(attachment.prompt, origin === 'human')
@@ -106,7 +106,7 @@ export function readBlockedPrompt(notice: string, say: Say): void {
 }
 
 /** False when the text is not the client's own. */
-function readClientText(text: string, row: Json, reader: Reader, followsTask: boolean, say: Say): boolean {
+function readClientText(text: string, row: Json, reader: ParserState, followsTask: boolean, say: Say): boolean {
   const command = SHELL_INPUT.exec(text)?.[1]
   if (command !== undefined) {
     settle(reader.queue, command)
@@ -129,7 +129,7 @@ function readClientText(text: string, row: Json, reader: Reader, followsTask: bo
   return true
 }
 
-function readBuiltIn(markup: string, reader: Reader, say: Say): void {
+function readBuiltIn(markup: string, reader: ParserState, say: Say): void {
   const line = asTyped(markup)
   if (givesTask(line) && hasWordsForModel(line)) {
     startPrompted(line, reader, say)

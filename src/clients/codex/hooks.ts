@@ -1,7 +1,7 @@
 // Codex's hooks. They are children of its daemon, which outlives every session, so they never tell what is open.
-import type { SessionEvent } from '../../core/events.ts'
-import { type Json, string } from '../../core/json.ts'
-import { absolute, lastName } from '../../core/paths.ts'
+import type { SessionEvent } from '../../model/events.ts'
+import { type Json, string } from '../../model/json.ts'
+import { absolute, lastName } from '../../model/paths.ts'
 import type { Hooks } from '../client.ts'
 import { type DescribeCall, readCommonHook } from '../shared/hook-events.ts'
 import { patchedFiles } from '../shared/patch.ts'

@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { type Client, EVERY_SIGN } from '../client.ts'
+import { type Client, EVERY_CAPABILITY } from '../client.ts'
 import { hooks } from './hooks.ts'
 import { LOCKS, locksOutOfSight, mayBeRunning } from './presence/running.ts'
 import { history, names, threads } from './records/catalogs.ts'
@@ -21,12 +21,12 @@ export const codex: Client = {
     if (!mayBeRunning(root, machine, env.platform)) return unseen
     return [...(await (await import('./presence/sessions.ts')).openSessions(root, machine, env)), ...unseen]
   },
-  signFolders: (root) => [join(root, LOCKS), join(root, 'shell_snapshots')],
+  extraWatchDirs: (root) => [join(root, LOCKS), join(root, 'shell_snapshots')],
   hooks,
   wiring: () => import('./wiring.ts'),
   // No version can reopen what the TypeScript CLI wrote.
   resume: ({ id, source }) => (source.endsWith('.json') ? null : ['codex', 'resume', id]),
   endings: () => import('./endings.ts'),
   start: ['codex'],
-  support: { withoutHooks: EVERY_SIGN, withHooks: EVERY_SIGN, ran: ['0.118.0', '0.177.3'] },
+  support: { withoutHooks: EVERY_CAPABILITY, withHooks: EVERY_CAPABILITY, ran: ['0.118.0', '0.177.3'] },
 }

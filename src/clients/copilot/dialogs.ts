@@ -1,8 +1,8 @@
 // What the person said in a dialog. Newer versions record it in fields, and all of them in the call's result.
-import type { SessionEvent } from '../../core/events.ts'
-import { type Json, object, objects, string } from '../../core/json.ts'
-import { LIMITS } from '../../core/limits.ts'
-import { storable } from '../../core/storable.ts'
+import type { SessionEvent } from '../../model/events.ts'
+import { type Json, object, objects, string } from '../../model/json.ts'
+import { LIMITS } from '../../model/limits.ts'
+import { storable } from '../../model/storable.ts'
 
 /** The fields of a form, each with the values that need no typing. */
 export type Form = [name: string, offered: string[]][]

@@ -1,9 +1,9 @@
 // What each type of event in a transcript means.
 
-import type { Outcome, SessionEvent } from '../../core/events.ts'
-import { type Json, object, objects, string } from '../../core/json.ts'
-import { LIMITS } from '../../core/limits.ts'
-import { storable } from '../../core/storable.ts'
+import type { Outcome, SessionEvent } from '../../model/events.ts'
+import { type Json, object, objects, string } from '../../model/json.ts'
+import { LIMITS } from '../../model/limits.ts'
+import { storable } from '../../model/storable.ts'
 import type { Say } from '../client.ts'
 import { unpromptedStart } from '../shared/records.ts'
 import { type Form, formOf, wordsOfDecision, wordsOfRefusal, wordsOfResponse, wordsOfResult } from './dialogs.ts'
@@ -11,7 +11,7 @@ import { readTimeline, trustedFolder } from './timeline.ts'
 import { commandRun, pathsOf, started } from './tools.ts'
 import { typedIn } from './typed.ts'
 
-export interface Reader {
+export interface ParserState {
   session: string
   running: boolean
   /** The model's last message asked for no tool. `assistant.turn_end` follows every message, not only that one. */
@@ -31,7 +31,7 @@ export interface Reader {
 }
 
 interface Context {
-  reader: Reader
+  reader: ParserState
   isSubagent: boolean
   /** To the part that the record belongs to. */
   say: Say
@@ -187,7 +187,7 @@ function placeOf(context: unknown): SessionEvent {
   return { type: 'context', cwd: string(cwd), branch: string(branch), at: undefined }
 }
 
-function isFromHook({ content }: Json, reader: Reader): boolean {
+function isFromHook({ content }: Json, reader: ParserState): boolean {
   if (!reader.hookSaid || reader.hookSaid !== openingOf(content)) return false
   reader.hookSaid = undefined
   return true
@@ -197,7 +197,7 @@ function openingOf(text: unknown): string {
   return storable(string(text)?.trim() ?? '', LIMITS.detailChars)
 }
 
-function task(text: string, { hasTask }: Reader): SessionEvent[] {
+function task(text: string, { hasTask }: ParserState): SessionEvent[] {
   const note: SessionEvent = { type: 'note', text }
   return hasTask ? [note] : [...unpromptedStart(text), note]
 }
@@ -228,11 +228,11 @@ function hear({ toolCallId }: Json, words: SessionEvent[], context: Context): vo
 }
 
 /** A call that was interrupted never ends, so the oldest make room. */
-function remember(call: Reader['calls'][number], { reader: { calls } }: Context): void {
+function remember(call: ParserState['calls'][number], { reader: { calls } }: Context): void {
   if (calls.push(call) > LIMITS.openTools) calls.shift()
 }
 
-function takeCall(id: string, { reader: { calls } }: Context): Reader['calls'][number] | undefined {
+function takeCall(id: string, { reader: { calls } }: Context): ParserState['calls'][number] | undefined {
   const index = calls.findLastIndex((call) => call.id === id)
   return index < 0 ? undefined : calls.splice(index, 1)[0]
 }

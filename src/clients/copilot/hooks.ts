@@ -1,7 +1,7 @@
 // Copilot's hooks only say that a session opened or closed. Of turns they know less than its files: none tells of Esc,
 // of a failure or of a prompt taken back, and a subagent's come under an id of its own.
 import { join } from 'node:path'
-import { string } from '../../core/json.ts'
+import { string } from '../../model/json.ts'
 import { lister, statOf } from '../../system/files.ts'
 import type { Hooks } from '../client.ts'
 import { isPlainId } from '../shared/records.ts'

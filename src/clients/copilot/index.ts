@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { statOf } from '../../system/files.ts'
-import { type Client, EVERY_SIGN } from '../client.ts'
+import { type Client, EVERY_CAPABILITY } from '../client.ts'
 import { hooks } from './hooks.ts'
 import { allSources, SESSIONS, survey } from './sources.ts'
 import { timeline } from './timeline.ts'
@@ -24,5 +24,5 @@ export const copilot: Client = {
   wiring: () => import('./wiring.ts'),
   resume: ({ id }) => ['copilot', `--resume=${id}`],
   start: ['copilot'],
-  support: { withoutHooks: EVERY_SIGN, withHooks: EVERY_SIGN, ran: ['1.0.102'] },
+  support: { withoutHooks: EVERY_CAPABILITY, withHooks: EVERY_CAPABILITY, ran: ['1.0.102'] },
 }

@@ -2,10 +2,10 @@
 // where to look, but is never proof: it has no pids, and its entries outlive their processes.
 
 import { join } from 'node:path'
-import type { Activity } from '../../core/activity.ts'
-import { CLOCK_SLACK_MS } from '../../core/fusion.ts'
-import { type Json, object, time } from '../../core/json.ts'
-import type { Evidence, Signal } from '../../core/state.ts'
+import { CLOCK_SLACK_MS } from '../../engine/live/hook-activity.ts'
+import type { Activity } from '../../model/activity.ts'
+import { type Json, object, time } from '../../model/json.ts'
+import type { ClientStatus, Evidence } from '../../model/state.ts'
 import { lister, readObject, readText, statOf } from '../../system/files.ts'
 import type { Machine, ProcessInfo } from '../../system/machine.ts'
 import { findProcess, isOutOfSight } from '../../system/processes/identity.ts'
@@ -122,12 +122,12 @@ function presenceOf(folder: string, { id, process, since, evidence }: Holder, en
     openedAt: Math.min(since, (isCurrent && time(entry.openedAt)) || since),
     sources: sourcesAmong(list(folder)),
     evidence: [evidence],
-    signal: (activity) => (isCurrent ? signalOf(entry, activity) : null),
+    signal: (activity) => (isCurrent ? statusOf(entry, activity) : null),
   }
 }
 
 /** The list calls a session working while it waits too, and may be behind the transcript. */
-function signalOf({ working, refreshedAt }: Json, activity: Activity): Signal | null {
+function statusOf({ working, refreshedAt }: Json, activity: Activity): ClientStatus | null {
   const isNewer = (time(refreshedAt) ?? 0) > activity.lastEventAt
   const isRunning = activity.turn === 'running'
   const evidence = { source: 'status file', says: working ? 'working' : 'not working' }

@@ -1,6 +1,6 @@
 // history-session-state/*.json: the first layout, one document a session. Its timeline is what the screen showed.
-import { NO_PART, type SessionEvent } from '../../core/events.ts'
-import { type Json, object, string, time } from '../../core/json.ts'
+import { NO_FRAGMENT, type SessionEvent } from '../../model/events.ts'
+import { type Json, object, string, time } from '../../model/json.ts'
 import { withJsonDocument } from '../../system/files.ts'
 import type { Say, SnapshotFormat } from '../client.ts'
 import { wordsOfRefusal } from './dialogs.ts'
@@ -15,7 +15,7 @@ export const timeline: SnapshotFormat<null> = {
   read(path, _, emit) {
     withJsonDocument(path, 'timeline', ({ fields, each }) => {
       const session = string(fields.sessionId)
-      if (!session) emit(NO_PART, { type: 'unknown', name: 'a document with no sessionId', record: fields })
+      if (!session) emit(NO_FRAGMENT, { type: 'unknown', name: 'a document with no sessionId', record: fields })
       else readTimeline(each, (event) => emit({ session, role: 'transcript' }, event))
     })
   },

@@ -1,7 +1,7 @@
 // session.db: the agent keeps its todos with SQL, so the transcript does not say what became of them.
-import { type Todo, todoStatus } from '../../core/events.ts'
-import { string } from '../../core/json.ts'
-import { LIMITS } from '../../core/limits.ts'
+import { type Todo, todoStatus } from '../../model/events.ts'
+import { string } from '../../model/json.ts'
+import { LIMITS } from '../../model/limits.ts'
 import { readDatabase } from '../../system/client-database.ts'
 import type { SnapshotFormat } from '../client.ts'
 import { sessionOf } from './sources.ts'

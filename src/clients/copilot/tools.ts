@@ -1,7 +1,7 @@
 // What a call of a tool means, in every layout.
 
-import type { SessionEvent, WaitReason } from '../../core/events.ts'
-import { object, string } from '../../core/json.ts'
+import type { SessionEvent, WaitReason } from '../../model/events.ts'
+import { object, string } from '../../model/json.ts'
 import { patchedFiles } from '../shared/patch.ts'
 import { tellingLine } from '../shared/records.ts'
 

@@ -1,12 +1,12 @@
 // events.jsonl: a session's events, with those of its subagents among them.
-import type { SessionEvent } from '../../core/events.ts'
-import { type Json, object, string, time } from '../../core/json.ts'
+import type { SessionEvent } from '../../model/events.ts'
+import { type Json, object, string, time } from '../../model/json.ts'
 import type { LineFormat } from '../client.ts'
 import { holdsRecord } from '../shared/records.ts'
 import {
   HEADLESS,
   idOf,
-  type Reader,
+  type ParserState,
   SESSION_HANDLERS,
   STOP_HOOK,
   SUBAGENT_ENDS,
@@ -24,7 +24,7 @@ const READ_IF = new Map([
   ['hook.end', Buffer.from(STOP_HOOK)],
 ])
 
-export const transcript: LineFormat<Reader> = {
+export const transcript: LineFormat<ParserState> = {
   kind: 'lines',
   start: (path, _, earlier) => ({
     session: sessionOf(path),

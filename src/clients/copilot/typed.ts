@@ -1,5 +1,5 @@
 // What the person typed, out of a `user.message`. Copilot, its commands and VS Code all write in that turn.
-import { type Json, string } from '../../core/json.ts'
+import { type Json, string } from '../../model/json.ts'
 
 /** `command-ID` is a prompt that was sent from GitHub's site or app. */
 const PERSON = /^(?:user$|command-)/

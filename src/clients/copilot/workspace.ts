@@ -1,5 +1,5 @@
 // workspace.yaml: the only place that has a session's title, and its folder before the first prompt.
-import { parseObject, string } from '../../core/json.ts'
+import { parseObject, string } from '../../model/json.ts'
 import { readDocument } from '../../system/files.ts'
 import type { SnapshotFormat } from '../client.ts'
 import { sessionOf } from './sources.ts'

@@ -1,5 +1,5 @@
 // The layout of a chat's store: a header, and blobs named by their hashes. The root blob lists the messages.
-import { type Json, parseObject, string } from '../../core/json.ts'
+import { type Json, parseObject, string } from '../../model/json.ts'
 import { type ClientDatabase, quoted } from '../../system/client-database.ts'
 import { type Cell, objectsIn } from '../shared/json-rows.ts'
 

@@ -1,8 +1,8 @@
 // The CLI's store of one chat, and a small file of facts beside it.
 
 import { basename, dirname, join } from 'node:path'
-import { NO_PART, type PartRef } from '../../core/events.ts'
-import { type Json, object, string, time } from '../../core/json.ts'
+import { type FragmentRef, NO_FRAGMENT } from '../../model/events.ts'
+import { type Json, object, string, time } from '../../model/json.ts'
 import { type ClientDatabase, quoted, readDatabase } from '../../system/client-database.ts'
 import { readObject, statOf } from '../../system/files.ts'
 import type { Emit, Say, SnapshotFormat } from '../client.ts'
@@ -21,14 +21,14 @@ const HAS_ANSWERS_OR_TIME = `octet_length(data) < 65536
   and (instr(cast(data as text), ${quoted(ANSWERS)}) or instr(cast(data as text), '<timestamp>'))`
 const SUBAGENT = { type: 'skipped', reason: "a subagent's chat" } as const
 
-const partOf = (path: string, role: PartRef['role']): PartRef => ({ session: basename(dirname(path)), role })
+const partOf = (path: string, role: FragmentRef['role']): FragmentRef => ({ session: basename(dirname(path)), role })
 
 export const meta: SnapshotFormat<null> = {
   kind: 'snapshot',
   start: () => null,
   read(path, _, emit) {
     const facts = readObject(path)
-    if (facts?.isSubagent === true) return emit(NO_PART, SUBAGENT)
+    if (facts?.isSubagent === true) return emit(NO_FRAGMENT, SUBAGENT)
     if (!facts || facts.hasConversation === false) return
     const [part, title] = [partOf(path, 'catalog'), string(facts.title)]
     emit(part, { type: 'context', cwd: string(facts.cwd), at: time(facts.updatedAtMs) ?? statOf(path)?.mtimeMs })
@@ -54,13 +54,13 @@ function readStore(path: string, database: ClientDatabase, withConversation: boo
   const ids = [...archived, ...current]
   if (ids.length === 0) return
   const at = time(header.createdAt)
-  const read = (part: PartRef): void => readConversation(messagesAt(database, ids), part, at, changedAt(path), emit)
+  const read = (part: FragmentRef): void => readConversation(messagesAt(database, ids), part, at, changedAt(path), emit)
 
   if (header.subagentInfo || readObject(join(dirname(path), META))?.isSubagent === true) {
     const { rootParentAgentId: root, parentAgentId: parent } = object(header.subagentInfo)
     const session = string(root) ?? string(parent)
     if (session && withConversation) read({ session, role: 'subagent', agent: basename(dirname(path)) })
-    else emit(NO_PART, SUBAGENT)
+    else emit(NO_FRAGMENT, SUBAGENT)
     return
   }
   const [catalog, title] = [partOf(path, 'catalog'), string(header.name)]
@@ -94,7 +94,7 @@ function folderIn(messages: Iterable<Json>): string | undefined {
 
 function readConversation(
   messages: Iterable<Json>,
-  part: PartRef,
+  part: FragmentRef,
   at: number | undefined,
   until: number,
   emit: Emit,

@@ -1,15 +1,15 @@
 // Cursor's hooks. None tells of a request for approval. The payloads hold the user's address, which is not kept.
 import { join } from 'node:path'
-import type { SessionEvent } from '../../core/events.ts'
-import type { HookReading } from '../../core/hooks.ts'
-import { type Json, string } from '../../core/json.ts'
+import type { SessionEvent } from '../../model/events.ts'
+import type { ParsedHook } from '../../model/hooks.ts'
+import { type Json, string } from '../../model/json.ts'
 import type { Hooks } from '../client.ts'
 import { isPlainId } from '../shared/records.ts'
 import { transcriptsOf } from './sources.ts'
 import { outcomeOf } from './transcript.ts'
 import { sentByClient, userText } from './user-text.ts'
 
-const PHASES = new Map<unknown, HookReading['phase']>([
+const PHASES = new Map<unknown, ParsedHook['phase']>([
   ['sessionStart', 'opened'],
   ['sessionEnd', 'closed'],
 ])

@@ -1,5 +1,5 @@
 // What a message means, in a transcript or in the chat store.
-import { type Json, object, string } from '../../core/json.ts'
+import { type Json, object, string } from '../../model/json.ts'
 import { detailOf } from '../claude/tools.ts'
 import type { Say } from '../client.ts'
 import { blocksOf, textOf } from '../shared/records.ts'

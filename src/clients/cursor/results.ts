@@ -1,5 +1,5 @@
 // The results of calls, which only the chat store has.
-import { type Json, object, objects, string } from '../../core/json.ts'
+import { type Json, object, objects, string } from '../../model/json.ts'
 import type { Say } from '../client.ts'
 import { textOf } from '../shared/records.ts'
 

@@ -1,5 +1,5 @@
 // The transcript's older form: plain text, in which a line such as `user:` or `[Tool call] Name` begins each piece.
-import { type Json, parseObject } from '../../core/json.ts'
+import { type Json, parseObject } from '../../model/json.ts'
 import { readDocument, statOf } from '../../system/files.ts'
 import type { SnapshotFormat } from '../client.ts'
 import { ABSOLUTE, PATH_KEYS } from './tools.ts'

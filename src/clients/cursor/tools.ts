@@ -1,7 +1,7 @@
 // What a call means. The tools' names and inputs differ by version and by model.
 
-import { todoStatus } from '../../core/events.ts'
-import { type Json, object, objects, string } from '../../core/json.ts'
+import { todoStatus } from '../../model/events.ts'
+import { type Json, object, objects, string } from '../../model/json.ts'
 import type { Say } from '../client.ts'
 import { patchedFiles } from '../shared/patch.ts'
 

@@ -1,16 +1,16 @@
 // A transcript names neither its session nor its folder, and only a prompt may have a time, to the minute.
 import { basename, dirname, extname, join } from 'node:path'
-import type { Outcome, PartRef } from '../../core/events.ts'
-import { object, string } from '../../core/json.ts'
-import { LIMITS } from '../../core/limits.ts'
+import type { FragmentRef, Outcome } from '../../model/events.ts'
+import { object, string } from '../../model/json.ts'
+import { LIMITS } from '../../model/limits.ts'
 import { readObject } from '../../system/files.ts'
 import type { LineFormat, Say } from '../client.ts'
 import { type Calls, endCalls, readMessage } from './messages.ts'
 import { projectOf } from './sources.ts'
 import { ABSOLUTE } from './tools.ts'
 
-interface Reader extends Calls {
-  part: PartRef
+interface ParserState extends Calls {
+  part: FragmentRef
   /** The folder that was trusted for this project, until it has been told. */
   trusted: string | undefined
   /** The project's name, while its folder is not known. */
@@ -36,12 +36,12 @@ function folderNamed(project: string, path: string): string | undefined {
   return undefined
 }
 
-export const transcript: LineFormat<Reader> = {
+export const transcript: LineFormat<ParserState> = {
   kind: 'lines',
   untimed: true,
   start(path) {
     const [name, folder] = [basename(path, extname(path)), dirname(path)]
-    const part: PartRef =
+    const part: FragmentRef =
       basename(folder) === 'subagents'
         ? { session: basename(dirname(folder)), role: 'subagent', agent: name }
         : { session: name, role: 'transcript' }
@@ -51,7 +51,7 @@ export const transcript: LineFormat<Reader> = {
   },
   read(row, reader, emit) {
     const { role, message, type, status } = row
-    const catalog: PartRef = { session: reader.part.session, role: 'catalog' }
+    const catalog: FragmentRef = { session: reader.part.session, role: 'catalog' }
     const say: Say = (event) => {
       emit(reader.part, event)
       const cwd = event.type === 'toolStarted' && reader.project && folderNamed(reader.project, event.detail)

@@ -1,5 +1,5 @@
 // What stands in the user's turn: blocks of context, and then the query, which the client may have written itself.
-import { time } from '../../core/json.ts'
+import { time } from '../../model/json.ts'
 
 export interface UserText {
   /** Empty for a message of context alone. */

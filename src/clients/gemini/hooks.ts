@@ -1,12 +1,12 @@
 // Gemini CLI's hooks: the common payloads under other names. A denial and Esc fire none.
 import { dirname, join } from 'node:path'
-import { type Json, object, string } from '../../core/json.ts'
+import { type Json, object, string } from '../../model/json.ts'
 import type { Hooks } from '../client.ts'
 import { describeHookedCall } from '../shared/gemini-calls.ts'
 import { ownText } from '../shared/gemini-typed.ts'
 import { readCommonHook } from '../shared/hook-events.ts'
 import { ifTyped } from './prompt-log.ts'
-import { signalOf } from './signal.ts'
+import { statusOf } from './signal.ts'
 import { PROMPT_LOG, sessionSources } from './sources.ts'
 import { NUDGE, steeringWords } from './user-text.ts'
 
@@ -17,7 +17,7 @@ export const hooks: Hooks = {
   },
   follow: ({ id, pid, transcript }, _, machine) => ({
     sources: transcript && /\.jsonl?$/.test(transcript) ? sessionSources(id, transcript) : [],
-    ...(pid && { signal: signalOf(pid, transcript, machine) }),
+    ...(pid && { signal: statusOf(pid, transcript, machine) }),
   }),
   overrulesPresence: true,
 }

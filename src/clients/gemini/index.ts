@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { statOf } from '../../system/files.ts'
-import { type Client, EVERY_SIGN } from '../client.ts'
+import { type Client, EVERY_CAPABILITY } from '../client.ts'
 import { hooks } from './hooks.ts'
 import { promptLog } from './prompt-log.ts'
 import { allSources, isFromSandbox, survey } from './sources.ts'
@@ -23,5 +23,5 @@ export const gemini: Client = {
   wiring: () => import('./wiring.ts'),
   resume: ({ id, source }) => ['gemini', ...(isFromSandbox(source) ? ['--sandbox'] : []), '--resume', id],
   start: ['gemini'],
-  support: { withoutHooks: ['open', 'working', 'outcome'], withHooks: EVERY_SIGN, ran: ['0.20.0', '0.72.0'] },
+  support: { withoutHooks: ['open', 'working', 'outcome'], withHooks: EVERY_CAPABILITY, ran: ['0.20.0', '0.72.0'] },
 }

@@ -1,9 +1,9 @@
 // What a message means. Messages are read as they were appended: the client's later edits take back
 // prompts and the marks of an interruption, which are still what happened.
-import type { Outcome } from '../../core/events.ts'
-import { type Json, object, objects, string, time } from '../../core/json.ts'
-import { LIMITS } from '../../core/limits.ts'
-import { storable } from '../../core/storable.ts'
+import type { Outcome } from '../../model/events.ts'
+import { type Json, object, objects, string, time } from '../../model/json.ts'
+import { LIMITS } from '../../model/limits.ts'
+import { storable } from '../../model/storable.ts'
 import type { Say } from '../client.ts'
 import { callStarted, callSucceeded, targetOf, textsOf } from '../shared/gemini-calls.ts'
 import { ownText } from '../shared/gemini-typed.ts'

@@ -1,7 +1,7 @@
 // Which session each running client has open. Nothing names it, so it is worked out from when files began.
 import { join } from 'node:path'
-import { time } from '../../core/json.ts'
-import type { Evidence } from '../../core/state.ts'
+import { time } from '../../model/json.ts'
+import type { Evidence } from '../../model/state.ts'
 import type { Environment } from '../../system/environment.ts'
 import { type Listed, lister, statOf } from '../../system/files.ts'
 import type { Machine } from '../../system/machine.ts'
@@ -9,7 +9,7 @@ import type { Presence } from '../client.ts'
 import { type Running, runningClients } from './processes.ts'
 import { projectsOf } from './projects.ts'
 import { linesOfLog, MOVE } from './prompt-log.ts'
-import { signalOf } from './signal.ts'
+import { statusOf } from './signal.ts'
 import { headerOf, isSession, PROMPT_LOG, sessionSources } from './sources.ts'
 
 /** Some systems give a process's start to the second. */
@@ -61,7 +61,7 @@ function presenceOf(
   machine: Machine,
 ): Presence {
   const guess = (says: string): Evidence => ({ source: 'process', says: `pid ${pid} ${says}`, unsure: true })
-  const open = { cwd, pid, attached: true, openedAt: startedAt, signal: signalOf(pid, chat?.path, machine) }
+  const open = { cwd, pid, attached: true, openedAt: startedAt, signal: statusOf(pid, chat?.path, machine) }
   if (!chat) return { ...open, id: `pid-${pid}`, sources: [], evidence: [guess('has written to no session yet')] }
   const evidence = isOnly
     ? { source: 'process', says: `pid ${pid} runs in its folder, where no other session is in use` }

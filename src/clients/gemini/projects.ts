@@ -1,6 +1,6 @@
 // A session does not record its folder. It is filed under a short name or, in older versions, the folder's hash.
 import { basename, dirname, join } from 'node:path'
-import { object, string } from '../../core/json.ts'
+import { object, string } from '../../model/json.ts'
 import { lister, readObject, readText } from '../../system/files.ts'
 import { folderHash } from '../../system/folder-hash.ts'
 

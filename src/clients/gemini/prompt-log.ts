@@ -2,8 +2,8 @@
 // Its ids are not always the sessions' own, so a run of the client counts only if no transcript has any of it, or for
 // what comes before or after its own.
 import { basename, dirname, join } from 'node:path'
-import { NO_PART } from '../../core/events.ts'
-import { objects, parseObject, string, time } from '../../core/json.ts'
+import { NO_FRAGMENT } from '../../model/events.ts'
+import { objects, parseObject, string, time } from '../../model/json.ts'
 import { readText } from '../../system/files.ts'
 import type { Emit, SnapshotFormat } from '../client.ts'
 import { isForModel } from '../shared/records.ts'
@@ -34,7 +34,7 @@ export function promptLog(otherIds?: (root: string) => string[]): SnapshotFormat
   return {
     kind: 'snapshot',
     shared: true,
-    stampOfOthers: (_, modifiedAt) => (Date.now() - modifiedAt < SETTLED_MS ? 'fresh' : ''),
+    signatureOfOthers: (_, modifiedAt) => (Date.now() - modifiedAt < SETTLED_MS ? 'fresh' : ''),
     start: () => ({ known: [] }),
     read(path, state, emit) {
       const all = linesOfLog(path)
@@ -55,7 +55,7 @@ export function promptLog(otherIds?: (root: string) => string[]): SnapshotFormat
       }
       state.known = [...known]
       if (state.known.every(([, { recorded }]) => recorded)) {
-        emit(NO_PART, { type: 'skipped', reason: 'a log of prompts that the transcripts have' })
+        emit(NO_FRAGMENT, { type: 'skipped', reason: 'a log of prompts that the transcripts have' })
       }
     },
   }

@@ -1,6 +1,6 @@
 // Which lines of a project's logs.json its transcripts have. They are matched by time, since the words may differ.
 import { dirname, join } from 'node:path'
-import { time } from '../../core/json.ts'
+import { time } from '../../model/json.ts'
 import { type Listed, lister, readText, statOf } from '../../system/files.ts'
 import { headerOf, isSession, shortId } from './sources.ts'
 import { BUILT_IN_TASK } from './unmarked-subagent.ts'

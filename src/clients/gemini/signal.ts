@@ -1,8 +1,8 @@
-import type { Activity } from '../../core/activity.ts'
-import { type Signal, TURN_QUIET_MS } from '../../core/state.ts'
+import type { Activity } from '../../model/activity.ts'
+import { type ClientStatus, TURN_QUIET_MS } from '../../model/state.ts'
 import type { Machine } from '../../system/machine.ts'
 import type { Presence } from '../client.ts'
-import { guessFromCalls, hooksFollow, type TitleMarks, titleSignal } from '../shared/gemini-dialogs.ts'
+import { guessFromCalls, hooksFollow, type TitleMarks, titleStatus } from '../shared/gemini-dialogs.ts'
 
 const MARKS: TitleMarks = { '✋': 'waiting', '✦': 'working', '⏲': 'working', '◇': 'idle' }
 const DIALOG = /^\S? ?Waiting for user confirmation/m
@@ -12,9 +12,9 @@ const LIVE_LINES = 12
 /** After Esc, the title stays as it was until the command has been killed. */
 const STOPPING_MS = 10_000
 
-export function signalOf(pid: number, transcript: string | undefined, machine: Machine): Presence['signal'] {
+export function statusOf(pid: number, transcript: string | undefined, machine: Machine): Presence['signal'] {
   return (records, now, hooks) => {
-    const titled = titleSignal(machine.terminalTitle(pid), MARKS)
+    const titled = titleStatus(machine.terminalTitle(pid), MARKS)
     const isStopping = records.turn === 'interrupted' && now - records.since < STOPPING_MS
     if (titled && !(isStopping && titled.state === 'working')) return titled
     const isCurrent = records.turn === 'running' && records.lastEventAt >= (machine.process(pid)?.startedAt ?? 0)
@@ -25,12 +25,12 @@ export function signalOf(pid: number, transcript: string | undefined, machine: M
   }
 }
 
-function afterReply({ mayBeOver }: Activity, unsure?: true): Signal | null {
+function afterReply({ mayBeOver }: Activity, unsure?: true): ClientStatus | null {
   if (!mayBeOver) return null
   return { state: 'idle', evidence: { source: 'transcript', says: 'no call followed the last reply', unsure } }
 }
 
-function fromScreen(screen: string | null): Signal | null {
+function fromScreen(screen: string | null): ClientStatus | null {
   const foot = screen?.trimEnd().split('\n').slice(-LIVE_LINES).join('\n') ?? ''
   if (DIALOG.test(foot)) {
     return { state: 'waiting', reason: 'permission', evidence: { source: 'terminal', says: 'it shows a dialog' } }
@@ -39,7 +39,7 @@ function fromScreen(screen: string | null): Signal | null {
 }
 
 /** The versions that write one document record a call only with its result. */
-function withoutCalls(records: Activity, now: number): Signal | null {
+function withoutCalls(records: Activity, now: number): ClientStatus | null {
   if (records.mayBeOver || now - records.lastEventAt > TURN_QUIET_MS) return afterReply(records, true)
   const says = 'it works or waits for permission: this version leaves no sign of waiting'
   return { state: 'working', evidence: { source: 'transcript', says, unsure: true } }

@@ -1,9 +1,9 @@
 // The two forms of a session: a log of JSON lines and, in older versions, one document that is rewritten.
 import { basename, dirname } from 'node:path'
-import { NO_PART, type PartRef } from '../../core/events.ts'
-import { type Json, object, objects, string, time } from '../../core/json.ts'
-import { LIMITS } from '../../core/limits.ts'
-import { isAbsolutePath } from '../../core/paths.ts'
+import { type FragmentRef, NO_FRAGMENT } from '../../model/events.ts'
+import { type Json, object, objects, string, time } from '../../model/json.ts'
+import { LIMITS } from '../../model/limits.ts'
+import { isAbsolutePath } from '../../model/paths.ts'
 import { withJsonDocument } from '../../system/files.ts'
 import { documentOf, type JsonDocument } from '../../system/json-file.ts'
 import type { Emit, LineFormat, Say, SnapshotFormat } from '../client.ts'
@@ -15,16 +15,16 @@ const MESSAGES = 'messages'
 /** Any one path below a session's folder tells which it is. */
 const HINTS = 10_000
 
-interface Reader extends Conversation {
+interface ParserState extends Conversation {
   path: string
   /** Stands in for a header that is missing. */
   earlier?: string | undefined
   /** Set by the header. */
-  part?: PartRef | undefined
+  part?: FragmentRef | undefined
   isSubagent?: boolean
 }
 
-export const transcript: LineFormat<Reader> = {
+export const transcript: LineFormat<ParserState> = {
   kind: 'lines',
   start: (path, earlier) => ({ path, earlier, recent: [] }),
   read(record, reader, emit) {
@@ -44,14 +44,14 @@ export const document: SnapshotFormat<null> = {
   read(path, _, emit) {
     withJsonDocument(path, MESSAGES, (whole) => {
       if (!string(whole.fields.sessionId)) {
-        emit(NO_PART, { type: 'unknown', name: 'a document with no sessionId', record: whole.fields })
+        emit(NO_FRAGMENT, { type: 'unknown', name: 'a document with no sessionId', record: whole.fields })
       }
       readWhole(whole, { path, recent: [], isSubagent: isUnmarkedSubagent(path, whole) }, emit)
     })
   },
 }
 
-function readEdit({ $set, $patch, $rewindTo }: Json, reader: Reader, say: Say): void {
+function readEdit({ $set, $patch, $rewindTo }: Json, reader: ParserState, say: Say): void {
   const set = object($set)
   const isReordered = $patch || $rewindTo || set.messages
   // A prompt is followed at once by the time of its writing, and a summary is not.
@@ -63,14 +63,14 @@ function readEdit({ $set, $patch, $rewindTo }: Json, reader: Reader, say: Say): 
   if (isReordered || set.sessionId) reader.reopened = !isReordered
 }
 
-function readKnown(record: Json, reader: Reader, say: Say): void {
+function readKnown(record: Json, reader: ParserState, say: Say): void {
   if (readMessage(record, reader, say)) return
   const name = string(record.type) ?? Object.keys(record).find((key) => key.startsWith('$')) ?? 'no type'
   say({ type: 'unknown', name, record })
 }
 
 /** A header is a document with no messages. */
-function readWhole({ fields: whole, each }: JsonDocument, reader: Reader, emit: Emit): void {
+function readWhole({ fields: whole, each }: JsonDocument, reader: ParserState, emit: Emit): void {
   const id = string(whole.sessionId)?.slice(0, LIMITS.idChars + 1)
   const folder = dirname(reader.path)
   const isNested = basename(folder) !== 'chats'
@@ -95,7 +95,7 @@ function readTitle({ summary }: Json, say: Say): void {
   if (title) say({ type: 'renamed', title })
 }
 
-function sayer({ part }: Reader, emit: Emit): Say {
+function sayer({ part }: ParserState, emit: Emit): Say {
   return (event) => {
     if (!part) return
     if (event.type !== 'prompt' || event.inDialog || part.role !== 'subagent') return emit(part, event)

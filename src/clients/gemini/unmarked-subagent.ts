@@ -1,7 +1,7 @@
 // Older versions give a subagent a file like a session's, with its parent's id and no mark. So does a session that
 // goes on after `/compress`, but its earlier file is not written again.
 import { basename, dirname } from 'node:path'
-import { time } from '../../core/json.ts'
+import { time } from '../../model/json.ts'
 import { lister, readEnd } from '../../system/files.ts'
 import type { JsonDocument } from '../../system/json-file.ts'
 import { ownText } from '../shared/gemini-typed.ts'

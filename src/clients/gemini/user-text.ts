@@ -1,6 +1,6 @@
 // What the text of a `user` message is. The client files much of its own under that type, and no field says so.
-import type { SessionEvent } from '../../core/events.ts'
-import { type Json, object, objects, parseObject, string } from '../../core/json.ts'
+import type { SessionEvent } from '../../model/events.ts'
+import { type Json, object, objects, parseObject, string } from '../../model/json.ts'
 import { answerEvents, questionsOf } from '../shared/gemini-answers.ts'
 
 const startingWith = (...starts: RegExp[]): RegExp => new RegExp(`^(?:${starts.map(({ source }) => source).join('|')})`)

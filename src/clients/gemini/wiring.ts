@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { object } from '../../core/json.ts'
+import { object } from '../../model/json.ts'
 import { readObject } from '../../system/files.ts'
 import { contextFiles } from '../shared/context-files.ts'
 import type { Wiring } from '../wiring.ts'

@@ -1,6 +1,6 @@
 // What a tool call or a reply means, in any engine. An edit counts once its result says that it worked.
-import { type Json, number, object, string } from '../../core/json.ts'
-import { LIMITS } from '../../core/limits.ts'
+import { type Json, number, object, string } from '../../model/json.ts'
+import { LIMITS } from '../../model/limits.ts'
 import { detailOf } from '../claude/tools.ts'
 import type { Say } from '../client.ts'
 

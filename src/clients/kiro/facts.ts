@@ -1,7 +1,7 @@
 // The file beside a v2 or v3 transcript, which has the session's folder and title.
 import { basename, dirname } from 'node:path'
-import { NO_PART } from '../../core/events.ts'
-import { type Json, string } from '../../core/json.ts'
+import { NO_FRAGMENT } from '../../model/events.ts'
+import { type Json, string } from '../../model/json.ts'
 import { readObject } from '../../system/files.ts'
 import type { SnapshotFormat } from '../client.ts'
 import { V3_FACTS } from './sources.ts'
@@ -24,7 +24,7 @@ export const facts: SnapshotFormat<null> = {
   read(path, _, emit) {
     const record = readObject(path)
     if (!record) return
-    if (parentOf(record)) return emit(NO_PART, { type: 'skipped', reason: "a subagent's facts" })
+    if (parentOf(record)) return emit(NO_FRAGMENT, { type: 'skipped', reason: "a subagent's facts" })
     const session = basename(path) === V3_FACTS ? basename(dirname(path)) : basename(path, '.json')
     const [part, title] = [{ session, role: 'catalog' } as const, string(record.title)]
     emit(part, { type: 'context', cwd: folderOf(record) })

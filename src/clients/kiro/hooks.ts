@@ -1,6 +1,6 @@
 // The v3 engine's hooks. They name the session that a process has open, which nothing else of that engine does.
 
-import { string } from '../../core/json.ts'
+import { string } from '../../model/json.ts'
 import { lister } from '../../system/files.ts'
 import type { Hooks } from '../client.ts'
 import { readCommonHook } from '../shared/hook-events.ts'

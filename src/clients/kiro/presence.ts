@@ -1,11 +1,11 @@
 // A v2 session has a lock that names its process. A v3 session is inferred, and a v1 session is not seen.
 
 import { basename, join } from 'node:path'
-import type { Activity } from '../../core/activity.ts'
-import type { Outcome } from '../../core/events.ts'
-import { type Json, number, object, objects, time } from '../../core/json.ts'
-import { comparable } from '../../core/paths.ts'
-import type { Signal } from '../../core/state.ts'
+import type { Activity } from '../../model/activity.ts'
+import type { Outcome } from '../../model/events.ts'
+import { type Json, number, object, objects, time } from '../../model/json.ts'
+import { comparable } from '../../model/paths.ts'
+import type { ClientStatus } from '../../model/state.ts'
 import { lister, readObject, statOf } from '../../system/files.ts'
 import type { Machine, ProcessInfo } from '../../system/machine.ts'
 import { findProcess, isOutOfSight } from '../../system/processes/identity.ts'
@@ -53,7 +53,7 @@ function lockedSession(lock: string, machine: Machine): Presence[] {
 }
 
 /** A failure or a refusal may leave nothing in the transcript. */
-function cutShort({ session_state: state }: Json, { lastEventAt }: Activity): Signal | null {
+function cutShort({ session_state: state }: Json, { lastEventAt }: Activity): ClientStatus | null {
   const turn = objects(object(object(state).conversation_metadata).user_turn_metadatas).at(-1)
   const [outcome, since] = [OUTCOMES.get(turn?.end_reason), time(turn?.end_timestamp)]
   if (!outcome || !since || since < lastEventAt - WRITE_LAG_MS) return null

@@ -1,7 +1,7 @@
 // The v1 engine keeps each conversation as one JSON value. Its database also holds login tokens, in other tables.
 
-import { type Json, number, object, objects, parseObject, string, time } from '../../core/json.ts'
-import { LIMITS } from '../../core/limits.ts'
+import { type Json, number, object, objects, parseObject, string, time } from '../../model/json.ts'
+import { LIMITS } from '../../model/limits.ts'
 import { type ClientDatabase, readDatabase, readUpTo } from '../../system/client-database.ts'
 import { documentOf, type JsonDocument, readJsonDocument } from '../../system/json-file.ts'
 import type { Emit, Say, SnapshotFormat } from '../client.ts'

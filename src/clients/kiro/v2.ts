@@ -1,16 +1,16 @@
 // The v2 engine's transcript. Only a prompt has a time, and no record ends a turn.
 import { basename } from 'node:path'
-import type { PartRef } from '../../core/events.ts'
-import { type Json, number, object, objects, string, time } from '../../core/json.ts'
+import type { FragmentRef } from '../../model/events.ts'
+import { type Json, number, object, objects, string, time } from '../../model/json.ts'
 import { readObject } from '../../system/files.ts'
 import type { LineFormat, Say } from '../client.ts'
 import { carriedOver, endCall, type OpenCalls, readPrompt, readReply, startCall } from './calls.ts'
 import { folderOf, parentOf } from './facts.ts'
 import { isClientMessage, isSteering, readSteering, readUnprompted, unwrapped, withoutContext } from './user-text.ts'
 
-interface Reader {
+interface ParserState {
   stem: string
-  part: PartRef
+  part: FragmentRef
   cwd?: string | undefined
   open: OpenCalls
   begun?: boolean
@@ -22,7 +22,7 @@ const PASSED_OVER = new Set<unknown>(['Compaction', 'Clear', 'ResetTo'])
 const BLOCKS = new Set<unknown>(['text', 'toolUse', 'toolResult', 'thinking', 'image'])
 const DENIED = 'Tool use was denied by the user. Reason: '
 
-export const v2: LineFormat<Reader> = {
+export const v2: LineFormat<ParserState> = {
   kind: 'lines',
   untimed: true,
   start(path, _, earlier) {
@@ -59,7 +59,7 @@ function unknownIn(kind: unknown, blocks: Json[]): string | undefined {
   return odd && `${kind}/${string(odd.kind) ?? 'untyped'}`
 }
 
-function readResult({ toolUseId, status, content }: Json, reader: Reader, say: Say): void {
+function readResult({ toolUseId, status, content }: Json, reader: ParserState, say: Say): void {
   endCall(toolUseId, status !== 'success', reader.open, say)
   // Nothing tells a reason that was typed from one that an editor gave.
   const text = status === 'success' ? undefined : string(objects(content)[0]?.data)
@@ -67,7 +67,7 @@ function readResult({ toolUseId, status, content }: Json, reader: Reader, say: S
 }
 
 /** Words typed during a turn come with the next results. */
-function readUser(texts: string[], isPrompt: boolean, reader: Reader, say: Say): void {
+function readUser(texts: string[], isPrompt: boolean, reader: ParserState, say: Say): void {
   const text = isPrompt ? unwrapped(withoutContext(texts.filter((each) => !isSteering(each)))) : ''
   if (isClientMessage(text)) readUnprompted(text, !reader.begun, say)
   else readPrompt(text, reader.open, say)
@@ -76,7 +76,7 @@ function readUser(texts: string[], isPrompt: boolean, reader: Reader, say: Say):
 }
 
 /** Paths in calls may be relative to the session's folder. */
-function readFacts(reader: Reader, say: Say): void {
+function readFacts(reader: ParserState, say: Say): void {
   const facts = readObject(`${reader.stem}.json`)
   const parent = parentOf(facts)
   if (parent) reader.part = { session: parent, role: 'subagent', agent: basename(reader.stem) }

@@ -1,9 +1,9 @@
 // The transcript of the v3 engine and of the IDE. It records a turn's start, its end and each wait for the user.
 import { basename, dirname, join } from 'node:path'
-import type { Outcome, PartRef } from '../../core/events.ts'
-import { isObject, type Json, object, objects, string, time } from '../../core/json.ts'
-import { LIMITS } from '../../core/limits.ts'
-import { storable } from '../../core/storable.ts'
+import type { FragmentRef, Outcome } from '../../model/events.ts'
+import { isObject, type Json, object, objects, string, time } from '../../model/json.ts'
+import { LIMITS } from '../../model/limits.ts'
+import { storable } from '../../model/storable.ts'
 import { readObject } from '../../system/files.ts'
 import type { LineFormat, Say } from '../client.ts'
 import { textOf } from '../shared/records.ts'
@@ -12,7 +12,7 @@ import { folderOf } from './facts.ts'
 import { SUBAGENTS, V3_FACTS } from './sources.ts'
 import { isClientMessage, readUnprompted, unwrapped } from './user-text.ts'
 
-interface Reader {
+interface ParserState {
   folder: string
   cwd?: string | undefined
   open: OpenCalls
@@ -45,7 +45,7 @@ const PASSED_OVER = new Set<unknown>(
   sub_agent_complete`.split(/\s+/),
 )
 
-export const v3: LineFormat<Reader> = {
+export const v3: LineFormat<ParserState> = {
   kind: 'lines',
   start(path, _, earlier) {
     const agent = basename(dirname(path)) === SUBAGENTS ? basename(path, '.jsonl') : undefined
@@ -57,8 +57,8 @@ export const v3: LineFormat<Reader> = {
     // Early versions of the IDE write bare messages.
     const record: Json = isObject(row.payload) ? row.payload : { type: row.role, content: row.content, isBare: true }
     const [session, agent] = [basename(reader.folder), reader.agent ?? subagentOf(record)]
-    const own: PartRef = { session, role: 'transcript' }
-    const part: PartRef = agent ? { session, role: 'subagent', agent } : own
+    const own: FragmentRef = { session, role: 'transcript' }
+    const part: FragmentRef = agent ? { session, role: 'subagent', agent } : own
     const say: Say = (event) => emit(part, { ...event, at })
     if (agent ? agent !== reader.placed : !reader.cwd && record.type === 'user') {
       reader.cwd ??= folderOf(readObject(join(reader.folder, V3_FACTS)))
@@ -78,7 +78,7 @@ function subagentOf({ type, subExecutionId: id }: Json): string | undefined {
   return type === 'pending_interaction' || type === 'interaction_resolved' ? undefined : string(id)
 }
 
-function readUser({ content, images, source, _meta: meta }: Json, reader: Reader, say: Say): void {
+function readUser({ content, images, source, _meta: meta }: Json, reader: ParserState, say: Say): void {
   const marks = object(object(meta).kiro)
   // Such as the envelope that takes to the model words that have a record of their own.
   if ('syntheticUserMessageReason' in marks || marks.steeringClearedIds) return
@@ -114,7 +114,7 @@ function optionsOf({ options }: Json): string[] {
 }
 
 /** False for a record that means nothing. */
-function readRecord(record: Json, reader: Reader, say: Say): boolean {
+function readRecord(record: Json, reader: ParserState, say: Say): boolean {
   const id = string(record.toolCallId)
   const answer = (): void => {
     reader.asked = reader.asked.filter(({ tool }) => tool !== id)

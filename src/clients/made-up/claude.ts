@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import type { Json } from '../../core/json.ts'
+import type { Json } from '../../model/json.ts'
 import { projectFolder } from '../claude/sources.ts'
 import type { Call, Writer } from './writer.ts'
 

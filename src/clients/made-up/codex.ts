@@ -1,5 +1,5 @@
 import { join, relative } from 'node:path'
-import type { Json } from '../../core/json.ts'
+import type { Json } from '../../model/json.ts'
 import type { Call, Writer } from './writer.ts'
 
 const event = (type: string, fields: Json = {}): Json => ({ type: 'event_msg', payload: { type, ...fields } })

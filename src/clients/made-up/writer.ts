@@ -1,5 +1,5 @@
-import type { Todo } from '../../core/events.ts'
-import type { Json } from '../../core/json.ts'
+import type { Todo } from '../../model/events.ts'
+import type { Json } from '../../model/json.ts'
 import type { Source } from '../client.ts'
 
 export interface MadeUpSession {

@@ -1,6 +1,6 @@
 // Makes a session's events out of its messages, whichever version wrote them and wherever they are kept.
-import type { PartRef, SessionEvent } from '../../core/events.ts'
-import { objects } from '../../core/json.ts'
+import type { FragmentRef, SessionEvent } from '../../model/events.ts'
+import { objects } from '../../model/json.ts'
 import type { Emit } from '../client.ts'
 
 export interface Session {
@@ -41,7 +41,9 @@ const isCopied = ({ createdAt = 0 }: Session, at: number): boolean => at > 0 && 
 export function readConversation(session: Session, steps: Iterable<Step>, emit: Emit): void {
   const { id, top, directory, version } = session
   const isSubagent = top !== id
-  const part: PartRef = isSubagent ? { session: top, role: 'subagent', agent: id } : { session: id, role: 'transcript' }
+  const part: FragmentRef = isSubagent
+    ? { session: top, role: 'subagent', agent: id }
+    : { session: id, role: 'transcript' }
   const title = isSubagent || UNTITLED.test(session.title ?? '') ? undefined : session.title
   if (version) emit(part, { type: 'writtenBy', version })
   emit(part, { type: 'context', ...(directory && { cwd: directory }), at: session.createdAt })

@@ -1,8 +1,8 @@
 // One database holds every session, and is written at each streamed chunk. Rows change in place and no index covers
 // their times, so a change is found by what is cheap: the sessions' own times and titles, new rows, and the sessions
 // under way.
-import { NO_PART, type SessionEvent } from '../../core/events.ts'
-import { number, parseObject } from '../../core/json.ts'
+import { NO_FRAGMENT, type SessionEvent } from '../../model/events.ts'
+import { number, parseObject } from '../../model/json.ts'
 import { type ClientDatabase, readDatabase, readUpTo } from '../../system/client-database.ts'
 import type { Emit, SnapshotFormat } from '../client.ts'
 import { byTime, readConversation, type Step } from './conversation.ts'
@@ -45,7 +45,7 @@ export const database: SnapshotFormat<Seen> = {
       const tables = tablesOf(database, path)
       for (const [name, columns] of tables.unknown) {
         const record = Object.fromEntries(columns.map((column) => [column, '']))
-        emit(NO_PART, { type: 'unknown', name: `table/${name}`, record, isConversation: true })
+        emit(NO_FRAGMENT, { type: 'unknown', name: `table/${name}`, record, isConversation: true })
       }
       const sessionTables = SESSION_TABLES.filter((table) => tables.columns.has(table))
       const hashes = (): string => String(sessionTables.map((table) => seen.titles[table]?.all))

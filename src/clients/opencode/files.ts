@@ -1,7 +1,7 @@
 // Before the database: storage/session/<project>/<id>.json, message/<session>/<id>.json and part/<message>/<id>.json.
 // Before that, each project had a folder: storage/session/info/<id>.json, message/<session>/ and part/<session>/<message>/.
 import { basename, dirname, join } from 'node:path'
-import { type Json, object, objects, string, time } from '../../core/json.ts'
+import { type Json, object, objects, string, time } from '../../model/json.ts'
 import { type Listed, lister, readJsonFile, readObject, statOf } from '../../system/files.ts'
 import type { SnapshotFormat } from '../client.ts'
 import { readConversation, type Session } from './conversation.ts'
@@ -16,7 +16,7 @@ const NESTING = 16
 export const files: SnapshotFormat<null> = {
   kind: 'snapshot',
   start: () => null,
-  stampOfOthers(path, modifiedAt) {
+  signatureOfOthers(path, modifiedAt) {
     if (Date.now() - modifiedAt > UNDER_WAY_MS) return ''
     const messages = messageFiles(path)
     const changing = messages.slice(-CHANGING_MESSAGES).flatMap((message) => [message, ...partFiles(path, message)])

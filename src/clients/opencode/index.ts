@@ -1,7 +1,7 @@
 import { join } from 'node:path'
-import { string } from '../../core/json.ts'
+import { string } from '../../model/json.ts'
 import { statOf } from '../../system/files.ts'
-import { type Client, EVERY_SIGN } from '../client.ts'
+import { type Client, EVERY_CAPABILITY } from '../client.ts'
 import { followPlugin, readPluginEvent } from '../shared/plugin.ts'
 import { database } from './database.ts'
 import { files } from './files.ts'
@@ -25,7 +25,7 @@ export const opencode: Client = {
     const running = statOf(root) ? machine.processes().filter(({ name }) => PROGRAM.test(name)) : []
     return running.length > 0 ? (await import('./presence.ts')).openSessions(running, root, machine, env) : []
   },
-  signFolders: (root) => [join(root, 'storage', 'part')],
+  extraWatchDirs: (root) => [join(root, 'storage', 'part')],
   hooks: {
     read(payload, context) {
       const text = string(payload.text) ?? ''
@@ -49,5 +49,9 @@ export const opencode: Client = {
   wiring: () => import('./wiring.ts'),
   resume: ({ id }) => ['opencode', '--session', id],
   start: ['opencode'],
-  support: { withoutHooks: ['open', 'working', 'outcome'], withHooks: EVERY_SIGN, ran: ['1.1.65', '1.19.5', '2.2.5'] },
+  support: {
+    withoutHooks: ['open', 'working', 'outcome'],
+    withHooks: EVERY_CAPABILITY,
+    ran: ['1.1.65', '1.19.5', '2.2.5'],
+  },
 }

@@ -1,8 +1,8 @@
 // What the messages of version 2 mean. Each has a type, and an answer holds its own texts and calls.
 
-import type { Outcome, SessionEvent } from '../../core/events.ts'
-import { type Json, object, objects, string, time } from '../../core/json.ts'
-import { absolute } from '../../core/paths.ts'
+import type { Outcome, SessionEvent } from '../../model/events.ts'
+import { type Json, object, objects, string, time } from '../../model/json.ts'
+import { absolute } from '../../model/paths.ts'
 import { unescaped } from '../shared/records.ts'
 import type { Session, Step } from './conversation.ts'
 import { outcomeOf } from './messages.ts'

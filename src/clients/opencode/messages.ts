@@ -1,6 +1,6 @@
 // What the messages of versions 0 and 1 mean. Their database and their files hold the same objects.
-import type { Outcome, SessionEvent } from '../../core/events.ts'
-import { type Json, object, string, time } from '../../core/json.ts'
+import type { Outcome, SessionEvent } from '../../model/events.ts'
+import { type Json, object, string, time } from '../../model/json.ts'
 import { isHeadless, type Session, type Step } from './conversation.ts'
 import { commandOf } from './templates.ts'
 import { endsTurn, stateWithoutBulk, toolEvents } from './tools.ts'

@@ -1,8 +1,8 @@
 // OpenCode keeps no lock or pid file, and its terminal listens on no port. Its folder and its arguments remain.
 // Version 2 runs its turns in a background service, which goes on with them when no terminal shows them.
-import type { Activity } from '../../core/activity.ts'
-import { type Json, number, object, string } from '../../core/json.ts'
-import type { Signal } from '../../core/state.ts'
+import type { Activity } from '../../model/activity.ts'
+import { type Json, number, object, string } from '../../model/json.ts'
+import type { ClientStatus } from '../../model/state.ts'
 import { quoted, readDatabase } from '../../system/client-database.ts'
 import type { Environment } from '../../system/environment.ts'
 import { lister, readObject, statOf } from '../../system/files.ts'
@@ -101,7 +101,7 @@ function inFiles(sources: Source[], since: number, named: string[]): Candidate[]
   })
 }
 
-function signal({ openTools, since }: Activity, now: number): Signal | null {
+function signal({ openTools, since }: Activity, now: number): ClientStatus | null {
   if (openTools.length === 0) return null
   const asking = openTools.find(({ asks, at }) => asks && (asks !== 'permission' || now - at > APPROVAL_AFTER_MS))
   if (!asking?.asks) {

@@ -1,7 +1,7 @@
 // The rows of one session. Version 2 has tables of its own, into which it copies the sessions of version 1, and it leaves
 // the old tables as they are. Only the tables named here are ever read. Others hold credentials.
 import { dirname } from 'node:path'
-import { type Json, object, objects, parseObject, string, time } from '../../core/json.ts'
+import { type Json, object, objects, parseObject, string, time } from '../../model/json.ts'
 import { type ClientDatabase, quoted } from '../../system/client-database.ts'
 import { type Cell, objectsIn } from '../shared/json-rows.ts'
 import { byTime, type Session, type Step } from './conversation.ts'

@@ -1,6 +1,6 @@
 // OpenCode stores only what a command expands to. The line that was typed is found by fitting the templates to that.
 import { dirname, isAbsolute, join, relative, sep } from 'node:path'
-import { lastName } from '../../core/paths.ts'
+import { lastName } from '../../model/paths.ts'
 import { filesBelow, isFolder, lister, readText } from '../../system/files.ts'
 
 export interface Place {

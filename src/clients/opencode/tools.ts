@@ -1,6 +1,6 @@
 // What a call means. Version 2 renamed some tools and their arguments, and its copies of older sessions have the old names.
-import { type SessionEvent, todoStatus, type WaitReason } from '../../core/events.ts'
-import { type Json, object, objects, string, time } from '../../core/json.ts'
+import { type SessionEvent, todoStatus, type WaitReason } from '../../model/events.ts'
+import { type Json, object, objects, string, time } from '../../model/json.ts'
 
 const SHELLS = ['bash', 'shell']
 const EDITORS = ['edit', 'multiedit', 'write']

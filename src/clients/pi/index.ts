@@ -1,6 +1,6 @@
-import { string } from '../../core/json.ts'
+import { string } from '../../model/json.ts'
 import { statOf } from '../../system/files.ts'
-import { type Client, EVERY_SIGN } from '../client.ts'
+import { type Client, EVERY_CAPABILITY } from '../client.ts'
 import { followPlugin, readPluginEvent } from '../shared/plugin.ts'
 import { allSources, defaultRoot, ROOT_VARIABLE, survey } from './sources.ts'
 import { outcomeOf, transcript } from './transcript.ts'
@@ -35,5 +35,5 @@ export const pi: Client = {
   // By its id, pi would offer to fork a session of another folder.
   resume: ({ source }) => ['pi', '--session', source],
   start: ['pi'],
-  support: { withoutHooks: ['open', 'working', 'outcome'], withHooks: EVERY_SIGN, ran: ['1.10.0'] },
+  support: { withoutHooks: ['open', 'working', 'outcome'], withHooks: EVERY_CAPABILITY, ran: ['1.10.0'] },
 }

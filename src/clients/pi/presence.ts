@@ -1,9 +1,9 @@
 // pi keeps no lock, holds no file open and overwrites its command line. Only its folder and its start remain.
 import { join } from 'node:path'
-import type { Activity } from '../../core/activity.ts'
-import { parseObject, string, time } from '../../core/json.ts'
-import { LIMITS } from '../../core/limits.ts'
-import type { Signal } from '../../core/state.ts'
+import type { Activity } from '../../model/activity.ts'
+import { parseObject, string, time } from '../../model/json.ts'
+import { LIMITS } from '../../model/limits.ts'
+import type { ClientStatus } from '../../model/state.ts'
 import { type Environment, folderFrom } from '../../system/environment.ts'
 import { lister, readEnd, statOf } from '../../system/files.ts'
 import type { Machine, ProcessInfo } from '../../system/machine.ts'
@@ -39,7 +39,7 @@ function writtenSince(source: Source, since: number): Candidate | undefined {
   return { id, cwd, createdAt: time(header?.timestamp) ?? 0, updatedAt: stats.mtimeMs, sources: [source] }
 }
 
-function signal({ openTools, since }: Activity): Signal | null {
+function signal({ openTools, since }: Activity): ClientStatus | null {
   if (openTools.length === 0) return null
   const says = 'pi leaves no sign of waiting: an extension may be asking something'
   return { state: 'working', since, evidence: { source: 'transcript', says, unsure: true } }

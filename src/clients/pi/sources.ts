@@ -1,6 +1,6 @@
 import { join } from 'node:path'
-import { string } from '../../core/json.ts'
-import { isWithin } from '../../core/paths.ts'
+import { string } from '../../model/json.ts'
+import { isWithin } from '../../model/paths.ts'
 import { type Environment, expandPath, folderFrom } from '../../system/environment.ts'
 import { filesBelow, type Lister, readObject } from '../../system/files.ts'
 import type { Source, Survey } from '../client.ts'

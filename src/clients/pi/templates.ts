@@ -1,6 +1,6 @@
 // pi stores a prompt template's expansion, and no sign of the command. Only the template's own file can tell.
 import { join } from 'node:path'
-import { object, string } from '../../core/json.ts'
+import { object, string } from '../../model/json.ts'
 import { lister, readObject, readText } from '../../system/files.ts'
 
 interface Template {

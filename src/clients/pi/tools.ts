@@ -1,6 +1,6 @@
 // What calls of tools mean. pi's own never ask: questions come from extensions, which put the answer in `details`.
-import type { SessionEvent } from '../../core/events.ts'
-import { type Json, object, objects, string } from '../../core/json.ts'
+import type { SessionEvent } from '../../model/events.ts'
+import { type Json, object, objects, string } from '../../model/json.ts'
 
 const ASKING_TOOL = /(?:^|_)ask(?:_|$)|question/i
 

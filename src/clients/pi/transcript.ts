@@ -1,10 +1,10 @@
 // A session's file: a header, then one entry a line. Messages are written whole, when they end.
 
 import { join } from 'node:path'
-import { NO_PART, type Outcome, type PartRef, type SessionEvent } from '../../core/events.ts'
-import { type Json, object, objects, string, time } from '../../core/json.ts'
-import { LIMITS } from '../../core/limits.ts'
-import { storable } from '../../core/storable.ts'
+import { type FragmentRef, NO_FRAGMENT, type Outcome, type SessionEvent } from '../../model/events.ts'
+import { type Json, object, objects, string, time } from '../../model/json.ts'
+import { LIMITS } from '../../model/limits.ts'
+import { storable } from '../../model/storable.ts'
 import type { LineFormat } from '../client.ts'
 import { textOf, unpromptedStart } from '../shared/records.ts'
 import { parentOf, rootOf } from './sources.ts'
@@ -59,8 +59,8 @@ export const transcript: LineFormat<State> = {
     const at = time(record.timestamp)
     if (record.type === 'session' && !state.session) readHeader(record, state)
     const { session = state.named, parent, forkedAt } = state
-    if (!session) return emit(NO_PART, { type: 'unknown', name: 'an entry with no header before it', record })
-    const part: PartRef = parent
+    if (!session) return emit(NO_FRAGMENT, { type: 'unknown', name: 'an entry with no header before it', record })
+    const part: FragmentRef = parent
       ? { session: parent, role: 'subagent', agent: session }
       : { session, role: 'transcript' }
     if (!(at && forkedAt && at < forkedAt)) for (const event of eventsOf(record, state)) emit(part, { ...event, at })

@@ -1,6 +1,6 @@
 // The IDE's text-only history, whose lines are those of a Cursor transcript, with no calls and no times.
 import { basename, dirname } from 'node:path'
-import { object } from '../../core/json.ts'
+import { object } from '../../model/json.ts'
 import type { LineFormat } from '../client.ts'
 import { type Calls, readMessage } from '../cursor/messages.ts'
 

@@ -1,5 +1,5 @@
 // The payloads are Claude Code's. Only the transcript's place tells Qoder's from QoderWork's.
-import { string } from '../../core/json.ts'
+import { string } from '../../model/json.ts'
 import { describeCall } from '../claude/hooks.ts'
 import { sessionSources, transcriptPath } from '../claude/sources.ts'
 import type { Hooks } from '../client.ts'

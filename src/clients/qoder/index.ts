@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { statOf } from '../../system/files.ts'
-import { type Client, EVERY_SIGN } from '../client.ts'
+import { type Client, EVERY_CAPABILITY } from '../client.ts'
 import { history } from './history.ts'
 import { hooks } from './hooks.ts'
 import { sidecar, transcript } from './records.ts'
@@ -19,11 +19,11 @@ export const qoder: Client = {
   readerVersion: 1,
   survey,
   presence: async (root, machine) => (statOf(root) ? (await import('./presence.ts')).openSessions(root, machine) : []),
-  signFolders: (root) => [join(root, 'sessions')],
+  extraWatchDirs: (root) => [join(root, 'sessions')],
   hooks,
   wiring: () => import('./wiring.ts'),
   // Not `qoder`, which hands some arguments to the IDE.
   resume: ({ id, source }) => (NOT_RESUMABLE.test(source) ? null : ['qodercli', '--resume', id]),
   start: ['qodercli'],
-  support: { withoutHooks: ['open', 'working', 'outcome'], withHooks: EVERY_SIGN, ran: [] },
+  support: { withoutHooks: ['open', 'working', 'outcome'], withHooks: EVERY_CAPABILITY, ran: [] },
 }

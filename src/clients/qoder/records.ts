@@ -1,10 +1,10 @@
 // Qoder writes Claude Code's transcript. Its IDE has other names for the tools, and another mark for a turn's end.
 import { basename } from 'node:path'
-import { NO_PART, type SessionEvent } from '../../core/events.ts'
-import { type Json, object, objects, string, time } from '../../core/json.ts'
-import { LIMITS } from '../../core/limits.ts'
+import { NO_FRAGMENT, type SessionEvent } from '../../model/events.ts'
+import { type Json, object, objects, string, time } from '../../model/json.ts'
+import { LIMITS } from '../../model/limits.ts'
 import { readJsonFile } from '../../system/files.ts'
-import type { Reader } from '../claude/reader.ts'
+import type { ParserState } from '../claude/reader.ts'
 import { transcript as claudeTranscript } from '../claude/transcript.ts'
 import type { LineFormat, SnapshotFormat } from '../client.ts'
 import { SIDECAR } from './sources.ts'
@@ -37,11 +37,11 @@ const OWN_NOTICES = new Set<unknown>(
 const OWN_BLOCKS = new Set<unknown>(['responses_output_item', 'responses_reasoning_item'])
 const QUEST = '.session.execution'
 
-interface QoderReader extends Reader {
+interface QoderParserState extends ParserState {
   writtenBy?: string
 }
 
-export const transcript: LineFormat<QoderReader> = {
+export const transcript: LineFormat<QoderParserState> = {
   kind: 'lines',
   // Not Claude Code's `skim`, which passes over `progress` rows and relies on its order of keys.
   start(path, session, earlier) {
@@ -54,7 +54,7 @@ export const transcript: LineFormat<QoderReader> = {
     const version = string(row.version)?.slice(0, LIMITS.idChars)
     if (version && version !== 'unknown' && version !== reader.writtenBy) {
       reader.writtenBy = version
-      emit(NO_PART, { type: 'writtenBy', version })
+      emit(NO_FRAGMENT, { type: 'writtenBy', version })
     }
     const event = ownEvent(row, reader)
     if (event && reader.part) emit(reader.part, { ...event, at: time(row.timestamp) })
@@ -63,7 +63,7 @@ export const transcript: LineFormat<QoderReader> = {
   },
 }
 
-function ownEvent(row: Json, reader: Reader): SessionEvent | undefined {
+function ownEvent(row: Json, reader: ParserState): SessionEvent | undefined {
   if (row.type === 'progress' && object(row.data).hookEvent === 'Stop')
     return { type: 'turnEnded', outcome: 'completed' }
   // Unlike Claude Code's, a summary is in its own session's file.

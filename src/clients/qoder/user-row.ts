@@ -1,5 +1,5 @@
 // Where Qoder's `user` rows differ from Claude Code's.
-import { type Json, object, objects, string } from '../../core/json.ts'
+import { type Json, object, objects, string } from '../../model/json.ts'
 import { userText } from '../cursor/user-text.ts'
 
 const CONTEXT = /^\s*<(system[-_]reminder|hook_context|loaded_context|local-command-caveat)(?: [^>\n]{0,400})?>/

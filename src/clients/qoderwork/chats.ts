@@ -1,5 +1,5 @@
 // agents.db: the names of the chats, which their transcripts lack.
-import { string } from '../../core/json.ts'
+import { string } from '../../model/json.ts'
 import { readDatabase, readUpTo } from '../../system/client-database.ts'
 import type { SnapshotFormat } from '../client.ts'
 

@@ -1,7 +1,7 @@
 // The answers to `ask_user_question`, which come in a later row than the questions.
-import type { SessionEvent } from '../../core/events.ts'
-import { type Json, object, string } from '../../core/json.ts'
-import { storable } from '../../core/storable.ts'
+import type { SessionEvent } from '../../model/events.ts'
+import { type Json, object, string } from '../../model/json.ts'
+import { storable } from '../../model/storable.ts'
 import { answerEvents, type Question, questionsOf } from '../shared/gemini-answers.ts'
 
 const ANSWERED = 'User has provided the following answers:'

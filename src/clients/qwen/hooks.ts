@@ -1,8 +1,8 @@
 // Qwen Code's hooks have the common names, but `PreToolUse` comes after the user's approval, not before.
 import { join } from 'node:path'
-import type { Activity } from '../../core/activity.ts'
-import type { SessionEvent } from '../../core/events.ts'
-import { type Json, string } from '../../core/json.ts'
+import type { Activity } from '../../model/activity.ts'
+import type { SessionEvent } from '../../model/events.ts'
+import { type Json, string } from '../../model/json.ts'
 import { statOf } from '../../system/files.ts'
 import { folderHash } from '../../system/folder-hash.ts'
 import type { Hooks } from '../client.ts'

@@ -1,6 +1,6 @@
 import { basename, dirname, join } from 'node:path'
 import { lister } from '../../system/files.ts'
-import { type Client, EVERY_SIGN } from '../client.ts'
+import { type Client, EVERY_CAPABILITY } from '../client.ts'
 import { promptLog } from '../gemini/prompt-log.ts'
 import { document } from '../gemini/transcript.ts'
 import { hooks } from './hooks.ts'
@@ -20,11 +20,11 @@ export const qwen: Client = {
     const files = lister()(join(root, 'sessions'))
     return files.length > 0 ? (await import('./presence.ts')).openSessions(root, files, machine) : []
   },
-  signFolders: (root) => [join(root, 'sessions')],
+  extraWatchDirs: (root) => [join(root, 'sessions')],
   hooks,
   wiring: () => import('./wiring.ts'),
   resume: ({ id, source }) =>
     basename(dirname(source)) === 'archive' || source.endsWith('.json') ? null : ['qwen', '--resume', id],
   start: ['qwen'],
-  support: { withoutHooks: ['open', 'working', 'outcome'], withHooks: EVERY_SIGN, ran: ['0.24.4'] },
+  support: { withoutHooks: ['open', 'working', 'outcome'], withHooks: EVERY_CAPABILITY, ran: ['0.24.4'] },
 }

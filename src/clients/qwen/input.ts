@@ -1,9 +1,9 @@
 // Who a `user` row is from, and what was typed. A command is in a row of its own, before the text that it stands for.
 
-import type { SessionEvent } from '../../core/events.ts'
-import { type Json, object, string, time } from '../../core/json.ts'
-import { LIMITS } from '../../core/limits.ts'
-import { storable } from '../../core/storable.ts'
+import type { SessionEvent } from '../../model/events.ts'
+import { type Json, object, string, time } from '../../model/json.ts'
+import { LIMITS } from '../../model/limits.ts'
+import { storable } from '../../model/storable.ts'
 import type { Say } from '../client.ts'
 import { isOwnCommand } from '../gemini/commands.ts'
 import { ownText } from '../shared/gemini-typed.ts'

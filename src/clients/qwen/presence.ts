@@ -1,14 +1,14 @@
 // sessions/<pid>.json names each running client's session, but not its state. Its `ipcToken` is never looked at.
 
 import { join, resolve } from 'node:path'
-import { type Json, number, object, string, time } from '../../core/json.ts'
-import { type Signal, TURN_QUIET_MS } from '../../core/state.ts'
+import { type Json, number, object, string, time } from '../../model/json.ts'
+import { type ClientStatus, TURN_QUIET_MS } from '../../model/state.ts'
 import { type Listed, readObject, statOf } from '../../system/files.ts'
 import type { Machine } from '../../system/machine.ts'
 import { findProcess, isOutOfSight, type Trace } from '../../system/processes/identity.ts'
 import type { Presence } from '../client.ts'
 import { outOfSight } from '../out-of-sight.ts'
-import { guessFromCalls, hooksFollow, type TitleMarks, titleSignal } from '../shared/gemini-dialogs.ts'
+import { guessFromCalls, hooksFollow, type TitleMarks, titleStatus } from '../shared/gemini-dialogs.ts'
 import { RUNTIME_VARIABLE, sessionSources, transcriptPath } from './sources.ts'
 
 const NAME = /^(\d+)(?:-\w+)?\.json$/
@@ -36,7 +36,7 @@ export function openSessions(root: string, files: Listed[], machine: Machine): P
       evidence: [{ source: 'process', says: `pid ${pid} is alive and names this session` }],
       signal(records, now, hooks) {
         const title = machine.terminalTitle(pid)
-        const titled = titleSignal(title, MARKS)
+        const titled = titleStatus(title, MARKS)
         // The first prompt makes the file, a moment before it is written there.
         const begun = !records.turn && !hooks && transcript ? statOf(transcript) : undefined
         if (!titled && begun?.size === 0) return awaitedReply(begun.mtimeMs, now)
@@ -56,7 +56,7 @@ function traceOf({ startedAt, procStart, pidNs }: Json): Trace {
   return { aliveAt: time(startedAt), startTicks, space: namespace ? { boot, namespace } : undefined }
 }
 
-const UNMARKED: Signal = {
+const UNMARKED: ClientStatus = {
   state: 'idle',
   evidence: { source: 'terminal', says: 'its title has no sign of a running turn', unsure: true },
 }
@@ -65,7 +65,7 @@ function marksTitle(root: string): boolean {
   return object(readObject(join(root, 'settings.json'))?.ui).showStatusInTitle !== false
 }
 
-function awaitedReply(askedAt: number, now: number): Signal | null {
+function awaitedReply(askedAt: number, now: number): ClientStatus | null {
   const evidence = { source: 'transcript', says: 'a reply is due, unless Esc came before any of it', unsure: true }
   return now - askedAt > TURN_QUIET_MS ? null : { state: 'working', evidence }
 }

@@ -1,16 +1,16 @@
 // No row ends a turn. Its end shows in the last reply, a cancelled call or the telemetry of a request.
 import { basename, dirname } from 'node:path'
-import type { Outcome, PartRef, SessionEvent } from '../../core/events.ts'
-import { type Json, object, objects, string, time } from '../../core/json.ts'
-import { LIMITS } from '../../core/limits.ts'
+import type { FragmentRef, Outcome, SessionEvent } from '../../model/events.ts'
+import { type Json, object, objects, string, time } from '../../model/json.ts'
+import { LIMITS } from '../../model/limits.ts'
 import type { LineFormat, Say } from '../client.ts'
 import type { Question } from '../shared/gemini-answers.ts'
 import { callStarted, callSucceeded, targetOf, textsOf } from '../shared/gemini-calls.ts'
 import { answersIn, keptQuestions } from './answers.ts'
 import { type Input, readInput, readUserRow } from './input.ts'
 
-interface Reader extends Input {
-  part: PartRef
+interface ParserState extends Input {
+  part: FragmentRef
   version?: string
   running?: boolean
   /** The last request to the model came to its end. */
@@ -31,12 +31,12 @@ const PASSED_OVER = new Set<unknown>(
 /** The client's side requests, for titles and the like, have other ids. */
 const TURN_REQUEST = /^[\w-]+#{8}\d+$/
 
-export const transcript: LineFormat<Reader> = {
+export const transcript: LineFormat<ParserState> = {
   kind: 'lines',
   start(path, _, earlier) {
     const [name, folder] = [basename(path, '.jsonl'), dirname(path)]
     const isSubagent = basename(dirname(folder)) === 'subagents'
-    const part: PartRef = isSubagent
+    const part: FragmentRef = isSubagent
       ? { session: basename(folder), role: 'subagent', agent: name }
       : { session: name, role: 'transcript' }
     return { part, calls: earlier?.calls.map((call) => ({ ...call, isFromEarlier: true })) ?? [] }
@@ -67,7 +67,7 @@ function unknown(row: Json): SessionEvent {
   return { type: 'unknown', name, record: row }
 }
 
-function readUser(row: Json, reader: Reader, say: Say): void {
+function readUser(row: Json, reader: ParserState, say: Say): void {
   const { turn, events } = readUserRow(row, reader, reader.part.role === 'subagent')
   if (turn === 'begins') {
     // Esc before any output, or a crash, left the last turn with no end.
@@ -81,7 +81,7 @@ function readUser(row: Json, reader: Reader, say: Say): void {
   for (const event of events ?? [unknown(row)]) say(event)
 }
 
-function readReply({ usageMetadata }: Json, parts: unknown, reader: Reader, say: Say): void {
+function readReply({ usageMetadata }: Json, parts: unknown, reader: ParserState, say: Say): void {
   reader.typed = undefined
   // A failed request may be tried again, and a hook may send the model on.
   if (!reader.running) say({ type: 'turnStarted' })
@@ -105,7 +105,7 @@ function readReply({ usageMetadata }: Json, parts: unknown, reader: Reader, say:
   reader.answered = reader.anyRan = false
 }
 
-function readResults(result: Json, parts: unknown, reader: Reader, say: Say): void {
+function readResults(result: Json, parts: unknown, reader: ParserState, say: Say): void {
   for (const { functionResponse } of objects(parts)) {
     const id = callId(object(functionResponse))
     const call = reader.calls.find((each) => each.id === id)
@@ -124,7 +124,7 @@ function readResults(result: Json, parts: unknown, reader: Reader, say: Say): vo
 }
 
 /** False for a kind of row that is not known. */
-function readSystem(row: Json, reader: Reader, say: Say): boolean {
+function readSystem(row: Json, reader: ParserState, say: Say): boolean {
   const payload = object(row.systemPayload)
   if (row.subtype === 'ui_telemetry') readTelemetry(object(payload.uiEvent), reader, say)
   else if (row.subtype === 'custom_title') {
@@ -133,7 +133,7 @@ function readSystem(row: Json, reader: Reader, say: Say): boolean {
   return true
 }
 
-function readTelemetry(event: Json, reader: Reader, say: Say): void {
+function readTelemetry(event: Json, reader: ParserState, say: Say): void {
   if (event.subagent_name || !TURN_REQUEST.test(string(event.prompt_id) ?? '')) return
   if (event['event.name'] === 'qwen-code.api_response') reader.answered = true
   if (event['event.name'] === 'qwen-code.api_error' && reader.calls.length === 0) end('failed', reader, say)
@@ -143,7 +143,7 @@ function callId({ id, name }: Json): string | undefined {
   return (string(id) ?? string(name))?.slice(0, LIMITS.idChars)
 }
 
-function end(outcome: Outcome, reader: Reader, say: Say): void {
+function end(outcome: Outcome, reader: ParserState, say: Say): void {
   if (reader.running) say({ type: 'turnEnded', outcome })
   reader.running = false
   reader.calls = []

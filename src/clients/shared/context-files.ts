@@ -1,8 +1,8 @@
 // Gemini CLI, and the clients made from it, let a setting name their instruction files.
 import { join } from 'node:path'
 import { parse } from 'jsonc-parser/lib/esm/main.js'
-import { object, string } from '../../core/json.ts'
-import type { Instructions } from '../../core/plan/instructions.ts'
+import type { Instructions } from '../../features/board/plan/instructions.ts'
+import { object, string } from '../../model/json.ts'
 import { readText } from '../../system/files.ts'
 
 /** `folders` hold the settings, the project's before the user's. All the files that are named are read. */

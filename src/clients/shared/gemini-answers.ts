@@ -1,6 +1,6 @@
 // Gemini CLI and Qwen Code record an answer in the same way whether it was picked or typed. Only the options tell.
-import type { SessionEvent } from '../../core/events.ts'
-import { type Json, objects, string } from '../../core/json.ts'
+import type { SessionEvent } from '../../model/events.ts'
+import { type Json, objects, string } from '../../model/json.ts'
 
 export interface Question {
   header: string

@@ -1,7 +1,7 @@
 // The tools of Gemini CLI, and of Qwen Code, which began as its fork.
-import { type SessionEvent, type Todo, todoStatus, type WaitReason } from '../../core/events.ts'
-import { type Json, object, objects, string } from '../../core/json.ts'
-import { LIMITS } from '../../core/limits.ts'
+import { type SessionEvent, type Todo, todoStatus, type WaitReason } from '../../model/events.ts'
+import { type Json, object, objects, string } from '../../model/json.ts'
+import { LIMITS } from '../../model/limits.ts'
 import type { DescribeCall } from './hook-events.ts'
 import { tellingLine } from './records.ts'
 

@@ -1,7 +1,8 @@
 // Gemini CLI and Qwen Code record a call before they ask about it, so a dialog and a running tool look the same.
-import type { Activity, ToolCall } from '../../core/activity.ts'
-import { CLOCK_SLACK_MS } from '../../core/fusion.ts'
-import type { Evidence, Signal } from '../../core/state.ts'
+
+import { CLOCK_SLACK_MS } from '../../engine/live/hook-activity.ts'
+import type { Activity, ToolCall } from '../../model/activity.ts'
+import type { ClientStatus, Evidence } from '../../model/state.ts'
 import type { Machine } from '../../system/machine.ts'
 import { commandStartedSince } from '../../system/processes/children.ts'
 import { SHELL_TOOL, WRITING_TOOLS } from './gemini-calls.ts'
@@ -12,9 +13,9 @@ const DIALOG_AFTER_MS = 1500
 const START_SLACK_MS = 1300
 
 /** The signs that a client puts at the start of its terminal's title. */
-export type TitleMarks = Record<string, Signal['state']>
+export type TitleMarks = Record<string, ClientStatus['state']>
 
-export function titleSignal(title: string | null, marks: TitleMarks): Signal | null {
+export function titleStatus(title: string | null, marks: TitleMarks): ClientStatus | null {
   const mark = title?.charAt(0) ?? ''
   const state = marks[mark]
   if (!state) return null
@@ -28,7 +29,7 @@ export function hooksFollow(records: Activity, hooks: Activity | undefined): boo
 }
 
 /** A guess at what the open calls are doing. Null when there are none, or one plainly asks the user. */
-export function guessFromCalls(tools: ToolCall[], pid: number, machine: Machine, now: number): Signal | null {
+export function guessFromCalls(tools: ToolCall[], pid: number, machine: Machine, now: number): ClientStatus | null {
   const [first] = tools
   if (!first || first.asks) return null
   const guess = (says: string): Evidence => ({ source: 'process', says, unsure: true })

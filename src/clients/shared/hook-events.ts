@@ -1,9 +1,9 @@
 // The hook payloads that Claude Code began and other clients took over. A client adds what its tools mean.
-import type { Activity } from '../../core/activity.ts'
-import type { SessionEvent, WaitReason } from '../../core/events.ts'
-import type { HookReading } from '../../core/hooks.ts'
-import { type Json, object, string } from '../../core/json.ts'
-import { LIMITS } from '../../core/limits.ts'
+import type { Activity } from '../../model/activity.ts'
+import type { SessionEvent, WaitReason } from '../../model/events.ts'
+import type { ParsedHook } from '../../model/hooks.ts'
+import { type Json, object, string } from '../../model/json.ts'
+import { LIMITS } from '../../model/limits.ts'
 import type { HookContext } from '../client.ts'
 
 export interface HookedCall {
@@ -15,7 +15,7 @@ export interface HookedCall {
 
 export type DescribeCall = (name: string, input: Json, payload: Json) => HookedCall
 
-export function readCommonHook(payload: Json, context: HookContext, describe: DescribeCall): HookReading {
+export function readCommonHook(payload: Json, context: HookContext, describe: DescribeCall): ParsedHook {
   const session = string(payload.session_id)
   if (!session) throw new Error('its payload names no session')
   const agent = string(payload.agent_id)
@@ -29,7 +29,7 @@ export function readCommonHook(payload: Json, context: HookContext, describe: De
   }
 }
 
-function phaseOf(name: string | undefined, { source }: Json): HookReading['phase'] {
+function phaseOf(name: string | undefined, { source }: Json): ParsedHook['phase'] {
   if (name === 'SessionStart' && source !== 'compact') return 'opened'
   if (name === 'SessionEnd') return 'closed'
   return name === 'PreCompact' ? 'compacting' : undefined

@@ -1,7 +1,7 @@
 // For clients that leave no mark of what is open: a process is matched with a session by its folder and its start.
-import type { Activity } from '../../core/activity.ts'
-import { comparable } from '../../core/paths.ts'
-import type { Evidence } from '../../core/state.ts'
+import type { Activity } from '../../model/activity.ts'
+import { comparable } from '../../model/paths.ts'
+import type { Evidence } from '../../model/state.ts'
 import type { Environment } from '../../system/environment.ts'
 import type { Machine, ProcessInfo } from '../../system/machine.ts'
 import type { Presence, Source } from '../client.ts'

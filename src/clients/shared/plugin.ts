@@ -1,15 +1,15 @@
 // What perch's plugins report. They run inside the client and know its state, so they speak one small vocabulary.
-import type { Outcome, SessionEvent } from '../../core/events.ts'
-import type { HookReading } from '../../core/hooks.ts'
-import { type Json, string } from '../../core/json.ts'
+import type { Outcome, SessionEvent } from '../../model/events.ts'
+import type { ParsedHook } from '../../model/hooks.ts'
+import { type Json, string } from '../../model/json.ts'
 import type { Machine } from '../../system/machine.ts'
 import type { HookContext, HookedSession, Presence } from '../client.ts'
 
 /** `outcome` is how the turn ended, for a payload that tells of an end. */
-export function readPluginEvent(payload: Json, context: HookContext, outcome: Outcome): HookReading | null {
+export function readPluginEvent(payload: Json, context: HookContext, outcome: Outcome): ParsedHook | null {
   const session = string(payload.session)
   if (!session) return null
-  const told = (...events: SessionEvent[]): HookReading => ({
+  const told = (...events: SessionEvent[]): ParsedHook => ({
     session,
     cwd: string(payload.cwd),
     transcript: string(payload.transcript),

@@ -1,6 +1,6 @@
 // Shapes that recur in the records of many clients.
-import type { SessionEvent } from '../../core/events.ts'
-import { type Json, objects, string } from '../../core/json.ts'
+import type { SessionEvent } from '../../model/events.ts'
+import { type Json, objects, string } from '../../model/json.ts'
 
 /** Safe as the name of a file: an id from a payload must not lead out of the client's folder. */
 export function isPlainId(id: string): boolean {

@@ -1,7 +1,7 @@
 // Keeps this process off a mount that has stopped answering, where any call would block for good.
 import { lstatSync, readlinkSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join, parse, resolve, sep } from 'node:path'
-import { Failure } from '../../core/errors.ts'
+import { Failure } from '../../model/errors.ts'
 import { probe } from './probe.ts'
 import { allMounts, type Mount, remoteMounts } from './table.ts'
 

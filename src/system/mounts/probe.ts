@@ -5,7 +5,7 @@
 import { closeSync, mkdirSync, openSync, rmSync, statSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { dirname, parse } from 'node:path'
-import { codeOf } from '../../core/errors.ts'
+import { codeOf } from '../../model/errors.ts'
 
 const ANSWER_MS = 2000
 const HEARTBEAT_MS = 1000

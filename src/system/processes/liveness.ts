@@ -1,5 +1,5 @@
 // Windows: whether a pid lives. Anything more means starting PowerShell, which takes longer than a whole command.
-import { codeOf } from '../../core/errors.ts'
+import { codeOf } from '../../model/errors.ts'
 import type { ProcessTable } from '../machine.ts'
 
 export function livenessTable(): ProcessTable {

@@ -1,7 +1,7 @@
 // Who holds a file lock. Taking the lock to find out could make its owner fail, so nothing here does.
 import { type BigIntStats, closeSync, openSync, readSync, statSync } from 'node:fs'
 import { basename } from 'node:path'
-import { codeOf } from '../../core/errors.ts'
+import { codeOf } from '../../model/errors.ts'
 import { readText } from '../files.ts'
 import { lsof, openFiles } from './open-files.ts'
 

@@ -2,7 +2,7 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { delimiter, dirname, isAbsolute, join } from 'node:path'
-import { Failure } from '../../core/errors.ts'
+import { Failure } from '../../model/errors.ts'
 import type { Environment } from '../environment.ts'
 import { readEnd, readText, statOf } from '../files.ts'
 import { programOutput } from './output.ts'

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process'
 import { constants } from 'node:os'
-import { codeOf, Failure, messageOf } from '../../core/errors.ts'
-import type { Launch } from '../../core/shell.ts'
+import { codeOf, Failure, messageOf } from '../../model/errors.ts'
+import type { Launch } from '../../model/shell.ts'
 import type { Environment } from '../environment.ts'
 import { startOf } from './installed.ts'
 

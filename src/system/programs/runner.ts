@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process'
-import { codeOf, Failure } from '../../core/errors.ts'
+import { codeOf, Failure } from '../../model/errors.ts'
 import type { Environment } from '../environment.ts'
 import { startOf } from './installed.ts'
 

@@ -1,7 +1,7 @@
 // perch's entries in a settings file of the form {"hooks": {"<event>": [entry, ...]}}.
 // An entry is a handler, or a group with handlers under its own "hooks".
 import { getNodeValue } from 'jsonc-parser/lib/esm/main.js'
-import type { Json } from '../../core/json.ts'
+import type { Json } from '../../model/json.ts'
 import { isPerchHook } from '../spool/command.ts'
 import { itemsOf, keyOf, type Node, nodeAt, type Path, parseSettings } from './document.ts'
 import { appended, insideOf, withInside, without } from './splice.ts'

@@ -1,5 +1,5 @@
 // The programs that put an event in the spool without perch. Each stays beside the spool, and outlives an upgrade.
-import { LIMITS } from '../../core/limits.ts'
+import { LIMITS } from '../../model/limits.ts'
 import { OVERFLOW_MARK, ROWS, SLOTS } from './layout.ts'
 
 /** Arguments: client, event, the pid that started the hook. It starts only `head` and `mv`. */

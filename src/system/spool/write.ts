@@ -1,7 +1,7 @@
 // Puts an event in the spool from perch itself, as the scripts do.
 import { existsSync, mkdirSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { codeOf, Failure } from '../../core/errors.ts'
+import { codeOf, Failure } from '../../model/errors.ts'
 import type { Environment } from '../environment.ts'
 import { type Header, overflowMark, ROWS, SLOTS, spoolFolder } from './layout.ts'
 

@@ -1,13 +1,13 @@
 // Which session an older client has open. 2.0 names none, and 2.1.100 goes on naming its first after `/clear`,
 // so a process is matched to the transcripts that changed in its folder since it started.
 import { join } from 'node:path'
-import type { Evidence } from '../../../core/state.ts'
+import type { Evidence } from '../../../model/state.ts'
 import { statOf } from '../../../system/files.ts'
 import type { Machine } from '../../../system/machine.ts'
 import type { Presence } from '../../client.ts'
 import { projectFolder, sessionSources, transcriptPath } from '../sources.ts'
 import { filesChangedSince, lastTyped, type RecentFile } from './recent.ts'
-import { inferSignal } from './signal.ts'
+import { inferStatus } from './signal.ts'
 
 /** `ps` gives a process's start only to the second. */
 const START_SLACK_MS = 1000
@@ -69,7 +69,7 @@ export function olderPresence(
         ],
         evidence: [whyOpen(process, id)],
         signal: (activity, now) =>
-          inferSignal(
+          inferStatus(
             { pid, startedAt, typed: typed.get(id), changedAt: (next ?? own)?.changedAt ?? 0 },
             activity,
             machine,

@@ -1,6 +1,6 @@
 // What the files of one project folder show from their two ends, without being read through.
 import { join } from 'node:path'
-import { parseObject, string, time } from '../../../core/json.ts'
+import { parseObject, string, time } from '../../../model/json.ts'
 import { lister, readEnd, statOf } from '../../../system/files.ts'
 
 const END_BYTES = 16 * 1024

@@ -1,6 +1,6 @@
 // The state of a client that does not write it down. Its records look the same at a dialog as during a tool.
-import type { Activity, ToolCall } from '../../../core/activity.ts'
-import { type Evidence, type Signal, TURN_QUIET_MS } from '../../../core/state.ts'
+import type { Activity, ToolCall } from '../../../model/activity.ts'
+import { type ClientStatus, type Evidence, TURN_QUIET_MS } from '../../../model/state.ts'
 import type { Machine } from '../../../system/machine.ts'
 import { SHELL_TOOLS, WRITING_TOOLS } from '../tools.ts'
 import type { Typed } from './recent.ts'
@@ -29,7 +29,7 @@ interface Watched {
   changedAt: number
 }
 
-export function inferSignal(watched: Watched, activity: Activity, machine: Machine, now: number): Signal | null {
+export function inferStatus(watched: Watched, activity: Activity, machine: Machine, now: number): ClientStatus | null {
   const tools = activity.openTools.filter(({ at }) => at >= watched.startedAt)
   return (
     fromScreen(machine.terminalScreen(watched.pid), tools) ??
@@ -38,7 +38,7 @@ export function inferSignal(watched: Watched, activity: Activity, machine: Machi
   )
 }
 
-function fromScreen(screen: string | null, tools: ToolCall[]): Signal | null {
+function fromScreen(screen: string | null, tools: ToolCall[]): ClientStatus | null {
   const bottom = screen?.trimEnd().split('\n').slice(-LIVE_LINES).join('\n') ?? ''
   const seen = (says: string): Evidence => ({ source: 'terminal', says })
   if (SPINNER.test(bottom)) return { state: 'working', evidence: seen('it offers Esc to interrupt') }
@@ -52,14 +52,14 @@ function fromScreen(screen: string | null, tools: ToolCall[]): Signal | null {
   return null
 }
 
-function fromCompaction({ typed, startedAt, changedAt }: Watched, now: number): Signal | null {
+function fromCompaction({ typed, startedAt, changedAt }: Watched, now: number): ClientStatus | null {
   if (!typed || !/^\/compact\b/.test(typed.text) || typed.at < startedAt) return null
   if (changedAt > typed.at + START_SLACK_MS || now - typed.at > LONGEST_COMPACTION_MS) return null
   const evidence = { source: 'history', says: '/compact was typed and has left no record yet', unsure: true }
   return { state: 'working', since: typed.at, evidence }
 }
 
-function fromTools(pid: number, tools: ToolCall[], machine: Machine, now: number): Signal | null {
+function fromTools(pid: number, tools: ToolCall[], machine: Machine, now: number): ClientStatus | null {
   const guess = (says: string): Evidence => ({ source: 'process', says, unsure: true })
   // A call that starts a subagent stays open while the subagent's own calls come and go.
   const tool = tools.find(({ name }) => name !== 'Task' && name !== 'Agent')
@@ -94,7 +94,7 @@ function runsCommand(pid: number, { at, detail }: ToolCall, machine: Machine): b
     )
 }
 
-function fromSilence({ startedAt }: Watched, activity: Activity, now: number): Signal | null {
+function fromSilence({ startedAt }: Watched, activity: Activity, now: number): ClientStatus | null {
   const { turn, mayBeOver, lastEventAt } = activity
   if (turn !== 'running' || mayBeOver || lastEventAt < startedAt || now - lastEventAt > TURN_QUIET_MS) return null
   const says = 'a reply is due, unless Esc came before any of it'

@@ -1,6 +1,6 @@
 // A thread that some process has loaded, and the little that presence needs from its rollout.
 import { basename, join } from 'node:path'
-import { object, parseObject, string } from '../../../core/json.ts'
+import { object, parseObject, string } from '../../../model/json.ts'
 import { lister, readEnd, statOf } from '../../../system/files.ts'
 import { createdAt } from '../ids.ts'
 import { isHelper, parentOf } from '../records/header.ts'

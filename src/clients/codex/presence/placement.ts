@@ -1,5 +1,5 @@
 // Where each loaded thread is on show. One runs either in the shared daemon or in a process of its own.
-import type { Evidence } from '../../../core/state.ts'
+import type { Evidence } from '../../../model/state.ts'
 import type { Machine } from '../../../system/machine.ts'
 import type { Thread } from './open-thread.ts'
 import { type CodexProcess, describeProcess } from './processes.ts'

@@ -1,6 +1,6 @@
 // A session's state by Codex's own signs: the daemon's word where there is one, else the terminal's.
-import type { Activity, ToolCall } from '../../../core/activity.ts'
-import type { Evidence, Signal } from '../../../core/state.ts'
+import type { Activity, ToolCall } from '../../../model/activity.ts'
+import type { ClientStatus, Evidence } from '../../../model/state.ts'
 import type { Machine } from '../../../system/machine.ts'
 import { START_SLACK_MS } from './loaded.ts'
 import { endsMidTurn, type Thread } from './open-thread.ts'
@@ -17,14 +17,14 @@ export interface OpenSession {
 const PROMPT_TOOLS = /^(exec_command|shell|shell_command|local_shell|apply_patch)$/
 const TOOL_START_MS = 1000
 
-export function signalOf(session: OpenSession, machine: Machine, activity: Activity, now: number): Signal | null {
+export function statusOf(session: OpenSession, machine: Machine, activity: Activity, now: number): ClientStatus | null {
   const signal = session.thread.status ? fromDaemon(session) : fromTerminal(session, machine, activity, now)
   if (signal && signal.state !== 'idle') return signal
   const hasPlan = activity.waiting?.reason === 'plan' && activity.turn !== 'running'
-  return hasPlan ? planSignal(session, machine, activity.waiting?.at ?? now) : signal
+  return hasPlan ? planStatus(session, machine, activity.waiting?.at ?? now) : signal
 }
 
-function fromDaemon({ thread, subagents }: OpenSession): Signal {
+function fromDaemon({ thread, subagents }: OpenSession): ClientStatus {
   const says = (who: Thread, what: string): Evidence => ({
     source: 'daemon',
     says: `${who === thread ? 'the thread' : 'a subagent'} ${what}`,
@@ -42,7 +42,7 @@ function fromDaemon({ thread, subagents }: OpenSession): Signal {
   return { state: 'idle', evidence: says(thread, 'is idle') }
 }
 
-function fromTerminal(session: OpenSession, machine: Machine, activity: Activity, now: number): Signal | null {
+function fromTerminal(session: OpenSession, machine: Machine, activity: Activity, now: number): ClientStatus | null {
   const { thread, subagents, viewer } = session
   const title = viewer?.title ?? ''
   if (ASKING_TITLE.test(title)) return asks({ source: 'terminal', says: 'its title asks for action' })
@@ -60,7 +60,7 @@ function fromTerminal(session: OpenSession, machine: Machine, activity: Activity
   return spins ? { state: 'working', evidence: { source: 'terminal', says: 'its title has a spinner' } } : null
 }
 
-function asks(evidence: Evidence): Signal {
+function asks(evidence: Evidence): ClientStatus {
   return { state: 'waiting', reason: 'permission', evidence }
 }
 
@@ -83,10 +83,15 @@ function approvalRequest(
 }
 
 /** "Implement this plan?" exists only in the terminal: neither asking nor dismissing it is recorded. */
-function planSignal({ thread, attached, viewer }: OpenSession, machine: Machine, proposedAt: number): Signal {
+function planStatus({ thread, attached, viewer }: OpenSession, machine: Machine, proposedAt: number): ClientStatus {
   const source = 'terminal'
-  const waiting = (evidence: Evidence): Signal => ({ state: 'waiting', reason: 'plan', since: proposedAt, evidence })
-  const idle = (says: string): Signal => ({ state: 'idle', evidence: { source, says } })
+  const waiting = (evidence: Evidence): ClientStatus => ({
+    state: 'waiting',
+    reason: 'plan',
+    since: proposedAt,
+    evidence,
+  })
+  const idle = (says: string): ClientStatus => ({ state: 'idle', evidence: { source, says } })
   const screen = viewer ? machine.terminalScreen(viewer.pid) : null
   if (screen !== null) {
     if (!showsDialog(screen, /^\s*Implement this plan\?/m)) return idle('it no longer asks about the plan')

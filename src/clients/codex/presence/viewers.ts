@@ -1,6 +1,6 @@
 // Which terminal shows which thread. Codex records this nowhere, and keeps a thread loaded for a minute after
 // its terminal has left, so it is worked out from titles, arguments, folders and times.
-import type { Evidence } from '../../../core/state.ts'
+import type { Evidence } from '../../../model/state.ts'
 import { START_SLACK_MS } from './loaded.ts'
 import type { Thread } from './open-thread.ts'
 import { type CodexProcess, canonical } from './processes.ts'

@@ -1,12 +1,12 @@
 // Tool calls, and the commands and edits that come of them.
 
-import { string } from '../../../core/json.ts'
-import { LIMITS } from '../../../core/limits.ts'
-import { absolute } from '../../../core/paths.ts'
-import { storable } from '../../../core/storable.ts'
+import { string } from '../../../model/json.ts'
+import { LIMITS } from '../../../model/limits.ts'
+import { absolute } from '../../../model/paths.ts'
+import { storable } from '../../../model/storable.ts'
 import { patchedFiles } from '../../shared/patch.ts'
 import { questionsAnswered, questionsAsked } from './questions.ts'
-import type { Handler, Reading } from './reading.ts'
+import type { Handler, ParserState } from './reading.ts'
 import {
   type Call,
   changedFiles,
@@ -32,7 +32,7 @@ export const callStarted: Handler = (payload, reading, say) => {
   if (reading.records !== 'all') noteIntent(id, call, reading)
 }
 
-function noteIntent(id: string, { command, patch = command, script, workdir }: Call, reading: Reading): void {
+function noteIntent(id: string, { command, patch = command, script, workdir }: Call, reading: ParserState): void {
   const patched = patchedFiles(patch ?? '')
   const folder = [workdir, command && folderEntered(command)].reduce(
     (from, to) => (to ? absolute(from, to) : from),
@@ -84,7 +84,7 @@ export const patchEnded: Handler = ({ changes, status, success }, reading, say) 
   if (isApplied) for (const path of changedFiles(changes)) say({ type: 'fileWritten', path })
 }
 
-export const needsFolder = ({ records, isPaginated }: Reading): boolean => !records && !isPaginated
+export const needsFolder = ({ records, isPaginated }: ParserState): boolean => !records && !isPaginated
 
 /** A session can be resumed in another folder than its first. */
 export const folderNamed: Handler = ({ cwd }, reading) => {

@@ -1,7 +1,7 @@
 // The files that speak of every thread: the database, the index of names and the prompt history.
 
-import type { PartRef } from '../../../core/events.ts'
-import { type Json, number, parseObject, string, time } from '../../../core/json.ts'
+import type { FragmentRef } from '../../../model/events.ts'
+import { type Json, number, parseObject, string, time } from '../../../model/json.ts'
 import { readDatabase, readUpTo } from '../../../system/client-database.ts'
 import type { Emit, LineFormat, SnapshotFormat } from '../../client.ts'
 import { isForModel, unpromptedStart } from '../../shared/records.ts'
@@ -38,7 +38,7 @@ export const threads: SnapshotFormat<Seen> = {
 function readThread(row: Json, emit: Emit): void {
   const session = string(row.id)
   if (!session || isHelper(parseObject(string(row.source)), row.thread_source)) return
-  const part: PartRef = { session, role: 'catalog' }
+  const part: FragmentRef = { session, role: 'catalog' }
   const cwd = string(row.cwd)
   const branch = string(row.git_branch)
   const text = string(row.first_user_message ?? row.title)

@@ -1,6 +1,6 @@
 // Until September 2025 a rollout had no envelopes, events or times: only a header, and what went to and from the model.
 // The TypeScript CLI before it kept the same as one JSON document.
-import { type Json, objects, string } from '../../../core/json.ts'
+import { type Json, objects, string } from '../../../model/json.ts'
 import { userMessage } from './prompts.ts'
 import type { Handler } from './reading.ts'
 import { reply, textOf } from './turns.ts'

@@ -1,5 +1,5 @@
 // An older fork begins with a copy of its parent's records under fresh timestamps. They belong to the parent.
-import type { Json } from '../../../core/json.ts'
+import type { Json } from '../../../model/json.ts'
 import { createdAt } from '../ids.ts'
 
 export interface Replay {

@@ -1,4 +1,4 @@
-import { type Json, object, string } from '../../../core/json.ts'
+import { type Json, object, string } from '../../../model/json.ts'
 
 /** The thread that spawned this one, from a `session_meta` payload. */
 export function parentOf(header: Json): string | undefined {

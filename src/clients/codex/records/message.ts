@@ -1,6 +1,6 @@
 // Whose words a user's message holds. Rollouts, the prompt history, the database and hooks all spell it the same.
 
-import { objects, parseObject, string } from '../../../core/json.ts'
+import { objects, parseObject, string } from '../../../model/json.ts'
 import { unescaped } from '../../shared/records.ts'
 import { tagged, unwrapped } from './wrappers.ts'
 

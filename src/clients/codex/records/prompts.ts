@@ -1,11 +1,11 @@
 // The user's side of a turn: messages, the commands that leave records of their own, and speech.
 
-import { type Json, number, object, objects, string } from '../../../core/json.ts'
+import { type Json, number, object, objects, string } from '../../../model/json.ts'
 import type { Say } from '../../client.ts'
 import { unpromptedStart } from '../../shared/records.ts'
 import { PLAN_APPROVED, readMessage, type Sent } from './message.ts'
 import { sayAnswer } from './questions.ts'
-import { type Handler, markOf, type Reading } from './reading.ts'
+import { type Handler, markOf, type ParserState } from './reading.ts'
 import { outputText } from './tools.ts'
 import { textOf } from './turns.ts'
 
@@ -23,7 +23,7 @@ export const userMessage: Handler = (payload, reading, say, turn) => {
 }
 
 /** Whether it gave a prompt. */
-function readUserText(text: string, payload: Json, reading: Reading, say: Say): boolean {
+function readUserText(text: string, payload: Json, reading: ParserState, say: Say): boolean {
   const { sender, goalIsNew, review } = reading
   reading.sender = reading.goalIsNew = reading.gaveFindings = undefined
   // A review's message is the expansion of its command, and some versions record it twice.
@@ -60,13 +60,13 @@ function standIn(text: string, { content, images, local_images }: Json): string 
   return text ? '[Attachment]' : ''
 }
 
-function sayPrompt(text: string, reading: Reading, say: Say, inDialog?: true): void {
+function sayPrompt(text: string, reading: ParserState, say: Say, inDialog?: true): void {
   if (reading.part?.role !== 'transcript') return
   reading.hasBegun = true
   say(inDialog ? { type: 'prompt', text, inDialog } : { type: 'prompt', text })
 }
 
-function saySent(message: Sent, reading: Reading, say: Say): void {
+function saySent(message: Sent, reading: ParserState, say: Say): void {
   if (!reading.hasBegun && reading.part?.role === 'transcript') unpromptedStart(message.title).forEach(say)
   reading.hasBegun = true
   if (message.sent) say({ type: 'note', text: message.sent })

@@ -1,14 +1,14 @@
 // The model's questions. An option that was picked and words that were typed come back in the same list.
-import { type Json, object, objects, parseObject, string } from '../../../core/json.ts'
-import { LIMITS } from '../../../core/limits.ts'
+import { type Json, object, objects, parseObject, string } from '../../../model/json.ts'
+import { LIMITS } from '../../../model/limits.ts'
 import type { Say } from '../../client.ts'
-import { markOf, type Reading } from './reading.ts'
+import { markOf, type ParserState } from './reading.ts'
 import { outputText } from './tools.ts'
 
 const NOTE = 'user_note: '
 const OWN_OPTION = 'None of the above'
 
-export function questionsAsked(id: string, call: Json, reading: Reading): void {
+export function questionsAsked(id: string, call: Json, reading: ParserState): void {
   const questions = objects(parseObject(string(call.arguments))?.questions)
   const labels = questions
     .flatMap(({ options }) => (Array.isArray(options) ? options : []))
@@ -19,7 +19,7 @@ export function questionsAsked(id: string, call: Json, reading: Reading): void {
   reading.asked = [...(reading.asked ?? []), { id, secret }].slice(-LIMITS.openTools)
 }
 
-export function questionsAnswered(id: string, output: unknown, reading: Reading, say: Say): void {
+export function questionsAnswered(id: string, output: unknown, reading: ParserState, say: Say): void {
   const asked = reading.asked?.find((each) => each.id === id)
   if (!asked) return
   reading.asked = reading.asked?.filter((each) => each !== asked)

@@ -1,17 +1,17 @@
-import type { Outcome, PartRef } from '../../../core/events.ts'
-import type { Json } from '../../../core/json.ts'
-import { LIMITS } from '../../../core/limits.ts'
-import { storable } from '../../../core/storable.ts'
+import type { FragmentRef, Outcome } from '../../../model/events.ts'
+import type { Json } from '../../../model/json.ts'
+import { LIMITS } from '../../../model/limits.ts'
+import { storable } from '../../../model/storable.ts'
 import type { Say } from '../../client.ts'
 import type { Replay } from './fork.ts'
 import type { Sender } from './message.ts'
 
 /** What is remembered of a rollout between one record and the next. */
-export interface Reading {
+export interface ParserState {
   /** The file's own thread. */
   thread: string
   /** Null for a thread that belongs to no session. */
-  part: PartRef | null
+  part: FragmentRef | null
   hasHeader?: boolean
   isPaginated?: boolean
   replay?: Replay | undefined
@@ -49,7 +49,7 @@ export interface Reading {
   options?: string[] | undefined
 }
 
-export type Handler = (payload: Json, reading: Reading, say: Say, turn: string | undefined) => void
+export type Handler = (payload: Json, reading: ParserState, say: Say, turn: string | undefined) => void
 
 /** Enough of a text to know it again. */
 export function markOf(text: string): string {

@@ -1,7 +1,7 @@
 // A rollout is one thread's transcript: lines of `{timestamp, type, payload}`, the first of them its header.
 import { basename } from 'node:path'
-import { NO_PART, type SessionEvent } from '../../../core/events.ts'
-import { type Json, object, string, time } from '../../../core/json.ts'
+import { NO_FRAGMENT, type SessionEvent } from '../../../model/events.ts'
+import { type Json, object, string, time } from '../../../model/json.ts'
 import { readJsonFile } from '../../../system/files.ts'
 import type { Emit, LineFormat, SnapshotFormat } from '../../client.ts'
 import { createdAt, THREAD_ID } from '../ids.ts'
@@ -9,10 +9,10 @@ import { earlyMessage, linesOf } from './early.ts'
 import { isReplayed } from './fork.ts'
 import { handlerFor } from './handlers.ts'
 import { isGuardian, isHelper, isUnprompted, parentOf } from './header.ts'
-import type { Reading } from './reading.ts'
+import type { ParserState } from './reading.ts'
 import { skim } from './skim.ts'
 
-export const rollout: LineFormat<Reading> = { kind: 'lines', start, read, skim }
+export const rollout: LineFormat<ParserState> = { kind: 'lines', start, read, skim }
 
 /** The TypeScript CLI's, which it wrote anew at each message. */
 export const document: SnapshotFormat<null> = {
@@ -20,19 +20,20 @@ export const document: SnapshotFormat<null> = {
   start: () => null,
   read(path, _, emit) {
     const [content, reading] = [readJsonFile(path), start(path)]
-    if (content && !Array.isArray(content.items)) emit(NO_PART, { type: 'unknown', name: 'document', record: content })
+    if (content && !Array.isArray(content.items))
+      emit(NO_FRAGMENT, { type: 'unknown', name: 'document', record: content })
     else if (content) for (const record of linesOf(content)) read(record, reading, emit)
   },
 }
 
 /** The file's name stands in for a header that is damaged. */
-function start(path: string, _?: string, earlier?: Reading): Reading {
+function start(path: string, _?: string, earlier?: ParserState): ParserState {
   const thread = THREAD_ID.exec(basename(path))?.[0] ?? ''
   const { intents, records, asked, options } = earlier ?? {}
   return { thread, part: thread ? { session: thread, role: 'transcript' } : null, intents, records, asked, options }
 }
 
-function read(record: Json, reading: Reading, emit: Emit): void {
+function read(record: Json, reading: ParserState, emit: Emit): void {
   const isEarly = record.payload === undefined
   const outer = isEarly ? record : object(record.payload)
   if (record.type === 'session_meta' || (isEarly && record.type === undefined && record.id)) {
@@ -62,7 +63,7 @@ function read(record: Json, reading: Reading, emit: Emit): void {
   handler(payload, reading, say, string(outer.turn_id))
 }
 
-function readHeader(header: Json, reading: Reading, at: number | undefined, emit: Emit): void {
+function readHeader(header: Json, reading: ParserState, at: number | undefined, emit: Emit): void {
   const id = string(header.id)
   if (!id) return
   const isFirst = !reading.hasHeader
@@ -78,7 +79,7 @@ function readHeader(header: Json, reading: Reading, at: number | undefined, emit
   emit(reading.part, { type: 'context', ...(cwd && { cwd }), ...(branch && { branch }), headless, at })
 }
 
-function begin(header: Json, id: string, reading: Reading, emit: Emit): void {
+function begin(header: Json, id: string, reading: ParserState, emit: Emit): void {
   // The file is whole, so nothing of an earlier reading is needed.
   reading.intents = reading.records = reading.asked = reading.options = undefined
   reading.hasHeader = true
@@ -91,11 +92,11 @@ function begin(header: Json, id: string, reading: Reading, emit: Emit): void {
   else if (isUnprompted(header.thread_source) && !header.forked_from_id) reading.sender = 'other'
 
   const version = string(header.cli_version)
-  if (version) emit(reading.part ?? NO_PART, { type: 'writtenBy', version })
-  if (!reading.part) emit(NO_PART, { type: 'skipped', reason: 'a thread that Codex runs for itself' })
+  if (version) emit(reading.part ?? NO_FRAGMENT, { type: 'writtenBy', version })
+  if (!reading.part) emit(NO_FRAGMENT, { type: 'skipped', reason: 'a thread that Codex runs for itself' })
 }
 
-function partOf(header: Json, id: string): Reading['part'] {
+function partOf(header: Json, id: string): ParserState['part'] {
   const parent = parentOf(header)
   if (!parent && !isHelper(header.source, header.thread_source)) return { session: id, role: 'transcript' }
   const root = header.session_id === id ? undefined : string(header.session_id)

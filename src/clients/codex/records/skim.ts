@@ -1,9 +1,9 @@
 // Reads long rollout lines from their two ends. A quote inside a JSON string is always escaped, so no text in a
 // message or an output can pass for the markers here, which all have bare quotes.
-import { type Json, parseObject } from '../../../core/json.ts'
+import { type Json, parseObject } from '../../../model/json.ts'
 import { needsFolder } from './calls.ts'
 import { handlerFor } from './handlers.ts'
-import type { Reading } from './reading.ts'
+import type { ParserState } from './reading.ts'
 
 const HEAD_BYTES = 480
 const TAIL_BYTES = 96
@@ -18,7 +18,7 @@ const RECORD_START = Buffer.from('{"timestamp":"')
 const COMMAND_OUTPUT = /,"(?:stdout|aggregated_output)":"/
 const FILE_CONTENT = Buffer.from(',"content":"')
 
-export function skim(line: Buffer, reading: Reading): Json | null | undefined {
+export function skim(line: Buffer, reading: ParserState): Json | null | undefined {
   // A line that is cut short, or has another record glued on, is for the driver to deal with.
   if (line.at(-1) !== CLOSE || line.includes(RECORD_START, 1)) return undefined
   const head = line.toString('utf8', 0, HEAD_BYTES)

@@ -1,6 +1,6 @@
 // What a tool call is about, in the shapes that Codex has had: a function, a patch, or JavaScript ("code mode").
-import { type Todo, todoStatus, type WaitReason } from '../../../core/events.ts'
-import { type Json, object, objects, parseObject, string } from '../../../core/json.ts'
+import { type Todo, todoStatus, type WaitReason } from '../../../model/events.ts'
+import { type Json, object, objects, parseObject, string } from '../../../model/json.ts'
 
 export interface Call {
   name: string

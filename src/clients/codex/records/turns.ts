@@ -1,8 +1,8 @@
 // The conversation: turns, replies and plans.
-import type { Outcome } from '../../../core/events.ts'
-import { type Json, object, objects, string } from '../../../core/json.ts'
-import { LIMITS } from '../../../core/limits.ts'
-import { storable } from '../../../core/storable.ts'
+import type { Outcome } from '../../../model/events.ts'
+import { type Json, object, objects, string } from '../../../model/json.ts'
+import { LIMITS } from '../../../model/limits.ts'
+import { storable } from '../../../model/storable.ts'
 import { headingOf, type Sender } from './message.ts'
 import type { Handler } from './reading.ts'
 

@@ -1,5 +1,5 @@
 // The editor, the desktop app and `/ide` send one text: sections of context, a heading, and then what was typed.
-import { objects, parseObject, string } from '../../../core/json.ts'
+import { objects, parseObject, string } from '../../../model/json.ts'
 
 const REQUEST = /^## My request(?: for Codex)?:/gm
 /** Any other first section is known by the empty line before it, which a typed text never has, or by "for Codex". */

@@ -1,0 +1,90 @@
+// Stops the daemon: by asking, and then by force, if the system confirms which process it is.
+import { connect } from 'node:net'
+import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { tryLock } from '../engine/store/lock.ts'
+import { codeOf, Failure } from '../model/errors.ts'
+import { dataFolder, type Environment } from '../system/environment.ts'
+import { readText, statOf } from '../system/files.ts'
+import { lockHolders } from '../system/processes/lock-holders.ts'
+import { processTable } from '../system/processes/table.ts'
+import { askAt, type DaemonRecord, daemonRecord } from './ask.ts'
+
+const STOP_MS = 5000
+const POLL_MS = 40
+const CONNECT_MS = 1000
+
+/** False when none was running. */
+export async function stopDaemon(env: Environment): Promise<boolean> {
+  const folder = dataFolder(env)
+  let record = daemonRecord(env)
+  if (!statOf(folder)) return false
+  // One whose lock was deleted under it can still be asked.
+  if (!isLocked(folder)) return record !== undefined && (await askAt(record, env, 'stop', {})) !== undefined
+  const pid = await daemonProcess(env, record)
+  if (record) await askAt(record, env, 'stop', {})
+  for (const deadline = Date.now() + STOP_MS; Date.now() < deadline; await sleep(POLL_MS)) {
+    if (!isLocked(folder)) return true
+    // One that was starting, or handing over, listens only now.
+    const latest = daemonRecord(env)
+    if (!latest || latest.pid === record?.pid) continue
+    record = latest
+    await askAt(record, env, 'stop', {})
+  }
+  // Asked again, since its pid may have been reused during the wait.
+  if (pid === undefined || pid !== (await daemonProcess(env, record))) {
+    if (!isLocked(folder)) return true
+    throw new Failure(
+      `the daemon does not answer, and perch cannot tell which process it is, so it signalled none. It may run in a container, or on another machine, that shares ${folder}. Run \`perch stop\` there, or end the process that has daemon.lock open.`,
+    )
+  }
+  try {
+    process.kill(pid, 'SIGKILL')
+  } catch (error) {
+    if (codeOf(error) !== 'ESRCH') throw new Failure(`the daemon does not answer, and process ${pid} is another user's`)
+  }
+  if (await isUnlockedSoon(folder)) return true
+  throw new Failure(`the daemon, process ${pid}, does not stop`)
+}
+
+export async function isUnlockedSoon(folder: string): Promise<boolean> {
+  for (const deadline = Date.now() + STOP_MS; Date.now() < deadline; await sleep(POLL_MS)) {
+    if (!isLocked(folder)) return true
+  }
+  return false
+}
+
+/** The daemon's pid as this process would signal it, or undefined without proof. The recorded pid alone is none. */
+export async function daemonProcess(env: Environment, record: DaemonRecord | undefined): Promise<number | undefined> {
+  const { platform } = env
+  // A pipe's name is random, and it ends with the process that made it and recorded it.
+  if (platform === 'win32') return record && (await isListening(record.socket)) ? record.pid : undefined
+  if (platform === 'linux' && !isOwnProc()) return undefined
+  const lock = join(dataFolder(env), 'daemon.lock')
+  const holder = lockHolders([lock], platform).get(lock)
+  // Only Linux names the lock's holder. Elsewhere this is a process that has the file open, so the record must agree.
+  if (!holder || (platform !== 'linux' && holder !== record?.pid)) return undefined
+  const words = (await processTable(platform)).commandLine(holder)
+  return words.includes('start') || words.includes('board') ? holder : undefined
+}
+
+/** /proc numbers processes as the pid namespace that mounted it does, which may not be this one. */
+function isOwnProc(): boolean {
+  return /^NSpid:\s+\d+$/m.test(readText('/proc/self/status') ?? '')
+}
+
+function isListening(path: string): Promise<boolean> {
+  const socket = connect(path)
+  return new Promise<boolean>((resolve) => {
+    socket
+      .setTimeout(CONNECT_MS, () => resolve(false))
+      .on('connect', () => resolve(true))
+      .on('error', () => resolve(false))
+  }).finally(() => socket.destroy())
+}
+
+function isLocked(folder: string): boolean {
+  const release = tryLock(folder, 'daemon')
+  release?.()
+  return !release
+}

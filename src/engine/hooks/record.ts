@@ -1,0 +1,34 @@
+// Puts an event in the spool, for a hook that runs perch itself.
+import { basename } from 'node:path'
+import { CLIENTS } from '../../clients/index.ts'
+import { parseObject } from '../../model/json.ts'
+import { LIMITS } from '../../model/limits.ts'
+import type { Environment } from '../../system/environment.ts'
+import { processTable } from '../../system/processes/table.ts'
+import { writeSpoolFile } from '../../system/spool/write.ts'
+
+const LONG_TEXT_CHARS = LIMITS.hookBytes / 16
+const SHELL = /^-?(\w?|ba|da|fi)sh$/
+
+/** With no name, it is the first client's. An unknown one is for `doctor`. */
+export async function recordOwnHook(env: Environment, name: string | undefined, payload: Buffer): Promise<void> {
+  const client = name ?? CLIENTS[0]?.name ?? ''
+  const table = await processTable(env.platform)
+  let caller = table.process(process.ppid)
+  while (caller && SHELL.test(caller.name)) caller = table.process(caller.parent)
+  // A script that pipes in a payload says nothing of the session by living or ending.
+  const words = caller ? [caller.name, ...table.commandLine(caller.pid).slice(0, 3)] : []
+  const own = words.some((word) => basename(word) === client) ? caller : undefined
+  writeSpoolFile(env, { client, pid: own?.pid, startTicks: own?.startTicks ?? undefined }, bounded(payload))
+}
+
+/** Shortens the long texts of a payload past the limit, which loses less than cutting off its end. */
+function bounded(payload: Buffer): Buffer {
+  const parsed = payload.length > LIMITS.hookBytes && parseObject(payload.toString())
+  const shorten = (_: string, value: unknown) => (typeof value === 'string' ? value.slice(0, LONG_TEXT_CHARS) : value)
+  try {
+    return (parsed ? Buffer.from(JSON.stringify(parsed, shorten)) : payload).subarray(0, LIMITS.hookBytes)
+  } catch {
+    return payload.subarray(0, LIMITS.hookBytes) // It nests too deeply to be written again.
+  }
+}

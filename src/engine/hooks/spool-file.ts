@@ -1,0 +1,59 @@
+// One file of the spool: a line of ours, and a client's payload.
+
+import { createHash } from 'node:crypto'
+import { readFileSync, statSync } from 'node:fs'
+import type { Hooks } from '../../clients/client.ts'
+import type { Delivery } from '../../model/hooks.ts'
+import { isObject, type Json, number, parseObject, string } from '../../model/json.ts'
+import { LIMITS } from '../../model/limits.ts'
+import { clip } from '../../model/text.ts'
+import { clientNamed } from '../ingest/roots.ts'
+
+export interface Spooled extends Delivery {
+  client: string
+  hooks: Hooks
+  event: string | undefined
+  order: number
+  payload: Json
+}
+
+/** Reads JSON that ends in the middle, as far as it goes. */
+export type Salvage = (text: string) => unknown
+
+/** Throws an error that says what is wrong with the file. */
+export function readSpoolFile(path: string, salvage: Salvage | undefined): Spooled {
+  const stats = statSync(path)
+  if (!stats.isFile()) throw new Error('it is not a file')
+  if (stats.size > LIMITS.lineBytes) throw new Error('it is too large')
+  const bytes = readFileSync(path)
+  const headerEnd = bytes.indexOf('\n')
+  const header = parseObject(bytes.toString('utf8', 0, headerEnd))
+  const client = string(header?.client)
+  if (!header || !client) throw new Error('its first line names no client')
+  const hooks = clientNamed(client)?.hooks
+  if (!hooks) throw new Error(`perch knows no hooks of "${clip(client, LIMITS.titleChars)}"`)
+
+  const text = new TextDecoder().decode(bytes.subarray(headerEnd + 1)).trim()
+  const payload = parseObject(text) ?? (mayBeCut(stats.size) ? salvage?.(text) : undefined)
+  if (!isObject(payload)) throw new Error('its payload is not a JSON object')
+  const pid = number(header.pid) ?? 0
+  return {
+    ...{ client, hooks, payload, event: string(header.event), order: number(header.order) ?? 0 },
+    at: Math.round(stats.mtimeMs),
+    digest: createHash('sha256')
+      .update(`${string(header.event)}\n${text}`)
+      .digest('base64')
+      .slice(0, 16),
+    // A hook that outlives its client is adopted by process 1.
+    process: pid > 1 ? { pid, startTicks: string(header.startTicks) } : undefined,
+  }
+}
+
+/** Writers cut a long payload, whose bulk is a file's content or a tool's output, and comes late in it. */
+export function mayBeCut(bytes: number): boolean {
+  return bytes >= LIMITS.hookBytes
+}
+
+export async function loadSalvage(): Promise<Salvage> {
+  return (await import('jsonc-parser')).parse
+}

@@ -1,0 +1,77 @@
+// When a newer reader takes a file up: whether the file still has all the records that the older one read.
+import { closeSync, openSync } from 'node:fs'
+import type { Format } from '../../clients/client.ts'
+import type { FragmentRef } from '../../model/events.ts'
+import type { FragmentSummary, PendingFragment } from '../../model/fragment.ts'
+import type { StoredFragment } from '../store/fragments.ts'
+import { isSameStretch } from '../store/misread.ts'
+import { type Correction, type SourceProgress, type StoredSource, sizeIn } from '../store/sources.ts'
+import type { Store } from '../store/store.ts'
+import type { FileSignature } from './file-signature.ts'
+import { type Fingerprint, stillFits } from './fingerprint.ts'
+
+/** Null unless this reading begins to correct an older reader's, or goes on with that. */
+export function correctionOf(
+  path: string,
+  stored: StoredSource | undefined,
+  fingerprint: Fingerprint | undefined,
+  stamped: FileSignature,
+  readerVersion: number,
+): Correction | null {
+  if (!stored) return null
+  const pending: Correction | null = JSON.parse(stored.correction ?? 'null')
+  if (!pending && stored.reader >= readerVersion) return null
+  const { generation, damaged } = pending ?? stored
+  // After a failure, the stamp is not that of what was read.
+  const lastIntact = stored.error ? null : pending ? pending.intactAt : stored.stamp
+  const isIntact =
+    lastIntact === stamped.stamp ||
+    (lastIntact !== null && fingerprint !== undefined && !wasEdited(stored, stamped) && hasOnlyGrown(path, fingerprint))
+  return { generation, damaged, intactAt: isIntact ? stamped.stamp : null }
+}
+
+/** Whether a correction has before it every record that the stored part was last read from. */
+export function hasAllRecords(
+  store: Store,
+  { correction, kind }: { correction?: Correction | null; kind?: Format['kind'] },
+  { role }: FragmentRef,
+  read: PendingFragment,
+  stored: StoredFragment,
+): boolean {
+  // A history keeps no track of what its file has lost.
+  if (!correction || role === 'history') return false
+  if (correction.intactAt !== null && (kind === 'snapshot' || stored.generation === correction.generation)) return true
+  // A database changes with any of its sessions, and a file's stamp when it is only copied or touched.
+  return isSameStretch(store, stored, read.summary, read.entries)
+}
+
+/** Of a summary that is replaced, only this may come from a record that the file has lost. */
+export function withUsersTitle(read: FragmentSummary, { title, titleByUser }: FragmentSummary): FragmentSummary {
+  return titleByUser && !read.titleByUser ? { ...read, title, titleByUser } : read
+}
+
+/** What stays of a source's progress when a reading fails. A newer reader has had its try, and begins again later. */
+export function progressKept(
+  stored: StoredSource | undefined,
+  reader: number,
+): Omit<SourceProgress, 'stamp' | 'error'> {
+  const { cursor = null, generation = 0, damaged = 0, correction = null, remarks = null } = stored ?? {}
+  if (!stored || stored.reader === reader) return { cursor, generation, damaged, reader, correction, remarks }
+  const pending: Correction | null = stored.reader < reader ? { generation, damaged, intactAt: null } : null
+  return { cursor: null, generation, damaged, reader, correction: pending && JSON.stringify(pending), remarks: null }
+}
+
+/** A file that has changed and kept its size was edited, perhaps where its fingerprint has no sample. */
+export function wasEdited(stored: StoredSource | undefined, { stamp, bytes }: FileSignature): boolean {
+  return stored?.stamp !== stamp && sizeIn(stored?.stamp) === bytes
+}
+
+function hasOnlyGrown(path: string, fingerprint: Fingerprint): boolean {
+  if (fingerprint.length === 0) return false
+  const file = openSync(path, 'r')
+  try {
+    return stillFits(fingerprint, file)
+  } finally {
+    closeSync(file)
+  }
+}

@@ -1,0 +1,88 @@
+// Brings the store up to date. The readers are loaded only when there is something to read.
+
+import type { Problem } from '../../system/files.ts'
+import { checkoutOf } from '../../system/git.ts'
+import { takeSpool } from '../hooks/take-spool.ts'
+import type { Perch } from '../perch.ts'
+import { unplacedFolders } from '../store/places.ts'
+import { forgetProgress, type SourceRef } from '../store/sources.ts'
+import { upkeep } from '../upkeep.ts'
+import { allChanges, type Change, changesAmong, outdatedChanges } from './changes.ts'
+import type { Ingested, Progress } from './ingest.ts'
+
+export type { Ingested, Progress }
+
+export interface IndexOptions {
+  rebuild?: boolean
+  /** Also waits for the files that are read again after an upgrade. */
+  whole?: boolean
+  onProgress?(progress: Progress): void
+  /** Another process is in the middle of a large index. */
+  onWait?(): void
+}
+
+export async function updateIndex(perch: Perch, options: IndexOptions = {}): Promise<Ingested> {
+  const problems = new Map<string, Problem>()
+  const look = (): Change[] =>
+    allChanges(perch.store, perch.roots, perch.env, (found) => problems.set(found.path, found))
+  await upkeep(perch)
+  // First, since a rebuild forgets what tells an older reader's mistakes from records that a file has lost.
+  const reread = await rereadOutdated(perch, options)
+  if (options.rebuild) forgetProgress(perch.store)
+  const result = reread.reduce(added, await readAll(perch, look, options))
+  for (const session of [...(await takeSpool(perch)), ...(await placeSessions(perch))]) result.sessions.add(session)
+  return { ...result, problems: [...problems.values(), ...result.problems] }
+}
+
+export async function updateSources(perch: Perch, sources: SourceRef[]): Promise<Ingested> {
+  await upkeep(perch)
+  const changes = changesAmong(perch.store, sources)
+  const result =
+    changes.length > 0 ? await (await import('./ingest.ts')).ingest(perch.store, perch.env, changes) : nothingRead()
+  for (const session of await placeSessions(perch)) result.sessions.add(session)
+  return result
+}
+
+export async function rereadOutdated(perch: Perch, options: IndexOptions = {}): Promise<Ingested[]> {
+  const outdated = outdatedChanges(perch.store)
+  if (outdated.length === 0) return []
+  const { rereadNow, rereadSoon } = await import('./reread.ts')
+  return options.whole || options.rebuild ? rereadNow(perch, outdated, options) : rereadSoon(perch, outdated)
+}
+
+/** Gives their projects to the sessions whose folders were on a mount that was down, and now answers. */
+async function placeSessions({ store, env }: Perch): Promise<number[]> {
+  const folders = unplacedFolders(store).filter((folder) => checkoutOf(folder, env.home) !== null)
+  if (folders.length === 0) return []
+  const { findCheckouts, storeCheckouts } = await import('./checkouts.ts')
+  return storeCheckouts(store, findCheckouts(folders, env.home))
+}
+
+async function readAll({ store, env }: Perch, look: () => Change[], options: IndexOptions): Promise<Ingested> {
+  const changes = look()
+  if (changes.length === 0) return nothingRead()
+  const { ingest, isBulk } = await import('./ingest.ts')
+  if (!isBulk(changes)) return ingest(store, env, changes)
+
+  // Two processes could both do it and store it once, but each would take twice as long.
+  const { takeLock } = await import('../store/lock.ts')
+  let hadToWait = false
+  const release = await takeLock(store.folder, 'index', () => {
+    hadToWait = true
+    options.onWait?.()
+  })
+  try {
+    return await ingest(store, env, hadToWait ? look() : changes, options.onProgress)
+  } finally {
+    release()
+  }
+}
+
+function added(sum: Ingested, { files, bytes, sessions, problems }: Ingested): Ingested {
+  for (const session of sessions) sum.sessions.add(session)
+  return { ...sum, files: sum.files + files, bytes: sum.bytes + bytes, problems: [...sum.problems, ...problems] }
+}
+
+function nothingRead(): Ingested {
+  return { files: 0, bytes: 0, sessions: new Set(), problems: [] }
+}

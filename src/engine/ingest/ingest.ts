@@ -1,0 +1,156 @@
+// The one driver: reads changed sources and stores what they say. Any number of processes may run it at once.
+
+import { join } from 'node:path'
+import { isPackageChanged, PackageChanged } from '../../system/build.ts'
+import type { Environment } from '../../system/environment.ts'
+import type { Problem } from '../../system/files.ts'
+import { type Batch, writeBatch } from '../store/batch.ts'
+import { takeLock } from '../store/lock.ts'
+import { dropMisreadEntries, dropMisreadFragments } from '../store/misread.ts'
+import { saveCheckouts } from '../store/places.ts'
+import { markGone, type SourceRef, saveSource, sessionsOfSource, storedSource } from '../store/sources.ts'
+import type { Store } from '../store/store.ts'
+import { type Change, changesAmong, totalBytes } from './changes.ts'
+import { findCheckouts } from './checkouts.ts'
+import { charsIn, type ReadResult, readInSteps, readSource } from './read-source.ts'
+import { formatOf } from './roots.ts'
+
+export interface Progress {
+  files: number
+  totalFiles: number
+  bytes: number
+  totalBytes: number
+}
+
+export interface Ingested {
+  files: number
+  bytes: number
+  /** The keys of the sessions that changed. */
+  sessions: Set<number>
+  problems: Problem[]
+}
+
+/** Less than this is read before a worker could start. */
+const WORKERS_FROM_BYTES = 8 * 1024 * 1024
+/** Larger transactions make fewer index segments to merge, but hold more in memory and keep others waiting. */
+const BATCH_CHARS = 6_000_000
+const BATCH_MS = 1000
+
+export function isBulk(changes: Change[]): boolean {
+  return totalBytes(changes) > WORKERS_FROM_BYTES
+}
+
+export async function ingest(
+  store: Store,
+  env: Environment,
+  changes: Change[],
+  onProgress: (progress: Progress) => void = () => {},
+): Promise<Ingested> {
+  const result: Ingested = { files: 0, bytes: 0, sessions: new Set(), problems: [] }
+  const totals = { totalFiles: changes.length, totalBytes: totalBytes(changes) }
+  const uncounted = new Map(changes.map(({ source, bytes }) => [source.path, bytes]))
+
+  /** Gives the readings that another process got ahead of. */
+  function save(readings: ReadResult[]): ReadResult[] {
+    const folders = readings.flatMap(({ updates }) => updates.map(({ summary }) => summary.cwd))
+    const checkouts = findCheckouts(folders, env.home)
+    const outdated: ReadResult[] = []
+    const changed = writeBatch(store, (batch) => {
+      for (const session of saveCheckouts(store, checkouts)) batch.touch(session)
+      for (const reading of readings) if (!storeResult(store, batch, reading)) outdated.push(reading)
+    })
+    for (const session of changed) result.sessions.add(session)
+    return outdated
+  }
+
+  /** Gives the sources that need another reading. */
+  async function readAndStore(round: Change[]): Promise<SourceRef[]> {
+    const [again, large]: [SourceRef[], SourceRef[]] = [[], []]
+    let [held, heldChars, storedAt] = [[] as ReadResult[], 0, Date.now()]
+    const flush = (): void => {
+      const outdated = new Set(held.length > 0 ? save(held) : [])
+      for (const reading of held) {
+        const { source, progress } = reading
+        if (outdated.has(reading) ? !progress?.error : progress?.stamp === null) again.push(source)
+      }
+      ;[held, heldChars, storedAt] = [[], 0, Date.now()]
+    }
+    const receive = (readings: ReadResult[]): void => {
+      for (const reading of readings) {
+        if (reading.needsRoom) large.push(reading.source)
+        else {
+          held.push(reading)
+          heldChars += charsIn(reading)
+          count(reading)
+        }
+      }
+      const isPartial = readings.some(({ progress }) => progress?.stamp === null)
+      if (isPartial || heldChars > BATCH_CHARS || Date.now() - storedAt > BATCH_MS) flush()
+      onProgress({ files: result.files, bytes: result.bytes, ...totals })
+    }
+    if (isBulk(round)) await collectSooner()
+    if (env.bundle && isBulk(round) && round.length > 1) {
+      // The workers' program may be another build's by now.
+      if (isPackageChanged(env)) throw new PackageChanged()
+      const { readOnWorkers } = await import('./pool.ts')
+      await readOnWorkers(join(env.bundle, 'worker.js'), store.folder, round, (readings) => {
+        receive(readings)
+        return changesAmong(store, again.splice(0))
+      })
+    } else for (const { source } of round) receive([readSource(store, source)])
+    flush()
+    if (large.length === 0) return again
+
+    await collectSooner()
+    // Two processes would each make the other begin again, without end.
+    const release = await takeLock(store.folder, 'steps')
+    try {
+      for (const { source } of changesAmong(store, large.splice(0))) {
+        receive([readInSteps(store, source, (step) => save([step]).length === 0)])
+        flush()
+      }
+    } finally {
+      release()
+    }
+    return [...again, ...large]
+  }
+
+  function count({ source: { path }, progress }: ReadResult): void {
+    if (progress?.error) result.problems.push({ path, message: progress.error })
+    if (progress?.stamp === null || !uncounted.has(path)) return
+    result.files++
+    result.bytes += uncounted.get(path) ?? 0
+    uncounted.delete(path)
+  }
+
+  // Files that speak of many sessions come last, when it is known which sessions have a transcript.
+  for (const shared of [false, true]) {
+    let round = changes.filter(({ source }) => Boolean(formatOf(source)?.shared) === shared)
+    while (round.length > 0) round = changesAmong(store, await readAndStore(round))
+  }
+  return result
+}
+
+/** False when another process stored the source first. */
+function storeResult(store: Store, batch: Batch, reading: ReadResult): boolean {
+  const { source, revision, progress, updates, corrects } = reading
+  const stored = storedSource(store, source)
+  if ((stored?.revision ?? 0) !== revision) return false
+  if (stored && Boolean(stored.gone) === Boolean(progress)) {
+    for (const session of sessionsOfSource(store, stored.key)) batch.touch(session)
+  }
+  if (!progress) {
+    if (stored) markGone(store, stored.key)
+    return true
+  }
+  const key = saveSource(store, source, progress)
+  for (const update of updates) batch.saveFragment(update.ref.client ?? source.client, key, progress.generation, update)
+  if (corrects) dropMisreadEntries(store, batch, key, progress.generation)
+  if (corrects?.intactAt && progress.stamp !== null) dropMisreadFragments(store, batch, key, corrects)
+  return true
+}
+
+/** V8 would let garbage grow to several times what is in use, which for a large history is hundreds of megabytes. */
+async function collectSooner(): Promise<void> {
+  ;(await import('node:v8')).setFlagsFromString('--heap-growing-percent=25')
+}

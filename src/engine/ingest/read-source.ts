@@ -1,0 +1,182 @@
+// Reads what is new in one source. It writes nothing itself, so it runs the same on a worker as on the main thread.
+
+import type { Emit, Format } from '../../clients/client.ts'
+import { messageOf } from '../../model/errors.ts'
+import { isFileEvent } from '../../model/events.ts'
+import { addRemark, overlaid, type Remarks } from '../../model/remarks.ts'
+import { isMissing } from '../../system/files.ts'
+import { NeedsRoom } from '../../system/large-input.ts'
+import { MountDown } from '../../system/mounts/guard.ts'
+import type { FragmentUpdate } from '../store/batch.ts'
+import { StoreFailure } from '../store/failures.ts'
+import {
+  type Correction,
+  FORGOTTEN,
+  type SourceProgress,
+  type SourceRef,
+  type StoredSource,
+  storedSource,
+  transcriptsOfSource,
+} from '../store/sources.ts'
+import { decoded, type Store } from '../store/store.ts'
+import { correctionOf, progressKept, wasEdited } from './correction.ts'
+import { type FileSignature, fileSignature } from './file-signature.ts'
+import { PendingFragments } from './pending-fragments.ts'
+import { readLines } from './read-lines.ts'
+import { formatOf, READER_VERSIONS } from './roots.ts'
+import { metered, weighted } from './steps.ts'
+
+export interface ReadResult {
+  source: SourceRef
+  /** The revision of the source's row that this builds on. */
+  revision: number
+  /** Null for a file that is gone. */
+  progress: SourceProgress | null
+  updates: FragmentUpdate[]
+  /** Set when the parts of its generation are complete, and replace what an older reader made of them. */
+  corrects?: Correction | undefined
+  /** It was given up, and says nothing: the source is for `readInSteps`. */
+  needsRoom?: true
+}
+
+/** Errors of the moment: the file is tried again even though it has not changed. */
+const PASSING = /\b(EMFILE|ENFILE|EAGAIN|EBUSY|EINTR|ENOMEM|EIO|EACCES|EPERM)\b|database is locked/
+/** The stamp of a file to try again at the next look. */
+const RETRY = 'retry'
+
+export function charsIn({ updates }: ReadResult): number {
+  let sum = 0
+  for (const { chars, postings } of updates.flatMap(({ chunks }) => chunks)) {
+    sum += weighted(
+      chars,
+      postings.reduce((all, words) => all + words.length, 0),
+    )
+  }
+  return sum
+}
+
+export function readSource(store: Store, source: SourceRef): ReadResult {
+  return store.read(() => readInSteps(store, source))
+}
+
+/**
+ * Has `save` store the text as it comes, and gives the last step. The reading is given up if `save` is absent or refuses.
+ * One that is cut short between steps is begun again.
+ */
+export function readInSteps(store: Store, source: SourceRef, save?: (step: ReadResult) => boolean): ReadResult {
+  let stored = storedSource(store, source)
+  const reading = (): ReadResult => ({ source, revision: stored?.revision ?? 0, progress: null, updates: [] })
+  const step = (progress: SourceProgress, updates: () => FragmentUpdate[]): StoredSource | undefined => {
+    const { revision } = reading()
+    if (!save?.({ source, revision, progress, updates: updates() })) throw new NeedsRoom()
+    const saved = storedSource(store, source)
+    stored = saved && { ...saved, revision: revision + 1, generation: progress.generation }
+    return stored
+  }
+  let stamp = RETRY
+  try {
+    const format = formatOf(source)
+    // Taken before reading, so that whatever is added meanwhile counts as new the next time.
+    const stamped = fileSignature(source.path, format)
+    if (!stamped || !format) return reading()
+    stamp = stamped.stamp
+    const read = readFormat(store, source, format, stored, stamped, step)
+    return { ...reading(), ...read }
+  } catch (error) {
+    if (error instanceof StoreFailure) throw error
+    if (error instanceof NeedsRoom) return { ...reading(), needsRoom: true }
+    if (isMissing(error)) return reading()
+    const message = messageOf(error)
+    const isPassing = PASSING.test(message) || error instanceof MountDown
+    const kept = progressKept(stored, READER_VERSIONS[source.client] ?? 0)
+    return { ...reading(), progress: { ...kept, stamp: isPassing ? RETRY : stamp, error: message } }
+  }
+}
+
+/** Stores what was read so far, and gives the source's row after that. */
+type Step = (progress: SourceProgress, updates: () => FragmentUpdate[]) => StoredSource | undefined
+
+function readFormat(
+  store: Store,
+  { client, path }: SourceRef,
+  format: Format,
+  stored: StoredSource | undefined,
+  stamped: FileSignature,
+  step: Step,
+): Pick<ReadResult, 'progress' | 'updates' | 'corrects'> {
+  const { stamp, modifiedAt } = stamped
+  const reader = READER_VERSIONS[client] ?? 0
+  const [last, lastRemarks] = decoded(() => [JSON.parse(stored?.cursor ?? 'null'), JSON.parse(stored?.remarks ?? '{}')])
+  // Another version's state means nothing to this reader.
+  const earlier = (stored?.reader === reader && last) || undefined
+  const correction = correctionOf(path, stored, last?.fingerprint, stamped, reader)
+  const pendingOn = (source: StoredSource | undefined, continues: boolean): PendingFragments =>
+    new PendingFragments(store, client, { source, continues, modifiedAt, correction, kind: format.kind })
+  let pendingFragments = pendingOn(stored, false)
+  const progress: SourceProgress = {
+    stamp,
+    cursor: null,
+    generation: (stored?.generation ?? 0) + 1,
+    damaged: 0,
+    error: null,
+    reader,
+    correction: null,
+    remarks: null,
+  }
+  const forgotten = { progress: { ...progress, cursor: FORGOTTEN }, updates: [] }
+  if (stored?.cursor === FORGOTTEN) return forgotten
+  const unfinished = { stamp: null, correction: correction && JSON.stringify(correction) }
+  let remarks: Remarks = {}
+  const { emit, isFull } = metered(
+    (fragment, event) => (isFileEvent(event) ? addRemark(remarks, event) : pendingFragments.emit(fragment, event)),
+    () => {
+      // Going on from a line's old place would add this step's text again. A snapshot replaces what it repeats.
+      const cursor = format.kind === 'snapshot' && earlier ? JSON.stringify(earlier) : null
+      const kept = { ...unfinished, cursor, remarks: stored?.remarks ?? null }
+      pendingFragments = pendingOn(
+        step({ ...progress, ...kept }, () => pendingFragments.updates()),
+        true,
+      )
+    },
+  )
+
+  let isFinished: boolean
+  if (format.kind === 'snapshot') {
+    const state = earlier ? earlier.state : format.start(path)
+    const holds = (ids: Set<string>): void => {
+      for (const [session, wasDeleted] of stored ? transcriptsOfSource(store, stored.key) : []) {
+        const deleted = !ids.has(session)
+        if (deleted !== Boolean(wasDeleted)) emit({ session, role: 'catalog' }, { type: 'context', deleted })
+      }
+    }
+    isFinished = format.read(path, state, emit, holds, isFull) !== 'more'
+    progress.cursor = JSON.stringify({ state })
+    if (earlier && format.companions) remarks = overlaid(remarks, lastRemarks)
+  } else {
+    const begin = (continues: boolean): Emit => {
+      if (continues && stored) {
+        pendingFragments = pendingOn(stored, continues)
+        progress.generation = stored.generation
+        progress.damaged = stored.damaged
+        remarks = lastRemarks
+      }
+      return emit
+    }
+    const start = (): unknown =>
+      format.start(path, stored && transcriptsOfSource(store, stored.key).at(-1)?.[0], earlier?.state)
+    const from = wasEdited(stored, stamped) ? undefined : earlier
+    const { cursor, damaged, finished } = readLines(path, { ...format, start }, from, begin, isFull)
+    if (!format.shared && pendingFragments.areForgotten()) return forgotten
+    progress.cursor = JSON.stringify(cursor)
+    progress.damaged += damaged
+    isFinished = finished
+  }
+  if (Object.keys(remarks).length > 0) progress.remarks = JSON.stringify(remarks)
+  // A line that only the newer reader fails on is no sign that the older one misread it.
+  const isComplete = (isFinished || format.kind === 'snapshot') && progress.damaged <= (correction?.damaged ?? 0)
+  return {
+    progress: isFinished ? progress : { ...progress, ...unfinished },
+    updates: pendingFragments.updates(),
+    corrects: (isComplete && correction) || undefined,
+  }
+}

@@ -1,0 +1,37 @@
+import { parentPort, workerData } from 'node:worker_threads'
+import { refuseLargeInput } from '../../system/large-input.ts'
+import type { SourceRef } from '../store/sources.ts'
+import { Store } from '../store/store.ts'
+import type { Delivery, WorkerData } from './pool.ts'
+import { charsIn, type ReadResult, readSource } from './read-source.ts'
+
+const DELIVERY_CHARS = 1_000_000
+/** Reading waits while this much text has not reached the thread that stores. */
+const BACKLOG_CHARS = 4_000_000
+
+const { storeFolder, backlog }: WorkerData = workerData
+const store = new Store(storeFolder)
+refuseLargeInput()
+
+parentPort?.on('message', (sources: SourceRef[] | null) => {
+  if (sources) return readParcel(sources)
+  store.close()
+  parentPort?.close()
+})
+
+function readParcel(sources: SourceRef[]): void {
+  let [readings, chars] = [[] as ReadResult[], 0]
+  for (const [index, source] of sources.entries()) {
+    for (let now = Atomics.load(backlog, 0); now > BACKLOG_CHARS; now = Atomics.load(backlog, 0)) {
+      Atomics.wait(backlog, 0, now)
+    }
+    const reading = readSource(store, source)
+    readings.push(reading)
+    chars += charsIn(reading)
+    const isLast = index === sources.length - 1
+    if (!isLast && chars < DELIVERY_CHARS) continue
+    Atomics.add(backlog, 0, chars)
+    parentPort?.postMessage({ readings, chars, isLast } satisfies Delivery)
+    ;[readings, chars] = [[], 0]
+  }
+}

@@ -1,0 +1,96 @@
+// Keeps the index current for the daemon: small changes here, large ones in a process whose memory is given back.
+import { type ChildProcess, spawn } from 'node:child_process'
+import { codeOf, messageOf } from '../../model/errors.ts'
+import { ownScript } from '../../system/places.ts'
+import { allChanges, changesAmong } from '../ingest/changes.ts'
+import { HistoryWatch } from '../ingest/history-watch.ts'
+import { rereadOutdated } from '../ingest/indexing.ts'
+import { ingest, isBulk } from '../ingest/ingest.ts'
+import type { Perch } from '../perch.ts'
+
+/** Catches what left no event: folders past the budget, targets of symlinks, network drives. */
+const SWEEP_MS = 10 * 60_000
+const POLLING_MS = 15_000
+const RETRY_MS = 30_000
+
+export class History {
+  readonly #perch: Perch
+  readonly #watch: HistoryWatch
+  readonly #onChange: () => void
+  #sweepAt = 0
+  /** Apart from the time, which an update that is under way sets when it ends. */
+  #isSweepWanted = false
+  #indexer: ChildProcess | undefined
+  #isBehind = true
+  /** The system's watches ran out. */
+  isPolling = false
+
+  constructor(perch: Perch, onChange: () => void, log: (message: string) => void) {
+    this.#perch = perch
+    this.#onChange = onChange
+    this.#watch = new HistoryWatch(perch.env, {
+      onChange,
+      onFailure: (error) => {
+        if (this.isPolling || codeOf(error) === 'EACCES' || codeOf(error) === 'EPERM') return
+        this.isPolling = true
+        log(`cannot watch the clients' folders, so polling them instead: ${messageOf(error)}`)
+      },
+    })
+  }
+
+  /** False while the store may lack something that is on disk. */
+  get isCurrent(): boolean {
+    return !this.#isBehind && !this.#isSweepWanted && !this.isPolling
+  }
+
+  sweepSoon(): void {
+    this.#isSweepWanted = true
+  }
+
+  /** Gives the keys of the sessions that changed. */
+  async update(): Promise<Set<number>> {
+    const { store, env, roots } = this.#perch
+    const isSweep = this.#isSweepWanted || performance.now() >= this.#sweepAt
+    if (this.#indexer || (this.#isBehind && !isSweep)) return new Set()
+    this.#isSweepWanted = false
+    if (isSweep) this.#watch.reset()
+    const touched = this.#watch.take(roots)
+    const nextSweep = isSweep ? performance.now() + (this.isPolling ? POLLING_MS : SWEEP_MS) : this.#sweepAt
+    // Until this succeeds, the events just taken are lost, and only a sweep makes up for them.
+    this.#isBehind = true
+    this.#sweepAt = performance.now() + RETRY_MS
+    const changes = isSweep ? allChanges(store, roots, env, () => {}) : changesAmong(store, touched)
+    if (env.bundle && isBulk(changes)) {
+      this.#indexApart(ownScript(env))
+      return new Set()
+    }
+    const { sessions } = await ingest(store, env, changes)
+    for (const reread of isSweep ? await rereadOutdated(this.#perch) : []) {
+      for (const session of reread.sessions) sessions.add(session)
+    }
+    this.#isBehind = false
+    this.#sweepAt = nextSweep
+    return sessions
+  }
+
+  close(): void {
+    this.#indexer?.kill()
+    this.#watch.close()
+  }
+
+  #indexApart(program: string): void {
+    const { variables } = this.#perch.env
+    const finish = (succeeded: boolean): void => {
+      this.#indexer = undefined
+      if (succeeded) this.sweepSoon()
+      this.#onChange()
+    }
+    this.#indexer = spawn(process.execPath, [program, 'index'], {
+      env: variables,
+      stdio: ['ignore', 'ignore', 'inherit'],
+      windowsHide: true,
+    })
+      .on('exit', (status) => finish(status === 0))
+      .on('error', () => finish(false))
+  }
+}

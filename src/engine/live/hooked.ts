@@ -1,0 +1,112 @@
+// Which sessions are open by their hooks, beside those that their clients' own signs show.
+
+import type { Presence } from '../../clients/client.ts'
+import { outOfSight } from '../../clients/out-of-sight.ts'
+import { LIMITS } from '../../model/limits.ts'
+import { isWithin } from '../../model/paths.ts'
+import type { Evidence } from '../../model/state.ts'
+import { dataFolder } from '../../system/environment.ts'
+import type { Machine } from '../../system/machine.ts'
+import { findProcess, isOutOfSight } from '../../system/processes/identity.ts'
+import type { Root } from '../ingest/roots.ts'
+import type { Perch } from '../perch.ts'
+import { type Hooked, hookedSessions, setHooked } from '../store/hooks.ts'
+
+export interface Loaded {
+  root: Root
+  presence: Presence
+}
+
+export function withHookedSessions(perch: Perch, machine: Machine, loaded: Loaded[]): Loaded[] {
+  const now = perch.now()
+  const hooked = hookedSessions(perch.store)
+  const open = hooked.flatMap((session) => ifOpen(session, machine, now))
+  const missing = hooked.filter((session) => !open.some((each) => markOf(each) === markOf(session)))
+  const unseen = missing.filter((session) => mayLiveOn(perch, machine, session))
+  const ended = missing.filter((session) => !unseen.includes(session))
+  if (ended.length > 0) forgetEnded(perch, ended)
+
+  let all = loaded.filter((each) => !isOverruled(each, open))
+  for (const session of open) {
+    const [{ client, id }, pid] = [session, session.state.process?.pid]
+    const own = all.filter(({ root }) => root.client.name === client)
+    if (own.some(({ presence }) => presence.id === id)) continue
+    const found = presenceOf(perch, session, machine)
+    if (!found || (!found.root.client.hooks?.sharesProcess && hasMovedOn(session, open))) continue
+    // A process shows one session. The hooks know which, unless the client itself names it.
+    const rival = found.root.client.hooks?.sharesProcess ? undefined : own.find(({ presence }) => presence.pid === pid)
+    if (rival && !rival.presence.evidence.some(({ unsure }) => unsure)) continue
+    all = [...all.filter((each) => each !== rival), found]
+  }
+  for (const session of unseen) {
+    const found = presenceOf(perch, session, machine)
+    if (!found || (!found.root.client.hooks?.sharesProcess && hasMovedOn(session, unseen))) continue
+    const { id, cwd, sources } = found.presence
+    const presence = outOfSight({ id, cwd, sources, openedAt: session.state.openedAt ?? null, aliveAt: session.lastAt })
+    all.push({ root: found.root, presence })
+  }
+  return all
+}
+
+function isOverruled({ root: { client }, presence }: Loaded, open: Hooked[]): boolean {
+  if (!client.hooks?.overrulesPresence) return false
+  return open.some(
+    (hooked) =>
+      hooked.client === client.name && (hooked.id === presence.id || hooked.state.process?.pid === presence.pid),
+  )
+}
+
+/** With the pid that its process has here, which in a container is not the one that the hook recorded. */
+function ifOpen(session: Hooked, machine: Machine, now: number): Hooked[] {
+  const { state, lastAt } = session
+  if (!state.process) return now - lastAt < LIMITS.hookSilenceMs ? [session] : []
+  const { pid, startTicks } = state.process
+  const living = findProcess(machine, pid, { aliveAt: lastAt, startTicks })
+  return living ? [{ ...session, state: { ...state, process: { pid: living.pid, startTicks } } }] : []
+}
+
+function mayLiveOn({ env, now }: Perch, machine: Machine, { state: { process }, lastAt }: Hooked): boolean {
+  if (!process || now() - lastAt > LIMITS.restoreMs) return false
+  return isOutOfSight(machine, { aliveAt: lastAt, startTicks: process.startTicks }, dataFolder(env))
+}
+
+const markOf = ({ client, id, lastAt }: Hooked): string => `${client} ${lastAt} ${id}`
+
+function hasMovedOn({ client, state }: Hooked, open: Hooked[]): boolean {
+  const { process, last } = state
+  return open.some(
+    (other) =>
+      process && other.client === client && other.state.process?.pid === process.pid && other.state.last.at > last.at,
+  )
+}
+
+/** So that the list stays short. A session that has had another hook meanwhile stays. */
+function forgetEnded({ store }: Perch, sessions: Hooked[]): void {
+  const ended = new Set(sessions.map(markOf))
+  store.write(() => {
+    for (const session of hookedSessions(store)) {
+      if (ended.has(markOf(session))) setHooked(store, session.client, session.id, false)
+    }
+  })
+}
+
+function presenceOf({ roots }: Perch, { client, id, cwd, state }: Hooked, machine: Machine): Loaded | undefined {
+  const own = roots.filter((each) => each.client.name === client)
+  const holder = own.find(({ path }) => state.transcript && isWithin(path, state.transcript))
+  const root = holder ?? own[0]
+  if (!root) return undefined
+  const pid = state.process?.pid ?? null
+  // A payload must not have perch read a file outside the client's folder.
+  const transcript = holder && !/[/\\]\.\.[/\\]/.test(state.transcript ?? '') ? state.transcript : undefined
+  const followed = root.client.hooks?.follow?.({ id, cwd, pid, transcript }, root.path, machine)
+  if (followed === null) return undefined
+  const openedAt = state.openedAt ?? (pid && machine.process(pid)?.startedAt) ?? null
+  const presence = { id, cwd, pid, attached: true, openedAt, sources: [], evidence: [whyOpen(pid)], signal: () => null }
+  return { root, presence: { ...presence, ...followed } }
+}
+
+function whyOpen(pid: number | null): Evidence {
+  if (pid) return { source: 'process', says: `pid ${pid} is alive and ran this session's hooks` }
+  const says = `no process is known, so it counts as open until ${LIMITS.hookSilenceMs / 3_600_000} h after its last hook`
+  return { source: 'timeout', says, unsure: true }
+}

@@ -1,0 +1,86 @@
+// The sessions that are open now. Only their own files are read, however large the history.
+
+import { noteWaits } from '../../features/pet/active-time.ts'
+import { energyAndLevel } from '../../features/pet/pet.ts'
+import { messageOf } from '../../model/errors.ts'
+import { byUrgency, type Counts, countByGroup, type OpenSession } from '../../model/session.ts'
+import type { Problem } from '../../system/files.ts'
+import { checkMount } from '../../system/mounts/guard.ts'
+import { takeSpool } from '../hooks/take-spool.ts'
+import { updateSources } from '../ingest/indexing.ts'
+import type { Perch } from '../perch.ts'
+import { isForgotten } from '../store/forgotten.ts'
+import { withHookedSessions } from './hooked.ts'
+import { type Live, liveSession } from './live-session.ts'
+import { isSilent, withoutSettled } from './out-of-sight.ts'
+import { noteBindings } from './terminal-bindings.ts'
+
+export interface PollResult {
+  /** Most urgent first. */
+  open: Live[]
+  /** With those that the config hides. */
+  all: Live[]
+  /** Those that may still be open where perch cannot see, but have long been silent. Not to be reopened. */
+  silent: Live[]
+  /** The keys of the sessions whose records this observation changed, open or not. */
+  changed: Set<number>
+  problems: Problem[]
+}
+
+export interface Status {
+  sessions: OpenSession[]
+  counts: Record<string, Counts>
+  pet: { energy: number; level: number }
+}
+
+export async function poll(perch: Perch): Promise<PollResult> {
+  // Before the look at the processes, so that whatever ran a hook is either seen or gone.
+  const spooled = await takeSpool(perch)
+  const machine = await perch.machine()
+  const problems: Problem[] = []
+  const found = await Promise.all(
+    perch.roots.map(async (root) => {
+      try {
+        checkMount(root.path)
+        return (await root.client.presence(root.path, machine, perch.env)).map((presence) => ({ root, presence }))
+      } catch (error) {
+        problems.push({ path: root.path, message: messageOf(error) })
+        return []
+      }
+    }),
+  )
+  const loaded = withoutSettled(perch, machine, withHookedSessions(perch, machine, found.flat())).filter(
+    ({ root, presence }) => !isForgotten(perch.store, root.client.name, presence.id),
+  )
+  const sources = loaded.flatMap(({ root, presence }) =>
+    presence.sources.map((source) => ({ ...source, client: root.client.name, root: root.path })),
+  )
+  const read = await updateSources(perch, sources)
+  problems.push(...read.problems)
+
+  const [judged, silent]: [Live[], Live[]] = [[], []]
+  for (const each of loaded) {
+    const live = liveSession(perch, machine, each.root, each.presence)
+    ;(isSilent(each, live, perch.now()) ? silent : judged).push(live)
+  }
+  const sorted = judged
+    .filter(({ session }) => session.state !== 'ended')
+    .sort((a, b) => byUrgency(a.session, b.session))
+  // Two terminals can have one session open: the more urgent speaks for it.
+  const isFirst = ({ session: { client, id } }: Live, index: number): boolean =>
+    sorted.findIndex(({ session }) => session.id === id && session.client === client) === index
+  const all = sorted.filter(isFirst)
+  const open = all.filter(({ hidden }) => !hidden)
+  noteWaits(perch, open)
+  noteBindings(perch, machine, all)
+  return { open, all, silent, changed: new Set([...spooled, ...read.sessions]), problems }
+}
+
+export function statusOf(perch: Perch, open: Live[]): Status {
+  const sessions = open.map(({ session }) => session)
+  const counts = perch.roots.map(({ client: { name } }) => [
+    name,
+    countByGroup(sessions.filter(({ client }) => client === name)),
+  ])
+  return { sessions, counts: Object.fromEntries(counts), pet: energyAndLevel(perch, open) }
+}

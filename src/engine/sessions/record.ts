@@ -1,0 +1,66 @@
+// From a stored row to the record that surfaces show.
+import { dirname } from 'node:path'
+import type { Client } from '../../clients/client.ts'
+import type { Session } from '../../model/session.ts'
+import { commandLine, type Launch } from '../../model/shell.ts'
+import type { Environment } from '../../system/environment.ts'
+import { activeRoot, clientNamed } from '../ingest/roots.ts'
+import type { Perch } from '../perch.ts'
+import type { SessionRow } from '../store/sessions.ts'
+
+/** With the state of the open session that it is, if it is one. */
+export function currentSession(
+  row: SessionRow,
+  perch: Perch,
+  open: { key: number | undefined; session: Session }[],
+): Session {
+  const live = open.find(({ key }) => key === row.key)?.session
+  return {
+    ...endedSession(row, perch),
+    ...(live && { state: live.state, detail: live.detail, sourceGone: live.sourceGone }),
+  }
+}
+
+/** As it stands if no process has it open. */
+export function endedSession(row: SessionRow, { env, roots }: Perch): Session {
+  const { client, id, title, firstPrompt, project, projectPath, cwd, branch, worktree, startedAt, updatedAt, source } =
+    row
+  const launch = resumeLaunch(row, env)
+  return {
+    ...{ client, id, title, firstPrompt, project, projectPath, cwd, branch, worktree, startedAt, updatedAt, source },
+    label: roots.find((root) => root.path === row.root && root.client.name === client)?.label ?? null,
+    sourceGone: row.sourceGone === 1,
+    state: 'ended',
+    detail: row.detail,
+    resume: launch && commandLine(launch, env.platform),
+  }
+}
+
+export function resumeLaunch(
+  { client: name, id, cwd, root, source, sourceGone }: SessionRow,
+  env: Environment,
+): Launch | null {
+  const client = clientNamed(name)
+  // A client would take such an id for a flag.
+  if (!client || !source || sourceGone || id.startsWith('-')) return null
+  // Windows PowerShell hands these on as they are, and a client's .cmd file would run what follows them.
+  if (env.platform === 'win32' && /["&|<>^%]/.test(id)) return null
+  const argv = client.resume({ id, source }, env)
+  const isElsewhere = root !== null && root !== activeRoot(client, env)
+  return (
+    argv && {
+      cwd,
+      argv,
+      variables: isElsewhere && client.rootVariable ? rootVariables(client, root) : {},
+    }
+  )
+}
+
+/** What has the client use `root` as its folder. */
+export function rootVariables(client: Client, root: string): Record<string, string> {
+  return client.rootVariable ? { [client.rootVariable]: client.rootName ? dirname(root) : root } : {}
+}
+
+export function labelOf(client: string): string {
+  return clientNamed(client)?.label ?? client
+}

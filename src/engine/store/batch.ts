@@ -1,0 +1,236 @@
+// Every change to sessions goes through a batch: one transaction that leaves parts, records and words in step.
+
+import { type Finding, unfinishedTurn } from '../../features/pet/energy/facts.ts'
+import { saveFindings } from '../../features/pet/stored-facts.ts'
+import { petRow } from '../../features/pet/tables.ts'
+import type { FragmentRef } from '../../model/events.ts'
+import { type FragmentSummary, inherited } from '../../model/fragment.ts'
+import { type Fragment, isLog, mergedActivity, mergeFragments, movedFragments, titleFrom } from '../../model/merge.ts'
+import { headingPostings } from '../../model/search/postings.ts'
+import { decideState } from '../../model/state.ts'
+import { chunksOf } from './chunks.ts'
+import { isForgotten } from './forgotten.ts'
+import { fragmentsOf, ownFragmentsOf, resolveWrites, summaryText } from './fragments.ts'
+import { fittingFolders } from './hashed-folders.ts'
+import { storedItems } from './items.ts'
+import { prunedLog } from './logs.ts'
+import { isSuperseded } from './misread.ts'
+import { knownCheckout, placeOf } from './places.ts'
+import { type SessionRow, sessionAt, sessionKey } from './sessions.ts'
+import type { Store } from './store.ts'
+import { linkSuccessors } from './successors.ts'
+import { type Added, joinedText, replacedText, type TextUpdate } from './text.ts'
+import { WordChanges } from './words.ts'
+
+export interface FragmentUpdate extends TextUpdate {
+  ref: FragmentRef
+  summary: FragmentSummary
+  /** For a log, it goes back to the earliest entry that was read, new or not. */
+  added: Added | undefined
+  writes: [path: string, at: number][]
+  /** The part's earlier writes were misread, or are among these. */
+  replacesWrites?: boolean
+  findings: Finding[]
+}
+
+/** Gives the keys of the sessions that changed. */
+export function writeBatch(store: Store, work: (batch: Batch) => void): number[] {
+  return store.write(() => {
+    const batch = new Batch(store)
+    work(batch)
+    return batch.finish()
+  })
+}
+
+export class Batch {
+  readonly #store: Store
+  readonly #text = new WordChanges('text_words')
+  readonly #headings = new WordChanges('heading_words')
+  readonly #changed = new Set<number>()
+  /** By session: what is new in its transcripts, and in its logs. */
+  readonly #recorded = new Map<number, Added[]>()
+  readonly #logged = new Map<number, Added[]>()
+  #petStartAt: number | undefined
+  /** A folder or a folder's hash has come to be known. */
+  #hasNewFolder = false
+
+  constructor(store: Store) {
+    this.#store = store
+  }
+
+  touch(session: number): void {
+    this.#changed.add(session)
+  }
+
+  saveFragment(client: string, source: number, generation: number, update: FragmentUpdate): void {
+    const store = this.#store
+    const { session: id, role, agent = '' } = update.ref
+    if (isForgotten(store, client, id)) return
+    const session = sessionKey(store, client, id)
+    const sql = `INSERT INTO parts (session, source, role, agent, generation, summary) VALUES (?, ?, ?, ?, ?5, ?6)
+      ON CONFLICT DO UPDATE SET generation = ?5, summary = ?6 RETURNING key`
+    const fragment =
+      store.value<number>(sql, session, source, role, agent, generation, summaryText(update.summary)) ?? 0
+    this.#saveText(session, fragment, update)
+    const added = isLog(update.ref) ? this.#logged : this.#recorded
+    if (update.added && role !== 'notes') added.set(session, [...(added.get(session) ?? []), update.added])
+    if (update.replacesWrites) store.run('DELETE FROM writes WHERE part = ?', fragment)
+    const writes = `INSERT INTO writes SELECT ?, key, value FROM json_each(?) WHERE true
+      ON CONFLICT DO UPDATE SET at = max(at, excluded.at)`
+    if (update.writes.length > 0) store.run(writes, fragment, JSON.stringify(Object.fromEntries(update.writes)))
+    for (const alias of update.summary.aliases ?? [])
+      store.run('INSERT OR IGNORE INTO aliases VALUES (?, ?)', alias, session)
+    this.#petStartAt ??= petRow(store).startAt
+    const findings = [...update.findings, ...unfinishedTurn(update.summary.activity)]
+    saveFindings(store, session, update.ref, findings, this.#petStartAt)
+
+    this.touch(session)
+    if (role !== 'catalog') return
+    for (const borrower of store.list<number>('SELECT json_group_array(session) FROM aliases WHERE alias = ?', id)) {
+      this.touch(borrower)
+    }
+  }
+
+  /** Changes a part other than by reading its source. Without `text`, that stays. */
+  reviseFragment(session: number, fragment: number, summary: FragmentSummary, text?: TextUpdate): void {
+    this.#outdateReads(fragment)
+    this.#store.run('UPDATE parts SET summary = ? WHERE key = ?', summaryText(summary), fragment)
+    if (text) this.#saveText(session, fragment, text)
+    this.touch(session)
+  }
+
+  removeFragment(session: number, fragment: number): void {
+    this.#outdateReads(fragment)
+    this.#saveText(session, fragment, replacedText([]))
+    this.#store.run('DELETE FROM writes WHERE part = ?', fragment)
+    this.#store.run('DELETE FROM parts WHERE key = ?', fragment)
+    this.touch(session)
+  }
+
+  finish(): number[] {
+    for (const session of this.#changed) {
+      const row = sessionAt(this.#store, session)
+      if (row) this.#merge(row, this.#withoutRepeats(session))
+    }
+    for (const session of linkSuccessors(this.#store, this.#changed)) this.#mergeAgain(session)
+    for (const [session, folder] of this.#hasNewFolder ? fittingFolders(this.#store) : []) {
+      this.#mergeAgain(session, folder)
+    }
+    this.#text.apply(this.#store)
+    this.#headings.apply(this.#store)
+    return [...this.#changed]
+  }
+
+  /** Text that two parts have is kept in one, or a search would count it twice. Gives the parts that are left. */
+  #withoutRepeats(session: number): Fragment[] {
+    const store = this.#store
+    let fragments = this.#withPrunedLogs(session, ownFragmentsOf(store, session))
+    for (let [moved] = movedFragments(fragments); moved; [moved] = movedFragments(fragments)) {
+      const [from, to] = moved
+      if (!isSuperseded(store, from, to)) this.#join(session, from, to)
+      this.removeFragment(session, from.key)
+      fragments = ownFragmentsOf(store, session)
+    }
+    return fragments
+  }
+
+  #join(session: number, from: Fragment, to: Fragment): void {
+    const [store, now] = [this.#store, Date.now()]
+    const earlier = { items: storedItems(store, from.key, now), folder: to.summary.cwd }
+    const { facts, ...text } = joinedText(store, to, earlier, now)
+    this.reviseFragment(session, to.key, { ...inherited(to.summary, from.summary), ...facts }, text)
+    store.run('INSERT OR IGNORE INTO writes SELECT ?, path, at FROM writes WHERE part = ?', to.key, from.key)
+  }
+
+  #withPrunedLogs(session: number, fragments: Fragment[]): Fragment[] {
+    const added = { recorded: this.#recorded.get(session) ?? [], logged: this.#logged.get(session) ?? [] }
+    if (added.recorded.length + added.logged.length === 0) return fragments
+    // With no transcript all of a log counts, and reading it at each hook would cost more and more.
+    if (!fragments.some(({ role }) => role === 'transcript')) return fragments
+    return fragments.map((fragment) => {
+      const pruned = isLog(fragment) ? prunedLog(this.#store, session, fragment, added) : undefined
+      if (pruned) this.reviseFragment(session, fragment.key, pruned.summary, pruned.text)
+      return pruned ? { ...fragment, summary: pruned.summary } : fragment
+    })
+  }
+
+  #mergeAgain(session: number, hashedFolder?: string): void {
+    const row = sessionAt(this.#store, session)
+    if (row) this.#merge(row, fragmentsOf(this.#store, session), hashedFolder)
+    this.touch(session)
+  }
+
+  #merge(before: SessionRow, fragments: Fragment[], hashedFolder = before.cwd): void {
+    const merged = mergeFragments(fragments, this.#lentTitle(before.client, fragments))
+    const { branch, source, firstPrompt } = merged
+    const isHashed = fragments.some(({ summary }) => summary.cwdHash)
+    const cwd = merged.cwd ?? (isHashed ? hashedFolder : null)
+    if (cwd ? cwd !== before.cwd : isHashed) this.#hasNewFolder = true
+    for (const { key, role, summary } of fragments) {
+      if (cwd && !summary.cwd && role !== 'catalog') resolveWrites(this.#store, key, cwd)
+    }
+    const listed = merged.listed && before.successor === null
+    const continuedIn = fragments.find(({ source: { path } }) => path === source)?.summary.continuedIn ?? null
+    const { project, projectPath, worktree } = placeOf(cwd, knownCheckout(this.#store, cwd), merged.repository)
+    const title = merged.title ?? (firstPrompt && titleFrom(firstPrompt))
+    const recheckAt = Math.max(0, ...fragments.map(({ summary }) => summary.doubtedAt ?? 0))
+    const { detail } = decideState(mergedActivity(fragments), null, 0)
+    this.#store.run(
+      `UPDATE sessions SET listed = ?, started_at = ?, updated_at = ?, headless = ?, source_gone = ?, detail = ?,
+        project = ?, project_path = ?, cwd = ?, worktree = ?, branch = ?, root = ?, source = ?, title = ?,
+        first_prompt = ?, recheck_at = ?, continued_in = ? WHERE key = ?`,
+      ...[listed, merged.startedAt, merged.updatedAt, merged.headless, merged.sourceGone].map(Number),
+      ...[detail, project, projectPath, cwd, worktree, branch, merged.root, source, title, firstPrompt],
+      ...[recheckAt || null, continuedIn, before.key],
+    )
+
+    const heading = { title, project, branch, cwd, source }
+    const isSame = Object.entries(heading).every(([name, value]) => before[name as keyof typeof heading] === value)
+    if (isSame && listed === Boolean(before.listed)) return
+    if (before.listed) this.#headings.remove(before.key)
+    if (listed) this.#headings.add(before.key, headingPostings({ ...before, ...heading }))
+  }
+
+  /** The title that a catalog gave to the latest of the session's aliases. */
+  #lentTitle(client: string, fragments: Fragment[]): string | undefined {
+    const sql =
+      "SELECT summary ->> 'title' FROM sessions JOIN parts ON session = sessions.key WHERE id = ? AND client = ?"
+    return fragments
+      .flatMap(({ summary }) => summary.aliases ?? [])
+      .map((alias) => this.#store.value<string>(sql, alias, client))
+      .findLast(Boolean)
+  }
+
+  #saveText(session: number, fragment: number, { layout, chunks }: TextUpdate): void {
+    const store = this.#store
+    const positions = new Map(layout.map((key, position) => [key, position]))
+    for (const { key, position } of chunksOf(store, fragment)) {
+      const wanted = positions.get(key)
+      if (wanted === undefined) this.#dropChunk(key)
+      else if (wanted !== position) store.run('UPDATE chunks SET position = ? WHERE key = ?', wanted, key)
+    }
+    let position = -1
+    for (const { chars, entries, prompts, since, until, body, postings } of chunks) {
+      position = layout.indexOf(null, position + 1)
+      const sql = `INSERT INTO chunks (session, part, chars, position, entries, prompts, since, until)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?)`
+      const chunk = store.run(sql, session, fragment, chars, position, entries, prompts, since, until)
+      store.run('INSERT INTO bodies VALUES (?, ?)', chunk, body)
+      this.#text.add(chunk, postings)
+    }
+  }
+
+  /** Another process may be reading the part's source, on top of chunks that are about to change. */
+  #outdateReads(fragment: number): void {
+    this.#store.run(
+      'UPDATE sources SET revision = revision + 1 WHERE key = (SELECT source FROM parts WHERE key = ?)',
+      fragment,
+    )
+  }
+
+  #dropChunk(chunk: number): void {
+    this.#store.run('DELETE FROM chunks WHERE key = ?', chunk)
+    this.#store.run('DELETE FROM bodies WHERE chunk = ?', chunk)
+    this.#text.remove(chunk)
+  }
+}

@@ -1,0 +1,72 @@
+// Opens the database's file, and brings it to the current format.
+import { closeSync, mkdirSync, openSync, renameSync, rmSync } from 'node:fs'
+import { dirname } from 'node:path'
+import { DatabaseSync, type DatabaseSyncInstance } from '@photostructure/sqlite'
+import { statOf } from '../../system/files.ts'
+import { isBusy, NewerFormat } from './failures.ts'
+
+const BUSY_MS = 60_000
+
+export function openDatabase(file: string, migrations: readonly string[]): DatabaseSyncInstance {
+  if (!statOf(file)) createPrivately(file)
+  const database = new DatabaseSync(file, { timeout: BUSY_MS })
+  try {
+    const isCurrent = versionOf(database, file, migrations) === migrations.length
+    database.exec('PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 4194304')
+    useWriteAheadLog(database)
+    if (!isCurrent) migrate(database, file, migrations)
+    return database
+  } catch (error) {
+    database.close()
+    throw error
+  }
+}
+
+/** SQLite would let others read a new file. Its side files take the mode of this one. */
+export function createPrivately(file: string): void {
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 })
+  closeSync(openSync(file, 'a', 0o600))
+}
+
+/** As it is at one moment, whoever is writing. `copy` appears only once it is whole. */
+export function copyDatabase(file: string, copy: string): void {
+  const partial = `${copy}.partial`
+  for (const leftOver of [partial, `${partial}-journal`]) rmSync(leftOver, { force: true })
+  const database = new DatabaseSync(file, { timeout: BUSY_MS })
+  try {
+    createPrivately(partial)
+    database.prepare('VACUUM INTO ?').run(partial)
+    renameSync(partial, copy)
+  } finally {
+    database.close()
+    rmSync(partial, { force: true })
+  }
+}
+
+function versionOf(database: DatabaseSyncInstance, file: string, migrations: readonly string[]): number {
+  const version = Number(database.prepare('PRAGMA user_version').get().user_version)
+  if (version <= migrations.length) return version
+  throw new NewerFormat(file)
+}
+
+function migrate(database: DatabaseSyncInstance, file: string, migrations: readonly string[]): void {
+  database.exec('BEGIN IMMEDIATE')
+  // Asked again: another process may have got here first.
+  const version = versionOf(database, file, migrations)
+  if (version > 0 && version < migrations.length) copyDatabase(file, `${file}.format-${version}`)
+  for (const migration of migrations.slice(version)) database.exec(migration)
+  database.exec(`PRAGMA user_version = ${migrations.length}; COMMIT`)
+}
+
+/** SQLite does not wait its turn for this change, and first runs can race. */
+function useWriteAheadLog(database: DatabaseSyncInstance): void {
+  for (const deadline = Date.now() + BUSY_MS; ; ) {
+    try {
+      database.exec('PRAGMA journal_mode = WAL')
+      return
+    } catch (error) {
+      if (!isBusy(error) || Date.now() > deadline) throw error
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5 + Math.random() * 20)
+    }
+  }
+}

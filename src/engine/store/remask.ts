@@ -1,0 +1,117 @@
+// Applies today's masking rules to text that earlier ones let through. Every step can be done twice, and uses only
+// what every format has, since the copy that a migration leaves is masked too.
+
+import { storeBoard, storedBoards } from '../../features/board/tables.ts'
+import type { Entry } from '../../model/fragment.ts'
+import { titleFrom } from '../../model/merge.ts'
+import { headingPostings, textPostings } from '../../model/search/postings.ts'
+import { maskSecrets } from '../../model/secrets.ts'
+import { statOf } from '../../system/files.ts'
+import { pack } from './body.ts'
+import { chunkEntries } from './chunks.ts'
+import { isDamage } from './failures.ts'
+import { summaryFrom, summaryText } from './fragments.ts'
+import { MIGRATIONS } from './schema.ts'
+import type { SessionRow } from './sessions.ts'
+import { clearCursors, outdateSources } from './sources.ts'
+import { Store } from './store.ts'
+import { MASKING_VERSION, markUnscrubbed, overwriteRemoved } from './upkeep.ts'
+import { WordChanges } from './words.ts'
+
+/** So that no transaction keeps other processes waiting for long. */
+const ROWS_AT_ONCE = 200
+/** The fields of a summary, and of a board, that hold a client's text. The rest are ids, paths and states. */
+const TEXT_FIELDS = new Set('title firstPrompt first prompt detail asks content name request outcome next'.split(' '))
+
+export function remask(store: Store): void {
+  const hasText = maskAll(store)
+  for (let format = 1; format < MIGRATIONS.length; format++) maskCopy(store, format)
+  store.write(() => {
+    // Readers' cursors hold text too. And a file that still exists gives back what the earlier rules masked wrongly.
+    outdateSources(store)
+    if (hasText) markUnscrubbed(store)
+    store.run('UPDATE upkeep SET masking = ?', MASKING_VERSION)
+  })
+}
+
+function maskCopy({ folder, file }: Store, format: number): void {
+  const path = `${file}.format-${format}`
+  if (!statOf(path)) return
+  let copy: Store | undefined
+  try {
+    copy = new Store(folder, MIGRATIONS.slice(0, format), path)
+    clearCursors(copy)
+    if (maskAll(copy)) overwriteRemoved(copy)
+  } catch (error) {
+    // It is the copy that is damaged, and not the store.
+    if (!isDamage(error)) throw error
+  } finally {
+    copy?.close()
+  }
+}
+
+/** False for a store with nothing in it. */
+function maskAll(store: Store): boolean {
+  if (!store.get('SELECT 1 FROM sources UNION ALL SELECT 1 FROM boards')) return false
+  inSteps(store, 'chunks', maskChunks)
+  inSteps(store, 'parts', maskSummaries)
+  inSteps(store, 'sessions', maskHeadings)
+  store.write(() => {
+    for (const { path, observed } of storedBoards(store)) storeBoard(store, path, maskedJson(observed))
+  })
+  return true
+}
+
+function inSteps(store: Store, table: string, mask: (store: Store, keys: number[]) => void): void {
+  const keys = store.list<number>(`SELECT json_group_array(key) FROM ${table}`)
+  for (let at = 0; at < keys.length; at += ROWS_AT_ONCE)
+    store.write(() => mask(store, keys.slice(at, at + ROWS_AT_ONCE)))
+}
+
+function maskChunks(store: Store, keys: number[]): void {
+  const words = new WordChanges('text_words')
+  for (const key of keys) {
+    const entries = chunkEntries(store, key)
+    const masked = entries.map((entry) =>
+      entry[0] === 'file' ? entry : (entry.with(2, maskSecrets(entry[2])) as Entry),
+    )
+    if (masked.every(([, , text], index) => text === entries[index]?.[2])) continue
+    store.run('UPDATE bodies SET body = ? WHERE chunk = ?', pack(masked), key)
+    words.remove(key)
+    words.add(key, textPostings(masked))
+  }
+  words.apply(store)
+}
+
+function maskSummaries(store: Store, keys: number[]): void {
+  for (const key of keys) {
+    const before = store.value<string>('SELECT summary FROM parts WHERE key = ?', key)
+    const after = before && summaryText(JSON.parse(maskedJson(JSON.stringify(summaryFrom(before)))))
+    if (after && after !== before) store.run('UPDATE parts SET summary = ? WHERE key = ?', after, key)
+  }
+}
+
+type Heading = Pick<SessionRow, 'key' | 'listed' | 'firstPrompt'> & Parameters<typeof headingPostings>[0]
+
+function maskHeadings(store: Store, keys: number[]): void {
+  const words = new WordChanges('heading_words')
+  const sql = 'SELECT *, first_prompt AS firstPrompt FROM sessions WHERE key = ?'
+  for (const row of keys.flatMap((key) => store.get<Heading>(sql, key) ?? [])) {
+    const firstPrompt = row.firstPrompt && maskSecrets(row.firstPrompt)
+    // A title that was cut from the prompt may have half a key, which no rule would know.
+    const isCut = row.firstPrompt && firstPrompt && row.title === titleFrom(row.firstPrompt)
+    const title = isCut ? titleFrom(firstPrompt) : row.title && maskSecrets(row.title)
+    if (title === row.title && firstPrompt === row.firstPrompt) continue
+    store.run('UPDATE sessions SET title = ?, first_prompt = ? WHERE key = ?', title, firstPrompt, row.key)
+    if (!row.listed) continue
+    words.remove(row.key)
+    words.add(row.key, headingPostings({ ...row, title }))
+  }
+  words.apply(store)
+}
+
+function maskedJson(json: string): string {
+  return JSON.stringify(JSON.parse(json), (field, value) =>
+    typeof value === 'string' && TEXT_FIELDS.has(field) ? maskSecrets(value) : value,
+  )
+}

@@ -1,0 +1,61 @@
+// Takes a session out of the store. This is the only code that removes anything from the record.
+import { observedJson } from '../../features/board/model/observed.ts'
+import { observedWithout, storeBoard, storedBoards } from '../../features/board/tables.ts'
+import { type Batch, writeBatch } from './batch.ts'
+import { markForgotten } from './forgotten.ts'
+import type { SessionRow } from './sessions.ts'
+import { forgetProgressOf } from './sources.ts'
+import type { Store } from './store.ts'
+import { predecessorsOf } from './successors.ts'
+import { markUnscrubbed } from './upkeep.ts'
+
+/** Each one's row stays, blank, so that the cat keeps what it earned. The bytes are there until `scrub`. */
+export function removeSessions(store: Store, sessions: SessionRow[]): void {
+  store.write(() => {
+    for (const board of storedBoards(store)) {
+      const json = observedJson(observedWithout(store, board, sessions))
+      if (json !== board.observed) storeBoard(store, board.path, json)
+    }
+    writeBatch(store, (batch) => {
+      for (const session of sessions) removeSession(store, batch, session)
+    })
+    // Only now are the rows blank.
+    for (const { cwd } of sessions) {
+      store.run('DELETE FROM places WHERE cwd = ?1 AND NOT EXISTS (SELECT 1 FROM sessions WHERE cwd = ?1)', cwd)
+    }
+    markUnscrubbed(store)
+  })
+}
+
+function removeSession(store: Store, batch: Batch, { key, client, id }: SessionRow): void {
+  // A catalog may keep the session's title under one of its aliases.
+  const sql = `SELECT alias, (SELECT key FROM sessions WHERE id = alias AND client = ?2) AS key FROM aliases AS own
+    WHERE session = ?1 AND NOT EXISTS (SELECT 1 FROM aliases WHERE alias = own.alias AND session != ?1)
+      AND NOT EXISTS (SELECT 1 FROM sessions WHERE id = own.alias AND client = ?2 AND listed)`
+  const aliases = store.all<{ alias: string; key: number | null }>(sql, key, client)
+  const earlier = predecessorsOf(store, key).map((each) => ({ alias: each.id, key: each.key }))
+  for (const name of [{ alias: id, key }, ...aliases, ...earlier]) {
+    markForgotten(store, client, name.alias, id)
+    if (name.key !== null) removeFragments(store, batch, name.key)
+  }
+  for (const table of ['aliases', 'hooked', 'sightings', 'pet_waits']) {
+    store.run(`DELETE FROM ${table} WHERE session = ?`, key)
+  }
+}
+
+function removeFragments(store: Store, batch: Batch, session: number): void {
+  type Row = { key: number; source: number; role: string }
+  for (const { key, source, role } of store.all<Row>(
+    'SELECT key, source, role FROM parts WHERE session = ?',
+    session,
+  )) {
+    batch.removeFragment(session, key)
+    // Where a reader stopped in a transcript, it holds on to some text, such as the title.
+    if (role === 'transcript' || role === 'subagent') forgetProgressOf(store, source)
+    store.run(
+      'DELETE FROM sources WHERE key = ?1 AND gone AND NOT EXISTS (SELECT 1 FROM parts WHERE source = ?1)',
+      source,
+    )
+  }
+  batch.touch(session)
+}

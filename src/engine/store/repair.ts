@@ -1,0 +1,82 @@
+// Replaces a damaged database with what can be saved of it. The damaged one is kept as it was found.
+import { copyFileSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { setImmediate as nextTurn } from 'node:timers/promises'
+import { setFlagsFromString } from 'node:v8'
+import { runInNewContext } from 'node:vm'
+import { dayOf } from '../../model/when.ts'
+import { statOf } from '../../system/files.ts'
+import { unpack } from './body.ts'
+import { damage, explained, isDamage } from './failures.ts'
+import { summaryFrom } from './fragments.ts'
+import { takeLock } from './lock.ts'
+import { salvage } from './salvage.ts'
+import { decoded, repairFolder, Store, storeFile } from './store.ts'
+
+/** Gives the folder where the damaged one is kept, or nothing if another process has repaired it meanwhile. */
+export async function repair(folder: string): Promise<string | undefined> {
+  const release = await takeLock(folder, 'repair')
+  try {
+    return statOf(repairFolder(folder)) || !isSound(folder) ? await replace(folder) : undefined
+  } catch (error) {
+    throw explained(error, folder)
+  } finally {
+    release()
+  }
+}
+
+/** Reads all of it, and throws where it is damaged. */
+export function verify(store: Store): void {
+  const verdict = store.value<string>('PRAGMA integrity_check(1)')
+  if (verdict !== 'ok') throw damage(verdict)
+  for (const { body } of store.each<{ body: Uint8Array }>('SELECT body FROM bodies')) unpack(body)
+  for (const { summary } of store.each<{ summary: string }>('SELECT summary FROM parts')) summaryFrom(summary)
+  for (const { cursor } of store.each<{ cursor: string }>('SELECT cursor FROM sources')) {
+    decoded(() => JSON.parse(cursor))
+  }
+}
+
+function isSound(folder: string): boolean {
+  try {
+    const store = new Store(folder)
+    verify(store)
+    store.close()
+    return true
+  } catch (error) {
+    if (isDamage(error)) return false
+    throw error
+  }
+}
+
+/** Windows replaces no open file, and a closed database stays open until its statements are collected. */
+async function letGoOfFiles(folder: string): Promise<void> {
+  Store.closeAll(folder)
+  setFlagsFromString('--expose-gc')
+  runInNewContext('gc')()
+  await nextTurn()
+}
+
+/** Until its last step the damaged database is still in place, so a repair that is cut short begins again. */
+async function replace(folder: string): Promise<string> {
+  await letGoOfFiles(folder)
+  const [file, work] = [storeFile(folder), repairFolder(folder)]
+  const [copy, kept, fresh] = ['copy', 'kept', 'fresh'].map((name) => join(work, name)) as [string, string, string]
+  for (const each of [copy, kept, fresh]) {
+    rmSync(each, { recursive: true, force: true })
+    mkdirSync(each, { recursive: true, mode: 0o700 })
+  }
+  for (const suffix of ['', '-wal'].filter((each) => statOf(file + each))) {
+    for (const each of [copy, kept]) copyFileSync(file + suffix, storeFile(each) + suffix)
+  }
+  salvage(storeFile(copy), fresh)
+  await letGoOfFiles(folder)
+
+  const aside = mkdtempSync(join(folder, `damaged-${dayOf(Date.now())}-`))
+  for (const suffix of ['', '-wal'].filter((each) => statOf(storeFile(kept) + each))) {
+    renameSync(storeFile(kept) + suffix, storeFile(aside) + suffix)
+  }
+  for (const suffix of ['-wal', '-shm']) rmSync(file + suffix, { force: true })
+  renameSync(storeFile(fresh), file)
+  rmSync(work, { recursive: true })
+  return aside
+}

@@ -1,0 +1,150 @@
+// Reads the merged record of each session.
+import { type Hideable, type HideRule, isHidden } from '../../model/hiding.ts'
+import { comparable, ignoresCase, isWithin } from '../../model/paths.ts'
+import type { Detail } from '../../model/state.ts'
+import type { Store, Value } from './store.ts'
+import { COUNTED_SESSION } from './successors.ts'
+
+export interface SessionRow {
+  key: number
+  client: string
+  id: string
+  listed: number
+  startedAt: number
+  updatedAt: number
+  seenAt: number
+  headless: number
+  sourceGone: number
+  /** How it stands if no process has it open. */
+  detail: Detail
+  project: string | null
+  projectPath: string | null
+  cwd: string | null
+  worktree: string | null
+  branch: string | null
+  root: string | null
+  source: string | null
+  title: string | null
+  firstPrompt: string | null
+  /** The session that it went on as, which is listed in its place. */
+  successor: number | null
+}
+
+export interface Filter {
+  client?: string | undefined
+  /** A folder that holds it, or what it is called: either is enough. */
+  project?: { path?: string; name?: string } | undefined
+  /** An absolute path, or the end of one. A folder stands for everything in it. */
+  file?: string | undefined
+  since?: number | undefined
+  /** Leaves out the sessions that these rules hide. */
+  hide?: readonly HideRule[]
+}
+
+const SELECT = `SELECT key, client, id, listed, started_at AS startedAt, updated_at AS updatedAt, seen_at AS seenAt,
+  headless, source_gone AS sourceGone, detail, project, project_path AS projectPath, cwd, worktree, branch, root,
+  source, title, first_prompt AS firstPrompt, successor FROM sessions`
+
+export function sessionAt(store: Store, key: number): SessionRow | undefined {
+  return store.get(`${SELECT} WHERE key = ?`, key)
+}
+
+export function sessionNamed(store: Store, client: string, id: string): SessionRow | undefined {
+  return store.get(`${SELECT} WHERE id = ? AND client = ?`, id, client)
+}
+
+export function knownSessionKey(store: Store, client: string, id: string): number | undefined {
+  return store.value('SELECT key FROM sessions WHERE id = ? AND client = ?', id, client)
+}
+
+/** Makes its row if it has none. */
+export function sessionKey(store: Store, client: string, id: string): number {
+  return knownSessionKey(store, client, id) ?? store.run('INSERT INTO sessions (id, client) VALUES (?, ?)', id, client)
+}
+
+export function sessionsWithIdPrefix(store: Store, prefix: string, limit: number): SessionRow[] {
+  const sql = `${SELECT} WHERE id >= ?1 AND id < ?1 || char(0x10ffff) AND (listed OR successor)
+    ORDER BY updated_at DESC LIMIT ?2`
+  return store.all(sql, prefix, limit)
+}
+
+export function sessionCounts(store: Store, client: string): { sessions: number; gone: number } {
+  const sql = 'SELECT count(*) AS sessions, total(source_gone) AS gone FROM sessions WHERE client = ? AND listed'
+  return store.get(sql, client) ?? { sessions: 0, gone: 0 }
+}
+
+export function listedClients(store: Store): string[] {
+  const sql = 'SELECT json_group_array(DISTINCT client) FROM sessions INDEXED BY sessions_by_time WHERE listed'
+  return store.list<string>(sql).sort()
+}
+
+/** The keys of the listed sessions that pass, latest first. `among` narrows them further. */
+export function filteredKeys(store: Store, filter: Filter, among: number[] | undefined, limit = -1): number[] {
+  const conditions = ['listed']
+  const values: Value[] = []
+  const where = (condition: string, ...given: Value[]): void => {
+    conditions.push(condition)
+    values.push(...given)
+  }
+  const oneOf = 'IN (SELECT value FROM json_each(?))'
+  if (among) where(`key ${oneOf}`, JSON.stringify(among))
+  if (filter.client) where('client = ?', filter.client)
+  if (filter.since !== undefined) where('updated_at >= ?', filter.since)
+  if (filter.project) where(`json_array(cwd, project_path) ${oneOf}`, JSON.stringify(placesIn(store, filter.project)))
+  if (filter.file) where(`key ${oneOf}`, JSON.stringify(writersOf(store, filter.file)))
+  if (filter.hide?.length)
+    where(`json_array(${HIDEABLE}) NOT ${oneOf}`, JSON.stringify(hiddenKinds(store, filter.hide)))
+  const ordered = `SELECT key FROM sessions WHERE ${conditions.join(' AND ')} ORDER BY updated_at DESC, key DESC LIMIT ?`
+  return store.list(`SELECT json_group_array(key) FROM (${ordered})`, ...values, limit)
+}
+
+/** Of `among`, each project's latest that a person ran, latest first. */
+export function latestInEachProject(store: Store, among: number[], limit: number): number[] {
+  const sql = `SELECT key, max(updated_at) FROM sessions WHERE key IN (SELECT value FROM json_each(?))
+    AND NOT headless AND project_path IS NOT NULL GROUP BY project_path ORDER BY 2 DESC, 1 DESC LIMIT ?`
+  return store.all<{ key: number }>(sql, JSON.stringify(among), limit).map(({ key }) => key)
+}
+
+const HIDEABLE = 'client, cwd, project_path, headless'
+
+function hiddenKinds(store: Store, rules: readonly HideRule[]): string[] {
+  const kinds = store.all<Hideable & { kind: string }>(`SELECT DISTINCT json_array(${HIDEABLE}) AS kind, client, cwd,
+    project_path AS projectPath, headless FROM sessions`)
+  return kinds.filter((each) => isHidden(rules, each)).map(({ kind }) => kind)
+}
+
+/** Compared here and not in SQL, which knows nothing of Unicode forms or of Windows' spellings. */
+function placesIn(store: Store, project: NonNullable<Filter['project']>): string[] {
+  type Place = { both: string; cwd: string; path: string }
+  const places = store.all<Place>(`SELECT DISTINCT json_array(cwd, project_path) AS both, cwd, project_path AS path
+    FROM sessions WHERE cwd IS NOT NULL`)
+  const plain = (text: string): string => text.normalize().toLowerCase().replaceAll('\\', '/')
+  const matches = (folder: string): boolean =>
+    (project.path !== undefined && isWithin(project.path, folder)) ||
+    (project.name !== undefined && plain(folder).endsWith(`/${plain(project.name)}`))
+  return places.filter(({ cwd, path }) => matches(cwd) || matches(path)).map(({ both }) => both)
+}
+
+function writersOf(store: Store, file: string): number[] {
+  // The longest stretch that every spelling shares narrows the rows in SQL.
+  const [stretch = ''] = file
+    .normalize()
+    .split(/[^\w.-]/)
+    .sort((a, b) => b.length - a.length)
+  const sql = `SELECT json_group_array(json_array(${COUNTED_SESSION}, path))
+    FROM writes JOIN parts ON parts.key = part WHERE path LIKE '%' || ? || '%'`
+  const matches = isWriteTo(file)
+  return store.list<[number, string]>(sql, stretch).flatMap(([session, path]) => (matches(path) ? session : []))
+}
+
+/** Tests a written path against `file`, as a `Filter` has it. */
+export function isWriteTo(file: string): (path: string) => boolean {
+  const wanted = comparable(file)
+  const isAbsolute = /^([a-z]:)?\//.test(wanted)
+  return (path) => {
+    if (isAbsolute) return isWithin(file, path)
+    const spelled = `/${comparable(path)}/`
+    const tail = `/${wanted.replaceAll('\\', '/')}/`
+    return spelled.includes(ignoresCase(path) ? tail.toLowerCase() : tail)
+  }
+}

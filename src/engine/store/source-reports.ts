@@ -1,0 +1,75 @@
+// What each of a client's files gave, for `perch doctor`.
+import type { Role } from '../../model/events.ts'
+import type { FragmentSummary } from '../../model/fragment.ts'
+import type { Remarks } from '../../model/remarks.ts'
+import { entriesBackwards } from './chunks.ts'
+import { summaryFrom } from './fragments.ts'
+import { FORGOTTEN, type SourceRef } from './sources.ts'
+import { decoded, type Store } from './store.ts'
+
+export interface SourceReport extends SourceRef {
+  damaged: number
+  error: string | null
+  remarks: Remarks
+  isForgotten: boolean
+  /** A session is listed with this for its transcript. */
+  isMain: boolean
+  /** Such a session has no prompt, and no title either. */
+  lacksPrompt: boolean
+  lacksTitle: boolean
+  /** What it is to the sessions that can be found, and to the others. */
+  roles: Role[]
+  unlistedRoles: Role[]
+  /** One of those others has a model's replies in it. */
+  hasUnlistedReplies: boolean
+}
+
+type Row = SourceRef &
+  Pick<SourceReport, 'damaged' | 'error'> & { remarks: string; fragments: string; forgotten: number }
+type FragmentRow = [role: Role, isMain: number, keyIfUnlisted: number | null, noPrompt: number, noTitle: number]
+
+export function sourceReports(store: Store, client: string): SourceReport[] {
+  const sql = `SELECT client, root, path, format, damaged, error, coalesce(remarks, '{}') AS remarks,
+      cursor IS ? AS forgotten, (SELECT json_group_array(json_array(role, listed AND sessions.source IS path,
+          iif(listed OR successor NOT NULL, NULL, parts.key), first_prompt IS NULL, title IS NULL))
+        FROM parts JOIN sessions ON sessions.key = session WHERE parts.source = sources.key) AS parts
+    FROM sources WHERE client = ? AND NOT gone ORDER BY path`
+  return store.all<Row>(sql, FORGOTTEN, client).map(({ remarks, fragments: json, forgotten, ...source }) => {
+    const fragments: FragmentRow[] = JSON.parse(json)
+    const rolesOf = (isListed: boolean): Role[] => [
+      ...new Set(fragments.flatMap(([role, , key]) => ((key === null) === isListed ? role : []))),
+    ]
+    return {
+      ...source,
+      remarks: decoded(() => JSON.parse(remarks)),
+      isForgotten: forgotten === 1,
+      isMain: fragments.some(([, isMain]) => isMain),
+      lacksPrompt: fragments.some(([, isMain, , noPrompt]) => isMain && noPrompt),
+      lacksTitle: fragments.some(([, isMain, , , noTitle]) => isMain && noTitle),
+      roles: rolesOf(true),
+      unlistedRoles: rolesOf(false),
+      hasUnlistedReplies: fragments.some(([, , key]) => key !== null && hasReply(store, key)),
+    }
+  })
+}
+
+export interface Transcript {
+  key: number
+  path: string
+  summary: FragmentSummary
+}
+
+/** Those whose files exist, listed or not. They go by their session's time, which a log may know where they do not. */
+export function latestTranscripts(store: Store, client: string, limit: number): Transcript[] {
+  const sql = `SELECT parts.key, path, summary FROM parts JOIN sources ON sources.key = parts.source
+    JOIN sessions ON sessions.key = session WHERE sources.client = ? AND role = 'transcript' AND NOT gone
+    ORDER BY updated_at DESC LIMIT ?`
+  return store
+    .all<Omit<Transcript, 'summary'> & { summary: string }>(sql, client, limit)
+    .map((row) => ({ ...row, summary: summaryFrom(row.summary) }))
+}
+
+function hasReply(store: Store, fragment: number): boolean {
+  for (const [kind] of entriesBackwards(store, fragment)) if (kind === 'reply') return true
+  return false
+}

@@ -1,0 +1,169 @@
+import { join } from 'node:path'
+import type { DatabaseSyncInstance, StatementSyncInstance } from '@photostructure/sqlite'
+import { statOf } from '../../system/files.ts'
+import { damage, explained, isDamage, NewerFormat } from './failures.ts'
+import { openDatabase } from './open.ts'
+import { MIGRATIONS } from './schema.ts'
+
+export type Value = string | number | null | Uint8Array
+
+export function storeFile(folder: string): string {
+  return join(folder, 'perch.db')
+}
+
+/** It exists while a repair is under way, or was cut short. */
+export function repairFolder(folder: string): string {
+  return join(folder, 'repair')
+}
+
+/** For what the store keeps inside a value, where SQLite cannot tell that it has changed on the disk. */
+export function decoded<Result>(decode: () => Result): Result {
+  try {
+    return decode()
+  } catch (error) {
+    throw damage(error)
+  }
+}
+
+/** The database, with each statement prepared once. The queries are in the files beside this one. */
+export class Store {
+  static readonly #opened = new Set<Store>()
+  readonly folder: string
+  readonly file: string
+  /** Some query has met damage. */
+  isDamaged = false
+  /** The session of each chunk that a search has met. A chunk never moves, and its key is never used again. */
+  chunkSessions = new Int32Array()
+  /** Rises each time the database is opened anew, as after a repair. */
+  openings = 0
+  readonly #migrations: readonly string[]
+  readonly #statements = new Map<string, StatementSyncInstance>()
+  #database: DatabaseSyncInstance
+  #inode: number | undefined
+
+  /** `file` is for a copy that lies beside the store. */
+  constructor(folder: string, migrations = MIGRATIONS, file = storeFile(folder)) {
+    this.folder = folder
+    this.file = file
+    this.#migrations = migrations
+    this.#database = this.#open()
+  }
+
+  /** Windows does not let an open file be replaced. */
+  static closeAll(folder: string): void {
+    for (const store of Store.#opened) if (store.folder === folder) store.close()
+  }
+
+  all<Row>(sql: string, ...values: Value[]): Row[] {
+    return this.#explaining(() => this.#prepared(sql).all(...values) as Row[])
+  }
+
+  get<Row>(sql: string, ...values: Value[]): Row | undefined {
+    return this.#explaining(() => this.#prepared(sql).get(...values) as Row | undefined)
+  }
+
+  /** For more rows than should be in memory at once. */
+  *each<Row>(sql: string): Generator<Row> {
+    try {
+      yield* this.#prepared(sql).iterate() as Iterable<Row>
+    } catch (error) {
+      throw this.#failure(error)
+    }
+  }
+
+  /** The first column of the first row. */
+  value<Result>(sql: string, ...values: Value[]): Result | undefined {
+    return Object.values(this.get<object>(sql, ...values) ?? {})[0]
+  }
+
+  /** For a query that selects one `json_group_array`: many times quicker than a row for each item. */
+  list<Item>(sql: string, ...values: Value[]): Item[] {
+    return JSON.parse(this.value<string>(sql, ...values) ?? '[]')
+  }
+
+  /** Gives the key of the row that was inserted. Outside `write`, it is a transaction of its own. */
+  run(sql: string, ...values: Value[]): number {
+    return this.write(() => this.#explaining(() => Number(this.#prepared(sql).run(...values).lastInsertRowid)))
+  }
+
+  write<Result>(work: () => Result): Result {
+    if (this.#database.isTransaction) return work()
+    // Either way, what is written would go to a file that nobody will read.
+    if (statOf(repairFolder(this.folder))) throw this.#failure(damage('it is being repaired'))
+    this.reopenIfReplaced()
+    return this.#transaction('BEGIN IMMEDIATE', work)
+  }
+
+  /** Everything that `work` reads is from one moment. */
+  read<Result>(work: () => Result): Result {
+    return this.#transaction('BEGIN', work)
+  }
+
+  /** Throws once a newer perch has migrated the database. Every transaction begins with this. */
+  checkFormat(): void {
+    if (Number(this.value('PRAGMA user_version')) > this.#migrations.length) {
+      throw new NewerFormat(this.file)
+    }
+  }
+
+  /** For a process that runs for long: another may have repaired or restored the database. True if so. */
+  reopenIfReplaced(): boolean {
+    if (this.#database.isOpen && statOf(this.file)?.ino === this.#inode) return false
+    this.close()
+    this.#database = this.#open()
+    return true
+  }
+
+  close(): void {
+    Store.#opened.delete(this)
+    this.#statements.clear()
+    if (this.#database.isOpen) this.#database.close()
+  }
+
+  #open(): DatabaseSyncInstance {
+    const { file } = this
+    const database = this.#explaining(() => openDatabase(file, this.#migrations))
+    this.#inode = statOf(file)?.ino
+    this.isDamaged = false
+    this.openings++
+    this.chunkSessions = new Int32Array()
+    Store.#opened.add(this)
+    return database
+  }
+
+  #transaction<Result>(begin: string, work: () => Result): Result {
+    if (this.#database.isTransaction) return work()
+    this.#explaining(() => this.#database.exec(begin))
+    try {
+      this.checkFormat()
+      const result = work()
+      this.#explaining(() => this.#database.exec('COMMIT'))
+      return result
+    } finally {
+      if (this.#database.isTransaction) this.#database.exec('ROLLBACK')
+    }
+  }
+
+  #prepared(sql: string): StatementSyncInstance {
+    let statement = this.#statements.get(sql)
+    if (!statement) {
+      statement = this.#database.prepare(sql)
+      this.#statements.set(sql, statement)
+    }
+    return statement
+  }
+
+  #explaining<Result>(work: () => Result): Result {
+    try {
+      return work()
+    } catch (error) {
+      throw this.#failure(error)
+    }
+  }
+
+  #failure(error: unknown): Error {
+    const failure = explained(error, this.folder)
+    this.isDamaged ||= isDamage(failure)
+    return failure
+  }
+}

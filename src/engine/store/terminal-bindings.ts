@@ -1,0 +1,23 @@
+// The terminal in which each session was last seen.
+import type { TerminalBinding } from '../../model/restore.ts'
+import type { Store } from './store.ts'
+
+export interface StoredBinding extends TerminalBinding {
+  session: number
+  /** The client's process, and the first process in its tab. 0 where it is not known. */
+  pid: number
+  shell: number
+}
+
+/** Those that are not gone, or that went after `goneAfter`. */
+export function terminalBindings(store: Store, goneAfter: number): StoredBinding[] {
+  const sql = `SELECT session, pid, shell, host, opened_at AS openedAt, seen_at AS seenAt, gone_at AS goneAt,
+    went_down AS wentDown, pid_space AS pidSpace FROM sightings WHERE gone_at IS NULL OR gone_at > ?`
+  return store.all(sql, goneAfter)
+}
+
+export function saveBinding(store: Store, binding: StoredBinding): void {
+  const { session, pid, shell, host, openedAt, seenAt, goneAt, wentDown } = binding
+  const values = [session, pid, shell, host, openedAt, seenAt, goneAt, wentDown, binding.pidSpace ?? null]
+  store.run('INSERT OR REPLACE INTO sightings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)', ...values)
+}

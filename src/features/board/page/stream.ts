@@ -1,0 +1,118 @@
+// Follows /events. Every connection starts with the whole model, so nothing is missed across a gap.
+import { useEffect, useState } from 'preact/hooks'
+import { withParams } from '../../../ui/page/address.ts'
+import { fetchWithToken } from '../../../ui/page/token.ts'
+import { HEARTBEAT_MS, type Model, type Tick } from '../model/model.ts'
+
+export type Link = 'connecting' | 'live' | 'lost' | 'needsToken' | 'unknownRepository'
+
+export interface Stream {
+  model: Model | null
+  link: Link
+}
+
+const RETRY_MS = [500, 1000, 2000]
+const SLOWEST_RETRY_MS = 4000
+/** After the computer sleeps, a connection can look open and carry nothing. */
+const SILENCE_MS = HEARTBEAT_MS * 2.5
+/** A browser opens six connections to a server, for all its tabs together. Tabs past this number poll. */
+const MOST_STREAMS = 4
+const POLL_MS = 1500
+const REFUSALS: Record<number, Link> = { 400: 'unknownRepository', 401: 'needsToken', 404: 'unknownRepository' }
+
+export function useStream(repo: string | null | undefined): Stream {
+  const [stream, setStream] = useState<Stream>({ model: null, link: 'connecting' })
+  useEffect(
+    () =>
+      follow(
+        withParams('/events', { repo }),
+        (frame) =>
+          setStream(({ model }) => ({ link: 'live', model: frame.partial ? model && ticked(model, frame) : frame })),
+        (link) => setStream(({ model }) => ({ model, link })),
+      ),
+    [repo],
+  )
+  return stream
+}
+
+function follow(path: string, onFrame: (frame: Model | Tick) => void, onBreak: (link: Link) => void): () => void {
+  let connection: AbortController
+  let timer: ReturnType<typeof setTimeout>
+  let failures = 0
+  let isStopped = false
+  const after = (ms: number, action: () => void): void => {
+    clearTimeout(timer)
+    timer = setTimeout(action, ms)
+  }
+  const hangUp = (): void => connection.abort()
+  function receive(data: string): void {
+    failures = 0
+    after(SILENCE_MS, hangUp)
+    onFrame(JSON.parse(data))
+  }
+  async function connect(): Promise<void> {
+    connection = new AbortController()
+    after(SILENCE_MS, hangUp)
+    const { signal } = connection
+    const link = await withSlot((hasSlot) => readEvents(path, signal, receive, !hasSlot)).catch((): Link => 'lost')
+    hangUp()
+    if (isStopped) return
+    if (link === 'live') return after(POLL_MS, connect)
+    onBreak(link)
+    after(RETRY_MS[failures++] ?? SLOWEST_RETRY_MS, connect)
+  }
+  void connect()
+  return () => {
+    isStopped = true
+    hangUp()
+    clearTimeout(timer)
+  }
+}
+
+/** Holds one of the slots that the tabs share while `use` runs, if one is free. */
+async function withSlot(use: (hasSlot: boolean) => Promise<Link>): Promise<Link> {
+  for (let slot = 0; slot < MOST_STREAMS; slot++) {
+    const link = await navigator.locks.request(`stream-${slot}`, { ifAvailable: true }, (lock) => lock && use(true))
+    if (link) return link
+  }
+  return use(false)
+}
+
+/** Gives why the stream ended. Not an EventSource, which can neither send a header nor tell which status refused it. */
+async function readEvents(
+  path: string,
+  signal: AbortSignal,
+  onData: (data: string) => void,
+  once: boolean,
+): Promise<Link> {
+  const { ok, status, body } = await fetchWithToken(path, { signal })
+  if (!ok || !body) return REFUSALS[status] ?? 'lost'
+  const reader = body.pipeThrough(new TextDecoderStream()).getReader()
+  let rest = ''
+  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+    const lines = (rest + chunk.value).split('\n')
+    rest = lines.pop() ?? ''
+    for (const line of lines.filter((each) => each.startsWith('data:'))) {
+      onData(line.slice('data:'.length))
+      if (once) return 'live'
+    }
+  }
+  return 'lost'
+}
+
+function ticked(model: Model, { partial: _, touched, compRecent, overlays, taskEvidence, ...moving }: Tick): Model {
+  // An id such as "constructor" must not find what every object inherits.
+  const own = <Value>(byId: Record<string, Value>, id: string): Value | undefined =>
+    Object.hasOwn(byId, id) ? byId[id] : undefined
+  const plan = model.plan.map((node) =>
+    node.level === 'task'
+      ? { ...node, evidence: own(taskEvidence, node.id) ?? node.evidence }
+      : {
+          ...node,
+          touchedAt: own(touched, node.id) ?? node.touchedAt,
+          recent: own(compRecent, node.id) ?? node.recent,
+          overlay: own(overlays, node.id) ?? null,
+        },
+  )
+  return { ...model, ...moving, plan }
+}

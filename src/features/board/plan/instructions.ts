@@ -1,0 +1,174 @@
+// Chooses the instruction files that get the note. Several clients read one file only where another is missing, so
+// a file that is made for the note can hide the project's rules.
+
+export const SHARED_FILE = 'AGENTS.md'
+
+/** How a client finds a project's instructions. Names are relative to a folder, and spelled with `/`. */
+export interface Instructions {
+  /** In order of preference: it reads the first group that has a file, and none after it. */
+  groups: string[][]
+  /** Where a file hides later groups, beside its own folder: in the repository, or in any folder above or below. */
+  hides?: 'repository' | 'everywhere'
+  /** The files that may be made for it, best first. */
+  creates: string[]
+  /** It reads what a line such as `@AGENTS.md` names. */
+  imports?: boolean
+  /** It cuts its instructions off here, counted from the top of the repository down to where it runs. */
+  maxBytes?: number
+  /** Names among `groups` that the installed version does not know yet. */
+  unknown?: string[]
+}
+
+export interface InstructionUser extends Instructions {
+  label: string
+  /** Only then is a file made for it. */
+  isUsed: boolean
+}
+
+/** The instruction files of one folder, by their names as spelled on disk, with their sizes. */
+export type Folder = Map<string, number>
+
+export interface OwnFile {
+  /** The same for names that lead to one file. */
+  target: string
+  /** Less perch's note. Undefined when that leaves no file. */
+  text: string | undefined
+  /** Whose note it holds. One that was edited is the user's. */
+  note: 'perch' | 'user' | undefined
+  /** It is a link out of the repository, so other projects may read it. */
+  isShared: boolean
+}
+
+export interface Layout {
+  /** For any name that a reader has. */
+  file(name: string): OwnFile
+  /** The folder that is being set up, without the files that hold only the note. */
+  own: Folder
+  above: { files: Folder; isInRepository: boolean }[]
+  /** For each folder below that has instructions: its files, then those of each folder up to `own`. */
+  below: Folder[][]
+}
+
+export interface Placement {
+  /** By target. A pointer is an import of the shared file, for a file that would otherwise hide that one. */
+  notes: Map<string, 'note' | 'pointer'>
+  /** The clients in use that do not get the note. */
+  leftOut: string[]
+}
+
+export function placeNote(readers: InstructionUser[], layout: Layout, noteBytes: number): Placement {
+  const { file } = layout
+  const names = namesOf(readers)
+  const notes: Placement['notes'] = new Map()
+  const hasNote = (name: string): boolean => notes.has(file(name).target) || file(name).note === 'user'
+  const wasThere = (name: string): boolean => file(name).text !== undefined
+  const isThere = (name: string): boolean => wasThere(name) || hasNote(name)
+  const isSafe = (name: string): boolean =>
+    // A client's settings can name any file, and a link can lead to any.
+    /\.md$/i.test(file(name).target) &&
+    !file(name).isShared &&
+    names
+      .filter((alias) => file(alias).target === file(name).target)
+      .every((alias) => !readers.some((reader) => costsRules(reader, alias, layout, noteBytes)))
+  const getsNote = (reader: InstructionUser): boolean =>
+    filesRead(reader, isThere).some(
+      (name) => hasNote(name) || (reader.imports && importsOf(name, file(name).text).some(hasNote)),
+    )
+
+  // A file that holds only the note, and could come to hide another, stays only if it is chosen again below.
+  const stays = (name: string): boolean => wasThere(name) || !readers.some((each) => laterNames(each, name).length > 0)
+  for (const name of names.filter(stays))
+    if (file(name).note === 'perch' && isSafe(name)) notes.set(file(name).target, 'note')
+  // Those that can import come last, since another's file may do for them.
+  for (const reader of readers.toSorted((a, b) => Number(!!a.imports) - Number(!!b.imports))) {
+    const creates = reader.isUsed ? reader.creates : []
+    const usual = filesRead(reader, wasThere).length === 0 ? creates.slice(0, 1) : []
+    const name = [...usual, ...(getsNote(reader) ? [] : [...filesRead(reader, isThere), ...creates])].find(isSafe)
+    if (name && !hasNote(name)) notes.set(file(name).target, 'note')
+  }
+  // Rules that are later written in the shared file must not be hidden either.
+  for (const reader of readers.filter(({ imports }) => imports && hasNote(SHARED_FILE))) {
+    const [name = ''] = reader.groups[0] ?? []
+    const isAhead = laterNames(reader, name).includes(SHARED_FILE) && file(name).target !== file(SHARED_FILE).target
+    if (isAhead && hasNote(name) && !wasThere(name)) notes.set(file(name).target, 'pointer')
+  }
+  const isCutOff = (reader: InstructionUser): boolean =>
+    bytesRead(reader, [...inRepository(layout), layout.own]) + noteBytes > (reader.maxBytes ?? Infinity)
+  const leftOut = readers.filter((reader) => reader.isUsed && (!getsNote(reader) || isCutOff(reader)))
+  return { notes, leftOut: leftOut.map(({ label }) => label) }
+}
+
+/** The files that hold only the note, and keep a client from reading rules that were written since. */
+export function hidingNotes(readers: InstructionUser[], layout: Layout): { name: string; from: string[] }[] {
+  return namesOf(readers).flatMap((name) => {
+    const { note, text } = layout.file(name)
+    if (note !== 'perch' || text?.trim()) return []
+    const from = readers.filter((reader) => hidesRules(reader, name, layout)).map(({ label }) => label)
+    return from.length > 0 ? { name, from } : []
+  })
+}
+
+export function namesOf(readers: Instructions[]): string[] {
+  return [...new Set(readers.flatMap(({ groups, creates }) => [...groups.flat(), ...creates]))]
+}
+
+/** A file that it may be given, and that is in no group, is read beside whichever group is. */
+function filesRead({ groups, creates, unknown = [] }: InstructionUser, exists: (name: string) => boolean): string[] {
+  const first = groups.find((group) => group.some(exists)) ?? []
+  const beside = creates.filter((name) => !groups.flat().includes(name))
+  return [...first, ...beside].filter((name) => exists(name) && !unknown.includes(name))
+}
+
+/** Only an import on a line of its own, outside code, of a file beside it: a miss merely gives the note twice. */
+function importsOf(name: string, text = ''): string[] {
+  const prose = name.includes('/') ? '' : text.replace(/^(```|~~~).*?^\1|<!--.*?-->/gms, '')
+  return [...prose.matchAll(/^\uFEFF?@(?:\.\/)?([\w.-]+)\s*$/gm)].map(([, imported = '']) => imported)
+}
+
+function laterNames({ groups }: InstructionUser, name: string): string[] {
+  const rank = groups.findIndex((group) => group.includes(name))
+  return rank < 0 ? [] : groups.slice(rank + 1).flat()
+}
+
+/** Whether the client would read less than now, were the note in the file `name`. */
+function costsRules(reader: InstructionUser, name: string, layout: Layout, noteBytes: number): boolean {
+  if (!reader.groups.flat().includes(name)) return false
+  const { text } = layout.file(name)
+  // On another system, a name that differs only in case is the same file.
+  if (text === undefined && hasAny(layout.own, [name])) return true
+  // A client may pass over an empty file.
+  return (!text?.trim() && hidesRules(reader, name, layout)) || crowdsOut(reader, layout, noteBytes)
+}
+
+function hidesRules(reader: InstructionUser, name: string, layout: Layout): boolean {
+  const later = laterNames(reader, name)
+  if (later.length === 0) return false
+  const earlier = reader.groups.flat().filter((each) => !later.includes(each))
+  const above = reader.hides === 'everywhere' ? layout.above.map(({ files }) => files) : inRepository(layout)
+  const others = reader.hides ? [...above, ...layout.below.flatMap((chain) => chain.slice(0, 1))] : []
+  const isRead = (folder: Folder): boolean => hasAny(folder, later) && !earlier.some((each) => folder.has(each))
+  const beside = new Map([...layout.own].filter(([spelled]) => spelled !== name))
+  return hasAny(beside, later) || others.some(isRead)
+}
+
+/** The files of folders below are read after the note, and would be cut off that much sooner. */
+function crowdsOut(reader: InstructionUser, layout: Layout, noteBytes: number): boolean {
+  const left = (reader.maxBytes ?? Infinity) - bytesRead(reader, [...inRepository(layout), layout.own])
+  const needs = layout.below.map((chain) => bytesRead(reader, chain))
+  return left > 0 && needs.some((bytes) => bytes > 0 && bytes + noteBytes > left)
+}
+
+function bytesRead(reader: InstructionUser, folders: Folder[]): number {
+  const sizes = folders.flatMap((folder) =>
+    filesRead(reader, (name) => folder.has(name)).map((name) => folder.get(name)),
+  )
+  return sizes.reduce((sum: number, size = 0) => sum + size, 0)
+}
+
+function inRepository({ above }: Layout): Folder[] {
+  return above.flatMap(({ files, isInRepository }) => (isInRepository ? [files] : []))
+}
+
+function hasAny(folder: Folder, names: string[]): boolean {
+  return [...folder.keys()].some((spelled) => names.some((name) => name.toLowerCase() === spelled.toLowerCase()))
+}

@@ -1,0 +1,57 @@
+// What each `key: value` line does. Each gives a warning's text when it cannot.
+import { LIMITS } from '../../../model/limits.ts'
+import { cleanGlob } from './lists.ts'
+import type { Component, PlanNode } from './plan.ts'
+
+const ORIGINS = new Map<string, PlanNode['from']>([
+  ['agent', 'agent'],
+  ['now', 'agent'],
+  ['roadmap', 'roadmap'],
+  ['backlog', 'roadmap'],
+])
+
+export const isNodeKey = (key: string): boolean => ['tech', 'by', 'from', 'horizon'].includes(key)
+
+export function setOnNode(node: PlanNode, key: string, value: string): string | undefined {
+  if (key === 'tech' || key === 'by') {
+    node[key] = value || null
+    return undefined
+  }
+  const origin = ORIGINS.get(value.toLowerCase())
+  if (origin) node.from = origin
+  return origin ? undefined : `${key}: takes agent or roadmap`
+}
+
+export function setOnComponent(component: Component, key: string, value: string): string | undefined {
+  if (key === 'kind') {
+    if (!/^[a-z][a-z-]*$/i.test(value)) return 'kind: takes one word, such as knowledge or human'
+    component.kind = value.toLowerCase()
+    return undefined
+  }
+  const url = value.replace(/^<(.*)>$/, '$1')
+  if (!/^https?:\/\/[^\s"'<>]+$/i.test(url)) return 'url: takes one http or https address'
+  component.url = url
+  return undefined
+}
+
+export function setFiles(component: Component, items: string[]): string | undefined {
+  if (items.some(({ length }) => length > LIMITS.globChars))
+    return `files: takes globs of at most ${LIMITS.globChars} characters`
+  // Each one multiplies the time that a match can take.
+  if (items.some((item) => wildcardsIn(item) > LIMITS.globWildcards))
+    return `files: takes globs with at most ${LIMITS.globWildcards} wildcards`
+  const globs = [...new Set(items.map(cleanGlob))]
+  const isOutside = (glob: string): boolean => /^!?(\.\.|~|[a-z]:)(\/|$)/i.test(glob)
+  component.files = globs.filter((glob) => !isOutside(glob))
+  const outside = globs.find(isOutside)
+  if (outside) return `files: takes paths inside the repository, and "${outside}" is not one`
+  const joined = globs.find((glob) => /(\*\*|\/)[\s;]+\S/.test(glob))
+  return joined && `files: reads "${joined}" as one path: put commas between paths`
+}
+
+/** Of the alternatives in braces, only the one with most counts. */
+function wildcardsIn(glob: string): number {
+  const count = (text: string): number => text.match(/\*+|\+\(/g)?.length ?? 0
+  const most = (_: string, inner: string): string => '*.'.repeat(Math.max(...inner.split(',').map(count)))
+  return count(glob.replace(/\{([^{}]*)\}/g, most))
+}

@@ -1,0 +1,151 @@
+// Follows a repository's files. Linux gets a watch for each folder that is not ignored, since a recursive one there
+// spends a limit shared with the user's editor on node_modules. Elsewhere a recursive watch is a single handle.
+
+import { type FSWatcher, watch } from 'node:fs'
+import { join, posix, sep } from 'node:path'
+import { setTimeout as delay, setImmediate as otherWork } from 'node:timers/promises'
+import { codeOf, messageOf } from '../../../model/errors.ts'
+import { LIMITS } from '../../../model/limits.ts'
+import { isMissing } from '../../../system/files.ts'
+import { isMountDown } from '../../../system/mounts/guard.ts'
+import { type Ignored, parentOf, RULES_FILE } from './ignored.ts'
+import { type Changes, Snapshot } from './snapshot.ts'
+import { childOf } from './tree.ts'
+
+export interface WatchOptions {
+  platform: NodeJS.Platform
+  /** Also called with no changes: an ignored file may matter to the caller. */
+  onChange(changes: Changes): void
+  log(message: string): void
+}
+
+/** One save is several events. */
+const GATHER_MS = 20
+const POLL_MS = 1000
+/** Polling rests this many times as long as it works. */
+const POLL_REST = 20
+const SLICE_MS = 10
+
+export class RepositoryWatcher {
+  /** Settles when every folder that was there at the start is watched. */
+  readonly ready: Promise<void>
+  polling = false
+  /** There are more folders than are watched. */
+  partial = false
+  readonly #root: string
+  readonly #ignored: Ignored
+  readonly #options: WatchOptions
+  readonly #snapshot: Snapshot
+  readonly #watches = new Map<string, FSWatcher>()
+  /** Where to look, and whether the name was added, removed or replaced. */
+  #pending = new Map<string, boolean>()
+  #timer: NodeJS.Timeout | undefined
+  #work = Promise.resolve()
+  #closed = false
+
+  constructor(root: string, ignored: Ignored, options: WatchOptions) {
+    this.#root = root
+    this.#ignored = ignored
+    this.#options = options
+    this.#snapshot = new Snapshot(root, ignored, {
+      entered: (folder) => this.#watch(folder),
+      left: (folder) => this.#unwatch(folder),
+      full: () => {
+        if (!this.partial) options.log(`${root}: only its first ${LIMITS.watchedFolders} folders are watched`)
+        this.partial = true
+      },
+    })
+    this.ready = this.#queue(this.#snapshot.enter(''))
+  }
+
+  close(): void {
+    this.#closed = true
+    this.#release()
+  }
+
+  #watch(folder: string): void {
+    const recursive = this.#options.platform === 'darwin' || this.#options.platform === 'win32'
+    if (this.polling || this.#closed || (recursive && folder)) return
+    this.#unwatch(folder)
+    if (isMountDown(join(this.#root, folder))) return
+    try {
+      const watcher = watch(join(this.#root, folder), { recursive }, (event, name) =>
+        this.#notice(name ? childOf(folder, name.replaceAll(sep, '/')) : folder, event === 'rename'),
+      )
+      this.#watches.set(folder, watcher)
+      watcher.on('error', (error) => this.#startPolling(error))
+    } catch (error) {
+      if (!isMissing(error) && codeOf(error) !== 'EACCES') this.#startPolling(error)
+    }
+  }
+
+  #unwatch(folder: string): void {
+    this.#watches.get(folder)?.close()
+    this.#watches.delete(folder)
+  }
+
+  #release(): void {
+    clearTimeout(this.#timer)
+    for (const folder of this.#watches.keys()) this.#unwatch(folder)
+  }
+
+  #notice(path: string, replaced: boolean): void {
+    if (!this.#snapshot.has(parentOf(path))) return
+    if (this.#pending.size === 0) this.#timer = setTimeout(() => this.#queue(this.#check()), GATHER_MS)
+    this.#pending.set(path, replaced || this.#pending.get(path) === true)
+  }
+
+  #startPolling(error: unknown): void {
+    if (this.polling || this.#closed) return
+    this.polling = true
+    this.#release()
+    const isOut = codeOf(error) === 'ENOSPC' || codeOf(error) === 'EMFILE'
+    const cause = isOut ? "the system's file watches ran out" : `it cannot be watched (${messageOf(error)})`
+    this.#options.log(`${this.#root}: ${cause}, so perch is polling it, and changes show later`)
+    void this.#poll()
+  }
+
+  async #poll(): Promise<void> {
+    const startedAt = Date.now()
+    await this.#queue(this.#check())
+    const rest = Math.max(POLL_MS, (Date.now() - startedAt) * POLL_REST)
+    if (!this.#closed) this.#timer = setTimeout(() => this.#poll(), rest)
+  }
+
+  *#check(): Generator<void> {
+    const changes: Changes = { written: new Set(), reshaped: false }
+    const pending = this.#pending
+    this.#pending = new Map()
+    // No name means that the system lost count.
+    if (this.polling || pending.has('')) yield* this.#snapshot.sweep(changes)
+    for (const [path, replaced] of pending) {
+      if (path) yield* this.#snapshot.look(path, changes, replaced)
+      yield
+    }
+    if ([...changes.written].some((path) => posix.basename(path) === RULES_FILE)) {
+      this.#ignored.reload()
+      yield* this.#snapshot.refilter()
+      changes.written = new Set([...changes.written].filter((path) => !this.#ignored.file(path)))
+      changes.reshaped = true
+    }
+    this.#options.onChange(changes)
+  }
+
+  /** One job at a time, in slices, so that the server keeps answering. */
+  #queue(job: Generator<void>): Promise<void> {
+    const run = async (): Promise<void> => {
+      while (!this.#closed) {
+        // The job waits, or every file would seem to be gone.
+        if (isMountDown(this.#root)) {
+          await delay(POLL_MS, undefined, { ref: false })
+          continue
+        }
+        for (const sliceEnd = Date.now() + SLICE_MS; Date.now() < sliceEnd; )
+          if (this.#closed || job.next().done) return
+        await otherWork()
+      }
+    }
+    this.#work = this.#work.then(run).catch((error) => this.#options.log(`${this.#root}: ${messageOf(error)}`))
+    return this.#work
+  }
+}

@@ -1,0 +1,60 @@
+// Chooses the sessions for the cards.
+
+import type { Live } from '../../engine/live/live-session.ts'
+import type { Perch } from '../../engine/perch.ts'
+import { recapOf } from '../../engine/sessions/recap.ts'
+import { currentSession, resumeLaunch } from '../../engine/sessions/record.ts'
+import { fragmentsOf, writesOf } from '../../engine/store/fragments.ts'
+import { filteredKeys, latestInEachProject, type SessionRow, sessionAt } from '../../engine/store/sessions.ts'
+import { LIMITS } from '../../model/limits.ts'
+import { promptCount } from '../../model/merge.ts'
+import type { Recap } from '../../model/recap.ts'
+import { lostSessions } from '../resume/lost.ts'
+import { type Card, type Cards, failureOf, looseEnd, lossOf, substance } from './card.ts'
+
+const RECENT_MS = 7 * 86_400_000
+/** Reading a session's end costs, so only the latest few are weighed. */
+const CANDIDATES = 60
+
+export async function cardsOf(perch: Perch, open: Live[]): Promise<Cards> {
+  const { store, config, env } = perch
+  const { hide } = config
+  const lost = await lostSessions(perch, open)
+  const faultOf = (row: SessionRow): string | undefined => {
+    const cause = lost.find((each) => each.row.key === row.key)?.cause
+    return cause && cause !== 'unclear' ? lossOf(cause) : (failureOf(row) ?? (cause && lossOf(cause)))
+  }
+  const rowsOf = (keys: number[]): SessionRow[] => keys.flatMap((key) => sessionAt(store, key) ?? [])
+  const isOpen = (row: SessionRow): boolean => open.some(({ key }) => key === row.key)
+  const effortOf = ({ key }: SessionRow): string | undefined =>
+    substance({
+      prompts: promptCount(fragmentsOf(store, key)),
+      files: writesOf(store, key).length,
+    })
+  const cards = (rows: SessionRow[], why: (row: SessionRow, recap: Recap) => string | undefined): Card[] =>
+    rows.flatMap((row) => {
+      const recap = recapOf(perch, row)
+      const reason = why(row, recap)
+      return reason ? { ...currentSession(row, perch, open), reason, recap } : []
+    })
+
+  return store.read(() => {
+    const closed = rowsOf(filteredKeys(store, { hide, since: perch.now() - RECENT_MS }, undefined)).filter(
+      (row) => !row.headless && !isOpen(row) && resumeLaunch(row, env),
+    )
+    const broken = rowsOf([
+      ...new Set([...lost.map(({ row }) => row), ...closed.filter(failureOf)].map(({ key }) => key)),
+    ])
+    const others = closed.filter((row) => !faultOf(row)).slice(0, CANDIDATES)
+    const recent = cards(others, (row, recap) => looseEnd(row, recap) ?? effortOf(row))
+    const isLoose = (card: Card): number => Number(looseEnd(card, card.recap) !== undefined)
+    const latest = latestInEachProject(store, filteredKeys(store, { hide }, undefined), LIMITS.cards)
+    return {
+      failed: cards(broken.slice(0, LIMITS.cards), faultOf),
+      recent: recent.sort((a, b) => isLoose(b) - isLoose(a)).slice(0, LIMITS.cards),
+      projects: cards(rowsOf(latest), (row, recap) =>
+        isOpen(row) ? 'Open now' : (faultOf(row) ?? looseEnd(row, recap) ?? effortOf(row) ?? 'Nothing left open'),
+      ),
+    }
+  })
+}

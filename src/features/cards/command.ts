@@ -1,0 +1,56 @@
+import { poll } from '../../engine/live/poll.ts'
+import { openPerch } from '../../engine/perch.ts'
+import { UsageError } from '../../model/errors.ts'
+import { clientWithLabel } from '../../model/session.ts'
+import { inertLine } from '../../model/text.ts'
+import { dayOf } from '../../model/when.ts'
+import { fitted, widthOf } from '../../system/columns.ts'
+import type { Input } from '../../ui/terminal/command.ts'
+import { rememberList } from '../../ui/terminal/last-list.ts'
+import { columns, paletteFor, print, printJson } from '../../ui/terminal/output.ts'
+import { refresh } from '../../ui/terminal/progress.ts'
+import { CARD_LISTS, CARD_TITLES, type Card, type Cards } from './card.ts'
+import { cardsOf } from './cards.ts'
+
+const MIN_COLUMNS = 30
+
+export async function run({ env, has, value }: Input): Promise<undefined> {
+  const [push, key] = [value('push'), value('session-key')]
+  if (push !== undefined && push !== 'openclaw') throw new UsageError(`--push cannot be "${push}". Use openclaw`)
+  if (key !== undefined && !(push && key)) throw new UsageError('--session-key needs a value, and --push openclaw')
+  const perch = openPerch(env)
+  await refresh(perch)
+  const cards = await cardsOf(perch, (await poll(perch)).open)
+  const sessionKey = key ?? perch.config.cards.sessionKey
+  if (push) await (await import('./push.ts')).pushCards(perch, cards, sessionKey)
+  if (has('json')) return void printJson(cards)
+  if (push) return void print([`The cards are on the OpenClaw dashboard of ${inertLine(sessionKey)}.`])
+  const all = CARD_LISTS.flatMap((name) => cards[name])
+  rememberList(env, all)
+  print(cardLines(cards, all))
+}
+
+function cardLines(cards: Cards, all: Card[]): string[] {
+  const { bold, dim, cyan, magenta } = paletteFor()
+  const cut = (text: string, used: number): string => fitted(inertLine(text), Math.max(columns() - used, MIN_COLUMNS))
+  const lines = (card: Card): string[] => {
+    const number = `[${all.indexOf(card) + 1}]`
+    const [client, day, project] = [
+      inertLine(clientWithLabel(card)),
+      dayOf(card.updatedAt),
+      inertLine(card.project ?? '-'),
+    ]
+    const title = cut(card.title ?? '(no prompt yet)', widthOf(`${number} ${client}  ${day}  ${project}  `))
+    return [
+      `${bold(number)} ${magenta(client)}  ${dim(day)}  ${cyan(project)}  ${bold(title)}`,
+      `    ${cut(card.reason, 4)}`,
+      `    ${dim(`id=${inertLine(card.id)}`)}`,
+      `    ${dim('resume:')} ${card.resume ?? dim('not possible')}`,
+    ]
+  }
+  return CARD_LISTS.flatMap((name) => [
+    '',
+    bold(CARD_TITLES[name]),
+    ...(cards[name].length > 0 ? cards[name].flatMap(lines) : [dim('    None.')]),
+  ]).slice(1)
+}

@@ -1,0 +1,53 @@
+import { Avatar } from '../../../ui/page/client.tsx'
+import { Command } from '../../../ui/page/command.tsx'
+import { Link, toSession } from '../../../ui/page/link.tsx'
+import { RecapList } from '../../../ui/page/recap.tsx'
+import { useAnswer } from '../../../ui/page/requests.ts'
+import { Ago } from '../../../ui/page/when.tsx'
+import type { Model } from '../../board/model/model.ts'
+import { CARD_LISTS, CARD_TITLES, type Card, type Cards } from '../card.ts'
+
+const NONE: Record<keyof Cards, string> = {
+  failed: 'Nothing failed or went down.',
+  recent: 'Nothing from the last week.',
+  projects: 'No sessions yet.',
+}
+
+export function CardsView({ model }: { model: Model }) {
+  // The model tells of one repository, and the cards are of them all.
+  const version = JSON.stringify([model.session.id, model.repositories, model.runs.map(({ state }) => state)])
+  const { value: cards, error } = useAnswer<Cards>('/cards', version)
+  if (!cards) return <p class="empty">{error ?? 'Reading…'}</p>
+  return (
+    <div class="session-cards">
+      {CARD_LISTS.map((name) => (
+        <section key={name} aria-label={CARD_TITLES[name]}>
+          <h2>{CARD_TITLES[name]}</h2>
+          {cards[name].length === 0 && <p class="empty">{NONE[name]}</p>}
+          {cards[name].map((card) => (
+            <Entry key={`${card.client}/${card.id}`} card={card} hasFailed={name === 'failed'} now={model.now} />
+          ))}
+        </section>
+      ))}
+    </div>
+  )
+}
+
+function Entry({ card, hasFailed, now }: { card: Card; hasFailed: boolean; now: number }) {
+  const { client, id, title, project, branch, updatedAt, reason, recap, resume } = card
+  return (
+    <article>
+      <Link to={toSession(card)} class="row" title={id}>
+        <Avatar client={client} />
+        <strong class="fill">{title ?? id}</strong>
+      </Link>
+      <small class="row">
+        <span class="fill">{[project, branch, id.slice(0, 8)].filter(Boolean).join(' · ')}</span>
+        <Ago at={updatedAt} now={now} />
+      </small>
+      <p class={hasFailed ? 'reason tone-blocked' : 'reason'}>{reason}</p>
+      <RecapList recap={{ ...recap, next: [] }} title={title} />
+      {resume && <Command text={resume} />}
+    </article>
+  )
+}

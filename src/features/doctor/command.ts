@@ -1,0 +1,98 @@
+import { poll } from '../../engine/live/poll.ts'
+import { openPerch } from '../../engine/perch.ts'
+import { verify } from '../../engine/store/repair.ts'
+import { inertLine, plural } from '../../model/text.ts'
+import type { Input } from '../../ui/terminal/command.ts'
+import { type Palette, paletteFor, print, printJson } from '../../ui/terminal/output.ts'
+import { indexWithProgress } from '../../ui/terminal/progress.ts'
+import { type Account, STATUSES } from './accounts.ts'
+import { type ClientReport, diagnose } from './doctor.ts'
+import type { Finding } from './finding.ts'
+import { typeName } from './formats.ts'
+import { type BugReport, bugReport } from './report.ts'
+
+const PATHS_SHOWN = 5
+const STATUS_WORDS: Record<Account['status'], string> = {
+  read: 'read into a session',
+  part: 'part of another',
+  empty: 'empty',
+  notUnderstood: 'not understood',
+}
+
+export async function run({ env, has }: Input): Promise<undefined> {
+  const perch = openPerch(env)
+  verify(perch.store)
+  const { problems } = await indexWithProgress(perch, { whole: true })
+  const diagnosis = await diagnose(perch, await poll(perch), problems)
+  if (has('report')) {
+    const report = bugReport(diagnosis, env)
+    return void (has('json') ? printJson(report) : print(reportLines(report)))
+  }
+  if (has('json')) return void printJson(diagnosis)
+  const palette = paletteFor()
+  const { store, spool, clients, noteTakers } = diagnosis
+  const absent = clients.filter(({ found }) => !found).map(({ client }) => client)
+  print([
+    `${palette.bold('Index')}  ${inertLine(store.path)} (${(store.bytes / 1e6).toFixed(1)} MB)`,
+    ...(spool.findings.length > 0 ? ['', `${palette.bold('Hook spool')}  ${inertLine(spool.path)}`] : []),
+    ...spool.findings.flatMap((finding) => findingLines(finding, palette)),
+    ...clients.flatMap((report) => (report.found ? ['', ...clientLines(report, palette)] : [])),
+    ...noteTakers.flatMap(({ name, path, findings }) => [
+      ...['', palette.bold(name), `  looked in ${inertLine(path)}`],
+      ...findings.flatMap((finding) => findingLines(finding, palette)),
+    ]),
+    ...(absent.length > 0 ? ['', palette.dim(`Not found: ${absent.join(', ')}`)] : []),
+  ])
+}
+
+function clientLines(report: ClientReport, palette: Palette): string[] {
+  const { label, client, roots, files, sessions, sourceGone, open, accounts, findings } = report
+  const kept = sourceGone > 0 ? `, ${sourceGone} kept after the transcript went` : ''
+  return [
+    `${palette.bold(label)} (${client})`,
+    ...roots.map(({ path }) => `  looked in ${inertLine(path)}`),
+    ...(files + sessions + open > 0
+      ? [`  ${plural(sessions, 'session')} from ${plural(files, 'file')}${kept}, ${open} open`]
+      : []),
+    ...(accounts.length > 0 ? [`  files: ${accountsInShort(accounts)}`] : []),
+    ...findings.flatMap((finding) => findingLines(finding, palette)),
+  ]
+}
+
+function accountsInShort(accounts: Account[]): string {
+  return STATUSES.flatMap((status) => {
+    const files = accounts.reduce((sum, each) => sum + (each.status === status ? each.paths.length : 0), 0)
+    return files > 0 ? `${files} ${STATUS_WORDS[status]}` : []
+  }).join(', ')
+}
+
+function reportLines({ perch, node, system, storeFormat, clients }: BugReport): string[] {
+  return [
+    `perch ${perch}, store format ${storeFormat}, Node ${node}, ${system}`,
+    ...clients.flatMap((facts) => [
+      '',
+      `${facts.client} ${facts.version ?? '(version unknown)'}, reader ${facts.reader}, run with ${facts.ran.join(', ') || 'none'}`,
+      `  ${plural(facts.sessions, 'session')}, ${facts.sourceGone} with no transcript, ${facts.open} open, ${plural(facts.damagedLines, 'damaged line')}`,
+      ...facts.accounts.flatMap(({ status, reason, files, shapes }) => [
+        `  ${plural(files, 'file')} ${STATUS_WORDS[status]}${status === 'read' ? '' : `: ${reason}`}`,
+        ...shapes.map((shape) => `    ${shape}`),
+      ]),
+      ...facts.gaps.flatMap(({ lacks, sessions, shapes }) => [
+        `  no ${lacks} in the latest ${sessions} sessions that should have some`,
+        ...shapes.map((shape) => `    ${shape}`),
+      ]),
+      ...facts.unknownRecords.flatMap(({ name, version, count, files, shape }) => [
+        `  ${plural(count, 'unknown record')} in ${plural(files, 'file')}: ${typeName(name, version)}`,
+        `    ${shape}`,
+      ]),
+    ]),
+  ]
+}
+
+function findingLines({ level, says, advice, paths }: Finding, { red, dim }: Palette): string[] {
+  const more = paths.length > PATHS_SHOWN ? [`and ${paths.length - PATHS_SHOWN} more; --json lists them`] : []
+  return [
+    `  ${level === 'problem' ? red('problem: ') : ''}${inertLine(`${says}. ${advice}`)}`,
+    ...[...paths.slice(0, PATHS_SHOWN), ...more].map((path) => `    ${dim(inertLine(path))}`),
+  ]
+}

@@ -1,0 +1,87 @@
+// The daemon's service that tells the user when a session needs them.
+import { setTimeout as sleep } from 'node:timers/promises'
+import { desktopOf } from '../../engine/desktop.ts'
+import type { Monitor } from '../../engine/live/monitor.ts'
+import type { Perch } from '../../engine/perch.ts'
+import { labelOf } from '../../engine/sessions/record.ts'
+import { logOnce } from '../../model/log-once.ts'
+import { programRunner } from '../../system/programs/runner.ts'
+import { isInFront } from '../../terminals/focus.ts'
+import { type Alert, holdFor, news, recordDueIn, standing } from './alerts.ts'
+import { isMuted } from './mute.ts'
+import { noticeOf } from './notice.ts'
+import { Notifications } from './notifications.ts'
+import { isQuiet } from './quiet-hours.ts'
+import { sendToCommand } from './senders/senders.ts'
+
+/** A terminal that is slow to say whether it is in front is taken not to be. */
+const FRONT_MS = 1000
+
+/** Gives the function that stops it. */
+export function startAttention(perch: Perch, monitor: Monitor, log: (message: string) => void): () => void {
+  const startedAt = perch.now()
+  const sessions = () => monitor.open.map(({ session }) => session)
+  const complain = (what: string) => logOnce((message) => log(`${what}: ${message}`))
+  const commandFailed = complain('the notification command')
+  const notifications = new Notifications(perch, monitor, complain('could not show a notification'))
+  let { told } = news(new Map(), sessions(), startedAt, startedAt)
+  let held: Alert[] = []
+  let lastShownAt = 0
+  let timer: NodeJS.Timeout | undefined
+
+  async function announce(change: Alert): Promise<void> {
+    const { desktop, command } = perch.config.notifications
+    if (!desktop && !command) return
+    const [inFront] = await Promise.all([isSurelyInFront(perch, change), sleep(recordDueIn(change, perch.now()))])
+    await monitor.settle()
+    const [alert] = standing([change], told)
+    if (!alert) return
+    if (desktop && !inFront) {
+      held.push(alert)
+      const wait = holdFor(lastShownAt, perch.now())
+      if (wait === 0) showHeld()
+      else timer ??= setTimeout(showHeld, wait)
+    }
+    // A pane stays in front when its user walks away, and that is when a phone should ring.
+    if (!command) return
+    const event = { event: alert.event, ...noticeOf([alert], labelOf), inFront, session: alert.session }
+    await sendToCommand(command, event, perch.env.platform, programRunner(perch.env))
+  }
+
+  function showHeld(): void {
+    const alerts = standing(held, told)
+    clearTimeout(timer)
+    timer = undefined
+    held = []
+    if (alerts.length === 0 || isSilent(perch)) return
+    lastShownAt = perch.now()
+    notifications.show(alerts)
+  }
+
+  const unsubscribe = monitor.onChange(() => {
+    const look = news(told, sessions(), startedAt, perch.now())
+    told = look.told
+    notifications.withdrawUnless((alerts) => standing(alerts, told).length > 0)
+    const wanted = look.alerts.filter(({ event }) => perch.config.notifications.events.includes(event))
+    if (wanted.length === 0 || isSilent(perch)) return
+    for (const alert of wanted) announce(alert).catch(commandFailed)
+  })
+  return () => {
+    unsubscribe()
+    clearTimeout(timer)
+    told = new Map()
+    notifications.withdrawUnless(() => false)
+  }
+}
+
+function isSilent(perch: Perch): boolean {
+  const { quietHours } = perch.config.notifications
+  const clock = new Date(perch.now())
+  return isMuted(perch) || (quietHours !== null && isQuiet(quietHours, clock.getHours() * 60 + clock.getMinutes()))
+}
+
+async function isSurelyInFront(perch: Perch, { session: { pid } }: Alert): Promise<boolean> {
+  if (pid === null) return false
+  const late = sleep(FRONT_MS, false, { ref: false })
+  return (await Promise.race([isInFront(await desktopOf(perch), pid), late])) === true
+}

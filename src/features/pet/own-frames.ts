@@ -1,0 +1,62 @@
+// A folder of the user's own frames. docs/pet.md says how they are named.
+import { readdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { Failure, messageOf } from '../../model/errors.ts'
+import { LIMITS } from '../../model/limits.ts'
+import { isMissing, statOf } from '../../system/files.ts'
+import { pngSize } from '../../system/png.ts'
+import { MOODS, type Mood } from './energy/mood.ts'
+
+export interface Loop {
+  /** With reduced motion, show the first. */
+  frames: { path: string; ms: number }[]
+  /** In points. The files have twice as many pixels, for dense screens. */
+  width: number
+  height: number
+}
+
+const NAME = new RegExp(`^(?:level[-_ ]?(\\d+)[-_ ])?(${MOODS.join('|')})(?:[-_ ]?(\\d+))?\\.png$`, 'i')
+const FRAME_MS = 400
+
+/** Gives what is wrong with the folder instead, if anything is. */
+export function ownFrames(folder: string, level: number, mood: Mood): Loop | string {
+  try {
+    const { files, width, height } = readFolder(folder)
+    const reached = files.filter((file) => file.level <= level)
+    const ofMood = reached.filter((file) => file.mood === mood.toLowerCase())
+    const usable = ofMood.length > 0 ? ofMood : reached.filter((file) => file.mood === 'idle')
+    const highest = Math.max(...usable.map((file) => file.level))
+    const frames = usable.filter((file) => file.level === highest).sort((a, b) => a.order - b.order)
+    return { frames: frames.map(({ path }) => ({ path, ms: FRAME_MS })), width, height }
+  } catch (error) {
+    return `cannot use the frames in ${folder}: ${isMissing(error) ? 'there is no such folder' : messageOf(error)}`
+  }
+}
+
+/** Checks every file, so that a fault shows now and not at some later level. */
+function readFolder(folder: string) {
+  const names = readdirSync(folder).filter((name) => /^[^.].*\.png$/i.test(name))
+  if (names.length > LIMITS.frames) throw new Failure(`it has more than ${LIMITS.frames} frames`)
+  const files = names.sort().map((name) => {
+    const [, level = 1, mood, order = 0] = NAME.exec(name) ?? []
+    if (!mood)
+      throw new Failure(`${name} is not named like idle.png or level2-working-1.png. Moods: ${MOODS.join(', ')}`)
+    const path = join(folder, name)
+    return { name, path, level: Number(level), mood: mood.toLowerCase(), order: Number(order), ...sizeOf(path, name) }
+  })
+  const idle = files.find(({ mood, level }) => mood === 'idle' && level <= 1)
+  if (!idle) throw new Failure('it has no idle.png')
+  const odd = files.find(({ width, height }) => width !== idle.width || height !== idle.height)
+  if (odd)
+    throw new Failure(`${odd.name} is ${odd.width}×${odd.height}, but ${idle.name} is ${idle.width}×${idle.height}`)
+  return { files, width: Math.ceil(idle.width / 2), height: Math.ceil(idle.height / 2) }
+}
+
+function sizeOf(path: string, name: string): { width: number; height: number } {
+  const stats = statOf(path)
+  if (stats && stats.size > LIMITS.frameBytes) throw new Failure(`${name} is larger than ${LIMITS.frameBytes} bytes`)
+  const size = stats?.isFile() && pngSize(readFileSync(path))
+  if (!size) throw new Failure(`${name} is not a PNG picture`)
+  if (Math.max(size.width, size.height) <= LIMITS.framePixels) return size
+  throw new Failure(`${name} is more than ${LIMITS.framePixels} pixels a side`)
+}

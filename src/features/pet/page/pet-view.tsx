@@ -1,0 +1,63 @@
+import { useEffect, useState } from 'preact/hooks'
+import { duration } from '../../../model/when.ts'
+import { useAnswer } from '../../../ui/page/requests.ts'
+import type { Model } from '../../board/model/model.ts'
+import { lookOf } from '../drawing/looks.ts'
+import { MOOD_WORDS } from '../energy/mood.ts'
+import type { PetReport } from '../report.ts'
+import { Cat } from './cat.tsx'
+import { Charts } from './chart.tsx'
+
+/** The stream tells only of watched repositories, and the cat minds every session. */
+const ASK_EVERY_MS = 5000
+const LEVELS_SHOWN = 10
+
+export function PetView({ model }: { model: Model }) {
+  const [round, setRound] = useState(0)
+  useEffect(() => {
+    const timer = setInterval(() => document.hidden || setRound((last) => last + 1), ASK_EVERY_MS)
+    return () => clearInterval(timer)
+  }, [])
+  const { value: pet, error } = useAnswer<PetReport>('/pet', `${round} ${model.runs.map(({ state }) => state)}`)
+  if (!pet) return error ? <p class="notice">{error}</p> : null
+
+  const { level, mood, energy, nextLevelAt, today } = pet
+  const first = Math.max(1, level + 2 - LEVELS_SHOWN)
+  return (
+    <div class="pet">
+      <section class="pet-now">
+        <Cat key={mood} level={level} mood={mood} label={`The cat. ${MOOD_WORDS[mood]}`} />
+        <div>
+          <h1>
+            Level {level} <small>{lookOf(level).name}</small>
+          </h1>
+          <p>{MOOD_WORDS[mood]}</p>
+          <progress value={pet.progress} aria-label="Progress to the next level" />
+          <p>
+            <b>{energy.toLocaleString()}</b> energy, {(nextLevelAt - energy).toLocaleString()} to level {level + 1}
+          </p>
+          <dl>
+            <dt>Working today</dt>
+            <dd>{duration(today.workingMs)}</dd>
+            <dt>Waiting today</dt>
+            <dd>{duration(today.waitingMs)}</dd>
+            <dt>Turns today</dt>
+            <dd>{today.turns}</dd>
+          </dl>
+        </div>
+      </section>
+      <Charts days={pet.days} />
+      <section>
+        <h2>Levels</h2>
+        <ol class="pet-levels">
+          {Array.from({ length: LEVELS_SHOWN }, (_, index) => first + index).map((each) => (
+            <li key={each} class={each > level ? 'ahead' : undefined}>
+              <Cat level={each} mood="idle" />
+              <small>{each > level ? each : `${each} ${lookOf(each).name}`}</small>
+            </li>
+          ))}
+        </ol>
+      </section>
+    </div>
+  )
+}

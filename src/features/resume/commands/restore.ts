@@ -1,0 +1,84 @@
+import { poll } from '../../../engine/live/poll.ts'
+import { forgetRun } from '../../../engine/live/terminal-bindings.ts'
+import { openPerch, type Perch } from '../../../engine/perch.ts'
+import { sessionsCalled, theOne } from '../../../engine/search/by-id.ts'
+import { endedSession } from '../../../engine/sessions/record.ts'
+import type { SessionRow } from '../../../engine/store/sessions.ts'
+import { Failure, UsageError } from '../../../model/errors.ts'
+import { CAUSES } from '../../../model/restore.ts'
+import { idWord } from '../../../model/shell.ts'
+import { inertLine, plural } from '../../../model/text.ts'
+import { clockOf, dayOf } from '../../../model/when.ts'
+import type { Input } from '../../../ui/terminal/command.ts'
+import { rememberList } from '../../../ui/terminal/last-list.ts'
+import { paletteFor, print, printJson, warn } from '../../../ui/terminal/output.ts'
+import { refresh } from '../../../ui/terminal/progress.ts'
+import type { Destination } from '../go-back.ts'
+import { type Lost, lostSessions } from '../lost.ts'
+import { arrive, ask, canAsk, destinationOf, goBackAsking } from './destination.ts'
+
+export async function run(input: Input): Promise<number | undefined> {
+  const { env, words, has } = input
+  const destination = { in: destinationOf(input).in ?? 'tab' }
+  if (words.length > 0 && has('all')) throw new UsageError('name sessions or use --all, not both')
+  const perch = openPerch(env)
+  await refresh(perch)
+  const { all, silent } = await poll(perch)
+  const lost = await lostSessions(perch, [...all, ...silent])
+  const chosen = words.length > 0 ? named(perch, lost, words) : lost
+  const sessions = chosen.map(({ row, ...loss }) => ({ ...endedSession(row, perch), ...loss }))
+  if (has('json')) return void printJson(sessions)
+  const unsure = silent.filter(({ hidden }) => !hidden).length
+  if (unsure > 0) warn(`left out ${plural(unsure, 'session')} that may still be open in another container or machine`)
+  if (lost.length === 0) return void warn('no session is known to have gone down. `perch find` lists the latest.')
+  if (has('print')) return void print(sessions.flatMap(({ resume }) => resume ?? []))
+  if (has('forget')) {
+    for (const { row } of chosen) forgetRun(perch, row.key)
+    return void print([`Took ${plural(chosen.length, 'session')} off the list.`])
+  }
+  if (words.length > 0 || has('all')) return reopen(perch, chosen, destination)
+
+  rememberList(env, sessions)
+  print(lost.flatMap(described))
+  if (!canAsk()) return void warn('`perch restore --all` reopens them all, and `perch restore 1 2` those two')
+  const answer = await ask('Reopen which? Numbers, "all", or Enter for none: ')
+  if (!answer) return undefined
+  return reopen(perch, /^a(ll)?$/i.test(answer) ? lost : named(perch, lost, [answer]), destination)
+}
+
+function named(perch: Perch, lost: Lost[], words: string[]): Lost[] {
+  const found = (words.join(' ').match(/[^\s,]+/g) ?? []).map((ref) => {
+    const { key, id } = theOne(ref, sessionsCalled(perch, ref))
+    const one = lost.find(({ row }) => row.key === key)
+    if (one) return one
+    const resume = `perch resume ${idWord(id, perch.env.platform)}`
+    throw new Failure(`${ref} is not among the sessions that went down. \`${resume}\` goes to it.`)
+  })
+  return [...new Set(found)]
+}
+
+function described({ row, cause, lastSeenAt }: Lost, index: number): string[] {
+  const { bold, dim, cyan, magenta } = paletteFor()
+  return [
+    `${bold(`[${index + 1}]`)} ${magenta(row.client)}  ${cyan(inertLine(row.cwd ?? '-'))}  ${bold(nameOf(row))}`,
+    dim(`    open on ${dayOf(lastSeenAt)} at ${clockOf(lastSeenAt)}; ${CAUSES[cause]}`),
+  ]
+}
+
+/** One that cannot be opened does not hold up the rest. */
+async function reopen(perch: Perch, chosen: Lost[], destination: Destination): Promise<number | undefined> {
+  if (destination.in === 'here' && chosen.length > 1) throw new UsageError('--in here takes one session')
+  let status: number | undefined
+  for (const { row } of chosen) {
+    try {
+      status = (await arrive(perch, await goBackAsking(perch, row, destination))) ?? status
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error
+      warn(`${nameOf(row)}: ${error.message}`)
+      status = 1
+    }
+  }
+  return status
+}
+
+const nameOf = ({ title, id }: SessionRow): string => inertLine(title ?? id)

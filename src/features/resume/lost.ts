@@ -1,0 +1,66 @@
+// The sessions that were open when their terminal or the machine went down.
+
+import type { Live } from '../../engine/live/live-session.ts'
+import { isNotedElsewhere } from '../../engine/live/terminal-bindings.ts'
+import type { Perch } from '../../engine/perch.ts'
+import { resumeLaunch } from '../../engine/sessions/record.ts'
+import { filteredKeys, type SessionRow, sessionAt } from '../../engine/store/sessions.ts'
+import { terminalBindings } from '../../engine/store/terminal-bindings.ts'
+import { LIMITS } from '../../model/limits.ts'
+import { type Cause, causesOf, type Ending, lastSign } from '../../model/restore.ts'
+import type { Machine } from '../../system/machine.ts'
+import { isMountDown } from '../../system/mounts/guard.ts'
+
+export interface Lost {
+  row: SessionRow
+  cause: Cause
+  /** The last time that it is known to have been open. */
+  lastSeenAt: number
+}
+
+/** Those that can be resumed, latest first. The index must be current, and `open` what a fresh look says may be open. */
+export async function lostSessions(perch: Perch, open: Live[]): Promise<Lost[]> {
+  const { store, config, env } = perch
+  const since = perch.now() - LIMITS.restoreMs
+  const seen = new Map(terminalBindings(store, since).map((each) => [each.session, each]))
+  const machine = await perch.machine()
+  const shown = new Set(open.flatMap(({ key, attach }) => (attach ? [] : key)))
+  for (const [key, binding] of seen) {
+    if (binding.goneAt === null && isNotedElsewhere(perch, machine, binding)) shown.add(key)
+  }
+  const keys = new Set([
+    ...filteredKeys(store, { since, hide: config.hide }, undefined),
+    ...filteredKeys(store, { hide: config.hide }, [...seen.keys()]),
+  ])
+  const rows = [...keys].flatMap((key) => (shown.has(key) ? [] : (sessionAt(store, key) ?? [])))
+  const interactive = rows.filter(({ headless, root }) => !headless && !(root && isMountDown(root)))
+  const endings = await endingsOf(perch, machine, interactive)
+  const traces = interactive.map((row) => ({
+    row,
+    updatedAt: row.updatedAt,
+    ending: endings.get(row),
+    binding: seen.get(row.key),
+  }))
+  const causes = causesOf(traces)
+  return traces
+    .flatMap((each, index) => {
+      const [cause, lastSeenAt] = [causes[index], lastSign(each)]
+      return cause && lastSeenAt > since && resumeLaunch(each.row, env) ? { row: each.row, cause, lastSeenAt } : []
+    })
+    .sort((a, b) => b.lastSeenAt - a.lastSeenAt)
+}
+
+async function endingsOf(
+  perch: Perch,
+  machine: Machine,
+  rows: SessionRow[],
+): Promise<Map<SessionRow, Ending | undefined>> {
+  const endings = new Map<SessionRow, Ending | undefined>()
+  for (const { client, path } of perch.roots) {
+    const own = rows.filter((row) => row.client === client.name && row.root === path)
+    if (own.length === 0 || !client.endings) continue
+    const found = (await client.endings()).endings(path, own, machine, perch.env)
+    for (const row of own) endings.set(row, found.get(row.id))
+  }
+  return endings
+}

@@ -1,0 +1,102 @@
+// An entry as it is compared with others. Its text is loaded on demand: a conversation can be larger than memory.
+import { isPossible } from '../clock.ts'
+import type { Entry, EntryKind } from '../fragment.ts'
+import { MASK } from '../secrets/values.ts'
+
+export interface Item {
+  kind: EntryKind
+  at: number
+  /** False when the time is an estimate, which differs from one reading to the next. */
+  timed: boolean
+  /** The same for entries of the same kind and text. */
+  digest: string
+  chars: number
+  masked: boolean
+  /** Set on an item that stands for a whole stored chunk, which matches nothing and stays as it is. */
+  whole?: Record<'entries' | 'prompts', number | null>
+  entry(): Entry
+}
+
+export function isTimed([, at, , estimated]: Entry, now: number): boolean {
+  return !estimated && isPossible(at, now)
+}
+
+export function itemOf(read: Entry, now: number, entry: () => Entry): Item {
+  const [kind, at, text] = read
+  const timed = isTimed(read, now)
+  return { kind, at, timed, digest: digestOf(kind, text), chars: text.length, masked: text.includes(MASK), entry }
+}
+
+export function itemsOf(entries: Entry[], now: number): Item[] {
+  return entries.map((entry) => itemOf(entry, now, () => entry))
+}
+
+/** The length and 64 bits of hash. Not node:crypto, which takes `status` milliseconds to load. */
+export function digestOf(kind: EntryKind, text: string): string {
+  let [first, second] = [0x811c9dc5, 0x9747b28c]
+  for (let index = 0; index < text.length; index++) {
+    const unit = text.charCodeAt(index)
+    first = Math.imul(first ^ unit, 0x01000193)
+    second = Math.imul(second ^ unit, 0x5bd1e995)
+    second ^= second >>> 15
+  }
+  return [kind, text.length, first, second].join()
+}
+
+const textOf = (item: Item): string => item.entry()[2]
+
+export const isCommand = (item: Item): boolean => item.kind === 'prompt' && /^\/[\w:/-]+(?:\s|$)/.test(textOf(item))
+
+/** Whether `whole` is `fragment` with more streamed after it. A prompt grows only by whole blocks. */
+export function grewInto(fragment: Item, whole: Item): boolean {
+  if (fragment.chars >= whole.chars || (fragment.kind !== 'reply' && fragment.kind !== 'prompt')) return false
+  return textOf(whole).startsWith(
+    fragment.kind === 'prompt' && fragment.chars > 0 ? `${textOf(fragment)}\n` : textOf(fragment),
+  )
+}
+
+/** Whether two different texts can be one entry: at two moments, under two sets of masking rules, or from two folders. */
+export function areVersions(a: Item, b: Item): boolean {
+  if (a.kind !== b.kind) return false
+  if (a.kind === 'file') return isTailOf(a, b) || isTailOf(b, a)
+  return grewInto(a, b) || grewInto(b, a) || isMaskedFrom(a, b) || isMaskedFrom(b, a)
+}
+
+const isTailOf = (tail: Item, path: Item): boolean =>
+  ['/', '\\'].some((slash) => textOf(path).endsWith(slash + textOf(tail)))
+
+function isMaskedFrom(masked: Item, other: Item): boolean {
+  if (!masked.masked) return false
+  const pieces = textOf(masked).split(MASK)
+  // Masks move the place where a long text is cut.
+  const isCut = pieces.at(-1)?.endsWith('…') || textOf(other).endsWith('…')
+  return fitsPieces(textOf(other), isCut ? [...pieces.slice(0, -1), ''] : pieces)
+}
+
+/** Whether `text` is two or more `pieces` in order, with anything between them. */
+export function fitsPieces(text: string, pieces: string[]): boolean {
+  const [first = '', last = ''] = [pieces[0], pieces.at(-1)]
+  if (!text.startsWith(first)) return false
+  let from = first.length
+  for (const piece of pieces.slice(1, -1)) {
+    const at = text.indexOf(piece, from)
+    if (at < 0) return false
+    from = at + piece.length
+  }
+  return text.endsWith(last) && text.length - last.length >= from
+}
+
+/** The same for entries that are beyond doubt one. */
+export function timeAndText({ timed, at, digest }: Item): string | undefined {
+  return timed ? `${at} ${digest}` : undefined
+}
+
+/** Leaves out those with no key. */
+export function grouped<Each>(all: Each[], keyOf: (each: Each) => string | undefined): Map<string | undefined, Each[]> {
+  const groups = new Map<string | undefined, Each[]>()
+  for (const each of all) {
+    const key = keyOf(each)
+    if (key !== undefined && !groups.get(key)?.push(each)) groups.set(key, [each])
+  }
+  return groups
+}

@@ -1,0 +1,113 @@
+// The one vocabulary. Adapters turn their client's records into these, and nothing else sees a record.
+
+import type { Json } from './json.ts'
+
+export type Outcome = 'completed' | 'interrupted' | 'failed'
+export type WaitReason = 'permission' | 'question' | 'plan'
+
+export interface Todo {
+  id?: string
+  content: string
+  status: 'pending' | 'in_progress' | 'completed'
+}
+
+/** Where and how a session runs. The first `cwd` stands, since a session is resumed from where it began. */
+export interface Context {
+  cwd?: string
+  /** For a source that has only the SHA-256 of `cwd`. Another session's folder may turn out to fit. */
+  cwdHash?: string
+  branch?: string
+  /** The main checkout, when the client itself says that `cwd` is a worktree of it. */
+  repository?: string
+  headless?: boolean
+  /** For a source of many sessions: it has this one no longer. */
+  deleted?: boolean
+  /** For a source that knows how a session began but not the conversation. */
+  firstPrompt?: string
+  /** Another agent or a schedule began it, so it is a session even with no prompt. */
+  unprompted?: boolean
+  /** The id of the session that took over with a copy of this one, and is listed in its place. */
+  continuedIn?: string
+}
+
+/** How a note taker sums up a turn. */
+export type Summarised = Record<'request' | 'outcome' | 'next', string | undefined>
+
+type Payload =
+  | ({ type: 'context' } & Context)
+  /** A title that the user chose is never replaced by a generated one. */
+  | { type: 'renamed'; title: string; byUser?: boolean }
+  /** Another name under which other sources may speak of this session. */
+  | { type: 'alias'; alias: string }
+  /** What the person typed. It starts a turn, unless it was typed `inDialog`: an answer, or words with a refusal. */
+  | { type: 'prompt'; text: string; inDialog?: boolean }
+  /** `mayEndTurn`: the record does not say whether more is coming. */
+  | { type: 'reply'; text: string; mayEndTurn?: boolean }
+  /** A turn that no prompt announces. */
+  | { type: 'turnStarted' }
+  /** `asks` marks a tool whose whole job is to wait for the user. */
+  | { type: 'toolStarted'; id: string; name: string; detail: string; asks?: WaitReason }
+  | { type: 'toolEnded'; id: string; failed?: boolean }
+  | { type: 'commandRun'; command: string }
+  /** An absolute path, or one relative to the session's folder. */
+  | { type: 'fileWritten'; path: string }
+  | { type: 'todos'; todos: Todo[] }
+  | { type: 'todoChanged'; id: string; content?: string; status?: Todo['status'] | 'deleted' }
+  /**
+   * The user is asked something. It holds until the turn moves on, and can outlast the turn's end.
+   * With `tool`, the id of the call in question, the results of other calls do not end it.
+   */
+  | { type: 'waiting'; reason: WaitReason; detail: string; tool?: string | undefined }
+  /** The user has answered, and the call in question may run on. */
+  | { type: 'answered' }
+  | { type: 'turnEnded'; outcome: Outcome }
+  /** Text about the session, which is searched but is no part of the conversation. */
+  | { type: 'note'; text: string }
+  | ({ type: 'summarised' } & Summarised)
+  | FileEvent
+
+/** About the file, for `perch doctor`. The part that it is emitted to does not matter. */
+export type FileEvent =
+  /** The client's version. It holds for the records that follow. */
+  | { type: 'writtenBy'; version: string }
+  /**
+   * A record that the reader has no rule for. `name` is its type, such as `system/away_summary`, and no user's text.
+   * `isConversation`: by its look it holds one, which is then missing.
+   */
+  | { type: 'unknown'; name: string; record: Json; isConversation?: boolean }
+  /** The file is understood, and is no session on purpose. `reason` is fixed text, such as `a warm-up`. */
+  | { type: 'skipped'; reason: string }
+
+export const isFileEvent = (event: SessionEvent): event is FileEvent =>
+  event.type === 'writtenBy' || event.type === 'unknown' || event.type === 'skipped'
+
+/** `at` is absent on records that carry no time. It is `estimated` when it is not the record's own, but its file's. */
+export type SessionEvent = Payload & { at?: number | undefined; estimated?: boolean }
+
+/**
+ * What a source is to a session:
+ * - `transcript`: the conversation. Several copies are merged.
+ * - `subagent`: work done for it, which adds text and files but no prompts.
+ * - `history`: typed prompts, which count only where no transcript has them.
+ * - `catalog`: facts about it, such as its title.
+ * - `hooks`: what its hooks reported, which counts where the records are missing or behind.
+ * - `notes`: what another tool wrote about it.
+ */
+export type Role = 'transcript' | 'subagent' | 'history' | 'catalog' | 'hooks' | 'notes'
+
+/** Names the part of a session that an event belongs to. */
+export interface FragmentRef {
+  session: string
+  role: Role
+  /** Tells one subagent from another. */
+  agent?: string
+  /** For a source that is not the client's own. */
+  client?: string
+}
+
+/** For a `FileEvent` where no session is known. */
+export const NO_FRAGMENT: FragmentRef = { session: '', role: 'catalog' }
+
+export function todoStatus(value: unknown): Todo['status'] {
+  return value === 'in_progress' || value === 'completed' ? value : 'pending'
+}

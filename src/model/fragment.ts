@@ -1,0 +1,196 @@
+// A part is what one source says about one session. Its events fold into a small summary, plus text to index.
+
+import { type Finding, noteFindings } from '../features/pet/energy/facts.ts'
+import { type Activity, advance, noActivity } from './activity.ts'
+import type { Context, SessionEvent, Summarised } from './events.ts'
+import { LIMITS } from './limits.ts'
+import { absolute, shortened } from './paths.ts'
+import { storable } from './storable.ts'
+import { oneLine } from './text.ts'
+
+export interface FragmentSummary extends Context {
+  title?: string
+  titleByUser?: boolean
+  aliases?: string[]
+  prompts: number
+  /** When `firstPrompt` was typed, if that was after `startedAt`. */
+  askedAt?: number | undefined
+  /** 0 while no record has had a time. */
+  startedAt: number
+  updatedAt: number
+  activity: Activity
+  hooks?: HookState
+  /** The latest. */
+  summarised?: Summarised & { at: number }
+  /** The entries that its source has no longer, as ranges of indexes, and the time of the latest. */
+  absent?: { ranges: [start: number, end: number][]; until: number } | undefined
+  /** While a newer reader replaces it: absent entries after this time were not lost by the file, but misread. */
+  lostUntil?: number
+  /** The latest time that was set aside for being in the future, where the clock here may have been behind. */
+  doubtedAt?: number | undefined
+  /** For a log: the prompts in it that no transcript has. */
+  unrecorded?: { prompts: number; first: string; from: number; until: number } | undefined
+}
+
+export interface HookProcess {
+  pid: number
+  startTicks?: string | undefined
+}
+
+/** What a part of the role `hooks` remembers between payloads. */
+export interface HookState {
+  last: { at: number; digest: string }
+  process?: HookProcess | undefined
+  transcript?: string | undefined
+  openedAt?: number | undefined
+  closed?: boolean
+  compacting?: boolean
+  /** A hook told of a turn's start. Where none tells of a subagent's, none will tell of its end. */
+  announced?: boolean
+  endedTurn?: string | undefined
+}
+
+export type EntryKind = 'prompt' | 'reply' | 'command' | 'file' | 'note'
+
+/** One piece of a conversation. A tuple, since a store holds millions. */
+export type Entry = [kind: EntryKind, at: number, text: string, estimated?: true]
+
+export const isPrompt = ([kind]: Entry): boolean => kind === 'prompt'
+
+/** A part while it is being read. All but `summary` holds only what this reading added. */
+export interface PendingFragment {
+  summary: FragmentSummary
+  entries: Entry[]
+  writes: Map<string, number>
+  findings: Finding[]
+}
+
+const ALIASES_KEPT = 8
+const PROMPT_START_CHARS = 60
+
+export function newFragment(summary?: FragmentSummary): PendingFragment {
+  return {
+    summary: summary ?? { prompts: 0, startedAt: 0, updatedAt: 0, activity: noActivity() },
+    entries: [],
+    writes: new Map(),
+    findings: [],
+  }
+}
+
+/** The summary of a part that was read anew, with what only the earlier one, or that of a copy, still knows. */
+export function inherited(summary: FragmentSummary, earlier: FragmentSummary): FragmentSummary {
+  const { cwd, cwdHash, branch, repository, headless, firstPrompt, unprompted, summarised } = earlier
+  const known = Object.entries({ cwd, cwdHash, branch, repository, headless, firstPrompt, unprompted, summarised })
+  const keepsTitle = earlier.title && (!summary.title || (earlier.titleByUser && !summary.titleByUser))
+  const aliases = [...new Set([...(earlier.aliases ?? []), ...(summary.aliases ?? [])])].slice(-ALIASES_KEPT)
+  return {
+    ...Object.fromEntries(known.filter(([, value]) => value !== undefined)),
+    ...summary,
+    ...(keepsTitle && { title: earlier.title, ...(earlier.titleByUser && { titleByUser: true }) }),
+    ...(aliases.length > 0 && { aliases }),
+    startedAt: Math.min(summary.startedAt || earlier.startedAt, earlier.startedAt || summary.startedAt),
+    updatedAt: Math.max(summary.updatedAt, earlier.updatedAt),
+    // A file that was emptied says nothing of how the last turn ended.
+    activity: summary.activity.turn === null && earlier.activity.turn !== null ? earlier.activity : summary.activity,
+  }
+}
+
+export function applyEvent(pending: PendingFragment, event: SessionEvent): void {
+  const { summary } = pending
+  const at = event.at ?? summary.updatedAt
+  if (at > 0 && event.type !== 'renamed' && event.type !== 'alias' && event.type !== 'summarised') {
+    summary.startedAt = Math.min(summary.startedAt || at, at)
+    summary.updatedAt = Math.max(summary.updatedAt, at)
+  }
+  const count = pending.entries.length
+  keepText(pending, event, at)
+  if (event.estimated || event.at === undefined) pending.entries[count]?.push(true)
+  if (event.type === 'prompt' && event.inDialog) return
+  noteFindings(pending.findings, summary.activity, event, at)
+  advance(summary.activity, withStorableText(event), at)
+}
+
+function keepText({ summary, entries, writes }: PendingFragment, event: SessionEvent, at: number): void {
+  switch (event.type) {
+    case 'context':
+      applyContext(summary, event)
+      break
+    case 'renamed': {
+      const title = oneLine(storable(event.title, LIMITS.titleChars))
+      if (!title || (summary.titleByUser && !event.byUser)) break
+      summary.title = title
+      if (event.byUser) summary.titleByUser = true
+      break
+    }
+    case 'alias':
+      summary.aliases = [...(summary.aliases ?? []), event.alias].slice(-ALIASES_KEPT)
+      break
+    case 'prompt':
+      summary.prompts++
+      // It was resumed after all, and has words that the copy lacks.
+      if (summary.continuedIn) summary.continuedIn = undefined
+      if (!summary.firstPrompt && at > summary.startedAt) summary.askedAt = at
+      if (event.text) summary.firstPrompt ??= storable(event.text, LIMITS.firstPromptChars)
+      entries.push(['prompt', at, storable(event.text, LIMITS.messageChars)])
+      break
+    case 'reply':
+      if (event.text) entries.push(['reply', at, storable(event.text, LIMITS.messageChars)])
+      break
+    case 'note':
+      entries.push(['note', at, storable(event.text, LIMITS.messageChars)])
+      break
+    case 'summarised': {
+      const [request, outcome, next] = [event.request, event.outcome, event.next].map(
+        (text) => text && storable(text.trim(), LIMITS.recapChars),
+      )
+      if (!(request || outcome || next) || at < (summary.summarised?.at ?? 0)) break
+      summary.summarised = { request, outcome, next, at }
+      break
+    }
+    case 'commandRun':
+      entries.push(['command', at, storable(event.command, LIMITS.commandChars)])
+      break
+    case 'fileWritten': {
+      const path = storablePath(absolute(summary.cwd, event.path))
+      writes.set(path, at)
+      entries.push(['file', at, shortened(summary.cwd, path)])
+      break
+    }
+  }
+}
+
+function applyContext(summary: FragmentSummary, context: Context): void {
+  const { cwd, cwdHash, branch, repository, headless, deleted, firstPrompt, unprompted, continuedIn } = context
+  if (cwd) summary.cwd ??= storablePath(cwd)
+  if (cwdHash) summary.cwdHash = cwdHash.slice(0, LIMITS.idChars)
+  if (branch) summary.branch = branch.slice(0, LIMITS.titleChars).toWellFormed()
+  if (repository) summary.repository = storablePath(repository)
+  if (headless !== undefined) summary.headless = headless
+  if (deleted) summary.deleted = true
+  if (unprompted) summary.unprompted = true
+  if (continuedIn) summary.continuedIn = continuedIn.slice(0, LIMITS.idChars)
+  if (firstPrompt) summary.firstPrompt ??= storable(firstPrompt, LIMITS.firstPromptChars)
+}
+
+/** Not masked: a path must stay the one that opens. */
+function storablePath(path: string): string {
+  return path.slice(0, LIMITS.pathChars).toWellFormed().replaceAll('\0', '')
+}
+
+function withStorableText(event: SessionEvent): SessionEvent {
+  const line = (text: string): string => oneLine(storable(text, LIMITS.detailChars))
+  switch (event.type) {
+    case 'prompt':
+      return { ...event, text: storable(event.text.trim(), PROMPT_START_CHARS) }
+    case 'toolStarted':
+      return { ...event, name: event.name.slice(0, LIMITS.detailChars), detail: line(event.detail) }
+    case 'waiting':
+      return { ...event, detail: line(event.detail) }
+    case 'todos':
+      return { ...event, todos: event.todos.map((todo) => ({ ...todo, content: line(todo.content) })) }
+    case 'todoChanged':
+      return event.content ? { ...event, content: line(event.content) } : event
+    default:
+      return event
+  }
+}

@@ -1,0 +1,70 @@
+// What a client's hooks say about a session, folded into a part of its own.
+import type { SessionEvent } from './events.ts'
+import { applyEvent, type HookProcess, type HookState, type PendingFragment } from './fragment.ts'
+import { LIMITS } from './limits.ts'
+
+/** One payload in the common vocabulary. Its events carry no time: they get the payload's. */
+export interface ParsedHook {
+  session: string
+  /** Set for a subagent's payload, whose turns are not the session's. */
+  agent?: string | undefined
+  /** The client's name for the turn, which tells the end of an unannounced turn from a second end of the last. */
+  turn?: string | undefined
+  cwd?: string | undefined
+  transcript?: string | undefined
+  /** `compacting` lasts until the next payload. */
+  phase?: 'opened' | 'closed' | 'compacting' | undefined
+  events: SessionEvent[]
+}
+
+/** How a payload came. */
+export interface Delivery {
+  at: number
+  /** The same for equal payloads. */
+  digest: string
+  process: HookProcess | undefined
+}
+
+/** A hook that is registered twice delivers both copies within this time. */
+const ECHO_MS = 2000
+
+export function applyHook(
+  pending: PendingFragment,
+  hook: ParsedHook,
+  { at: stamped, digest, process }: Delivery,
+): void {
+  const { summary } = pending
+  const before = summary.hooks
+  const sinceLast = stamped - (before?.last.at ?? 0)
+  if (before?.last.digest === digest && Math.abs(sinceLast) < ECHO_MS) return
+  // A file's time is coarse, and no two turns may share one.
+  const at = before && sinceLast <= 0 && sinceLast > -ECHO_MS ? before.last.at + 1 : stamped
+  const state: HookState = { ...before, last: { at, digest }, compacting: hook.phase === 'compacting' }
+  summary.hooks = state
+
+  // Hooks run late, and may outlive their client: only a new beginning reopens a session or moves it.
+  const begins = hook.phase === 'opened' || hook.events.some(({ type }) => type === 'prompt')
+  if (begins || !before) {
+    if (hook.phase === 'opened' || state.closed) state.openedAt = at
+    state.process = process
+    state.closed = false
+  }
+  if (hook.phase === 'closed') state.closed = true
+  state.transcript = hook.transcript?.slice(0, LIMITS.pathChars) ?? state.transcript
+  applyEvent(pending, { type: 'context', cwd: hook.cwd })
+
+  for (const event of hook.events) {
+    const { turn, openTools } = summary.activity
+    if (event.type === 'toolStarted' && openTools.some(({ id }) => id === event.id)) continue
+    if (event.type === 'turnStarted') state.announced = true
+    // A subagent that nobody started is the client's own, such as the one that compacts.
+    if (event.type === 'reply' && hook.agent && !state.announced) continue
+    if (event.type === 'turnEnded') {
+      const name = hook.turn?.slice(0, LIMITS.idChars)
+      const isAnother = turn === 'completed' && name !== undefined && name !== state.endedTurn
+      if (turn === null || isAnother) applyEvent(pending, { type: 'turnStarted', at })
+      state.endedTurn = name
+    }
+    applyEvent(pending, { ...event, at })
+  }
+}

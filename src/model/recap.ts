@@ -1,0 +1,27 @@
+// Where a session was left: what was asked, what came of it, and what was next.
+import type { EntryKind } from './fragment.ts'
+
+/** Each text is one line that is safe to print. */
+export interface Recap {
+  /** The tool whose summary this is. Null when it is the last request, the last reply and the open todos. */
+  by: string | null
+  /** Another turn has begun since that summary. */
+  outdated: boolean
+  request: string | null
+  outcome: string | null
+  next: string[]
+}
+
+/** What a search's snippet is from. `heading` is the title, project, branch, id or path. */
+export type MatchedIn = EntryKind | 'heading'
+
+/** Labelled, and without a request that `title` has just said. */
+export function recapLines({ by, outdated, request, outcome, next }: Recap, title?: string | null): [string, string][] {
+  const repeats = title && (title.endsWith('…') ? request?.startsWith(title.slice(0, -1)) : request === title)
+  const lines: [string, string | null][] = [
+    ['asked', repeats ? null : request],
+    [by ? 'finished' : 'replied', outcome],
+    ['next', next.join('; ')],
+  ]
+  return lines.flatMap(([label, text]) => (text ? [[outdated ? `${label} (earlier)` : label, text]] : []))
+}

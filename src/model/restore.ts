@@ -1,0 +1,90 @@
+// Tells the sessions that went down with their terminal or machine from those that the user left.
+
+/**
+ * How a session's last run ended, by what its client left behind:
+ * - `quit`: the user left it.
+ * - `killed`: its process had no time to tidy up.
+ * - `hungUp`: its terminal went away.
+ * - `closed`: it exited in good order, as it does both on Ctrl-C and when its terminal goes.
+ *
+ * `at` is the time of the end for `quit` and `closed`, and otherwise some time during the run.
+ */
+export interface Ending {
+  how: 'quit' | 'killed' | 'hungUp' | 'closed'
+  at: number
+}
+
+/** The last run of a session that perch saw, or started, in a terminal. */
+export interface TerminalBinding {
+  /** The terminal's process: an emulator, a multiplexer's server or an SSH connection. */
+  host: number
+  openedAt: number
+  seenAt: number
+  /** The first look at which it was missing. */
+  goneAt: number | null
+  /** 1 when the terminal had gone too. */
+  wentDown: number
+  /** Where its pids are valid, as JSON: a container may share the data folder. Without it, they are valid here. */
+  pidSpace?: string | null
+}
+
+export interface Traces {
+  updatedAt: number
+  ending: Ending | undefined
+  binding: TerminalBinding | undefined
+}
+
+/** With `unclear`, it may have been quit. */
+export type Cause = 'killed' | 'terminal' | 'unclear'
+
+export const CAUSES: Record<Cause, string> = {
+  killed: 'it was killed, or the machine went down',
+  terminal: 'its terminal went down',
+  unclear: 'its terminal went down, or it was quit with a key',
+}
+
+/** A terminal and the programs in it take this long to exit. */
+export const GOING_DOWN_MS = 3000
+/** No one quits two sessions by hand so quickly. */
+const TOGETHER_MS = 1000
+const SAME_SITTING_MS = 12 * 3_600_000
+
+/** For each session that is not open now: why it was lost, or null if it was not. */
+export function causesOf(sessions: Traces[]): (Cause | null)[] {
+  const all = sessions.map(ofLastRun)
+  return all.map((traces) => causeOf(traces, all))
+}
+
+export function lastSign({ updatedAt, ending, binding }: Traces): number {
+  return Math.max(updatedAt, ending?.at ?? 0, binding?.seenAt ?? 0)
+}
+
+/** Drops whichever of the two is about an earlier run. */
+function ofLastRun({ updatedAt, ending, binding }: Traces): Traces {
+  if (!binding) return { updatedAt, ending, binding }
+  const ranAgain = Math.max(updatedAt, ending?.at ?? 0) > (binding.goneAt ?? Infinity) + GOING_DOWN_MS
+  const notBefore = Math.max(binding.openedAt, ending?.how === 'quit' ? binding.seenAt - GOING_DOWN_MS : 0)
+  return {
+    updatedAt,
+    ending: ending && ending.at >= notBefore ? ending : undefined,
+    binding: ranAgain ? undefined : binding,
+  }
+}
+
+function causeOf(traces: Traces, all: Traces[]): Cause | null {
+  const { ending, binding } = traces
+  if (ending?.how === 'quit') return null
+  if (ending?.how === 'killed') return 'killed'
+  if (binding && !binding.wentDown) return null
+  if (ending?.how !== 'closed') return binding || ending ? 'terminal' : null
+
+  const others = all.filter((other) => other !== traces)
+  const later = others.filter((other) => lastSign(other) > ending.at + GOING_DOWN_MS)
+  if (binding) return later.some((other) => other.binding?.host === binding.host) ? null : 'terminal'
+  if (others.some((other) => other.ending?.how === 'closed' && Math.abs(other.ending.at - ending.at) < TOGETHER_MS))
+    return 'terminal'
+  // Some terminal went down, at a time that is not known, and nothing has happened since this one closed.
+  const hungUp = others.filter((other) => other.ending?.how === 'hungUp' && causeOf(other, all))
+  const isLast = others.every((other) => lastSign(other) <= ending.at)
+  return isLast && hungUp.some((other) => ending.at - lastSign(other) < SAME_SITTING_MS) ? 'unclear' : null
+}

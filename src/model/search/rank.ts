@@ -1,0 +1,115 @@
+// Scores sessions against a query. A session may have one word in its title and the next in any turn.
+import { HEADING_WORTH, SLOTS, TEXT_WORTH, TITLE_SLOT } from './postings.ts'
+import { lastResorts, type QueryVariant, type Term, type Vocabulary } from './query.ts'
+import { countOf, type Scores, sumOf } from './scores.ts'
+import { isUnspaced } from './words.ts'
+
+/** Lookups give `key * SLOTS + slot`, where the key is a session's for a heading and a chunk's for text. */
+export interface WordIndex extends Vocabulary {
+  /** The highest key of a session. */
+  sessionCount: number
+  inHeadings(word: string, prefix: boolean): number[]
+  inText(word: string, prefix: boolean): number[]
+  sessionsOfChunks(postings: number[]): number[]
+}
+
+export interface Ranking {
+  scores: Scores
+  /** The words that matched, for highlighting. */
+  needles: string[]
+  /** No session has the query as typed: these have a near spelling, or only some of its words. */
+  isGuess: boolean
+  /** For each of the sessions, its chunks of text that match, best first. */
+  chunksOf(sessions: number[]): number[][]
+}
+
+/** A shorter prefix would match most of the text, slowly and to no purpose. */
+const TEXT_PREFIX_CHARS = 3
+/** A word in more sessions than this is meant as typed. */
+const TYPO_SESSIONS = 10
+const REPEAT_BONUS = 0.1
+const MAX_TEXT_WORTH = 2.1
+
+export function rank(terms: Term[], index: WordIndex, titlesOnly: boolean): Ranking {
+  const needles = new Set<string>()
+  const textHits: { postings: number[]; sessions: number[]; weight: number }[] = []
+
+  const noScores = (): Scores => new Float64Array(index.sessionCount + 1)
+
+  function scoreWord(word: string, { prefix, likelihood }: QueryVariant): Scores {
+    const worth = noScores()
+    const asPrefix = prefix && (word.length >= TEXT_PREFIX_CHARS || isUnspaced(word))
+    const postings = titlesOnly || (prefix && !asPrefix) ? [] : index.inText(word, prefix)
+    const sessions = index.sessionsOfChunks(postings)
+    for (let at = 0; at < postings.length; at++) {
+      const session = sessions[at] ?? 0
+      const here = TEXT_WORTH[(postings[at] ?? 0) % SLOTS] ?? 0
+      const before = worth[session]
+      worth[session] = before ? Math.min(Math.max(before, here) + REPEAT_BONUS, MAX_TEXT_WORTH) : here
+    }
+    for (const posting of index.inHeadings(word, prefix)) {
+      if (titlesOnly && posting % SLOTS !== TITLE_SLOT) continue
+      const session = Math.floor(posting / SLOTS)
+      const here = HEADING_WORTH[posting % SLOTS] ?? 0
+      const before = worth[session] ?? 0
+      worth[session] = Math.max(here, before) + Math.min(here, before) / 4
+    }
+    const count = countOf(worth)
+    const weight = likelihood * Math.log(1 + (index.sessionCount + 1) / (count + 0.5))
+    for (let key = 0; key < worth.length; key++) worth[key] = (worth[key] ?? 0) * weight
+    if (count > 0) needles.add(word)
+    textHits.push({ postings, sessions, weight })
+    return worth
+  }
+
+  function scoreVariants(variants: QueryVariant[]): Scores {
+    const best = noScores()
+    for (const variant of variants) {
+      const { words, needs } = variant
+      const sums = sumOf(
+        words.map((word) => scoreWord(word, variant)),
+        needs,
+      )
+      for (let key = 0; key < sums.length; key++) best[key] = Math.max(best[key] ?? 0, (sums[key] ?? 0) / words.length)
+    }
+    return best
+  }
+
+  const distinct = [...new Map(terms.map((term) => [term.text, term])).values()]
+  const forgiven = (term: Term): Scores => scoreVariants(lastResorts(term, index))
+  const asTyped = distinct.map((term) => {
+    const scores = scoreVariants(term.variants)
+    return { term, scores, count: countOf(scores) }
+  })
+  let byTerm = asTyped.map(({ term, scores, count }) => (count > 0 ? scores : forgiven(term)))
+  let scores = sumOf(byTerm, byTerm.length)
+  const isGuess = !scores.some(Boolean) || asTyped.some(({ count }) => count === 0)
+  if (!scores.some(Boolean)) {
+    // A typo is in the index too if the user once made it in a prompt.
+    byTerm = asTyped.map(({ term, scores, count }, at) =>
+      count > 0 && count <= TYPO_SESSIONS
+        ? forgiven(term).map((score, key) => scores[key] || score)
+        : (byTerm[at] ?? scores),
+    )
+    scores = sumOf(byTerm, byTerm.length)
+  }
+  // People misremember a word or two of a longer phrase.
+  if (!scores.some(Boolean)) scores = sumOf(byTerm, Math.ceil((byTerm.length * 2) / 3))
+
+  function chunksOf(wanted: number[]): number[][] {
+    const worths = wanted.map(() => new Map<number, number>())
+    const places = new Int32Array(index.sessionCount + 1).fill(-1)
+    for (const [place, session] of wanted.entries()) places[session] = place
+    for (const { postings, sessions, weight } of textHits) {
+      for (let at = 0; at < sessions.length; at++) {
+        const place = places[sessions[at] ?? 0] ?? -1
+        if (place < 0) continue
+        const [posting, worth] = [postings[at] ?? 0, worths[place]]
+        const chunk = Math.floor(posting / SLOTS)
+        worth?.set(chunk, (worth.get(chunk) ?? 0) + weight * (TEXT_WORTH[posting % SLOTS] ?? 0))
+      }
+    }
+    return worths.map((worth) => [...worth].sort((a, b) => b[1] - a[1]).map(([chunk]) => chunk))
+  }
+  return { scores, needles: [...needles], isGuess, chunksOf }
+}

@@ -1,0 +1,72 @@
+// The record that every surface shows. Its JSON is a promise: docs/json.md.
+import type { Detail, Evidence, State } from './state.ts'
+
+export interface Session {
+  client: string
+  id: string
+  /** What the config calls the client's folder that holds it, such as work. */
+  label: string | null
+  title: string | null
+  firstPrompt: string | null
+  project: string | null
+  /** The project's folder: for a worktree, its main repository. */
+  projectPath: string | null
+  cwd: string | null
+  branch: string | null
+  /** The worktree's folder, when the session ran in one. */
+  worktree: string | null
+  startedAt: number
+  updatedAt: number
+  source: string | null
+  sourceGone: boolean
+  state: State
+  detail: Detail
+  resume: string | null
+}
+
+export interface OpenSession extends Session {
+  since: number
+  unseen: boolean
+  evidence: Evidence[]
+  /** What a waiting session asks for, where that is known. */
+  asks: string | null
+  pid: number | null
+}
+
+/** How a list groups open sessions, most urgent first. */
+export const STATUS_GROUPS = ['waiting', 'done', 'working', 'idle'] as const
+export type StatusGroup = (typeof STATUS_GROUPS)[number]
+export type Counts = Record<StatusGroup, number>
+
+/** The client as a list names it. */
+export function clientWithLabel({ client, label }: Pick<Session, 'client' | 'label'>): string {
+  return label ? `${client} (${label})` : client
+}
+
+export function groupOf({ state, unseen }: Pick<OpenSession, 'state' | 'unseen'>): StatusGroup {
+  if (state === 'waiting' || state === 'working') return state
+  return unseen ? 'done' : 'idle'
+}
+
+/** Of those that wait, the one that has waited longest; of the rest, the latest. */
+export function byUrgency(a: OpenSession, b: OpenSession): number {
+  const rank = STATUS_GROUPS.indexOf(groupOf(a)) - STATUS_GROUPS.indexOf(groupOf(b))
+  return rank || (a.state === 'waiting' ? a.since - b.since : b.since - a.since) || (a.id < b.id ? -1 : 1)
+}
+
+export function countByGroup(sessions: OpenSession[]): Counts {
+  const counts = { working: 0, waiting: 0, done: 0, idle: 0 }
+  for (const session of sessions) counts[groupOf(session)]++
+  return counts
+}
+
+export const MARKS: Record<StatusGroup, string> = { waiting: '!', done: '✓', working: '●', idle: '○' }
+
+/** A question mark says that the state is inferred. */
+export function stateLabel(session: OpenSession): string {
+  const standing = groupOf(session)
+  const doubt = session.evidence.some(({ unsure }) => unsure) ? '?' : ''
+  if (standing === 'done' && session.detail === 'failed') return `✗ failed${doubt}`
+  const detail = session.detail && session.detail !== 'completed' ? `: ${session.detail}` : ''
+  return `${MARKS[standing]} ${standing}${detail}${doubt}`
+}

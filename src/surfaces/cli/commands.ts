@@ -1,0 +1,270 @@
+// Every command, in the order of the help. Parsing and help are made from this table; the code loads on use.
+import type { Command, Option } from '../../ui/terminal/command.ts'
+
+const places = ['here', 'tab', 'split', 'window']
+const json: Option = { about: 'print JSON' }
+const all: Option = { about: 'also the sessions that the config hides' }
+const serving: Record<string, Option> = {
+  port: { about: 'the first port to try (5330)', value: 'N' },
+  open: { about: 'open the board in the browser' },
+  'no-open': { about: 'do not, which is the default' },
+  'no-auth': { about: 'ask for no token, for scripts written for agenttrail' },
+}
+
+/** `perch` with no command, on a terminal. */
+export const BARE: Command = {
+  about: 'search every session, and go back to one',
+  options: { all },
+  examples: ['perch'],
+  load: async () => {
+    const { runTui } = await import('../tui/index.ts')
+    return { run: ({ env, has }) => runTui(env, has('all')) }
+  },
+}
+const going: Record<string, Option> = {
+  in: { about: 'here (the default), or in a new tab, split or window', value: 'WHERE', choices: places },
+  surface: { about: 'in a tmux pane or cmux surface that is at its prompt', value: 'SURFACE' },
+}
+
+export const COMMANDS: Record<string, Command> = {
+  status: {
+    about: 'open sessions, those that wait for you first',
+    options: {
+      why: { about: 'show the evidence for each state' },
+      watch: { about: 'keep it current until Ctrl-C', short: 'w' },
+      format: {
+        about: 'for a status bar: tmux, waybar, swiftbar or line',
+        value: 'BAR',
+        choices: ['tmux', 'waybar', 'swiftbar', 'line'],
+      },
+      all,
+      json,
+    },
+    examples: ['perch status --watch', 'perch status --why', 'perch status --format tmux'],
+    load: () => import('./commands/status.ts'),
+  },
+  find: {
+    about: 'search every past session; with no query, list the latest',
+    takes: '[query...]',
+    options: {
+      client: { about: "one client's sessions, or all", value: 'NAME', alias: 'model' },
+      project: { about: 'sessions in a project, by path or name', value: 'PROJECT' },
+      file: { about: 'sessions that wrote this file, or into this folder', value: 'FILE' },
+      since: { about: 'active since YYYY-MM-DD, or in the last Nd or Nh', value: 'WHEN' },
+      sort: { about: 'score (the default), time or client', value: 'ORDER', choices: ['score', 'time', 'client'] },
+      limit: { about: 'at most so many (20)', value: 'N', short: 'n' },
+      all,
+      json,
+    },
+    examples: [
+      'perch find checkout rounding',
+      'perch find --project . --since 7d',
+      'perch find --file src/cart.ts',
+      'perch find -- --force-with-lease',
+    ],
+    load: () => import('./commands/find.ts'),
+  },
+  show: {
+    about: 'one session, by its number in the last find, its id, or the start of its id',
+    takes: '<ref>',
+    options: {
+      full: { about: 'the whole conversation, with commands and edits' },
+      format: { about: 'markdown, to export the conversation', value: 'FORMAT', choices: ['markdown'] },
+      json,
+    },
+    examples: ['perch show 1', 'perch show 019b4c --full | less', 'perch show 1 --format markdown > session.md'],
+    load: () => import('./commands/show.ts'),
+  },
+  resume: {
+    about: 'go back to a session, in its own folder',
+    takes: '<ref|query...>',
+    options: {
+      ...going,
+      dir: { about: 'in this folder, when its own is gone', value: 'FOLDER' },
+      print: { about: 'print the command, and do not run it' },
+    },
+    examples: ['perch resume 1', 'perch resume 1 --in split', 'perch resume checkout rounding --print'],
+    load: () => import('../../features/resume/commands/resume.ts'),
+  },
+  restore: {
+    about: 'reopen the sessions that were open when the machine or the terminal went down',
+    takes: '[ref...]',
+    options: {
+      all: { about: 'all of them, without asking' },
+      in: { about: 'each in a tab (the default), split or window; or one here', value: 'WHERE', choices: places },
+      print: { about: 'print the commands, and do not run them' },
+      forget: { about: 'take them off this list' },
+      json,
+    },
+    examples: ['perch restore', 'perch restore --all'],
+    load: () => import('../../features/resume/commands/restore.ts'),
+  },
+  new: {
+    about: 'start a fresh session; with no client, in the one that you used last',
+    takes: '[client] [dir]',
+    options: going,
+    examples: ['perch new', 'perch new CLIENT ~/code/shop --in tab'],
+    load: () => import('../../features/resume/commands/new.ts'),
+  },
+  jump: {
+    about: "go to an open session's terminal; with no argument, the one that has waited longest",
+    takes: '[ref]',
+    examples: ['perch jump', 'perch jump 019b4c'],
+    load: () => import('./commands/jump.ts'),
+  },
+  dismiss: {
+    about: 'clear "done" from a session',
+    takes: '[ref]',
+    options: { all: { about: 'from every session' } },
+    examples: ['perch dismiss 019b4c', 'perch dismiss --all'],
+    load: () => import('./commands/dismiss.ts'),
+  },
+  cards: {
+    about: 'sessions to resume after a failure, those worth going back to, and the last in each project',
+    options: {
+      push: { about: 'put them on a dashboard: openclaw', value: 'WHERE', choices: ['openclaw'] },
+      'session-key': { about: 'the OpenClaw session whose dashboard it is (agent:main:main)', value: 'KEY' },
+      json,
+    },
+    examples: ['perch cards', 'perch cards --push openclaw'],
+    load: () => import('../../features/cards/command.ts'),
+  },
+  board: {
+    about: 'serve the live board of a repository, until Ctrl-C',
+    takes: '[dir]',
+    options: serving,
+    examples: ['perch board --open', 'perch board ~/code/shop --port 6000'],
+    load: () => import('./commands/board.ts'),
+  },
+  start: {
+    about: 'run the board, notifications, tray and cat in the background',
+    takes: '[dir]',
+    options: {
+      ...serving,
+      'no-desktop': { about: 'without the tray and the cat' },
+      foreground: { about: 'stay in the foreground, for a service manager' },
+    },
+    examples: ['perch start', 'perch start --no-desktop'],
+    load: () => import('./commands/start.ts'),
+  },
+  stop: {
+    about: 'stop what start or board runs',
+    examples: ['perch stop'],
+    load: () => import('./commands/stop.ts'),
+  },
+  autostart: {
+    about: 'run `perch start` when you log in',
+    takes: '<on|off|status>',
+    options: { json },
+    examples: ['perch autostart on', 'perch autostart status'],
+    load: () => import('./commands/autostart.ts'),
+  },
+  logs: {
+    about: 'what perch said while it ran in the background',
+    options: { follow: { about: 'go on printing until Ctrl-C', short: 'f' } },
+    examples: ['perch logs --follow'],
+    load: () => import('./commands/logs.ts'),
+  },
+  plan: {
+    about: "a repository's PLAN.md as a map, with the lines that could not be read",
+    takes: '[dir]',
+    options: { json },
+    examples: ['perch plan', 'perch plan ~/code/shop --json'],
+    load: () => import('../../features/board/plan/command.ts'),
+  },
+  init: {
+    about: 'start a PLAN.md, tell agents how to keep it, and add hooks for this repository',
+    takes: '[dir]',
+    options: {
+      'hooks-only': { about: 'only add the hooks' },
+      undo: { about: 'take out what init added' },
+      yes: { about: 'has no effect: init asks nothing', short: 'y' },
+    },
+    examples: ['perch init', 'perch init --hooks-only', 'perch init --undo'],
+    load: () => import('../../features/board/init/command.ts'),
+  },
+  hooks: {
+    about: 'optional hooks, which bring the news sooner; with no client, for those on this machine',
+    takes: '<install|uninstall|status> [client...]',
+    options: { json },
+    examples: ['perch hooks install', 'perch hooks status', 'perch hooks uninstall'],
+    load: () => import('./commands/hooks.ts'),
+  },
+  index: {
+    about: 'bring the index up to date, as every search does',
+    options: { rebuild: { about: 'read every file again; sessions whose files are gone are kept' }, json },
+    examples: ['perch index'],
+    load: () => import('./commands/index.ts'),
+  },
+  forget: {
+    about: "remove sessions from perch's own record for good; the client's files stay as they are",
+    takes: '<ref...>',
+    options: {
+      yes: { about: 'do not ask first', short: 'y' },
+      undo: { about: 'read a forgotten session again, by its id, if its files still exist' },
+      json,
+    },
+    examples: ['perch forget 1', 'perch forget 019b4c 7f20aa --yes', 'perch forget --undo 019b4c'],
+    load: () => import('./commands/forget.ts'),
+  },
+  backup: {
+    about: 'write a consistent copy of the index, and print its path',
+    takes: '[file|folder]',
+    options: { restore: { about: 'check a backup, and add to the index all that only the backup has' }, json },
+    examples: ['perch backup', 'perch backup ~/backups/', 'perch backup --restore ~/backups/perch-2026-12-01-0930.db'],
+    load: () => import('./commands/backup.ts'),
+  },
+  hook: {
+    about: 'record the hook payload on stdin, for the client named or else the default one',
+    takes: '[client]',
+    silent: true,
+    examples: ['perch hook < payload.json'],
+    load: () => import('./commands/hook.ts'),
+  },
+  demo: {
+    about: 'show the board on made-up, moving data',
+    options: {
+      port: { about: 'the first port to try (any free one)', value: 'N' },
+      open: { about: 'open it in the browser, which is the default on a terminal' },
+      'no-open': { about: 'only print its address' },
+    },
+    examples: ['perch demo'],
+    load: () => import('./commands/demo.ts'),
+  },
+  pet: {
+    about: "the cat: its mood, its level, and today's working and waiting time",
+    options: { json },
+    examples: ['perch pet'],
+    load: () => import('../../features/pet/command.ts'),
+  },
+  mcp: {
+    about: 'let an agent search and read your sessions: an MCP server on stdin and stdout',
+    examples: ['perch mcp'],
+    load: () => import('./commands/mcp.ts'),
+  },
+  selftest: {
+    about: 'send one turn through hook, store and energy, in a temporary folder',
+    examples: ['perch selftest'],
+    load: () => import('./commands/selftest.ts'),
+  },
+  shell: {
+    about: "print completions for your shell, and the wrapper that lets the picker's cd change its folder",
+    takes: '<bash|zsh|fish|powershell>',
+    examples: [
+      'perch shell fish | source                                # in ~/.config/fish/config.fish',
+      'perch shell powershell | Out-String | Invoke-Expression  # in $PROFILE',
+      'eval "$(perch shell bash)"                               # in ~/.bashrc',
+      'eval "$(perch shell zsh)"                                # in ~/.zshrc',
+    ],
+    load: async () => {
+      const { printScript } = await import('./commands/shell.ts')
+      return { run: (input) => printScript(input, COMMANDS, BARE) }
+    },
+  },
+  doctor: {
+    about: 'where perch looked, what it found and skipped, and what to do about it',
+    options: { report: { about: 'print what a bug report needs, with no prompt, path or other private text' }, json },
+    examples: ['perch doctor', 'perch doctor --report'],
+    load: () => import('../../features/doctor/command.ts'),
+  },
+}

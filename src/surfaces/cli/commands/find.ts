@@ -1,0 +1,20 @@
+import { askDaemon } from '../../../daemon/ask.ts'
+import type { Input } from '../../../ui/terminal/command.ts'
+import { rememberList } from '../../../ui/terminal/last-list.ts'
+import { columns, paletteFor, print, printJson, warn } from '../../../ui/terminal/output.ts'
+import { sessionList } from '../../../ui/terminal/session-list.ts'
+
+const FILTERS = ['client', 'project', 'file', 'since']
+
+export async function run({ env, words, has, value }: Input): Promise<undefined> {
+  const options = [...FILTERS, 'sort', 'limit'].map((name) => [name, value(name)])
+  const typed = { ...Object.fromEntries(options), query: words.join(' '), all: String(has('all')) }
+  const found =
+    (await askDaemon(env, 'find', typed)) ?? (await (await import('../find-alone.ts')).findAlone(env, typed))
+  rememberList(env, found)
+  if (has('json')) return void printJson(found)
+  print(sessionList(found, paletteFor(), columns()))
+  if (found.length > 0) return
+  const isNarrowed = words.length > 0 || FILTERS.some(has)
+  warn(isNarrowed ? 'no session matches' : 'no sessions yet. `perch doctor` says where perch looked.')
+}

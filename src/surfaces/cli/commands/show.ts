@@ -1,0 +1,112 @@
+import { poll } from '../../../engine/live/poll.ts'
+import { openPerch } from '../../../engine/perch.ts'
+import { sessionsCalled, theOne } from '../../../engine/search/by-id.ts'
+import { type Conversation, conversationOf, type Message } from '../../../engine/sessions/conversation.ts'
+import { currentSession } from '../../../engine/sessions/record.ts'
+import { UsageError } from '../../../model/errors.ts'
+import { shortened } from '../../../model/paths.ts'
+import { recapLines } from '../../../model/recap.ts'
+import type { Session } from '../../../model/session.ts'
+import { clip, inert, inertLine, plural } from '../../../model/text.ts'
+import { clockOf, momentOf } from '../../../model/when.ts'
+import { listingCandidates } from '../../../ui/terminal/choose.ts'
+import type { Input } from '../../../ui/terminal/command.ts'
+import { type Palette, paletteFor, print, printJson } from '../../../ui/terminal/output.ts'
+import { refresh } from '../../../ui/terminal/progress.ts'
+
+const BRIEF = { firstTurns: 2, lastTurns: 6, lines: 8, chars: 600, files: 12 }
+
+export async function run({ env, words: [ref = ''], has, value }: Input): Promise<undefined> {
+  const format = value('format')
+  if (format !== undefined && format !== 'markdown')
+    throw new UsageError(`--format cannot be "${format}". Use markdown`)
+  if (format && has('json')) throw new UsageError('--format cannot be used with --json')
+  const perch = openPerch(env)
+  await refresh(perch)
+  const { all } = await poll(perch)
+  const row = listingCandidates(perch, () => theOne(ref, sessionsCalled(perch, ref)))
+  const session = currentSession(row, perch, all)
+  const conversation = conversationOf(perch, row.key)
+  const { messages, ...facts } = conversation
+  const full = has('full')
+  if (has('json')) return void printJson({ ...session, ...facts, ...(full && { messages }) })
+  if (format) return void print([(await import('../views/markdown.ts')).markdownOf(session, conversation, full)])
+
+  const palette = paletteFor()
+  const text = full
+    ? messages.flatMap((message) => messageLines(message, session, palette))
+    : brief(messages, session, palette)
+  print([...header(session, palette), ...text, ...footer(session, conversation, full, palette)])
+}
+
+function header(session: Session, { bold, dim }: Palette): string[] {
+  const facts = {
+    session: `${session.client} ${session.id}`,
+    state: [session.state, session.detail].filter(Boolean).join(', '),
+    folder: session.cwd && `${session.cwd}${session.worktree ? ` (a worktree of ${session.projectPath})` : ''}`,
+    branch: session.branch,
+    active: `${momentOf(session.startedAt)} to ${momentOf(session.updatedAt)}`,
+    source: session.sourceGone
+      ? `${session.source ?? 'its transcript'} is gone; this is what perch kept`
+      : session.source,
+  }
+  return [
+    bold(inertLine(session.title ?? '(no prompt yet)')),
+    ...Object.entries(facts).flatMap(([name, fact]) => (fact ? `${dim(name.padEnd(8))} ${inertLine(fact)}` : [])),
+    ...(session.resume ? [`${dim('resume  ')} ${session.resume}`] : []),
+  ]
+}
+
+function messageLines({ kind, at, text, subagent }: Message, { client }: Session, palette: Palette): string[] {
+  const { bold, dim, cyan, magenta } = palette
+  const indent = subagent ? '    ' : ''
+  if (kind === 'command' || kind === 'file')
+    return [dim(`${indent}  ${kind === 'file' ? 'wrote' : '$'} ${inertLine(text)}`)]
+  const speaker = subagent
+    ? dim(kind === 'prompt' ? 'to a subagent' : 'subagent')
+    : bold(kind === 'prompt' ? cyan('you') : magenta(client))
+  const lines = inert(text).trim().split('\n')
+  const time = kind === 'prompt' && !subagent ? momentOf(at) : clockOf(at)
+  return ['', `${indent}${speaker} ${dim(time)}`, ...lines.map((line) => `${indent}  ${line}`.trimEnd())]
+}
+
+/** Each prompt with the last reply to it, and of a long session only the start and the end. */
+function brief(messages: Message[], session: Session, palette: Palette): string[] {
+  const turns: Message[][] = []
+  for (const message of messages.filter(({ subagent }) => !subagent)) {
+    const turn = turns.at(-1)
+    if (message.kind === 'prompt') turns.push([message])
+    else if (message.kind === 'reply' && turn) turn[1] = message
+  }
+  const shown = (some: Message[][]): string[] =>
+    some.flat().flatMap((message) => {
+      const lines = clip(message.text.trim(), BRIEF.chars).split('\n')
+      const text = lines.slice(0, BRIEF.lines).join('\n') + (lines.length > BRIEF.lines ? ' …' : '')
+      return messageLines({ ...message, text }, session, palette)
+    })
+  const hidden = turns.length - BRIEF.firstTurns - BRIEF.lastTurns
+  if (hidden < 2) return shown(turns)
+  const gap = palette.dim(`… ${plural(hidden, 'more turn')}; --full shows them`)
+  return [...shown(turns.slice(0, BRIEF.firstTurns)), '', gap, ...shown(turns.slice(-BRIEF.lastTurns))]
+}
+
+function footer(
+  { cwd }: Session,
+  { filesWritten, todos, recap }: Conversation,
+  full: boolean,
+  { bold }: Palette,
+): string[] {
+  const section = (title: string, items: string[]): string[] =>
+    items.length > 0 ? ['', bold(title), ...items.map((item) => `  ${inertLine(item)}`)] : []
+  const files = filesWritten.map((path) => shortened(cwd, path))
+  const more = full ? 0 : files.length - BRIEF.files
+  return [
+    ...section('Files written', more > 1 ? [...files.slice(0, BRIEF.files), `… ${more} more`] : files),
+    ...section(
+      'Still to do',
+      todos.filter(({ status }) => status !== 'completed').map(({ content }) => content),
+    ),
+    // Without a summary, the lines above have just said it.
+    ...section(`Summary by ${recap.by}`, recap.by ? recapLines(recap).map((line) => line.join(': ')) : []),
+  ]
+}

@@ -1,0 +1,84 @@
+// `show --format markdown`. Nothing that was said can break out of its message, run, or load from the network.
+import { fromMarkdown } from 'mdast-util-from-markdown'
+import type { Conversation, Message } from '../../../engine/sessions/conversation.ts'
+import { shortened } from '../../../model/paths.ts'
+import { recapLines } from '../../../model/recap.ts'
+import type { Session } from '../../../model/session.ts'
+import { inert, inertLine } from '../../../model/text.ts'
+import { momentOf } from '../../../model/when.ts'
+
+interface Node {
+  type: string
+  position?: { start: { offset?: number | undefined }; end: { offset?: number | undefined } } | undefined
+  children?: Node[]
+}
+
+const text = (plain: string): string =>
+  inertLine(plain)
+    .trim()
+    .replace(/[\\`*_[\]<>&#~|$]|^[-+]|(?<=^\d+)[.)](?= |$)/g, '\\$&')
+const ticks = (plain: string, least: number): string =>
+  '`'.repeat((plain.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), least))
+const fenced = (plain: string, language: string): string =>
+  `${ticks(plain, 3)}${language}\n${plain}\n${ticks(plain, 3)}`
+
+/** Prompts and replies; with `full`, also commands, edits and subagents. */
+export function markdownOf(session: Session, conversation: Conversation, full: boolean): string {
+  const { client, id, title, cwd, branch, startedAt, updatedAt } = session
+  const { messages, filesWritten, todos, recap } = conversation
+  const facts = { Session: `${client} ${id}`, Folder: cwd, Branch: branch }
+  const list = (items: string[]): string => items.map((item) => `- ${item}`).join('\n')
+  const section = (name: string, items: string[]): string[] => (items.length > 0 ? [`## ${name}`, list(items)] : [])
+  const shown = messages.filter(({ kind, subagent }) => full || (!subagent && (kind === 'prompt' || kind === 'reply')))
+  const speakers = shown.map((message) => speakerOf(message, client))
+  return [
+    `# ${text(title ?? id)}`,
+    list([
+      ...Object.entries(facts).flatMap(([name, fact]) => (fact ? `${name}: ${text(fact)}` : [])),
+      `Active: ${momentOf(startedAt)} to ${momentOf(updatedAt)}`,
+    ]),
+    ...shown.flatMap((message, index) => [
+      ...(speakers[index] === speakers[index - 1] ? [] : [`## ${speakers[index]}, ${momentOf(message.at)}`]),
+      bodyOf(message),
+    ]),
+    ...section(
+      'Files written',
+      filesWritten.map((path) => text(shortened(cwd, path))),
+    ),
+    ...section(
+      'Tasks',
+      todos.map(({ status, content }) => `[${status === 'completed' ? 'x' : ' '}] ${text(content)}`),
+    ),
+    ...section(`Summary by ${recap.by}`, recap.by ? recapLines(recap).map((line) => text(line.join(': '))) : []),
+  ].join('\n\n')
+}
+
+function speakerOf({ kind, subagent }: Message, client: string): string {
+  if (kind === 'prompt') return subagent ? 'To a subagent' : 'You'
+  return subagent ? 'Subagent' : client
+}
+
+function bodyOf({ kind, text: said }: Message): string {
+  const plain = inert(said).trimEnd()
+  if (kind === 'file') return `Wrote ${text(said)}`
+  if (kind !== 'reply') return fenced(plain, kind === 'command' ? 'sh' : 'text')
+  // A reply is Markdown already. The quote ends whatever it left open.
+  const quote = (markdown: string): string => markdown.replace(/^/gm, '> ')
+  const safe = disarmed(quote(plain))
+  // An escape can change how the text after it is read.
+  return disarmed(safe) === safe ? safe : quote(fenced(plain, 'markdown'))
+}
+
+/** Raw HTML and images become text; code keeps its `<`. */
+function disarmed(markdown: string): string {
+  if (!/<|!\[/.test(markdown)) return markdown
+  let [result, done] = ['', 0]
+  const visit = ({ type, position, children = [] }: Node): void => {
+    if (type !== 'html' && !type.startsWith('image')) return void children.forEach(visit)
+    const [start, end] = [position?.start.offset ?? done, position?.end.offset ?? done]
+    result += markdown.slice(done, start) + markdown.slice(start, end).replace(/[\\`<[\]~]/g, '\\$&')
+    done = end
+  }
+  visit(fromMarkdown(markdown))
+  return result + markdown.slice(done)
+}

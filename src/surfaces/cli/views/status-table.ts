@@ -1,0 +1,47 @@
+// What `status` prints.
+import type { Status } from '../../../engine/live/poll.ts'
+import { clientWithLabel, STATUS_GROUPS, stateLabel } from '../../../model/session.ts'
+import { inertLine } from '../../../model/text.ts'
+import { duration } from '../../../model/when.ts'
+import { fitted, padded, widthOf } from '../../../system/columns.ts'
+import { type Palette, statePaint } from '../../../system/palette.ts'
+
+const MAX_PROJECT_COLUMNS = 24
+
+export interface Layout {
+  palette: Palette
+  width: number
+  why: boolean
+}
+
+export function statusTable({ sessions, counts }: Status, now: number, { palette, width, why }: Layout): string[] {
+  const { dim, cyan, magenta } = palette
+  if (sessions.length === 0) return ['No open sessions. `perch find` lists past ones.']
+  const rows = sessions.map((session) => [
+    stateLabel(session),
+    duration(now - session.since),
+    inertLine(clientWithLabel(session)),
+    fitted(inertLine(session.project ?? '-'), MAX_PROJECT_COLUMNS),
+  ])
+  const widths = [0, 1, 2, 3].map((column) => Math.max(...rows.map((row) => widthOf(row[column] ?? ''))))
+  const room = Math.max(10, width - widths.reduce((sum, each) => sum + each + 2, 0))
+
+  const lines = sessions.flatMap((session, index) => {
+    const cellPaints = [statePaint(session, palette), dim, magenta, cyan]
+    const cells = cellPaints.map((paint, column) => paint(padded(rows[index]?.[column] ?? '', widths[column] ?? 0)))
+    const title = session.title ? fitted(inertLine(session.title), room) : dim(fitted('(no prompt yet)', room))
+    const reasons = session.evidence.map(({ source, says, unsure }) => `${source}: ${says}${unsure ? ' (unsure)' : ''}`)
+    return [
+      [...cells, title].join('  '),
+      ...(session.asks ? [`  ${dim(fitted(`↳ ${inertLine(session.asks)}`, width - 2))}`] : []),
+      ...(why ? [`id=${session.id}`, ...reasons].map((line) => `    ${dim(inertLine(line))}`) : []),
+    ]
+  })
+  const totals = Object.entries(counts).flatMap(([client, tally]) => {
+    const parts = STATUS_GROUPS.filter((standing) => tally[standing] > 0).map(
+      (standing) => `${tally[standing]} ${standing}`,
+    )
+    return parts.length > 0 ? `${magenta(client)}: ${parts.join(', ')}` : []
+  })
+  return [...lines, '', ...totals]
+}

@@ -1,0 +1,49 @@
+// No reply is longer than the limit: it goes into a model's context.
+import type { Message } from '../../engine/sessions/conversation.ts'
+import { LIMITS } from '../../model/limits.ts'
+import type { Session } from '../../model/session.ts'
+import { clip, inert, inertJson } from '../../model/text.ts'
+
+const FIELD_CHARS = 400
+/** Room for the keys around a list, or beside a page. */
+const FRAME_CHARS = 100
+
+/** Times are spelled out, since a model cannot read epoch milliseconds. */
+export const moment = (at: number): string => new Date(at).toISOString().replace(/\.\d+/, '')
+
+export function brief({ client, id, title, cwd, branch, updatedAt, state, detail }: Session): object {
+  return { client, id, title, cwd, branch, updatedAt: moment(updatedAt), state, detail }
+}
+
+function compact(value: unknown): string {
+  return inertJson(JSON.stringify(value, (_, field) => (typeof field === 'string' ? clip(field, FIELD_CHARS) : field)))
+}
+
+/** The first sessions that fit. `more` says that there are others. */
+export function listReply(sessions: object[], limit: number, notes: object = {}): string {
+  let room = LIMITS.mcpReplyChars - FRAME_CHARS
+  const fitting = sessions.slice(0, limit).filter((session) => {
+    room -= compact(session).length + 1
+    return room >= 0
+  })
+  return compact({ sessions: fitting, more: fitting.length < sessions.length, ...notes })
+}
+
+export function conversationText(messages: Message[]): string {
+  const block = ({ kind, at, text, subagent }: Message): string =>
+    `[${subagent ? 'subagent ' : ''}${kind} ${moment(at)}]\n${inert(text)}\n`
+  return messages.map(block).join('\n')
+}
+
+/** One line of JSON about the session and the page, and then the page. */
+export function pageReply(session: Session, text: string, wanted: number): string {
+  const about = brief(session)
+  const offset = wholeCharacter(text, Math.min(Math.max(wanted, 0), text.length))
+  const end = wholeCharacter(text, offset + LIMITS.mcpReplyChars - FRAME_CHARS - compact(about).length)
+  const page = { offset, nextOffset: end < text.length ? end : null, totalChars: text.length }
+  return `${compact({ ...about, ...page })}\n${text.slice(offset, end)}`
+}
+
+function wholeCharacter(text: string, index: number): number {
+  return /[\udc00-\udfff]/.test(text[index] ?? '') ? index - 1 : index
+}

@@ -1,0 +1,76 @@
+import { highlightsIn } from '../../model/search/snippet.ts'
+import { clientWithLabel, stateLabel } from '../../model/session.ts'
+import { inertLine } from '../../model/text.ts'
+import { dayOf, duration } from '../../model/when.ts'
+import { fitted, padded, widthOf } from '../../system/columns.ts'
+import { statePaint } from '../../system/palette.ts'
+import { textOf } from './field.ts'
+import { type Look, marked, rowOf, type Span, widthOfSpans } from './spans.ts'
+import type { Row, Size, State } from './state.ts'
+
+const AGE_COLUMNS = 10
+const DAYS_AS_AGE = 30 * 86_400_000
+const SNIPPET_LEAD = 8
+/** In a narrower pane, the client and the project would leave the title no room. */
+const NAMES_FROM_COLUMNS = 60
+
+export function drawList(state: State, { width, height }: Size, { palette, now }: Look): string[] {
+  const { bold, dim, cyan, magenta, match } = palette
+  const { rows, needles } = state.listing
+  if (rows.length === 0) return [rowOf([[`  ${whyEmpty(state)}`, dim]], width)]
+  const column = (textFor: (row: Row) => string, most: number): ((row: Row) => string) => {
+    const cells = Math.min(most, Math.max(...rows.map((row) => widthOf(inertLine(textFor(row))))))
+    return (row) => `${padded(fitted(inertLine(textFor(row)), cells), cells)}  `
+  }
+  const client = column(clientWithLabel, 16)
+  const project = column((row) => row.project ?? '-', Math.min(20, Math.floor(width / 6)))
+
+  return rows.slice(state.top, state.top + height).map((row, index) => {
+    const isSelected = state.top + index === state.selected
+    const { live } = row
+    const when: Span[] = live
+      ? [
+          [padded(stateLabel(live).replace(/: \w+/, ''), AGE_COLUMNS), statePaint(live, palette)],
+          [`${age(now - live.since).padStart(4)}  `, dim],
+        ]
+      : [[padded(`  ${ago(row.updatedAt, now)}`, AGE_COLUMNS + 6), dim]]
+    const names: Span[] = [
+      [client(row), magenta],
+      [project(row), cyan],
+    ]
+    const lead: Span[] = [[isSelected ? '▌ ' : '  ', cyan], ...when, ...(width >= NAMES_FROM_COLUMNS ? names : [])]
+    const room = width - 1 - widthOfSpans(lead)
+    const title = fitted(row.title ?? '(no prompt yet)', room)
+    const inTitle = highlightsIn(title, needles)
+    const snippet = inTitle.length === 0 ? fromFirstMatch(row) : ''
+    const shown = snippet ? fitted(title, Math.floor(room * 0.45)) : title
+    return rowOf(
+      [
+        ...lead,
+        ...marked(shown, inTitle, match, isSelected ? bold : row.resume || live ? undefined : dim),
+        ...(snippet ? [['  '] as Span, ...marked(snippet, highlightsIn(snippet, needles), match, dim)] : []),
+      ],
+      width - 1,
+    ).concat(' ')
+  })
+}
+
+const age = (ms: number): string => duration(ms).replace(/ .*/, '')
+
+function ago(at: number, now: number): string {
+  return now - at < DAYS_AS_AGE ? `${age(now - at)} ago` : dayOf(at)
+}
+
+/** A row has little room, and the match must be in it. */
+function fromFirstMatch({ snippet, highlights: [first] }: Row): string {
+  if (!snippet || !first) return ''
+  if (first[0] <= SNIPPET_LEAD) return snippet
+  const space = snippet.indexOf(' ', first[0] - SNIPPET_LEAD)
+  return `…${snippet.slice(space >= 0 && space < first[0] ? space + 1 : first[0])}`
+}
+
+function whyEmpty({ query, scope, isCurrent }: State): string {
+  if (!isCurrent) return 'Reading your sessions…'
+  const isNarrowed = textOf(query).trim() || scope.client || scope.isHere
+  return isNarrowed ? 'No session matches.' : 'No sessions yet. `perch doctor` says where perch looked.'
+}

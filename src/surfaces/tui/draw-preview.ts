@@ -1,0 +1,65 @@
+import { highlightsIn } from '../../model/search/snippet.ts'
+import { stateLabel } from '../../model/session.ts'
+import { momentOf } from '../../model/when.ts'
+import { fitted } from '../../system/columns.ts'
+import { type Paint, statePaint } from '../../system/palette.ts'
+import { fromHome, type Look, marked, rowOf, type Span } from './spans.ts'
+import { factsOf, layoutOf, MARGIN, pageOf, previewNeedles, type Row, type State } from './state.ts'
+import { compare, wrapped } from './transcript.ts'
+
+export function drawPreview(state: State, look: Look): string[] {
+  const { bold, dim, yellow } = look.palette
+  const { preview: size, isBeside } = layoutOf(state)
+  if (!state.preview || size.height === 0) return []
+  const { row } = state.preview
+  const needles = previewNeedles(state)
+  const title: Span = [fitted(row.title ?? '(no prompt yet)', size.width - 6), bold]
+  const isUnderList = !isBeside && state.view === 'list'
+  const facts = factsOf(state).map(([label, text]): Span[] => [
+    [margin(label), label === 'wants' ? yellow : dim],
+    ...marked(text, highlightsIn(text, needles), look.palette.match),
+  ])
+  return [
+    isUnderList ? rowOf([['─ ', dim], title, [' ']], size.width, ['─', dim]) : rowOf([['  '], title], size.width),
+    ...[whereAndWhen(row, look), ...facts, [], ...conversation(state, look)].map((spans) => rowOf(spans, size.width)),
+  ]
+}
+
+const margin = (label: string): string => `  ${label.slice(0, MARGIN - 3)}`.padEnd(MARGIN)
+
+function whereAndWhen({ live, cwd, branch, worktree, sourceGone, updatedAt }: Row, { palette, home }: Look): Span[] {
+  const { dim, cyan, green, red } = palette
+  const parts: (Span | false | null | undefined | '')[] = [
+    live && [stateLabel(live), statePaint(live, palette)],
+    sourceGone && ['transcript gone', red],
+    cwd && [fromHome(cwd, home), cyan],
+    branch && [branch, green],
+    worktree && ['worktree', dim],
+    [momentOf(updatedAt), dim],
+  ]
+  return parts.flatMap((part): Span[] => (part ? [['  '], part] : []))
+}
+
+function conversation(state: State, { palette }: Look): Span[][] {
+  const { bold, dim, cyan, magenta } = palette
+  const { lines, width, height } = pageOf(state)
+  const needles = previewNeedles(state)
+  const speakers: Record<string, Paint> = { prompt: (text) => bold(cyan(text)), reply: magenta }
+  const rows: Span[][] = []
+  for (const [offset, { speaker, kind, text }] of lines.slice(state.place.line, state.place.line + height).entries()) {
+    if (rows.length >= height) break
+    const matches = highlightsIn(text, needles)
+    for (const [row, [from, to]] of wrapped(text, width).entries()) {
+      if (offset === 0 && row < state.place.row) continue
+      const isAt =
+        state.view === 'read' && state.match && !compare(state.match, { line: state.place.line + offset, row })
+      const end = from + text.slice(from, to).trimEnd().length
+      rows.push([
+        [isAt ? '▌' : ' ', cyan],
+        [margin(row === 0 ? speaker : '').slice(1), speakers[kind] ?? dim],
+        ...marked(text, matches, palette.match, speakers[kind] ? undefined : dim, [from, end]),
+      ])
+    }
+  }
+  return rows.slice(0, height)
+}

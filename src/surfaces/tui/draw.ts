@@ -1,0 +1,148 @@
+// The whole screen, as a function of the state.
+import { graphemes, widthOf } from '../../system/columns.ts'
+import { drawList } from './draw-list.ts'
+import { drawPreview } from './draw-preview.ts'
+import { type Field, textOf } from './field.ts'
+import { type Look, rowOf, type Span, widthOfSpans } from './spans.ts'
+import { HEAD_ROWS, layoutOf, type Question, type State, selectedRow } from './state.ts'
+import { wrapped } from './transcript.ts'
+
+export interface Frame {
+  rows: string[]
+  /** The cursor's column, in the first row. An input method opens its window there. */
+  cursor: number
+}
+
+const HELP: [string, string][] = [
+  ['enter', 'resume the session, or jump to it if it is open'],
+  ['↑ ↓ pgup pgdn', 'select; so do ^p ^n, a click and the wheel'],
+  ['shift ↑ ↓', 'scroll the preview'],
+  ['tab', 'read it full screen: type to find, ^n ^p for next and previous'],
+  ['', ''],
+  ['^f', 'one client, the next, or all'],
+  ['^r', 'this project only'],
+  ['^s', 'sort by best match, by latest, or by client'],
+  ['^t', 'titles only, or full text'],
+  ['', ''],
+  ['^o', "start a new session in the selected one's folder"],
+  ['^g', 'cd to its folder; needs `perch shell`'],
+  ['^y', 'copy the command that resumes it'],
+  ['^x', 'dismiss "done"'],
+  ['', ''],
+  ['^u ^w', 'delete the query, or a word of it'],
+  ['? f1', 'this help'],
+  ['esc', 'go back, or leave'],
+]
+
+export function draw(state: State, look: Look): Frame {
+  const { width, height } = state.size
+  const { bold, dim, cyan } = look.palette
+  const [prompt, field] = state.view === 'read' ? ['find ❯ ', state.find] : ['❯ ', state.query]
+  const before = endOf(field, width - prompt.length - 2)
+  const placeholder = state.view === 'read' ? 'in this session' : 'Search your sessions'
+  const head = [
+    rowOf([[prompt, cyan], textOf(field) ? [before + field.after, bold] : [placeholder, dim]], width),
+    rowOf(summary(state, look), width, ['─', dim]),
+  ]
+  const foot = footer(state, look)
+  const room = Math.max(0, height - HEAD_ROWS - foot.length)
+  return {
+    rows: [...head, ...filled(body(state, look), room, width), ...foot].slice(0, height),
+    cursor: prompt.length + widthOf(before),
+  }
+}
+
+const filled = (rows: string[], height: number, width: number): string[] =>
+  Array.from({ length: height }, (_, index) => rows[index] ?? ' '.repeat(width))
+
+/** As much of what stands before the cursor as fits. */
+function endOf({ before }: Field, room: number): string {
+  let kept = ''
+  for (const grapheme of graphemes(before).reverse()) {
+    if (widthOf(grapheme + kept) > room) break
+    kept = grapheme + kept
+  }
+  return kept
+}
+
+function summary(state: State, { palette: { dim, blue, magenta, cyan }, project }: Look): Span[] {
+  const { listing, scope, indexing } = state
+  if (state.view === 'read') return textOf(state.find).trim() && !state.match ? [['  no match ', dim]] : []
+  const notes: (Span | false | undefined | '')[] = [
+    listing.isGuess && listing.total > 0 && ['no exact match', dim],
+    scope.client && [scope.client, magenta],
+    scope.isHere && [`in ${project}`, cyan],
+    scope.titlesOnly && ['titles only'],
+    scope.sort === 'time' && ['latest first'],
+    scope.sort === 'client' && ['by client'],
+    indexing !== undefined && [`indexing ${Math.floor(indexing * 100)}%`, blue],
+  ]
+  return [
+    [`  ${listing.total > 0 ? state.selected + 1 : 0}/${listing.total}`, dim],
+    ...notes.flatMap((note): Span[] => (note ? [[' · ', dim], note] : [])),
+    [' '],
+  ]
+}
+
+function body(state: State, look: Look): string[] {
+  const { width } = state.size
+  const { dim, cyan } = look.palette
+  if (state.question) return drawQuestion(state.question, width, look)
+  if (state.view === 'help') return HELP.map(([keys, does]) => rowOf([[`  ${keys}`.padEnd(17), cyan], [does]], width))
+  const { list, preview, isBeside } = layoutOf(state)
+  const left = filled(list.height > 0 ? drawList(state, list, look) : [], list.height, list.width)
+  const right = filled(drawPreview(state, look), preview.height, preview.width)
+  return isBeside ? left.map((row, index) => row + dim('│') + right[index]) : [...left, ...right]
+}
+
+function paragraph(text: string, width: number, paint: Span[1]): string[] {
+  return wrapped(text, width - 3).map((range) => rowOf([[`  ${text.slice(...range).trimEnd()}`, paint]], width))
+}
+
+function drawQuestion({ title, options, selected }: Question, width: number, { palette }: Look): string[] {
+  return [
+    ...paragraph(title, width, palette.bold),
+    rowOf([], width),
+    ...options.map(({ label }, index) =>
+      rowOf(
+        index === selected
+          ? [
+              ['▌ ', palette.cyan],
+              [label, palette.bold],
+            ]
+          : [[`  ${label}`]],
+        width,
+      ),
+    ),
+  ]
+}
+
+function footer(state: State, { palette: { bold, dim } }: Look): string[] {
+  const { width } = state.size
+  if (state.message) return paragraph(state.message, width, bold)
+  const hints = hintsFor(state).map((hint): Span[] => [
+    [`  ${hint.replace(/ .*/, '')}`],
+    [hint.replace(/^\S+/, ''), dim],
+  ])
+  // The last one leads to the rest, so it stays.
+  while (hints.length > 1 && widthOfSpans(hints.flat()) > width) hints.splice(-2, 1)
+  return [rowOf(hints.flat(), width)]
+}
+
+function hintsFor(state: State): string[] {
+  if (state.question) return ['enter choose', 'esc back']
+  if (state.view === 'help') return ['esc back']
+  const live = selectedRow(state)?.live
+  const enter = live?.pid ? 'enter jump' : 'enter resume'
+  if (state.view === 'read') {
+    return [textOf(state.find) ? 'enter next' : enter, '↑↓ scroll', '^n next match', '^p previous', 'esc back']
+  }
+  const rest = ['^f client', '^r project', '^t titles', '^s sort', '^o new', '^y copy', '^g cd']
+  return [
+    enter,
+    'tab read',
+    ...(live?.unseen ? ['^x dismiss'] : []),
+    ...rest,
+    textOf(state.query) ? 'f1 help' : '? help',
+  ]
+}

@@ -1,0 +1,148 @@
+// Everything that the screen shows, and where on the screen it goes.
+
+import type { Found, Search } from '../../engine/search/search.ts'
+import type { Recap } from '../../engine/sessions/recap.ts'
+import { folded } from '../../model/search/fold.ts'
+import type { OpenSession, Session } from '../../model/session.ts'
+import { EMPTY, type Field, textOf } from './field.ts'
+import { type Line, type Page, type Place, START } from './transcript.ts'
+
+export interface Row extends Session, Pick<Found, 'snippet' | 'highlights'> {
+  live?: OpenSession | undefined
+}
+
+export interface Scope {
+  client: string | undefined
+  isHere: boolean
+  sort: Search['sort']
+  titlesOnly: boolean
+}
+
+export interface Listing {
+  /** The first few of `total`. */
+  rows: Row[]
+  total: number
+  needles: string[]
+  isGuess: boolean
+  /** Those that have sessions. */
+  clients: string[]
+}
+
+export interface Preview {
+  row: Row
+  recap: Recap | undefined
+  lines: Line[]
+}
+
+/** What a key asks of the world outside the screen. */
+export type Action =
+  | { type: 'offer-new'; row: Row | undefined }
+  | { type: 'resume' | 'cd' | 'copy' | 'dismiss'; row: Row; folder?: string }
+  | { type: 'new'; client: string; folder: string }
+
+/** What a key asks of the terminal. */
+export type Control = 'quit' | 'suspend' | 'redraw'
+
+export interface Question {
+  title: string
+  options: { label: string; action: Action }[]
+  selected: number
+}
+
+export interface Size {
+  width: number
+  height: number
+}
+
+export interface State {
+  size: Size
+  view: 'list' | 'read' | 'help'
+  question: Question | undefined
+  query: Field
+  scope: Scope
+  listing: Listing
+  selected: number
+  /** The user chose this row, so the selection follows it when the list changes. */
+  isChosen: boolean
+  top: number
+  preview: Preview | undefined
+  /** What is looked for in the preview. */
+  find: Field
+  place: Place
+  match: Place | undefined
+  /** In place of the keys, until the next one. */
+  message: string | undefined
+  /** From 0 to 1, while a large index runs. */
+  indexing: number | undefined
+  /** The index has been brought up to date once. */
+  isCurrent: boolean
+}
+
+export function initialState(size: Size): State {
+  return {
+    ...{ size, view: 'list', question: undefined, message: undefined, indexing: undefined, isCurrent: false },
+    ...{ query: EMPTY, scope: { client: undefined, isHere: false, sort: 'score', titlesOnly: false } },
+    listing: { rows: [], total: 0, needles: [], isGuess: false, clients: [] },
+    ...{ selected: 0, isChosen: false, top: 0, preview: undefined, find: EMPTY, place: START, match: undefined },
+  }
+}
+
+export const isSame = (a: Session | undefined, b: Session | undefined): boolean =>
+  a?.id === b?.id && a?.client === b?.client
+
+export const selectedRow = ({ listing, selected }: State): Row | undefined => listing.rows[selected]
+
+export function previewNeedles({ find, listing }: State): string[] {
+  const wanted = folded(textOf(find).normalize()).trim()
+  return wanted ? [wanted] : listing.needles
+}
+
+export interface Layout {
+  /** It starts at the left edge, below the head. */
+  list: Size
+  preview: Size
+  isBeside: boolean
+}
+
+/** The query and the rule below it. The keys take one more row, at the foot. */
+export const HEAD_ROWS = 2
+/** The preview's margin, which names the speaker. */
+export const MARGIN = 10
+const BESIDE_FROM_COLUMNS = 150
+const PREVIEW_FROM_ROWS = 14
+const NONE: Size = { width: 0, height: 0 }
+
+export function layoutOf({ size: { width, height: rows }, view }: State): Layout {
+  const height = Math.max(1, rows - HEAD_ROWS - 1)
+  if (view === 'read') return { list: NONE, preview: { width, height }, isBeside: false }
+  if (width >= BESIDE_FROM_COLUMNS) {
+    const left = Math.floor(width * 0.55)
+    return { list: { width: left, height }, preview: { width: width - left - 1, height }, isBeside: true }
+  }
+  if (height < PREVIEW_FROM_ROWS) return { list: { width, height }, preview: NONE, isBeside: false }
+  const above = Math.floor(height * 0.45)
+  return { list: { width, height: above }, preview: { width, height: height - above }, isBeside: false }
+}
+
+/** What stays above the conversation, a row each, as label and text. */
+export function factsOf(state: State): [string, string][] {
+  if (!state.preview || state.view === 'read') return []
+  const { row, recap } = state.preview
+  const facts: [string, string | null | undefined][] = [
+    ['wants', row.live?.asks],
+    ['asked', recap?.request],
+    [recap?.by ? (recap.outdated ? 'earlier' : 'did') : 'said', recap?.outcome],
+    ['next', recap?.next.join(' · ')],
+  ]
+  return facts.filter((fact): fact is [string, string] => Boolean(fact[1]))
+}
+
+/** The part of the preview that scrolls: what the title, the folder, the facts and a gap leave. */
+export function pageOf(state: State): Page & { height: number } {
+  const { width, height } = layoutOf(state).preview
+  return {
+    lines: state.preview?.lines ?? [],
+    width: Math.max(10, (width || state.size.width) - MARGIN - 1),
+    height: Math.max(0, height - 3 - factsOf(state).length),
+  }
+}

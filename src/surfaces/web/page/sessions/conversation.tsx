@@ -1,0 +1,122 @@
+import { useEffect, useMemo, useRef, useState } from 'preact/hooks'
+import type { EntryKind } from '../../../../model/fragment.ts'
+import type { Recap } from '../../../../model/recap.ts'
+import { highlightsIn } from '../../../../model/search/snippet.ts'
+import type { Session } from '../../../../model/session.ts'
+import { clockOf, dayOf } from '../../../../model/when.ts'
+import { useClientLabel } from '../../../../ui/page/client.tsx'
+import { Command } from '../../../../ui/page/command.tsx'
+import { Icon } from '../../../../ui/page/icon.tsx'
+import { Link } from '../../../../ui/page/link.tsx'
+import { RecapList } from '../../../../ui/page/recap.tsx'
+import { sessionPath, useAnswer } from '../../../../ui/page/requests.ts'
+import { StateLabel } from '../../../../ui/page/state-label.tsx'
+import { Prose, WithMatches } from './prose.tsx'
+
+interface Message {
+  kind: EntryKind
+  at: number
+  text: string
+  subagent: boolean
+}
+
+interface Props {
+  client: string
+  id: string
+  /** Words to mark. */
+  needles: string[]
+  /** Changes when there may be more to read. */
+  version: unknown
+}
+
+const PAGE = 300
+
+export function Conversation({ client, id, needles, version }: Props) {
+  const { value: session, error } = useAnswer<Session & { messages: Message[]; recap: Recap }>(
+    sessionPath({ client, id }),
+    version,
+  )
+  const label = useClientLabel()(client)
+  const [pages, setPages] = useState(1)
+  const frame = useRef<HTMLElement>(null)
+  const messages = session?.messages ?? []
+  const firstMatch = useMemo(
+    () => (needles.length > 0 ? messages.findIndex(({ text }) => highlightsIn(text, needles).length > 0) : -1),
+    [session, needles],
+  )
+  const shown = Math.max(0, firstMatch) + pages * PAGE
+  // The page is drawn again at every tick, and a conversation can be long.
+  const said = useMemo(
+    () =>
+      messages
+        .slice(0, shown)
+        .map((message, index) => <Said key={index} message={message} speaker={label} needles={needles} />),
+    [session, shown, label, needles],
+  )
+  useEffect(() => {
+    if (firstMatch > 0) frame.current?.querySelector('mark')?.scrollIntoView({ block: 'center' })
+  }, [firstMatch])
+
+  return (
+    <section class="conversation" aria-label="Conversation" ref={frame}>
+      <header>
+        <h1>{session ? (session.title ?? id) : (error ?? 'Reading…')}</h1>
+        <Link to={{ session: null }} class="quiet" title="Close">
+          <Icon name="close" label="Close" />
+        </Link>
+      </header>
+      {session && (
+        <p class="about">
+          <StateLabel of={session} />
+          {[label, session.project, session.branch, dayOf(session.startedAt)].filter(Boolean).join(' · ')}
+          {session.sourceGone && ' · its file is gone, and this is what perch kept'}
+        </p>
+      )}
+      {session?.resume && <Command text={session.resume} />}
+      {session && <RecapList recap={session.recap} title={session.title} />}
+      <ol>{said}</ol>
+      {messages.length > shown && (
+        <button type="button" class="quiet" onClick={() => setPages(pages + 1)}>
+          Show more ({messages.length - shown} left)
+        </button>
+      )}
+    </section>
+  )
+}
+
+function Said({
+  message: { kind, at, text, subagent },
+  speaker,
+  needles,
+}: {
+  message: Message
+  speaker: string
+  needles: string[]
+}) {
+  const classes = `${kind} ${subagent ? 'subagent' : ''}`
+  if (kind === 'command' || kind === 'file') {
+    return (
+      <li class={`step row ${subagent ? 'subagent' : ''}`}>
+        <Icon name={kind === 'file' ? 'pen' : 'prompt'} label={kind === 'file' ? 'Wrote' : 'Ran'} />
+        <code>
+          <WithMatches text={text} needles={needles} />
+        </code>
+      </li>
+    )
+  }
+  const [asker, answerer] = subagent ? ['Task for a subagent', 'Subagent'] : ['You', speaker]
+  return (
+    <li class={classes}>
+      <small>
+        <b>{kind === 'prompt' ? asker : answerer}</b> {at > 0 && <time title={dayOf(at)}>{clockOf(at)}</time>}
+      </small>
+      {kind === 'reply' ? (
+        <Prose text={text} needles={needles} />
+      ) : (
+        <p>
+          <WithMatches text={text} needles={needles} />
+        </p>
+      )}
+    </li>
+  )
+}

@@ -1,0 +1,47 @@
+import { appleScript } from '../../system/programs/scripts.ts'
+import type { Opening, Seat, Terminal } from '../terminal.ts'
+
+const SELECT = `tell application id "com.googlecode.iterm2"
+  repeat with w in windows
+    repeat with t in tabs of w
+      repeat with s in sessions of t
+        if unique id of s is (item 1 of argv) then
+          select t
+          select s
+          select w
+          return
+        end if
+      end repeat
+    end repeat
+  end repeat
+end tell
+error "iTerm2 does not list its session"`
+
+const SELECTED = 'tell application id "com.googlecode.iterm2" to return unique id of current session of current window'
+
+export const iterm: Terminal = {
+  label: 'iTerm2',
+  variables: ['ITERM_SESSION_ID'],
+  bundleId: 'com.googlecode.iterm2',
+  recognises: ({ own, platform }) => platform === 'darwin' && !!own.ITERM_SESSION_ID,
+  async select(seat) {
+    await seat.run(appleScript(SELECT, idOf(seat)))
+  },
+  isSelected: async (seat) => (await seat.run(appleScript(SELECTED))).trim() === idOf(seat),
+  open: {
+    tab: typedInto('current session of (create tab with default profile)', 'current window'),
+    split: typedInto('(split vertically with default profile)', 'current session of current window'),
+    window: typedInto('current session of (create window with default profile)', 'it'),
+  },
+}
+
+/** What comes before the colon is the position at launch, which goes stale. */
+const idOf = ({ variables }: Seat): string => variables.ITERM_SESSION_ID?.split(':').at(-1) ?? ''
+
+function typedInto(session: string, maker: string): (seat: Seat, opening: Opening) => Promise<string> {
+  const script = `tell application id "com.googlecode.iterm2"
+  tell ${maker} to set made to ${session}
+  tell made to write text (item 1 of argv)
+end tell`
+  return ({ run }, { line }) => run(appleScript(script, line))
+}

@@ -1,0 +1,38 @@
+// Finds the terminal that a process runs in.
+import { delimiter } from 'node:path'
+import { firstOnTerminal } from '../system/processes/terminal.ts'
+import { TERMINALS } from './list.ts'
+import { WINDOW_VARIABLES } from './system-window.ts'
+import type { Desktop, Seat, Terminal } from './terminal.ts'
+
+export interface Located {
+  terminal: Terminal
+  seat: Seat
+}
+
+const NAMES = [...new Set(['PATH', 'TERM', ...WINDOW_VARIABLES, ...TERMINALS.flatMap(({ variables }) => variables)])]
+
+export async function locate(desktop: Desktop, pid: number, folder: string | null): Promise<Located> {
+  const seat = seatOf(desktop, pid, folder)
+  for (const terminal of TERMINALS) if (await terminal.recognises(seat)) return { terminal, seat }
+
+  const host = seat.host === undefined ? undefined : desktop.machine.process(seat.host)
+  // `script` and `sudo` put a tty of their own in between, and are no terminals: they change none of its variables.
+  if (host?.tty && !seat.own.TERM && !seat.own.WINDOWID) return locate(desktop, host.pid, folder)
+  return { terminal: { label: host?.name ?? 'a terminal', variables: [], recognises: () => true }, seat }
+}
+
+function seatOf(desktop: Desktop, pid: number, folder: string | null): Seat {
+  const { machine } = desktop
+  const process = machine.process(pid)
+  const parent = process?.tty ? firstOnTerminal(machine, process).parent : 0
+  const host = parent > 1 ? machine.process(parent)?.pid : undefined
+  const variables = machine.variables(pid, NAMES)
+  const inherited = host === undefined ? {} : machine.variables(host, NAMES)
+  const own = Object.fromEntries(Object.entries(variables).filter(([name, value]) => inherited[name] !== value))
+  // A terminal puts its own programs on the PATH inside it, and a key binding or a service may have a bare one.
+  const PATH = [desktop.path, variables.PATH].filter(Boolean).join(delimiter)
+  const run: Seat['run'] = (argv, options) =>
+    desktop.run(argv, { ...options, variables: { PATH, ...options?.variables } })
+  return { ...desktop, run, pid, tty: process?.tty ?? null, folder, host, variables, own }
+}

@@ -1,0 +1,67 @@
+// The numbered list that `find` prints.
+import type { Recapped } from '../../engine/search/search.ts'
+import { type Recap, recapLines } from '../../model/recap.ts'
+import { clientWithLabel, type Session } from '../../model/session.ts'
+import { inertLine } from '../../model/text.ts'
+import { dayOf } from '../../model/when.ts'
+import { fitted, padded, widthOf } from '../../system/columns.ts'
+import type { Paint, Palette } from './output.ts'
+
+type Listed = Session & Partial<Recapped>
+
+const MIN_TITLE_COLUMNS = 30
+const MAX_RECAP_COLUMNS = 170
+/** One long path does not push every other title off the screen. */
+const MAX_ALIGNED = { cwd: 40, branch: 20 }
+
+export function sessionList(listed: Listed[], palette: Palette, width: number): string[] {
+  const sessions = listed.map((session) => ({ ...session, client: clientWithLabel(session) }))
+  const { bold, dim, cyan, magenta, green, yellow } = palette
+  const widest = (field: 'client' | 'cwd' | 'branch', max: number): number =>
+    sessions.reduce((most, session) => {
+      const own = widthOf(inertLine(session[field] ?? '-'))
+      return own <= max ? Math.max(most, own) : most
+    }, 0)
+  const widths = {
+    client: widest('client', 20),
+    cwd: widest('cwd', MAX_ALIGNED.cwd),
+    branch: widest('branch', MAX_ALIGNED.branch),
+  }
+
+  return sessions.flatMap((session, index) => {
+    const cell = (field: keyof typeof widths): string => padded(inertLine(session[field] ?? '-'), widths[field])
+    const number = `[${index + 1}]`.padEnd(`[${sessions.length}]`.length)
+    const [client, day, cwd, branch] = [cell('client'), dayOf(session.updatedAt), cell('cwd'), cell('branch')]
+    const marks = [session.worktree && '[worktree]', session.state !== 'ended' && `[open: ${session.state}]`]
+      .filter(Boolean)
+      .join(' ')
+    const room = width - widthOf(`${number} ${client}  ${day}  ${cwd}  ${branch}  ${marks && `  ${marks}`}`)
+    const title = fitted(inertLine(session.title ?? '(no prompt yet)'), Math.max(room, MIN_TITLE_COLUMNS))
+    const head = [`${bold(number)} ${magenta(client)}`, dim(day), cyan(cwd), green(branch), bold(title), yellow(marks)]
+    const source = `${session.source ?? '-'}${session.sourceGone ? ' (gone)' : ''}`
+    const details = [
+      dim(inertLine(`id=${session.id} source=${source}`)),
+      `${dim('resume:')} ${session.resume ?? dim(session.sourceGone ? 'not possible, its transcript is gone' : 'not possible')}`,
+      ...(session.snippet ? [`${dim('match:')} ${highlighted(session, palette.match, width - 11)}`] : []),
+      ...(session.recap ? briefRecap(session.recap, session, dim, width - 4) : []),
+    ]
+    return [head.filter(Boolean).join('  '), ...details.map((line) => `    ${line}`)]
+  })
+}
+
+function briefRecap(recap: Recap, { title, snippet }: Listed, paint: Paint, width: number): string[] {
+  const room = Math.min(Math.max(width, 2 * MIN_TITLE_COLUMNS), MAX_RECAP_COLUMNS)
+  return recapLines(recap, title)
+    .filter(([, text]) => recap.by || text !== snippet)
+    .map(([label, text]) => `${paint(`${label}:`)} ${fitted(text, room - label.length - 2)}`)
+}
+
+function highlighted({ snippet, highlights = [] }: Listed, paint: Paint, width: number): string {
+  const text = fitted(snippet ?? '', Math.max(width, 2 * MIN_TITLE_COLUMNS))
+  let [line, done] = ['', 0]
+  for (const [start, end] of highlights) {
+    line += text.slice(done, start) + paint(text.slice(start, end))
+    done = end
+  }
+  return line + text.slice(done)
+}

@@ -1,0 +1,145 @@
+import { readdirSync, readFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { Client } from '@modelcontextprotocol/sdk/client/index.js'
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
+import fc from 'fast-check'
+import { expect, onTestFinished, test } from 'vitest'
+import { LIMITS } from '../../../src/model/limits.ts'
+import { pageReply } from '../../../src/surfaces/mcp/replies.ts'
+import { AT, CWD } from '../../support/claude.js'
+import { agentIn } from '../../support/claude-agent.js'
+import { CLI, createSandbox } from '../../support/perch.js'
+import { addClaude, addCodex, DAY, idsOf } from '../../support/sessions.js'
+
+async function connect(config) {
+  const sandbox = createSandbox()
+  if (config) sandbox.write('perch-data/config.json', JSON.stringify(config))
+  const client = new Client({ name: 'test', version: '1' })
+  const { env, home: cwd } = sandbox
+  await client.connect(new StdioClientTransport({ command: process.execPath, args: [CLI, 'mcp'], env, cwd }))
+  onTestFinished(() => client.close())
+  async function call(name, input = {}) {
+    const { content, isError } = await client.callTool({ name, arguments: input })
+    expect(content[0].text.length).toBeLessThanOrEqual(LIMITS.mcpReplyChars)
+    if (isError) throw new Error(content[0].text)
+    return parsed(content[0].text)
+  }
+  return { sandbox, client, call }
+}
+
+function parsed(reply) {
+  const [head, ...page] = reply.split('\n')
+  return { ...JSON.parse(head), page: page.join('\n') }
+}
+
+test('every tool says that it only reads', async () => {
+  const { tools } = await (await connect()).client.listTools()
+  expect(Object.fromEntries(tools.map(({ name, annotations }) => [name, annotations.readOnlyHint]))).toEqual({
+    search_sessions: true,
+    read_session: true,
+    list_open_sessions: true,
+    who_wrote_file: true,
+  })
+})
+
+test('a search finds what was written after the server started, and says when there is more', async () => {
+  const { sandbox, call } = await connect()
+  expect((await call('search_sessions', { query: 'walrus' })).sessions).toEqual([])
+  addClaude(sandbox, { prompt: 'feed the walrus' })
+  const { id } = addCodex(sandbox, { prompt: 'wash the walrus' })
+  const [codex, one, typo] = await Promise.all(
+    [{ client: 'codex' }, { limit: 1 }, { query: 'walrsu' }].map((more) =>
+      call('search_sessions', { query: 'walrus', ...more }),
+    ),
+  )
+  expect(codex).toMatchObject({ sessions: [{ id, snippet: 'wash the walrus', cwd: CWD }], more: false, exact: true })
+  expect(one).toMatchObject({ sessions: [{}], more: true })
+  expect(typo.exact).toBe(false)
+})
+
+test('a list that would be too long is cut', async () => {
+  const { sandbox, call } = await connect()
+  for (let made = 0; made < 50; made++) addClaude(sandbox, { prompt: '"walrus" '.repeat(50), cwd: '/a"'.repeat(300) })
+  const { sessions, more } = await call('search_sessions', { query: 'walrus', limit: 50 })
+  expect({ more, some: sessions.length > 5 }).toEqual({ more: true, some: true })
+})
+
+test('a session is read in pages, from its start, its end or some words', async () => {
+  const { sandbox, call } = await connect()
+  const answer = `${'海象 🦭 '.repeat(8000)}needle (x) ${'tail '.repeat(8000)}end`
+  const { id } = addClaude(sandbox, { answer, command: 'npm test' })
+  let whole = ''
+  for (let offset = 0; offset !== null; ) {
+    const { page, nextOffset } = await call('read_session', { id: id.slice(0, 8), offset })
+    whole += page
+    offset = nextOffset
+  }
+  expect(whole).toMatch(/^\[prompt 2026-04-13T10:00:00Z\]\nhello\n\n\[command .*\]\nnpm test\n/)
+  expect(whole).toContain(answer)
+  expect(whole).not.toContain('tooloutput')
+  expect(await call('read_session', { id, offset: -4 })).toMatchObject({ page: 'end\n', nextOffset: null })
+  expect((await call('read_session', { id, seek: 'NEEDLE (x' })).page.slice(0, 1100)).toContain('needle (x)')
+})
+
+test('a page from any offset is well formed and bounded', () => {
+  const session = { client: 'claude', id: 'a', title: '\x01'.repeat(999), cwd: '"'.repeat(999), updatedAt: AT }
+  fc.assert(
+    fc.property(fc.string({ unit: 'binary', minLength: 1 }), fc.nat(60_000), (unit, offset) => {
+      const text = unit.repeat(50_000 / unit.length)
+      const reply = pageReply(session, text, offset)
+      const { page, offset: from, nextOffset } = parsed(reply)
+      expect(reply.length).toBeLessThanOrEqual(LIMITS.mcpReplyChars)
+      expect(page.isWellFormed()).toBe(true)
+      expect(page).toBe(text.slice(from, nextOffset ?? undefined))
+    }),
+    { seed: 1 },
+  )
+})
+
+test('open sessions come with what they wait for', async () => {
+  const { sandbox, call } = await connect()
+  agentIn(sandbox, 'blog')
+  agentIn(sandbox, 'shop').ask('npm publish')
+  expect((await call('list_open_sessions')).sessions).toMatchObject([
+    { state: 'waiting', detail: 'permission', asks: 'Bash: npm publish' },
+    { state: 'working' },
+  ])
+})
+
+test('the writers of a file come latest first', async () => {
+  const { sandbox, call } = await connect()
+  const file = `${CWD}/src/cart.ts`
+  const writers = [AT, AT - DAY].map((at) => addClaude(sandbox, { file, at }))
+  addClaude(sandbox, { file: `${CWD}/src/minicart.ts` })
+  for (const path of [file, 'src/cart.ts']) {
+    const { sessions } = await call('who_wrote_file', { path })
+    expect(idsOf(sessions)).toEqual(idsOf(writers))
+    expect(sessions[0]).toMatchObject({ files: [file], wroteAt: '2026-04-13T10:00:00Z' })
+  }
+})
+
+test('bad input gets a reason, and the server goes on', async () => {
+  const { call } = await connect()
+  await expect(call('read_session', { id: 'nothing' })).rejects.toThrow('no session has the id')
+  await expect(call('search_sessions', { since: 'lately' })).rejects.toThrow('YYYY-MM-DD')
+  await expect(call('search_sessions', { client: 'x'.repeat(99_999) })).rejects.toThrow('there is no client')
+  await expect(call('search_sessions', { limit: 5000 })).rejects.toThrow('limit')
+  expect((await call('search_sessions')).sessions).toEqual([])
+})
+
+test('it ends with its input, and no other command loads the SDK', () => {
+  const sandbox = createSandbox()
+  expect(sandbox.runWith({ input: '' }, 'mcp')).toMatchObject({ status: 0, stdout: '', stderr: '' })
+  const text = (name) => readFileSync(join(dirname(CLI), name), 'utf8')
+  const chunks = readdirSync(dirname(CLI)).filter((name) => name.endsWith('.js'))
+  const [sdk, ...others] = chunks.filter((name) => text(name).includes('notifications/initialized'))
+  expect(others).toEqual([])
+  expect(chunks.filter((name) => text(name).includes(sdk))).toEqual([expect.stringMatching(/^mcp-/)])
+})
+
+test('a hidden session is read only by its whole id', async () => {
+  const { sandbox, call } = await connect({ hide: [{ folder: '/home/dev/private' }] })
+  const { id } = addClaude(sandbox, { prompt: 'walrus', cwd: '/home/dev/private' })
+  await expect(call('read_session', { id: id.slice(0, 4) })).rejects.toThrow('no session has the id')
+  expect((await call('read_session', { id })).page).toContain('walrus')
+})

@@ -1,0 +1,157 @@
+import { stripVTControlCharacters } from 'node:util'
+import fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { LIMITS } from '../../../src/model/limits.ts'
+import { draw } from '../../../src/surfaces/tui/draw.ts'
+import { textOf } from '../../../src/surfaces/tui/field.ts'
+import { initialState, selectedRow } from '../../../src/surfaces/tui/state.ts'
+import { linesOf, wrapped } from '../../../src/surfaces/tui/transcript.ts'
+import { resized, update, withListing, withPreview } from '../../../src/surfaces/tui/update.ts'
+import { widthOf } from '../../../src/system/columns.ts'
+
+const NOW = Date.parse('2026-04-13T10:00:00Z')
+const plain = new Proxy({}, { get: () => (text) => text })
+const look = { palette: plain, now: NOW, home: '/home/dev', project: 'shop' }
+const rowAt = (number, more) => ({
+  ...{ client: 'claude', id: `id${number}`, title: `Session ${number}`, project: 'shop', cwd: '/home/dev/shop' },
+  ...{ label: null, updatedAt: NOW - 7_200_000, snippet: null, highlights: [], ...more },
+})
+const many = Array.from({ length: 50 }, (_, number) => rowAt(number))
+const listing = (rows, needles = []) => ({ rows, needles, total: rows.length, clients: ['claude', 'codex'] })
+const talk = Array.from({ length: 200 }, (_, at) => (at % 70 === 69 ? `the needle at ${at}` : `line ${at}`)).join('\n')
+
+function opened({ rows = many, needles, text = talk, recap } = {}) {
+  const state = withListing(initialState({ width: 80, height: 24 }), listing(rows, needles))
+  return withPreview(state, { row: rows[0], recap, lines: linesOf([{ kind: 'reply', text }], rows[0]) })
+}
+const eventOf = (given) => (typeof given === 'string' ? { type: 'key', name: given } : given)
+const typing = (text) => ({ type: 'text', text })
+const after = (state, ...events) => events.reduce((now, event) => update(now, eventOf(event))[0], state)
+const actionOf = (state, event) => update(state, eventOf(event))[1]
+const screen = (state, using = look) => draw(state, using).rows.join('\n')
+
+test('Enter resumes the first row, or the one that was chosen', () => {
+  expect(actionOf(opened(), 'return')).toEqual({ type: 'resume', row: many[0] })
+  expect(actionOf(after(opened(), 'down', 'pagedown', 'up'), 'return').row).toBe(many[9])
+  expect(actionOf(withListing(opened(), listing([])), 'return')).toBeUndefined()
+})
+
+test('a chosen session stays selected as the list changes, and a new query selects the best match', () => {
+  const moved = withListing(after(opened(), 'down'), listing(many.toReversed()))
+  expect(selectedRow(moved)).toBe(many[1])
+  expect(screen(moved)).toMatch(/▌.*Session 1 /)
+  expect(withListing(after(moved, typing('x')), listing(many)).selected).toBe(0)
+})
+
+test('a click selects, and a second one resumes', () => {
+  const click = { type: 'click', x: 9, y: 2 }
+  expect(actionOf(opened(), click)).toBeUndefined()
+  expect(actionOf(after(opened(), click), click)).toEqual({ type: 'resume', row: many[0] })
+})
+
+test('the wheel moves whichever pane it is over', () => {
+  expect(after(opened(), { type: 'wheel', x: 9, y: 3, by: 1 })).toMatchObject({ selected: 1, place: { line: 0 } })
+  expect(after(opened(), { type: 'wheel', x: 9, y: 20, by: 1 })).toMatchObject({ selected: 0, place: { line: 3 } })
+})
+
+test('the filters are shown, and the client goes round to all again', () => {
+  const narrowed = after(opened(), 'ctrl-f', 'ctrl-f', 'ctrl-r', 'ctrl-t', 'ctrl-s')
+  expect(screen(narrowed)).toContain('1/50 · codex · in shop · titles only · latest first')
+  expect(after(narrowed, 'ctrl-f').scope.client).toBeUndefined()
+})
+
+test('in half of an 80-column window, a row keeps its title and drops the client and the project', () => {
+  const state = opened({ rows: [rowAt(0, { title: 'Fix the rounding' })] })
+  expect(screen(state)).toMatch(/2h ago +claude +shop +Fix the rounding/)
+  expect(screen(resized(state, { width: 40, height: 24 }))).toMatch(/2h ago +Fix the rounding/)
+})
+
+test('the order goes from best match to latest to client, and round again', () => {
+  const grouped = after(opened(), 'ctrl-s', 'ctrl-s')
+  expect(screen(grouped)).toContain('1/50 · by client')
+  expect(after(grouped, 'ctrl-s').scope.sort).toBe('score')
+})
+
+test('the query is edited by whole characters, and the cursor stands in the right column', () => {
+  const state = after(opened(), typing('결제 👨‍👩‍👧x'), 'left', 'backspace')
+  expect(textOf(state.query)).toBe('결제 x')
+  expect(draw(state, look).cursor).toBe(7)
+  expect(textOf(after(state, 'ctrl-w').query)).toBe('x')
+})
+
+test('a paste past the limit is refused, and the query kept', () => {
+  const state = after(opened(), typing('cart'), typing('x'.repeat(LIMITS.queryChars)))
+  expect(textOf(state.query)).toBe('cart')
+  expect(screen(state)).toContain('at most 2048 characters')
+})
+
+test('? is help only when nothing is typed', () => {
+  expect(screen(after(opened(), typing('?')))).toContain('this project only')
+  expect(textOf(after(opened(), typing('why'), typing('?')).query)).toBe('why?')
+})
+
+test('the preview opens at the match, which is marked, below the recap', () => {
+  const recap = { by: null, request: 'Fix it', outcome: 'Fixed', next: ['Ship'] }
+  const palette = new Proxy({}, { get: (_, name) => (text) => (name === 'match' ? `<${text}>` : text) })
+  expect(screen(opened({ needles: ['needle'], recap }), { ...look, palette })).toMatch(
+    /asked +Fix it.*said +Fixed.*next +Ship.*the <needle> at 69/s,
+  )
+})
+
+test('the reader finds text, goes round its matches, and leaves the query alone', () => {
+  const reading = after(opened(), typing('cart'), 'tab', typing('NEEDLE'))
+  const at = (state) => /▌.* at (\d+)/.exec(screen(state))?.[1]
+  const visits = [[], ['return'], ['return', 'ctrl-n'], ['ctrl-p']].map((keys) => at(after(reading, ...keys)))
+  expect(visits).toEqual(['69', '139', '69', '139'])
+  expect(screen(after(reading, typing('zz')))).toContain('no match')
+  expect(screen(after(reading, 'escape'))).toMatch(/^❯ cart/)
+})
+
+test('scrolling stops with the last line at the foot', () => {
+  const { rows } = draw(after(opened(), 'tab', ...Array(30).fill('pagedown')), look)
+  expect(rows.at(-2)).toContain('line 199')
+})
+
+test('a row shows its label', () => {
+  expect(screen(opened({ rows: [rowAt(0, { label: 'work' })] }))).toMatch(/2h ago +claude \(work\) +shop +Session 0/)
+})
+
+const anyText = fc
+  .array(fc.constantFrom('a', 'word ', ' ', '결제', '修复', '🙂', 'e\u0301', '\n', '\t', '\x1b[2J', '\x07'), {
+    maxLength: 150,
+    size: 'max',
+  })
+  .map((pieces) => pieces.join(''))
+
+test('wrapping loses nothing, and no row is too wide', () => {
+  fc.assert(
+    fc.property(anyText, fc.integer({ min: 2, max: 40 }), (given, width) => {
+      for (const { text } of linesOf([{ kind: 'reply', text: given }], many[0])) {
+        const rows = wrapped(text, width).map((range) => text.slice(...range))
+        expect(rows.join('')).toBe(text)
+        expect(Math.max(...rows.map((row) => widthOf(row.trimEnd())))).toBeLessThanOrEqual(width)
+      }
+    }),
+    { seed: 1, numRuns: 60 },
+  )
+})
+
+test('whatever the text, the keys and the size, the frame fills the screen exactly and is inert', () => {
+  const size = fc.record({ width: fc.integer({ min: 1, max: 200 }), height: fc.integer({ min: 1, max: 50 }) })
+  const event = fc.oneof(
+    fc.constantFrom('up', 'down', 'pagedown', 'tab', 'escape', 'f1', 'shift-down', 'ctrl-n', 'left', 'backspace'),
+    fc.constantFrom('word', '결제').map(typing),
+    fc.record({ type: fc.constantFrom('click', 'wheel'), x: fc.nat(99), y: fc.nat(30), by: fc.constantFrom(1, -1) }),
+  )
+  fc.assert(
+    fc.property(anyText, size, fc.array(event), (text, size, events) => {
+      const rows = [rowAt(99, { title: text, project: text, branch: text, label: text }), ...many]
+      const state = after(resized(opened({ rows, text, needles: ['word'] }), size), ...events)
+      const frame = draw(state, look).rows
+      expect(frame.map(widthOf)).toEqual(Array(size.height).fill(size.width))
+      expect(stripVTControlCharacters(frame.join(''))).toBe(frame.join(''))
+      expect(selectedRow(state)).toBeDefined()
+    }),
+    { seed: 1, numRuns: 100 },
+  )
+})

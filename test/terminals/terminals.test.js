@@ -1,0 +1,171 @@
+// Most of these terminals cannot run in a test, so this checks the commands that are built for them.
+import { expect, test } from 'vitest'
+import { focus, isInFront } from '../../src/terminals/focus.ts'
+import { openBeside } from '../../src/terminals/open.ts'
+import { fakeMachine } from '../support/perch.js'
+
+const AGENT = 30
+const TTY = '/dev/ttys004'
+
+/** An agent under a shell under a terminal. `replies` maps a part of a command line to its output, or to an Error. */
+function desktop(variables, { platform = 'darwin', inherited = {}, replies = {}, more = [] } = {}) {
+  const machine = fakeMachine([
+    { pid: 10, name: 'host', variables: inherited },
+    { pid: 20, parent: 10, tty: TTY, variables: { ...variables, PWD: '/shop' } },
+    { pid: AGENT, parent: 20, tty: TTY, variables },
+    ...more,
+  ])
+  const calls = []
+  async function run(argv, options) {
+    calls.push({ argv, ...options })
+    const reply = Object.entries(replies).find(([part]) => argv.join(' ').includes(part))?.[1] ?? ''
+    if (reply instanceof Error) throw reply
+    return typeof reply === 'string' ? reply : JSON.stringify(reply)
+  }
+  const lines = () => calls.map(({ argv }) => argv.filter((word) => !word.includes('\n')).join(' '))
+  return { platform, machine, run, calls, lines }
+}
+const jump = (on) => focus(on, AGENT, '/shop/src')
+
+const surface = { id: 'S-1', selected_in_pane: true }
+const workspace = { id: 'MOVED', selected: true, panes: [{ focused: true, surfaces: [surface] }] }
+const CMUX = { CMUX_SURFACE_ID: 's-1', CMUX_SOCKET_PATH: '/c.sock', CMUX_WORKSPACE_ID: 'OLD', TERM_PROGRAM: 'ghostty' }
+const KITTY = { KITTY_WINDOW_ID: '7', KITTY_PID: '10', KITTY_LISTEN_ON: 'unix:/k' }
+const ZELLIJ = { ZELLIJ_PANE_ID: '7', ZELLIJ_SESSION_NAME: 'work' }
+
+const EXACT = {
+  'com.github.wez.wezterm': {
+    variables: { WEZTERM_PANE: '0' },
+    replies: { 'list-clients': [{ focused_pane_id: 0 }] },
+    selects: ['wezterm cli --no-auto-start activate-pane --pane-id 0'],
+  },
+  'net.kovidgoyal.kitty': {
+    variables: KITTY,
+    replies: { ' ls': [{ is_focused: true, tabs: [{ is_focused: true, windows: [{ id: 7, is_focused: true }] }] }] },
+    selects: ['kitty @ --to unix:/k focus-window --match id:7'],
+  },
+  'com.googlecode.iterm2': {
+    variables: { ITERM_SESSION_ID: 'w0t1p0:AB-12' },
+    replies: { 'current session': 'AB-12\n' },
+    selects: ['osascript -e -- AB-12'],
+  },
+  'com.apple.Terminal': {
+    variables: { TERM_PROGRAM: 'Apple_Terminal' },
+    replies: { 'front window': `${TTY}\n` },
+    selects: [`osascript -e -- ${TTY}`],
+  },
+  'com.mitchellh.ghostty': {
+    variables: { TERM_PROGRAM: 'ghostty' },
+    replies: { 'front window': `${TTY}\n` },
+    selects: [`osascript -e -- ${TTY} /shop/src`],
+  },
+  'com.cmuxterm.app': {
+    variables: CMUX,
+    replies: { tree: { windows: [{ id: 'W', key: true, workspaces: [workspace] }] } },
+    selects: [
+      'tree --all --json --id-format both',
+      'focus-window --window W',
+      'select-workspace --workspace MOVED',
+      'focus-panel --panel S-1 --workspace MOVED',
+    ].map((command) => `cmux --socket /c.sock ${command}`),
+  },
+}
+
+test.each(Object.entries(EXACT))(
+  '%s selects the pane, then comes up',
+  async (bundle, { variables, replies, selects }) => {
+    const on = desktop(variables, { replies })
+    expect(await jump(on)).toMatchObject({ reached: 'exact', notes: [] })
+    expect(on.lines()).toEqual([...selects, `open -b ${bundle}`])
+  },
+)
+
+test.each(Object.entries(EXACT))(
+  '%s is in front only with that pane selected',
+  async (bundle, { variables, replies }) => {
+    const front = (app, answers) =>
+      isInFront(desktop(variables, { replies: { ...answers, bundleid: `"CFBundleIdentifier"="${app}"` } }), AGENT)
+    expect(await front(bundle, replies)).toBe(true)
+    expect(await front('com.apple.Safari', replies)).toBe(false)
+    expect(await front(bundle, {})).not.toBe(true)
+  },
+)
+
+test('zellij goes to the tab and the pane, then to the terminal that its client is in now', async () => {
+  const panes = [
+    { id: 7, is_plugin: true, tab_id: 0 },
+    { id: 7, is_plugin: false, tab_id: 2 },
+  ]
+  const more = [{ pid: 50, name: 'zellij', tty: '/dev/ttys001', variables: { WEZTERM_PANE: '3' } }]
+  const stale = { WEZTERM_PANE: '1' }
+  const on = desktop({ ...ZELLIJ, ...stale }, { inherited: stale, more, replies: { 'list-panes': panes } })
+  expect(await jump(on)).toMatchObject({ reached: 'exact', where: 'zellij pane 7 of session work, in WezTerm pane 3' })
+  expect(on.lines()).toEqual(
+    expect.arrayContaining([
+      'zellij --session=work action go-to-tab-by-id 2',
+      'zellij --session=work action focus-pane-id terminal_7',
+      'wezterm cli --no-auto-start activate-pane --pane-id 3',
+    ]),
+  )
+})
+
+test('an editor is raised by its workspace, and is not taken for the terminal that started it', async () => {
+  const variables = { ...CMUX, TERM_PROGRAM: 'vscode', VSCODE_GIT_ASKPASS_NODE: '/usr/share/cursor/cursor' }
+  const on = desktop(variables, { platform: 'linux', inherited: CMUX })
+  expect(await jump(on)).toMatchObject({ reached: 'near', where: expect.stringContaining(TTY) })
+  expect(on.lines()).toEqual(['cursor /shop'])
+})
+
+test('a program that only wraps the tty is looked through', async () => {
+  const more = [{ pid: 40, parent: AGENT, tty: '/dev/ttys009', variables: KITTY }]
+  expect(await focus(desktop(KITTY, { more }), 40, null)).toMatchObject({ reached: 'exact', where: 'kitty window 7' })
+})
+
+test.each([
+  [{ KITTY_WINDOW_ID: '7' }, {}, /allow_remote_control/],
+  [CMUX, { tree: new Error('Access denied - only processes started inside cmux can connect') }, /"automation"/],
+  [{ TERM_PROGRAM: 'Apple_Terminal' }, { osascript: new Error('Not authorized (-1743)') }, /Automation/],
+])('a refusal is explained, and the application is raised anyway', async (variables, replies, explanation) => {
+  const on = desktop(variables, { replies })
+  expect(await jump(on)).toMatchObject({ reached: 'near', notes: [expect.stringMatching(explanation)] })
+  expect(on.lines().at(-1)).toMatch(/^open -b /)
+})
+
+test('Windows raises the window above the process', async () => {
+  const on = desktop({}, { platform: 'win32' })
+  expect((await jump(on)).reached).toBe('near')
+  expect(on.calls).toMatchObject([{ argv: expect.arrayContaining(['powershell.exe']), variables: { PERCH_PID: '30' } }])
+})
+
+test('under Wayland, jump says where the session is, and no window is taken to be in front', async () => {
+  const on = desktop({ TERM_PROGRAM: 'ghostty', WAYLAND_DISPLAY: 'wayland-0' }, { platform: 'linux' })
+  expect(await jump(on)).toMatchObject({ reached: 'nothing', where: `Ghostty on ${TTY}` })
+  expect(await isInFront(on, AGENT)).toBeUndefined()
+})
+
+const LAUNCH = { cwd: '/a b', argv: ['agent'], variables: {} }
+const LINE = "cd '/a b' && agent"
+const IN_SHELL = `/bin/zsh -lic ${LINE}; exec '/bin/zsh' -l`
+const open = (on, spot) => openBeside({ ...on, pid: AGENT, shell: '/bin/zsh' }, spot, LAUNCH)
+
+test.each([
+  ['tab', ZELLIJ, `zellij --session=work action new-tab -- ${IN_SHELL}`],
+  ['split', { WEZTERM_PANE: '0' }, `wezterm cli --no-auto-start split-pane --right -- ${IN_SHELL}`],
+  ['window', KITTY, `kitty @ --to unix:/k launch --type=os-window ${IN_SHELL}`],
+  ['split', { ITERM_SESSION_ID: 'w0t1p0:AB-12' }, `osascript -e -- ${LINE}`],
+  ['tab', { TERM_PROGRAM: 'ghostty' }, `osascript -e -- ${LINE}`],
+  ['tab', { TERM_PROGRAM: 'Apple_Terminal' }, `osascript -e -- ${LINE}`],
+  [
+    'tab',
+    { WT_SESSION: '1', WSL_DISTRO_NAME: 'Debian' },
+    `wt.exe -w 0 new-tab wsl.exe -d Debian --exec ${IN_SHELL.replace(';', '\\;')}`,
+  ],
+])('a %s is opened in the terminal with %o', async (spot, variables, command) => {
+  const on = desktop(variables)
+  await open(on, spot)
+  expect(on.lines()).toEqual([command])
+})
+
+test('a terminal that cannot open a tab gives the command to run by hand', async () => {
+  await expect(open(desktop({ TERM_PROGRAM: 'vscode' }), 'tab')).rejects.toThrow(`and run: ${LINE}`)
+})
