@@ -178,9 +178,20 @@ export interface Presence {
   sources: Source[]
   /** Why it counts as open. */
   evidence: Evidence[]
+  /** Set only by `outOfSight`: when its process last showed that it had the session. */
+  aliveAt?: number
   /**
-   * Its state by the client's own signs, given what the records say and, apart, what its hooks say, if it has any.
-   * Null leaves it to those two. A signal that is not marked unsure outranks both.
+   * Its state as the client itself shows it, given the activity in its records and, if it has any, in its hooks.
+   * Null leaves the state to those two. A status that is not marked unsure outranks both.
    */
-  signal(activity: Activity, now: number, hooks?: Activity): ClientStatus | null
+  status(activity: Activity, now: number, hooks?: Activity): ClientStatus | null
+}
+
+/** A session whose process may run where perch cannot see it: in a container, outside one, or on another machine. */
+export function outOfSight(
+  known: Pick<Presence, 'id' | 'cwd' | 'openedAt' | 'sources'> & { aliveAt: number } & Partial<Presence>,
+): Presence {
+  const says = 'it may run in another container or on another machine, where perch cannot tell whether it lives'
+  const evidence: Evidence[] = [{ source: 'process', says, unsure: true }]
+  return { attached: true, status: () => null, ...known, pid: null, evidence }
 }

@@ -31,7 +31,7 @@ const open = (processes, screen = null) =>
     workingFolder: () => CWD,
     terminalScreen: () => screen,
   })
-const statusOf = ([session], openTools = [], now = AT + 60_000) => session.signal({ ...noActivity(), openTools }, now)
+const statusOf = ([session], openTools = [], now = AT + 60_000) => session.status({ ...noActivity(), openTools }, now)
 
 describe('a status file', () => {
   test.each([
@@ -46,9 +46,9 @@ describe('a status file', () => {
       { status: 'waiting', waitingFor: 'something new' },
       { state: 'waiting', reason: 'permission' },
     ],
-  ])('that says %j means %j', async (fields, signal) => {
+  ])('that says %j means %j', async (fields, status) => {
     statusFile(7, fields)
-    expect(statusOf(await open([client(7)]))).toMatchObject(signal)
+    expect(statusOf(await open([client(7)]))).toMatchObject(status)
   })
 
   test('is stale once its process is gone or its pid is reused', async () => {

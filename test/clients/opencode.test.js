@@ -235,5 +235,5 @@ test.each([
 ])("the plugin's question, while a call asks for %s, is a wait for a %s", (asks, reason) => {
   const records = { ...noActivity(), turn: 'running', openTools: [{ id: 'c', name: 'tool', detail: '', at: 1, asks }] }
   const hooks = { ...noActivity(), turn: 'running', waiting: { reason: 'question', detail: '', at: 2 } }
-  expect(followPlugin({ pid: null }).signal(records, 3, hooks)).toMatchObject({ state: 'waiting', reason })
+  expect(followPlugin({ pid: null }).status(records, 3, hooks)).toMatchObject({ state: 'waiting', reason })
 })

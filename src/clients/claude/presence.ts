@@ -13,7 +13,7 @@ const URGENCY: ClientStatus['state'][] = ['idle', 'working', 'waiting']
 
 export async function presence(root: string, machine: Machine): Promise<Presence[]> {
   const { live: files, unseen } = await statusFiles(root, machine)
-  const current = files.filter(({ signal, parkedJob }) => signal && !parkedJob)
+  const current = files.filter(({ status, parkedJob }) => status && !parkedJob)
   // Of two terminals on one session, the one that needs the user more speaks for it.
   const speakers = new Map(current.sort(byUrgency).map((file) => [file.id, file]))
   const open = [...speakers.values()].map((file) => {
@@ -24,14 +24,14 @@ export async function presence(root: string, machine: Machine): Promise<Presence
   })
 
   const older = [...files.flatMap(withoutState), ...withoutStatusFile(root, files, machine)]
-  const taken = new Set(files.flatMap(({ id, signal }) => (signal ? id : [])))
+  const taken = new Set(files.flatMap(({ id, status }) => (status ? id : [])))
   const inferred =
     older.length > 0 ? (await import('./older/presence.ts')).olderPresence(root, older, taken, machine) : []
   return [...new Map([...unseen, ...inferred, ...open].map((session) => [session.id, session])).values()]
 }
 
-function withoutState({ signal, process, id, cwd, openedAt }: StatusFile): OlderProcess[] {
-  return signal || !cwd ? [] : [{ pid: process.pid, cwd, startedAt: process.startedAt ?? openedAt ?? 0, named: id }]
+function withoutState({ status, process, id, cwd, openedAt }: StatusFile): OlderProcess[] {
+  return status || !cwd ? [] : [{ pid: process.pid, cwd, startedAt: process.startedAt ?? openedAt ?? 0, named: id }]
 }
 
 /** Only the versions that write no status file add to `todos` at each start, which spares others the search. */
@@ -47,15 +47,15 @@ function withoutStatusFile(root: string, files: StatusFile[], machine: Machine):
 }
 
 function byUrgency(a: StatusFile, b: StatusFile): number {
-  const urgency = ({ signal }: StatusFile): number => URGENCY.indexOf(signal?.state ?? 'idle')
-  return urgency(a) - urgency(b) || (a.signal?.since ?? 0) - (b.signal?.since ?? 0)
+  const urgency = ({ status }: StatusFile): number => URGENCY.indexOf(status?.state ?? 'idle')
+  return urgency(a) - urgency(b) || (a.status?.since ?? 0) - (b.status?.since ?? 0)
 }
 
 type Terminal = Pick<Presence, 'pid' | 'attached' | 'attach'>
 
 function fromStatusFile(
   root: string,
-  { id, cwd, process, openedAt, signal }: StatusFile,
+  { id, cwd, process, openedAt, status }: StatusFile,
   terminal: Terminal,
 ): Presence {
   return {
@@ -65,7 +65,7 @@ function fromStatusFile(
     openedAt,
     sources: sessionSources(transcriptPath(root, id, cwd)),
     evidence: [{ source: 'process', says: `pid ${process.pid} is alive and names this session` }],
-    signal: () => signal,
+    status: () => status,
   }
 }
 

@@ -8,8 +8,7 @@ import { storable } from '../../model/storable.ts'
 import { lister, readObject, statOf } from '../../system/files.ts'
 import type { Machine, PidSpace, ProcessInfo } from '../../system/machine.ts'
 import { findProcess, isOutOfSight } from '../../system/processes/identity.ts'
-import type { Presence } from '../client.ts'
-import { outOfSight } from '../out-of-sight.ts'
+import { outOfSight, type Presence } from '../client.ts'
 import { closingTime } from './closing.ts'
 import { sessionSources, transcriptPath } from './sources.ts'
 
@@ -30,7 +29,7 @@ export interface StatusFile {
   /** The job that it handed its session to. Its own id and state stay as they were at that moment. */
   parkedJob: string | undefined
   /** Null in the versions that write no state. */
-  signal: ClientStatus | null
+  status: ClientStatus | null
 }
 
 export interface StatusFiles {
@@ -65,7 +64,7 @@ export async function statusFiles(root: string, machine: Machine): Promise<Statu
       openedAt: time(record.startedAt) ?? process?.startedAt ?? null,
       job: record.kind === 'bg' ? { id: string(record.jobId) ?? id, isWatched: record.unwatched !== true } : null,
       parkedJob: string(record.parkedJobId),
-      signal: statusOf(record),
+      status: statusOf(record),
     }
     if (process) files.live.push({ ...file, process })
     else if (isOutOfSight(machine, { ...trace, aliveAt: statOf(path)?.mtimeMs }, path))
@@ -85,15 +84,15 @@ function spaceOf({ pidDomain }: Json, machine: Machine): PidSpace | undefined {
 
 function unseen(
   root: string,
-  { path, id, cwd, openedAt, job, parkedJob, signal }: Omit<StatusFile, 'process'>,
+  { path, id, cwd, openedAt, job, parkedJob, status }: Omit<StatusFile, 'process'>,
 ): Presence[] {
   const transcript = transcriptPath(root, id, cwd)
-  const aliveAt = signal?.since ?? openedAt ?? statOf(path)?.mtimeMs ?? 0
+  const aliveAt = status?.since ?? openedAt ?? statOf(path)?.mtimeMs ?? 0
   // A later run that closed shows that the user has taken the session up since.
   if (parkedJob || (transcript && closingTime(transcript) > aliveAt)) return []
   const attached = job?.isWatched !== false
   return [
-    outOfSight({ id, cwd, openedAt, aliveAt, attached, sources: sessionSources(transcript), signal: () => signal }),
+    outOfSight({ id, cwd, openedAt, aliveAt, attached, sources: sessionSources(transcript), status: () => status }),
   ]
 }
 

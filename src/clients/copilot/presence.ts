@@ -9,8 +9,7 @@ import type { ClientStatus, Evidence } from '../../model/state.ts'
 import { lister, readObject, readText, statOf } from '../../system/files.ts'
 import type { Machine, ProcessInfo } from '../../system/machine.ts'
 import { findProcess, isOutOfSight } from '../../system/processes/identity.ts'
-import type { Presence } from '../client.ts'
-import { outOfSight } from '../out-of-sight.ts'
+import { outOfSight, type Presence } from '../client.ts'
 import { isPlainId } from '../shared/records.ts'
 import { OPEN_SESSIONS, SESSIONS, sourcesAmong, TRANSCRIPT, WORKSPACE } from './sources.ts'
 import { field } from './workspace.ts'
@@ -122,7 +121,7 @@ function presenceOf(folder: string, { id, process, since, evidence }: Holder, en
     openedAt: Math.min(since, (isCurrent && time(entry.openedAt)) || since),
     sources: sourcesAmong(list(folder)),
     evidence: [evidence],
-    signal: (activity) => (isCurrent ? statusOf(entry, activity) : null),
+    status: (activity) => (isCurrent ? statusOf(entry, activity) : null),
   }
 }
 

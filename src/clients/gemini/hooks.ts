@@ -6,8 +6,8 @@ import { describeHookedCall } from '../shared/gemini-calls.ts'
 import { ownText } from '../shared/gemini-typed.ts'
 import { readCommonHook } from '../shared/hook-events.ts'
 import { ifTyped } from './prompt-log.ts'
-import { statusOf } from './signal.ts'
 import { PROMPT_LOG, sessionSources } from './sources.ts'
+import { statusOf } from './status.ts'
 import { NUDGE, steeringWords } from './user-text.ts'
 
 export const hooks: Hooks = {
@@ -17,7 +17,7 @@ export const hooks: Hooks = {
   },
   follow: ({ id, pid, transcript }, _, machine) => ({
     sources: transcript && /\.jsonl?$/.test(transcript) ? sessionSources(id, transcript) : [],
-    ...(pid && { signal: statusOf(pid, transcript, machine) }),
+    ...(pid && { status: statusOf(pid, transcript, machine) }),
   }),
   overrulesPresence: true,
 }

@@ -9,8 +9,8 @@ import type { Presence } from '../client.ts'
 import { type Running, runningClients } from './processes.ts'
 import { projectsOf } from './projects.ts'
 import { linesOfLog, MOVE } from './prompt-log.ts'
-import { statusOf } from './signal.ts'
 import { headerOf, isSession, PROMPT_LOG, sessionSources } from './sources.ts'
+import { statusOf } from './status.ts'
 
 /** Some systems give a process's start to the second. */
 const START_SLACK_MS = 1000
@@ -61,7 +61,7 @@ function presenceOf(
   machine: Machine,
 ): Presence {
   const guess = (says: string): Evidence => ({ source: 'process', says: `pid ${pid} ${says}`, unsure: true })
-  const open = { cwd, pid, attached: true, openedAt: startedAt, signal: statusOf(pid, chat?.path, machine) }
+  const open = { cwd, pid, attached: true, openedAt: startedAt, status: statusOf(pid, chat?.path, machine) }
   if (!chat) return { ...open, id: `pid-${pid}`, sources: [], evidence: [guess('has written to no session yet')] }
   const evidence = isOnly
     ? { source: 'process', says: `pid ${pid} runs in its folder, where no other session is in use` }

@@ -9,8 +9,7 @@ import type { ClientStatus } from '../../model/state.ts'
 import { lister, readObject, statOf } from '../../system/files.ts'
 import type { Machine, ProcessInfo } from '../../system/machine.ts'
 import { findProcess, isOutOfSight } from '../../system/processes/identity.ts'
-import type { Presence } from '../client.ts'
-import { outOfSight } from '../out-of-sight.ts'
+import { outOfSight, type Presence } from '../client.ts'
 import { matchFiles, terminalsOf } from '../shared/match-by-files.ts'
 import { folderOf, parentOf } from './facts.ts'
 import { MESSAGES, V2_FOLDER, V3_FACTS, v2Sources, v3Buckets, v3Folders, v3Sources } from './sources.ts'
@@ -45,7 +44,7 @@ function lockedSession(lock: string, machine: Machine): Presence[] {
   if (parentOf(facts)) return []
   const session = {
     ...{ id: basename(stem), cwd: folderOf(facts) ?? null, openedAt, sources: v2Sources(stem) },
-    signal: (activity: Activity) => cutShort(facts ?? {}, activity),
+    status: (activity: Activity) => cutShort(facts ?? {}, activity),
   }
   if (!process) return [outOfSight({ ...session, ...trace })]
   const evidence = [{ source: 'process', says: `pid ${process.pid} is alive and holds its lock` }]

@@ -46,7 +46,7 @@ export function openSessions(running: ProcessInfo[], root: string, machine: Mach
     paths.size > 0
       ? sources.flatMap((source) => inDatabase(source, `time_updated >= ${since} or id in (${named.map(quoted)})`))
       : inFiles(sessionFiles(root, list), since, named)
-  const shown = terminals.length > 0 ? matchSessions(terminals, candidates(), signal) : []
+  const shown = terminals.length > 0 ? matchSessions(terminals, candidates(), status) : []
   const unseen = services.slice(0, 1).flatMap((service) => sources.flatMap((source) => inService(service, source)))
   return [...shown, ...unseen.filter(({ id }) => !shown.some((each) => each.id === id))]
 }
@@ -57,7 +57,7 @@ function inService({ pid, startedAt }: ProcessInfo, source: Source): Presence[] 
   return inDatabase(source, `time_busy >= ${startedAt ?? 0} and time_busy > ifnull(time_idle, 0)`).map(
     ({ id, cwd }) => ({
       ...{ id, cwd, pid: null, attached: false, attach: ['opencode', '--session', id], openedAt: startedAt ?? null },
-      ...{ sources: [source], evidence: [{ source: 'process', says }], signal },
+      ...{ sources: [source], evidence: [{ source: 'process', says }], status },
     }),
   )
 }
@@ -101,7 +101,7 @@ function inFiles(sources: Source[], since: number, named: string[]): Candidate[]
   })
 }
 
-function signal({ openTools, since }: Activity, now: number): ClientStatus | null {
+function status({ openTools, since }: Activity, now: number): ClientStatus | null {
   if (openTools.length === 0) return null
   const asking = openTools.find(({ asks, at }) => asks && (asks !== 'permission' || now - at > APPROVAL_AFTER_MS))
   if (!asking?.asks) {

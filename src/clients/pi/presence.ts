@@ -27,7 +27,7 @@ export function openSessions(running: ProcessInfo[], root: string, machine: Mach
     const sessions = sources.filter(({ path }) => !parentOf(path))
     candidates.push(...sessions.flatMap((source) => writtenSince(source, terminal.startedAt) ?? []))
   }
-  return matchSessions(terminals, candidates, signal)
+  return matchSessions(terminals, candidates, status)
 }
 
 function writtenSince(source: Source, since: number): Candidate | undefined {
@@ -39,7 +39,7 @@ function writtenSince(source: Source, since: number): Candidate | undefined {
   return { id, cwd, createdAt: time(header?.timestamp) ?? 0, updatedAt: stats.mtimeMs, sources: [source] }
 }
 
-function signal({ openTools, since }: Activity): ClientStatus | null {
+function status({ openTools, since }: Activity): ClientStatus | null {
   if (openTools.length === 0) return null
   const says = 'pi leaves no sign of waiting: an extension may be asking something'
   return { state: 'working', since, evidence: { source: 'transcript', says, unsure: true } }

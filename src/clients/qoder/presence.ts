@@ -13,12 +13,12 @@ const PROGRAM_PATH = /(?:^|\/)(?:qodercli(?:\.js|-[\d.]+)?|qoder)$/
 export async function openSessions(root: string, machine: Machine): Promise<Presence[]> {
   const { live, unseen } = await statusFiles(root, machine)
   const named = live.map(
-    ({ path, id, cwd, process: { pid }, openedAt, signal }): Presence => ({
+    ({ path, id, cwd, process: { pid }, openedAt, status }): Presence => ({
       ...{ id, cwd, pid, attached: true, openedAt },
       sources: sessionSources(transcriptPath(root, id, cwd)),
       evidence: [{ source: 'process', says: `pid ${pid} is alive and names this session` }],
       // Qoder does not time its state, but writes the file only when something in it changes.
-      signal: () => signal && { ...signal, since: statOf(path)?.mtimeMs },
+      status: () => status && { ...status, since: statOf(path)?.mtimeMs },
     }),
   )
   const isQoder = (words: string[]): boolean => words.some((word, index) => index < 3 && PROGRAM_PATH.test(word))

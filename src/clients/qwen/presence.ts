@@ -6,8 +6,7 @@ import { type ClientStatus, TURN_QUIET_MS } from '../../model/state.ts'
 import { type Listed, readObject, statOf } from '../../system/files.ts'
 import type { Machine } from '../../system/machine.ts'
 import { findProcess, isOutOfSight, type Trace } from '../../system/processes/identity.ts'
-import type { Presence } from '../client.ts'
-import { outOfSight } from '../out-of-sight.ts'
+import { outOfSight, type Presence } from '../client.ts'
 import { guessFromCalls, hooksFollow, type TitleMarks, titleStatus } from '../shared/gemini-dialogs.ts'
 import { RUNTIME_VARIABLE, sessionSources, transcriptPath } from './sources.ts'
 
@@ -34,7 +33,7 @@ export function openSessions(root: string, files: Listed[], machine: Machine): P
     return {
       ...{ id, cwd, pid, attached: true, openedAt, sources: sessionSources(transcript) },
       evidence: [{ source: 'process', says: `pid ${pid} is alive and names this session` }],
-      signal(records, now, hooks) {
+      status(records, now, hooks) {
         const title = machine.terminalTitle(pid)
         const titled = titleStatus(title, MARKS)
         // The first prompt makes the file, a moment before it is written there.

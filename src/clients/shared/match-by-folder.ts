@@ -53,7 +53,7 @@ const SIGNS: [fits: Fit, says: string][] = [
 export function matchSessions(
   terminals: Terminal[],
   candidates: Candidate[],
-  signal: (activity: Activity, now: number) => ReturnType<Presence['signal']>,
+  status: (activity: Activity, now: number) => ReturnType<Presence['status']>,
 ): Presence[] {
   // The youngest chooses first, since it has the fewest to choose from.
   const unmatched = new Set(terminals.toSorted((a, b) => b.startedAt - a.startedAt))
@@ -62,9 +62,9 @@ export function matchSessions(
   const add = (terminal: Terminal, { id, cwd, sources }: Omit<Candidate, 'createdAt' | 'updatedAt'>, says: string) => {
     const { pid, startedAt } = terminal
     const evidence: Evidence[] = [{ source: 'process', says: `pid ${pid} is alive, and ${says}`, unsure: true }]
-    const ofThisRun: Presence['signal'] = (activity, now) =>
-      activity.lastEventAt >= startedAt ? signal(activity, now) : null
-    found.push({ id, cwd, pid, attached: true, openedAt: startedAt || null, sources, evidence, signal: ofThisRun })
+    const ofThisRun: Presence['status'] = (activity, now) =>
+      activity.lastEventAt >= startedAt ? status(activity, now) : null
+    found.push({ id, cwd, pid, attached: true, openedAt: startedAt || null, sources, evidence, status: ofThisRun })
     unmatched.delete(terminal)
     free = free.filter((session) => session.id !== id)
   }

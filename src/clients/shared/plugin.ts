@@ -35,11 +35,11 @@ export function readPluginEvent(payload: Json, context: HookContext, outcome: Ou
 }
 
 /** The plugin sees every dialog, so its word stands for as long as the records show no later end. */
-export function followPlugin({ pid }: HookedSession, machine: Machine): Pick<Presence, 'openedAt' | 'signal'> {
+export function followPlugin({ pid }: HookedSession, machine: Machine): Pick<Presence, 'openedAt' | 'status'> {
   const openedAt = (pid && machine.process(pid)?.startedAt) || null
   return {
     openedAt,
-    signal(records, _, hooks) {
+    status(records, _, hooks) {
       if (hooks?.turn !== 'running' || hooks.beganAt < (openedAt ?? 0)) return null
       if (records.turn !== 'running' && records.lastEventAt > hooks.lastEventAt) return null
       const { waiting, since } = hooks

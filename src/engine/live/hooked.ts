@@ -1,7 +1,6 @@
 // Which sessions are open by their hooks, beside those that their clients' own signs show.
 
-import type { Presence } from '../../clients/client.ts'
-import { outOfSight } from '../../clients/out-of-sight.ts'
+import { outOfSight, type Presence } from '../../clients/client.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { isWithin } from '../../model/paths.ts'
 import type { Evidence } from '../../model/state.ts'
@@ -101,7 +100,7 @@ function presenceOf({ roots }: Perch, { client, id, cwd, state }: Hooked, machin
   const followed = root.client.hooks?.follow?.({ id, cwd, pid, transcript }, root.path, machine)
   if (followed === null) return undefined
   const openedAt = state.openedAt ?? (pid && machine.process(pid)?.startedAt) ?? null
-  const presence = { id, cwd, pid, attached: true, openedAt, sources: [], evidence: [whyOpen(pid)], signal: () => null }
+  const presence = { id, cwd, pid, attached: true, openedAt, sources: [], evidence: [whyOpen(pid)], status: () => null }
   return { root, presence: { ...presence, ...followed } }
 }
 

@@ -1,7 +1,6 @@
 // One open session: its records, its hooks and its presence, weighed into a state.
 
 import type { Presence } from '../../clients/client.ts'
-import { lastSignOf } from '../../clients/out-of-sight.ts'
 import type { Activity } from '../../model/activity.ts'
 import { isHidden } from '../../model/hiding.ts'
 import { type Fragment, hookedActivity, hooksFragment, recordedActivity } from '../../model/merge.ts'
@@ -50,7 +49,7 @@ export function liveSession(perch: Perch, machine: Machine, root: Root, presence
     const host = caller ? findProcess(machine, caller.pid, { ...caller, aliveAt: undefined })?.pid : presence.pid
     return host ? commandStartedSince(machine, host, at, now) : undefined
   }
-  const signs = { records, hooks, hookState, commandSince, signal: presence.signal(records, now, hooks) }
+  const signs = { records, hooks, hookState, commandSince, signal: presence.status(records, now, hooks) }
   const { activity, signal } = resolveSignals(signs, now)
   const verdict = decideState(activity, { ...presence, signal }, now)
   const row = completed(stored, root, presence, verdict, env.home)
@@ -67,7 +66,7 @@ export function liveSession(perch: Perch, machine: Machine, root: Root, presence
     activity,
     fragments,
     attach: presence.attach,
-    isOutOfSight: lastSignOf(presence) !== undefined,
+    isOutOfSight: presence.aliveAt !== undefined,
     hidden: isHidden(perch.config.hide, row),
   }
 }

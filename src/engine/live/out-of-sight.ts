@@ -1,5 +1,4 @@
 // Weighs the sessions whose processes perch cannot see. None counts as gone without proof.
-import { lastSignOf } from '../../clients/out-of-sight.ts'
 import { LIMITS } from '../../model/limits.ts'
 import type { Machine } from '../../system/machine.ts'
 import type { Perch } from '../perch.ts'
@@ -11,14 +10,14 @@ import { isNotedElsewhere } from './terminal-bindings.ts'
 
 /** Drops those whose process is seen, or was seen from here during this run and so is known to have gone. */
 export function withoutSettled(perch: Perch, machine: Machine, loaded: Loaded[]): Loaded[] {
-  const inSight = loaded.filter(({ presence }) => lastSignOf(presence) === undefined)
+  const inSight = loaded.filter(({ presence }) => presence.aliveAt === undefined)
   if (inSight.length === loaded.length) return loaded
   const since = perch.now() - LIMITS.restoreMs
   const seen = terminalBindings(perch.store, since).filter(
     (each) => each.pid && !isNotedElsewhere(perch, machine, each),
   )
   return loaded.filter(({ root: { client }, presence }) => {
-    const aliveAt = lastSignOf(presence)
+    const aliveAt = presence.aliveAt
     if (aliveAt === undefined) return true
     if (aliveAt < since) return false
     if (inSight.some((other) => other.root.client === client && other.presence.id === presence.id)) return false
@@ -29,6 +28,6 @@ export function withoutSettled(perch: Perch, machine: Machine, loaded: Loaded[])
 
 /** A file that a killed process left behind must not keep a session among the open ones for good. */
 export function isSilent({ presence }: Loaded, { activity }: Live, now: number): boolean {
-  const aliveAt = lastSignOf(presence)
+  const aliveAt = presence.aliveAt
   return aliveAt !== undefined && now - Math.max(aliveAt, activity.lastEventAt) >= LIMITS.hookSilenceMs
 }

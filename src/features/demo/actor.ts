@@ -33,7 +33,7 @@ export class Actor {
   get presence(): Presence {
     const { id, cwd, startedAt: openedAt } = this.#session
     const sources = [...this.#sources.values()]
-    return { id, cwd, openedAt, sources, pid: null, attached: true, evidence: [EVIDENCE], signal: () => this.#signal }
+    return { id, cwd, openedAt, sources, pid: null, attached: true, evidence: [EVIDENCE], status: () => this.#signal }
   }
 
   /** Yields each wait, in milliseconds, so that the past can be played with no waiting. */

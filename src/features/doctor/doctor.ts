@@ -1,7 +1,7 @@
 // Per client: where perch looked, what it found and skipped, and what to do about it.
 import type { Client } from '../../clients/client.ts'
+import { capabilitiesAddedByHooks, inWords } from '../../clients/diagnostics.ts'
 import { CLIENTS, NOTE_TAKERS } from '../../clients/index.ts'
-import { capabilitiesAddedByHooks, inWords } from '../../clients/signs.ts'
 import { isWired } from '../../engine/hooks/status.ts'
 import { userTargets } from '../../engine/hooks/targets.ts'
 import type { Live } from '../../engine/live/live-session.ts'

@@ -1,7 +1,7 @@
 // A renamed field loses text with no unknown record to show for it. It shows as a run of the latest sessions that all
 // lack something which they should have. One such session may be chance.
 
-import { WRITING_TOOL } from '../../clients/marks.ts'
+import { WRITING_TOOL } from '../../clients/diagnostics.ts'
 import { entriesBackwards } from '../../engine/store/chunks.ts'
 import { latestTranscripts, type Transcript } from '../../engine/store/source-reports.ts'
 import type { Store } from '../../engine/store/store.ts'

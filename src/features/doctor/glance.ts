@@ -1,6 +1,6 @@
 // A look into a file that owes nothing to the readers, and so can tell where they have missed a conversation.
 import { closeSync, openSync } from 'node:fs'
-import { REPLY, RESULT } from '../../clients/marks.ts'
+import { REPLY, RESULT } from '../../clients/diagnostics.ts'
 import { unpack } from '../../engine/ingest/compressed.ts'
 import { isObject, type Json, parseObject } from '../../model/json.ts'
 import { shapeOf } from '../../model/remarks.ts'

@@ -7,7 +7,7 @@ import type { Machine } from '../../../system/machine.ts'
 import type { Presence } from '../../client.ts'
 import { projectFolder, sessionSources, transcriptPath } from '../sources.ts'
 import { filesChangedSince, lastTyped, type RecentFile } from './recent.ts'
-import { inferStatus } from './signal.ts'
+import { inferStatus } from './status.ts'
 
 /** `ps` gives a process's start only to the second. */
 const START_SLACK_MS = 1000
@@ -68,7 +68,7 @@ export function olderPresence(
           ...agents.map(({ path }) => ({ path, format: 'transcript' })),
         ],
         evidence: [whyOpen(process, id)],
-        signal: (activity, now) =>
+        status: (activity, now) =>
           inferStatus(
             { pid, startedAt, typed: typed.get(id), changedAt: (next ?? own)?.changedAt ?? 0 },
             activity,

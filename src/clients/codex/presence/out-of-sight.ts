@@ -1,7 +1,6 @@
 // The system names only the holders of locks that perch can see, so a lock with none may still be held.
 import { basename } from 'node:path'
-import type { Presence } from '../../client.ts'
-import { outOfSight } from '../../out-of-sight.ts'
+import { outOfSight, type Presence } from '../../client.ts'
 import { namesSource } from '../sources.ts'
 import { findRollout, headerOf } from './open-thread.ts'
 

@@ -7,7 +7,7 @@ import { lockedThreads, unlockedThreads } from './loaded.ts'
 import type { Thread } from './open-thread.ts'
 import { placeThreads } from './placement.ts'
 import { codexProcesses } from './processes.ts'
-import { statusOf } from './signal.ts'
+import { statusOf } from './status.ts'
 
 export async function openSessions(root: string, machine: Machine, env: Environment): Promise<Presence[]> {
   const locked = await lockedThreads(root, machine)
@@ -33,7 +33,7 @@ export async function openSessions(root: string, machine: Machine, env: Environm
         { source: 'process', says: `${thread.host ? `process ${thread.host}` : 'a process'} ${holds}` },
         ...evidence,
       ],
-      signal: (activity, now) => statusOf({ thread, subagents, attached, viewer }, machine, activity, now),
+      status: (activity, now) => statusOf({ thread, subagents, attached, viewer }, machine, activity, now),
     }
   })
 }

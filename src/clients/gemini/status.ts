@@ -12,7 +12,7 @@ const LIVE_LINES = 12
 /** After Esc, the title stays as it was until the command has been killed. */
 const STOPPING_MS = 10_000
 
-export function statusOf(pid: number, transcript: string | undefined, machine: Machine): Presence['signal'] {
+export function statusOf(pid: number, transcript: string | undefined, machine: Machine): Presence['status'] {
   return (records, now, hooks) => {
     const titled = titleStatus(machine.terminalTitle(pid), MARKS)
     const isStopping = records.turn === 'interrupted' && now - records.since < STOPPING_MS

@@ -18,10 +18,10 @@ const PROMPT_TOOLS = /^(exec_command|shell|shell_command|local_shell|apply_patch
 const TOOL_START_MS = 1000
 
 export function statusOf(session: OpenSession, machine: Machine, activity: Activity, now: number): ClientStatus | null {
-  const signal = session.thread.status ? fromDaemon(session) : fromTerminal(session, machine, activity, now)
-  if (signal && signal.state !== 'idle') return signal
+  const status = session.thread.status ? fromDaemon(session) : fromTerminal(session, machine, activity, now)
+  if (status && status.state !== 'idle') return status
   const hasPlan = activity.waiting?.reason === 'plan' && activity.turn !== 'running'
-  return hasPlan ? planStatus(session, machine, activity.waiting?.at ?? now) : signal
+  return hasPlan ? planStatus(session, machine, activity.waiting?.at ?? now) : status
 }
 
 function fromDaemon({ thread, subagents }: OpenSession): ClientStatus {
