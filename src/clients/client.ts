@@ -76,8 +76,8 @@ export type Capability = (typeof EVERY_CAPABILITY)[number]
 
 /** What the client's hooks, or a plugin of ours, put in the spool. docs/spool.md says how it is used. */
 export interface Hooks {
-  /** Null for a payload that is another client's, or of no session. Throws for one that makes no sense. */
-  read(payload: Json, context: HookContext): ParsedHook | null
+  /** Imports the code that parses payloads. Called only when the spool holds one of this client's. */
+  parser(): Promise<HookParser>
   /**
    * For a session that is open by its hooks and that `presence` did not list: the files to read, and any further
    * sign of its state. Null when `presence` would have listed it if it were open.
@@ -88,6 +88,9 @@ export interface Hooks {
   /** `presence` only guesses which process shows which session, so it gives way wherever hooks tell. */
   overrulesPresence?: boolean
 }
+
+/** Null for a payload that is another client's, or of no session. Throws for one that makes no sense. */
+export type HookParser = (payload: Json, context: HookContext) => ParsedHook | null
 
 /** How the last run of each of these sessions ended, by id. None of them is open. */
 export type Endings = (
@@ -124,19 +127,38 @@ export type Emit = (fragment: FragmentRef, event: SessionEvent) => void
 /** Emits to a part that is already chosen. */
 export type Say = (event: SessionEvent) => void
 
+/**
+ * One kind of file. Every command checks files for changes, so this holds only what that takes. The code that parses
+ * them is imported by `parser`, which is called once a file has something new.
+ */
 export type Format = LineFormat | SnapshotFormat
 
 /** An append-only file of one JSON record a line, perhaps compressed with zstd. */
-export interface LineFormat<State = unknown> {
+export interface LineFormat {
   kind: 'lines'
-  /** Speaks of many sessions, so it is read after their transcripts. */
+  /** It holds many sessions, so it is read after their transcripts. */
   shared?: boolean
-  /** Not all its events have a time. Those of each reading's last record then get the file's. */
+  parser(): Promise<LineParser>
+}
+
+/** A file that changes in place, such as a database. Each fragment that is emitted replaces what was stored of it. */
+export interface SnapshotFormat {
+  kind: 'snapshot'
+  shared?: boolean
+  /** Suffixes of files beside it whose changes count as its own. */
+  companions?: string[]
+  /** Differs whenever other files that the parser opens may have changed. Called on every scan, so it must be quick. */
+  signatureOfOthers?(path: string, modifiedAt: number): string
+  parser(): Promise<SnapshotParser>
+}
+
+export interface LineParser<State = unknown> {
+  /** Some of its events have no time. Those of the last record that is read then get the file's time. */
   untimed?: boolean
   /**
-   * The state is stored as JSON between reads, so a user's text goes into it through `storable`. `session` is the one
-   * that the file held before: a client whose file was deleted under it writes it anew with no header. `earlier`
-   * is the state in which the last reading ended: the new file may begin with the results of its open calls.
+   * The state is stored as JSON between reads: its keys are data, and a user's text goes in through `storable`.
+   * A client whose file was deleted under it writes it anew with no header. For that case, `session` is the one that
+   * the file held before, and `earlier` is the last state, whose open calls may get their results in the new file.
    */
   start(path: string, session?: string, earlier?: State): State
   read(record: Json, state: State, emit: Emit): void
@@ -147,18 +169,11 @@ export interface LineFormat<State = unknown> {
   skim?(line: Buffer, state: State): Json | null | undefined
 }
 
-/** A file that changes in place, such as a database. Each part that is emitted replaces its earlier reading. */
-export interface SnapshotFormat<State = unknown> {
-  kind: 'snapshot'
-  shared?: boolean
-  /** Suffixes of files beside it whose changes count as its own. */
-  companions?: string[]
-  /** Differs whenever other files that `read` opens may have changed. Asked at every look, so it must be quick. */
-  signatureOfOthers?(path: string, modifiedAt: number): string
+export interface SnapshotParser<State = unknown> {
   start(path: string): State
   /**
    * Gives `'more'` when it stopped early because `isFull`, and is then called again.
-   * A file of many sessions tells `holds` all their ids whenever one may have been deleted.
+   * A file of many sessions passes all their ids to `holds` whenever one may have been deleted.
    */
   read(path: string, state: State, emit: Emit, holds?: (ids: Set<string>) => void, isFull?: () => boolean): unknown
 }

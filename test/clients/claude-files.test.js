@@ -101,8 +101,8 @@ describe('the reader', () => {
     expect(ofType('unknown', events)).toEqual([])
   })
 
-  test('tells the version when it changes', () => {
-    const { start, read } = claude.formats.transcript
+  test('tells the version when it changes', async () => {
+    const { start, read } = await claude.formats.transcript.parser()
     const [state, events] = [start(`${ID}.jsonl`), []]
     for (const each of [typed('A', { version: '2.1.9' }), reply('B', null, { version: '2.1.9' }), typed('C')]) {
       read(each, state, (_, event) => events.push(event))

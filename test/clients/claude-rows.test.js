@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { claude } from '../../src/clients/claude/index.ts'
+import { history } from '../../src/clients/claude/history.ts'
 import { advance, noActivity } from '../../src/model/activity.ts'
 import { CWD, call, eventsOf, ID, reply, result, row, typed, user } from '../support/claude.js'
 
@@ -57,7 +57,7 @@ describe('prompts are what the person typed', () => {
     const kept = ['/etc/hosts is wrong', '/tmp is full', '/plugin:run x', '/fix-issue 12']
     const lines = ['/exit ', '/cost', '/model opus', '/rename Team greeting', '!ls', ...kept]
     const entries = lines.map((display) => ({ display, sessionId: ID }))
-    expect(ofType('prompt', eventsOf(entries, '', claude.formats.history)).map(({ text }) => text)).toEqual(kept)
+    expect(ofType('prompt', eventsOf(entries, '', history)).map(({ text }) => text)).toEqual(kept)
   })
 })
 

@@ -1,11 +1,10 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { claude } from '../../src/clients/claude/index.ts'
+import { transcript } from '../../src/clients/claude/transcript.ts'
 import { parseObject } from '../../src/model/json.ts'
 import { assistant, call, eventsOf, reply, result, row, typed, user } from '../support/claude.js'
 import { loadRecording, recordingNames } from '../support/recordings.js'
 
-const { transcript } = claude.formats
 const RUNS = { seed: 20260413, numRuns: 600 }
 
 const parsed = (lines, path) => eventsOf(lines.map(parseObject), path)

@@ -1,6 +1,8 @@
 // Which words in a transcript were typed, and what becomes of the rest.
+
 import { describe, expect, test } from 'vitest'
-import { claude } from '../../src/clients/claude/index.ts'
+import { history } from '../../src/clients/claude/history.ts'
+import { readHook } from '../../src/clients/claude/hooks.ts'
 import { advance, noActivity } from '../../src/model/activity.ts'
 import { call, eventsOf, ID, reply, result, row, typed, user } from '../support/claude.js'
 
@@ -144,8 +146,7 @@ test('words typed for a summary, in the rewind dialog, are a prompt', () => {
 
 describe('a built-in command', () => {
   const entries = (...lines) => lines.map((line) => ({ sessionId: ID, ...(line.display ? line : { display: line }) }))
-  const inHistory = (...lines) =>
-    eventsOf(entries(...lines), '', claude.formats.history).flatMap(({ text }) => text ?? [])
+  const inHistory = (...lines) => eventsOf(entries(...lines), '', history).flatMap(({ text }) => text ?? [])
 
   test('is a prompt if it has words for the model, in a transcript as in the history', () => {
     const kept = ['/plan the move', '/goal tests pass', '/compact keep the schema', '/btw why']
@@ -175,7 +176,7 @@ describe('a built-in command', () => {
     expect(inHistory('exit', ':q!', '/', 'Implement the following plan:\n\n# Plan', 'exit early')).toEqual([
       'exit early',
     ])
-    expect(eventsOf([{ display: 'Hello' }], '', claude.formats.history)).toMatchObject([{ type: 'unknown' }])
+    expect(eventsOf([{ display: 'Hello' }], '', history)).toMatchObject([{ type: 'unknown' }])
   })
 
   test('the history has the pastes that it holds itself', () => {
@@ -206,9 +207,10 @@ describe('a wrapper', () => {
     '<scheduled-task name="nightly" file="a">Hi</scheduled-task>',
   ]
   const hooked = (prompt) =>
-    claude.hooks
-      .read({ session_id: ID, hook_event_name: 'UserPromptSubmit', prompt }, { activityOf: noActivity })
-      .events.flatMap(({ text }) => text ?? [])
+    readHook(
+      { session_id: ID, hook_event_name: 'UserPromptSubmit', prompt },
+      { activityOf: noActivity },
+    ).events.flatMap(({ text }) => text ?? [])
 
   test.each(WRAPPED)('is taken off %j, also by a hook', (text) => {
     expect(prompts(sent(text), typed(text, { entrypoint: 'claude-desktop' }))).toEqual(['Fix it', 'Fix it'])

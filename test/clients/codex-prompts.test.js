@@ -1,6 +1,6 @@
 // Whose words count as typed.
 import { describe, expect, test } from 'vitest'
-import { hooks } from '../../src/clients/codex/hooks.ts'
+import { readHook } from '../../src/clients/codex/hooks.ts'
 import { noActivity } from '../../src/model/activity.ts'
 import {
   call,
@@ -26,7 +26,7 @@ const logged = (text) => eventsOf([{ session_id: ID, ts: 5, text }], 'history').
 
 function hooked(prompt, thread = ID) {
   const transcript_path = `/sessions/rollout-2026-04-13T10-00-00-${thread}.jsonl`
-  const { events } = hooks.read(
+  const { events } = readHook(
     { session_id: ID, hook_event_name: 'UserPromptSubmit', prompt, transcript_path },
     { activityOf: noActivity },
   )

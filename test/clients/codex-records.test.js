@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { codex } from '../../src/clients/codex/index.ts'
+import { rollout } from '../../src/clients/codex/records/rollout.ts'
 import {
   activityOf,
   call,
@@ -257,9 +257,9 @@ describe('what is not understood', () => {
   })
 
   test("is put down to the version in the file's own header", () => {
-    const [state, said] = [codex.formats.rollout.start(''), []]
+    const [state, said] = [rollout.start(''), []]
     for (const record of [header({ cli_version: '0.118.0' }), header({ id: 'parent', cli_version: '0.99.0' })])
-      codex.formats.rollout.read(record, state, (_, { version }) => version && said.push(version))
+      rollout.read(record, state, (_, { version }) => version && said.push(version))
     expect(said).toEqual(['0.118.0'])
   })
 })

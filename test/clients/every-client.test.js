@@ -1,4 +1,5 @@
 // What every adapter promises. docs/clients.md lists the same.
+
 import { spawnSync } from 'node:child_process'
 import fs from 'node:fs'
 import { dirname, join, relative } from 'node:path'
@@ -14,6 +15,7 @@ import { parseObject } from '../../src/model/json.ts'
 import { commandLine } from '../../src/model/shell.ts'
 import { lister } from '../../src/system/files.ts'
 import { createSandbox, fakeMachine } from '../support/perch.js'
+import { FORMATS } from '../support/reading.js'
 import { samplesOf } from '../support/samples.js'
 
 const SEED = 6
@@ -29,7 +31,7 @@ function setUp(client, sample, variables) {
   const sources = client
     .sources(root, lister(), perch.env)
     .filter(({ path }) => fs.statSync(path, { throwIfNoEntry: false })?.isFile())
-    .map(({ path, format }) => ({ path, format: client.formats[format], bytes: fs.readFileSync(path) }))
+    .map(({ path, format }) => ({ path, format: FORMATS[client.name][format], bytes: fs.readFileSync(path) }))
   // Whole seconds, which `keepingTime` can put back exactly.
   for (const { path } of sources) {
     const seconds = Math.floor(fs.statSync(path).mtimeMs / 1000)
@@ -42,7 +44,7 @@ function setUp(client, sample, variables) {
 /** All that perch knows of the client's sessions, in terms that do not depend on the home folder. */
 async function readAll(client, perch, options) {
   expect((await updateIndex(perch, options)).problems).toEqual([])
-  const isUntimed = Object.values(client.formats).some(({ untimed }) => untimed)
+  const isUntimed = Object.values(FORMATS[client.name]).some(({ untimed }) => untimed)
   const sessions = filteredKeys(perch.store, { client: client.name }).map((session) => {
     const { key, ...row } = sessionAt(perch.store, session)
     const { messages, ...conversation } = conversationOf(perch, key)

@@ -93,13 +93,14 @@ describe.each(['gemini', 'qwen'])('%s', (client) => {
     for (const word of ['ladders', 'jars']) expect(ids(sandbox.json('find', word))).toEqual([ONE])
   })
 
-  test("a hook's prompt counts only if the log has it", () => {
+  test("a hook's prompt counts only if the log has it", async () => {
     const sandbox = createSandbox()
     writeLog(sandbox, client, [[ONE, 1, 'pick quinces']])
     const root = join(sandbox.home, `.${client}`)
     const [{ hooks }, event] = client === 'gemini' ? [gemini, 'BeforeAgent'] : [qwen, 'UserPromptSubmit']
     const payload = { session_id: ONE, cwd: SHOP, transcript_path: join(root, 'tmp', HASH, 'chats', 'session-a.jsonl') }
-    const eventsOf = (prompt) => hooks.read({ ...payload, prompt }, { event, root, activityOf: noActivity }).events
+    const readHook = await hooks.parser()
+    const eventsOf = (prompt) => readHook({ ...payload, prompt }, { event, root, activityOf: noActivity }).events
     expect(eventsOf('pick quinces')).toEqual([{ type: 'turnStarted' }, { type: 'prompt', text: 'pick quinces' }])
     expect(eventsOf('What a command stands for')).toEqual([{ type: 'turnStarted' }])
   })

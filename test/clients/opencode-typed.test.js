@@ -1,10 +1,12 @@
 // What counts as typed, and as written, in the records of OpenCode 0 and 1.
+
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { expect, onTestFinished, test } from 'vitest'
 import { createDatabase } from '../../bench/history/opencode.mjs'
 import { database as format } from '../../src/clients/opencode/database.ts'
+import { readHook } from '../../src/clients/opencode/hooks.ts'
 import { opencode } from '../../src/clients/opencode/index.ts'
 import { commandOf } from '../../src/clients/opencode/templates.ts'
 import { typedIn, unquoted } from '../../src/clients/opencode/typed.ts'
@@ -222,9 +224,9 @@ test("a command's expansion gives back the line, by the templates of the project
 
 test("the plugin's report of a wrapped prompt starts a turn, and adds no prompt", () => {
   const types = (words) =>
-    opencode.hooks
-      .read({ session: 's', event: 'started', text: words }, { root: '', activityOf: noActivity })
-      .events.map(({ type }) => type)
+    readHook({ session: 's', event: 'started', text: words }, { root: '', activityOf: noActivity }).events.map(
+      ({ type }) => type,
+    )
   expect(types('Why?')).toEqual(['turnStarted', 'prompt'])
   expect(types('[analyze-mode]\nThink.\n\n---\n\nWhy?')).toEqual(['turnStarted'])
 })
@@ -257,13 +259,14 @@ test('a part, a message or a table with no rule is named', () => {
   expect(events('unknown').map(({ name }) => name)).toEqual(['table/session_v3', 'part/hologram', 'message/critic'])
 })
 
-test.each(recordingNames('opencode'))('%s has no unknown record, and names its version', (name) => {
+test.each(recordingNames('opencode'))('%s has no unknown record, and names its version', async (name) => {
   const sandbox = createSandbox()
   loadRecording(name).unpack(sandbox.home)
   const told = new Set()
   const emit = (_, { type, name, version }) => (type === 'unknown' || type === 'writtenBy') && told.add(name ?? version)
   for (const { path, format } of opencode.sources(join(sandbox.home, ROOT), lister(), { variables: {} })) {
-    opencode.formats[format].read(path, opencode.formats[format].start(path), emit)
+    const parser = await opencode.formats[format].parser()
+    parser.read(path, parser.start(path), emit)
   }
   expect(told).toContain(loadRecording(name).expected.version)
   expect(opencode.support.ran).toEqual(expect.arrayContaining([...told]))

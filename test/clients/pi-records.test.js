@@ -1,6 +1,8 @@
 // What was typed and written, in each version of the format. The entries are made up in the shapes that pi writes.
+
 import { readFileSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
+import { readHook } from '../../src/clients/pi/hooks.ts'
 import { pi } from '../../src/clients/pi/index.ts'
 import { transcript } from '../../src/clients/pi/transcript.ts'
 import { parseObject } from '../../src/model/json.ts'
@@ -172,7 +174,7 @@ describe('for doctor', () => {
 
 test("the extension's prompt has no attached file either", () => {
   const text = '<file name="/home/dev/README.md">\n# Shop\n</file>\nWhat is this?'
-  expect(pi.hooks.read({ session: 'one', event: 'started', text }, {}).events.at(-1)).toEqual({
+  expect(readHook({ session: 'one', event: 'started', text }, {}).events.at(-1)).toEqual({
     type: 'prompt',
     text: 'What is this?',
   })

@@ -60,7 +60,7 @@ function faultOf(fold) {
 }
 
 describe.each(EVERY_SAMPLE)('%s', (_, client, sample) => {
-  test('no value in any field makes a reader throw', PATIENCE, () => {
+  test('no value in any field makes a reader throw', PATIENCE, async () => {
     const { sources, root } = unpacked(client, sample)
     const faults = []
     // The state before each record, so that a mutation costs three readings and not a whole file's.
@@ -85,10 +85,11 @@ describe.each(EVERY_SAMPLE)('%s', (_, client, sample) => {
       faults.push(...fault.map((what) => `${label}: ${what}`))
     }
 
+    const readHook = await client.hooks?.parser()
     const payloads = client.hooks ? (sample.hooks ?? BORROWED_HOOKS).map(({ payload }) => payload) : []
     for (const { text, label } of mutations(payloads)) {
       const fault = faultOf((draft) => {
-        const reading = client.hooks.read(JSON.parse(text), { event: undefined, root, activityOf: noActivity })
+        const reading = readHook(JSON.parse(text), { event: undefined, root, activityOf: noActivity })
         if (reading) applyHook(draft, reading, { at: 1, digest: '' })
       })
       faults.push(...fault.filter((what) => !/names no session/.test(what)).map((what) => `${label}: ${what}`))

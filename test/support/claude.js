@@ -1,5 +1,5 @@
 // Rows in the shape and key order that Claude Code writes, and a reader for them that needs no store.
-import { claude } from '../../src/clients/claude/index.ts'
+import { transcript } from '../../src/clients/claude/transcript.ts'
 import { readRecords } from './reading.js'
 
 export const ID = '11111111-2222-4333-8444-555555555555'
@@ -22,6 +22,6 @@ export const call = (id, name, input, more) => assistant({ type: 'tool_use', id,
 export const result = (id, content, block = {}, toolUseResult = {}) =>
   user([{ tool_use_id: id, type: 'tool_result', content, ...block }], { toolUseResult })
 
-export function eventsOf(rows, path = TRANSCRIPT, format = claude.formats.transcript) {
+export function eventsOf(rows, path = TRANSCRIPT, format = transcript) {
   return readRecords(format, path, rows).map(({ part, event }) => ({ ...event, part }))
 }

@@ -1,4 +1,5 @@
 // Damages and doctors clients' files: their JSON lines, their JSON documents and the rows of their databases.
+
 import fs from 'node:fs'
 import { join } from 'node:path'
 import { DatabaseSync } from '@photostructure/sqlite'
@@ -8,6 +9,7 @@ import { parseObject } from '../../src/model/json.ts'
 import { lister } from '../../src/system/files.ts'
 import { IS_LONG } from './faults.js'
 import { createSandbox } from './perch.js'
+import { FORMATS } from './reading.js'
 import { samplesOf } from './samples.js'
 
 export const SEED = Number(process.env.PERCH_SEEDS ?? 1)
@@ -26,7 +28,7 @@ export function unpacked(client, sample) {
   const sources = client
     .sources(root, lister(), perch.env)
     .filter(({ path }) => files.includes(path))
-    .map(({ path, format }) => ({ path, format: client.formats[format] }))
+    .map(({ path, format }) => ({ path, format: FORMATS[client.name][format] }))
   return { sandbox, perch, root, files, sources }
 }
 

@@ -1,3 +1,14 @@
+import { CLIENTS } from '../../src/clients/index.ts'
+
+/** Each client's formats by name, with their parsers loaded. */
+export const FORMATS = {}
+for (const client of CLIENTS) {
+  FORMATS[client.name] = {}
+  for (const [name, format] of Object.entries(client.formats)) {
+    FORMATS[client.name][name] = { ...format, ...(await format.parser()) }
+  }
+}
+
 /**
  * What a line format makes of records: each event with its part. The state goes through JSON between records, as it
  * does between runs. A record may be a function of the state. The client's version is left out.

@@ -2,7 +2,7 @@
 import type { FragmentRef, SessionEvent } from '../../model/events.ts'
 import { type Json, string, time } from '../../model/json.ts'
 import { type ClientDatabase, readDatabase } from '../../system/client-database.ts'
-import type { Emit, SnapshotFormat } from '../client.ts'
+import type { Emit, SnapshotParser } from '../client.ts'
 
 /** How far a table was read, and a sum over those rows that changes if one of them goes. */
 interface Mark {
@@ -33,10 +33,7 @@ const TABLES: Record<string, { columns: string[]; events(row: Json): SessionEven
   },
 }
 
-export const database: SnapshotFormat<State> = {
-  kind: 'snapshot',
-  shared: true,
-  companions: ['-wal'],
+export const database: SnapshotParser<State> = {
   start: () => ({}),
   read: (path, state, emit) => readDatabase(path, (opened) => readNotes(opened, state, emit)),
 }

@@ -4,7 +4,6 @@ import { isObject, string } from '../../model/json.ts'
 import { expandPath, folderFrom } from '../../system/environment.ts'
 import { readObject, statOf } from '../../system/files.ts'
 import type { NoteTaker } from '../client.ts'
-import { database } from './database.ts'
 
 const FOLDER = 'CLAUDE_MEM_DATA_DIR'
 
@@ -22,6 +21,13 @@ export const claudeMem: NoteTaker = {
     const path = join(root, 'claude-mem.db')
     return statOf(path) ? [{ path, format: 'database' }] : []
   },
-  formats: { database },
+  formats: {
+    database: {
+      kind: 'snapshot',
+      shared: true,
+      companions: ['-wal'],
+      parser: async () => (await import('./database.ts')).database,
+    },
+  },
   readerVersion: 1,
 }

@@ -1,15 +1,13 @@
 // history.jsonl: everything typed, in every session. It outlasts the transcripts.
 import { NO_FRAGMENT } from '../../model/events.ts'
 import { type Json, object, string, time } from '../../model/json.ts'
-import type { LineFormat } from '../client.ts'
+import type { LineParser } from '../client.ts'
 import { hasWordsForModel, isAside } from './commands.ts'
 import { APPROVED_PLAN } from './wrappers.ts'
 
 const PASTE = /\[(?:Pasted text|\.\.\.Truncated text) #(\d+)(?: \+\d+ lines)?\.*\]/g
 
-export const history: LineFormat<{ session?: string }> = {
-  kind: 'lines',
-  shared: true,
+export const history: LineParser<{ session?: string }> = {
   start: () => ({}),
   read(record, state, emit) {
     const session = string(record.sessionId)

@@ -1,29 +1,19 @@
-// Claude Code's hooks. They matter most for the versions that write no state of their own.
-import { join } from 'node:path'
 import type { SessionEvent } from '../../model/events.ts'
 import { object, string } from '../../model/json.ts'
-import { readObject } from '../../system/files.ts'
-import type { Hooks } from '../client.ts'
+import type { HookParser } from '../client.ts'
 import { type DescribeCall, type HookedCall, readCommonHook } from '../shared/hook-events.ts'
 import type { ParserState } from './reader.ts'
-import { sessionSources } from './sources.ts'
 import { readResults, startCall } from './tools.ts'
 import { APPROVED_PLAN, messageIn, withoutContext, withoutPasteTags } from './wrappers.ts'
 
 /** Other clients run the hooks in Claude Code's settings too, or copy them. */
 const FOREIGN_TRANSCRIPT = /[/\\]\.(?:cursor|copilot|qoder(?:work)?(?:-?cn)?|qwen)[/\\]/
 
-export const hooks: Hooks = {
-  read(payload, context) {
-    const isForeign = ['cursor_version', 'conversation_id', 'sessionId'].some((field) => field in payload)
-    if (isForeign || FOREIGN_TRANSCRIPT.test(string(payload.transcript_path) ?? '')) return null
-    const reading = readCommonHook(payload, context, describeCall)
-    return { ...reading, events: reading.events.flatMap(asInTranscript) }
-  },
-  follow({ pid, transcript }, root) {
-    const namesItsSession = pid && readObject(join(root, 'sessions', `${pid}.json`))?.status
-    return namesItsSession ? null : { sources: sessionSources(transcript?.endsWith('.jsonl') ? transcript : undefined) }
-  },
+export const readHook: HookParser = (payload, context) => {
+  const isForeign = ['cursor_version', 'conversation_id', 'sessionId'].some((field) => field in payload)
+  if (isForeign || FOREIGN_TRANSCRIPT.test(string(payload.transcript_path) ?? '')) return null
+  const reading = readCommonHook(payload, context, describeCall)
+  return { ...reading, events: reading.events.flatMap(asInTranscript) }
 }
 
 /** A prompt counts twice unless it is spelled as the transcript's. */

@@ -1,11 +1,9 @@
 import { join } from 'node:path'
+import { readObject } from '../../system/files.ts'
 import { type Client, EVERY_CAPABILITY } from '../client.ts'
-import { history } from './history.ts'
-import { hooks } from './hooks.ts'
 import { defaultRoot, isAppSession, survey } from './other-folders.ts'
 import { presence } from './presence.ts'
-import { allSources } from './sources.ts'
-import { transcript } from './transcript.ts'
+import { allSources, sessionSources } from './sources.ts'
 
 export const claude: Client = {
   name: 'claude',
@@ -13,12 +11,23 @@ export const claude: Client = {
   defaultRoot,
   rootVariable: 'CLAUDE_CONFIG_DIR',
   sources: allSources,
-  formats: { transcript, history },
+  formats: {
+    transcript: { kind: 'lines', parser: async () => (await import('./transcript.ts')).transcript },
+    history: { kind: 'lines', shared: true, parser: async () => (await import('./history.ts')).history },
+  },
   readerVersion: 1,
   survey,
   presence,
   extraWatchDirs: (root) => [join(root, 'sessions'), join(root, 'todos')],
-  hooks,
+  hooks: {
+    parser: async () => (await import('./hooks.ts')).readHook,
+    follow({ pid, transcript }, root) {
+      const namesItsSession = pid && readObject(join(root, 'sessions', `${pid}.json`))?.status
+      return namesItsSession
+        ? null
+        : { sources: sessionSources(transcript?.endsWith('.jsonl') ? transcript : undefined) }
+    },
+  },
   wiring: () => import('./wiring.ts'),
   resume: ({ id, source }, env) => (isAppSession(source, env) ? null : ['claude', '--resume', id]),
   endings: () => import('./endings.ts'),

@@ -3,7 +3,7 @@ import { type FragmentRef, NO_FRAGMENT } from '../../model/events.ts'
 import { type Json, object, objects, string, time } from '../../model/json.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { storable } from '../../model/storable.ts'
-import type { Emit, LineFormat, Say } from '../client.ts'
+import type { Emit, LineParser, Say } from '../client.ts'
 import { textOf } from '../shared/records.ts'
 import { readAssistant } from './assistant-row.ts'
 import { readQueue } from './queue.ts'
@@ -21,7 +21,7 @@ const ASIDE = '<system-reminder>This is a side question'
 /** Before 2.1.100. They title a session by a `summary` of its last row, and may give a queued prompt no row. */
 const EARLY_VERSION = /^(?:[01]\.|2\.0\.|2\.1\.\d\d?$)/
 
-export const transcript: LineFormat<ParserState> = { kind: 'lines', start, read, skim }
+export const transcript: LineParser<ParserState> = { start, read, skim }
 
 function start(path: string, _?: string, earlier?: ParserState): ParserState {
   const effects = earlier?.effects ?? []

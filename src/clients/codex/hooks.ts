@@ -2,26 +2,20 @@
 import type { SessionEvent } from '../../model/events.ts'
 import { type Json, string } from '../../model/json.ts'
 import { absolute, lastName } from '../../model/paths.ts'
-import type { Hooks } from '../client.ts'
+import type { HookParser } from '../client.ts'
 import { type DescribeCall, readCommonHook } from '../shared/hook-events.ts'
 import { patchedFiles } from '../shared/patch.ts'
 import { THREAD_ID } from './ids.ts'
 import { typedText } from './records/message.ts'
 import { describeCall } from './records/tools.ts'
 
-export const hooks: Hooks = {
-  read(payload, context) {
-    const prompt = string(payload.prompt)
-    return readCommonHook(
-      prompt ? { ...payload, prompt: isOfReview(payload) ? '' : typedText(prompt) } : payload,
-      context,
-      describeHookedCall,
-    )
-  },
-  // Where the process and the rollout are in reach, locks and open files have told already.
-  follow: ({ pid, transcript }) =>
-    pid && transcript ? null : { sources: transcript ? [{ path: transcript, format: 'rollout' }] : [] },
-  sharesProcess: true,
+export const readHook: HookParser = (payload, context) => {
+  const prompt = string(payload.prompt)
+  return readCommonHook(
+    prompt ? { ...payload, prompt: isOfReview(payload) ? '' : typedText(prompt) } : payload,
+    context,
+    describeHookedCall,
+  )
 }
 
 /** A review runs in a thread of its own, whose hooks name the session but no agent. */

@@ -1,9 +1,6 @@
 import { join } from 'node:path'
 import { type Client, EVERY_CAPABILITY } from '../client.ts'
-import { hooks } from './hooks.ts'
 import { LOCKS, locksOutOfSight, mayBeRunning } from './presence/running.ts'
-import { history, names, threads } from './records/catalogs.ts'
-import { document, rollout } from './records/rollout.ts'
 import { allSources, survey } from './sources.ts'
 
 export const codex: Client = {
@@ -12,7 +9,18 @@ export const codex: Client = {
   defaultRoot: (env) => join(env.home, '.codex'),
   rootVariable: 'CODEX_HOME',
   sources: allSources,
-  formats: { rollout, document, threads, names, history },
+  formats: {
+    rollout: { kind: 'lines', parser: async () => (await import('./records/rollout.ts')).rollout },
+    document: { kind: 'snapshot', parser: async () => (await import('./records/rollout.ts')).document },
+    threads: {
+      kind: 'snapshot',
+      shared: true,
+      companions: ['-wal'],
+      parser: async () => (await import('./records/catalogs.ts')).threads,
+    },
+    names: { kind: 'lines', shared: true, parser: async () => (await import('./records/catalogs.ts')).names },
+    history: { kind: 'lines', shared: true, parser: async () => (await import('./records/catalogs.ts')).history },
+  },
   readerVersion: 1,
   survey,
   async presence(root, machine, env) {
@@ -22,7 +30,13 @@ export const codex: Client = {
     return [...(await (await import('./presence/sessions.ts')).openSessions(root, machine, env)), ...unseen]
   },
   extraWatchDirs: (root) => [join(root, LOCKS), join(root, 'shell_snapshots')],
-  hooks,
+  hooks: {
+    parser: async () => (await import('./hooks.ts')).readHook,
+    // Where the process and the rollout are in reach, locks and open files have told already.
+    follow: ({ pid, transcript }) =>
+      pid && transcript ? null : { sources: transcript ? [{ path: transcript, format: 'rollout' }] : [] },
+    sharesProcess: true,
+  },
   wiring: () => import('./wiring.ts'),
   // No version can reopen what the TypeScript CLI wrote.
   resume: ({ id, source }) => (source.endsWith('.json') ? null : ['codex', 'resume', id]),

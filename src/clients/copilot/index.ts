@@ -1,12 +1,7 @@
 import { join } from 'node:path'
-import { statOf } from '../../system/files.ts'
+import { lister, statOf } from '../../system/files.ts'
 import { type Client, EVERY_CAPABILITY } from '../client.ts'
-import { hooks } from './hooks.ts'
-import { allSources, SESSIONS, survey } from './sources.ts'
-import { timeline } from './timeline.ts'
-import { todos } from './todos.ts'
-import { transcript } from './transcript.ts'
-import { workspace } from './workspace.ts'
+import { allSources, OPEN_SESSIONS, SESSIONS, sourcesAmong, survey } from './sources.ts'
 
 export const copilot: Client = {
   name: 'copilot',
@@ -14,13 +9,23 @@ export const copilot: Client = {
   defaultRoot: (env) => join(env.home, '.copilot'),
   rootVariable: 'COPILOT_HOME',
   sources: allSources,
-  formats: { transcript, workspace, todos, timeline },
+  formats: {
+    transcript: { kind: 'lines', parser: async () => (await import('./transcript.ts')).transcript },
+    workspace: { kind: 'snapshot', parser: async () => (await import('./workspace.ts')).workspace },
+    todos: { kind: 'snapshot', companions: ['-wal'], parser: async () => (await import('./todos.ts')).todos },
+    timeline: { kind: 'snapshot', parser: async () => (await import('./timeline.ts')).timeline },
+  },
   readerVersion: 1,
   survey,
   async presence(root, machine) {
     return statOf(join(root, SESSIONS)) ? (await import('./presence.ts')).openSessions(root, machine) : []
   },
-  hooks,
+  hooks: {
+    parser: async () => (await import('./hooks.ts')).readHook,
+    // A version that lists its open sessions also locks them.
+    follow: ({ id }, root) =>
+      statOf(join(root, OPEN_SESSIONS)) ? null : { sources: sourcesAmong(lister()(join(root, SESSIONS, id))) },
+  },
   wiring: () => import('./wiring.ts'),
   resume: ({ id }) => ['copilot', `--resume=${id}`],
   start: ['copilot'],

@@ -2,15 +2,14 @@
 import { NO_FRAGMENT, type SessionEvent } from '../../model/events.ts'
 import { type Json, object, string, time } from '../../model/json.ts'
 import { withJsonDocument } from '../../system/files.ts'
-import type { Say, SnapshotFormat } from '../client.ts'
+import type { Say, SnapshotParser } from '../client.ts'
 import { wordsOfRefusal } from './dialogs.ts'
 import { pathsOf, started } from './tools.ts'
 
 const TRUSTED = /^Folder (.+) has been added to trusted folders\.$/
 const CANCELLED = 'Operation cancelled by user'
 
-export const timeline: SnapshotFormat<null> = {
-  kind: 'snapshot',
+export const timeline: SnapshotParser<null> = {
   start: () => null,
   read(path, _, emit) {
     withJsonDocument(path, 'timeline', ({ fields, each }) => {

@@ -3,14 +3,12 @@ import { type Todo, todoStatus } from '../../model/events.ts'
 import { string } from '../../model/json.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { readDatabase } from '../../system/client-database.ts'
-import type { SnapshotFormat } from '../client.ts'
+import type { SnapshotParser } from '../client.ts'
 import { sessionOf } from './sources.ts'
 
 const COLUMNS = ['title', 'status']
 
-export const todos: SnapshotFormat<null> = {
-  kind: 'snapshot',
-  companions: ['-wal'],
+export const todos: SnapshotParser<null> = {
   start: () => null,
   read(path, _, emit) {
     const todos: Todo[] = []

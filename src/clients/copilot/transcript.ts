@@ -1,7 +1,7 @@
 // events.jsonl: a session's events, with those of its subagents among them.
 import type { SessionEvent } from '../../model/events.ts'
 import { type Json, object, string, time } from '../../model/json.ts'
-import type { LineFormat } from '../client.ts'
+import type { LineParser } from '../client.ts'
 import { holdsRecord } from '../shared/records.ts'
 import {
   HEADLESS,
@@ -24,8 +24,7 @@ const READ_IF = new Map([
   ['hook.end', Buffer.from(STOP_HOOK)],
 ])
 
-export const transcript: LineFormat<ParserState> = {
-  kind: 'lines',
+export const transcript: LineParser<ParserState> = {
   start: (path, _, earlier) => ({
     session: sessionOf(path),
     running: false,

@@ -1,14 +1,13 @@
 // workspace.yaml: the only place that has a session's title, and its folder before the first prompt.
 import { parseObject, string } from '../../model/json.ts'
 import { readDocument } from '../../system/files.ts'
-import type { SnapshotFormat } from '../client.ts'
+import type { SnapshotParser } from '../client.ts'
 import { sessionOf } from './sources.ts'
 
 /** Until a title is generated it is the start of the first message, with whatever VS Code added. */
 const WRAPPER = / ?<(?:reminder|attachments|current_datetime)>/
 
-export const workspace: SnapshotFormat<null> = {
-  kind: 'snapshot',
+export const workspace: SnapshotParser<null> = {
   start: () => null,
   read(path, _, emit) {
     const text = readDocument(path)

@@ -5,7 +5,7 @@ import { type FragmentRef, NO_FRAGMENT } from '../../model/events.ts'
 import { type Json, object, string, time } from '../../model/json.ts'
 import { type ClientDatabase, quoted, readDatabase } from '../../system/client-database.ts'
 import { readObject, statOf } from '../../system/files.ts'
-import type { Emit, Say, SnapshotFormat } from '../client.ts'
+import type { Emit, Say, SnapshotParser } from '../client.ts'
 import { textOf } from '../shared/records.ts'
 import { headerOf, messageIds, messagesAt } from './blobs.ts'
 import { readMessage } from './messages.ts'
@@ -23,8 +23,7 @@ const SUBAGENT = { type: 'skipped', reason: "a subagent's chat" } as const
 
 const partOf = (path: string, role: FragmentRef['role']): FragmentRef => ({ session: basename(dirname(path)), role })
 
-export const meta: SnapshotFormat<null> = {
-  kind: 'snapshot',
+export const meta: SnapshotParser<null> = {
   start: () => null,
   read(path, _, emit) {
     const facts = readObject(path)
@@ -36,13 +35,11 @@ export const meta: SnapshotFormat<null> = {
   },
 }
 
-export const chat = storeFormat(true)
-export const chatName = storeFormat(false)
+export const chat = storeParser(true)
+export const chatName = storeParser(false)
 
-function storeFormat(withConversation: boolean): SnapshotFormat<null> {
+function storeParser(withConversation: boolean): SnapshotParser<null> {
   return {
-    kind: 'snapshot',
-    companions: ['-wal'],
     start: () => null,
     read: (path, _, emit) => readDatabase(path, (database) => readStore(path, database, withConversation, emit)),
   }

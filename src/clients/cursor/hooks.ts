@@ -1,11 +1,7 @@
-// Cursor's hooks. None tells of a request for approval. The payloads hold the user's address, which is not kept.
-import { join } from 'node:path'
 import type { SessionEvent } from '../../model/events.ts'
 import type { ParsedHook } from '../../model/hooks.ts'
 import { type Json, string } from '../../model/json.ts'
-import type { Hooks } from '../client.ts'
-import { isPlainId } from '../shared/records.ts'
-import { transcriptsOf } from './sources.ts'
+import type { HookParser } from '../client.ts'
 import { outcomeOf } from './transcript.ts'
 import { sentByClient, userText } from './user-text.ts'
 
@@ -14,19 +10,16 @@ const PHASES = new Map<unknown, ParsedHook['phase']>([
   ['sessionEnd', 'closed'],
 ])
 
-export const hooks: Hooks = {
-  read(payload, { activityOf }) {
-    const { hook_event_name: name, workspace_roots: folders } = payload
-    const session = string(payload.conversation_id)
-    if (!session && (payload.session_id || payload.sessionId)) return null
-    if (!session) throw new Error('its payload names no session')
-    const phase = PHASES.get(name)
-    // A subagent's hooks come under a conversation of its own, which no prompt began.
-    if (!phase && name !== 'beforeSubmitPrompt' && activityOf(session).turn === null) return null
-    const cwd = Array.isArray(folders) ? string(folders[0]) : undefined
-    return { session, cwd, phase, transcript: string(payload.transcript_path), events: eventsOf(payload) }
-  },
-  follow: ({ id }, root) => ({ sources: isPlainId(id) ? transcriptsOf(id, [join(root, 'projects')]) : [] }),
+export const readHook: HookParser = (payload, { activityOf }) => {
+  const { hook_event_name: name, workspace_roots: folders } = payload
+  const session = string(payload.conversation_id)
+  if (!session && (payload.session_id || payload.sessionId)) return null
+  if (!session) throw new Error('its payload names no session')
+  const phase = PHASES.get(name)
+  // A subagent's hooks come under a conversation of its own, which no prompt began.
+  if (!phase && name !== 'beforeSubmitPrompt' && activityOf(session).turn === null) return null
+  const cwd = Array.isArray(folders) ? string(folders[0]) : undefined
+  return { session, cwd, phase, transcript: string(payload.transcript_path), events: eventsOf(payload) }
 }
 
 function eventsOf({ hook_event_name: name, prompt, text, file_path: path, status }: Json): SessionEvent[] {

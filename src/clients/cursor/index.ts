@@ -1,10 +1,8 @@
+import { join } from 'node:path'
 import { statOf } from '../../system/files.ts'
 import type { Client } from '../client.ts'
-import { chat, chatName, meta } from './chats.ts'
-import { hooks } from './hooks.ts'
-import { allSources, chatFolders, defaultRoot, isResumable, ROOT_VARIABLE, survey } from './sources.ts'
-import { text } from './text.ts'
-import { transcript } from './transcript.ts'
+import { isPlainId } from '../shared/records.ts'
+import { allSources, chatFolders, defaultRoot, isResumable, ROOT_VARIABLE, survey, transcriptsOf } from './sources.ts'
 
 const SIGNS = ['open', 'working', 'outcome'] as const
 
@@ -14,14 +12,23 @@ export const cursor: Client = {
   defaultRoot,
   rootVariable: ROOT_VARIABLE,
   sources: allSources,
-  formats: { transcript, text, chat, chatName, meta },
+  formats: {
+    transcript: { kind: 'lines', parser: async () => (await import('./transcript.ts')).transcript },
+    text: { kind: 'snapshot', parser: async () => (await import('./text.ts')).text },
+    chat: { kind: 'snapshot', companions: ['-wal'], parser: async () => (await import('./chats.ts')).chat },
+    chatName: { kind: 'snapshot', companions: ['-wal'], parser: async () => (await import('./chats.ts')).chatName },
+    meta: { kind: 'snapshot', parser: async () => (await import('./chats.ts')).meta },
+  },
   readerVersion: 1,
   survey,
   async presence(root, machine, env) {
     if (!chatFolders(root, env).some(statOf)) return []
     return (await import('./presence.ts')).openSessions(root, machine, env)
   },
-  hooks,
+  hooks: {
+    parser: async () => (await import('./hooks.ts')).readHook,
+    follow: ({ id }, root) => ({ sources: isPlainId(id) ? transcriptsOf(id, [join(root, 'projects')]) : [] }),
+  },
   wiring: () => import('./wiring.ts'),
   resume: ({ id, source }, env) => (isResumable(id, source, env) ? ['cursor-agent', '--resume', id] : null),
   start: ['cursor-agent'],

@@ -1,7 +1,7 @@
 // The transcript's older form: plain text, in which a line such as `user:` or `[Tool call] Name` begins each piece.
 import { type Json, parseObject } from '../../model/json.ts'
 import { readDocument, statOf } from '../../system/files.ts'
-import type { SnapshotFormat } from '../client.ts'
+import type { SnapshotParser } from '../client.ts'
 import { ABSOLUTE, PATH_KEYS } from './tools.ts'
 import { transcript } from './transcript.ts'
 
@@ -9,8 +9,7 @@ const MARK =
   /(?<=^|\n\n)(user|assistant):\n|(?<=\n)\[Tool (call|result)\] ([\w-]+)|(?<=\n)Turn ended: (success|error|aborted)/g
 const FIELD = /\n {2}([\w-]+): /
 
-export const text: SnapshotFormat<null> = {
-  kind: 'snapshot',
+export const text: SnapshotParser<null> = {
   start: () => null,
   read(path, _, emit) {
     const reader = transcript.start(path)

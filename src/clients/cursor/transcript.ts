@@ -4,7 +4,7 @@ import type { FragmentRef, Outcome } from '../../model/events.ts'
 import { object, string } from '../../model/json.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { readObject } from '../../system/files.ts'
-import type { LineFormat, Say } from '../client.ts'
+import type { LineParser, Say } from '../client.ts'
 import { type Calls, endCalls, readMessage } from './messages.ts'
 import { projectOf } from './sources.ts'
 import { ABSOLUTE } from './tools.ts'
@@ -36,8 +36,7 @@ function folderNamed(project: string, path: string): string | undefined {
   return undefined
 }
 
-export const transcript: LineFormat<ParserState> = {
-  kind: 'lines',
+export const transcript: LineParser<ParserState> = {
   untimed: true,
   start(path) {
     const [name, folder] = [basename(path, extname(path)), dirname(path)]

@@ -1,25 +1,17 @@
 // Gemini CLI's hooks: the common payloads under other names. A denial and Esc fire none.
 import { dirname, join } from 'node:path'
 import { type Json, object, string } from '../../model/json.ts'
-import type { Hooks } from '../client.ts'
+import type { HookParser } from '../client.ts'
 import { describeHookedCall } from '../shared/gemini-calls.ts'
 import { ownText } from '../shared/gemini-typed.ts'
 import { readCommonHook } from '../shared/hook-events.ts'
 import { ifTyped } from './prompt-log.ts'
-import { PROMPT_LOG, sessionSources } from './sources.ts'
-import { statusOf } from './status.ts'
+import { PROMPT_LOG } from './sources.ts'
 import { NUDGE, steeringWords } from './user-text.ts'
 
-export const hooks: Hooks = {
-  read(payload, context) {
-    const common = inCommonTerms(string(payload.hook_event_name) ?? context.event, payload)
-    return readCommonHook({ ...payload, ...common }, context, describeHookedCall)
-  },
-  follow: ({ id, pid, transcript }, _, machine) => ({
-    sources: transcript && /\.jsonl?$/.test(transcript) ? sessionSources(id, transcript) : [],
-    ...(pid && { status: statusOf(pid, transcript, machine) }),
-  }),
-  overrulesPresence: true,
+export const readHook: HookParser = (payload, context) => {
+  const common = inCommonTerms(string(payload.hook_event_name) ?? context.event, payload)
+  return readCommonHook({ ...payload, ...common }, context, describeHookedCall)
 }
 
 function promptOf({ prompt, transcript_path }: Json): string | undefined {

@@ -1,10 +1,8 @@
 import { join } from 'node:path'
 import { statOf } from '../../system/files.ts'
 import { type Client, EVERY_CAPABILITY } from '../client.ts'
-import { hooks } from './hooks.ts'
-import { promptLog } from './prompt-log.ts'
-import { allSources, isFromSandbox, survey } from './sources.ts'
-import { document, transcript } from './transcript.ts'
+import { allSources, isFromSandbox, promptLogSignature, sessionSources, survey } from './sources.ts'
+import { statusOf } from './status.ts'
 
 export const gemini: Client = {
   name: 'gemini',
@@ -13,13 +11,29 @@ export const gemini: Client = {
   rootVariable: 'GEMINI_CLI_HOME',
   rootName: '.gemini',
   sources: allSources,
-  formats: { transcript, document, promptLog: promptLog() },
+  formats: {
+    transcript: { kind: 'lines', parser: async () => (await import('./transcript.ts')).transcript },
+    document: { kind: 'snapshot', parser: async () => (await import('./transcript.ts')).document },
+    promptLog: {
+      kind: 'snapshot',
+      shared: true,
+      signatureOfOthers: promptLogSignature,
+      parser: async () => (await import('./prompt-log.ts')).promptLog(),
+    },
+  },
   readerVersion: 1,
   survey,
   async presence(root, machine, env) {
     return statOf(join(root, 'tmp')) ? (await import('./presence.ts')).openSessions(root, machine, env) : []
   },
-  hooks,
+  hooks: {
+    parser: async () => (await import('./hooks.ts')).readHook,
+    follow: ({ id, pid, transcript }, _, machine) => ({
+      sources: transcript && /\.jsonl?$/.test(transcript) ? sessionSources(id, transcript) : [],
+      ...(pid && { status: statusOf(pid, transcript, machine) }),
+    }),
+    overrulesPresence: true,
+  },
   wiring: () => import('./wiring.ts'),
   resume: ({ id, source }) => ['gemini', ...(isFromSandbox(source) ? ['--sandbox'] : []), '--resume', id],
   start: ['gemini'],

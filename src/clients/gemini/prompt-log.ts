@@ -1,15 +1,17 @@
 // logs.json: what was typed in one project. It outlasts the transcripts, and the first versions wrote nothing else.
 // Its ids are not always the sessions' own, so a run of the client counts only if no transcript has any of it, or for
 // what comes before or after its own.
+
 import { basename, dirname, join } from 'node:path'
 import { NO_FRAGMENT } from '../../model/events.ts'
 import { objects, parseObject, string, time } from '../../model/json.ts'
 import { readText } from '../../system/files.ts'
-import type { Emit, SnapshotFormat } from '../client.ts'
+import type { Emit, SnapshotParser } from '../client.ts'
 import { isForModel } from '../shared/records.ts'
 import { OWN_COMMANDS } from './commands.ts'
 import { folderOf } from './projects.ts'
 import { Transcripts } from './recorded.ts'
+import { SETTLED_MS } from './sources.ts'
 
 interface Line {
   session: string
@@ -22,19 +24,14 @@ interface Runs {
   known: [session: string, run: { lines: number; settled: number; recorded: boolean }][]
 }
 
-/** Until then, a line's record may be yet to come. */
-const SETTLED_MS = 5 * 60_000
 /** After these, the log's id may be that of the session that was left. */
 export const MOVE = /^\/(clear|new|resume|chat)\b/
 /** A side question in Qwen Code, which is in no transcript. */
 const ASIDE = /^[/?]btw\s+\S/
 
 /** `otherIds` gives the sessions whose transcripts are not beside the log. */
-export function promptLog(otherIds?: (root: string) => string[]): SnapshotFormat<Runs> {
+export function promptLog(otherIds?: (root: string) => string[]): SnapshotParser<Runs> {
   return {
-    kind: 'snapshot',
-    shared: true,
-    signatureOfOthers: (_, modifiedAt) => (Date.now() - modifiedAt < SETTLED_MS ? 'fresh' : ''),
     start: () => ({ known: [] }),
     read(path, state, emit) {
       const all = linesOfLog(path)

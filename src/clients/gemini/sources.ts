@@ -8,6 +8,8 @@ const NOT_A_PROJECT = 'bin'
 
 const HEADER_BYTES = 1024
 export const PROMPT_LOG = 'logs.json'
+/** For this long after a line of that log, its record may still appear in a transcript. */
+export const SETTLED_MS = 5 * 60_000
 /** Antigravity shares the folder. A checkpoint is a copy that `/chat save` or `/restore` made. */
 const UNRELATED =
   /^(?:antigravity[^/]*|agents|commands|extensions|history|policies|skills|tmp\/bin|tmp\/[^/]+\/(?:checkpoints|checkpoint[^/]*\.json|logs|memory|tool-outputs|[^/]+\/(?:plans|tasks|tracker)))(?:\/|$)/
@@ -27,6 +29,11 @@ function rootsOf(root: string): string[] {
 
 export function isFromSandbox(source: string): boolean {
   return /[/\\]\.cache[/\\]\.gemini[/\\]tmp[/\\]/.test(source)
+}
+
+/** Changes once the log's last line has settled, so that the log is then read once more. */
+export function promptLogSignature(_: string, modifiedAt: number): string {
+  return Date.now() - modifiedAt < SETTLED_MS ? 'fresh' : ''
 }
 
 /** All that is filed in `tmp`. */

@@ -6,7 +6,7 @@ import { LIMITS } from '../../model/limits.ts'
 import { isAbsolutePath } from '../../model/paths.ts'
 import { withJsonDocument } from '../../system/files.ts'
 import { documentOf, type JsonDocument } from '../../system/json-file.ts'
-import type { Emit, LineFormat, Say, SnapshotFormat } from '../client.ts'
+import type { Emit, LineParser, Say, SnapshotParser } from '../client.ts'
 import { type Conversation, readMessage, releaseHeld } from './messages.ts'
 import { folderOf } from './projects.ts'
 import { isUnmarkedSubagent } from './unmarked-subagent.ts'
@@ -24,8 +24,7 @@ interface ParserState extends Conversation {
   isSubagent?: boolean
 }
 
-export const transcript: LineFormat<ParserState> = {
-  kind: 'lines',
+export const transcript: LineParser<ParserState> = {
   start: (path, earlier) => ({ path, earlier, recent: [] }),
   read(record, reader, emit) {
     if (!reader.part && record.sessionId) return readWhole(documentOf(record, MESSAGES), reader, emit)
@@ -38,8 +37,7 @@ export const transcript: LineFormat<ParserState> = {
   },
 }
 
-export const document: SnapshotFormat<null> = {
-  kind: 'snapshot',
+export const document: SnapshotParser<null> = {
   start: () => null,
   read(path, _, emit) {
     withJsonDocument(path, MESSAGES, (whole) => {

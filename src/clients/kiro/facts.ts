@@ -3,7 +3,7 @@ import { basename, dirname } from 'node:path'
 import { NO_FRAGMENT } from '../../model/events.ts'
 import { type Json, string } from '../../model/json.ts'
 import { readObject } from '../../system/files.ts'
-import type { SnapshotFormat } from '../client.ts'
+import type { SnapshotParser } from '../client.ts'
 import { V3_FACTS } from './sources.ts'
 
 /** A title is at first a placeholder, or the start of the first message with its wrapper. */
@@ -18,8 +18,7 @@ export function parentOf({ session_created_reason: reason, parent_session_id: pa
   return reason === 'subagent' ? string(parent) : undefined
 }
 
-export const facts: SnapshotFormat<null> = {
-  kind: 'snapshot',
+export const facts: SnapshotParser<null> = {
   start: () => null,
   read(path, _, emit) {
     const record = readObject(path)

@@ -1,21 +1,14 @@
 // The v3 engine's hooks. They name the session that a process has open, which nothing else of that engine does.
 
 import { string } from '../../model/json.ts'
-import { lister } from '../../system/files.ts'
-import type { Hooks } from '../client.ts'
+import type { HookParser } from '../client.ts'
 import { readCommonHook } from '../shared/hook-events.ts'
-import { v3Folders, v3Sources } from './sources.ts'
 import { isClientMessage, isSteering, unwrapped } from './user-text.ts'
 
-export const hooks: Hooks = {
-  read(payload, context) {
-    // Kiro's payloads name no transcript.
-    if ('transcript_path' in payload) return null
-    const text = unwrapped(string(payload.prompt) ?? '')
-    const prompt = isClientMessage(text) || isSteering(text) ? '' : text
-    return readCommonHook({ ...payload, prompt }, context, () => ({ detail: '', effects: [] }))
-  },
-  follow: ({ id }, root) => ({
-    sources: v3Folders(root, lister()).flatMap(({ name, path }) => (name === id ? v3Sources(path, lister()) : [])),
-  }),
+export const readHook: HookParser = (payload, context) => {
+  // Kiro's payloads name no transcript.
+  if ('transcript_path' in payload) return null
+  const text = unwrapped(string(payload.prompt) ?? '')
+  const prompt = isClientMessage(text) || isSteering(text) ? '' : text
+  return readCommonHook({ ...payload, prompt }, context, () => ({ detail: '', effects: [] }))
 }

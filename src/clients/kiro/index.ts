@@ -1,13 +1,9 @@
 // Kiro has three engines, each with a store of its own. One install can write all three.
+
 import { basename, join } from 'node:path'
-import { statOf } from '../../system/files.ts'
+import { lister, statOf } from '../../system/files.ts'
 import type { Client } from '../client.ts'
-import { facts } from './facts.ts'
-import { hooks } from './hooks.ts'
-import { allSources, defaultRoot, MESSAGES, ROOT_VARIABLE, survey } from './sources.ts'
-import { v1 } from './v1.ts'
-import { v2 } from './v2.ts'
-import { v3 } from './v3.ts'
+import { allSources, defaultRoot, MESSAGES, ROOT_VARIABLE, survey, v3Folders, v3Sources } from './sources.ts'
 
 export const kiro: Client = {
   name: 'kiro',
@@ -15,13 +11,23 @@ export const kiro: Client = {
   defaultRoot,
   rootVariable: ROOT_VARIABLE,
   sources: allSources,
-  formats: { v1, v2, v3, facts },
+  formats: {
+    v1: { kind: 'snapshot', shared: true, companions: ['-wal'], parser: async () => (await import('./v1.ts')).v1 },
+    v2: { kind: 'lines', parser: async () => (await import('./v2.ts')).v2 },
+    v3: { kind: 'lines', parser: async () => (await import('./v3.ts')).v3 },
+    facts: { kind: 'snapshot', parser: async () => (await import('./facts.ts')).facts },
+  },
   readerVersion: 1,
   survey,
   async presence(root, machine) {
     return statOf(join(root, 'sessions')) ? (await import('./presence.ts')).openSessions(root, machine) : []
   },
-  hooks,
+  hooks: {
+    parser: async () => (await import('./hooks.ts')).readHook,
+    follow: ({ id }, root) => ({
+      sources: v3Folders(root, lister()).flatMap(({ name, path }) => (name === id ? v3Sources(path, lister()) : [])),
+    }),
+  },
   wiring: () => import('./wiring.ts'),
   resume: ({ id, source }) => [
     'kiro-cli',

@@ -4,7 +4,7 @@ import { type Json, number, object, objects, parseObject, string, time } from '.
 import { LIMITS } from '../../model/limits.ts'
 import { type ClientDatabase, readDatabase, readUpTo } from '../../system/client-database.ts'
 import { documentOf, type JsonDocument, readJsonDocument } from '../../system/json-file.ts'
-import type { Emit, Say, SnapshotFormat } from '../client.ts'
+import type { Emit, Say, SnapshotParser } from '../client.ts'
 import { asFile } from '../shared/json-rows.ts'
 import { endCall, type OpenCalls, readPrompt, readReply, startCall } from './calls.ts'
 import { isClientMessage } from './user-text.ts'
@@ -24,10 +24,7 @@ interface Seen {
   oldRow: number
 }
 
-export const v1: SnapshotFormat<Seen> = {
-  kind: 'snapshot',
-  shared: true,
-  companions: ['-wal'],
+export const v1: SnapshotParser<Seen> = {
   start: () => ({ updatedAt: 0, oldRow: 0 }),
   read(path, seen, emit) {
     readDatabase(path, (database) => {

@@ -3,7 +3,7 @@ import { basename } from 'node:path'
 import type { FragmentRef } from '../../model/events.ts'
 import { type Json, number, object, objects, string, time } from '../../model/json.ts'
 import { readObject } from '../../system/files.ts'
-import type { LineFormat, Say } from '../client.ts'
+import type { LineParser, Say } from '../client.ts'
 import { carriedOver, endCall, type OpenCalls, readPrompt, readReply, startCall } from './calls.ts'
 import { folderOf, parentOf } from './facts.ts'
 import { isClientMessage, isSteering, readSteering, readUnprompted, unwrapped, withoutContext } from './user-text.ts'
@@ -22,8 +22,7 @@ const PASSED_OVER = new Set<unknown>(['Compaction', 'Clear', 'ResetTo'])
 const BLOCKS = new Set<unknown>(['text', 'toolUse', 'toolResult', 'thinking', 'image'])
 const DENIED = 'Tool use was denied by the user. Reason: '
 
-export const v2: LineFormat<ParserState> = {
-  kind: 'lines',
+export const v2: LineParser<ParserState> = {
   untimed: true,
   start(path, _, earlier) {
     const stem = path.slice(0, -'.jsonl'.length)

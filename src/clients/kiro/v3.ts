@@ -5,7 +5,7 @@ import { isObject, type Json, object, objects, string, time } from '../../model/
 import { LIMITS } from '../../model/limits.ts'
 import { storable } from '../../model/storable.ts'
 import { readObject } from '../../system/files.ts'
-import type { LineFormat, Say } from '../client.ts'
+import type { LineParser, Say } from '../client.ts'
 import { textOf } from '../shared/records.ts'
 import { carriedOver, endCall, type OpenCalls, readPrompt, startCall } from './calls.ts'
 import { folderOf } from './facts.ts'
@@ -45,8 +45,7 @@ const PASSED_OVER = new Set<unknown>(
   sub_agent_complete`.split(/\s+/),
 )
 
-export const v3: LineFormat<ParserState> = {
-  kind: 'lines',
+export const v3: LineParser<ParserState> = {
   start(path, _, earlier) {
     const agent = basename(dirname(path)) === SUBAGENTS ? basename(path, '.jsonl') : undefined
     const folder = dirname(agent ? dirname(path) : path)

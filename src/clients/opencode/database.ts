@@ -4,7 +4,7 @@
 import { NO_FRAGMENT, type SessionEvent } from '../../model/events.ts'
 import { number, parseObject } from '../../model/json.ts'
 import { type ClientDatabase, readDatabase, readUpTo } from '../../system/client-database.ts'
-import type { Emit, SnapshotFormat } from '../client.ts'
+import type { Emit, SnapshotParser } from '../client.ts'
 import { byTime, readConversation, type Step } from './conversation.ts'
 import {
   CONTENT_TABLES,
@@ -36,9 +36,7 @@ interface Seen {
   heard: [id: string, top: string, count: number][]
 }
 
-export const database: SnapshotFormat<Seen> = {
-  kind: 'snapshot',
-  companions: ['-wal'],
+export const database: SnapshotParser<Seen> = {
   start: () => ({ latest: 0, rows: {}, titles: {}, watched: [], heard: [] }),
   read(path, seen, emit, holds, isFull) {
     readDatabase(path, (database) => {

@@ -1,29 +1,18 @@
 // Before the database: storage/session/<project>/<id>.json, message/<session>/<id>.json and part/<message>/<id>.json.
 // Before that, each project had a folder: storage/session/info/<id>.json, message/<session>/ and part/<session>/<message>/.
+
 import { basename, dirname, join } from 'node:path'
 import { type Json, object, objects, string, time } from '../../model/json.ts'
-import { type Listed, lister, readJsonFile, readObject, statOf } from '../../system/files.ts'
-import type { SnapshotFormat } from '../client.ts'
+import { type Listed, readJsonFile, readObject } from '../../system/files.ts'
+import type { SnapshotParser } from '../client.ts'
 import { readConversation, type Session } from './conversation.ts'
 import { createdAt, infoOf, type Message, stepsOf, takeParts } from './messages.ts'
+import { isByProject, messageFiles, partFiles } from './sources.ts'
 
-/** A session's own file is written at each prompt and step. One that is older than this is not under way. */
-const UNDER_WAY_MS = 24 * 3_600_000
-/** A queued prompt comes after the answer that is still being written. */
-const CHANGING_MESSAGES = 4
 const NESTING = 16
 
-export const files: SnapshotFormat<null> = {
-  kind: 'snapshot',
+export const files: SnapshotParser<null> = {
   start: () => null,
-  signatureOfOthers(path, modifiedAt) {
-    if (Date.now() - modifiedAt > UNDER_WAY_MS) return ''
-    const messages = messageFiles(path)
-    const changing = messages.slice(-CHANGING_MESSAGES).flatMap((message) => [message, ...partFiles(path, message)])
-    const stats = changing.flatMap((file) => statOf(file.path) ?? [])
-    const bytes = stats.reduce((sum, { size }) => sum + size, 0)
-    return `${messages.length}:${bytes}:${stats.reduce((latest, { ctimeMs }) => Math.max(latest, ctimeMs), 0)}`
-  },
   read(path, _, emit) {
     const info = readJsonFile(path)
     const id = string(info?.id)
@@ -79,23 +68,4 @@ function asLaterPart(part: Json): Json {
 
 function* objectsOf(files: Listed[]): Generator<Json, undefined> {
   for (const { path } of files) yield readObject(path) ?? {}
-}
-
-const isByProject = (session: string): boolean => basename(dirname(session)) === 'info'
-const idOf = (path: string): string => basename(path, '.json')
-
-function messageFiles(session: string): Listed[] {
-  return filesIn(join(session, '..', '..', isByProject(session) ? '.' : '..', 'message', idOf(session)))
-}
-
-function partFiles(session: string, message: Listed): Listed[] {
-  const owner = isByProject(session) ? join(idOf(session), idOf(message.name)) : idOf(message.name)
-  return filesIn(join(message.path, '..', '..', '..', 'part', owner))
-}
-
-/** Ids sort by time. */
-function filesIn(folder: string): Listed[] {
-  return lister()(folder)
-    .filter(({ name }) => name.endsWith('.json'))
-    .sort((a, b) => (a.name < b.name ? -1 : 1))
 }

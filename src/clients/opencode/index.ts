@@ -1,13 +1,8 @@
 import { join } from 'node:path'
-import { string } from '../../model/json.ts'
 import { statOf } from '../../system/files.ts'
 import { type Client, EVERY_CAPABILITY } from '../client.ts'
-import { followPlugin, readPluginEvent } from '../shared/plugin.ts'
-import { database } from './database.ts'
-import { files } from './files.ts'
-import { outcomeOf } from './messages.ts'
-import { allSources, ROOT_VARIABLE, rootIn, sourcesOf, UNRELATED } from './sources.ts'
-import { typedIn, unquoted } from './typed.ts'
+import { followPlugin } from '../shared/plugin.ts'
+import { allSources, messagesSignature, ROOT_VARIABLE, rootIn, sourcesOf, UNRELATED } from './sources.ts'
 
 const PROGRAM = /^\.?opencode2?(\.exe)?$/
 
@@ -18,7 +13,14 @@ export const opencode: Client = {
   rootVariable: ROOT_VARIABLE,
   rootName: 'opencode',
   sources: allSources,
-  formats: { database, files },
+  formats: {
+    database: { kind: 'snapshot', companions: ['-wal'], parser: async () => (await import('./database.ts')).database },
+    files: {
+      kind: 'snapshot',
+      signatureOfOthers: messagesSignature,
+      parser: async () => (await import('./files.ts')).files,
+    },
+  },
   readerVersion: 1,
   survey: (root) => ({ folders: [root], unrelated: UNRELATED }),
   async presence(root, machine, env) {
@@ -27,18 +29,7 @@ export const opencode: Client = {
   },
   extraWatchDirs: (root) => [join(root, 'storage', 'part')],
   hooks: {
-    read(payload, context) {
-      const text = string(payload.text) ?? ''
-      // The plugin sees a prompt with its wrappers. What was typed in such a one is left to the records.
-      const isWrapped =
-        payload.event === 'started' &&
-        typedIn({ root: context.root, directory: string(payload.cwd) }, unquoted(text)) !== text
-      return readPluginEvent(
-        isWrapped ? { ...payload, text: '' } : payload,
-        context,
-        outcomeOf(payload) ?? 'interrupted',
-      )
-    },
+    parser: async () => (await import('./hooks.ts')).readHook,
     follow: (session, root, machine) => ({
       ...followPlugin(session, machine),
       sources: sourcesOf(session, root, machine),

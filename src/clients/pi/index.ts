@@ -1,10 +1,7 @@
-import { string } from '../../model/json.ts'
 import { statOf } from '../../system/files.ts'
 import { type Client, EVERY_CAPABILITY } from '../client.ts'
-import { followPlugin, readPluginEvent } from '../shared/plugin.ts'
+import { followPlugin } from '../shared/plugin.ts'
 import { allSources, defaultRoot, ROOT_VARIABLE, survey } from './sources.ts'
-import { outcomeOf, transcript } from './transcript.ts'
-import { typedIn } from './typed.ts'
 
 export const pi: Client = {
   name: 'pi',
@@ -12,7 +9,9 @@ export const pi: Client = {
   defaultRoot,
   rootVariable: ROOT_VARIABLE,
   sources: allSources,
-  formats: { transcript },
+  formats: {
+    transcript: { kind: 'lines', parser: async () => (await import('./transcript.ts')).transcript },
+  },
   readerVersion: 1,
   survey,
   async presence(root, machine, env) {
@@ -20,11 +19,7 @@ export const pi: Client = {
     return running.length > 0 ? (await import('./presence.ts')).openSessions(running, root, machine, env) : []
   },
   hooks: {
-    read(payload, context) {
-      // The files named on the command line are in a prompt before the extension sees it.
-      const text = payload.event === 'started' ? typedIn(string(payload.text) ?? '') : payload.text
-      return readPluginEvent({ ...payload, text }, context, outcomeOf(payload.stopReason))
-    },
+    parser: async () => (await import('./hooks.ts')).readHook,
     follow: (session, _, machine) => ({
       ...followPlugin(session, machine),
       sources: session.transcript ? [{ path: session.transcript, format: 'transcript' }] : [],

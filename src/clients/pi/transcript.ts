@@ -5,7 +5,7 @@ import { type FragmentRef, NO_FRAGMENT, type Outcome, type SessionEvent } from '
 import { type Json, object, objects, string, time } from '../../model/json.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { storable } from '../../model/storable.ts'
-import type { LineFormat } from '../client.ts'
+import type { LineParser } from '../client.ts'
 import { textOf, unpromptedStart } from '../shared/records.ts'
 import { parentOf, rootOf } from './sources.ts'
 import { templateCommand } from './templates.ts'
@@ -47,8 +47,7 @@ const ROLES_PASSED_OVER = new Set(['system', 'branchSummary', 'compactionSummary
 const DELEGATED = /^Task: You are a delegated subagent running from a fork.*\s*(?:Task:\s*)?/
 const RUN_RESULT = 'subagent-slash-result'
 
-export const transcript: LineFormat<State> = {
-  kind: 'lines',
+export const transcript: LineParser<State> = {
   start: (path, session, earlier) => ({
     edits: earlier?.edits ?? [],
     named: session ?? NAMED.exec(path)?.[1] ?? (parentOf(path) && earlier?.session),

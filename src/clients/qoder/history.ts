@@ -1,11 +1,10 @@
 // The IDE's text-only history, whose lines are those of a Cursor transcript, with no calls and no times.
 import { basename, dirname } from 'node:path'
 import { object } from '../../model/json.ts'
-import type { LineFormat } from '../client.ts'
+import type { LineParser } from '../client.ts'
 import { type Calls, readMessage } from '../cursor/messages.ts'
 
-export const history: LineFormat<Calls & { session: string }> = {
-  kind: 'lines',
+export const history: LineParser<Calls & { session: string }> = {
   untimed: true,
   // A task's name is unique only within its project.
   start: (path) => ({ session: `${basename(path, '.jsonl')}.${basename(dirname(dirname(dirname(path))))}`, open: 0 }),

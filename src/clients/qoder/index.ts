@@ -1,13 +1,11 @@
 import { join } from 'node:path'
 import { statOf } from '../../system/files.ts'
 import { type Client, EVERY_CAPABILITY } from '../client.ts'
-import { history } from './history.ts'
-import { hooks } from './hooks.ts'
-import { sidecar, transcript } from './records.ts'
-import { allSources, defaultRoot, ROOT_VARIABLE, survey } from './sources.ts'
+import { allSources, defaultRoot, followHooked, ROOT_VARIABLE, survey } from './sources.ts'
 
 /** The IDE's sessions, and those of the edition for China, which has a program of its own. */
 const NOT_RESUMABLE = /[/\\](?:transcript[/\\][^/\\]+$|(?:\.qoder-cn|SharedClientCache|conversation-history)[/\\])/
+const FOREIGN_TRANSCRIPT = /[/\\]\.(?:claude|qoderwork(?:cn)?)[/\\]/
 
 export const qoder: Client = {
   name: 'qoder',
@@ -15,12 +13,16 @@ export const qoder: Client = {
   defaultRoot,
   rootVariable: ROOT_VARIABLE,
   sources: allSources,
-  formats: { transcript, sidecar, history },
+  formats: {
+    transcript: { kind: 'lines', parser: async () => (await import('./records.ts')).transcript },
+    sidecar: { kind: 'snapshot', parser: async () => (await import('./records.ts')).sidecar },
+    history: { kind: 'lines', parser: async () => (await import('./history.ts')).history },
+  },
   readerVersion: 1,
   survey,
   presence: async (root, machine) => (statOf(root) ? (await import('./presence.ts')).openSessions(root, machine) : []),
   extraWatchDirs: (root) => [join(root, 'sessions')],
-  hooks,
+  hooks: { parser: async () => (await import('./hooks.ts')).hookParser(FOREIGN_TRANSCRIPT), follow: followHooked },
   wiring: () => import('./wiring.ts'),
   // Not `qoder`, which hands some arguments to the IDE.
   resume: ({ id, source }) => (NOT_RESUMABLE.test(source) ? null : ['qodercli', '--resume', id]),

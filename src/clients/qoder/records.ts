@@ -6,7 +6,7 @@ import { LIMITS } from '../../model/limits.ts'
 import { readJsonFile } from '../../system/files.ts'
 import type { ParserState } from '../claude/reader.ts'
 import { transcript as claudeTranscript } from '../claude/transcript.ts'
-import type { LineFormat, SnapshotFormat } from '../client.ts'
+import type { LineParser, SnapshotParser } from '../client.ts'
 import { SIDECAR } from './sources.ts'
 import { asCommonUser, fromPerson, shellLineOf } from './user-row.ts'
 
@@ -41,8 +41,7 @@ interface QoderParserState extends ParserState {
   writtenBy?: string
 }
 
-export const transcript: LineFormat<QoderParserState> = {
-  kind: 'lines',
+export const transcript: LineParser<QoderParserState> = {
   // Not Claude Code's `skim`, which passes over `progress` rows and relies on its order of keys.
   start(path, session, earlier) {
     const [reader, name] = [claudeTranscript.start(path, session, earlier), basename(path, '.jsonl')]
@@ -85,8 +84,7 @@ function asCommon(row: Json): Json {
   return { ...row, message: { ...message, content } }
 }
 
-export const sidecar: SnapshotFormat<null> = {
-  kind: 'snapshot',
+export const sidecar: SnapshotParser<null> = {
   start: () => null,
   read(path, _, emit) {
     const { title, working_dir: cwd } = readJsonFile(path) ?? {}

@@ -2,8 +2,9 @@ import { basename, join } from 'node:path'
 import { type Environment, folderFrom } from '../../system/environment.ts'
 import { filesBelow, type Listed, type Lister } from '../../system/files.ts'
 import { platformConfigFolder } from '../../system/places.ts'
-import { subagentSources } from '../claude/sources.ts'
-import type { Source, Survey } from '../client.ts'
+import { sessionSources, subagentSources, transcriptPath } from '../claude/sources.ts'
+import type { HookedSession, Source, Survey } from '../client.ts'
+import { isPlainId } from '../shared/records.ts'
 
 export const ROOT_VARIABLE = 'QODER_CONFIG_DIR'
 export const SIDECAR = '-session.json'
@@ -56,4 +57,10 @@ function historySources(root: string, others: Source[], list: Lister): Source[] 
     const task = basename(name, '.jsonl')
     return ids.some((id) => id.startsWith(task)) ? [] : { path, format: 'history' }
   })
+}
+
+/** The files of a session that only its hooks show to be open. */
+export function followHooked({ id, cwd, transcript }: HookedSession, root: string): { sources: Source[] } {
+  const filed = (): string | undefined => (isPlainId(id) ? transcriptPath(root, id, cwd) : undefined)
+  return { sources: sessionSources(transcript?.endsWith('.jsonl') ? transcript : filed()) }
 }

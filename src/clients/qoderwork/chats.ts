@@ -1,12 +1,9 @@
 // agents.db: the names of the chats, which their transcripts lack.
 import { string } from '../../model/json.ts'
 import { readDatabase, readUpTo } from '../../system/client-database.ts'
-import type { SnapshotFormat } from '../client.ts'
+import type { SnapshotParser } from '../client.ts'
 
-export const chats: SnapshotFormat<{ updatedAt: number }> = {
-  kind: 'snapshot',
-  shared: true,
-  companions: ['-wal'],
+export const chats: SnapshotParser<{ updatedAt: number }> = {
   start: () => ({ updatedAt: 0 }),
   read(path, seen, emit) {
     readDatabase(path, (database) => {

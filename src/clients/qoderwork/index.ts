@@ -2,10 +2,9 @@
 import { join } from 'node:path'
 import { platformConfigFolder } from '../../system/places.ts'
 import type { Client } from '../client.ts'
-import { hooksExcept } from '../qoder/hooks.ts'
-import { sidecar, transcript } from '../qoder/records.ts'
-import { projectSources, UNRELATED } from '../qoder/sources.ts'
-import { chats } from './chats.ts'
+import { followHooked, projectSources, UNRELATED } from '../qoder/sources.ts'
+
+const FOREIGN_TRANSCRIPT = /[/\\]\.(?:claude|qoder(?:-cn)?)[/\\]/
 
 export const qoderwork: Client = {
   name: 'qoderwork',
@@ -15,12 +14,25 @@ export const qoderwork: Client = {
     ...projectSources(join(root, 'projects'), list),
     { path: join(platformConfigFolder(env), 'QoderWork', 'data', 'agents.db'), format: 'chats' },
   ],
-  formats: { transcript, sidecar, chats },
+  formats: {
+    transcript: { kind: 'lines', parser: async () => (await import('../qoder/records.ts')).transcript },
+    sidecar: { kind: 'snapshot', parser: async () => (await import('../qoder/records.ts')).sidecar },
+    chats: {
+      kind: 'snapshot',
+      shared: true,
+      companions: ['-wal'],
+      parser: async () => (await import('./chats.ts')).chats,
+    },
+  },
   readerVersion: 1,
   survey: (root) => ({ folders: [join(root, 'projects')], unrelated: UNRELATED }),
   // It is not known to leave any sign of which chats are open.
   presence: async () => [],
-  hooks: { ...hooksExcept(/[/\\]\.(?:claude|qoder(?:-cn)?)[/\\]/), sharesProcess: true },
+  hooks: {
+    parser: async () => (await import('../qoder/hooks.ts')).hookParser(FOREIGN_TRANSCRIPT),
+    follow: followHooked,
+    sharesProcess: true,
+  },
   wiring: () => import('./wiring.ts'),
   resume: () => null,
   start: null,

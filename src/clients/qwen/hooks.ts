@@ -3,36 +3,30 @@ import { join } from 'node:path'
 import type { Activity } from '../../model/activity.ts'
 import type { SessionEvent } from '../../model/events.ts'
 import { type Json, string } from '../../model/json.ts'
-import { statOf } from '../../system/files.ts'
 import { folderHash } from '../../system/folder-hash.ts'
-import type { Hooks } from '../client.ts'
+import type { HookParser } from '../client.ts'
 import { ifTyped } from '../gemini/prompt-log.ts'
 import { PROMPT_LOG } from '../gemini/sources.ts'
 import { describeHookedCall } from '../shared/gemini-calls.ts'
 import { ownText } from '../shared/gemini-typed.ts'
 import { readCommonHook } from '../shared/hook-events.ts'
 import { withoutOpenFiles } from './input.ts'
-import { sessionSources } from './sources.ts'
 
-export const hooks: Hooks = {
-  read(payload, context) {
-    // The transcript knows a call by its `tool_call_id`.
-    const renamed = {
-      tool_use_id: payload.tool_call_id ?? payload.tool_use_id,
-      prompt: withoutOpenFiles(
-        string(payload.submitted_prompt) ?? promptOf(payload, context.root) ?? '',
-        string(payload.cwd),
-      ),
-    }
-    const reading = readCommonHook({ ...payload, ...renamed }, context, describeHookedCall)
-    const name = string(payload.hook_event_name) ?? context.event
-    return {
-      ...reading,
-      events: corrected(name, payload, reading.events, context.activityOf(reading.session, reading.agent)),
-    }
-  },
-  follow: ({ pid, transcript }, root) =>
-    pid && statOf(join(root, 'sessions', `${pid}.json`)) ? null : { sources: sessionSources(transcript) },
+export const readHook: HookParser = (payload, context) => {
+  // The transcript knows a call by its `tool_call_id`.
+  const renamed = {
+    tool_use_id: payload.tool_call_id ?? payload.tool_use_id,
+    prompt: withoutOpenFiles(
+      string(payload.submitted_prompt) ?? promptOf(payload, context.root) ?? '',
+      string(payload.cwd),
+    ),
+  }
+  const reading = readCommonHook({ ...payload, ...renamed }, context, describeHookedCall)
+  const name = string(payload.hook_event_name) ?? context.event
+  return {
+    ...reading,
+    events: corrected(name, payload, reading.events, context.activityOf(reading.session, reading.agent)),
+  }
 }
 
 function promptOf({ prompt, cwd }: Json, root: string): string | undefined {

@@ -1,11 +1,8 @@
 import { basename, dirname, join } from 'node:path'
-import { lister } from '../../system/files.ts'
+import { lister, statOf } from '../../system/files.ts'
 import { type Client, EVERY_CAPABILITY } from '../client.ts'
-import { promptLog } from '../gemini/prompt-log.ts'
-import { document } from '../gemini/transcript.ts'
-import { hooks } from './hooks.ts'
-import { allSources, survey, transcribedIds } from './sources.ts'
-import { transcript } from './transcript.ts'
+import { promptLogSignature } from '../gemini/sources.ts'
+import { allSources, sessionSources, survey, transcribedIds } from './sources.ts'
 
 export const qwen: Client = {
   name: 'qwen',
@@ -13,7 +10,16 @@ export const qwen: Client = {
   defaultRoot: (env) => join(env.home, '.qwen'),
   rootVariable: 'QWEN_HOME',
   sources: allSources,
-  formats: { transcript, document, promptLog: promptLog(transcribedIds) },
+  formats: {
+    transcript: { kind: 'lines', parser: async () => (await import('./transcript.ts')).transcript },
+    document: { kind: 'snapshot', parser: async () => (await import('../gemini/transcript.ts')).document },
+    promptLog: {
+      kind: 'snapshot',
+      shared: true,
+      signatureOfOthers: promptLogSignature,
+      parser: async () => (await import('../gemini/prompt-log.ts')).promptLog(transcribedIds),
+    },
+  },
   readerVersion: 1,
   survey,
   async presence(root, machine) {
@@ -21,7 +27,11 @@ export const qwen: Client = {
     return files.length > 0 ? (await import('./presence.ts')).openSessions(root, files, machine) : []
   },
   extraWatchDirs: (root) => [join(root, 'sessions')],
-  hooks,
+  hooks: {
+    parser: async () => (await import('./hooks.ts')).readHook,
+    follow: ({ pid, transcript }, root) =>
+      pid && statOf(join(root, 'sessions', `${pid}.json`)) ? null : { sources: sessionSources(transcript) },
+  },
   wiring: () => import('./wiring.ts'),
   resume: ({ id, source }) =>
     basename(dirname(source)) === 'archive' || source.endsWith('.json') ? null : ['qwen', '--resume', id],

@@ -3,7 +3,7 @@ import { basename, dirname } from 'node:path'
 import type { FragmentRef, Outcome, SessionEvent } from '../../model/events.ts'
 import { type Json, object, objects, string, time } from '../../model/json.ts'
 import { LIMITS } from '../../model/limits.ts'
-import type { LineFormat, Say } from '../client.ts'
+import type { LineParser, Say } from '../client.ts'
 import type { Question } from '../shared/gemini-answers.ts'
 import { callStarted, callSucceeded, targetOf, textsOf } from '../shared/gemini-calls.ts'
 import { answersIn, keptQuestions } from './answers.ts'
@@ -31,8 +31,7 @@ const PASSED_OVER = new Set<unknown>(
 /** The client's side requests, for titles and the like, have other ids. */
 const TURN_REQUEST = /^[\w-]+#{8}\d+$/
 
-export const transcript: LineFormat<ParserState> = {
-  kind: 'lines',
+export const transcript: LineParser<ParserState> = {
   start(path, _, earlier) {
     const [name, folder] = [basename(path, '.jsonl'), dirname(path)]
     const isSubagent = basename(dirname(folder)) === 'subagents'

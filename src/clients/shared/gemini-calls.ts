@@ -1,12 +1,12 @@
 // The tools of Gemini CLI, and of Qwen Code, which began as its fork.
+
 import { type SessionEvent, type Todo, todoStatus, type WaitReason } from '../../model/events.ts'
 import { type Json, object, objects, string } from '../../model/json.ts'
 import { LIMITS } from '../../model/limits.ts'
+import { SHELL_TOOL, WRITING_TOOLS } from './gemini-dialogs.ts'
 import type { DescribeCall } from './hook-events.ts'
 import { tellingLine } from './records.ts'
 
-export const SHELL_TOOL = 'run_shell_command'
-export const WRITING_TOOLS = new Set(['write_file', 'replace', 'edit', 'notebook_edit'])
 const TODO_TOOLS = new Set(['write_todos', 'todo_write'])
 const ASKING_TOOLS = new Map<string, WaitReason>([
   ['ask_user', 'question'],

@@ -5,7 +5,9 @@ import type { Activity, ToolCall } from '../../model/activity.ts'
 import type { ClientStatus, Evidence } from '../../model/state.ts'
 import type { Machine } from '../../system/machine.ts'
 import { commandStartedSince } from '../../system/processes/children.ts'
-import { SHELL_TOOL, WRITING_TOOLS } from './gemini-calls.ts'
+
+export const SHELL_TOOL = 'run_shell_command'
+export const WRITING_TOOLS = new Set(['write_file', 'replace', 'edit', 'notebook_edit'])
 
 /** A permitted edit is over, and a permitted command has started, within this time. */
 const DIALOG_AFTER_MS = 1500

@@ -2,7 +2,8 @@
 
 import { createHash } from 'node:crypto'
 import { readFileSync, statSync } from 'node:fs'
-import type { Hooks } from '../../clients/client.ts'
+import type { HookParser, Hooks } from '../../clients/client.ts'
+import { messageOf } from '../../model/errors.ts'
 import type { Delivery } from '../../model/hooks.ts'
 import { isObject, type Json, number, parseObject, string } from '../../model/json.ts'
 import { LIMITS } from '../../model/limits.ts'
@@ -11,7 +12,7 @@ import { clientNamed } from '../ingest/roots.ts'
 
 export interface Spooled extends Delivery {
   client: string
-  hooks: Hooks
+  parse: HookParser
   event: string | undefined
   order: number
   payload: Json
@@ -20,8 +21,18 @@ export interface Spooled extends Delivery {
 /** Reads JSON that ends in the middle, as far as it goes. */
 export type Salvage = (text: string) => unknown
 
-/** Throws an error that says what is wrong with the file. */
-export function readSpoolFile(path: string, salvage: Salvage | undefined): Spooled {
+/** Gives an error that says what is wrong with the file. Rejects only if the client's parser cannot be imported. */
+export async function readSpoolFile(path: string, salvage: Salvage | undefined): Promise<Spooled | Error> {
+  let read: ReturnType<typeof readPayload>
+  try {
+    read = readPayload(path, salvage)
+  } catch (error) {
+    return new Error(messageOf(error))
+  }
+  return { ...read, parse: await read.hooks.parser() }
+}
+
+function readPayload(path: string, salvage: Salvage | undefined): Omit<Spooled, 'parse'> & { hooks: Hooks } {
   const stats = statSync(path)
   if (!stats.isFile()) throw new Error('it is not a file')
   if (stats.size > LIMITS.lineBytes) throw new Error('it is too large')

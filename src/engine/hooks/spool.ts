@@ -17,7 +17,7 @@ import { type Batch, writeBatch } from '../store/batch.ts'
 import { StoreFailure } from '../store/failures.ts'
 import { forgetSpooled, hooksSource, markSpooled, setHooked, spooledFiles } from '../store/hooks.ts'
 import type { Store } from '../store/store.ts'
-import { loadSalvage, mayBeCut, readSpoolFile, type Salvage, type Spooled } from './spool-file.ts'
+import { loadSalvage, mayBeCut, readSpoolFile, type Spooled } from './spool-file.ts'
 
 interface Waiting {
   name: string
@@ -26,6 +26,11 @@ interface Waiting {
   stamp: string
   at: number
   bytes: number
+}
+
+interface SpoolEntry {
+  file: Waiting
+  spooled: Spooled | Error
 }
 
 /** What one transaction takes, so that a backlog neither fills the memory nor keeps other processes waiting. */
@@ -37,18 +42,23 @@ export async function ingestSpool(store: Store, env: Environment, roots: Root[],
   const folder = spoolFolder(env)
   const files = names.flatMap((name) => look(folder, name) ?? []).sort((a, b) => a.at - b.at)
   const salvage = files.some(({ bytes }) => mayBeCut(bytes)) ? await loadSalvage() : undefined
-  return batches(files).flatMap((batchFiles) => {
+  const sessions: number[][] = []
+  for (const batchFiles of batches(files)) {
+    // Before the transaction, which cannot wait for a parser to load. A file that is still the same there was read whole.
+    const read: SpoolEntry[] = []
+    for (const file of batchFiles) read.push({ file, spooled: await readSpoolFile(file.path, salvage) })
     const folders: (string | undefined)[] = []
     const changed = writeBatch(store, (batch) => {
-      const fresh = batchFiles.filter(
-        ({ name, stamp }) => look(folder, name)?.stamp === stamp && markSpooled(store, name, stamp),
+      const fresh = read.filter(
+        ({ file: { name, stamp } }) => look(folder, name)?.stamp === stamp && markSpooled(store, name, stamp),
       )
-      storeEvents({ store, env, roots, batch, folders }, fresh, salvage)
+      storeEvents({ store, env, roots, batch, folders }, fresh)
     })
     const moved = storeCheckouts(store, findCheckouts(folders, env.home))
     store.write(() => removeStored(store, folder))
-    return [...changed, ...moved]
-  })
+    sessions.push([...changed, ...moved])
+  }
+  return sessions.flat()
 }
 
 function look(folder: string, name: string): Waiting | undefined {
@@ -83,22 +93,10 @@ interface Taking {
   folders: (string | undefined)[]
 }
 
-function storeEvents(
-  { store, env, roots, batch, folders }: Taking,
-  files: Waiting[],
-  salvage: Salvage | undefined,
-): void {
-  const orSetAside = <Result>({ path }: Waiting, work: () => Result): Result[] => {
-    try {
-      return [work()]
-    } catch (error) {
-      if (error instanceof StoreFailure) throw error
-      setAside(env, path, messageOf(error))
-      return []
-    }
-  }
-  const events = files
-    .flatMap((file) => orSetAside(file, () => ({ file, spooled: readSpoolFile(file.path, salvage) })))
+function storeEvents({ store, env, roots, batch, folders }: Taking, entries: SpoolEntry[]): void {
+  for (const { file, spooled } of entries) if (spooled instanceof Error) setAside(env, file.path, spooled.message)
+  const events = entries
+    .flatMap(({ file, spooled }) => (spooled instanceof Error ? [] : { file, spooled }))
     .sort((a, b) => a.file.at - b.file.at || a.spooled.order - b.spooled.order)
 
   for (const client of new Set(events.map(({ spooled }) => spooled.client))) {
@@ -106,7 +104,12 @@ function storeEvents(
     const pendingFragments = new PendingFragments(store, client, { source, continues: true, modifiedAt: Date.now() })
     const root = roots.find((each) => each.client.name === client)?.path ?? ''
     for (const { file, spooled } of events) {
-      if (spooled.client === client) orSetAside(file, () => fold(pendingFragments, spooled, root, roots))
+      try {
+        if (spooled.client === client) fold(pendingFragments, spooled, root, roots)
+      } catch (error) {
+        if (error instanceof StoreFailure) throw error
+        setAside(env, file.path, messageOf(error))
+      }
     }
     for (const update of pendingFragments.updates()) {
       const { ref, summary } = update
@@ -121,7 +124,7 @@ function storeEvents(
 function fold(pendingFragments: PendingFragments, spooled: Spooled, root: string, roots: Root[]): void {
   const pendingFor = (session: string, agent = '') =>
     pendingFragments.pendingFor({ session, role: 'hooks', agent: agent.slice(0, LIMITS.idChars) })
-  const hook = spooled.hooks.read(spooled.payload, {
+  const hook = spooled.parse(spooled.payload, {
     event: spooled.event,
     root,
     activityOf: (session, agent) => pendingFor(session, agent)?.summary.activity ?? noActivity(),

@@ -12,7 +12,7 @@ import { markGone, type SourceRef, saveSource, sessionsOfSource, storedSource } 
 import type { Store } from '../store/store.ts'
 import { type Change, changesAmong, totalBytes } from './changes.ts'
 import { findCheckouts } from './checkouts.ts'
-import { charsIn, type ReadResult, readInSteps, readSource } from './read-source.ts'
+import { charsIn, loadFormat, type ReadResult, readInSteps, readSource } from './read-source.ts'
 import { formatOf } from './roots.ts'
 
 export interface Progress {
@@ -97,7 +97,7 @@ export async function ingest(
         receive(readings)
         return changesAmong(store, again.splice(0))
       })
-    } else for (const { source } of round) receive([readSource(store, source)])
+    } else for (const { source } of round) receive([await readSource(store, source)])
     flush()
     if (large.length === 0) return again
 
@@ -106,7 +106,7 @@ export async function ingest(
     const release = await takeLock(store.folder, 'steps')
     try {
       for (const { source } of changesAmong(store, large.splice(0))) {
-        receive([readInSteps(store, source, (step) => save([step]).length === 0)])
+        receive([readInSteps(store, source, await loadFormat(source), (step) => save([step]).length === 0)])
         flush()
       }
     } finally {

@@ -1,7 +1,7 @@
 // Reads a file of JSON lines from where the last reading stopped.
 
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs'
-import type { Emit, LineFormat } from '../../clients/client.ts'
+import type { Emit, LineParser } from '../../clients/client.ts'
 import { type Json, parseObject } from '../../model/json.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { parseRecord } from '../../model/long-json.ts'
@@ -37,7 +37,7 @@ let block: Buffer | undefined
 /** `begin` is told whether this reading goes on from `earlier`, and gives the place for its events. */
 export function readLines(
   path: string,
-  format: LineFormat,
+  parser: LineParser,
   earlier: LineCursor | undefined,
   begin: (continues: boolean) => Emit,
   isFull: () => boolean = () => false,
@@ -47,13 +47,13 @@ export function readLines(
     const isCompressed = path.endsWith('.zst')
     const from = earlier && !isCompressed && stillFits(earlier.fingerprint, file) ? earlier : undefined
     const emit = begin(from !== undefined)
-    const state = from ? from.state : format.start(path)
-    const timer = format.untimed ? lastRecordTimer(emit) : undefined
+    const state = from ? from.state : parser.start(path)
+    const timer = parser.untimed ? lastRecordTimer(emit) : undefined
     let damaged = 0
 
     const take = (record: Json | null | undefined): boolean => {
       try {
-        if (record) format.read(record, state, timer?.nextRecord() ?? emit)
+        if (record) parser.read(record, state, timer?.nextRecord() ?? emit)
       } catch (error) {
         if (error instanceof StoreFailure || error instanceof NeedsRoom) throw error
         damaged++
@@ -62,7 +62,7 @@ export function readLines(
     }
     const lines = new LineSplitter((line) => {
       const isSkimmed = line.length > SKIM_FROM_BYTES && line.length <= LIMITS.smallRecordBytes
-      const skimmed = isSkimmed ? format.skim?.(line, state) : undefined
+      const skimmed = isSkimmed ? parser.skim?.(line, state) : undefined
       if (take(skimmed === undefined ? parseLine(line) : skimmed)) return
       damaged++
       for (const record of gluedRecords(line)) take(record)

@@ -1,6 +1,6 @@
 // Reads what is new in one source. It writes nothing itself, so it runs the same on a worker as on the main thread.
 
-import type { Emit, Format } from '../../clients/client.ts'
+import type { Emit, LineFormat, LineParser, SnapshotFormat, SnapshotParser } from '../../clients/client.ts'
 import { messageOf } from '../../model/errors.ts'
 import { isFileEvent } from '../../model/events.ts'
 import { addRemark, overlaid, type Remarks } from '../../model/remarks.ts'
@@ -55,15 +55,30 @@ export function charsIn({ updates }: ReadResult): number {
   return sum
 }
 
-export function readSource(store: Store, source: SourceRef): ReadResult {
-  return store.read(() => readInSteps(store, source))
+export type LoadedFormat = (LineFormat & LineParser) | (SnapshotFormat & SnapshotParser)
+
+/** Apart from the read itself, since a parser that cannot be imported is no fault of the file. */
+export async function loadFormat(source: SourceRef): Promise<LoadedFormat | undefined> {
+  const format = formatOf(source)
+  if (format?.kind === 'lines') return { ...format, ...(await format.parser()) }
+  return format && { ...format, ...(await format.parser()) }
+}
+
+export async function readSource(store: Store, source: SourceRef): Promise<ReadResult> {
+  const format = await loadFormat(source)
+  return store.read(() => readInSteps(store, source, format))
 }
 
 /**
  * Has `save` store the text as it comes, and gives the last step. The reading is given up if `save` is absent or refuses.
  * One that is cut short between steps is begun again.
  */
-export function readInSteps(store: Store, source: SourceRef, save?: (step: ReadResult) => boolean): ReadResult {
+export function readInSteps(
+  store: Store,
+  source: SourceRef,
+  format: LoadedFormat | undefined,
+  save?: (step: ReadResult) => boolean,
+): ReadResult {
   let stored = storedSource(store, source)
   const reading = (): ReadResult => ({ source, revision: stored?.revision ?? 0, progress: null, updates: [] })
   const step = (progress: SourceProgress, updates: () => FragmentUpdate[]): StoredSource | undefined => {
@@ -75,7 +90,6 @@ export function readInSteps(store: Store, source: SourceRef, save?: (step: ReadR
   }
   let stamp = RETRY
   try {
-    const format = formatOf(source)
     // Taken before reading, so that whatever is added meanwhile counts as new the next time.
     const stamped = fileSignature(source.path, format)
     if (!stamped || !format) return reading()
@@ -99,7 +113,7 @@ type Step = (progress: SourceProgress, updates: () => FragmentUpdate[]) => Store
 function readFormat(
   store: Store,
   { client, path }: SourceRef,
-  format: Format,
+  format: LoadedFormat,
   stored: StoredSource | undefined,
   stamped: FileSignature,
   step: Step,

@@ -1,4 +1,5 @@
-import { parentPort, workerData } from 'node:worker_threads'
+import { on } from 'node:events'
+import { type MessagePort, parentPort, workerData } from 'node:worker_threads'
 import { refuseLargeInput } from '../../system/large-input.ts'
 import type { SourceRef } from '../store/sources.ts'
 import { Store } from '../store/store.ts'
@@ -13,19 +14,25 @@ const { storeFolder, backlog }: WorkerData = workerData
 const store = new Store(storeFolder)
 refuseLargeInput()
 
-parentPort?.on('message', (sources: SourceRef[] | null) => {
-  if (sources) return readParcel(sources)
-  store.close()
-  parentPort?.close()
-})
+if (parentPort) void serve(parentPort)
 
-function readParcel(sources: SourceRef[]): void {
+/** One parcel at a time, until null. */
+async function serve(port: MessagePort): Promise<void> {
+  for await (const [sources] of on(port, 'message')) {
+    if (!sources) break
+    await readParcel(sources)
+  }
+  store.close()
+  port.close()
+}
+
+async function readParcel(sources: SourceRef[]): Promise<void> {
   let [readings, chars] = [[] as ReadResult[], 0]
   for (const [index, source] of sources.entries()) {
     for (let now = Atomics.load(backlog, 0); now > BACKLOG_CHARS; now = Atomics.load(backlog, 0)) {
       Atomics.wait(backlog, 0, now)
     }
-    const reading = readSource(store, source)
+    const reading = await readSource(store, source)
     readings.push(reading)
     chars += charsIn(reading)
     const isLast = index === sources.length - 1

@@ -29,17 +29,25 @@ const MISTAKES = {
   split: (part, event) => [part, { ...part, session: 'wrapper' }].map((each) => [each, { ...event }]),
 }
 
+/** Gives each of the client's parsers `wrap(read)` for its `read`, until the spies are restored. */
+function replaceRead(client, wrap) {
+  return Object.values(clientNamed(client).formats).map((format) => {
+    const load = format.parser
+    return vi.spyOn(format, 'parser').mockImplementation(async () => {
+      const parser = await load()
+      return { ...parser, read: wrap(parser.read) }
+    })
+  })
+}
+
 /** Indexes with a reader that makes `mistakeOf(text)` of each prompt, and then upgrades it. */
 async function indexWithOlderReader(sandbox, client, mistakeOf) {
-  const spies = Object.values(clientNamed(client).formats).map((format) => {
-    const { read } = format
-    return vi.spyOn(format, 'read').mockImplementation((input, state, emit, ...rest) => {
-      const misread = (part, event) => {
-        const mistake = MISTAKES[event.type === 'prompt' ? mistakeOf(event.text) : 'none']
-        for (const each of mistake(part, event)) emit(...each)
-      }
-      return read(input, state, misread, ...rest)
-    })
+  const spies = replaceRead(client, (read) => (input, state, emit, ...rest) => {
+    const misread = (part, event) => {
+      const mistake = MISTAKES[event.type === 'prompt' ? mistakeOf(event.text) : 'none']
+      for (const each of mistake(part, event)) emit(...each)
+    }
+    return read(input, state, misread, ...rest)
   })
   try {
     await updateIndex(sandbox.open())
@@ -144,11 +152,9 @@ test('a file that takes several readings is mended whole', async () => {
 test('a file that the older reader failed on is tried again, and one that the newer fails on loses nothing', async () => {
   const [sandbox, format] = [createSandbox(), REWRITABLE['a Gemini document']]
   const failing = async () => {
-    const spies = Object.values(clientNamed('gemini').formats).map((each) =>
-      vi.spyOn(each, 'read').mockImplementation(() => {
-        throw new Error('unknown layout')
-      }),
-    )
+    const spies = replaceRead('gemini', () => () => {
+      throw new Error('unknown layout')
+    })
     const { problems } = await updateIndex(sandbox.open())
     for (const spy of spies) spy.mockRestore()
     expect(problems).toHaveLength(1)

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { claude } from '../../../src/clients/claude/index.ts'
+import { readHook } from '../../../src/clients/claude/hooks.ts'
 import { CLOCK_SLACK_MS, withHooks } from '../../../src/engine/live/hook-activity.ts'
 import { resolveSignals } from '../../../src/engine/live/signals.ts'
 import { applyEvent, newFragment } from '../../../src/model/fragment.ts'
@@ -56,7 +56,7 @@ function play({ turns, skew, gap }, look) {
   turns.flatMap(stepsOf).forEach(([event, payload], index) => {
     const at = START + index * gap
     if (payload) {
-      const reading = claude.hooks.read({ session_id: 's', ...payload }, context)
+      const reading = readHook({ session_id: 's', ...payload }, context)
       applyHook(hooks, reading, { at: at + skew, digest: JSON.stringify(payload) })
       look({ records: records.summary, hooks: hooks.summary, at, payload })
     }

@@ -3,7 +3,7 @@
 import type { FragmentRef } from '../../../model/events.ts'
 import { type Json, number, parseObject, string, time } from '../../../model/json.ts'
 import { readDatabase, readUpTo } from '../../../system/client-database.ts'
-import type { Emit, LineFormat, SnapshotFormat } from '../../client.ts'
+import type { Emit, LineParser, SnapshotParser } from '../../client.ts'
 import { isForModel, unpromptedStart } from '../../shared/records.ts'
 import { isHelper, isUnprompted } from './header.ts'
 import { readMessage, typedText } from './message.ts'
@@ -17,10 +17,7 @@ interface Seen {
   row: number
 }
 
-export const threads: SnapshotFormat<Seen> = {
-  kind: 'snapshot',
-  shared: true,
-  companions: ['-wal'],
+export const threads: SnapshotParser<Seen> = {
   start: () => ({ updatedAt: 0, row: 0 }),
   read(path, seen, emit) {
     readDatabase(path, (database) => {
@@ -52,9 +49,7 @@ function readThread(row: Json, emit: Emit): void {
   if (title) emit(part, { type: 'renamed', title })
 }
 
-export const names: LineFormat<null> = {
-  kind: 'lines',
-  shared: true,
+export const names: LineParser<null> = {
   start: () => null,
   read({ id, thread_name }, _, emit) {
     const [session, title] = [string(id), string(thread_name)]
@@ -69,9 +64,7 @@ const GOAL_CONTROL = /^\/goal\s+(clear|edit|pause|resume)\s*$/i
 /** An answer is logged under its question, whether it was typed or picked. Only the rollout tells which. */
 const ANSWER = /^> .*\n\n/
 
-export const history: LineFormat<null> = {
-  kind: 'lines',
-  shared: true,
+export const history: LineParser<null> = {
   start: () => null,
   read(record, _, emit) {
     const [session, line] = [string(record.session_id), string(record.text)]

@@ -3,7 +3,7 @@ import { basename } from 'node:path'
 import { NO_FRAGMENT, type SessionEvent } from '../../../model/events.ts'
 import { type Json, object, string, time } from '../../../model/json.ts'
 import { readJsonFile } from '../../../system/files.ts'
-import type { Emit, LineFormat, SnapshotFormat } from '../../client.ts'
+import type { Emit, LineParser, SnapshotParser } from '../../client.ts'
 import { createdAt, THREAD_ID } from '../ids.ts'
 import { earlyMessage, linesOf } from './early.ts'
 import { isReplayed } from './fork.ts'
@@ -12,11 +12,10 @@ import { isGuardian, isHelper, isUnprompted, parentOf } from './header.ts'
 import type { ParserState } from './reading.ts'
 import { skim } from './skim.ts'
 
-export const rollout: LineFormat<ParserState> = { kind: 'lines', start, read, skim }
+export const rollout: LineParser<ParserState> = { start, read, skim }
 
 /** The TypeScript CLI's, which it wrote anew at each message. */
-export const document: SnapshotFormat<null> = {
-  kind: 'snapshot',
+export const document: SnapshotParser<null> = {
   start: () => null,
   read(path, _, emit) {
     const [content, reading] = [readJsonFile(path), start(path)]
