@@ -18,12 +18,12 @@ export function withTable(page, clients) {
 
 function rowOf({ name, label, rootVariable, support: { withoutHooks, withHooks, ran } }) {
   const page = `clients/${name}.md`
-  const signs = (list) => list.join(', ') || 'history only'
+  const listed = (list) => list.join(', ') || 'history only'
   return [
     existsSync(join(root, 'docs', page)) ? `[${label}](${page})` : label,
     `\`${name}\``,
-    signs(withoutHooks),
-    withHooks ? (signs(withHooks) === signs(withoutHooks) ? 'the same' : signs(withHooks)) : 'none to install',
+    listed(withoutHooks),
+    withHooks ? (listed(withHooks) === listed(withoutHooks) ? 'the same' : listed(withHooks)) : 'none to install',
     rootVariable ? `\`${rootVariable}\`` : 'the config only',
     ran.join(', ') || 'not run',
   ]

@@ -1,4 +1,4 @@
-// What an adapter must know. Walking, offsets, retries and storage belong to the driver in ../ingest.
+// What an adapter must know. Walking, offsets, retries and storage belong to the driver in ../engine/ingest.
 import type { Activity } from '../model/activity.ts'
 import type { FragmentRef, SessionEvent } from '../model/events.ts'
 import type { ParsedHook } from '../model/hooks.ts'
@@ -11,6 +11,7 @@ import type { Machine } from '../system/machine.ts'
 import type { Wiring } from './wiring.ts'
 
 export interface Client {
+  /** As in flags, JSON and the store. It is also the name of the adapter's folder. */
   name: string
   label: string
   /** Its folder when nothing overrides it. */
@@ -21,8 +22,9 @@ export interface Client {
   rootName?: string
   /** Every file under `root` that says something about sessions. */
   sources(root: string, list: Lister, env: Environment): Source[]
+  /** By the names that `sources` gives. The names are stored. */
   formats: Record<string, Format>
-  /** Raised whenever `formats` would make something else of the same file. Its files are then read again. */
+  /** Raised whenever its parsers would make something else of the same file. Its files are then read again. */
   readerVersion: number
   /** Where `perch doctor` looks for conversations that `sources` missed. By default, all of `root`. */
   survey?(root: string, env: Environment): Survey
@@ -36,7 +38,7 @@ export interface Client {
   resume(session: { id: string; source: string }, env: Environment): string[] | null
   /** The program and arguments that start a fresh session. Null for a client with no command line. */
   start: string[] | null
-  /** Where what it leaves behind tells a quit from a crash. */
+  /** For a client whose leftover files show whether a session was quit or crashed. `perch restore` uses it. */
   endings?(): Promise<{ endings: Endings }>
   hooks?: Hooks
   support: Support
@@ -54,7 +56,7 @@ export interface Survey {
 /** What the driver needs of whatever it reads. */
 export type Adapter = Pick<Client, 'name' | 'sources' | 'formats' | 'readerVersion' | 'extraWatchDirs'>
 
-/** A tool that writes about clients' sessions. Its parts have the role `notes`, and name their client. */
+/** A tool that writes about clients' sessions. Its fragments have the role `notes`, and name their client. */
 export interface NoteTaker extends Adapter {
   root(env: Environment): string
   /** Where it runs sessions of its own, which are hidden. */
@@ -79,13 +81,13 @@ export interface Hooks {
   /** Imports the code that parses payloads. Called only when the spool holds one of this client's. */
   parser(): Promise<HookParser>
   /**
-   * For a session that is open by its hooks and that `presence` did not list: the files to read, and any further
-   * sign of its state. Null when `presence` would have listed it if it were open.
+   * For a session that is open by its hooks and that `presence` did not list: the files to read, and any
+   * `status` of its own. Null when `presence` would have listed it if it were open.
    */
   follow?(session: HookedSession, root: string, machine: Machine): Partial<Presence> | null
   /** One process can have several sessions open. Otherwise its latest is the only one. */
   sharesProcess?: boolean
-  /** `presence` only guesses which process shows which session, so it gives way wherever hooks tell. */
+  /** `presence` only guesses which process shows which session, so it gives way wherever hooks name the session. */
   overrulesPresence?: boolean
 }
 
@@ -124,7 +126,7 @@ export interface Source {
 
 export type Emit = (fragment: FragmentRef, event: SessionEvent) => void
 
-/** Emits to a part that is already chosen. */
+/** Emits to a fragment that is already chosen. */
 export type Say = (event: SessionEvent) => void
 
 /**

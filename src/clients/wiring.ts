@@ -1,9 +1,12 @@
-// How a client is told to call perch, and where it reads instructions. A client only declares this; ../app edits the files.
+// How a client is told to call perch, and where it reads instructions. A client only declares this; ../engine/hooks edits the files.
 
+import { join } from 'node:path'
+import { parse } from 'jsonc-parser/lib/esm/main.js'
 import type { Instructions } from '../features/board/plan/instructions.ts'
 import type { Json } from '../model/json.ts'
+import { object, string } from '../model/json.ts'
 import type { Environment } from '../system/environment.ts'
-import { readObject } from '../system/files.ts'
+import { readObject, readText } from '../system/files.ts'
 import type { HookOptions } from '../system/spool/command.ts'
 
 export type Wiring = MergedWiring | OwnWiring
@@ -60,4 +63,17 @@ export function posixCommand({ env, command }: Setup): string {
 /** The `obstacle` of the clients that share Claude Code's switch. */
 export function allHooksDisabled(file: string): string | undefined {
   return readObject(file)?.disableAllHooks === true ? 'Remove "disableAllHooks" from that file.' : undefined
+}
+
+/**
+ * Gemini CLI and its forks let a setting name their instruction files, and read all that it names.
+ * `folders` hold the settings, the project's before the user's.
+ */
+export function contextFiles(folders: string[], usual: string[]): Instructions {
+  const [names = usual] = folders
+    .map((folder) => object(parse(readText(join(folder, 'settings.json')) ?? '')))
+    .map((settings) => [object(settings.context).fileName ?? settings.contextFileName].flat())
+    .map((named) => named.flatMap((name) => string(name) ?? []))
+    .filter((named) => named.length > 0)
+  return { groups: [names], creates: names, imports: true }
 }

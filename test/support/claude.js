@@ -1,5 +1,5 @@
 // Rows in the shape and key order that Claude Code writes, and a reader for them that needs no store.
-import { transcript } from '../../src/clients/claude/transcript.ts'
+import { transcript } from '../../src/clients/claude/records/transcript.ts'
 import { readRecords } from './reading.js'
 
 export const ID = '11111111-2222-4333-8444-555555555555'

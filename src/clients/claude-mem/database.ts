@@ -5,12 +5,12 @@ import { type ClientDatabase, readDatabase } from '../../system/client-database.
 import type { Emit, SnapshotParser } from '../client.ts'
 
 /** How far a table was read, and a sum over those rows that changes if one of them goes. */
-interface Mark {
+interface Checkpoint {
   lastId: number
   sum: string
 }
 
-type State = Record<string, Mark | undefined>
+type ParserState = Record<string, Checkpoint | undefined>
 
 const TABLES: Record<string, { columns: string[]; events(row: Json): SessionEvent[] }> = {
   session_summaries: {
@@ -33,12 +33,12 @@ const TABLES: Record<string, { columns: string[]; events(row: Json): SessionEven
   },
 }
 
-export const database: SnapshotParser<State> = {
+export const database: SnapshotParser<ParserState> = {
   start: () => ({}),
   read: (path, state, emit) => readDatabase(path, (opened) => readNotes(opened, state, emit)),
 }
 
-function readNotes(opened: ClientDatabase, state: State, emit: Emit): void {
+function readNotes(opened: ClientDatabase, state: ParserState, emit: Emit): void {
   const known = opened.columns('sdk_sessions', ['id'])
   // `link` names claude-mem's own observer, and changes: it only joins the tables.
   const [own, link] = known.has('claude_session_id')
@@ -51,34 +51,39 @@ function readNotes(opened: ClientDatabase, state: State, emit: Emit): void {
     const has = opened.columns(table, ['id', link, 'created_at_epoch'])
     const earlier = state[table]
     // Before the rows, so that one added meanwhile is read again and not missed.
-    state[table] = markOf(opened, table, Number.MAX_SAFE_INTEGER)
-    const hasOnlyGrown = earlier && markOf(opened, table, earlier.lastId).sum === earlier.sum
+    state[table] = checkpointOf(opened, table, Number.MAX_SAFE_INTEGER)
+    const hasOnlyGrown = earlier && checkpointOf(opened, table, earlier.lastId).sum === earlier.sum
     const changed = hasOnlyGrown ? `${link} in (select ${link} from ${table} where id > ${earlier.lastId})` : 'true'
 
-    // A session with no rows left still gets its part, which replaces what was read before.
-    const parts = new Map<unknown, FragmentRef>()
+    // A session with no rows left still gets its fragment, which replaces what was read before.
+    const fragments = new Map<unknown, FragmentRef>()
     opened.each([own, link, client], `sdk_sessions where ${link} is not null and ${changed}`, (row) => {
-      const part: FragmentRef = { client: String(row[client]), session: String(row[own]), role: 'notes', agent: table }
-      parts.set(row[link], part)
-      emit(part, { type: 'context' })
+      const fragment: FragmentRef = {
+        client: String(row[client]),
+        session: String(row[own]),
+        role: 'notes',
+        agent: table,
+      }
+      fragments.set(row[link], fragment)
+      emit(fragment, { type: 'context' })
     })
     const wanted = [link, 'created_at_epoch', ...columns.filter((name) => has.has(name))]
     opened.each(wanted, `${table} where ${changed}`, (row) => {
-      const part = parts.get(row[link])
-      if (part) for (const event of events(row)) emit(part, event)
+      const fragment = fragments.get(row[link])
+      if (fragment) for (const event of events(row)) emit(fragment, event)
     })
   }
 }
 
-function markOf(opened: ClientDatabase, table: string, upTo: number): Mark {
-  let mark = { lastId: 0, sum: '' }
+function checkpointOf(opened: ClientDatabase, table: string, upTo: number): Checkpoint {
+  let checkpoint = { lastId: 0, sum: '' }
   // With the plus, SQLite reads the small index on the time and not the rows.
   const sums = `(select ifnull(max(id), 0) as last, count(*) || ' ' || total(created_at_epoch % 1000000007) as sum
     from ${table} where +id <= ${upTo})`
   opened.each(['last', 'sum'], sums, ({ last, sum }) => {
-    mark = { lastId: Number(last), sum: String(sum) }
+    checkpoint = { lastId: Number(last), sum: String(sum) }
   })
-  return mark
+  return checkpoint
 }
 
 function notes(fields: unknown[]): SessionEvent[] {

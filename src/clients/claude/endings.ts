@@ -5,8 +5,8 @@ import { string, time } from '../../model/json.ts'
 import type { Ending } from '../../model/restore.ts'
 import { lister, readObject } from '../../system/files.ts'
 import type { Endings } from '../client.ts'
-import { closingTime } from './closing.ts'
 import { lastTyped } from './older/recent.ts'
+import { closingTime } from './status-file.ts'
 
 const LEAVES = /^\/(?:exit|quit|clear|new|reset)\b/
 /** Leaving a worktree asks a question first. */

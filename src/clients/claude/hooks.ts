@@ -1,10 +1,11 @@
+// Claude Code's hooks. They matter most for the versions that write no state of their own.
 import type { SessionEvent } from '../../model/events.ts'
 import { object, string } from '../../model/json.ts'
 import type { HookParser } from '../client.ts'
 import { type DescribeCall, type HookedCall, readCommonHook } from '../shared/hook-events.ts'
-import type { ParserState } from './reader.ts'
-import { readResults, startCall } from './tools.ts'
-import { APPROVED_PLAN, messageIn, withoutContext, withoutPasteTags } from './wrappers.ts'
+import type { ParserState } from './records/state.ts'
+import { readResults, startCall } from './records/tools.ts'
+import { APPROVED_PLAN, messageIn, withoutContext, withoutPasteTags } from './records/typed.ts'
 
 /** Other clients run the hooks in Claude Code's settings too, or copy them. */
 const FOREIGN_TRANSCRIPT = /[/\\]\.(?:cursor|copilot|qoder(?:work)?(?:-?cn)?|qwen)[/\\]/
@@ -12,8 +13,8 @@ const FOREIGN_TRANSCRIPT = /[/\\]\.(?:cursor|copilot|qoder(?:work)?(?:-?cn)?|qwe
 export const readHook: HookParser = (payload, context) => {
   const isForeign = ['cursor_version', 'conversation_id', 'sessionId'].some((field) => field in payload)
   if (isForeign || FOREIGN_TRANSCRIPT.test(string(payload.transcript_path) ?? '')) return null
-  const reading = readCommonHook(payload, context, describeCall)
-  return { ...reading, events: reading.events.flatMap(asInTranscript) }
+  const hook = readCommonHook(payload, context, describeCall)
+  return { ...hook, events: hook.events.flatMap(asInTranscript) }
 }
 
 /** A prompt counts twice unless it is spelled as the transcript's. */
@@ -26,13 +27,13 @@ function asInTranscript(event: SessionEvent): SessionEvent[] {
 /** A call means what it would in a transcript. */
 export const describeCall: DescribeCall = (name, input, payload) => {
   const call: HookedCall = { detail: '', effects: [] }
-  const reader: ParserState = { part: null, effects: [] }
+  const state: ParserState = { part: null, effects: [] }
   const say = (event: SessionEvent): void => {
     if (event.type === 'toolStarted') Object.assign(call, { detail: event.detail, asks: event.asks })
     else if (!['toolEnded', 'prompt', 'note'].includes(event.type)) call.effects.push(event)
   }
-  startCall({ id: name, name, input }, reader, say)
+  startCall({ id: name, name, input }, state, say)
   const content = [{ type: 'tool_result', tool_use_id: name }]
-  readResults({ message: { content }, toolUseResult: object(payload.tool_response) }, reader, say)
+  readResults({ message: { content }, toolUseResult: object(payload.tool_response) }, state, say)
   return call
 }

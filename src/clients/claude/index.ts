@@ -1,9 +1,8 @@
 import { join } from 'node:path'
 import { readObject } from '../../system/files.ts'
 import { type Client, EVERY_CAPABILITY } from '../client.ts'
-import { defaultRoot, isAppSession, survey } from './other-folders.ts'
 import { presence } from './presence.ts'
-import { allSources, sessionSources } from './sources.ts'
+import { allSources, defaultRoot, isAppSession, sessionSources, survey } from './sources.ts'
 
 export const claude: Client = {
   name: 'claude',
@@ -12,8 +11,8 @@ export const claude: Client = {
   rootVariable: 'CLAUDE_CONFIG_DIR',
   sources: allSources,
   formats: {
-    transcript: { kind: 'lines', parser: async () => (await import('./transcript.ts')).transcript },
-    history: { kind: 'lines', shared: true, parser: async () => (await import('./history.ts')).history },
+    transcript: { kind: 'lines', parser: async () => (await import('./records/transcript.ts')).transcript },
+    history: { kind: 'lines', shared: true, parser: async () => (await import('./records/history.ts')).history },
   },
   readerVersion: 1,
   survey,
@@ -21,6 +20,7 @@ export const claude: Client = {
   extraWatchDirs: (root) => [join(root, 'sessions'), join(root, 'todos')],
   hooks: {
     parser: async () => (await import('./hooks.ts')).readHook,
+    // A version that writes its state to a status file is already listed by `presence`.
     follow({ pid, transcript }, root) {
       const namesItsSession = pid && readObject(join(root, 'sessions', `${pid}.json`))?.status
       return namesItsSession

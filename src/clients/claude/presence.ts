@@ -14,9 +14,9 @@ const URGENCY: ClientStatus['state'][] = ['idle', 'working', 'waiting']
 export async function presence(root: string, machine: Machine): Promise<Presence[]> {
   const { live: files, unseen } = await statusFiles(root, machine)
   const current = files.filter(({ status, parkedJob }) => status && !parkedJob)
-  // Of two terminals on one session, the one that needs the user more speaks for it.
-  const speakers = new Map(current.sort(byUrgency).map((file) => [file.id, file]))
-  const open = [...speakers.values()].map((file) => {
+  // Of two terminals on one session, the one that needs the user more gives its state.
+  const bySession = new Map(current.sort(byUrgency).map((file) => [file.id, file]))
+  const open = [...bySession.values()].map((file) => {
     const sender = file.job ? files.find(({ parkedJob }) => parkedJob === file.job?.id) : undefined
     // Until a job's first turn, the conversation is only in the transcript of the session that it took over.
     const { id } = sender && !hasConversation(transcriptPath(root, file.id, file.cwd)) ? sender : file
@@ -34,7 +34,7 @@ function withoutState({ status, process, id, cwd, openedAt }: StatusFile): Older
   return status || !cwd ? [] : [{ pid: process.pid, cwd, startedAt: process.startedAt ?? openedAt ?? 0, named: id }]
 }
 
-/** Only the versions that write no status file add to `todos` at each start, which spares others the search. */
+/** Only the versions that write no status file add to `todos` at each start, so other users are spared the process list. */
 function withoutStatusFile(root: string, files: StatusFile[], machine: Machine): OlderProcess[] {
   const lastStart = statOf(join(root, 'todos'))?.mtimeMs
   if (!lastStart || lastStart < (machine.process(INIT)?.startedAt ?? 0)) return []

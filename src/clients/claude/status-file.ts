@@ -1,15 +1,14 @@
 // sessions/<pid>.json: each running process names its session there and, in later versions, its state.
 
 import { join } from 'node:path'
-import { type Json, string, time } from '../../model/json.ts'
+import { type Json, number, parseObject, string, time } from '../../model/json.ts'
 import { LIMITS } from '../../model/limits.ts'
 import type { ClientStatus } from '../../model/state.ts'
 import { storable } from '../../model/storable.ts'
-import { lister, readObject, statOf } from '../../system/files.ts'
+import { lister, readEnd, readObject, statOf } from '../../system/files.ts'
 import type { Machine, PidSpace, ProcessInfo } from '../../system/machine.ts'
 import { findProcess, isOutOfSight } from '../../system/processes/identity.ts'
 import { outOfSight, type Presence } from '../client.ts'
-import { closingTime } from './closing.ts'
 import { sessionSources, transcriptPath } from './sources.ts'
 
 const NAME = /^(\d+)\.json$/
@@ -44,7 +43,7 @@ export async function statusFiles(root: string, machine: Machine): Promise<Statu
   for (const { name, path } of lister()(join(root, 'sessions'))) {
     const pid = Number(NAME.exec(name)?.[1])
     if (!pid) continue
-    // One that a crash left empty is not worth a wait at every look.
+    // A file that a crash left empty must not cost a wait on every poll.
     const mayBeTorn = machine.process(pid) || Date.now() - (statOf(path)?.mtimeMs ?? 0) < CLOCK_SLACK_MS
     const record = mayBeTorn ? await readWhole(path) : readObject(path)
     const id = string(record?.sessionId)
@@ -131,4 +130,13 @@ function statusOf(record: Json): ClientStatus | null {
     default:
       return null
   }
+}
+
+const TAIL_BYTES = 16 * 1024
+
+/** When the session last exited cleanly, or 0. From the exit's own record, since a copy changes the file's time. */
+export function closingTime(transcript: string): number {
+  const lines = readEnd(transcript, 'tail', TAIL_BYTES).split('\n')
+  const last = parseObject(lines.findLast((line) => /"type":"cost-state"|"parentUuid":/.test(line)))
+  return last?.type === 'cost-state' ? (time(last.startTime) ?? 0) + (number(last.totalDuration) ?? 0) : 0
 }

@@ -15,20 +15,20 @@ const REQUEST = /^app-server request: (turn\/start|thread\/unsubscribe) connecti
 export const endings: Endings = (root, sessions, machine, env) => {
   const logs = lister()(databaseFolder(root, env)).filter(({ name }) => /^logs_\d+\.sqlite$/.test(name))
   const ids = new Set(sessions.map(({ id }) => id))
-  const found = new Map(logs.flatMap(({ path }) => loggedEndings(path, ids)))
+  const found = new Map(logs.flatMap(({ path }) => endingsInLog(path, ids)))
   const locks = threadLocks(root)
   const held = machine.lockHolders(locks)
   for (const lock of locks.filter((path) => !held.has(path))) {
     const [id, at] = [basename(lock, '.lock'), Math.floor(statOf(lock)?.mtimeMs ?? 0)]
-    const logged = found.get(id)
+    const fromLog = found.get(id)
     // The daemon keeps a lock for a minute after the terminal has gone, so there it shows only a later run.
-    if (!logged || logged.at < at) found.set(id, { how: logged ? 'hungUp' : 'killed', at })
+    if (!fromLog || fromLog.at < at) found.set(id, { how: fromLog ? 'hungUp' : 'killed', at })
   }
   return found
 }
 
 /** A terminal that leaves a thread unsubscribes from it. One that is hung up on does not. */
-function loggedEndings(path: string, ids: Set<string>): [string, Ending][] {
+function endingsInLog(path: string, ids: Set<string>): [string, Ending][] {
   const found = new Map<string, Ending>()
   const connections = new Map<string, string>()
   const threads = new Map<string, string>()
@@ -50,7 +50,7 @@ function loggedEndings(path: string, ids: Set<string>): [string, Ending][] {
       }),
     )
   } catch {
-    // The log is no promise of Codex's. Without it, the locks and what perch saw remain.
+    // The log's layout may change at any time. Without it, the locks and what perch saw remain.
   }
   return [...found]
 }

@@ -1,13 +1,13 @@
-// Codex's hooks. They are children of its daemon, which outlives every session, so they never tell what is open.
+// Codex's hooks. They are children of its daemon, which outlives every session, so their pid never shows what is open.
 import type { SessionEvent } from '../../model/events.ts'
 import { type Json, string } from '../../model/json.ts'
 import { absolute, lastName } from '../../model/paths.ts'
 import type { HookParser } from '../client.ts'
 import { type DescribeCall, readCommonHook } from '../shared/hook-events.ts'
-import { patchedFiles } from '../shared/patch.ts'
-import { THREAD_ID } from './ids.ts'
-import { typedText } from './records/message.ts'
+import { patchedFiles } from '../shared/records.ts'
 import { describeCall } from './records/tools.ts'
+import { typedText } from './records/typed.ts'
+import { THREAD_ID } from './thread.ts'
 
 export const readHook: HookParser = (payload, context) => {
   const prompt = string(payload.prompt)

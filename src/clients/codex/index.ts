@@ -25,14 +25,15 @@ export const codex: Client = {
   survey,
   async presence(root, machine, env) {
     const locks = locksOutOfSight(root, machine)
-    const unseen = locks.length > 0 ? (await import('./presence/out-of-sight.ts')).threadsOutOfSight(root, locks) : []
-    if (!mayBeRunning(root, machine, env.platform)) return unseen
-    return [...(await (await import('./presence/sessions.ts')).openSessions(root, machine, env)), ...unseen]
+    const isRunning = mayBeRunning(root, machine, env.platform)
+    if (!isRunning && locks.length === 0) return []
+    const { openSessions, threadsOutOfSight } = await import('./presence/sessions.ts')
+    return [...(isRunning ? await openSessions(root, machine, env) : []), ...threadsOutOfSight(root, locks)]
   },
   extraWatchDirs: (root) => [join(root, LOCKS), join(root, 'shell_snapshots')],
   hooks: {
     parser: async () => (await import('./hooks.ts')).readHook,
-    // Where the process and the rollout are in reach, locks and open files have told already.
+    // When both the process and the rollout can be seen, `presence` has found the session by locks and open files.
     follow: ({ pid, transcript }) =>
       pid && transcript ? null : { sources: transcript ? [{ path: transcript, format: 'rollout' }] : [] },
     sharesProcess: true,

@@ -34,7 +34,7 @@ export const wiring: Wiring = {
   file: (root) => join(root, 'hooks.json'),
   entries({ command }) {
     const handler = { type: 'command', command: command({ windowsShell: 'powershell' }) }
-    // An older version passes over the names that it lacks.
+    // An older version ignores the names that it lacks.
     return Object.fromEntries(EVENTS.map((event) => [event, { hooks: [{ ...handler, timeout: timeoutOf(event) }] }]))
   },
   obstacle,

@@ -11,6 +11,7 @@ import { readTimeline, trustedFolder } from './timeline.ts'
 import { commandRun, pathsOf, started } from './tools.ts'
 import { typedIn } from './typed.ts'
 
+/** Stored between runs, so its keys must not change. */
 export interface ParserState {
   session: string
   running: boolean
@@ -31,12 +32,12 @@ export interface ParserState {
 }
 
 interface Context {
-  reader: ParserState
+  state: ParserState
   isSubagent: boolean
-  /** To the part that the record belongs to. */
+  /** To the fragment that the record belongs to. */
   say: Say
   /** To the session, whoever's record it is. */
-  tell: Say
+  sayToSession: Say
 }
 
 type Handler = (data: Json, context: Context) => void
@@ -49,9 +50,9 @@ const OPENING_CHARS = 400
 const TASK_SOURCE = /^(?:agent|schedule)-/
 
 const SHARED_HANDLERS: Record<string, Handler> = {
-  'assistant.message'({ content, toolRequests }, { reader, isSubagent, say }) {
+  'assistant.message'({ content, toolRequests }, { state, isSubagent, say }) {
     say({ type: 'reply', text: string(content) ?? '' })
-    if (!isSubagent) reader.isLast = objects(toolRequests).length === 0
+    if (!isSubagent) state.isLast = objects(toolRequests).length === 0
   },
   'tool.execution_start'({ toolCallId, toolName, arguments: input }, context) {
     const [id, name] = [idOf(toolCallId), string(toolName)]
@@ -72,12 +73,12 @@ const SHARED_HANDLERS: Record<string, Handler> = {
     const written = Array.isArray(fileEdits) ? writtenIn(fileEdits) : failed ? [] : paths
     for (const path of written) context.say({ type: 'fileWritten', path })
     if (isAnswered) return
-    if (failed) sayAll(wordsOfRefusal(string(object(error).message) ?? ''), context.tell)
-    else if (form) sayAll(wordsOfResult(object(result), form), context.tell)
+    if (failed) sayAll(wordsOfRefusal(string(object(error).message) ?? ''), context.sayToSession)
+    else if (form) sayAll(wordsOfResult(object(result), form), context.sayToSession)
   },
   'permission.requested'({ requestId, permissionRequest, resolvedByHook }, context) {
     const { toolCallId, fullCommandText, fileName, path, url, toolName, intention } = object(permissionRequest)
-    const { requests } = context.reader
+    const { requests } = context.state
     if (resolvedByHook === true || requests.length >= LIMITS.openTools) return
     const about = [intention, fullCommandText ?? fileName ?? path ?? url ?? toolName].filter(string).join(': ')
     requests.push({
@@ -88,56 +89,56 @@ const SHARED_HANDLERS: Record<string, Handler> = {
     askOldest(context)
   },
   'permission.completed'(data, context) {
-    const { reader, tell } = context
-    reader.requests = reader.requests.filter(({ id }) => id !== idOf(data.requestId))
-    tell({ type: 'answered' })
-    if (object(data.result).feedback) hear(data, wordsOfDecision(data), context)
+    const { state, sayToSession } = context
+    state.requests = state.requests.filter(({ id }) => id !== idOf(data.requestId))
+    sayToSession({ type: 'answered' })
+    if (object(data.result).feedback) recordAnswer(data, wordsOfDecision(data), context)
     askOldest(context)
   },
-  'human_response.recorded': (data, context) => hear(data, wordsOfResponse(data), context),
+  'human_response.recorded': (data, context) => recordAnswer(data, wordsOfResponse(data), context),
 }
 
 export const SESSION_HANDLERS: Record<string, Handler> = {
   ...SHARED_HANDLERS,
-  'session.start'({ context, copilotVersion, detachedFromSpawningParentSessionId }, { reader, say }) {
+  'session.start'({ context, copilotVersion, detachedFromSpawningParentSessionId }, { state, say }) {
     const version = string(copilotVersion)
     if (version && version !== 'unknown') say({ type: 'writtenBy', version })
     say(placeOf(context))
     if (!detachedFromSpawningParentSessionId) return
-    reader.isSpawned = true
+    state.isSpawned = true
     say({ type: 'context', headless: true, at: undefined })
   },
   'session.context_changed': (data, { say }) => say(placeOf(data)),
-  'session.resume'(data, { reader, say }) {
-    Object.assign(reader, { running: false, requests: [], calls: [] })
+  'session.resume'(data, { state, say }) {
+    Object.assign(state, { running: false, requests: [], calls: [] })
     say(placeOf(data.context))
   },
   'session.info': ({ message }, { say }) => sayAll(trustedFolder(message), say),
   'session.title_changed': ({ title }, { say }) => say({ type: 'renamed', title: string(title) ?? '' }),
-  'session.import_legacy'({ legacySession }, { reader, say }) {
-    reader.hasTask = true
+  'session.import_legacy'({ legacySession }, { state, say }) {
+    state.hasTask = true
     readTimeline((visit) => objects(object(legacySession).timeline).forEach(visit), say)
   },
   'user.message'(data, context) {
-    const { reader, say } = context
-    const isGiven = TASK_SOURCE.test(string(data.source) ?? '') || (reader.isSpawned && !reader.hasTask)
-    const text = isGiven ? string(data.content) : isFromHook(data, reader) ? undefined : typedIn(data)
+    const { state, say } = context
+    const isGiven = TASK_SOURCE.test(string(data.source) ?? '') || (state.isSpawned && !state.hasTask)
+    const text = isGiven ? string(data.content) : isFromHook(data, state) ? undefined : typedIn(data)
     beginTurn(context)
     if (text) {
-      sayAll(isGiven ? task(text, reader) : [{ type: 'prompt', text }], say)
-      reader.hasTask = true
+      sayAll(isGiven ? task(text, state) : [{ type: 'prompt', text }], say)
+      state.hasTask = true
     }
     askOldest(context)
   },
-  'hook.end'({ hookType, output }, { reader }) {
+  'hook.end'({ hookType, output }, { state }) {
     const { decision, reason } = object(output)
-    if (hookType === STOP_HOOK && decision === 'block') reader.hookSaid = openingOf(reason)
+    if (hookType === STOP_HOOK && decision === 'block') state.hookSaid = openingOf(reason)
   },
   // The words of `/every`, `/after` and `/compact` are typed, but start no turn.
-  'session.schedule_created'({ prompt, displayPrompt, origin }, { reader, say }) {
+  'session.schedule_created'({ prompt, displayPrompt, origin }, { state, say }) {
     const text = string(displayPrompt) ?? string(prompt)
     if (!text || origin !== 'user') return
-    reader.hasTask = true
+    state.hasTask = true
     say({ type: 'prompt', text, inDialog: true })
   },
   'session.compaction_complete'({ customInstructions }, { say }) {
@@ -148,11 +149,11 @@ export const SESSION_HANDLERS: Record<string, Handler> = {
   },
   'tool.user_requested': (data, { say }) => sayAll(commandRun(string(data.toolName) ?? '', data.arguments), say),
   'assistant.turn_start': (_, context) => beginTurn(context),
-  'session.task_complete'({ summary, success }, { reader, say }) {
+  'session.task_complete'({ summary, success }, { state, say }) {
     say({ type: 'reply', text: string(summary) ?? '' })
-    reader.isLast = success !== false
+    state.isLast = success !== false
   },
-  'assistant.turn_end': (_, context) => context.reader.isLast && endTurn('completed', context),
+  'assistant.turn_end': (_, context) => context.state.isLast && endTurn('completed', context),
   abort: (_, context) => endTurn('interrupted', context),
   'session.error': (_, context) => endTurn('failed', context),
 }
@@ -187,9 +188,9 @@ function placeOf(context: unknown): SessionEvent {
   return { type: 'context', cwd: string(cwd), branch: string(branch), at: undefined }
 }
 
-function isFromHook({ content }: Json, reader: ParserState): boolean {
-  if (!reader.hookSaid || reader.hookSaid !== openingOf(content)) return false
-  reader.hookSaid = undefined
+function isFromHook({ content }: Json, state: ParserState): boolean {
+  if (!state.hookSaid || state.hookSaid !== openingOf(content)) return false
+  state.hookSaid = undefined
   return true
 }
 
@@ -202,37 +203,37 @@ function task(text: string, { hasTask }: ParserState): SessionEvent[] {
   return hasTask ? [note] : [...unpromptedStart(text), note]
 }
 
-function beginTurn({ reader, say }: Context): void {
-  if (!reader.running) say({ type: 'turnStarted' })
-  Object.assign(reader, { running: true, isLast: false })
+function beginTurn({ state, say }: Context): void {
+  if (!state.running) say({ type: 'turnStarted' })
+  Object.assign(state, { running: true, isLast: false })
 }
 
-function endTurn(outcome: Outcome, { reader, say }: Context): void {
+function endTurn(outcome: Outcome, { state, say }: Context): void {
   say({ type: 'turnEnded', outcome })
-  reader.running = false
-  if (outcome !== 'completed') reader.requests = []
+  state.running = false
+  if (outcome !== 'completed') state.requests = []
 }
 
 /** Calls run side by side, so a request stands whatever else happens, until its own answer. */
-function askOldest({ reader: { requests }, tell }: Context): void {
+function askOldest({ state: { requests }, sayToSession }: Context): void {
   const [request] = requests
-  if (request) tell({ type: 'waiting', reason: 'permission', detail: request.detail, tool: request.tool })
+  if (request) sayToSession({ type: 'waiting', reason: 'permission', detail: request.detail, tool: request.tool })
 }
 
 /** The call's result will repeat these words. Where no call is named, they are taken from there. */
-function hear({ toolCallId }: Json, words: SessionEvent[], context: Context): void {
+function recordAnswer({ toolCallId }: Json, words: SessionEvent[], context: Context): void {
   const id = idOf(toolCallId)
   if (!id) return
   remember({ ...takeCall(id, context), id, isAnswered: true }, context)
-  sayAll(words, context.tell)
+  sayAll(words, context.sayToSession)
 }
 
 /** A call that was interrupted never ends, so the oldest make room. */
-function remember(call: ParserState['calls'][number], { reader: { calls } }: Context): void {
+function remember(call: ParserState['calls'][number], { state: { calls } }: Context): void {
   if (calls.push(call) > LIMITS.openTools) calls.shift()
 }
 
-function takeCall(id: string, { reader: { calls } }: Context): ParserState['calls'][number] | undefined {
+function takeCall(id: string, { state: { calls } }: Context): ParserState['calls'][number] | undefined {
   const index = calls.findLastIndex((call) => call.id === id)
   return index < 0 ? undefined : calls.splice(index, 1)[0]
 }

@@ -1,3 +1,5 @@
+// Copilot's hooks only say that a session opened or closed. For turns its files are better: no hook reports Esc,
+// a failure or a withdrawn prompt, and a subagent's hooks come under an id of its own.
 import { string } from '../../model/json.ts'
 import type { HookParser } from '../client.ts'
 import { isPlainId } from '../shared/records.ts'

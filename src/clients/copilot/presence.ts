@@ -35,7 +35,7 @@ export function openSessions(root: string, machine: Machine): Presence[] {
   const all = machine.processes()
   const running = all.filter(({ pid, name }) => PROGRAM_NAME.test(name) && isProgram(machine.commandLine(pid)))
 
-  // Only a process that the list does not explain is worth a look at every folder. Windows lists no processes.
+  // Scan every folder only for a process that the list does not explain. Windows lists no processes.
   if (all.length === 0 || running.some(isFree)) {
     const since = all.length === 0 ? 0 : Math.min(...running.filter(isFree).map(({ startedAt }) => startedAt ?? 0))
     for (const { name, path } of list(folder)) {
@@ -57,7 +57,7 @@ export function openSessions(root: string, machine: Machine): Presence[] {
   return [...open.filter((session) => !isLeftEmpty(session, open)), ...unseen]
 }
 
-/** The session that a process began with stays locked when the user goes to another without a word. */
+/** The session that a process began with stays locked when the user switches to another before any prompt. */
 function isLeftEmpty({ sources, pid, openedAt }: Presence, open: Presence[]): boolean {
   return sources.length === 0 && open.some((other) => other.pid === pid && Number(other.openedAt) > Number(openedAt))
 }

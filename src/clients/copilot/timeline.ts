@@ -14,7 +14,7 @@ export const timeline: SnapshotParser<null> = {
   read(path, _, emit) {
     withJsonDocument(path, 'timeline', ({ fields, each }) => {
       const session = string(fields.sessionId)
-      if (!session) emit(NO_FRAGMENT, { type: 'unknown', name: 'a document with no sessionId', record: fields })
+      if (!session) emit(NO_FRAGMENT, { type: 'unknown', name: 'document/no-session-id', record: fields })
       else readTimeline(each, (event) => emit({ session, role: 'transcript' }, event))
     })
   },
@@ -53,7 +53,7 @@ function eventsOf(entry: Json): SessionEvent[] {
     case 'info':
       return text === CANCELLED ? [{ type: 'turnEnded', outcome: 'interrupted' }] : trustedFolder(text)
     default:
-      return [{ type: 'unknown', name: `timeline/${string(entry.type) ?? ''}`, record: entry }]
+      return [{ type: 'unknown', name: `timeline/${string(entry.type) ?? 'untyped'}`, record: entry }]
   }
 }
 

@@ -2,8 +2,7 @@
 
 import type { SessionEvent, WaitReason } from '../../model/events.ts'
 import { object, string } from '../../model/json.ts'
-import { patchedFiles } from '../shared/patch.ts'
-import { tellingLine } from '../shared/records.ts'
+import { detailLine, patchedFiles } from '../shared/records.ts'
 
 const SHELL_TOOLS = new Set(['bash', 'powershell', 'local_shell'])
 /** `str_replace_editor` was once all of the others, and `view` too. */
@@ -13,7 +12,18 @@ const ASKING_TOOLS = new Map<string, WaitReason>([
   ['exit_plan_mode', 'plan'],
 ])
 /** The arguments that say most about a call, best first. */
-const TELLING = ['command', 'pattern', 'path', 'url', 'message', 'question', 'summary', 'description', 'query', 'skill']
+const DETAIL_KEYS = [
+  'command',
+  'pattern',
+  'path',
+  'url',
+  'message',
+  'question',
+  'summary',
+  'description',
+  'query',
+  'skill',
+]
 const PATCH_FILE = /^\*\*\* \w+ File: (.+)/m
 
 export function started(id: string, name: string, input: unknown): SessionEvent[] {
@@ -36,7 +46,7 @@ export function pathsOf(name: string, input: unknown): string[] {
 
 function detailOf(name: string, input: unknown): string {
   if (name === 'apply_patch') return PATCH_FILE.exec(patchOf(input))?.[1] ?? ''
-  return tellingLine(object(input), EDIT_TOOLS.has(name) ? ['path'] : TELLING)
+  return detailLine(object(input), EDIT_TOOLS.has(name) ? ['path'] : DETAIL_KEYS)
 }
 
 /** The patch is the arguments, or one of them where the model cannot send free text. */

@@ -11,16 +11,16 @@ export const workspace: SnapshotParser<null> = {
   start: () => null,
   read(path, _, emit) {
     const text = readDocument(path)
-    const part = { session: sessionOf(path), role: 'catalog' } as const
-    emit(part, { type: 'context', cwd: field(text, 'cwd'), branch: field(text, 'branch') })
+    const fragment = { session: sessionOf(path), role: 'catalog' } as const
+    emit(fragment, { type: 'context', cwd: field(text, 'cwd'), branch: field(text, 'branch') })
     // Older versions call it `summary`.
     const [name, byUser] = [field(text, 'name') ?? field(text, 'summary'), field(text, 'user_named') === 'true']
     const title = byUser ? name : name?.split(WRAPPER, 1)[0]
-    if (title) emit(part, { type: 'renamed', title, byUser })
+    if (title) emit(fragment, { type: 'renamed', title, byUser })
   },
 }
 
-/** A top-level scalar, on one line. Formats load with every command, and a YAML parser would slow them all. */
+/** A top-level scalar, on one line. `perch status` calls this for each open session, and a YAML library would slow it. */
 export function field(yaml: string, key: string): string | undefined {
   const [, head = '', rest = ''] =
     new RegExp(`(?:^|\\n)${key}:([^\\n]*)((?:\\n(?: [^\\n]*|\\r)?(?![^\\n]))*)`).exec(yaml) ?? []

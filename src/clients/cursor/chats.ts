@@ -2,17 +2,19 @@
 
 import { basename, dirname, join } from 'node:path'
 import { type FragmentRef, NO_FRAGMENT } from '../../model/events.ts'
-import { type Json, object, string, time } from '../../model/json.ts'
+import { type Json, object, objects, string, time } from '../../model/json.ts'
 import { type ClientDatabase, quoted, readDatabase } from '../../system/client-database.ts'
 import { readObject, statOf } from '../../system/files.ts'
 import type { Emit, Say, SnapshotParser } from '../client.ts'
 import { textOf } from '../shared/records.ts'
 import { headerOf, messageIds, messagesAt } from './blobs.ts'
 import { readMessage } from './messages.ts'
-import { ANSWERS, failedCalls, readAnswers } from './results.ts'
 import { META } from './sources.ts'
-import { userText } from './user-text.ts'
+import { userText } from './typed.ts'
 
+const ANSWERS = 'User questions responses:'
+const FAILURE = /^(?:Error\b|Rejected\b|No changes to the file were made)/
+const PICKED = /^Selected option\(s\) ([^\n]*?)(?:, freeform: |$)/
 const UNNAMED = 'New Agent'
 /** The first versions name the folder in the system prompt. */
 const WORKSPACE = /^(?:Workspace Path|Working directory): ([^\r\n]+)/m
@@ -21,7 +23,10 @@ const HAS_ANSWERS_OR_TIME = `octet_length(data) < 65536
   and (instr(cast(data as text), ${quoted(ANSWERS)}) or instr(cast(data as text), '<timestamp>'))`
 const SUBAGENT = { type: 'skipped', reason: "a subagent's chat" } as const
 
-const partOf = (path: string, role: FragmentRef['role']): FragmentRef => ({ session: basename(dirname(path)), role })
+const fragmentOf = (path: string, role: FragmentRef['role']): FragmentRef => ({
+  session: basename(dirname(path)),
+  role,
+})
 
 export const meta: SnapshotParser<null> = {
   start: () => null,
@@ -29,9 +34,9 @@ export const meta: SnapshotParser<null> = {
     const facts = readObject(path)
     if (facts?.isSubagent === true) return emit(NO_FRAGMENT, SUBAGENT)
     if (!facts || facts.hasConversation === false) return
-    const [part, title] = [partOf(path, 'catalog'), string(facts.title)]
-    emit(part, { type: 'context', cwd: string(facts.cwd), at: time(facts.updatedAtMs) ?? statOf(path)?.mtimeMs })
-    if (title && title !== UNNAMED) emit(part, { type: 'renamed', title })
+    const [fragment, title] = [fragmentOf(path, 'catalog'), string(facts.title)]
+    emit(fragment, { type: 'context', cwd: string(facts.cwd), at: time(facts.updatedAtMs) ?? statOf(path)?.mtimeMs })
+    if (title && title !== UNNAMED) emit(fragment, { type: 'renamed', title })
   },
 }
 
@@ -51,7 +56,8 @@ function readStore(path: string, database: ClientDatabase, withConversation: boo
   const ids = [...archived, ...current]
   if (ids.length === 0) return
   const at = time(header.createdAt)
-  const read = (part: FragmentRef): void => readConversation(messagesAt(database, ids), part, at, changedAt(path), emit)
+  const read = (fragment: FragmentRef): void =>
+    readConversation(messagesAt(database, ids), fragment, at, changedAt(path), emit)
 
   if (header.subagentInfo || readObject(join(dirname(path), META))?.isSubagent === true) {
     const { rootParentAgentId: root, parentAgentId: parent } = object(header.subagentInfo)
@@ -60,19 +66,19 @@ function readStore(path: string, database: ClientDatabase, withConversation: boo
     else emit(NO_FRAGMENT, SUBAGENT)
     return
   }
-  const [catalog, title] = [partOf(path, 'catalog'), string(header.name)]
+  const [catalog, title] = [fragmentOf(path, 'catalog'), string(header.name)]
   emit(catalog, { type: 'context', cwd: folderIn(messagesAt(database, current.slice(0, 2))), at })
   if (title && title !== UNNAMED) emit(catalog, { type: 'renamed', title })
-  if (withConversation) read(partOf(path, 'transcript'))
-  else readAnswersAlone(database, ids, path, emit)
+  if (withConversation) read(fragmentOf(path, 'transcript'))
+  else readOnlyAnswers(database, ids, path, emit)
 }
 
 /** A transcript has no results, and so no answers. One can be put in its place only after a prompt that has a time. */
-function readAnswersAlone(database: ClientDatabase, ids: string[], path: string, emit: Emit): void {
+function readOnlyAnswers(database: ClientDatabase, ids: string[], path: string, emit: Emit): void {
   let at: number | undefined
   for (const message of messagesAt(database, ids, HAS_ANSWERS_OR_TIME)) {
     if (message.role === 'user') at = userText(textOf(message.content)).at ?? at
-    readAnswers(message, (event) => emit(partOf(path, at ? 'history' : 'catalog'), { ...event, at: at && at + 1 }))
+    readAnswers(message, (event) => emit(fragmentOf(path, at ? 'history' : 'catalog'), { ...event, at: at && at + 1 }))
   }
 }
 
@@ -91,13 +97,13 @@ function folderIn(messages: Iterable<Json>): string | undefined {
 
 function readConversation(
   messages: Iterable<Json>,
-  part: FragmentRef,
+  fragment: FragmentRef,
   at: number | undefined,
   until: number,
   emit: Emit,
 ): void {
   const calls = { open: 0 }
-  const say: Say = (event) => emit(part, event)
+  const say: Say = (event) => emit(fragment, event)
   // A message is read once its results are in, since they tell which edits were made.
   let held: { message: Json; failed: Set<unknown>; answers: Parameters<Say>[0][] } | undefined
   const release = (to: Say): void => {
@@ -116,4 +122,25 @@ function readConversation(
   }
   release((event) => say({ ...event, at: until, estimated: true }))
   say({ type: 'context', at: until })
+}
+
+/** Only the store has the results of calls. */
+const resultsOf = ({ role, content }: Json): Json[] => (role === 'tool' ? objects(content) : [])
+
+function failedCalls(message: Json): unknown[] {
+  const isError = object(object(object(message.providerOptions).cursor).highLevelToolCallResult).isError === true
+  return resultsOf(message).flatMap((block) =>
+    isError || block.isError === true || FAILURE.test(textOf(block.result)) ? (string(block.toolCallId) ?? []) : [],
+  )
+}
+
+/** The answers that were typed. An option that was picked is named only by its id. */
+function readAnswers(message: Json, say: Say): void {
+  for (const { toolName, result } of resultsOf(message)) {
+    const [lead, ...answers] = toolName === 'AskQuestion' ? textOf(result).split(/\nQuestion [^\n:]{1,200}: /) : []
+    for (const answer of lead === ANSWERS ? answers : []) {
+      const text = answer.trim().replace(PICKED, '')
+      if (text && text !== 'No answer provided') say({ type: 'prompt', text, inDialog: true })
+    }
+  }
 }

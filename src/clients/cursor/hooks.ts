@@ -1,9 +1,10 @@
+// Cursor's hooks. None reports a request for approval. The payloads hold the user's address, which is not kept.
 import type { SessionEvent } from '../../model/events.ts'
 import type { ParsedHook } from '../../model/hooks.ts'
 import { type Json, string } from '../../model/json.ts'
 import type { HookParser } from '../client.ts'
 import { outcomeOf } from './transcript.ts'
-import { sentByClient, userText } from './user-text.ts'
+import { sentByClient, userText } from './typed.ts'
 
 const PHASES = new Map<unknown, ParsedHook['phase']>([
   ['sessionStart', 'opened'],

@@ -4,7 +4,7 @@ import type { Client } from '../client.ts'
 import { isPlainId } from '../shared/records.ts'
 import { allSources, chatFolders, defaultRoot, isResumable, ROOT_VARIABLE, survey, transcriptsOf } from './sources.ts'
 
-const SIGNS = ['open', 'working', 'outcome'] as const
+const CAPABILITIES = ['open', 'working', 'outcome'] as const
 
 export const cursor: Client = {
   name: 'cursor',
@@ -32,5 +32,5 @@ export const cursor: Client = {
   wiring: () => import('./wiring.ts'),
   resume: ({ id, source }, env) => (isResumable(id, source, env) ? ['cursor-agent', '--resume', id] : null),
   start: ['cursor-agent'],
-  support: { withoutHooks: SIGNS, withHooks: SIGNS, ran: [] },
+  support: { withoutHooks: CAPABILITIES, withHooks: CAPABILITIES, ran: [] },
 }

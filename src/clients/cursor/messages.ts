@@ -1,15 +1,14 @@
 // What a message means, in a transcript or in the chat store.
-import { type Json, object, string } from '../../model/json.ts'
-import { detailOf } from '../claude/tools.ts'
+import { todoStatus } from '../../model/events.ts'
+import { type Json, object, objects, string } from '../../model/json.ts'
 import type { Say } from '../client.ts'
-import { blocksOf, textOf } from '../shared/records.ts'
-import { filesWrittenBy, readInput } from './tools.ts'
-import { sentByClient, userText } from './user-text.ts'
+import { blocksOf, detailLine, patchedFiles, textOf } from '../shared/records.ts'
+import { sentByClient, userText } from './typed.ts'
 
 export interface Calls {
   /** How many the last message made. They are over when another comes. */
   open: number
-  /** The chat has a prompt, or is known to do without. */
+  /** The chat has a prompt, or is known to have begun without one. */
   begun?: boolean
 }
 
@@ -48,7 +47,7 @@ function readUser(whole: string, calls: Calls, say: Say): void {
   if (sent && !calls.begun) say({ type: 'context', unprompted: true, at })
   if (sent?.name && !calls.begun) say({ type: 'renamed', title: sent.name.replace(/^#+ /, '') })
   calls.begun = true
-  // The stamp is only to the minute, so the turn's start is left to the file's time.
+  // The timestamp is only to the minute, so the turn's start is left to the file's time.
   say({ type: 'turnStarted' })
 }
 
@@ -58,14 +57,52 @@ function readBlock(block: Json, calls: Calls, say: Say, failed: Set<unknown> | u
   if (!name) return
   const input = block.input ?? block.args
   const paths = filesWrittenBy(name, input)
-  say({ type: 'toolStarted', id: String(calls.open++), name, detail: paths[0] ?? detailOf(object(input)) })
+  say({ type: 'toolStarted', id: String(calls.open++), name, detail: paths[0] ?? detailLine(object(input)) })
   readInput(name, object(input), say)
   if (!failed?.has(block.toolCallId)) for (const path of paths) say({ type: 'fileWritten', path })
 }
 
-/** Without the marks that stand for hidden reasoning and for a message too large to keep. */
+/** Without the placeholders that stand for hidden reasoning and for a message too large to keep. */
 function replyOf(block: Json): string {
   let text = string(block.text)?.trimEnd() ?? ''
   while (text.endsWith(REDACTED)) text = text.slice(0, -REDACTED.length).trimEnd()
   return text.startsWith(OMITTED) ? '' : text
+}
+
+// What a call means. The tools' names and inputs differ by version and by model.
+
+const WRITING_TOOLS = new Set(
+  'Write StrReplace MultiStrReplace Edit MultiEdit EditNotebook write search_replace edit_file edit_notebook'.split(
+    ' ',
+  ),
+)
+const PATCH_TOOLS = new Set(['ApplyPatch', 'apply_patch'])
+const SHELL_TOOLS = new Set(['Shell', 'run_terminal_cmd'])
+const TODO_TOOLS = new Set(['TodoWrite', 'todo_write'])
+export const ABSOLUTE = /^(?:\/|[a-z]:[\\/])/i
+export const PATH_KEYS = ['path', 'file_path', 'target_file', 'target_notebook']
+
+/** A patch is a call's whole input, or one field of it. */
+function filesWrittenBy(name: string, input: unknown): string[] {
+  if (!WRITING_TOOLS.has(name) && !PATCH_TOOLS.has(name)) return []
+  const fields = object(input)
+  const named = PATH_KEYS.flatMap((key) => string(fields[key]) ?? []).slice(0, 1)
+  if (named.length > 0 || !PATCH_TOOLS.has(name)) return named
+  const patch = string(input) ?? string(fields.patch ?? fields.input) ?? ''
+  return patchedFiles(patch).map((path) => path.trim())
+}
+
+function readInput(name: string, input: Json, say: Say): void {
+  const command = SHELL_TOOLS.has(name) && string(input.command)
+  if (command) say({ type: 'commandRun', command })
+  if (TODO_TOOLS.has(name)) readTodos(input, say)
+}
+
+function readTodos({ todos, merge }: Json, say: Say): void {
+  if (!Array.isArray(todos)) return
+  if (merge !== true) say({ type: 'todos', todos: [] })
+  for (const { id, content, status } of objects(todos)) {
+    const known = status === 'cancelled' ? 'deleted' : todoStatus(status)
+    if (string(id)) say({ type: 'todoChanged', id: String(id), content: string(content), status: known })
+  }
 }

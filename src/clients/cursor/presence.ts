@@ -4,7 +4,7 @@ import type { Environment } from '../../system/environment.ts'
 import { lister, readObject } from '../../system/files.ts'
 import type { Machine } from '../../system/machine.ts'
 import type { Presence, Source } from '../client.ts'
-import { matchFiles, type SessionFiles, terminalsOf } from '../shared/match-by-files.ts'
+import { matchFiles, type SessionFiles, terminalsOf } from '../shared/match-terminals.ts'
 import { chatFolders, chatSources, META, projectFolders, STORE, transcriptsOf } from './sources.ts'
 
 /** A launcher, under either of its names, becomes Node on a script in the install's folder. */

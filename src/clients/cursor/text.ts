@@ -2,7 +2,7 @@
 import { type Json, parseObject } from '../../model/json.ts'
 import { readDocument, statOf } from '../../system/files.ts'
 import type { SnapshotParser } from '../client.ts'
-import { ABSOLUTE, PATH_KEYS } from './tools.ts'
+import { ABSOLUTE, PATH_KEYS } from './messages.ts'
 import { transcript } from './transcript.ts'
 
 const MARK =
@@ -12,11 +12,11 @@ const FIELD = /\n {2}([\w-]+): /
 export const text: SnapshotParser<null> = {
   start: () => null,
   read(path, _, emit) {
-    const reader = transcript.start(path)
+    const state = transcript.start(path)
     const at = Math.trunc(statOf(path)?.mtimeMs ?? 0) || undefined
 
-    for (const row of rowsOf(readDocument(path).replaceAll('\r\n', '\n'))) transcript.read(row, reader, emit)
-    emit(reader.part, { type: 'context', at })
+    for (const row of rowsOf(readDocument(path).replaceAll('\r\n', '\n'))) transcript.read(row, state, emit)
+    emit(state.part, { type: 'context', at })
   },
 }
 

@@ -5,13 +5,12 @@ import { object, string } from '../../model/json.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { readObject } from '../../system/files.ts'
 import type { LineParser, Say } from '../client.ts'
-import { type Calls, endCalls, readMessage } from './messages.ts'
+import { ABSOLUTE, type Calls, endCalls, readMessage } from './messages.ts'
 import { projectOf } from './sources.ts'
-import { ABSOLUTE } from './tools.ts'
 
 interface ParserState extends Calls {
   part: FragmentRef
-  /** The folder that was trusted for this project, until it has been told. */
+  /** The folder that was trusted for this project, until it has been emitted. */
   trusted: string | undefined
   /** The project's name, while its folder is not known. */
   project: string | undefined
@@ -40,33 +39,33 @@ export const transcript: LineParser<ParserState> = {
   untimed: true,
   start(path) {
     const [name, folder] = [basename(path, extname(path)), dirname(path)]
-    const part: FragmentRef =
+    const fragment: FragmentRef =
       basename(folder) === 'subagents'
         ? { session: basename(dirname(folder)), role: 'subagent', agent: name }
         : { session: name, role: 'transcript' }
     const project = projectOf(path)
     const trusted = string(readObject(join(project, '.workspace-trusted'))?.workspacePath)
-    return { part, open: 0, trusted, project: trusted ? undefined : basename(project).toLowerCase() }
+    return { part: fragment, open: 0, trusted, project: trusted ? undefined : basename(project).toLowerCase() }
   },
-  read(row, reader, emit) {
+  read(row, state, emit) {
     const { role, message, type, status } = row
-    const catalog: FragmentRef = { session: reader.part.session, role: 'catalog' }
+    const catalog: FragmentRef = { session: state.part.session, role: 'catalog' }
     const say: Say = (event) => {
-      emit(reader.part, event)
-      const cwd = event.type === 'toolStarted' && reader.project && folderNamed(reader.project, event.detail)
+      emit(state.part, event)
+      const cwd = event.type === 'toolStarted' && state.project && folderNamed(state.project, event.detail)
       if (!cwd) return
       emit(catalog, { type: 'context', cwd })
-      reader.project = undefined
+      state.project = undefined
     }
-    if (role === 'user' && reader.trusted) {
-      // Two folders can share a project's name, so this yields to the chat's own word.
-      emit(catalog, { type: 'context', cwd: reader.trusted })
-      reader.trusted = undefined
+    if (role === 'user' && state.trusted) {
+      // Two folders can share a project's name, so this yields to the folder that the chat's store names.
+      emit(catalog, { type: 'context', cwd: state.trusted })
+      state.trusted = undefined
     }
     if (role !== undefined) {
-      readMessage({ role, content: object(message).content }, reader, say)
+      readMessage({ role, content: object(message).content }, state, say)
     } else if (type === 'turn_ended') {
-      endCalls(reader, say)
+      endCalls(state, say)
       say({ type: 'turnEnded', outcome: outcomeOf(status) })
     } else if (type !== 'metadata') {
       say({ type: 'unknown', name: string(type) ?? 'untyped', record: row })

@@ -7,7 +7,7 @@ import { ownText } from '../shared/gemini-typed.ts'
 import { readCommonHook } from '../shared/hook-events.ts'
 import { ifTyped } from './prompt-log.ts'
 import { PROMPT_LOG } from './sources.ts'
-import { NUDGE, steeringWords } from './user-text.ts'
+import { NUDGE, steeringWords } from './typed.ts'
 
 export const readHook: HookParser = (payload, context) => {
   const common = inCommonTerms(string(payload.hook_event_name) ?? context.event, payload)

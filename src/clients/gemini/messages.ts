@@ -1,5 +1,5 @@
-// What a message means. Messages are read as they were appended: the client's later edits take back
-// prompts and the marks of an interruption, which are still what happened.
+// What a message means. Messages are read as they were appended: the client's later edits remove
+// prompts and notices of interruption, but those still happened.
 import type { Outcome } from '../../model/events.ts'
 import { type Json, object, objects, string, time } from '../../model/json.ts'
 import { LIMITS } from '../../model/limits.ts'
@@ -7,7 +7,7 @@ import { storable } from '../../model/storable.ts'
 import type { Say } from '../client.ts'
 import { callStarted, callSucceeded, targetOf, textsOf } from '../shared/gemini-calls.ts'
 import { ownText } from '../shared/gemini-typed.ts'
-import { CONTEXT, dialogWords, NUDGE, OPENING, SUMMARY, shellLine, steeringWords } from './user-text.ts'
+import { CONTEXT, dialogWords, NUDGE, OPENING, SUMMARY, shellLine, steeringWords } from './typed.ts'
 
 export interface Conversation {
   /** Undefined before the first turn. */
@@ -27,10 +27,10 @@ export interface Conversation {
   /** A hook has refused the last reply. */
   blocked?: boolean
   /** The model's last messages. Each is written again whenever one of its calls moves on. */
-  recent: Told[]
+  recent: Emitted[]
 }
 
-interface Told {
+interface Emitted {
   id: string
   text: boolean
   started: string[]
@@ -134,46 +134,46 @@ function readModel(message: Json, state: Conversation, say: Say): void {
   releaseHeld(state, say)
   state.replayedAt = undefined
   state.reopened = false
-  const told = toldOf(string(message.id)?.slice(0, LIMITS.idChars) ?? '', state)
+  const emitted = emittedOf(string(message.id)?.slice(0, LIMITS.idChars) ?? '', state)
   const text = textsOf(message.content).join('')
-  if (text.trim() && !told.text) {
-    told.text = true
+  if (text.trim() && !emitted.text) {
+    emitted.text = true
     state.repliedAt = time(message.timestamp)
     // Its calls, if it has any, come in a later line.
     say({ type: 'reply', text, mayEndTurn: true })
   }
-  for (const call of calls) readCall(call, told, state, say)
+  for (const call of calls) readCall(call, emitted, state, say)
 }
 
-function toldOf(id: string, state: Conversation): Told {
+function emittedOf(id: string, state: Conversation): Emitted {
   const known = id && state.recent.find((each) => each.id === id)
   if (known) return known
-  const told: Told = { id, text: false, started: [], ended: [] }
-  if (state.recent.push(told) > MESSAGES_KEPT) state.recent.shift()
-  return told
+  const emitted: Emitted = { id, text: false, started: [], ended: [] }
+  if (state.recent.push(emitted) > MESSAGES_KEPT) state.recent.shift()
+  return emitted
 }
 
-function readCall(call: Json, told: Told, state: Conversation, say: Say): void {
+function readCall(call: Json, emitted: Emitted, state: Conversation, say: Say): void {
   const [name, args, at] = [string(call.name), object(call.args), time(call.timestamp)]
   const id = (string(call.id) ?? name)?.slice(0, LIMITS.idChars)
-  if (!id || !name || told.ended.includes(id)) return
+  if (!id || !name || emitted.ended.includes(id)) return
   const timed: Say = (event) => say(at ? { ...event, at } : event)
   // A call that Esc cut short may be recorded only after the turn's end.
-  if (!told.started.includes(id) && !(state.turn === 'over' && call.status === 'cancelled')) {
-    told.started.push(id)
+  if (!emitted.started.includes(id) && !(state.turn === 'over' && call.status === 'cancelled')) {
+    emitted.started.push(id)
     state.turn = 'running'
     state.repliedAt = undefined
     callStarted(id, name, args).forEach(timed)
   }
   if (!FINISHED.has(call.status)) return
-  told.ended.push(id)
+  emitted.ended.push(id)
   timed({ type: 'toolEnded', id, failed: call.status !== 'success' })
   if (call.status !== 'success') return
   callSucceeded(targetOf(name, args), call.resultDisplay).forEach(timed)
   dialogWords(call).forEach(timed)
 }
 
-/** Nothing marks the end of a turn that went well, but what comes after it. */
+/** No record ends a successful turn, so the next record does. */
 function endRepliedTurn(state: Conversation, say: Say): void {
   const at = state.repliedAt
   if (at) end('completed', state, (event) => say({ ...event, at }))

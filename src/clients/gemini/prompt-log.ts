@@ -1,17 +1,17 @@
 // logs.json: what was typed in one project. It outlasts the transcripts, and the first versions wrote nothing else.
-// Its ids are not always the sessions' own, so a run of the client counts only if no transcript has any of it, or for
-// what comes before or after its own.
+// Its ids do not always match the sessions'. So the lines of one run of the client are emitted only if no transcript
+// has any of them, or if they come before or after those that a transcript has.
 
 import { basename, dirname, join } from 'node:path'
 import { NO_FRAGMENT } from '../../model/events.ts'
 import { objects, parseObject, string, time } from '../../model/json.ts'
-import { readText } from '../../system/files.ts'
+import { type Listed, lister, readText, statOf } from '../../system/files.ts'
 import type { Emit, SnapshotParser } from '../client.ts'
+import { OWN_COMMANDS } from '../shared/gemini-typed.ts'
 import { isForModel } from '../shared/records.ts'
-import { OWN_COMMANDS } from './commands.ts'
 import { folderOf } from './projects.ts'
-import { Transcripts } from './recorded.ts'
-import { SETTLED_MS } from './sources.ts'
+import { headerOf, isSession, SETTLED_MS, shortId } from './sources.ts'
+import { BUILT_IN_TASK } from './typed.ts'
 
 interface Line {
   session: string
@@ -47,8 +47,8 @@ export function promptLog(otherIds?: (root: string) => string[]): SnapshotParser
         if (!recorded && settled.length === 0) continue
         known.set(session, { lines: lines.length, settled: settled.length, recorded })
         const lacked = new Set(recorded ? (moved.has(session) ? [] : transcripts.outside(session, settled)) : lines)
-        const told = lines.filter((line) => lacked.has(line) || ASIDE.test(line.text))
-        if (told.length > 0) tell(session, told, project, emit)
+        const missing = lines.filter((line) => lacked.has(line) || ASIDE.test(line.text))
+        if (missing.length > 0) emitLines(session, missing, project, emit)
       }
       state.known = [...known]
       if (state.known.every(([, { recorded }]) => recorded)) {
@@ -82,14 +82,82 @@ function runsIn(lines: Line[]): Map<string, Line[]> {
   return runs
 }
 
-function tell(session: string, lines: Line[], project: string, emit: Emit): void {
-  const part = { session, role: 'history' } as const
+function emitLines(session: string, lines: Line[], project: string, emit: Emit): void {
+  const fragment = { session, role: 'history' } as const
   const hash = /^[\da-f]{64}$/.exec(basename(project))?.[0]
   const cwd = folderOf(project, hash, () => [])
-  emit(part, { type: 'context', cwd, cwdHash: cwd ? undefined : hash, at: lines[0]?.at })
+  emit(fragment, { type: 'context', cwd, cwdHash: cwd ? undefined : hash, at: lines[0]?.at })
   // The log has a shell line without its `!`.
   const commands = new Set(readText(join(project, 'shell_history'))?.split(/\r?\n/))
   for (const { text, at } of lines) {
-    emit(part, commands.has(text) ? { type: 'commandRun', command: text, at } : { type: 'prompt', text, at })
+    emit(fragment, commands.has(text) ? { type: 'commandRun', command: text, at } : { type: 'prompt', text, at })
   }
+}
+
+interface Chat {
+  path: string
+  from: number
+  until: number
+  /** Read only for a chat that was in use at a time in question. */
+  promptTimes?: number[]
+}
+
+/** A prompt is in its transcript within this time. */
+const RECORDED_MS = 60_000
+/** From a record's time to the end of a task's first words. */
+const TASK_WITHIN = 240
+const PROMPT_TIME = /"timestamp":\s*"([^"]{1,40})",\s*"type":\s*"user"/g
+
+/** Which lines of a project's log its transcripts have. They are matched by time, since the words may differ. */
+class Transcripts {
+  readonly #files: Listed[]
+  readonly #shortIds: Set<string | undefined>
+  readonly #listOthers: () => string[] | undefined
+  #otherIds: Set<string> | undefined
+  #chats: Chat[] | undefined
+
+  constructor(project: string, otherIds?: (root: string) => string[]) {
+    this.#files = lister()(join(project, 'chats')).filter(isSession)
+    this.#shortIds = new Set(this.#files.map(({ name }) => shortId(name)))
+    this.#listOthers = () => otherIds?.(dirname(dirname(project)))
+  }
+
+  /** By its id, or else by any of its lines: `/clear`, `--resume` and early Qwen Code leave the log with another id. */
+  have(id: string, lines: { at: number }[]): boolean {
+    if (this.#isBeside(id)) return true
+    this.#otherIds ??= new Set(this.#listOthers())
+    return this.#otherIds.has(id) || lines.some(({ at }) => this.#havePrompt(at))
+  }
+
+  /** The lines of a run from before its transcript begins, and after it broke off, as it does when the disk is once full. */
+  outside<Line extends { at: number }>(id: string, lines: Line[]): Line[] {
+    if (!this.#isBeside(id)) return []
+    const isRecorded = ({ at }: Line): boolean => this.#havePrompt(at)
+    const [first, last] = [lines.findIndex(isRecorded), lines.findLastIndex(isRecorded)]
+    return lines.filter((_, index) => index < first || index > last)
+  }
+
+  #isBeside(id: string): boolean {
+    return this.#shortIds.has(id.slice(0, 8))
+  }
+
+  #havePrompt(at: number): boolean {
+    this.#chats ??= this.#files.map(({ path }) => chatAt(path))
+    return this.#chats.some((chat) => hasPrompt(chat, at))
+  }
+}
+
+function chatAt(path: string): Chat {
+  return { path, from: time(headerOf(path)('startTime')) ?? 0, until: statOf(path)?.mtimeMs ?? 0 }
+}
+
+function hasPrompt(chat: Chat, at: number): boolean {
+  if (at + RECORDED_MS < chat.from || at - RECORDED_MS > chat.until) return false
+  chat.promptTimes ??= promptTimesIn(readText(chat.path) ?? '')
+  return chat.promptTimes.some((recordedAt) => recordedAt >= at && recordedAt <= at + RECORDED_MS)
+}
+
+function promptTimesIn(text: string): number[] {
+  const isTask = (index: number): boolean => BUILT_IN_TASK.test(text.slice(index, index + TASK_WITHIN))
+  return [...text.matchAll(PROMPT_TIME)].flatMap(({ 1: when, index }) => (isTask(index) ? [] : (time(when) ?? 0)))
 }

@@ -2,7 +2,7 @@ import type { Activity } from '../../model/activity.ts'
 import { type ClientStatus, TURN_QUIET_MS } from '../../model/state.ts'
 import type { Machine } from '../../system/machine.ts'
 import type { Presence } from '../client.ts'
-import { guessFromCalls, hooksFollow, type TitleMarks, titleStatus } from '../shared/gemini-dialogs.ts'
+import { guessFromCalls, hooksFollow, type TitleMarks, titleStatus } from '../shared/gemini-status.ts'
 
 const MARKS: TitleMarks = { '✋': 'waiting', '✦': 'working', '⏲': 'working', '◇': 'idle' }
 const DIALOG = /^\S? ?Waiting for user confirmation/m

@@ -1,8 +1,8 @@
 import { join } from 'node:path'
 import { object } from '../../model/json.ts'
 import { readObject } from '../../system/files.ts'
-import { contextFiles } from '../shared/context-files.ts'
 import type { Wiring } from '../wiring.ts'
+import { contextFiles } from '../wiring.ts'
 
 const NAME = 'perch'
 const TIMEOUT_MS = 10_000

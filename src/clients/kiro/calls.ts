@@ -1,8 +1,8 @@
 // What a tool call or a reply means, in any engine. An edit counts once its result says that it worked.
 import { type Json, number, object, string } from '../../model/json.ts'
 import { LIMITS } from '../../model/limits.ts'
-import { detailOf } from '../claude/tools.ts'
 import type { Say } from '../client.ts'
+import { detailLine } from '../shared/records.ts'
 
 /** The calls with no result yet, and the file that each writes. */
 export type OpenCalls = [id: string, writes: string | null, isFromEarlier?: true][]
@@ -17,7 +17,7 @@ const INTERRUPTIONS = new Set([
   'Tool uses were interrupted, waiting for the next user prompt',
 ])
 
-/** What a file that was cut may begin with the results of. */
+/** The open calls of a file that was cut short. Their results may come first in the new file. */
 export function carriedOver(earlier: OpenCalls = []): OpenCalls {
   return earlier.map(([id, writes]) => [id, writes, true])
 }
@@ -30,7 +30,7 @@ export function startCall(id: unknown, tool: unknown, input: Json, open: OpenCal
   if (!call || !name || open.some(([other]) => other === call)) return
   const command = SHELL_TOOL.test(name) && string(input.command)
   // For any other tool, `command` names an operation such as `create`.
-  say({ type: 'toolStarted', id: call, name, detail: detailOf({ ...input, command }) })
+  say({ type: 'toolStarted', id: call, name, detail: detailLine({ ...input, command }) })
   if (command) say({ type: 'commandRun', command })
   if (name === 'todo_list') readTodos(input, say)
   const path = (isEdit || WRITING_TOOL.test(name)) && string(input.path)

@@ -25,8 +25,8 @@ export const facts: SnapshotParser<null> = {
     if (!record) return
     if (parentOf(record)) return emit(NO_FRAGMENT, { type: 'skipped', reason: "a subagent's facts" })
     const session = basename(path) === V3_FACTS ? basename(dirname(path)) : basename(path, '.json')
-    const [part, title] = [{ session, role: 'catalog' } as const, string(record.title)]
-    emit(part, { type: 'context', cwd: folderOf(record) })
-    if (title && !NO_TITLE.test(title)) emit(part, { type: 'renamed', title })
+    const [fragment, title] = [{ session, role: 'catalog' } as const, string(record.title)]
+    emit(fragment, { type: 'context', cwd: folderOf(record) })
+    if (title && !NO_TITLE.test(title)) emit(fragment, { type: 'renamed', title })
   },
 }

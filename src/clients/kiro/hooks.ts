@@ -3,7 +3,7 @@
 import { string } from '../../model/json.ts'
 import type { HookParser } from '../client.ts'
 import { readCommonHook } from '../shared/hook-events.ts'
-import { isClientMessage, isSteering, unwrapped } from './user-text.ts'
+import { isClientMessage, isSteering, unwrapped } from './typed.ts'
 
 export const readHook: HookParser = (payload, context) => {
   // Kiro's payloads name no transcript.

@@ -10,7 +10,7 @@ import { lister, readObject, statOf } from '../../system/files.ts'
 import type { Machine, ProcessInfo } from '../../system/machine.ts'
 import { findProcess, isOutOfSight } from '../../system/processes/identity.ts'
 import { outOfSight, type Presence } from '../client.ts'
-import { matchFiles, terminalsOf } from '../shared/match-by-files.ts'
+import { matchFiles, terminalsOf } from '../shared/match-terminals.ts'
 import { folderOf, parentOf } from './facts.ts'
 import { MESSAGES, V2_FOLDER, V3_FACTS, v2Sources, v3Buckets, v3Folders, v3Sources } from './sources.ts'
 

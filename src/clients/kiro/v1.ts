@@ -7,7 +7,7 @@ import { documentOf, type JsonDocument, readJsonDocument } from '../../system/js
 import type { Emit, Say, SnapshotParser } from '../client.ts'
 import { asFile } from '../shared/json-rows.ts'
 import { endCall, type OpenCalls, readPrompt, readReply, startCall } from './calls.ts'
-import { isClientMessage } from './user-text.ts'
+import { isClientMessage } from './typed.ts'
 
 const [TABLE, OLD_TABLE] = ['conversations_v2', 'conversations']
 
@@ -18,32 +18,32 @@ const NOT_FOR_MODEL = /^(?:[ynt]?$|!|\/[\w-]+(?:\s|$))/i
 const BYTES = 'octet_length(value)'
 const SMALL_VALUE = `iif(${BYTES} <= ${LIMITS.smallRecordBytes}, value, null)`
 
-interface Seen {
+interface ParserState {
   updatedAt: number
   /** The old table has no times, but a row that is saved again gets a new number. */
   oldRow: number
 }
 
-export const v1: SnapshotParser<Seen> = {
+export const v1: SnapshotParser<ParserState> = {
   start: () => ({ updatedAt: 0, oldRow: 0 }),
-  read(path, seen, emit) {
+  read(path, state, emit) {
     readDatabase(path, (database) => {
       const has = (table: string): boolean => database.columns(table, []).size > 0
-      const ids = has(TABLE) || !has(OLD_TABLE) ? readTable(database, seen, emit) : new Set<string>()
-      if (has(OLD_TABLE)) readOldTable(database, seen, ids, emit)
+      const ids = has(TABLE) || !has(OLD_TABLE) ? readTable(database, state, emit) : new Set<string>()
+      if (has(OLD_TABLE)) readOldTable(database, state, ids, emit)
     })
   },
 }
 
 /** Gives the ids of all its conversations, changed or not. */
-function readTable(database: ClientDatabase, seen: Seen, emit: Emit): Set<string> {
+function readTable(database: ClientDatabase, state: ParserState, emit: Emit): Set<string> {
   const columns = ['key', 'conversation_id', 'created_at', 'updated_at']
   database.columns(TABLE, [...columns, 'value'])
   // One conversation can stand under several folders: the latest counts.
   const changed = `${TABLE} where rowid in (select latest from (
-    select rowid as latest, max(updated_at) from ${TABLE} where updated_at >= ${seen.updatedAt} group by +conversation_id))`
+    select rowid as latest, max(updated_at) from ${TABLE} where updated_at >= ${state.updatedAt} group by +conversation_id))`
   eachConversation(database, TABLE, columns, changed, (row, conversation) => {
-    seen.updatedAt = readUpTo(seen.updatedAt, row.updated_at)
+    state.updatedAt = readUpTo(state.updatedAt, row.updated_at)
     readConversation(row, conversation, emit)
   })
   const ids = new Set<string>()
@@ -51,10 +51,10 @@ function readTable(database: ClientDatabase, seen: Seen, emit: Emit): Set<string
   return ids
 }
 
-function readOldTable(database: ClientDatabase, seen: Seen, taken: Set<string>, emit: Emit): void {
+function readOldTable(database: ClientDatabase, state: ParserState, taken: Set<string>, emit: Emit): void {
   database.columns(OLD_TABLE, ['key', 'value'])
-  eachConversation(database, OLD_TABLE, ['key'], `${OLD_TABLE} where rowid > ${seen.oldRow}`, (row, conversation) => {
-    seen.oldRow = Math.max(seen.oldRow, number(row.rowid) ?? 0)
+  eachConversation(database, OLD_TABLE, ['key'], `${OLD_TABLE} where rowid > ${state.oldRow}`, (row, conversation) => {
+    state.oldRow = Math.max(state.oldRow, number(row.rowid) ?? 0)
     const id = string(conversation.fields.conversation_id)
     if (!id || taken.has(id)) return
     taken.add(id)
@@ -79,21 +79,21 @@ function eachConversation(
 }
 
 function readConversation(row: Json, history: JsonDocument, emit: Emit): void {
-  const part = { session: string(row.conversation_id) ?? '', role: 'transcript' } as const
+  const fragment = { session: string(row.conversation_id) ?? '', role: 'transcript' } as const
   const sayAt =
     (at: unknown): Say =>
     (event) =>
-      emit(part, { ...event, at: time(at) })
+      emit(fragment, { ...event, at: time(at) })
   const open: OpenCalls = []
   sayAt(row.created_at)({ type: 'context', cwd: string(row.key) })
   const isCompacted = Boolean(history.fields.latest_summary)
-  if (isCompacted) for (const text of compactedPrompts(history)) emit(part, { type: 'prompt', text })
+  if (isCompacted) for (const text of compactedPrompts(history)) emit(fragment, { type: 'prompt', text })
   let isFirst = true
   history.each((entry) => {
     const { user, assistant, request_metadata: request } = entry
     const { content, timestamp } = object(user)
     const kind = Object.keys(object(content))[0] ?? 'untyped'
-    if (!USER_KINDS.has(kind)) emit(part, { type: 'unknown', name: `history/${kind}`, record: entry })
+    if (!USER_KINDS.has(kind)) emit(fragment, { type: 'unknown', name: `history/${kind}`, record: entry })
     // Results whose calls went into the summary are rewritten as a prompt.
     if (!(isFirst && isCompacted && timestamp === null)) readUser(object(content), open, sayAt(timestamp))
     isFirst = false

@@ -10,7 +10,7 @@ import { textOf } from '../shared/records.ts'
 import { carriedOver, endCall, type OpenCalls, readPrompt, startCall } from './calls.ts'
 import { folderOf } from './facts.ts'
 import { SUBAGENTS, V3_FACTS } from './sources.ts'
-import { isClientMessage, readUnprompted, unwrapped } from './user-text.ts'
+import { isClientMessage, readUnprompted, unwrapped } from './typed.ts'
 
 interface ParserState {
   folder: string
@@ -18,7 +18,7 @@ interface ParserState {
   open: OpenCalls
   /** The subagent whose file this is. */
   agent: string | undefined
-  /** The last subagent that was told the folder. */
+  /** The last subagent whose folder was emitted. */
   placed?: string | undefined
   begun?: boolean
   /** The last calls that ended, which may be recorded once more with their final status. */
@@ -39,7 +39,7 @@ const OUTCOMES = new Map<unknown, Outcome>([
   ['refusal', 'failed'],
 ])
 
-const PASSED_OVER = new Set<unknown>(
+const IGNORED = new Set<unknown>(
   `session_start session_event session_metadata system agent_note steering_inclusion usage_summary context_snapshot
   mode_change model_route tombstone tool_revert error ContextualHookInvoked sub_agent_start sub_agent_progress
   sub_agent_complete`.split(/\s+/),
@@ -51,24 +51,30 @@ export const v3: LineParser<ParserState> = {
     const folder = dirname(agent ? dirname(path) : path)
     return { folder, agent, open: carriedOver(earlier?.open), ended: [], asked: [] }
   },
-  read(row, reader, emit) {
+  read(row, state, emit) {
     const at = time(row.timestamp)
     // Early versions of the IDE write bare messages.
     const record: Json = isObject(row.payload) ? row.payload : { type: row.role, content: row.content, isBare: true }
-    const [session, agent] = [basename(reader.folder), reader.agent ?? subagentOf(record)]
+    const [session, agent] = [basename(state.folder), state.agent ?? subagentOf(record)]
     const own: FragmentRef = { session, role: 'transcript' }
-    const part: FragmentRef = agent ? { session, role: 'subagent', agent } : own
-    const say: Say = (event) => emit(part, { ...event, at })
-    if (agent ? agent !== reader.placed : !reader.cwd && record.type === 'user') {
-      reader.cwd ??= folderOf(readObject(join(reader.folder, V3_FACTS)))
-      reader.placed = agent
-      say({ type: 'context', cwd: reader.cwd })
+    const fragment: FragmentRef = agent ? { session, role: 'subagent', agent } : own
+    const say: Say = (event) => emit(fragment, { ...event, at })
+    if (agent ? agent !== state.placed : !state.cwd && record.type === 'user') {
+      state.cwd ??= folderOf(readObject(join(state.folder, V3_FACTS)))
+      state.placed = agent
+      say({ type: 'context', cwd: state.cwd })
     }
-    if (!readRecord(record, reader, say)) return
-    // Any step ends a wait, so one that is still unanswered is told again.
-    const [ask] = reader.asked
+    if (!readRecord(record, state, say)) return
+    // Any step ends a wait, so one that is still unanswered is emitted again.
+    const [ask] = state.asked
     if (ask)
-      emit(reader.agent ? part : own, { type: 'waiting', tool: ask.tool, reason: ask.reason, detail: ask.detail, at })
+      emit(state.agent ? fragment : own, {
+        type: 'waiting',
+        tool: ask.tool,
+        reason: ask.reason,
+        detail: ask.detail,
+        at,
+      })
   },
 }
 
@@ -77,9 +83,9 @@ function subagentOf({ type, subExecutionId: id }: Json): string | undefined {
   return type === 'pending_interaction' || type === 'interaction_resolved' ? undefined : string(id)
 }
 
-function readUser({ content, images, source, _meta: meta }: Json, reader: ParserState, say: Say): void {
+function readUser({ content, images, source, _meta: meta }: Json, state: ParserState, say: Say): void {
   const marks = object(object(meta).kiro)
-  // Such as the envelope that takes to the model words that have a record of their own.
+  // The client's own messages, such as the envelope around steering words, which have a record of their own.
   if ('syntheticUserMessageReason' in marks || marks.steeringClearedIds) return
   const text = string(marks.displayText) ?? unwrapped(textOf(content))
   const isTyped = source !== 'hook' && !marks.notification && (Boolean(marks.userMessageTag) || !isClientMessage(text))
@@ -87,10 +93,10 @@ function readUser({ content, images, source, _meta: meta }: Json, reader: Parser
     if (text) say({ type: isTyped ? 'prompt' : 'note', text })
     return
   }
-  reader.asked = []
-  if (isTyped) readPrompt(text || (objects(images).length > 0 ? '[Image]' : ''), reader.open, say)
-  else readUnprompted(text, !reader.begun, say)
-  reader.begun = true
+  state.asked = []
+  if (isTyped) readPrompt(text || (objects(images).length > 0 ? '[Image]' : ''), state.open, say)
+  else readUnprompted(text, !state.begun, say)
+  state.begun = true
 }
 
 /** The answer to a question is one of its options, or else was typed. */
@@ -113,14 +119,14 @@ function optionsOf({ options }: Json): string[] {
 }
 
 /** False for a record that means nothing. */
-function readRecord(record: Json, reader: ParserState, say: Say): boolean {
+function readRecord(record: Json, state: ParserState, say: Say): boolean {
   const id = string(record.toolCallId)
   const answer = (): void => {
-    reader.asked = reader.asked.filter(({ tool }) => tool !== id)
+    state.asked = state.asked.filter(({ tool }) => tool !== id)
   }
   switch (record.type) {
     case 'user':
-      readUser(record, reader, say)
+      readUser(record, state, say)
       return true
     case 'turn_start':
       say({ type: 'turnStarted' })
@@ -130,37 +136,37 @@ function readRecord(record: Json, reader: ParserState, say: Say): boolean {
       say({ type: 'reply', text: textOf(record.content), mayEndTurn: record.isBare === true })
       return true
     case 'tool_call':
-      if (reader.ended.includes(id ?? '')) return true
-      startCall(id, record.toolName, object(record.args), reader.open, say, record.kind === 'edit')
+      if (state.ended.includes(id ?? '')) return true
+      startCall(id, record.toolName, object(record.args), state.open, say, record.kind === 'edit')
       return true
     case 'tool_result':
       answer()
-      if (id && reader.ended.push(id) > LIMITS.openTools) reader.ended.shift()
-      endCall(id, record.success === false, reader.open, say)
+      if (id && state.ended.push(id) > LIMITS.openTools) state.ended.shift()
+      endCall(id, record.success === false, state.open, say)
       return true
     case 'pending_interaction': {
       const reason = (record.interactionType ?? 'tool_approval') === 'tool_approval' ? 'permission' : 'question'
       const detail = storable(string(record.question) ?? '', LIMITS.detailChars)
       const options = reason === 'question' ? optionsOf(record) : []
-      if (id && reader.asked.length < LIMITS.openTools) reader.asked.push({ tool: id, reason, detail, options })
+      if (id && state.asked.length < LIMITS.openTools) state.asked.push({ tool: id, reason, detail, options })
       return true
     }
     case 'interaction_resolved':
       readAnswer(
         record,
-        reader.asked.find(({ tool }) => tool === id),
+        state.asked.find(({ tool }) => tool === id),
         say,
       )
       answer()
       say({ type: 'answered' })
       return true
     case 'turn_end':
-      reader.asked = []
-      reader.ended = reader.ended.slice(-1)
+      state.asked = []
+      state.ended = state.ended.slice(-1)
       say({ type: 'turnEnded', outcome: OUTCOMES.get(record.stopReason) ?? 'completed' })
       return true
     default:
-      if (!PASSED_OVER.has(record.type)) say({ type: 'unknown', name: string(record.type) ?? 'untyped', record })
+      if (!IGNORED.has(record.type)) say({ type: 'unknown', name: string(record.type) ?? 'untyped', record })
       return false
   }
 }

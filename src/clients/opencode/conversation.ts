@@ -41,14 +41,14 @@ const isCopied = ({ createdAt = 0 }: Session, at: number): boolean => at > 0 && 
 export function readConversation(session: Session, steps: Iterable<Step>, emit: Emit): void {
   const { id, top, directory, version } = session
   const isSubagent = top !== id
-  const part: FragmentRef = isSubagent
+  const fragment: FragmentRef = isSubagent
     ? { session: top, role: 'subagent', agent: id }
     : { session: id, role: 'transcript' }
   const title = isSubagent || UNTITLED.test(session.title ?? '') ? undefined : session.title
-  if (version) emit(part, { type: 'writtenBy', version })
-  emit(part, { type: 'context', ...(directory && { cwd: directory }), at: session.createdAt })
-  if (isHeadless(session)) emit(part, { type: 'context', headless: true })
-  if (title) emit(part, { type: 'renamed', title })
+  if (version) emit(fragment, { type: 'writtenBy', version })
+  emit(fragment, { type: 'context', ...(directory && { cwd: directory }), at: session.createdAt })
+  if (isHeadless(session)) emit(fragment, { type: 'context', headless: true })
+  if (title) emit(fragment, { type: 'renamed', title })
 
   let [isRunning, wasAsked, wasAnswered] = [false, false, false]
   let firstNote: string | undefined
@@ -56,24 +56,24 @@ export function readConversation(session: Session, steps: Iterable<Step>, emit: 
     if (isCopied(session, at)) continue
     for (const event of events) {
       const isRequest = event.type === 'prompt' && !event.inDialog
-      if (event.type === 'reply' && !isRunning) emit(part, { type: 'turnStarted', at: event.at })
+      if (event.type === 'reply' && !isRunning) emit(fragment, { type: 'turnStarted', at: event.at })
       if (isRequest || event.type === 'reply' || event.type === 'turnStarted') isRunning = true
       else if (event.type === 'turnEnded') isRunning = false
       wasAsked ||= event.type === 'prompt'
       wasAnswered ||= event.type === 'fileWritten' || (event.type === 'reply' && event.text !== '')
       if (event.type === 'note') firstNote ??= event.text
       if (isRequest && isSubagent) {
-        emit(part, { type: 'turnStarted', at: event.at })
-        if (event.text) emit(part, { type: 'note', text: event.text, at: event.at })
-      } else emit(part, event)
+        emit(fragment, { type: 'turnStarted', at: event.at })
+        if (event.text) emit(fragment, { type: 'note', text: event.text, at: event.at })
+      } else emit(fragment, event)
     }
   }
   if (wasAnswered && !wasAsked && !isSubagent) {
-    emit(part, { type: 'context', unprompted: true })
-    if (!title) emit(part, { type: 'renamed', title: firstNote ?? UNNAMED })
+    emit(fragment, { type: 'context', unprompted: true })
+    if (!title) emit(fragment, { type: 'renamed', title: firstNote ?? UNNAMED })
   }
   // Of a session in both the files and the database, the copy that was touched last then counts.
-  emit(part, { type: 'context', at: session.updatedAt })
+  emit(fragment, { type: 'context', at: session.updatedAt })
 }
 
 /** Two runs of steps as one, by their times. Each keeps its own order. */

@@ -23,22 +23,22 @@ const LATE_MS = 10_000
 /** A turn that was killed never ends. One that wakes after longer than this adds rows, and is found by those. */
 const UNDER_WAY_MS = 24 * 3_600_000
 
-interface Seen {
+interface ParserState {
   /** The latest time of a session's row. */
   latest: number
   /** The last rowid of each table. */
   rows: Record<string, number>
-  /** For each table of sessions, hashes of all titles and, by rowid, of each. As text, which is quick to pass over. */
+  /** For each table of sessions, hashes of all titles and, by rowid, of each. As text, which is quick to parse. */
   titles: Record<string, { all: number; each: string }>
-  /** Sessions whose rows may still change with no other sign, and for how long past `latest`. */
-  watched: [id: string, stamp: string, until: number][]
+  /** Sessions whose rows may still change with no new row or time to show it, and for how long past `latest`. */
+  watched: [id: string, signature: string, until: number][]
   /** Subagents in whose dialogs the user typed, and how often. Those words are prompts of the session above. */
   heard: [id: string, top: string, count: number][]
 }
 
-export const database: SnapshotParser<Seen> = {
+export const database: SnapshotParser<ParserState> = {
   start: () => ({ latest: 0, rows: {}, titles: {}, watched: [], heard: [] }),
-  read(path, seen, emit, holds, isFull) {
+  read(path, state, emit, holds, isFull) {
     readDatabase(path, (database) => {
       const tables = tablesOf(database, path)
       for (const [name, columns] of tables.unknown) {
@@ -46,13 +46,13 @@ export const database: SnapshotParser<Seen> = {
         emit(NO_FRAGMENT, { type: 'unknown', name: `table/${name}`, record, isConversation: true })
       }
       const sessionTables = SESSION_TABLES.filter((table) => tables.columns.has(table))
-      const hashes = (): string => String(sessionTables.map((table) => seen.titles[table]?.all))
+      const hashes = (): string => String(sessionTables.map((table) => state.titles[table]?.all))
       const hashesBefore = hashes()
-      const watched = new Map(seen.watched.map((entry) => [entry[0], entry]))
-      const renamed = sessionTables.flatMap((table) => takeRenamed(database, table, seen))
-      const suspects = new Set([...watched.keys(), ...renamed, ...takeTouched(tables, seen)])
+      const watched = new Map(state.watched.map((entry) => [entry[0], entry]))
+      const renamed = sessionTables.flatMap((table) => takeRenamed(database, table, state))
+      const suspects = new Set([...watched.keys(), ...renamed, ...takeTouched(tables, state)])
       if (hashes() !== hashesBefore) holds?.(new Set(sessionTables.flatMap((table) => allIds(database, table))))
-      const next = new Map<string, Seen['watched'][number]>()
+      const next = new Map<string, ParserState['watched'][number]>()
       const behind: string[] = []
       for (const id of suspects) {
         let [, before, until = 0] = watched.get(id) ?? []
@@ -63,28 +63,28 @@ export const database: SnapshotParser<Seen> = {
         const session = sessionCalled(tables, id)
         if (!session) continue
         // Taken before the messages, so that whatever is written meanwhile counts as new the next time.
-        const stamp = String([session.updatedAt, hashOf(session.title ?? ''), totalsOf(tables, session)])
-        if (stamp !== before) {
-          const { activeAt, isOpen, words } = readSession(tables, session, seen, emit)
+        const signature = String([session.updatedAt, hashOf(session.title ?? ''), totalsOf(tables, session)])
+        if (signature !== before) {
+          const { activeAt, isOpen, words } = readSession(tables, session, state, emit)
           until = activeAt + (isOpen ? UNDER_WAY_MS : LATE_MS)
-          if (words !== (seen.heard.find(([each]) => each === id)?.[2] ?? 0)) {
-            seen.heard = [...seen.heard.filter(([each]) => each !== id), [id, session.top, words]]
+          if (words !== (state.heard.find(([each]) => each === id)?.[2] ?? 0)) {
+            state.heard = [...state.heard.filter(([each]) => each !== id), [id, session.top, words]]
             behind.push(session.top)
           }
         }
-        if (until >= seen.latest) next.set(id, [id, stamp, until])
+        if (until >= state.latest) next.set(id, [id, signature, until])
       }
       for (const id of behind) next.set(id, [id, '', 0])
-      seen.watched = [...next.values()]
+      state.watched = [...next.values()]
     })
-    return seen.watched.some(([, stamp]) => stamp === '') ? 'more' : undefined
+    return state.watched.some(([, signature]) => signature === '') ? 'more' : undefined
   },
 }
 
 const isDialogWords = (event: SessionEvent): boolean => event.type === 'prompt' && event.inDialog === true
 
-/** Tells where the messages leave the session and, for a subagent, how many texts were left to the session above. */
-function readSession(tables: Tables, session: StoredSession, { heard }: Seen, emit: Emit) {
+/** Gives when it was last active, whether it may still change, and how many typed texts belong to its parent. */
+function readSession(tables: Tables, session: StoredSession, { heard }: ParserState, emit: Emit) {
   const progress = { activeAt: session.updatedAt ?? 0, isOpen: true, words: 0 }
   function* followed(): Generator<Step> {
     for (const step of stepsIn(tables, session)) {
@@ -108,18 +108,18 @@ function* dialogWords(tables: Tables, id: string): Generator<Step> {
   }
 }
 
-/** Moves `seen` on, and gives the sessions that were touched or have new rows. */
-function takeTouched({ database, columns }: Tables, seen: Seen): Set<string> {
+/** Advances `state`, and gives the sessions that were touched or have new rows. */
+function takeTouched({ database, columns }: Tables, state: ParserState): Set<string> {
   const ids = new Set<string>()
-  const isFirst = Object.keys(seen.rows).length === 0
-  const since = seen.latest - LATE_MS
+  const isFirst = Object.keys(state.rows).length === 0
+  const since = state.latest - LATE_MS
   for (const table of [...CONTENT_TABLES, ...SESSION_TABLES].filter((each) => columns.has(each))) {
-    const last = seen.rows[table] ?? 0
-    seen.rows[table] = number(firstValues(database, ['max(rowid)'], table)[0]) ?? 0
+    const last = state.rows[table] ?? 0
+    state.rows[table] = number(firstValues(database, ['max(rowid)'], table)[0]) ?? 0
     if (SESSION_TABLES.includes(table)) {
       database.each(['id', 'time_updated'], `${table} where rowid > ${last} or time_updated >= ${since}`, (row) => {
         ids.add(String(row.id))
-        seen.latest = readUpTo(seen.latest, row.time_updated)
+        state.latest = readUpTo(state.latest, row.time_updated)
       })
     } else if (!isFirst) {
       database.each(['session_id'], `${table} where rowid > ${last}`, (row) => ids.add(String(row.session_id)))
@@ -129,12 +129,12 @@ function takeTouched({ database, columns }: Tables, seen: Seen): Set<string> {
 }
 
 /** The same for those that were renamed or came back with a restored database, which moves no time. */
-function takeRenamed(database: ClientDatabase, table: string, seen: Seen): string[] {
+function takeRenamed(database: ClientDatabase, table: string, state: ParserState): string[] {
   const columns = ['json_group_object(rowid, cast(title as text))', 'max(time_created)']
   const [all, newest] = firstValues(database, columns, table)
   // A new session can take the rowid and the title of one that was deleted.
   const hashOfAll = hashOf(`${all}${newest}`)
-  const known = seen.titles[table]
+  const known = state.titles[table]
   if (hashOfAll === known?.all) return []
   const before = known?.each.split(',') ?? []
   const hashes: string[] = []
@@ -144,7 +144,7 @@ function takeRenamed(database: ClientDatabase, table: string, seen: Seen): strin
     if (known?.each && before[Number(row)] !== hash) renamed.push(row)
     hashes[Number(row)] = hash
   }
-  seen.titles[table] = { all: hashOfAll, each: hashes.join() }
+  state.titles[table] = { all: hashOfAll, each: hashes.join() }
   const ids: string[] = []
   database.each(['id'], `${table} where rowid in (${renamed})`, ({ id }) => ids.push(String(id)))
   return ids

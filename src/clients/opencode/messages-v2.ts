@@ -25,7 +25,7 @@ export interface Surroundings {
 }
 
 /** `system` and `skill` are instructions to the model. */
-const PASSED_OVER = new Set(['system', 'skill', 'agent-switched', 'model-switched'])
+const IGNORED = new Set(['system', 'skill', 'agent-switched', 'model-switched'])
 const SUBAGENT_PREAMBLE = 'You are a subagent spawned by another session.\n'
 const LOST_ATTACHMENT = '[Attachment unavailable after migration: '
 const ATTACHED_FILE = '\n\n<file name="'
@@ -33,7 +33,7 @@ const GOAL = /^A goal is now active[^<]*<untrusted_objective>\n([^<]*)\n<\/untru
 
 export function* stepsOfV2(session: Session, rows: Iterable<Row>, around: Surroundings): Generator<Step> {
   let folder = around.firstFolder
-  /** The subagents that the model began, and those already told of. */
+  /** The subagents that the model began, and those already emitted. */
   const known = new Set<unknown>()
   for (const row of rows) {
     const { type, data } = row
@@ -46,7 +46,7 @@ export function* stepsOfV2(session: Session, rows: Iterable<Row>, around: Surrou
     else if (type === 'shell') events = [{ type: 'commandRun', command: string(data.command) ?? '', at }]
     else if (type === 'compaction') events = data.status === 'running' ? [{ type: 'turnStarted', at }] : []
     else if (type === 'location-switched') folder = string(object(data.location).directory)
-    else if (!PASSED_OVER.has(type)) events = [{ type: 'unknown', name: `session_message/${type}`, record: data }]
+    else if (!IGNORED.has(type)) events = [{ type: 'unknown', name: `session_message/${type}`, record: data }]
     yield { at: at ?? 0, events, isOpen: type !== 'idle' && events.at(-1)?.type !== 'turnEnded' }
   }
 }

@@ -17,7 +17,7 @@ const LEFT_OUT = /^\[Attached [\w.+-]+\/[\w.+-]+: .*\]$/
 /** The model is called again after these. */
 const GOES_ON = ['tool-calls', 'unknown']
 /** These say nothing that perch keeps. A `patch` lists what changed during a step, whoever changed it. */
-const PASSED_OVER = new Set<unknown>('reasoning step-start step-finish snapshot patch agent retry file'.split(' '))
+const IGNORED = new Set<unknown>('reasoning step-start step-finish snapshot patch agent retry file'.split(' '))
 const READ = new Set<unknown>(['text', 'tool', 'compaction', 'subtask'])
 
 export const createdAt = ({ info }: Pick<Message, 'info'>): number => time(object(info.time).created) ?? 0
@@ -33,8 +33,7 @@ export function takeParts(parts: Iterator<Json, undefined>, count: number): Json
     const part = parts.next().value ?? {}
     const { type, text, synthetic, ignored, auto, overflow, time, callID, tool, state } = part
     if (type === 'tool') return { type, callID, tool, state: stateWithoutBulk(object(state)) }
-    if (type !== 'text')
-      return PASSED_OVER.has(type) ? { type } : type === 'compaction' ? { type, auto, overflow } : part
+    if (type !== 'text') return IGNORED.has(type) ? { type } : type === 'compaction' ? { type, auto, overflow } : part
     const isRead = !ignored && (!synthetic || text === TYPED_COMMAND)
     // The desktop and web apps send a comment on a file's lines as a synthetic part.
     const comment = synthetic ? string(object(object(part.metadata).opencodeComment).comment) : undefined
@@ -75,7 +74,7 @@ function unknownIn({ info, parts }: Message): SessionEvent[] {
     events.push({ type: 'unknown', name: `message/${info.role}`, record: info })
   }
   for (const part of parts) {
-    const isKnown = READ.has(part.type) || PASSED_OVER.has(part.type)
+    const isKnown = READ.has(part.type) || IGNORED.has(part.type)
     if (!isKnown && string(part.type)) events.push({ type: 'unknown', name: `part/${part.type}`, record: part })
   }
   return events

@@ -8,7 +8,7 @@ import type { Environment } from '../../system/environment.ts'
 import { lister, readObject, statOf } from '../../system/files.ts'
 import type { Machine, ProcessInfo } from '../../system/machine.ts'
 import type { Presence, Source } from '../client.ts'
-import { type Candidate, environmentOf, matchSessions, type Terminal, terminalOf } from '../shared/match-by-folder.ts'
+import { type Candidate, environmentOf, matchSessions, type Terminal, terminalOf } from '../shared/match-terminals.ts'
 import { DATABASE_VARIABLE, databases, ROOT_VARIABLE, rootIn, sessionFiles } from './sources.ts'
 import { SESSION_TABLES } from './tables.ts'
 

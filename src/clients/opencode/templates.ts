@@ -1,7 +1,9 @@
 // OpenCode stores only what a command expands to. The line that was typed is found by fitting the templates to that.
+
 import { dirname, isAbsolute, join, relative, sep } from 'node:path'
 import { lastName } from '../../model/paths.ts'
 import { filesBelow, isFolder, lister, readText } from '../../system/files.ts'
+import { fitTemplate, templateCache } from '../shared/templates.ts'
 
 export interface Place {
   root: string
@@ -15,13 +17,12 @@ interface Template {
   /** For each slot: 0 for all the words, N for the Nth, and null for what was not typed, such as a program's output. */
   slots: (number | null)[]
   /** It has enough fixed text to be told from what people type, unlike `Fix $ARGUMENTS`. */
-  isTelling: boolean
+  isDistinctive: boolean
 }
 
 const SLOT = /(\$ARGUMENTS|\$\d+|!`[^`]+`|\$\{\w+\})/
 const LEAST_FIXED_CHARS = 30
 const SUBFOLDERS = 3
-const FRESH_MS = 5000
 
 /** How each begins, and what stands around its words. The rest changes between versions. */
 const BUILT_IN = [
@@ -37,7 +38,7 @@ const SKILL_END = /^(.+)\nRelative paths in this skill .*(?:\n\n|$)/
 export function commandOf(place: Place, text: string, name?: string): string | undefined {
   if (!name && text.length < LEAST_FIXED_CHARS) return undefined
   for (const template of templatesFor(place)) {
-    const isCandidate = name ? template.name === name : template.isTelling
+    const isCandidate = name ? template.name === name : template.isDistinctive
     const words = isCandidate ? wordsIn(text, template) : undefined
     if (words !== undefined) return line(template.name, words)
   }
@@ -67,20 +68,12 @@ function skill(text: string): string | undefined {
 /** Undefined when the template does not fit. */
 function wordsIn(text: string, { texts, slots }: Template): string | undefined {
   if (!text.startsWith(texts[0]?.trimEnd() ?? '')) return undefined
-  const [first = '', ...others] = texts
   // The expansion is trimmed, so the space before a last slot goes when that is empty.
-  const padded = text + (others.at(-1) === '' ? /\s*$/.exec(texts.at(-2)?.slice(-8) ?? '')?.[0] : '')
-  if (!padded.startsWith(first)) return undefined
+  const padded = text + (texts.at(-1) === '' ? /\s*$/.exec(texts.at(-2)?.slice(-8) ?? '')?.[0] : '')
+  const values = fitTemplate(padded, texts)
+  if (!values) return undefined
   const found: string[] = []
-  let at = first.length
-  for (const [index, fixed] of others.entries()) {
-    const isLast = index === others.length - 1
-    const next = isLast ? padded.length - fixed.length : padded.indexOf(fixed, at)
-    if (next < at || !padded.startsWith(fixed, next)) return undefined
-    const slot = slots[index]
-    if (typeof slot === 'number') found[slot] ??= padded.slice(at, next).trim()
-    at = next + fixed.length
-  }
+  for (const [index, slot] of slots.entries()) if (slot !== null) found[slot] ??= values[index] ?? ''
   return found[0] ?? found.filter(Boolean).join(' ')
 }
 
@@ -94,23 +87,16 @@ function templateOf(name: string, file: string): Template {
   return {
     name,
     texts,
-    isTelling: texts.join('').length >= LEAST_FIXED_CHARS,
+    isDistinctive: texts.join('').length >= LEAST_FIXED_CHARS,
     slots: slots.map((slot) => (slot === '$ARGUMENTS' ? 0 : /^\$\d/.test(slot) ? Number(slot.slice(1)) : null)),
   }
 }
 
-const known = { at: 0, byFolder: new Map<string, Template[]>() }
-
-function remembered(key: string, find: () => Template[]): Template[] {
-  const templates = known.byFolder.get(key) ?? find()
-  known.byFolder.set(key, templates)
-  return templates
-}
+const cached = templateCache<Template>()
 
 /** The nearest first. The config folder is known only when the data folder has its usual place in a home folder. */
 function templatesFor({ root, directory }: Place): Template[] {
-  if (Math.abs(Date.now() - known.at) > FRESH_MS) Object.assign(known, { at: Date.now(), byFolder: new Map() })
-  return remembered(`${root}\n${directory}`, () => {
+  return cached(`${root}\n${directory}`, () => {
     const folders: string[] = []
     for (let folder = directory ?? ''; isAbsolute(folder); folder = dirname(folder)) {
       folders.push(join(folder, '.opencode'))
@@ -120,7 +106,7 @@ function templatesFor({ root, directory }: Place): Template[] {
     if (root === join(home, '.local', 'share', 'opencode')) {
       folders.push(join(home, '.opencode'), join(home, '.config', 'opencode'))
     }
-    return [...new Set(folders)].flatMap((folder) => remembered(folder, () => templatesIn(folder)))
+    return [...new Set(folders)].flatMap((folder) => cached(folder, () => templatesIn(folder)))
   })
 }
 

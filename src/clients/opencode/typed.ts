@@ -1,4 +1,4 @@
-// What the person typed, out of the text of a user's message. A plugin's own messages and additions need no mark,
+// What the person typed, out of the text of a user's message. Nothing marks a plugin's own messages and additions,
 // so those of oh-my-opencode, the most used, are known by their wording.
 import type { SessionEvent } from '../../model/events.ts'
 import { commandOf, type Place } from './templates.ts'

@@ -8,7 +8,7 @@ import { type Environment, folderFrom } from '../../system/environment.ts'
 import { lister, readEnd, statOf } from '../../system/files.ts'
 import type { Machine, ProcessInfo } from '../../system/machine.ts'
 import type { Presence, Source } from '../client.ts'
-import { type Candidate, environmentOf, matchSessions, type Terminal, terminalOf } from '../shared/match-by-folder.ts'
+import { type Candidate, environmentOf, matchSessions, type Terminal, terminalOf } from '../shared/match-terminals.ts'
 import { chosenFolder, defaultRoot, parentOf, ROOT_VARIABLE, SESSIONS_VARIABLE, transcriptsIn } from './sources.ts'
 
 /** It holds two paths at most. */

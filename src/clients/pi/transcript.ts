@@ -8,11 +8,10 @@ import { storable } from '../../model/storable.ts'
 import type { LineParser } from '../client.ts'
 import { textOf, unpromptedStart } from '../shared/records.ts'
 import { parentOf, rootOf } from './sources.ts'
-import { templateCommand } from './templates.ts'
 import { answersIn, commandOf, commandRun, fileWritten, nestedWork, pathOf } from './tools.ts'
-import { typedIn } from './typed.ts'
+import { templateCommand, typedIn } from './typed.ts'
 
-interface State {
+interface ParserState {
   session?: string | undefined
   /** Stands in for a header that is missing. */
   named: string | undefined
@@ -34,20 +33,13 @@ interface State {
 }
 
 const NAMED = /\dZ_([^/\\]+)\.jsonl$/
-const PASSED_OVER = new Set([
-  'model_change',
-  'thinking_level_change',
-  'compaction',
-  'branch_summary',
-  'custom',
-  'usage',
-])
-const ROLES_PASSED_OVER = new Set(['system', 'branchSummary', 'compactionSummary'])
+const IGNORED = new Set(['model_change', 'thinking_level_change', 'compaction', 'branch_summary', 'custom', 'usage'])
+const IGNORED_ROLES = new Set(['system', 'branchSummary', 'compactionSummary'])
 /** How pi-subagents begins the task of a subagent that it forks, and marks the result of its `/run`. */
 const DELEGATED = /^Task: You are a delegated subagent running from a fork.*\s*(?:Task:\s*)?/
 const RUN_RESULT = 'subagent-slash-result'
 
-export const transcript: LineParser<State> = {
+export const transcript: LineParser<ParserState> = {
   start: (path, session, earlier) => ({
     edits: earlier?.edits ?? [],
     named: session ?? NAMED.exec(path)?.[1] ?? (parentOf(path) && earlier?.session),
@@ -58,13 +50,14 @@ export const transcript: LineParser<State> = {
     const at = time(record.timestamp)
     if (record.type === 'session' && !state.session) readHeader(record, state)
     const { session = state.named, parent, forkedAt } = state
-    if (!session) return emit(NO_FRAGMENT, { type: 'unknown', name: 'an entry with no header before it', record })
-    const part: FragmentRef = parent
+    if (!session) return emit(NO_FRAGMENT, { type: 'unknown', name: 'entry/no-header', record })
+    const fragment: FragmentRef = parent
       ? { session: parent, role: 'subagent', agent: session }
       : { session, role: 'transcript' }
-    if (!(at && forkedAt && at < forkedAt)) for (const event of eventsOf(record, state)) emit(part, { ...event, at })
+    if (!(at && forkedAt && at < forkedAt))
+      for (const event of eventsOf(record, state)) emit(fragment, { ...event, at })
     else if (object(record.message).role === 'user') {
-      emit(part, { type: 'skipped', reason: 'a fork with no turn of its own' })
+      emit(fragment, { type: 'skipped', reason: 'a fork with no turn of its own' })
     }
   },
 }
@@ -73,15 +66,15 @@ export function outcomeOf(stopReason: unknown): Outcome {
   return stopReason === 'aborted' ? 'interrupted' : stopReason === 'error' ? 'failed' : 'completed'
 }
 
-function readHeader({ id, cwd, timestamp, parentSession, branchedFrom }: Json, state: State): void {
+function readHeader({ id, cwd, timestamp, parentSession, branchedFrom }: Json, state: ParserState): void {
   state.session = string(id)
   if (parentSession ?? branchedFrom) state.forkedAt = time(timestamp)
   const folder = string(cwd)
   if (folder) state.folders.push(join(folder.slice(0, LIMITS.pathChars), '.pi'))
 }
 
-function eventsOf(record: Json, state: State): SessionEvent[] {
-  const type = string(record.type) ?? ''
+function eventsOf(record: Json, state: ParserState): SessionEvent[] {
+  const type = string(record.type) ?? 'untyped'
   switch (type) {
     case 'message':
       return messageEvents(record, state)
@@ -97,13 +90,13 @@ function eventsOf(record: Json, state: State): SessionEvent[] {
     case 'context_edit':
       return state.failed && record.targetId === state.failed ? beginTurn(state) : []
     default:
-      return PASSED_OVER.has(type) ? [] : [{ type: 'unknown', name: type, record }]
+      return IGNORED.has(type) ? [] : [{ type: 'unknown', name: type, record }]
   }
 }
 
-function messageEvents(record: Json, state: State): SessionEvent[] {
+function messageEvents(record: Json, state: ParserState): SessionEvent[] {
   const message = object(record.message)
-  const role = string(message.role) ?? ''
+  const role = string(message.role) ?? 'untyped'
   state.failed = message.stopReason === 'error' ? string(record.id) : undefined
   switch (role) {
     case 'user':
@@ -118,11 +111,11 @@ function messageEvents(record: Json, state: State): SessionEvent[] {
     case 'hookMessage':
       return extensionMessage(message, state)
     default:
-      return ROLES_PASSED_OVER.has(role) ? [] : [{ type: 'unknown', name: `message/${role}`, record }]
+      return IGNORED_ROLES.has(role) ? [] : [{ type: 'unknown', name: `message/${role}`, record }]
   }
 }
 
-function userMessage(text: string, state: State): SessionEvent[] {
+function userMessage(text: string, state: ParserState): SessionEvent[] {
   if (state.forkedAt && DELEGATED.test(text)) {
     const task = text.replace(DELEGATED, '')
     return [...unprompted(task || 'Subagent', state), ...note(task), ...beginTurn(state)]
@@ -137,7 +130,7 @@ function userMessage(text: string, state: State): SessionEvent[] {
 }
 
 /** One that is not displayed is context for the model, and often comes with every prompt. */
-function extensionMessage({ content, display, customType, details }: Json, state: State): SessionEvent[] {
+function extensionMessage({ content, display, customType, details }: Json, state: ParserState): SessionEvent[] {
   const text = textOf(content)
   if (!state.begunBy && text) state.opening = storable(text, LIMITS.titleChars)
   const shown = display === false ? [] : note(text)
@@ -148,18 +141,18 @@ function extensionMessage({ content, display, customType, details }: Json, state
   return [...unprompted(title, state), ...shown]
 }
 
-function unprompted(title: string | undefined, state: State): SessionEvent[] {
+function unprompted(title: string | undefined, state: ParserState): SessionEvent[] {
   if (state.begunBy || !title) return []
   state.begunBy = 'extension'
   return unpromptedStart(title)
 }
 
-function beginTurn(state: State): SessionEvent[] {
+function beginTurn(state: ParserState): SessionEvent[] {
   state.running = true
   return [{ type: 'turnStarted' }]
 }
 
-function answer(message: Json, state: State): SessionEvent[] {
+function answer(message: Json, state: ParserState): SessionEvent[] {
   // An extension can start a turn, and older versions try again after an error with no entry between.
   const events = state.running ? [] : [...unprompted(state.opening, state), ...beginTurn(state)]
   events.push({ type: 'reply', text: textOf(message.content) })
@@ -172,7 +165,7 @@ function answer(message: Json, state: State): SessionEvent[] {
   return events
 }
 
-function started(call: Json, state: State): SessionEvent[] {
+function started(call: Json, state: ParserState): SessionEvent[] {
   const [id, name, input] = [string(call.id) ?? '', string(call.name) ?? 'tool', object(call.arguments)]
   const path = pathOf(call)
   if (path) state.edits.push([id, path.slice(0, LIMITS.pathChars)])
@@ -180,7 +173,7 @@ function started(call: Json, state: State): SessionEvent[] {
   return [{ type: 'toolStarted', id, name, detail }, ...commandOf(call)]
 }
 
-function result(message: Json, { edits }: State): SessionEvent[] {
+function result(message: Json, { edits }: ParserState): SessionEvent[] {
   const [id, failed] = [string(message.toolCallId) ?? '', message.isError === true]
   const path = failed ? undefined : edits.find(([call]) => call === id)?.[1]
   return [{ type: 'toolEnded', id, failed }, ...fileWritten(path), ...nestedWork(message), ...answersIn(message)]

@@ -8,8 +8,8 @@ export const history: LineParser<Calls & { session: string }> = {
   untimed: true,
   // A task's name is unique only within its project.
   start: (path) => ({ session: `${basename(path, '.jsonl')}.${basename(dirname(dirname(dirname(path))))}`, open: 0 }),
-  read({ role, message }, reader, emit) {
-    const part = { session: reader.session, role: 'transcript' } as const
-    readMessage({ role, content: object(message).content }, reader, (event) => emit(part, event))
+  read({ role, message }, state, emit) {
+    const fragment = { session: state.session, role: 'transcript' } as const
+    readMessage({ role, content: object(message).content }, state, (event) => emit(fragment, event))
   },
 }

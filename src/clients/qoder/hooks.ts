@@ -3,7 +3,7 @@ import { string } from '../../model/json.ts'
 import { describeCall } from '../claude/hooks.ts'
 import type { HookParser } from '../client.ts'
 import { readCommonHook } from '../shared/hook-events.ts'
-import { toolName } from './records.ts'
+import { toolName } from './transcript.ts'
 
 export function hookParser(foreignTranscript: RegExp): HookParser {
   return (payload, context) => {

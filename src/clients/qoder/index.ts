@@ -14,8 +14,8 @@ export const qoder: Client = {
   rootVariable: ROOT_VARIABLE,
   sources: allSources,
   formats: {
-    transcript: { kind: 'lines', parser: async () => (await import('./records.ts')).transcript },
-    sidecar: { kind: 'snapshot', parser: async () => (await import('./records.ts')).sidecar },
+    transcript: { kind: 'lines', parser: async () => (await import('./transcript.ts')).transcript },
+    sidecar: { kind: 'snapshot', parser: async () => (await import('./transcript.ts')).sidecar },
     history: { kind: 'lines', parser: async () => (await import('./history.ts')).history },
   },
   readerVersion: 1,

@@ -5,7 +5,7 @@ import type { Machine } from '../../system/machine.ts'
 import { projectFolder, sessionSources, transcriptPath } from '../claude/sources.ts'
 import { statusFiles } from '../claude/status-file.ts'
 import type { Presence } from '../client.ts'
-import { matchFiles, terminalsOf } from '../shared/match-by-files.ts'
+import { matchFiles, terminalsOf } from '../shared/match-terminals.ts'
 
 const PROGRAM_NAME = /^(?:qodercli.*|node|MainThread)$/
 const PROGRAM_PATH = /(?:^|\/)(?:qodercli(?:\.js|-[\d.]+)?|qoder)$/

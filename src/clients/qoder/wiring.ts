@@ -1,6 +1,5 @@
 import { join } from 'node:path'
-import { contextFiles } from '../shared/context-files.ts'
-import { allHooksDisabled, type MergedWiring } from '../wiring.ts'
+import { allHooksDisabled, contextFiles, type MergedWiring } from '../wiring.ts'
 
 const TIMEOUT_SECONDS = 10
 const EVENTS = [

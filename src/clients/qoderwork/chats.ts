@@ -5,7 +5,7 @@ import type { SnapshotParser } from '../client.ts'
 
 export const chats: SnapshotParser<{ updatedAt: number }> = {
   start: () => ({ updatedAt: 0 }),
-  read(path, seen, emit) {
+  read(path, state, emit) {
     readDatabase(path, (database) => {
       database.columns('chats', ['id', 'name', 'updated_at', 'deleted_at'])
       database.columns('sub_chats', ['chat_id', 'name', 'session_id', 'updated_at'])
@@ -13,9 +13,9 @@ export const chats: SnapshotParser<{ updatedAt: number }> = {
         select session_id, coalesce(nullif(sub_chats.name, ''), chats.name) as name,
           max(coalesce(sub_chats.updated_at, 0), coalesce(chats.updated_at, 0)) as at
         from sub_chats join chats on chats.id = chat_id where deleted_at is null
-      ) where at >= ${seen.updatedAt}`
+      ) where at >= ${state.updatedAt}`
       database.each(['session_id', 'name', 'at'], changed, (row) => {
-        seen.updatedAt = readUpTo(seen.updatedAt, row.at, 1000)
+        state.updatedAt = readUpTo(state.updatedAt, row.at, 1000)
         const [session, title] = [string(row.session_id), string(row.name)]
         // The name that the app shows outranks the one in a sidecar.
         if (session && title) emit({ session, role: 'catalog' }, { type: 'renamed', title, byUser: true })

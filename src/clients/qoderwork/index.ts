@@ -15,8 +15,8 @@ export const qoderwork: Client = {
     { path: join(platformConfigFolder(env), 'QoderWork', 'data', 'agents.db'), format: 'chats' },
   ],
   formats: {
-    transcript: { kind: 'lines', parser: async () => (await import('../qoder/records.ts')).transcript },
-    sidecar: { kind: 'snapshot', parser: async () => (await import('../qoder/records.ts')).sidecar },
+    transcript: { kind: 'lines', parser: async () => (await import('../qoder/transcript.ts')).transcript },
+    sidecar: { kind: 'snapshot', parser: async () => (await import('../qoder/transcript.ts')).sidecar },
     chats: {
       kind: 'snapshot',
       shared: true,
@@ -26,7 +26,7 @@ export const qoderwork: Client = {
   },
   readerVersion: 1,
   survey: (root) => ({ folders: [join(root, 'projects')], unrelated: UNRELATED }),
-  // It is not known to leave any sign of which chats are open.
+  // No file of its is known to show which chats are open.
   presence: async () => [],
   hooks: {
     parser: async () => (await import('../qoder/hooks.ts')).hookParser(FOREIGN_TRANSCRIPT),

@@ -10,7 +10,7 @@ import { PROMPT_LOG } from '../gemini/sources.ts'
 import { describeHookedCall } from '../shared/gemini-calls.ts'
 import { ownText } from '../shared/gemini-typed.ts'
 import { readCommonHook } from '../shared/hook-events.ts'
-import { withoutOpenFiles } from './input.ts'
+import { withoutOpenFiles } from './typed.ts'
 
 export const readHook: HookParser = (payload, context) => {
   // The transcript knows a call by its `tool_call_id`.
@@ -21,11 +21,11 @@ export const readHook: HookParser = (payload, context) => {
       string(payload.cwd),
     ),
   }
-  const reading = readCommonHook({ ...payload, ...renamed }, context, describeHookedCall)
+  const hook = readCommonHook({ ...payload, ...renamed }, context, describeHookedCall)
   const name = string(payload.hook_event_name) ?? context.event
   return {
-    ...reading,
-    events: corrected(name, payload, reading.events, context.activityOf(reading.session, reading.agent)),
+    ...hook,
+    events: corrected(name, payload, hook.events, context.activityOf(hook.session, hook.agent)),
   }
 }
 

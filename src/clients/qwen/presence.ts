@@ -1,4 +1,4 @@
-// sessions/<pid>.json names each running client's session, but not its state. Its `ipcToken` is never looked at.
+// sessions/<pid>.json names each running client's session, but not its state. Its `ipcToken` is never used.
 
 import { join, resolve } from 'node:path'
 import { type Json, number, object, string, time } from '../../model/json.ts'
@@ -7,7 +7,7 @@ import { type Listed, readObject, statOf } from '../../system/files.ts'
 import type { Machine } from '../../system/machine.ts'
 import { findProcess, isOutOfSight, type Trace } from '../../system/processes/identity.ts'
 import { outOfSight, type Presence } from '../client.ts'
-import { guessFromCalls, hooksFollow, type TitleMarks, titleStatus } from '../shared/gemini-dialogs.ts'
+import { guessFromCalls, hooksFollow, type TitleMarks, titleStatus } from '../shared/gemini-status.ts'
 import { RUNTIME_VARIABLE, sessionSources, transcriptPath } from './sources.ts'
 
 const NAME = /^(\d+)(?:-\w+)?\.json$/

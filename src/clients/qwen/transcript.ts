@@ -3,11 +3,12 @@ import { basename, dirname } from 'node:path'
 import type { FragmentRef, Outcome, SessionEvent } from '../../model/events.ts'
 import { type Json, object, objects, string, time } from '../../model/json.ts'
 import { LIMITS } from '../../model/limits.ts'
+import { storable } from '../../model/storable.ts'
 import type { LineParser, Say } from '../client.ts'
-import type { Question } from '../shared/gemini-answers.ts'
 import { callStarted, callSucceeded, targetOf, textsOf } from '../shared/gemini-calls.ts'
-import { answersIn, keptQuestions } from './answers.ts'
-import { type Input, readInput, readUserRow } from './input.ts'
+import type { Question } from '../shared/gemini-typed.ts'
+import { answerEvents, questionsOf } from '../shared/gemini-typed.ts'
+import { type Input, readInput, readUserRow } from './typed.ts'
 
 interface ParserState extends Input {
   part: FragmentRef
@@ -22,7 +23,7 @@ interface ParserState extends Input {
 }
 
 /** The kinds of `system` row that say nothing new of the conversation. Words before a `rewind` stay. */
-const PASSED_OVER = new Set<unknown>(
+const IGNORED = new Set<unknown>(
   `agent_bootstrap agent_launch_prompt agent_retry agent_session_ready attribution_snapshot background_task_completed
   branch_checkpoint chat_compression file_history_snapshot goal_state goal_turn_end managed_session_commit_v1
   managed_session_event_v1 managed_session_header_v1 omni_recall rewind session_artifact_event session_artifact_snapshot
@@ -35,57 +36,57 @@ export const transcript: LineParser<ParserState> = {
   start(path, _, earlier) {
     const [name, folder] = [basename(path, '.jsonl'), dirname(path)]
     const isSubagent = basename(dirname(folder)) === 'subagents'
-    const part: FragmentRef = isSubagent
+    const fragment: FragmentRef = isSubagent
       ? { session: basename(folder), role: 'subagent', agent: name }
       : { session: name, role: 'transcript' }
-    return { part, calls: earlier?.calls.map((call) => ({ ...call, isFromEarlier: true })) ?? [] }
+    return { part: fragment, calls: earlier?.calls.map((call) => ({ ...call, isFromEarlier: true })) ?? [] }
   },
-  read(row, reader, emit) {
+  read(row, state, emit) {
     const at = time(row.timestamp)
-    const say: Say = (event) => emit(reader.part, { ...event, at })
+    const say: Say = (event) => emit(state.part, { ...event, at })
     const parts = object(row.message).parts
     const version = string(row.version)?.slice(0, LIMITS.idChars)
-    if (version && version !== reader.version) {
-      reader.version = version
+    if (version && version !== state.version) {
+      state.version = version
       if (version !== 'unknown') say({ type: 'writtenBy', version })
     }
     if (row.type === 'user' || row.type === 'assistant' || row.subtype === 'slash_command') {
       say({ type: 'context', cwd: string(row.cwd), branch: string(row.gitBranch) })
     }
-    if (row.type === 'user') readUser(row, reader, say)
+    if (row.type === 'user') readUser(row, state, say)
     // What the voice model says goes on beside the turn.
     else if (row.subtype === 'realtime_message') say({ type: 'note', text: textsOf(parts).join('') })
-    else if (row.type === 'assistant') readReply(row, parts, reader, say)
-    else if (row.type === 'tool_result') readResults(object(row.toolCallResult), parts, reader, say)
-    else if (row.type !== 'system' || !readSystem(row, reader, say)) say(unknown(row))
+    else if (row.type === 'assistant') readReply(row, parts, state, say)
+    else if (row.type === 'tool_result') readResults(object(row.toolCallResult), parts, state, say)
+    else if (row.type !== 'system' || !readSystem(row, state, say)) say(unknown(row))
   },
 }
 
 function unknown(row: Json): SessionEvent {
-  const name = [string(row.type) ?? 'no type', string(row.subtype) ?? []].flat().join('/')
+  const name = [string(row.type) ?? 'untyped', string(row.subtype) ?? []].flat().join('/')
   return { type: 'unknown', name, record: row }
 }
 
-function readUser(row: Json, reader: ParserState, say: Say): void {
-  const { turn, events } = readUserRow(row, reader, reader.part.role === 'subagent')
+function readUser(row: Json, state: ParserState, say: Say): void {
+  const { turn, events } = readUserRow(row, state, state.part.role === 'subagent')
   if (turn === 'begins') {
     // Esc before any output, or a crash, left the last turn with no end.
-    end('interrupted', reader, say)
+    end('interrupted', state, say)
     say({ type: 'turnStarted' })
   }
   if (turn) {
-    reader.running = true
-    reader.answered = false
+    state.running = true
+    state.answered = false
   }
   for (const event of events ?? [unknown(row)]) say(event)
 }
 
-function readReply({ usageMetadata }: Json, parts: unknown, reader: ParserState, say: Say): void {
-  reader.typed = undefined
+function readReply({ usageMetadata }: Json, parts: unknown, state: ParserState, say: Say): void {
+  state.typed = undefined
   // A failed request may be tried again, and a hook may send the model on.
-  if (!reader.running) say({ type: 'turnStarted' })
-  reader.running = true
-  reader.calls = reader.calls.filter(({ isFromEarlier }) => !isFromEarlier)
+  if (!state.running) say({ type: 'turnStarted' })
+  state.running = true
+  state.calls = state.calls.filter(({ isFromEarlier }) => !isFromEarlier)
   say({ type: 'reply', text: textsOf(parts).join('') })
   for (const { functionCall } of objects(parts)) {
     const call = object(functionCall)
@@ -96,54 +97,87 @@ function readReply({ usageMetadata }: Json, parts: unknown, reader: ParserState,
     if (!name || !id) continue
     callStarted(id, name, args).forEach(say)
     const questions = name === 'ask_user_question' ? keptQuestions(args) : undefined
-    if (reader.calls.push({ id, target: targetOf(name, args), questions }) > LIMITS.openTools) reader.calls.shift()
+    if (state.calls.push({ id, target: targetOf(name, args), questions }) > LIMITS.openTools) state.calls.shift()
   }
   // What Esc cuts short is kept as a reply too, but its request never ended.
-  const isWhole = usageMetadata || reader.answered || reader.part.role === 'subagent'
-  if (reader.calls.length === 0) end(isWhole ? 'completed' : 'interrupted', reader, say)
-  reader.answered = reader.anyRan = false
+  const isWhole = usageMetadata || state.answered || state.part.role === 'subagent'
+  if (state.calls.length === 0) end(isWhole ? 'completed' : 'interrupted', state, say)
+  state.answered = state.anyRan = false
 }
 
-function readResults(result: Json, parts: unknown, reader: ParserState, say: Say): void {
+function readResults(result: Json, parts: unknown, state: ParserState, say: Say): void {
   for (const { functionResponse } of objects(parts)) {
     const id = callId(object(functionResponse))
-    const call = reader.calls.find((each) => each.id === id)
+    const call = state.calls.find((each) => each.id === id)
     if (!call) continue
-    reader.calls = reader.calls.filter((each) => each !== call)
+    state.calls = state.calls.filter((each) => each !== call)
     const { error } = object(object(functionResponse).response)
     const status = result.status ?? (error ? 'error' : 'success')
     say({ type: 'toolEnded', id: call.id, failed: status !== 'success' })
     if (status === 'success') callSucceeded(call.target, result.resultDisplay).forEach(say)
     if (call.questions) answersIn(result.resultDisplay, call.questions).forEach(say)
-    if (status !== 'cancelled') reader.anyRan = true
-    else if (reader.calls.length === 0 && !(reader.anyRan && string(error)?.includes('did not allow'))) {
-      end('interrupted', reader, say)
+    if (status !== 'cancelled') state.anyRan = true
+    else if (state.calls.length === 0 && !(state.anyRan && string(error)?.includes('did not allow'))) {
+      end('interrupted', state, say)
     }
   }
 }
 
 /** False for a kind of row that is not known. */
-function readSystem(row: Json, reader: ParserState, say: Say): boolean {
+function readSystem(row: Json, state: ParserState, say: Say): boolean {
   const payload = object(row.systemPayload)
-  if (row.subtype === 'ui_telemetry') readTelemetry(object(payload.uiEvent), reader, say)
+  if (row.subtype === 'ui_telemetry') readTelemetry(object(payload.uiEvent), state, say)
   else if (row.subtype === 'custom_title') {
     say({ type: 'renamed', title: string(payload.customTitle) ?? '', byUser: payload.titleSource !== 'auto' })
-  } else return readInput(row, reader, say) || PASSED_OVER.has(row.subtype)
+  } else return readInput(row, state, say) || IGNORED.has(row.subtype)
   return true
 }
 
-function readTelemetry(event: Json, reader: ParserState, say: Say): void {
+function readTelemetry(event: Json, state: ParserState, say: Say): void {
   if (event.subagent_name || !TURN_REQUEST.test(string(event.prompt_id) ?? '')) return
-  if (event['event.name'] === 'qwen-code.api_response') reader.answered = true
-  if (event['event.name'] === 'qwen-code.api_error' && reader.calls.length === 0) end('failed', reader, say)
+  if (event['event.name'] === 'qwen-code.api_response') state.answered = true
+  if (event['event.name'] === 'qwen-code.api_error' && state.calls.length === 0) end('failed', state, say)
 }
 
 function callId({ id, name }: Json): string | undefined {
   return (string(id) ?? string(name))?.slice(0, LIMITS.idChars)
 }
 
-function end(outcome: Outcome, reader: ParserState, say: Say): void {
-  if (reader.running) say({ type: 'turnEnded', outcome })
-  reader.running = false
-  reader.calls = []
+function end(outcome: Outcome, state: ParserState, say: Say): void {
+  if (state.running) say({ type: 'turnEnded', outcome })
+  state.running = false
+  state.calls = []
+}
+
+// The answers to `ask_user_question`, which come in a later row than the questions.
+
+const ANSWERED = 'User has provided the following answers:'
+/** The client allows four questions, each with four short options. */
+const MOST = 8
+const LABEL_CHARS = 500
+
+function keptQuestions(args: Json): Question[] {
+  const kept = (text: string): string => storable(text, LABEL_CHARS)
+  return questionsOf(args)
+    .slice(0, MOST)
+    .map(({ header, labels, multiple }) => ({
+      header: kept(header),
+      labels: labels.slice(0, MOST).map(kept),
+      multiple,
+    }))
+}
+
+/** Each answer begins a line with its question's header, and one that was skipped has no line. */
+function answersIn(display: unknown, questions: Question[]): SessionEvent[] {
+  const text = string(display) ?? string(object(display).text)
+  if (!text?.startsWith(ANSWERED)) return []
+  let from = 0
+  const found = questions.flatMap((question, index) => {
+    const mark = `\n**${question.header || `Question ${index + 1}`}**: `
+    const at = text.indexOf(mark, from)
+    if (at < 0) return []
+    from = at + mark.length
+    return { question, at, from }
+  })
+  return found.flatMap(({ question, from }, index) => answerEvents(question, text.slice(from, found[index + 1]?.at)))
 }

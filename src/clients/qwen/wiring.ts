@@ -1,6 +1,5 @@
 import { join } from 'node:path'
-import { contextFiles } from '../shared/context-files.ts'
-import { allHooksDisabled, type Wiring } from '../wiring.ts'
+import { allHooksDisabled, contextFiles, type Wiring } from '../wiring.ts'
 
 /** Milliseconds, as older versions read it. Later ones take a number below 1,000 for seconds. */
 const TIMEOUT_MS = 10_000

@@ -3,9 +3,9 @@
 import { type SessionEvent, type Todo, todoStatus, type WaitReason } from '../../model/events.ts'
 import { type Json, object, objects, string } from '../../model/json.ts'
 import { LIMITS } from '../../model/limits.ts'
-import { SHELL_TOOL, WRITING_TOOLS } from './gemini-dialogs.ts'
+import { SHELL_TOOL, WRITING_TOOLS } from './gemini-status.ts'
 import type { DescribeCall } from './hook-events.ts'
-import { tellingLine } from './records.ts'
+import { detailLine } from './records.ts'
 
 const TODO_TOOLS = new Set(['write_todos', 'todo_write'])
 const ASKING_TOOLS = new Map<string, WaitReason>([
@@ -14,7 +14,7 @@ const ASKING_TOOLS = new Map<string, WaitReason>([
   ['exit_plan_mode', 'plan'],
 ])
 /** The arguments that say most about a call, best first. */
-const TELLING = [
+const DETAIL_KEYS = [
   ...['command', 'file_path', 'notebook_path', 'absolute_path', 'pattern', 'url', 'query', 'plan', 'plan_filename'],
   ...['description', 'title', 'dir_path', 'path', 'prompt'],
 ]
@@ -50,7 +50,7 @@ export function textsOf(content: unknown): string[] {
 }
 
 function describe(name: string, args: Json): { detail: string; asks: WaitReason | undefined } {
-  return { detail: tellingLine(args, TELLING), asks: ASKING_TOOLS.get(name) }
+  return { detail: detailLine(args, DETAIL_KEYS), asks: ASKING_TOOLS.get(name) }
 }
 
 function intentOf(name: string, args: Json): SessionEvent[] {

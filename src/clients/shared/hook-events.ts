@@ -55,7 +55,7 @@ function eventsOf(name: string | undefined, payload: Json, activity: Activity, d
     case 'Interrupt':
       return [{ type: 'turnEnded', outcome: 'interrupted' }]
     case 'Notification': {
-      // It repeats a request some seconds later, and is the only sign of one where that hook is missing.
+      // It repeats a request some seconds later, and is the only report of one where that hook is missing.
       const reason = NOTIFIED_WAITS.get(payload.notification_type)
       const isNews = reason && !activity.waiting && (activity.turn === 'running' || activity.turn === null)
       const detail = activity.openTools.length > 0 ? '' : (string(payload.message) ?? '')

@@ -1,15 +1,15 @@
-// What perch's plugins report. They run inside the client and know its state, so they speak one small vocabulary.
+// What perch's plugins report. They run inside the client and know its state, so they share one small set of events.
 import type { Outcome, SessionEvent } from '../../model/events.ts'
 import type { ParsedHook } from '../../model/hooks.ts'
 import { type Json, string } from '../../model/json.ts'
 import type { Machine } from '../../system/machine.ts'
 import type { HookContext, HookedSession, Presence } from '../client.ts'
 
-/** `outcome` is how the turn ended, for a payload that tells of an end. */
+/** `outcome` is how the turn ended, for a payload that reports an end. */
 export function readPluginEvent(payload: Json, context: HookContext, outcome: Outcome): ParsedHook | null {
   const session = string(payload.session)
   if (!session) return null
-  const told = (...events: SessionEvent[]): ParsedHook => ({
+  const hook = (...events: SessionEvent[]): ParsedHook => ({
     session,
     cwd: string(payload.cwd),
     transcript: string(payload.transcript),
@@ -19,22 +19,22 @@ export function readPluginEvent(payload: Json, context: HookContext, outcome: Ou
   switch (payload.event) {
     case 'opened':
     case 'closed':
-      return { ...told(), phase: payload.event }
+      return { ...hook(), phase: payload.event }
     case 'started':
-      return text ? told({ type: 'turnStarted' }, { type: 'prompt', text }) : told({ type: 'turnStarted' })
+      return text ? hook({ type: 'turnStarted' }, { type: 'prompt', text }) : hook({ type: 'turnStarted' })
     case 'permission':
     case 'question':
-      return told({ type: 'waiting', reason: payload.event, detail: text })
+      return hook({ type: 'waiting', reason: payload.event, detail: text })
     case 'answered':
-      return told({ type: 'answered' })
+      return hook({ type: 'answered' })
     case 'stopped':
-      return context.activityOf(session).turn === 'running' ? told({ type: 'turnEnded', outcome }) : null
+      return context.activityOf(session).turn === 'running' ? hook({ type: 'turnEnded', outcome }) : null
     default:
       return null
   }
 }
 
-/** The plugin sees every dialog, so its word stands for as long as the records show no later end. */
+/** The plugin sees every dialog, so its state holds unless the records show that the turn has since ended. */
 export function followPlugin({ pid }: HookedSession, machine: Machine): Pick<Presence, 'openedAt' | 'status'> {
   const openedAt = (pid && machine.process(pid)?.startedAt) || null
   return {

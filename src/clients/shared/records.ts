@@ -18,8 +18,11 @@ export function textOf(content: unknown): string {
     .join('\n')
 }
 
+/** The inputs that say most about a call, best first, as Claude Code and the clients that follow it name them. */
+const DETAIL_KEYS = 'command file_path notebook_path pattern url query subject description skill plan path'.split(' ')
+
 /** What a call is about: the first line of the first of `keys` that its input has, or else of its first question. */
-export function tellingLine(input: Json, keys: string[]): string {
+export function detailLine(input: Json, keys = DETAIL_KEYS): string {
   const key = keys.find((each) => string(input[each]))
   const text = string(key ? input[key] : objects(input.questions)[0]?.question) ?? ''
   return text.trimStart().split('\n', 1)[0] ?? ''
@@ -39,7 +42,7 @@ export function unescaped(text: string): string {
 }
 
 const SLASH_COMMAND = /^\/([\w:-]+)(?:\s*$|\s+(\S))/
-/** Clients leave on these words, and a lone slash only opens their menu. */
+/** Clients quit on these words, and a lone slash only opens their menu. */
 const NO_WORDS = /^(?:\/|exit|quit|:w?q!?)\s*$/
 
 /**
@@ -63,4 +66,12 @@ export function holdsRecord(line: Buffer, start: RegExp): boolean {
     if (start.test(line.toString('latin1', at, at + START_BYTES))) return true
   }
   return false
+}
+
+/** In the text that `apply_patch` takes. Several clients offer that tool, for OpenAI's models. */
+const WRITTEN = /^\*\*\* (?:Add|Update) File: (.+)(?:\r?\n\*\*\* Move to: (.+))?/gm
+
+/** The files that a patch's text leaves written: a moved one under its new name, and no deleted one. */
+export function patchedFiles(patch: string): string[] {
+  return [...patch.matchAll(WRITTEN)].flatMap(([, path, movedTo]) => movedTo ?? path ?? [])
 }

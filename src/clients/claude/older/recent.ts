@@ -1,4 +1,4 @@
-// What the files of one project folder show from their two ends, without being read through.
+// What the first and last bytes of recent transcripts show. Presence has no time to read them whole.
 import { join } from 'node:path'
 import { parseObject, string, time } from '../../../model/json.ts'
 import { lister, readEnd, statOf } from '../../../system/files.ts'

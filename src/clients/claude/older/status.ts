@@ -2,17 +2,17 @@
 import type { Activity, ToolCall } from '../../../model/activity.ts'
 import { type ClientStatus, type Evidence, TURN_QUIET_MS } from '../../../model/state.ts'
 import type { Machine } from '../../../system/machine.ts'
-import { SHELL_TOOLS, WRITING_TOOLS } from '../tools.ts'
+import { SHELL_TOOLS, WRITING_TOOLS } from '../records/tools.ts'
 import type { Typed } from './recent.ts'
 
 /** A permitted edit is over, and a permitted command has started, within this time. */
 const DIALOG_AFTER_MS = 1000
 const LONGEST_COMPACTION_MS = 5 * 60_000
-/** A process's start is rounded, and a row is stamped a little before or after the call begins. */
+/** A process's start is rounded, and a row's time is a little before or after the call begins. */
 const START_SLACK_MS = 1000
 const INSTANT_TOOLS = new Set([...WRITING_TOOLS, 'Read', 'EnterPlanMode'])
 
-/** The input box: a prompt sign under a rule. A dialog takes its place. */
+/** The input box: a prompt character under a rule. A dialog takes its place. */
 const INPUT_BOX = /^─{20,}.*\n[>❯!#](?:\s|$)/m
 const CHOICE = /^[\s│]*❯ \d+\. /m
 /** On the spinner's line, or in the footer under the input box. */

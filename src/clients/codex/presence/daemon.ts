@@ -4,7 +4,7 @@ import { realpathSync } from 'node:fs'
 import { connect } from 'node:net'
 import { type Json, object, parseObject, string } from '../../../model/json.ts'
 import { checkMount } from '../../../system/mounts/guard.ts'
-import { isHelper } from '../records/header.ts'
+import { isHelper } from '../thread.ts'
 import type { Status, Thread } from './open-thread.ts'
 import { HANDSHAKE, serverReader, textFrame } from './websocket.ts'
 

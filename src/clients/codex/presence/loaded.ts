@@ -2,7 +2,7 @@
 import { basename, join } from 'node:path'
 import { lister, statOf } from '../../../system/files.ts'
 import type { Machine } from '../../../system/machine.ts'
-import { createdAt, THREAD_ID } from '../ids.ts'
+import { createdAt, THREAD_ID } from '../thread.ts'
 import { findRollout, headerOf, latestRollout, type Thread, underRoot } from './open-thread.ts'
 import { type CodexProcess, canonical } from './processes.ts'
 import { LOCKS, threadLocks } from './running.ts'

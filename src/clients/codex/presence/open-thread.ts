@@ -2,8 +2,7 @@
 import { basename, join } from 'node:path'
 import { object, parseObject, string } from '../../../model/json.ts'
 import { lister, readEnd, statOf } from '../../../system/files.ts'
-import { createdAt } from '../ids.ts'
-import { isHelper, parentOf } from '../records/header.ts'
+import { createdAt, isHelper, parentOf } from '../thread.ts'
 
 export type Status = 'idle' | 'failed' | 'working' | 'permission' | 'question'
 
@@ -24,7 +23,7 @@ export interface Thread {
   originator?: string | undefined
   /** There is none before the first prompt. */
   rollout?: string | undefined
-  /** The daemon's word on it. */
+  /** As the daemon reports it. */
   status?: Status | undefined
 }
 

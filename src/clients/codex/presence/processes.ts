@@ -2,7 +2,7 @@
 import { join, resolve } from 'node:path'
 import type { Machine, ProcessInfo } from '../../../system/machine.ts'
 import { realFolder } from '../../../system/places.ts'
-import { THREAD_ID } from '../ids.ts'
+import { THREAD_ID } from '../thread.ts'
 import { PROGRAM } from './running.ts'
 
 export interface CodexProcess {

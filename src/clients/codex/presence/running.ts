@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { lister, statOf } from '../../../system/files.ts'
 import type { Machine } from '../../../system/machine.ts'
 import { isOutOfSight } from '../../../system/processes/identity.ts'
-import { THREAD_ID } from '../ids.ts'
+import { THREAD_ID } from '../thread.ts'
 
 export const PROGRAM = /^codex(\.exe|-(x86_64|aarch64).*)?$/
 export const LOCKS = 'thread-writer-locks'
@@ -43,7 +43,7 @@ export function mayBeRunning(root: string, machine: Machine, platform: NodeJS.Pl
   const locks = [...threadLocks(root), ...processLocks(root)]
   // Elsewhere, asking who holds a lock starts a program.
   if (platform === 'linux' ? machine.lockHolders(locks).size > 0 : locks.length > 0) return true
-  // Where Codex makes no such folders, it takes the slower look at every process.
+  // Where Codex makes no such folders, only the slower process list can tell.
   return scratchFolders(root).length === 0 && machine.processes().some(({ name }) => PROGRAM.test(name))
 }
 

@@ -1,13 +1,19 @@
 // The Codex sessions that are open now. docs/clients/codex.md says how each fact is known.
+
+import { basename } from 'node:path'
+import type { Evidence } from '../../../model/state.ts'
 import type { Environment } from '../../../system/environment.ts'
 import type { Machine } from '../../../system/machine.ts'
 import type { Presence } from '../../client.ts'
+import { outOfSight } from '../../client.ts'
 import { namesSource } from '../sources.ts'
 import { lockedThreads, unlockedThreads } from './loaded.ts'
 import type { Thread } from './open-thread.ts'
-import { placeThreads } from './placement.ts'
-import { codexProcesses } from './processes.ts'
+import { findRollout, headerOf } from './open-thread.ts'
+import { type CodexProcess, codexProcesses, describeProcess } from './processes.ts'
+import { lastTurnover, processLocks } from './running.ts'
 import { statusOf } from './status.ts'
+import { matchViewers, type Viewer } from './viewers.ts'
 
 export async function openSessions(root: string, machine: Machine, env: Environment): Promise<Presence[]> {
   const locked = await lockedThreads(root, machine)
@@ -42,4 +48,85 @@ function descendants(thread: Thread, threads: Thread[]): Thread[] {
   return threads
     .filter(({ parent }) => parent === thread.id)
     .flatMap((child) => [child, ...descendants(child, threads)])
+}
+
+// Where each loaded thread is on show. One runs either in the shared daemon or in a process of its own.
+
+interface Placement {
+  thread: Thread
+  attached: boolean
+  evidence: Evidence[]
+  viewer?: Viewer
+  pid?: number | undefined
+  folder?: string | undefined
+}
+
+const UNWATCHED: Evidence = { source: 'terminal', says: 'none shows it; Codex keeps it in the background' }
+const UNKNOWN: Evidence = { source: 'terminal', says: 'Windows does not tell whether one shows it', unsure: true }
+
+function placeThreads(
+  root: string,
+  threads: Thread[],
+  processes: CodexProcess[],
+  machine: Machine,
+  platform: NodeJS.Platform,
+): Placement[] {
+  const hosts = new Set(threads.map(({ host }) => host))
+  const withTitle = (process: CodexProcess): Viewer => ({ ...process, title: machine.terminalTitle(process.pid) })
+
+  return [...hosts].flatMap((pid) => {
+    const own = threads.filter(({ host }) => host === pid)
+    const info = machine.process(pid)
+    const host = info && describeProcess(info, machine)
+    if (host?.role === 'daemon' || own.some(({ status }) => status)) {
+      if (platform === 'win32') return own.map((thread) => ({ thread, attached: true, evidence: [UNKNOWN] }))
+      const terminals = processes.filter((each) => each.role === 'terminal' && each.hasTerminal && !hosts.has(each.pid))
+      return inDaemon(own, withoutLeavers(terminals, pid, root, machine).map(withTitle), lastTurnover(root))
+    }
+    if (host?.role === 'terminal' && host.hasTerminal) return inTerminal(own, withTitle(host))
+    // A script or an editor runs its own threads, and they end with it.
+    const place = { attached: true, evidence: [], pid: host?.hasTerminal ? pid : undefined, folder: host?.folder }
+    return own.map((thread) => ({ thread, ...place }))
+  })
+}
+
+/** After /quit a terminal's process can live on for seconds, but it gives up its own lock at once. */
+function withoutLeavers(terminals: CodexProcess[], daemon: number, root: string, machine: Machine): CodexProcess[] {
+  const holders = new Set(machine.lockHolders(terminals.length > 0 ? processLocks(root) : []).values())
+  return daemon && holders.has(daemon) ? terminals.filter(({ pid }) => holders.has(pid)) : terminals
+}
+
+function inDaemon(threads: Thread[], viewers: Viewer[], turnoverAt: number): Placement[] {
+  const viewings = matchViewers(viewers, threads, turnoverAt)
+  return threads.map((thread) => {
+    const { viewer, evidence = UNWATCHED } = viewings.get(thread) ?? {}
+    if (viewer) return { thread, attached: true, evidence: [evidence], viewer, pid: viewer.pid, folder: viewer.folder }
+    if (!thread.originator || /^codex[-_](tui|cli|exec)/.test(thread.originator)) {
+      return { thread, attached: false, evidence: [evidence] }
+    }
+    const says = `${thread.originator} may still show it`
+    return { thread, attached: true, evidence: [{ source: 'terminal', says, unsure: true }] }
+  })
+}
+
+/** A terminal keeps the threads that it has left with /new or /resume, and shows one. */
+function inTerminal(threads: Thread[], viewer: Viewer): Placement[] {
+  const { pid, folder } = viewer
+  const shown = matchViewers([{ ...viewer, folder: undefined }], threads, 0)
+  return threads.map((thread) =>
+    shown.has(thread)
+      ? { thread, attached: true, evidence: [], viewer, pid, folder }
+      : { thread, attached: false, evidence: [UNWATCHED] },
+  )
+}
+
+/** The system names only the holders of locks that perch can see, so a lock with none may still be held. */
+export function threadsOutOfSight(root: string, locks: { path: string; aliveAt: number }[]): Presence[] {
+  return locks.flatMap(({ path, aliveAt }) => {
+    const id = basename(path, '.lock')
+    const { rollout, cwd = null, parent, isHelper } = headerOf(findRollout(root, id))
+    if (!rollout || parent || isHelper) return []
+    const sources = [{ path: rollout, format: 'rollout' }, namesSource(root)]
+    return outOfSight({ id, cwd, openedAt: aliveAt, aliveAt, sources })
+  })
 }

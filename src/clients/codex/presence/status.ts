@@ -1,4 +1,4 @@
-// A session's state by Codex's own signs: the daemon's word where there is one, else the terminal's.
+// A session's state as Codex shows it: from its daemon where there is one, or else from the terminal.
 import type { Activity, ToolCall } from '../../../model/activity.ts'
 import type { ClientStatus, Evidence } from '../../../model/state.ts'
 import type { Machine } from '../../../system/machine.ts'

@@ -14,7 +14,7 @@ export interface Viewing {
   evidence: Evidence
 }
 
-interface Seat {
+interface Pairing {
   viewer: Viewer
   /** The threads that its title and folder allow, oldest first. */
   candidates: Thread[]
@@ -31,29 +31,29 @@ const LAUNCH_MS = 10_000
 /** By thread. `turnoverAt` is when a Codex process last started or exited. */
 export function matchViewers(viewers: Viewer[], loaded: Thread[], turnoverAt: number): Map<Thread, Viewing> {
   const threads = loaded.toSorted((a, b) => a.loadedAt - b.loadedAt)
-  const seats = viewers
-    .map((viewer) => seatOf(viewer, threads))
+  const pairings = viewers
+    .map((viewer) => pairingOf(viewer, threads))
     .sort((a, b) => Number(b.byTitle) - Number(a.byTitle) || b.viewer.startedAt - a.viewer.startedAt)
-  const isFree = (thread: Thread): boolean => !seats.some((seat) => seat.thread === thread)
+  const isFree = (thread: Thread): boolean => !pairings.some((pairing) => pairing.thread === thread)
 
-  for (const seat of seats) seat.thread = seat.candidates.find(({ id }) => id === seat.viewer.resumes)
-  for (const seat of seats) {
-    const free = seat.candidates.filter(isFree)
-    seat.thread ??= free.find((thread) => openedSince(seat.viewer, thread))
-    if (seat.byTitle) seat.thread ??= free.at(-1) ?? seat.candidates.at(-1)
+  for (const pairing of pairings) pairing.thread = pairing.candidates.find(({ id }) => id === pairing.viewer.resumes)
+  for (const pairing of pairings) {
+    const free = pairing.candidates.filter(isFree)
+    pairing.thread ??= free.find((thread) => openedSince(pairing.viewer, thread))
+    if (pairing.byTitle) pairing.thread ??= free.at(-1) ?? pairing.candidates.at(-1)
   }
   // Left over: a terminal that joined a running thread, or took its work to another folder.
-  for (const seat of seats) {
+  for (const pairing of pairings) {
     const free = threads.filter(isFree)
-    seat.thread ??=
-      free.findLast((thread) => inFolder(seat.viewer, thread)) ??
-      free.findLast((thread) => openedSince(seat.viewer, thread))
+    pairing.thread ??=
+      free.findLast((thread) => inFolder(pairing.viewer, thread)) ??
+      free.findLast((thread) => openedSince(pairing.viewer, thread))
   }
 
   const viewings = new Map<Thread, Viewing>()
   for (const thread of threads.filter(isFree)) {
     // Either a terminal moved on to it, with /new or the like, or its own terminal has gone.
-    const movers = seats.filter((seat) => couldMoveTo(seat, thread))
+    const movers = pairings.filter((pairing) => couldMoveTo(pairing, thread))
     const [mover] = movers
     if (!mover) continue
     const settledAt = Math.max(mover.thread?.loadedAt ?? 0, mover.viewer.startedAt + 2 * START_SLACK_MS)
@@ -62,11 +62,11 @@ export function matchViewers(viewers: Viewer[], loaded: Thread[], turnoverAt: nu
     // In doubt it counts as open: a closed session that lingers does less harm than an open one that is hidden.
     else if (!hadOwnTerminal || !movers.every(restsOnFirstThread)) viewings.set(thread, guess(mover.viewer))
   }
-  for (const seat of seats) if (seat.thread) viewings.set(seat.thread, explain(seat, seat.thread))
+  for (const pairing of pairings) if (pairing.thread) viewings.set(pairing.thread, explain(pairing, pairing.thread))
   return viewings
 }
 
-function seatOf(viewer: Viewer, threads: Thread[]): Seat {
+function pairingOf(viewer: Viewer, threads: Thread[]): Pairing {
   // A title reads `⠋ name | project`, without the name until the thread has one.
   const title = viewer.title?.replace(ASKING_TITLE, '').replace(BUSY_TITLE, '') ?? ''
   const named = threads.filter(({ name }) => name && showsName(title, name))
@@ -93,17 +93,17 @@ function openedSince(viewer: Viewer, thread: Thread): boolean {
   return thread.loadedAt >= viewer.startedAt - START_SLACK_MS
 }
 
-function couldMoveTo({ viewer, candidates, thread: current }: Seat, thread: Thread): boolean {
+function couldMoveTo({ viewer, candidates, thread: current }: Pairing, thread: Thread): boolean {
   return candidates.includes(thread) && openedSince(viewer, thread) && thread.loadedAt > (current?.loadedAt ?? 0)
 }
 
 /** A busy thread proves nothing, since it stays loaded with no terminal. */
-function restsOnFirstThread({ viewer, thread }: Seat): boolean {
+function restsOnFirstThread({ viewer, thread }: Pairing): boolean {
   if (!thread || (thread.status !== 'idle' && thread.status !== 'failed')) return false
   return thread.id === viewer.resumes || thread.loadedAt - viewer.startedAt < LAUNCH_MS
 }
 
-function explain({ viewer, candidates, byTitle }: Seat, thread: Thread): Viewing {
+function explain({ viewer, candidates, byTitle }: Pairing, thread: Thread): Viewing {
   const sure = (says: string): Viewing => ({ viewer, evidence: { source: 'terminal', says } })
   if (candidates.length !== 1 || candidates[0] !== thread) return guess(viewer)
   if (byTitle) return sure(`the terminal of process ${viewer.pid} has its name as title`)

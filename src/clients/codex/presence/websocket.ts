@@ -42,7 +42,7 @@ export function serverReader(onOpen: () => void, onMessage: (text: string) => vo
     for (let frame = firstFrame(unread); frame; frame = firstFrame(unread)) {
       unread = unread.subarray(frame.end)
       if (frame.opcode === CLOSE) throw new Error('it closed the connection')
-      if (frame.opcode > CLOSE) continue // Pings: the talk is over long before one needs an answer.
+      if (frame.opcode > CLOSE) continue // Pings: the exchange is over long before one needs an answer.
       fragments.push(frame.body)
       if (!frame.isFinal) continue
       onMessage(Buffer.concat(fragments).toString())

@@ -1,31 +1,31 @@
-// The files that speak of every thread: the database, the index of names and the prompt history.
+// The files that cover every thread: the database, the index of names and the prompt history.
 
 import type { FragmentRef } from '../../../model/events.ts'
 import { type Json, number, parseObject, string, time } from '../../../model/json.ts'
 import { readDatabase, readUpTo } from '../../../system/client-database.ts'
 import type { Emit, LineParser, SnapshotParser } from '../../client.ts'
 import { isForModel, unpromptedStart } from '../../shared/records.ts'
-import { isHelper, isUnprompted } from './header.ts'
-import { readMessage, typedText } from './message.ts'
+import { isHelper, isUnprompted } from '../thread.ts'
+import { readMessage, typedText } from './typed.ts'
 
 const REQUIRED = ['id', 'cwd', 'created_at', 'updated_at']
 const OPTIONAL = ['git_branch', 'first_user_message', 'title', 'name', 'source', 'thread_source']
 
-/** Codex adds old threads to a new database with their old times, so a row is new by either mark. */
-interface Seen {
+/** Codex adds old threads to a new database with their old times, so a row counts as new by its time or by its rowid. */
+interface ParserState {
   updatedAt: number
   row: number
 }
 
-export const threads: SnapshotParser<Seen> = {
+export const threads: SnapshotParser<ParserState> = {
   start: () => ({ updatedAt: 0, row: 0 }),
-  read(path, seen, emit) {
+  read(path, state, emit) {
     readDatabase(path, (database) => {
       const columns = database.columns('threads', REQUIRED)
       const wanted = ['rowid', ...REQUIRED, ...OPTIONAL.filter((name) => columns.has(name))]
-      database.each(wanted, `threads where updated_at >= ${seen.updatedAt} or rowid > ${seen.row}`, (row) => {
-        seen.updatedAt = readUpTo(seen.updatedAt, row.updated_at, 1000)
-        seen.row = Math.max(seen.row, number(row.rowid) ?? 0)
+      database.each(wanted, `threads where updated_at >= ${state.updatedAt} or rowid > ${state.row}`, (row) => {
+        state.updatedAt = readUpTo(state.updatedAt, row.updated_at, 1000)
+        state.row = Math.max(state.row, number(row.rowid) ?? 0)
         readThread(row, emit)
       })
     })
@@ -35,18 +35,18 @@ export const threads: SnapshotParser<Seen> = {
 function readThread(row: Json, emit: Emit): void {
   const session = string(row.id)
   if (!session || isHelper(parseObject(string(row.source)), row.thread_source)) return
-  const part: FragmentRef = { session, role: 'catalog' }
+  const fragment: FragmentRef = { session, role: 'catalog' }
   const cwd = string(row.cwd)
   const branch = string(row.git_branch)
   const text = string(row.first_user_message ?? row.title)
   const first = text ? readMessage(text, isUnprompted(row.thread_source) ? 'other' : undefined) : { typed: '' }
   const firstPrompt = 'typed' in first && first.typed
-  if ('sent' in first) for (const event of unpromptedStart(first.title)) emit(part, event)
+  if ('sent' in first) for (const event of unpromptedStart(first.title)) emit(fragment, event)
   const facts = { ...(cwd && { cwd }), ...(branch && { branch }), ...(firstPrompt && { firstPrompt }) }
-  emit(part, { type: 'context', ...facts, at: fromSeconds(row.created_at) })
-  emit(part, { type: 'context', headless: row.source === 'exec', at: fromSeconds(row.updated_at) })
+  emit(fragment, { type: 'context', ...facts, at: fromSeconds(row.created_at) })
+  emit(fragment, { type: 'context', headless: row.source === 'exec', at: fromSeconds(row.updated_at) })
   const title = string(row.name)
-  if (title) emit(part, { type: 'renamed', title })
+  if (title) emit(fragment, { type: 'renamed', title })
 }
 
 export const names: LineParser<null> = {
@@ -61,7 +61,7 @@ export const names: LineParser<null> = {
 /** The built-in commands whose arguments are not for the model. */
 const OWN_COMMANDS = new Set('fast ide keymap mcp model pets raw rename resume sandbox-add-read-dir usage'.split(' '))
 const GOAL_CONTROL = /^\/goal\s+(clear|edit|pause|resume)\s*$/i
-/** An answer is logged under its question, whether it was typed or picked. Only the rollout tells which. */
+/** An answer is written under its question, whether it was typed or picked. Only the rollout tells which. */
 const ANSWER = /^> .*\n\n/
 
 export const history: LineParser<null> = {

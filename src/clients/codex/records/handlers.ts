@@ -1,14 +1,14 @@
 // Every type of record that Codex has written, and what is done with it.
 import { callEnded, callStarted, commandEnded, folderNamed, patchEnded } from './calls.ts'
 import { agentMessage, delivered, goalUpdated, reviewEntered, spoken, userMessage } from './prompts.ts'
-import type { Handler } from './reading.ts'
+import type { Handler } from './state.ts'
 import { errorMet, named, planProposed, reply, reviewExited, rolledBack, turnEnded, turnStarted } from './turns.ts'
 
 /** Null for a type that is known to mean nothing here. */
 type Rules = Map<unknown, Handler | null>
 
-function rules(handlers: Record<string, Handler>, passedOver: string): Rules {
-  const ignored = passedOver.split(/\s+/).map((type) => [type, null] as const)
+function rules(handlers: Record<string, Handler>, ignoredTypes: string): Rules {
+  const ignored = ignoredTypes.split(/\s+/).map((type) => [type, null] as const)
   return new Map<unknown, Handler | null>([...Object.entries(handlers), ...ignored])
 }
 
@@ -48,7 +48,7 @@ const EVENTS = rules(
 
 const result: Handler = (payload, ...rest) => (payload.call_id ? callEnded : delivered)(payload, ...rest)
 
-/** Messages are left out: they repeat the events, among text that Codex itself puts in the user's mouth. */
+/** Messages are left out: they repeat the events, mixed with text that Codex itself sends as the user. */
 const RESPONSES = rules(
   {
     function_call: callStarted,

@@ -3,7 +3,7 @@
 import { type Json, parseObject } from '../../../model/json.ts'
 import { needsFolder } from './calls.ts'
 import { handlerFor } from './handlers.ts'
-import type { ParserState } from './reading.ts'
+import type { ParserState } from './state.ts'
 
 const HEAD_BYTES = 480
 const TAIL_BYTES = 96
@@ -18,13 +18,13 @@ const RECORD_START = Buffer.from('{"timestamp":"')
 const COMMAND_OUTPUT = /,"(?:stdout|aggregated_output)":"/
 const FILE_CONTENT = Buffer.from(',"content":"')
 
-export function skim(line: Buffer, reading: ParserState): Json | null | undefined {
+export function skim(line: Buffer, state: ParserState): Json | null | undefined {
   // A line that is cut short, or has another record glued on, is for the driver to deal with.
   if (line.at(-1) !== CLOSE || line.includes(RECORD_START, 1)) return undefined
   const head = line.toString('utf8', 0, HEAD_BYTES)
   const [, timestamp, type, payloadType, itemType] = ENVELOPE.exec(head) ?? []
   if (!type || type === 'session_meta') return undefined
-  if (!reading.part || (type === 'turn_context' && !needsFolder(reading))) return null
+  if (!state.part || (type === 'turn_context' && !needsFolder(state))) return null
   const kind = payloadType === 'item_completed' ? itemType : payloadType
   const handler = handlerFor(type, kind)
   if (!handler) return handler
@@ -32,11 +32,11 @@ export function skim(line: Buffer, reading: ParserState): Json | null | undefine
   switch (kind) {
     case 'function_call_output':
     case 'custom_tool_call_output': {
-      const call_id = reading.intents?.length || reading.asked?.length ? undefined : CALL_ID.exec(head)?.[1]
+      const call_id = state.intents?.length || state.asked?.length ? undefined : CALL_ID.exec(head)?.[1]
       return call_id ? { timestamp, type, payload: { type: kind, call_id } } : undefined
     }
     case 'custom_tool_call': {
-      const input = reading.records && PATCH_START.exec(head)?.slice(1).join('\n')
+      const input = state.records && PATCH_START.exec(head)?.slice(1).join('\n')
       const call_id = input && (CALL_ID.exec(head) ?? CALL_ID.exec(tailOf(line)))?.[1]
       return call_id ? { timestamp, type, payload: { type: kind, name: 'apply_patch', call_id, input } } : undefined
     }

@@ -1,0 +1,47 @@
+// What the parser keeps of a transcript between rows. It is stored between runs, so its keys must not change.
+import type { FragmentRef } from '../../../model/events.ts'
+
+/** What a call does once it succeeds. */
+export interface Effect {
+  writes?: string
+  addsTask?: string
+  /** It asks the user, who may pick one of these or type something else. */
+  offers?: string[]
+}
+
+/** Prompts that were typed during a turn. */
+export interface Queue {
+  waiting: string[]
+  /** Already emitted, though a row may yet turn out to have them. */
+  told: string[]
+  /** The next row is for an item that was in the queue. */
+  dequeued?: boolean
+}
+
+export interface ParserState {
+  /** Its fragment. Null until a row names the session, where the file's path does not. */
+  part: FragmentRef | null
+  agent?: string
+  /** Why it is an agent that the client runs for its own ends. */
+  ignored?: string | undefined
+  /** That reason has been emitted. */
+  skipped?: boolean
+  version?: string
+  /** The version titles a session by a `summary` of its last row. */
+  summarises?: boolean
+  /** This is the file of a `/btw` question, and the question has not been reached yet. */
+  precedesAside?: boolean
+  cwd?: string
+  branch?: string
+  repository?: string
+  title?: string
+  customTitle?: string
+  /** How the session began: with a prompt or a task that names it, or with neither, and then with a reply. */
+  opening?: 'named' | 'wordless' | 'replied'
+  /** What the next `user` row is: the prompt of a schedule, or the output of a command that may start a turn. */
+  expects?: 'schedule' | 'output' | undefined
+  /** The effects of calls that have no result yet, by id. */
+  effects: [id: string, effect: Effect][]
+  /** Set in files of the versions that may record a queued prompt only as an operation on the queue. */
+  queue?: Queue | undefined
+}

@@ -1,0 +1,65 @@
+import type { FragmentRef, Outcome } from '../../../model/events.ts'
+import type { Json } from '../../../model/json.ts'
+import { LIMITS } from '../../../model/limits.ts'
+import { storable } from '../../../model/storable.ts'
+import type { Say } from '../../client.ts'
+import type { Sender } from './typed.ts'
+
+/** What the parser keeps of a rollout between records. It is stored between runs, so its keys must not change. */
+export interface ParserState {
+  /** The file's own thread. */
+  thread: string
+  /** Its fragment. Null for a thread that belongs to no session. */
+  part: FragmentRef | null
+  hasHeader?: boolean
+  isPaginated?: boolean
+  replay?: Replay | undefined
+  /** This version records where turns begin and end. */
+  marksTurns?: boolean
+  /** The last turn, once it is over. */
+  ended?: { turn: string | undefined; outcome: Outcome } | undefined
+  turnFailed?: boolean
+  /** The heading of a plan that this turn has proposed. */
+  plan?: string | undefined
+  /** A command or a patch has failed since the last tool result. */
+  toolFailed?: boolean
+  /** Which effects this version records as they end. Many have recorded patches but no commands. */
+  records?: 'patches' | 'all' | undefined
+  /** For the others: what each open call will have done if it succeeds, by its id. */
+  intents?: { id: string; commands: string[]; files: string[] }[] | undefined
+  /** Where the turn runs, until patches are known to be recorded, which have whole paths. */
+  cwd?: string | undefined
+  /** The session has a prompt or a title. */
+  hasBegun?: boolean
+  /** Who the turn's first message is from, until it has come. */
+  sender?: Sender | undefined
+  /** The turn before proposed a plan, or is in another file. */
+  hadPlan?: boolean
+  /** During a review: the `keyOf` its message, once that has come. */
+  review?: { message?: string } | undefined
+  /** A review's findings were this turn's reply. */
+  gaveFindings?: boolean | undefined
+  /** The `keyOf` the goal's words, and whether no message has come since it was set. */
+  goal?: string
+  goalIsNew?: boolean | undefined
+  /** The calls that wait for answers, each with the ids of its questions for secrets. */
+  asked?: { id: string; secret: string[] }[] | undefined
+  /** The `keyOf` each option that was offered last. */
+  options?: string[] | undefined
+}
+
+/** Progress through the copy of its parent's records with which an older fork begins. */
+export interface Replay {
+  forkedAt: number
+  lastAt: number
+  /** The current turn's id has shown it to be the parent's. */
+  proven: boolean
+}
+
+export type Handler = (payload: Json, state: ParserState, say: Say, turn: string | undefined) => void
+
+/** A short stand-in for a text, to recognise it later without storing it whole. */
+export function keyOf(text: string): string {
+  const trimmed = text.trim()
+  return `${trimmed.length} ${storable(trimmed, LIMITS.detailChars)}`
+}
