@@ -14,8 +14,8 @@ import { filteredKeys, sessionAt } from '../../src/engine/store/sessions.ts'
 import { parseObject } from '../../src/model/json.ts'
 import { commandLine } from '../../src/model/shell.ts'
 import { lister } from '../../src/system/files.ts'
+import { FORMATS } from '../support/parsers.js'
 import { createSandbox, fakeMachine } from '../support/perch.js'
-import { FORMATS } from '../support/reading.js'
 import { samplesOf } from '../support/samples.js'
 
 const SEED = 6
@@ -54,7 +54,7 @@ async function readAll(client, perch, options) {
   return JSON.parse(JSON.stringify(Object.fromEntries(sessions)).replaceAll(perch.env.home, '~'))
 }
 
-/** A record with no time gets the file's if a reading ends at it, and times decide where a subagent's messages stand. */
+/** A record with no time gets the file's if a read ends at it, and times decide where a subagent's messages stand. */
 function withoutTimes(messages) {
   return messages.map(({ at, ...message }) => message).sort((a, b) => a.subagent - b.subagent)
 }
@@ -65,12 +65,12 @@ function eventsOf({ path, format }, pieces) {
   fs.writeFileSync(path, '')
   for (const piece of pieces) {
     fs.appendFileSync(path, piece)
-    const reading = readLines(path, format, cursor, (continues) => {
+    const result = readLines(path, format, cursor, (continues) => {
       if (!continues) events = []
-      // Where the records have no time, an event has the file's as it was at the reading.
-      return (part, event) => events.push(JSON.stringify([part, format.untimed ? { ...event, at: 0 } : event]))
+      // Where the records have no time, an event has the file's as it was at that read.
+      return (fragment, event) => events.push(JSON.stringify([fragment, format.untimed ? { ...event, at: 0 } : event]))
     })
-    cursor = JSON.parse(JSON.stringify(reading.cursor))
+    cursor = JSON.parse(JSON.stringify(result.cursor))
   }
   return events
 }
@@ -135,8 +135,8 @@ describe.each(CLIENTS.map((client) => [client.name, client]))('%s', (_, client) 
           .flatMap((line) => parseObject(line) ?? [])
         const editsIn = (...files) => {
           let [edits, session, state] = [[], undefined, undefined]
-          const emit = (part, event) => {
-            session = part.session
+          const emit = (fragment, event) => {
+            session = fragment.session
             if (event.type === 'fileWritten') edits.push(event.path)
           }
           for (const file of files) {

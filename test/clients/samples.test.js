@@ -1,18 +1,22 @@
 // What holds for each of the clients that need a login.
-import { chmodSync, existsSync, readFileSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { payloadOf, spoolHook } from '../support/hooks.js'
 import { createSandbox } from '../support/perch.js'
 import { sampled } from '../support/sample-home.js'
 
-test.each(['cursor', 'kiro', 'qoder', 'qoderwork'])('%s reads its sample as expected', async (client) => {
+test.each(readdirSync(join(import.meta.dirname, '../samples')))('%s reads its sample as expected', async (client) => {
   const home = sampled(client)
   const sessions = await home.sessions()
   for (const { id, cwd, branch, title, prompts, filesWritten, lastTurn } of home.expected.sessions) {
     expect(sessions[id]).toMatchObject({ cwd, branch, title: title ?? prompts[0], prompts, detail: lastTurn })
     expect(sessions[id].filesWritten.toSorted()).toEqual(filesWritten.toSorted())
   }
+})
+
+test.each(['cursor', 'kiro', 'qoder', 'qoderwork'])("%s's sample can be searched", (client) => {
+  const home = sampled(client)
   expect(home.json('find', 'logbook').map(({ id }) => id)).toEqual([home.expected.sessions[0].id])
 })
 
@@ -31,20 +35,6 @@ test.each([
   expect(read()).toBe(installed)
   json('hooks', 'uninstall', client)
   expect(existsSync(join(home, path))).toBe(false)
-})
-
-test('Cursor gets only the events that its version is known to accept', () => {
-  const { home, env, json, write } = createSandbox()
-  env.PATH = join(home, 'bin')
-  const installedFor = (version) => {
-    chmodSync(write('bin/cursor-agent', `#!/bin/sh\necho ${version}\n`), 0o755)
-    json('hooks', 'install', 'cursor')
-    return JSON.parse(readFileSync(join(home, '.cursor/hooks.json'), 'utf8'))
-  }
-  const old = installedFor('2025.10.02-bd871ac')
-  expect(old.version).toBe(1)
-  expect(Object.keys(old.hooks)).toEqual(['beforeSubmitPrompt', 'afterFileEdit', 'stop'])
-  expect(Object.keys(installedFor('2026.02.13-41ac335').hooks)).toContain('sessionStart')
 })
 
 test("an event counts only under its own client, whoever's hook delivered it", async () => {

@@ -1,6 +1,6 @@
 // Rows in the shape and key order that Claude Code writes, and a reader for them that needs no store.
 import { transcript } from '../../src/clients/claude/records/transcript.ts'
-import { readRecords } from './reading.js'
+import { readRecords } from './parsers.js'
 
 export const ID = '11111111-2222-4333-8444-555555555555'
 export const CWD = '/home/dev/code/shop'
@@ -23,5 +23,5 @@ export const result = (id, content, block = {}, toolUseResult = {}) =>
   user([{ tool_use_id: id, type: 'tool_result', content, ...block }], { toolUseResult })
 
 export function eventsOf(rows, path = TRANSCRIPT, format = transcript) {
-  return readRecords(format, path, rows).map(({ part, event }) => ({ ...event, part }))
+  return readRecords(format, path, rows).map(({ fragment, event }) => ({ ...event, fragment }))
 }

@@ -1,7 +1,7 @@
 // Made-up Codex records, and what the adapter makes of them.
 
 import { advance, noActivity } from '../../src/model/activity.ts'
-import { FORMATS, readRecords } from './reading.js'
+import { FORMATS, readRecords } from './parsers.js'
 
 export const T0 = Date.UTC(2026, 3, 13, 10)
 
@@ -23,7 +23,7 @@ export const result = (call_id, output = '') => response('function_call_output',
 
 export function eventsOf(records, format = 'rollout') {
   const path = `/sessions/rollout-2026-04-13T10-00-00-${ID}.jsonl`
-  return readRecords(FORMATS.codex[format], path, records).map(({ part, event }) => ({ ...part, ...event }))
+  return readRecords(FORMATS.codex[format], path, records).map(({ fragment, event }) => ({ ...fragment, ...event }))
 }
 
 export function valuesOf(records, type, field) {

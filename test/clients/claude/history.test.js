@@ -4,12 +4,15 @@ import { AT, ID, reply, typed, user } from '../../support/claude.js'
 import { createSandbox } from '../../support/perch.js'
 import { jsonLines, transcriptOf } from '../../support/sessions.js'
 
-const logged = (fields) => jsonLines([{ sessionId: ID, timestamp: AT, ...fields }])
+const historyLine = (fields) => jsonLines([{ sessionId: ID, timestamp: AT, ...fields }])
 
 test.each([true, false])('a paste that touches a word is kept, with a transcript: %s', (hasTranscript) => {
   const sandbox = createSandbox()
   const pastedContents = { 2: { content: 'quince\nmedlar' } }
-  sandbox.write('.claude/history.jsonl', logged({ display: '[Pasted text #2 +1 lines]Sort these', pastedContents }))
+  sandbox.write(
+    '.claude/history.jsonl',
+    historyLine({ display: '[Pasted text #2 +1 lines]Sort these', pastedContents }),
+  )
   if (hasTranscript) sandbox.write(transcriptOf(ID), jsonLines([typed('quince\nmedlar\nSort these')]))
   expect(sandbox.json('show', ID).prompts).toEqual([`quince\nmedlar${hasTranscript ? '\n' : ''}Sort these`])
 })
@@ -23,7 +26,8 @@ test.each([true, false])('a side question is a prompt, and its copy adds nothing
   ]
   const path = sandbox.write(transcriptOf(ID), jsonLines(talk))
   sandbox.write(path.replace('.jsonl', '/subagents/agent-aside_question-1.jsonl'), jsonLines([...talk, ...aside]))
-  if (hasHistory) sandbox.write('.claude/history.jsonl', logged({ display: '/btw why there?', timestamp: AT + 8900 }))
+  if (hasHistory)
+    sandbox.write('.claude/history.jsonl', historyLine({ display: '/btw why there?', timestamp: AT + 8900 }))
   expect(sandbox.json('show', ID, '--full').messages.map(({ text }) => text)).toEqual([
     'Plant the quince',
     'Planted.',

@@ -61,9 +61,9 @@ describe('a status file', () => {
 
   test('that is caught half written is read again', async () => {
     write('sessions/7.json', '{"pid":7,"sess')
-    const reading = open([client(7)])
+    const pending = open([client(7)])
     statusFile(7, { status: 'busy' })
-    expect(await reading).toMatchObject([{ id: ID }])
+    expect(await pending).toMatchObject([{ id: ID }])
   })
 
   test('that stays damaged costs only its own session', async () => {

@@ -132,12 +132,12 @@ describe('a session', () => {
     [`/p/${ID} copy.jsonl`, { session: ID, role: 'transcript' }],
     ['/p/agent-a1.jsonl', { session: ID, role: 'subagent', agent: 'a1' }],
     ['C:\\p\\s\\subagents\\workflows\\w\\agent-a1.jsonl', { session: 's', role: 'subagent', agent: 'a1' }],
-  ])('is found for %s', (path, part) => {
-    expect(eventsOf([user('A')], path).at(-1).part).toEqual(part)
+  ])('is found for %s', (path, fragment) => {
+    expect(eventsOf([user('A')], path).at(-1).fragment).toEqual(fragment)
   })
 
   test('takes no prompt from a subagent whose rows stand among its own', () => {
-    expect(eventsOf([user('Survey', {}, { isSidechain: true })]).at(-1).part.role).toBe('subagent')
+    expect(eventsOf([user('Survey', {}, { isSidechain: true })]).at(-1).fragment.role).toBe('subagent')
   })
 })
 

@@ -11,7 +11,7 @@ function read(lines, { skim }) {
   for (const line of lines) {
     const skimmed = skim ? rollout.skim(Buffer.from(line), state) : undefined
     const record = skimmed === undefined ? parseObject(line) : skimmed
-    if (record) rollout.read(record, state, (part, said) => events.push({ ...part, ...said }))
+    if (record) rollout.read(record, state, (fragment, said) => events.push({ ...fragment, ...said }))
   }
   return events
 }

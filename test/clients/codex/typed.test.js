@@ -22,7 +22,7 @@ const done = event('task_complete')
 const message = (text) => item('UserMessage', { content: [{ type: 'text', text }] })
 const prompts = (records) => valuesOf(records, 'prompt', 'text')
 const notes = (records) => valuesOf(records, 'note', 'text')
-const logged = (text) => eventsOf([{ session_id: ID, ts: 5, text }], 'history').map((said) => said.text)
+const inHistory = (text) => eventsOf([{ session_id: ID, ts: 5, text }], 'history').map((said) => said.text)
 
 function hooked(prompt, thread = ID) {
   const transcript_path = `/sessions/rollout-2026-04-13T10-00-00-${thread}.jsonl`
@@ -55,7 +55,7 @@ describe('wrappers', () => {
       'why?',
     ],
   ])('are taken off in a rollout, the history and a hook (%#)', (text, typed) => {
-    expect([prompts([message(text)]), logged(text), hooked(text)]).toEqual([[typed], [typed], [typed]])
+    expect([prompts([message(text)]), inHistory(text), hooked(text)]).toEqual([[typed], [typed], [typed]])
   })
 
   test.each([
@@ -105,7 +105,7 @@ describe('what a schedule, an agent or a button sent', () => {
       { type: 'note', text: note },
       { type: 'turnStarted' },
     ])
-    expect([logged(text), hooked(text)]).toEqual([[], []])
+    expect([inHistory(text), hooked(text)]).toEqual([[], []])
   })
 
   test('does not rename a session that has begun, in this file or before a rewind', () => {
@@ -171,7 +171,7 @@ describe('answers', () => {
       ['note', 'Small', undefined],
       ['prompt', 'like a melon', true],
     ])
-    expect([logged('> Size?\n\nSmall'), hooked(text)]).toEqual([[], []])
+    expect([inHistory('> Size?\n\nSmall'), hooked(text)]).toEqual([[], []])
   })
 })
 
@@ -235,7 +235,7 @@ describe('commands', () => {
 
   test('/init is not its expansion', () => {
     const text = 'Generate a file named AGENTS.md that serves as a contributor guide for this repository.\nMore.'
-    expect([prompts([message(text)]), logged(text)]).toEqual([['/init'], ['/init']])
+    expect([prompts([message(text)]), inHistory(text)]).toEqual([['/init'], ['/init']])
   })
 
   test('the history has the words of commands as the rollout has them', () => {
@@ -248,7 +248,7 @@ describe('commands', () => {
       '/rename Work',
       '/plan',
     ]
-    expect(lines.flatMap(logged)).toEqual(['a guide', '/goal be fast', '/review cents', '/side why?'])
+    expect(lines.flatMap(inHistory)).toEqual(['a guide', '/goal be fast', '/review cents', '/side why?'])
   })
 })
 

@@ -7,8 +7,8 @@ import { transcript } from '../../../src/clients/copilot/transcript.ts'
 import { parseObject } from '../../../src/model/json.ts'
 import { lister } from '../../../src/system/files.ts'
 import { sandboxWith } from '../../support/inputs.js'
+import { readRecords } from '../../support/parsers.js'
 import { createSandbox } from '../../support/perch.js'
-import { readRecords } from '../../support/reading.js'
 import { loadRecording } from '../../support/recordings.js'
 
 const T = Date.UTC(2026, 0, 1)
@@ -120,7 +120,7 @@ describe('dialogs', () => {
 
   test("words in a subagent's dialog are the session's", () => {
     const events = read(...[start('bash'), refused].map(([type, data]) => [type, data, { agentId: 'sub' }]))
-    expect(events.find(({ event }) => event.type === 'prompt').part.role).toBe('transcript')
+    expect(events.find(({ event }) => event.type === 'prompt').fragment.role).toBe('transcript')
   })
 })
 
@@ -185,7 +185,7 @@ describe("the user's turn", () => {
       ['subagent.completed', { toolCallId: 'task' }],
       ['assistant.turn_end'],
     )
-    expect(events.slice(2).map(({ part, event }) => [part.agent, event.type])).toEqual([
+    expect(events.slice(2).map(({ fragment, event }) => [fragment.agent, event.type])).toEqual([
       ['task', 'reply'],
       ['task', 'turnEnded'],
     ])

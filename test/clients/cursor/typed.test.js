@@ -160,9 +160,9 @@ test('a store gives what a summary replaced, typed answers, and only the edits t
 test.each([
   [STAMP, ['Ask me', 'only quince', 'two\nlines']],
   ['', ['Ask me']],
-])('typed answers are found when the chat has a transcript too', async (stamp, prompts) => {
+])('typed answers are found when the chat has a transcript too', async (timestamp, prompts) => {
   const home = sampled('cursor')
-  const first = `${stamp}\n${query('Ask me')}`
+  const first = `${timestamp}\n${query('Ask me')}`
   home.write(`${FOLDER}/chat/chat.jsonl`, jsonLines([user(first)]))
   writeStore(home, 'chats/hash/chat', [{ role: 'user', content: first }, ...ANSWERED])
   expect((await home.sessions()).chat).toMatchObject({ title: 'Ask me', prompts })
@@ -178,8 +178,8 @@ test("a subagent's store is found under its parent", () => {
 })
 
 test('a row or block with no rule is reported', () => {
-  const [names, reader] = [[], transcript.start('/agent-transcripts/a.jsonl')]
+  const [names, state] = [[], transcript.start('/agent-transcripts/a.jsonl')]
   const rows = [{ type: 'metadata' }, { type: 'future' }, { role: 'user', message: { content: [{ type: 'audio' }] } }]
-  for (const row of rows) transcript.read(row, reader, (_, { name }) => names.push(name))
+  for (const row of rows) transcript.read(row, state, (_, { name }) => names.push(name))
   expect(names).toEqual(['future', 'user/audio'])
 })

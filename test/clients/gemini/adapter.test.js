@@ -106,8 +106,8 @@ describe('history', () => {
 
   test('a message says the same however often it is written again', () => {
     const eventsOf = (records) => {
-      const [reader, events] = [transcript.start('/nowhere/tmp/shop/chats/session-a.jsonl'), []]
-      for (const record of records) transcript.read(record, reader, (_, event) => events.push(event))
+      const [state, events] = [transcript.start('/nowhere/tmp/shop/chats/session-a.jsonl'), []]
+      for (const record of records) transcript.read(record, state, (_, event) => events.push(event))
       return events
     }
     const status = fc.constantFrom('scheduled', 'success', 'error', 'cancelled')

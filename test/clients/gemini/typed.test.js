@@ -24,11 +24,11 @@ const BLOCKED = { type: 'warning', content: 'Agent execution blocked: check it' 
 
 /** The records are half a second apart, and the state is stored between them. */
 function eventsOf(records) {
-  let [reader, events] = [transcript.start('/nowhere/tmp/shop/chats/session-one.jsonl'), []]
+  let [state, events] = [transcript.start('/nowhere/tmp/shop/chats/session-one.jsonl'), []]
   for (const [at, record] of [{ sessionId: 'one' }, OPENING, ...records].entries()) {
     const timed = record.type ? { id: `m${at}`, timestamp: new Date(T0 + at * 500).toISOString(), ...record } : record
-    transcript.read(timed, reader, (_, event) => events.push(event))
-    reader = JSON.parse(JSON.stringify(reader))
+    transcript.read(timed, state, (_, event) => events.push(event))
+    state = JSON.parse(JSON.stringify(state))
   }
   return events
 }

@@ -28,7 +28,7 @@ test('the database is asked only for what changed, and gives nothing of its toke
   const state = v1.start(path)
   const read = () => {
     const events = []
-    v1.read(path, state, (part, event) => events.push({ ...part, ...event }))
+    v1.read(path, state, (fragment, event) => events.push({ ...fragment, ...event }))
     return events
   }
   expect(JSON.stringify(read())).not.toContain('madeupcredential')

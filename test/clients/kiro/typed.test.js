@@ -133,7 +133,7 @@ test.each([
   [v2, ['Compaction', 'ResetTo', 'Future'].map((kind) => ({ kind }))],
   [v3, ['tombstone', 'usage_summary', 'Future'].map((type) => ({ payload: { type } }))],
 ])('a record with no rule is reported', (format, rows) => {
-  const [names, reader] = [[], format.start('/none/a.jsonl')]
-  for (const row of rows) format.read(row, reader, (_, { name }) => names.push(name))
+  const [names, state] = [[], format.start('/none/a.jsonl')]
+  for (const row of rows) format.read(row, state, (_, { name }) => names.push(name))
   expect(names).toEqual(['Future'])
 })

@@ -25,7 +25,7 @@ function setUp({ file = `${ROOT}/opencode.db`, variables } = {}) {
     client.prompt(id, at, `Ask ${id}`)
     client.answer(id, at + 5, 'stop', text(`Answer ${id}`))
   }
-  /** The events of each session that a reading gives. */
+  /** The events of each session that a read gives. */
   function read(state = seen) {
     const events = {}
     format.read(path, state, ({ session }, event) =>
@@ -65,7 +65,7 @@ test('a session that comes back with a restored database is read again', () => {
   expect(Object.keys(read())).toEqual(['old'])
 })
 
-test('readings between any changes add up to one reading of the whole', () => {
+test('reads between any changes add up to one read of the whole', () => {
   const change = fc.record({
     id: fc.constantFrom('a', 'b', 'c'),
     kind: fc.nat(3),
@@ -98,7 +98,7 @@ test('readings between any changes add up to one reading of the whole', () => {
   fc.assert(property, { seed: 6, numRuns: 40 })
 })
 
-test('a reading goes on beside a writer, and sees only what was committed', () => {
+test('a read goes on beside a writer, and sees only what was committed', () => {
   const { converse, read, database } = setUp()
   converse('first', START)
   database.exec('begin immediate')

@@ -48,7 +48,7 @@ function setUp(more) {
   }
   const user = (...parts) => client.message('s', next(), { role: 'user' }, ...parts)
   const model = (finish, ...parts) => client.answer('s', next(), finish, ...parts)
-  /** The events of some types, in one whole reading. */
+  /** The events of some types, in one whole read. */
   function events(...types) {
     const all = []
     format.read(path, format.start(path), (_, event) => all.push(event))

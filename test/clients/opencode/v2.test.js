@@ -241,7 +241,7 @@ test('a terminal shows its session, and the service works on one that no termina
   expect(await open(terminal)).toEqual(['s 11 working'])
 })
 
-test('readings between any changes add up to one reading of the whole', () => {
+test('reads between any changes add up to one read of the whole', () => {
   const change = fc.record({
     id: fc.constantFrom('s', 'b'),
     kind: fc.nat(4),
@@ -253,8 +253,8 @@ test('readings between any changes add up to one reading of the whole', () => {
     const [seen, known, streaming] = [format.start(path), {}, {}]
     function read(state) {
       const events = {}
-      format.read(path, state, (part, event) => {
-        events[part.session] = [...(events[part.session] ?? []), event]
+      format.read(path, state, (fragment, event) => {
+        events[fragment.session] = [...(events[fragment.session] ?? []), event]
       })
       return events
     }

@@ -7,8 +7,8 @@ import { pi } from '../../../src/clients/pi/index.ts'
 import { transcript } from '../../../src/clients/pi/transcript.ts'
 import { parseObject } from '../../../src/model/json.ts'
 import { lister } from '../../../src/system/files.ts'
+import { readRecords } from '../../support/parsers.js'
 import { createSandbox, fakeMachine } from '../../support/perch.js'
-import { readRecords } from '../../support/reading.js'
 import { loadRecording } from '../../support/recordings.js'
 
 const START = Date.parse('2025-03-01')

@@ -1,10 +1,8 @@
 import { renameSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { qoderwork } from '../../../src/clients/qoderwork/index.ts'
 import { payloadOf, spoolHook } from '../../support/hooks.js'
 import { sampled, sampleId } from '../../support/sample-home.js'
-import { runSql } from '../../support/samples.js'
 
 const [ID, CWD] = [sampleId(1), '/home/dev/code/tides']
 const TRANSCRIPT = `.qoder/projects/-home-dev-code-tides/${ID}.jsonl`
@@ -58,25 +56,4 @@ test('a status file, where there is one, gives the session and its state', async
   const status = { pid: 40, sessionId: ID, cwd: CWD, procStart: START, startedAt: START + 200, status: 'waiting' }
   home.appendAt(START + 500, '.qoder/sessions/40.json', status)
   expect(await home.openAt(START + 1000, [CLI])).toMatchObject([{ id: ID, state: 'waiting', since: START + 500 }])
-})
-
-test('QoderWork has several chats open in one process, by its hooks', async () => {
-  const home = sampled('qoderwork')
-  for (const id of [ID, sampleId(2)]) {
-    const payload = payloadOf('UserPromptSubmit', { session_id: id, prompt: 'More' })
-    spoolHook(home, payload, { client: 'qoderwork', pid: 50, at: START })
-  }
-  const open = await home.openAt(START + 1000, [{ pid: 50, name: 'QoderWork' }])
-  expect(open).toMatchObject([1, 2].map(() => ({ state: 'working', resume: null, cwd: '/home/dev/code/reports' })))
-})
-
-test('QoderWork follows a rename, and an unknown database costs only the titles', async () => {
-  const home = sampled('qoderwork')
-  const [{ path }] = qoderwork.sources('none', () => [], home.open().env)
-  await home.index()
-  runSql(path, "update chats set name = 'Tidying', updated_at = updated_at + 100 where id = 'c2'")
-  expect((await home.sessions())[sampleId(2)].title).toBe('Tidying')
-  runSql(path, 'drop table sub_chats')
-  expect((await home.index()).problems).toMatchObject([{ message: expect.stringContaining('no table sub_chats') }])
-  expect(Object.keys(await home.sessions())).toHaveLength(2)
 })

@@ -83,7 +83,7 @@ test("Qoder's own records are not reported as unknown, and its version is told o
     })),
     assistant({ type: 'responses_reasoning_item' }, { type: 'thinking' }),
   ]
-  const [told, reader] = [[], transcript.start(`/${ID}.jsonl`)]
-  for (const row of rows) transcript.read({ ...row, version: '1.1.52' }, reader, (_, event) => told.push(event))
+  const [told, state] = [[], transcript.start(`/${ID}.jsonl`)]
+  for (const row of rows) transcript.read({ ...row, version: '1.1.52' }, state, (_, event) => told.push(event))
   expect(told).toMatchObject([{ version: '1.1.52' }, { type: 'unknown', name: 'future' }])
 })

@@ -20,11 +20,11 @@ const called = (name, args, resultDisplay) => [
 
 /** The rows are a second apart, unless one comes `after` more. The state is stored between them. */
 function eventsOf(rows) {
-  let [reader, events, at] = [transcript.start('/nowhere/projects/shop/chats/one.jsonl'), [], T0]
+  let [state, events, at] = [transcript.start('/nowhere/projects/shop/chats/one.jsonl'), [], T0]
   for (const { after = 1, ...each } of rows) {
     at += after * 1000
-    transcript.read({ timestamp: new Date(at).toISOString(), ...each }, reader, (_, event) => events.push(event))
-    reader = JSON.parse(JSON.stringify(reader))
+    transcript.read({ timestamp: new Date(at).toISOString(), ...each }, state, (_, event) => events.push(event))
+    state = JSON.parse(JSON.stringify(state))
   }
   return events
 }

@@ -10,7 +10,7 @@ for (const client of CLIENTS) {
 }
 
 /**
- * What a line format makes of records: each event with its part. The state goes through JSON between records, as it
+ * What a line parser makes of records: each event with its fragment. The state goes through JSON between records, as it
  * does between runs. A record may be a function of the state. The client's version is left out.
  */
 export function readRecords(format, path, records) {
@@ -18,7 +18,8 @@ export function readRecords(format, path, records) {
   let state = format.start(path)
   for (const each of records) {
     const record = typeof each === 'function' ? each(state) : each
-    if (record) format.read(record, state, (part, event) => event.type === 'writtenBy' || read.push({ part, event }))
+    if (record)
+      format.read(record, state, (fragment, event) => event.type === 'writtenBy' || read.push({ fragment, event }))
     state = JSON.parse(JSON.stringify(state))
   }
   return read
