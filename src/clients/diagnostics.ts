@@ -21,5 +21,7 @@ export function capabilitiesAddedByHooks({ withHooks, withoutHooks }: Support): 
 }
 
 export function inWords(capabilities: Capability[]): string {
-  return new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(capabilities.map((capability) => WORDS[capability]))
+  return new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(
+    capabilities.map((capability) => WORDS[capability]),
+  )
 }
