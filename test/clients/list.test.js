@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { PAGE, withTable } from '../../scripts/lib/clients-table.mjs'
 import { CLIENTS } from '../../src/clients/index.ts'
@@ -28,4 +28,15 @@ test('no file outside src/clients names a client', () => {
 test('each client has a badge of its own on the board', () => {
   expect(new Set(monograms(NAMES).values()).size).toBe(NAMES.length)
   expect([...monograms(['codex', 'copilot', 'cursor', 'codex']).values()]).toEqual(['Co', 'Cp', 'Cu'])
+})
+
+test('the list of clients, which every command loads, imports no parser', () => {
+  const loaded = new Set([join(SOURCE, 'clients', 'index.ts')])
+  for (const path of loaded) {
+    const imports = readFileSync(path, 'utf8').matchAll(/^import (?!type )[^']*'(\.[^']+)'/gm)
+    for (const [, name] of imports) loaded.add(join(dirname(path), name))
+  }
+  expect(loaded.size).toBeGreaterThan(CLIENTS.length)
+  const parsers = [...loaded].filter((path) => /: (?:Line|Snapshot|Hook)Parser\b/.test(readFileSync(path, 'utf8')))
+  expect(parsers).toEqual([])
 })
