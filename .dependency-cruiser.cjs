@@ -1,49 +1,70 @@
-// Imports point toward src/core. Each layer may import itself and the layers listed for it.
-const layers = {
-  core: [],
-  system: ['core'],
-  clients: ['system', 'core'],
-  store: ['system', 'core'],
-  integrations: ['system', 'core'],
-  ingest: ['clients', 'store', 'integrations', 'system', 'core'],
-  app: ['ingest', 'clients', 'store', 'integrations', 'system', 'core'],
-}
-const surfaces = ['cli', 'tui', 'server', 'web', 'desktop', 'mcp']
+// Imports point one way: each folder may import itself and those before it. docs/architecture.md gives their jobs.
+const LAYERS = [
+  ['model'],
+  ['system'],
+  ['clients', 'terminals'],
+  ['engine'],
+  ['ui'],
+  ['features'],
+  ['daemon'],
+  ['surfaces'],
+]
+
+/** What a surface may know of the engine: the session API, and installing hooks, which touches no session. */
+const ENGINE_FOR_SURFACES = '^src/engine/(api|engine|stream/\\w+|hooks/(install|status|record))\\.ts$'
+const FEATURES_PUBLIC = '^src/features/[^/]+/(index|public|page/public)\\.tsx?$'
 
 const anyOf = (folders) => `^src/(${folders.join('|')})/`
 const forbid = (name, from, to) => ({ name, severity: 'error', from, to })
-const surfaceEntry = `${anyOf(surfaces)}index\\.ts$`
 
 module.exports = {
   forbidden: [
     forbid('no-cycles', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),
     forbid('imports-resolve', {}, { couldNotResolve: true }),
-    forbid('every-file-has-a-layer', { path: '^src/', pathNot: anyOf([...Object.keys(layers), ...surfaces]) }, {}),
-    ...Object.entries(layers).map(([layer, below]) =>
-      forbid(
-        `${layer}-points-toward-core`,
-        { path: anyOf([layer]) },
-        { path: '^src/', pathNot: anyOf([layer, ...below]) },
+    forbid('every-file-has-a-layer', { path: '^src/', pathNot: anyOf(LAYERS.flat()) }, {}),
+    ...LAYERS.flatMap((folders, index) =>
+      folders.map((folder) =>
+        forbid(
+          `${folder}-imports-only-earlier-layers`,
+          { path: anyOf([folder]) },
+          { path: '^src/', pathNot: anyOf([folder, ...LAYERS.slice(0, index).flat()]) },
+        ),
       ),
     ),
     // node:path is the one exception: joining and splitting paths is only text handling.
-    forbid('core-is-pure', { path: '^src/core/' }, { pathNot: ['^src/', '^(node:)?path$'] }),
+    forbid('model-is-pure', { path: '^src/model/' }, { pathNot: ['^src/', '^(node:)?path$'] }),
+    forbid('client-folders-are-private', { pathNot: '^src/clients/' }, { path: '^src/clients/[^/]+/' }),
+    forbid(
+      'features-are-private',
+      { pathNot: '^src/features/[^/]+/' },
+      { path: '^src/features/[^/]+/', pathNot: FEATURES_PUBLIC },
+    ),
+    forbid(
+      'features-are-private-to-each-other',
+      { path: '^src/features/([^/]+)/' },
+      { path: '^src/features/[^/]+/', pathNot: ['^src/features/$1/', FEATURES_PUBLIC] },
+    ),
+    forbid(
+      'surfaces-use-the-session-api',
+      { path: anyOf(['surfaces', 'ui']) },
+      { path: '^src/engine/', pathNot: ENGINE_FOR_SURFACES, dependencyTypesNot: ['type-only'] },
+    ),
+    forbid('surfaces-never-import-the-store', { path: anyOf(['surfaces', 'ui']) }, { path: '^src/engine/store/' }),
     forbid(
       'surfaces-are-independent',
-      { path: anyOf(surfaces), pathNot: '^src/cli/' },
-      { path: anyOf(surfaces), pathNot: '^src/$1/' },
+      { path: '^src/surfaces/([^/]+)/', pathNot: '^src/surfaces/cli/' },
+      { path: '^src/surfaces/', pathNot: '^src/surfaces/$1/' },
     ),
     forbid(
       'cli-enters-a-surface-by-its-index',
-      { path: '^src/cli/' },
-      { path: anyOf(surfaces), pathNot: ['^src/cli/', surfaceEntry] },
+      { path: '^src/surfaces/cli/' },
+      { path: '^src/surfaces/(?!cli/)', pathNot: '^src/surfaces/[^/]+/index\\.ts$' },
     ),
     forbid(
       'cli-loads-a-surface-on-demand',
-      { path: '^src/cli/' },
-      { path: surfaceEntry, pathNot: '^src/cli/', dynamic: false },
+      { path: '^src/surfaces/cli/' },
+      { path: '^src/surfaces/(?!cli/)', dynamic: false },
     ),
-    forbid('client-folders-are-private', { pathNot: '^src/clients/' }, { path: '^src/clients/[^/]+/' }),
   ],
   options: {
     doNotFollow: { path: 'node_modules' },

@@ -15,9 +15,15 @@ const buildId = `${version}+${Date.now()}`
 
 // What the quick commands load, each with all that it imports, in one file instead of dozens.
 const groups = [
-  { name: 'start', test: /cli[/\\](arguments|commands|commands[/\\](status|find))\.ts$|system[/\\]build\.ts$/ },
-  { name: 'alone', test: /cli[/\\]status-alone\.ts$|system[/\\]processes[/\\]proc\.ts$/ },
-  { name: 'search', test: /cli[/\\]find-alone\.ts$/ },
+  {
+    name: 'start',
+    test: /cli[/\\](arguments|commands|commands[/\\](status|find))\.ts$|daemon[/\\]sessions\.ts$|terminal[/\\]progress\.ts$/,
+  },
+  {
+    name: 'engine',
+    test: /daemon[/\\]open-engine\.ts$|[/\\]extension\.ts$|ui[/\\]desktop\.ts$|processes[/\\]proc\.ts$/,
+  },
+  { name: 'search', test: /search[/\\]search\.ts$/ },
 ]
 
 function escapeWideCharacters(chunk) {

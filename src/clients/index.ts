@@ -27,3 +27,8 @@ export const CLIENTS: readonly Client[] = [
 ]
 
 export const NOTE_TAKERS: readonly NoteTaker[] = [claudeMem]
+
+/** An agent that only posts hooks goes by its own name. */
+export function labelOf(name: string): string {
+  return CLIENTS.find((client) => client.name === name)?.label ?? name
+}

@@ -2,7 +2,6 @@
 
 import { join } from 'node:path'
 import { parse } from 'jsonc-parser/lib/esm/main.js'
-import type { Instructions } from '../features/board/plan/instructions.ts'
 import type { Json } from '../model/json.ts'
 import { object, string } from '../model/json.ts'
 import type { Environment } from '../system/environment.ts'
@@ -41,6 +40,22 @@ export interface OwnWiring extends Common {
   kind: 'own'
   /** Must hold a `command`, or else `OWN_FILE_MARK` in a comment. A file with neither is not perch's to touch. */
   text(setup: Setup): string
+}
+
+/** How a client finds a project's instructions. Names are relative to a folder, and spelled with `/`. */
+export interface Instructions {
+  /** In order of preference: it reads the first group that has a file, and none after it. */
+  groups: string[][]
+  /** Where a file hides later groups, beside its own folder: in the repository, or in any folder above or below. */
+  hides?: 'repository' | 'everywhere'
+  /** The files that may be made for it, best first. */
+  creates: string[]
+  /** It reads what a line such as `@AGENTS.md` names. */
+  imports?: boolean
+  /** It cuts its instructions off here, counted from the top of the repository down to where it runs. */
+  maxBytes?: number
+  /** Names among `groups` that the installed version does not know yet. */
+  unknown?: string[]
 }
 
 export const OWN_FILE_MARK = 'Written by `perch hooks install`.'

@@ -1,10 +1,38 @@
-// A command's line to the daemon: one line of JSON each way, on a socket that only this user can reach.
+// How a command finds the daemon and controls it: one line of JSON each way, on a socket that only this user can reach.
+
+import type { Socket } from 'node:net'
 import { join } from 'node:path'
 import { Failure, UsageError } from '../model/errors.ts'
 import { number, parseObject, string } from '../model/json.ts'
 import { dataFolder, type Environment } from '../system/environment.ts'
 import { readObject } from '../system/files.ts'
-import type { Questions } from './questions.ts'
+
+export interface Running {
+  pid: number
+  /** With the token. */
+  url: string
+  port: number
+  auth: boolean
+  /** What the tray and the cat lack, and what to do about it. */
+  advice?: string[]
+}
+
+export interface Program {
+  node: string
+  script: string
+}
+
+/** Undefined declines. */
+export interface Questions {
+  /** Adds the repository at `dir`, if one is named, and whatever of the desktop is not up yet. */
+  join(input: { dir?: string | undefined; desktop?: boolean }, asker: Environment): Promise<Running>
+  stop(input: Record<string, never>): Promise<Running>
+  /** True when the daemon is about to start again as the asker's build. */
+  handOver(input: Program, asker: Environment): Promise<true | undefined>
+}
+
+/** The one question that has no reply. The daemon sends an empty line, and the socket then carries the session API. */
+export const SESSIONS_QUESTION = 'sessions'
 
 /** Every build must understand this shape, and the questions `stop` and `handOver`. */
 export interface Request {
@@ -13,7 +41,7 @@ export interface Request {
   env: Environment
 }
 
-/** With neither field, the daemon declines, and the command answers alone. */
+/** With neither field, the daemon declines, and the command does without it. */
 export interface Reply {
   answer?: unknown
   error?: { message: string; isUsage: boolean }
@@ -30,7 +58,7 @@ export interface DaemonRecord {
 type Answer<Name extends keyof Questions> = Awaited<ReturnType<Questions[Name]>> | undefined
 
 /** A daemon that is stopped in its terminal, or stuck, must not hold a command up. */
-const PATIENCE_MS = 2000
+export const PATIENCE_MS = 2000
 
 /** Set for a daemon that perch itself starts: see `DaemonState`. */
 export const STATE_VARIABLE = 'PERCH_DAEMON_STATE'
@@ -65,20 +93,28 @@ export async function askAt<Name extends keyof Questions>(
   input: Parameters<Questions[Name]>[0],
   patienceMs = PATIENCE_MS,
 ): Promise<Answer<Name>> {
-  const { connect } = await import('node:net')
-  const request: Request = { question, input, env: { ...env, cwd: process.cwd() } }
-  const reply: Reply | undefined = await new Promise((resolve) => {
-    let received = ''
-    const socket = connect(record.socket).setEncoding('utf8')
-    socket
-      .setTimeout(patienceMs, () => socket.destroy())
-      .on('data', (text) => {
-        received += text
-      })
-      .on('error', () => {})
-      .on('close', () => resolve(parseObject(received)))
-      .write(`${JSON.stringify(request)}\n`)
+  const socket = await connectTo(record, env, question, input, patienceMs)
+  let received = ''
+  socket.on('data', (text) => {
+    received += text
   })
+  await new Promise((resolve) => socket.on('close', resolve))
+  const reply: Reply | undefined = parseObject(received)
   if (reply?.error) throw new (reply.error.isUsage ? UsageError : Failure)(reply.error.message)
   return reply?.answer as Answer<Name>
+}
+
+/** Sends the question. The socket closes on any error, and after `patienceMs` of silence. */
+export async function connectTo(
+  record: DaemonRecord,
+  env: Environment,
+  question: string,
+  input: unknown,
+  patienceMs: number,
+): Promise<Socket> {
+  const socket = (await import('node:net')).connect(record.socket).setEncoding('utf8')
+  const request: Request = { question, input, env: { ...env, cwd: process.cwd() } }
+  socket.setTimeout(patienceMs, () => socket.destroy()).on('error', () => {})
+  socket.write(`${JSON.stringify(request)}\n`)
+  return socket
 }

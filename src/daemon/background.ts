@@ -7,9 +7,10 @@ import { Failure } from '../model/errors.ts'
 import { dataFolder, type Environment } from '../system/environment.ts'
 import { statOf } from '../system/files.ts'
 import { ownScript } from '../system/places.ts'
+import type { Running } from './ask.ts'
 import { askDaemon } from './ask.ts'
-import type { Running } from './questions.ts'
-import { type DaemonOptions, stateVariable } from './state.ts'
+import type { DaemonOptions } from './successor.ts'
+import { stateVariable } from './successor.ts'
 
 const LOG_BYTES = 1024 * 1024
 const START_MS = 60_000

@@ -1,10 +1,11 @@
-// Puts the daemon together: one monitor, and the surfaces and services that follow it.
+// The daemon's life: one engine that watches, the features and surfaces that follow it, and the socket.
 
 import { join } from 'node:path'
-import { Monitor } from '../engine/live/monitor.ts'
-import type { Perch } from '../engine/perch.ts'
-import { keepCardsPushed } from '../features/cards/push.ts'
-import { startAttention } from '../features/notify/service.ts'
+import type { SessionApi } from '../engine/api.ts'
+import { loadConfig } from '../engine/config.ts'
+import type { Engine } from '../engine/engine.ts'
+import type { Root } from '../engine/ingest/roots.ts'
+import type { DaemonContext, Service } from '../features/feature.ts'
 import { Failure, messageOf } from '../model/errors.ts'
 import { maskSecrets } from '../model/secrets.ts'
 import { momentOf } from '../model/when.ts'
@@ -12,23 +13,54 @@ import { buildIn, isLaterBuild, isPackageChanged, PackageChanged } from '../syst
 import type { Environment } from '../system/environment.ts'
 import { statOf } from '../system/files.ts'
 import { warn } from '../ui/terminal/output.ts'
+import type { Program, Running } from './ask.ts'
 import { answerQuestions } from './listen.ts'
-import { type Running, sessionQuestions } from './questions.ts'
-import type { DaemonOptions } from './state.ts'
-import { canStart, type Program, reinstalled, STOP_SIGNALS, type Successor } from './successor.ts'
+import { contextOf, startServices } from './services.ts'
+import type { DaemonOptions } from './successor.ts'
+import { canStart, reinstalled, STOP_SIGNALS, type Successor } from './successor.ts'
 
 const LOCK_CHECK_MS = 2000
 
 type Stop = () => unknown
 
+/** The surfaces that run in the daemon. They lie above it, so its caller hands them in. */
+export interface Surfaces {
+  serve(
+    context: DaemonContext,
+    options: { port: number; auth: boolean },
+    start: (port: number) => Promise<Required<Service>>,
+  ): Promise<Served>
+  desktop(context: DaemonContext & { engine: Engine; boardUrl: string; quit(): void }): Promise<Desktops>
+}
+
+export interface Served {
+  port: number
+  /** The page's address, with the token. */
+  url: string
+  /** Serves one more repository, and gives its address. */
+  add(dir: string): Promise<string>
+  close(): Promise<void>
+}
+
+export interface Desktops {
+  /** Starts the tray and its windows unless they are up. Gives what is missing, and what to do about it. */
+  show(asker: Environment): Promise<string[]>
+  stop(): void
+}
+
+/** Other programs' errors can quote a key, and people paste the log. */
+export function log(message: string): void {
+  warn(`${momentOf(Date.now())} ${maskSecrets(message)}`)
+}
+
 /** Runs until it is told to stop, or gives the daemon that is to take its place. The caller holds the daemon's lock. */
 export async function runDaemon(
-  perch: Perch,
+  engine: Engine,
+  surfaces: Surfaces,
   options: DaemonOptions,
   onUp: (running: Running) => void,
 ): Promise<Successor | undefined> {
-  // Other programs' errors can quote a key, and people paste the log.
-  const log = (message: string): void => warn(`${momentOf(Date.now())} ${maskSecrets(message)}`)
+  const { perch } = engine
   const leave = new AbortController()
   const left = new Promise((resolve) => leave.signal.addEventListener('abort', resolve))
   /** What follows this daemon: another, a failure, or nothing when it was told to stop. */
@@ -42,23 +74,23 @@ export async function runDaemon(
   for (const signal of STOP_SIGNALS) process.on(signal, stopNow)
   const kept = { ...options, added: [...options.added] }
 
-  const monitor = new Monitor(perch, log)
-  const stops: Stop[] = [() => monitor.close()]
+  const context = contextOf(engine, log)
+  const stops: Stop[] = []
   try {
-    await monitor.settle()
-    const server = await (await import('../surfaces/web/index.ts')).serve(perch, monitor, { ...options, log })
+    await engine.watch()
+    const server = await surfaces.serve(context, options, (port) =>
+      startServices({ ...context, engine, port, dir: options.dir, isDemo: false }),
+    )
     stops.push(server.close)
     kept.port = server.port
     for (const dir of options.added) await server.add(dir).catch((error) => log(messageOf(error)))
     const running: Running = { pid: process.pid, url: server.url, port: server.port, auth: options.auth }
 
-    // Services: each starts here and gives the function that stops it.
-    stops.push(startAttention(perch, monitor, log), keepCardsPushed(perch, monitor, log))
-    let desktops: { show(asker: Environment): Promise<string[]>; stop: Stop } | undefined
+    let desktops: Desktops | undefined
     let advice: string[] = []
     async function showDesktop(asker: Environment): Promise<void> {
-      const { desktopsOf } = await import('../surfaces/desktop/index.ts')
-      desktops ??= desktopsOf({ perch, monitor, log, boardUrl: server.url, quit: stopNow })
+      const loaded = await surfaces.desktop({ ...context, engine, boardUrl: server.url, quit: stopNow })
+      desktops ??= loaded
       kept.desktop = true
       advice = await desktops.show(asker)
     }
@@ -66,26 +98,29 @@ export async function runDaemon(
     if (options.desktop) await showDesktop(perch.env)
 
     stops.push(
-      await answerQuestions(perch.env, {
-        ...sessionQuestions(perch, monitor),
-        async join({ dir, desktop }, asker) {
-          const url = dir ? await server.add(dir) : server.url
-          if (dir && dir !== kept.dir && !kept.added.includes(dir)) kept.added.push(dir)
-          if (desktop) await showDesktop(asker)
-          return { ...running, url, advice }
+      await answerQuestions(
+        perch.env,
+        {
+          async join({ dir, desktop }, asker) {
+            const url = dir ? await server.add(dir) : server.url
+            if (dir && dir !== kept.dir && !kept.added.includes(dir)) kept.added.push(dir)
+            if (desktop) await showDesktop(asker)
+            return { ...running, url, advice }
+          },
+          async stop() {
+            setImmediate(stopNow)
+            return running
+          },
+          async handOver(program, { bundle, build }) {
+            // Else two installed builds would take it from each other for ever.
+            const isDue = build && (isPackageChanged(perch.env) || isLaterBuild(build, perch.env.build ?? ''))
+            if (!isDue || buildIn(bundle) !== build || !(await canStart(program, perch.env))) return undefined
+            setImmediate(end, program)
+            return true
+          },
         },
-        async stop() {
-          setImmediate(stopNow)
-          return running
-        },
-        async handOver(program, { bundle, build }) {
-          // Else two installed builds would take it from each other for ever.
-          const isDue = build && (isPackageChanged(perch.env) || isLaterBuild(build, perch.env.build ?? ''))
-          if (!isDue || buildIn(bundle) !== build || !(await canStart(program, perch.env))) return undefined
-          setImmediate(end, program)
-          return true
-        },
-      }),
+        (asker) => sessionsFor(engine, asker),
+      ),
     )
     // Without its lock, no command could find this daemon, and `start` would begin a second.
     const lockInode = (): number | undefined => statOf(join(perch.store.folder, 'daemon.lock'))?.ino
@@ -95,11 +130,13 @@ export async function runDaemon(
     }, LOCK_CHECK_MS)
     stops.push(() => clearInterval(lockCheck))
     onUp(running)
-    void monitor.outdated.then(async (reason) => {
-      if (!(reason instanceof PackageChanged)) return end(new Failure(`the daemon has stopped: ${reason.message}`))
-      const gone = `the daemon has stopped: ${perch.env.bundle} was removed, or no longer starts. Start perch again.`
-      end((await reinstalled(perch.env, leave.signal)) ?? new Failure(gone))
-    })
+    void engine
+      .subscribe({}, () => {}, leave.signal)
+      .catch(async (reason: Error) => {
+        if (!(reason instanceof PackageChanged)) return end(new Failure(`the daemon has stopped: ${reason.message}`))
+        const gone = `the daemon has stopped: ${perch.env.bundle} was removed, or no longer starts. Start perch again.`
+        end((await reinstalled(perch.env, leave.signal)) ?? new Failure(gone))
+      })
     await left
   } finally {
     for (const stop of stops.reverse()) await stop()
@@ -109,4 +146,25 @@ export async function runDaemon(
   if (!next) return undefined
   log(`perch was upgraded or rebuilt: handing over to ${next.script}`)
   return { node: next.node, script: next.script, options: kept, variables: perch.env.variables }
+}
+
+/** Another shell may have other overrides or another time zone. Its command is then left to answer by itself. */
+export function sessionsFor(engine: Engine, asker: Environment): SessionApi {
+  const { perch } = engine
+  const view = ({ variables }: Environment, roots: Root[]): string =>
+    JSON.stringify([variables.TZ, roots.map(({ path }) => path)])
+  // Afterwards, when the engine has read the config again, and for a refusal too.
+  function checked<Result>(answer: Promise<Result>): Promise<Result> {
+    return answer.finally(() => {
+      if (view(asker, loadConfig(asker, perch.extensions).roots) === view(perch.env, perch.roots)) return
+      throw new Error('the daemon reads other folders, or has another time zone')
+    })
+  }
+  return {
+    status: (request) => checked(engine.status(request)),
+    search: (request) => checked(engine.search(request)),
+    show: (request) => checked(engine.show(request)),
+    subscribe: (request, listener, signal) => engine.subscribe(request, listener, signal),
+    act: (name, input) => engine.act(name, input),
+  }
 }

@@ -1,32 +1,49 @@
-// The daemon's end of the line in ask.ts.
+// The daemon's end of the socket in ask.ts.
+
 import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import { chmodSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { createServer, type Socket } from 'node:net'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
-import { createInterface } from 'node:readline'
+import type { SessionApi } from '../engine/api.ts'
 import { StoreFailure } from '../engine/store/failures.ts'
+import { eachLine } from '../engine/stream/protocol.ts'
+import { serveSessions } from '../engine/stream/server.ts'
 import { Failure, UsageError } from '../model/errors.ts'
+import { parseObject } from '../model/json.ts'
+import { LIMITS } from '../model/limits.ts'
 import { dataFolder, type Environment } from '../system/environment.ts'
 import { ownScript } from '../system/places.ts'
-import { daemonFile, type Reply, type Request } from './ask.ts'
-import type { Questions } from './questions.ts'
+import type { Questions, Request } from './ask.ts'
+import { daemonFile, type Reply, SESSIONS_QUESTION } from './ask.ts'
 
 /** The longest path of a socket on macOS; Linux allows a little more. */
 const SOCKET_PATH_BYTES = 103
 const FOR_ANY_BUILD = ['stop', 'handOver']
 
+type SessionsFor = (asker: Environment) => SessionApi
+
 /** The caller holds the daemon's lock. Gives the function that stops listening. */
-export async function answerQuestions(env: Environment, questions: Questions): Promise<() => void> {
+export async function answerQuestions(
+  env: Environment,
+  questions: Questions,
+  sessionsFor: SessionsFor,
+): Promise<() => void> {
   const { path, remove } = socketPlace(env)
-  const server = createServer((socket) => receive(socket, env, questions)).listen(path)
+  const sockets = new Set<Socket>()
+  const server = createServer((socket) => {
+    sockets.add(socket.on('close', () => sockets.delete(socket)))
+    receive(socket, env, questions, sessionsFor)
+  }).listen(path)
   await once(server, 'listening')
   if (env.platform !== 'win32') chmodSync(path, 0o600)
   writeFileSync(daemonFile(env), JSON.stringify({ pid: process.pid, socket: path, build: env.build }), { mode: 0o600 })
   return () => {
     rmSync(daemonFile(env), { force: true })
     server.close()
+    // A subscriber would otherwise keep the process alive.
+    for (const socket of sockets) socket.destroySoon()
     remove?.()
   }
 }
@@ -42,16 +59,27 @@ function socketPlace(env: Environment): { path: string; remove?(): void } {
   return { path, remove: () => rmSync(dirname(path), { recursive: true, force: true }) }
 }
 
-function receive(socket: Socket, own: Environment, questions: Questions): void {
-  socket.on('error', () => {})
-  createInterface({ input: socket })
-    .on('error', () => {})
-    .once('line', async (line) => socket.end(JSON.stringify(await replyTo(line, own, questions))))
+function receive(socket: Socket, own: Environment, questions: Questions, sessionsFor: SessionsFor): void {
+  let isAsked = false
+  async function answer(line: string): Promise<void> {
+    const request: Partial<Request> = parseObject(line) ?? {}
+    const { question, env } = request
+    if (question === SESSIONS_QUESTION && env && env.build === own.build) {
+      const serving = serveSessions(sessionsFor(env), socket, socket)
+      socket.write('\n')
+      await serving
+      socket.end()
+    } else socket.end(JSON.stringify(await replyTo(request as Request, own, questions)))
+  }
+  const onLine = (line: string): void => {
+    if (!isAsked) void answer(line)
+    isAsked = true
+  }
+  void eachLine(socket, onLine, LIMITS.requestBytes).then(() => isAsked || socket.destroy())
 }
 
-async function replyTo(line: string, own: Environment, questions: Questions): Promise<Reply> {
+async function replyTo({ question, input, env }: Request, own: Environment, questions: Questions): Promise<Reply> {
   try {
-    const { question, input, env }: Request = JSON.parse(line)
     if (!Object.hasOwn(questions, question)) return {}
     if (env.build !== own.build && !FOR_ANY_BUILD.includes(question)) {
       // Any other command can do without a daemon.
@@ -62,7 +90,7 @@ async function replyTo(line: string, own: Environment, questions: Questions): Pr
     }
     return { answer: await questions[question as keyof Questions](input as never, env) }
   } catch (error) {
-    // Any other fault is met again, and shown, when the command works alone.
+    // Any other fault is met again, and shown, when the command works in its own process.
     if (!(error instanceof Failure) || error instanceof StoreFailure) return {}
     return { error: { message: error.message, isUsage: error instanceof UsageError } }
   }

@@ -3,8 +3,8 @@ import { fstatSync, readFileSync, type Stats, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Environment } from '../system/environment.ts'
 import { statOf } from '../system/files.ts'
+import { loginItem } from './autostart.ts'
 import { logFile } from './background.ts'
-import { loginItem } from './login-items.ts'
 
 /** Keeps the length of the text. */
 export function maskTokens(text: string): string {

@@ -5,11 +5,12 @@ import { messageOf } from '../model/errors.ts'
 import { dataFolder, type Environment } from '../system/environment.ts'
 import { ownScript, realFolder } from '../system/places.ts'
 import { processTable } from '../system/processes/table.ts'
+import type { Running } from './ask.ts'
 import { askAt, askDaemon, type DaemonRecord, daemonRecord } from './ask.ts'
 import { startInBackground } from './background.ts'
-import type { Running } from './questions.ts'
-import { DAEMON_ARGS, type DaemonOptions } from './state.ts'
 import { daemonProcess, isUnlockedSoon } from './stop.ts'
+import type { DaemonOptions } from './successor.ts'
+import { DAEMON_ARGS } from './successor.ts'
 
 const RESTART_MS = 20_000
 /** The daemon first tries the new build. */

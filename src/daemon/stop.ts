@@ -83,8 +83,13 @@ function isListening(path: string): Promise<boolean> {
   }).finally(() => socket.destroy())
 }
 
+/** Gives the function that frees it, or undefined while a daemon runs. */
+export function tryDaemonLock(folder: string): (() => void) | undefined {
+  return tryLock(folder, 'daemon')
+}
+
 function isLocked(folder: string): boolean {
-  const release = tryLock(folder, 'daemon')
+  const release = tryDaemonLock(folder)
   release?.()
   return !release
 }

@@ -1,4 +1,5 @@
-// How a daemon starts the build that takes its place.
+// What a daemon is started with, and how it starts the build that takes its place.
+
 import { execFile, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
@@ -6,11 +7,40 @@ import { Failure } from '../model/errors.ts'
 import { buildIn } from '../system/build.ts'
 import { dataFolder, type Environment } from '../system/environment.ts'
 import { ownScript } from '../system/places.ts'
-import { DAEMON_ARGS, type DaemonOptions, stateVariable } from './state.ts'
+import type { Program } from './ask.ts'
+import { STATE_VARIABLE } from './ask.ts'
 
-export interface Program {
-  node: string
-  script: string
+/** Later builds read this and `DaemonState`: only add to them. */
+export interface DaemonOptions {
+  dir: string | undefined
+  port: number
+  auth: boolean
+  /** With the tray and the cat. */
+  desktop: boolean
+  /** The repositories that were named besides `dir`. */
+  added: string[]
+}
+
+export interface DaemonState {
+  /** No terminal or service manager waits for it. */
+  isBackground?: boolean
+  /** Those of the daemon before it, in place of its arguments. */
+  options?: DaemonOptions
+  /** It only loads its code and exits, to show that its package is whole. */
+  isTrial?: boolean
+}
+
+export const DAEMON_ARGS = ['start', '--foreground']
+
+export function stateVariable(state: DaemonState): Record<string, string> {
+  return { [STATE_VARIABLE]: JSON.stringify(state) }
+}
+
+/** Removes it from the environment, since a perch in a terminal that the daemon opens would inherit it. */
+export function takeState(): DaemonState {
+  const text = process.env[STATE_VARIABLE]
+  delete process.env[STATE_VARIABLE]
+  return text ? JSON.parse(text) : {}
 }
 
 /** Later builds send this to the process that waits for them: only add to it. */

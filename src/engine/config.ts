@@ -1,26 +1,64 @@
+// Reads config.json.
+
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser'
 import { NOTE_TAKERS } from '../clients/index.ts'
-import { Failure, parsingMessageOf } from '../model/errors.ts'
+import { ConfigError, Failure, parsingMessageOf } from '../model/errors.ts'
 import { LIMITS } from '../model/limits.ts'
+import type { Values } from '../model/setting.ts'
+import { flag, listOf, orElse, section, text } from '../model/setting.ts'
 import { dataFolder, type Environment } from '../system/environment.ts'
 import { statOf } from '../system/files.ts'
+import type { Extension } from './extension.ts'
 import { configuredClient, configuredPath, type Root, rootsOf } from './ingest/roots.ts'
-import { type Config, readConfig } from './settings.ts'
+
+const ownSettings = {
+  roots: orElse(listOf(section({ client: text, path: text, label: orElse(text, null) })), []),
+  hide: orElse(
+    listOf(section({ folder: orElse(text, null), client: orElse(text, null), headless: orElse(flag, null) })),
+    [],
+  ),
+}
+
+/** docs/config.md describes the settings. Features add sections of their own: see `Extension`. */
+export interface Config extends Values<typeof ownSettings> {}
+
+export interface LoadedConfig {
+  config: Config
+  roots: Root[]
+  /** Differs once the file has changed. */
+  configSignature: string
+}
 
 export function configFile(env: Environment): string {
   return join(dataFolder(env), 'config.json')
 }
 
-export function loadConfig(env: Environment): { config: Config; roots: Root[] } {
+export function configSignature(env: Environment): string {
+  const stats = statOf(configFile(env))
+  return [stats?.ino, stats?.size, stats?.ctimeMs].join()
+}
+
+export function loadConfig(env: Environment, extensions: readonly Extension[]): LoadedConfig {
   const file = configFile(env)
+  // Taken first, so that a change during the read is noticed later.
+  const signature = configSignature(env)
   try {
-    const config = readConfig(contentOf(file), '')
-    return { config: withHideRules(env, config), roots: rootsOf(env, config.roots) }
+    const config = readConfig(contentOf(file), extensions)
+    return { config: withHideRules(env, config), roots: rootsOf(env, config.roots), configSignature: signature }
   } catch (error) {
-    throw new Failure(`${file}: ${parsingMessageOf(error)}`)
+    throw new ConfigError(`${file}: ${parsingMessageOf(error)}`)
   }
+}
+
+export function readConfig(content: unknown, extensions: readonly Extension[]): Config {
+  const shapes: NonNullable<Extension['settings']> = {}
+  for (const [name, shape] of extensions.flatMap(({ settings = {} }) => Object.entries(settings))) {
+    shapes[name] = { ...shapes[name], ...shape }
+  }
+  const sections = Object.entries(shapes).map(([name, shape]) => [name, section(shape)])
+  return section({ ...ownSettings, ...Object.fromEntries(sections) })(content, '') as unknown as Config
 }
 
 function withHideRules(env: Environment, config: Config): Config {
@@ -28,7 +66,7 @@ function withHideRules(env: Environment, config: Config): Config {
   const folders = NOTE_TAKERS.map((taker) => taker.workFolder(taker.root(env)))
   return {
     ...config,
-    // Looked at each time: any rule slows a search, and a note taker may be installed while the daemon runs.
+    // Worked out each time: any rule slows a search, and a note taker may be installed while the daemon runs.
     get hide() {
       return [...rules, ...folders.filter(statOf).map((folder) => ({ folder, client: null, headless: null }))]
     },

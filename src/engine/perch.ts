@@ -1,32 +1,66 @@
-// What every use case works with. Tests supply their own machine and clock.
+// What the engine's code works with, and how a process that runs for long keeps that up to date.
 
-import { dataFolder, type Environment } from '../system/environment.ts'
+import { messageOf, Outdated } from '../model/errors.ts'
+import { isPackageChanged, PackageChanged } from '../system/build.ts'
+import type { Environment } from '../system/environment.ts'
+import { dataFolder } from '../system/environment.ts'
 import type { Machine } from '../system/machine.ts'
 import { guardMounts } from '../system/mounts/guard.ts'
-import { loadConfig } from './config.ts'
-import type { Root } from './ingest/roots.ts'
+import type { LoadedConfig } from './config.ts'
+import { configSignature, loadConfig } from './config.ts'
+import type { Extension } from './extension.ts'
 import { currentMachine } from './live/machine.ts'
-import type { Config } from './settings.ts'
+import { isNewerFormat } from './store/failures.ts'
 import { Store } from './store/store.ts'
+import type { Tables } from './store/tables.ts'
 
-export interface Perch {
+export interface Perch extends LoadedConfig {
   env: Environment
   store: Store
-  /** The daemon replaces these two when the config's file changes. */
-  config: Config
-  roots: Root[]
-  /** A fresh look at the running processes. */
+  extensions: readonly Extension[]
+  /** Lists the running processes afresh. Tests supply their own machine and clock. */
   machine(): Promise<Machine>
   now(): number
 }
 
-export function openPerch(env: Environment): Perch {
+export function openPerch(env: Environment, extensions: readonly Extension[]): Perch {
   guardMounts(env.home, dataFolder(env))
   return {
     env,
-    ...loadConfig(env),
-    store: new Store(dataFolder(env)),
+    extensions,
+    ...loadConfig(env, extensions),
+    store: new Store(dataFolder(env), tablesOf(extensions)),
     machine: () => currentMachine(env),
     now: Date.now,
   }
+}
+
+const tablesOf = (extensions: readonly Extension[]): Tables[] => extensions.flatMap(({ tables }) => tables ?? [])
+
+/** True if the file had changed. While it is not valid this throws, and the earlier config stands. */
+export function reloadConfig(perch: Perch): boolean {
+  if (configSignature(perch.env) === perch.configSignature) return false
+  Object.assign(perch, loadConfig(perch.env, perch.extensions))
+  return true
+}
+
+/** The error that this process must end with, if any. Other faults of the store are left to the work that meets them. */
+export function whyOutdated({ env, store }: Perch): Outdated | undefined {
+  if (isPackageChanged(env)) return new PackageChanged()
+  try {
+    store.reopenIfReplaced()
+    store.checkFormat()
+  } catch (error) {
+    if (isNewerFormat(error)) return new Outdated(messageOf(error))
+  }
+  return undefined
+}
+
+/** A damaged database is repaired by whichever process meets the damage. */
+export async function repairStore(
+  { env, extensions }: Pick<Perch, 'env' | 'extensions'>,
+  log: (message: string) => void,
+): Promise<void> {
+  const aside = await (await import('./store/repair.ts')).repair(dataFolder(env), tablesOf(extensions))
+  if (aside) log(`the database was damaged. What could be read is in a new one, and the old one is kept in ${aside}`)
 }

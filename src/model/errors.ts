@@ -4,6 +4,39 @@ export class Failure extends Error {}
 /** A wrong flag or value: exit status 2. */
 export class UsageError extends Failure {}
 
+/** config.json cannot be used as it is. */
+export class ConfigError extends Failure {}
+
+/** The package or the store was upgraded under this process, which must end. */
+export class Outdated extends Failure {}
+
+/** A file or folder that could not be read, and why. */
+export interface Problem {
+  path: string
+  message: string
+}
+
+/** Something that an answer may lack, and why. */
+export interface Warning {
+  /** The file or folder that could not be read, if that is the cause. */
+  path: string | null
+  /** It names the path too. */
+  message: string
+}
+
+const WARNINGS_NAMED = 3
+
+export function warningOf({ path, message }: Problem): Warning {
+  return { path, message: `could not read ${path}: ${message}` }
+}
+
+/** The first few, and how many more there are. */
+export function warningLines(warnings: Warning[]): string[] {
+  const more = warnings.length - WARNINGS_NAMED
+  const named = warnings.slice(0, WARNINGS_NAMED).map(({ message }) => message)
+  return more > 0 ? [...named, `and ${more} more: see \`perch doctor\``] : named
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error)
 }
@@ -15,4 +48,13 @@ export function codeOf(error: unknown): string | undefined {
 /** Why a file could not be parsed. Only its nesting can run a parser out of stack. */
 export function parsingMessageOf(error: unknown): string {
   return messageOf(error).replace('Maximum call stack size exceeded', 'it nests too deeply')
+}
+
+/** For a fault that each poll meets again: tells each error's message, unless it is the same as the last. */
+export function logOnce(tell: (message: string) => void): (error: unknown) => void {
+  let last: string | undefined
+  return (error) => {
+    if (messageOf(error) !== last) tell(messageOf(error))
+    last = messageOf(error)
+  }
 }

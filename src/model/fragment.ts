@@ -1,12 +1,13 @@
 // A part is what one source says about one session. Its events fold into a small summary, plus text to index.
 
-import { type Finding, noteFindings } from '../features/pet/energy/facts.ts'
 import { type Activity, advance, noActivity } from './activity.ts'
 import type { Context, SessionEvent, Summarised } from './events.ts'
 import { LIMITS } from './limits.ts'
 import { absolute, shortened } from './paths.ts'
 import { storable } from './storable.ts'
 import { oneLine } from './text.ts'
+import type { TimeSpan } from './timeline.ts'
+import { extendTimeline } from './timeline.ts'
 
 export interface FragmentSummary extends Context {
   title?: string
@@ -62,7 +63,7 @@ export interface PendingFragment {
   summary: FragmentSummary
   entries: Entry[]
   writes: Map<string, number>
-  findings: Finding[]
+  spans: TimeSpan[]
 }
 
 const ALIASES_KEPT = 8
@@ -73,7 +74,7 @@ export function newFragment(summary?: FragmentSummary): PendingFragment {
     summary: summary ?? { prompts: 0, startedAt: 0, updatedAt: 0, activity: noActivity() },
     entries: [],
     writes: new Map(),
-    findings: [],
+    spans: [],
   }
 }
 
@@ -106,7 +107,7 @@ export function applyEvent(pending: PendingFragment, event: SessionEvent): void 
   keepText(pending, event, at)
   if (event.estimated || event.at === undefined) pending.entries[count]?.push(true)
   if (event.type === 'prompt' && event.inDialog) return
-  noteFindings(pending.findings, summary.activity, event, at)
+  extendTimeline(pending.spans, summary.activity, event, at)
   advance(summary.activity, withStorableText(event), at)
 }
 

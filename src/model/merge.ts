@@ -1,9 +1,9 @@
 // Makes one session out of its parts.
 
-import { withHooks } from '../engine/live/hook-activity.ts'
 import { type Activity, noActivity } from './activity.ts'
 import type { Role } from './events.ts'
 import type { FragmentSummary } from './fragment.ts'
+import { withHooks } from './hook-activity.ts'
 import { LIMITS } from './limits.ts'
 import { clip, oneLine } from './text.ts'
 

@@ -1,4 +1,9 @@
 // The record that every surface shows. Its JSON is a promise: docs/json.md.
+
+import type { Activity } from './activity.ts'
+import type { Role, Todo } from './events.ts'
+import type { EntryKind } from './fragment.ts'
+import type { Recap } from './recap.ts'
 import type { Detail, Evidence, State } from './state.ts'
 
 export interface Session {
@@ -33,6 +38,42 @@ export interface OpenSession extends Session {
   pid: number | null
 }
 
+export interface Message {
+  kind: EntryKind
+  at: number
+  text: string
+  /** True for a subagent's, whose `prompt` is the task that it was given. */
+  subagent: boolean
+}
+
+export interface Conversation {
+  /** What the user typed, in order. */
+  prompts: string[]
+  filesWritten: string[]
+  todos: Todo[]
+  recap: Recap
+  messages: Message[]
+}
+
+/** A session's last write to a file. */
+export interface Write {
+  path: string
+  at: number
+}
+
+/** What a session is doing, or did last. */
+export interface Progress extends Pick<Activity, 'lastEventAt' | 'openTools' | 'recentTools' | 'todos'> {
+  subagents: { name: string; startedAt: number; updatedAt: number; isRunning: boolean }[]
+  /** Oldest first. */
+  writes: Write[]
+  /** The kinds of source that speak of it. */
+  roles: Role[]
+}
+
+export function isSameSession(a: Pick<Session, 'client' | 'id'> | undefined, b: typeof a): boolean {
+  return a?.id === b?.id && a?.client === b?.client
+}
+
 /** How a list groups open sessions, most urgent first. */
 export const STATUS_GROUPS = ['waiting', 'done', 'working', 'idle'] as const
 export type StatusGroup = (typeof STATUS_GROUPS)[number]
@@ -60,13 +101,8 @@ export function countByGroup(sessions: OpenSession[]): Counts {
   return counts
 }
 
-export const MARKS: Record<StatusGroup, string> = { waiting: '!', done: '✓', working: '●', idle: '○' }
-
-/** A question mark says that the state is inferred. */
-export function stateLabel(session: OpenSession): string {
-  const standing = groupOf(session)
-  const doubt = session.evidence.some(({ unsure }) => unsure) ? '?' : ''
-  if (standing === 'done' && session.detail === 'failed') return `✗ failed${doubt}`
-  const detail = session.detail && session.detail !== 'completed' ? `: ${session.detail}` : ''
-  return `${MARKS[standing]} ${standing}${detail}${doubt}`
+/** The session that has waited longest, or else the one that has been done longest. */
+export function nextInLine(open: OpenSession[]): OpenSession | undefined {
+  const oldestFirst = open.toSorted((a, b) => a.since - b.since)
+  return oldestFirst.find(({ state }) => state === 'waiting') ?? oldestFirst.find(({ unseen }) => unseen)
 }

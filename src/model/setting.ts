@@ -4,6 +4,9 @@ import { isObject } from './json.ts'
 
 export type Setting<Value> = (given: unknown, name: string) => Value
 
+/** What the settings of a section come to. */
+export type Values<Shape extends Record<string, Setting<unknown>>> = { [Key in keyof Shape]: ReturnType<Shape[Key]> }
+
 /** `read` gives undefined for a value that is not `expected`. */
 export function setting<Value>(expected: string, read: (given: unknown) => Value | undefined): Setting<Value> {
   return (given, name) => {
@@ -33,9 +36,7 @@ export function listOf<Item>(read: Setting<Item>): Setting<readonly Item[]> {
 }
 
 /** A key that is not known is refused: a misspelt one would otherwise do nothing, silently. */
-export function section<Shape extends Record<string, Setting<unknown>>>(
-  shape: Shape,
-): Setting<{ [Key in keyof Shape]: ReturnType<Shape[Key]> }> {
+export function section<Shape extends Record<string, Setting<unknown>>>(shape: Shape): Setting<Values<Shape>> {
   const object = setting('settings in {braces}', (given) => (isObject(given) ? given : undefined))
   return (given, name) => {
     const values = object(given ?? {}, name || 'the config')

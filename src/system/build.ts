@@ -1,12 +1,13 @@
 // A build is named `VERSION+TIME`. A process loads files from its package for as long as it runs, so it must notice
 // when another build has taken their place.
+
 import { join } from 'node:path'
-import { Failure } from '../model/errors.ts'
+import { Outdated } from '../model/errors.ts'
 import { string } from '../model/json.ts'
 import type { Environment } from './environment.ts'
 import { readObject } from './files.ts'
 
-export class PackageChanged extends Failure {
+export class PackageChanged extends Outdated {
   constructor() {
     super('this perch was upgraded, rebuilt or removed while it ran. Start it again.')
   }

@@ -12,6 +12,7 @@ import {
   statSync,
 } from 'node:fs'
 import { sep } from 'node:path'
+import type { Problem } from '../model/errors.ts'
 import { codeOf, messageOf } from '../model/errors.ts'
 import type { Json } from '../model/json.ts'
 import { LIMITS } from '../model/limits.ts'
@@ -27,11 +28,6 @@ export interface Listed {
 
 /** Lists a folder, following symlinks. A missing folder is empty. */
 export type Lister = (folder: string) => Listed[]
-
-export interface Problem {
-  path: string
-  message: string
-}
 
 /** "Is gone" and "could not be read" are different answers: only the second is a problem. */
 export function isMissing(error: unknown): boolean {

@@ -1,5 +1,7 @@
 // Only the terminal's own named colours, and no backgrounds, so that any theme suits them.
-import { groupOf, type OpenSession } from '../model/session.ts'
+
+import type { OpenSession } from '../model/session.ts'
+import { stateWord } from '../model/state-words.ts'
 
 export type Paint = (text: string) => string
 export type Palette = Record<'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'blue' | 'magenta' | 'cyan' | 'match', Paint>
@@ -27,5 +29,5 @@ export function paletteFor(stream: { isTTY?: boolean } = process.stdout): Palett
 
 export function statePaint(session: OpenSession, { bold, dim, red, green, yellow, blue }: Palette): Paint {
   const waiting: Paint = (text) => bold(yellow(text))
-  return session.detail === 'failed' ? red : { waiting, done: green, working: blue, idle: dim }[groupOf(session)]
+  return { waiting, done: green, failed: red, working: blue, idle: dim, ended: dim }[stateWord(session)]
 }

@@ -1,7 +1,7 @@
 // Reads a search's options as people type them. Every surface uses this, so all accept the same values.
+
 import { isAbsolute } from 'node:path'
-import { CLIENTS } from '../clients/index.ts'
-import type { Search } from '../engine/search/search.ts'
+import type { SearchRequest } from '../engine/api.ts'
 import { UsageError } from '../model/errors.ts'
 import { LIMITS } from '../model/limits.ts'
 import { type Environment, expandPath } from '../system/environment.ts'
@@ -12,11 +12,11 @@ export type TypedSearch = {
 
 const DEFAULT_LIMIT = 20
 const UNIT_MS: Record<string, number> = { h: 3_600_000, d: 86_400_000, w: 604_800_000 }
-const SORTS: Record<string, Search['sort']> = { score: 'score', time: 'time', client: 'client', model: 'client' }
+const SORTS: Record<string, SearchRequest['sort']> = { score: 'score', time: 'time', client: 'client', model: 'client' }
 /** `.`, `~` and whatever starts with them or with a root. */
 const ANCHORED = /^(\.{1,2}|~)($|[/\\])|^[/\\]|^[A-Za-z]:[/\\]/
 
-export function parseSearch(typed: TypedSearch, env: Environment, now: number): Search {
+export function parseSearch(typed: TypedSearch, env: Environment, now: number): SearchRequest {
   const given = <Value>(name: keyof TypedSearch, parse: (text: string) => Value): Value | undefined => {
     const text = typed[name]
     if (text?.trim() === '') throw new UsageError(`--${name} needs a value`)
@@ -30,7 +30,7 @@ export function parseSearch(typed: TypedSearch, env: Environment, now: number): 
     limit: given('limit', parseLimit) ?? DEFAULT_LIMIT,
     all: isOn(typed.all),
     filter: {
-      client: given('client', (name) => (name.toLowerCase() === 'all' ? undefined : parseClient(name, ', or all'))),
+      client: given('client', (name) => (name.toLowerCase() === 'all' ? undefined : name.toLowerCase())),
       since: given('since', (text) => parseSince(text, now)),
       file: given('file', (text) => (ANCHORED.test(text) ? path(text) : text)),
       project: given('project', (text) => {
@@ -46,13 +46,7 @@ export function isOn(typed: string | undefined): boolean {
   return typed === 'true' || typed === '1'
 }
 
-export function parseClient(name: string, more = ''): string {
-  const names = CLIENTS.map((client) => client.name)
-  if (names.includes(name.toLowerCase())) return name.toLowerCase()
-  throw new UsageError(`there is no client "${name}". Use ${names.join(', ')}${more}`)
-}
-
-function parseSort(text: string): Search['sort'] {
+function parseSort(text: string): SearchRequest['sort'] {
   const sort = Object.hasOwn(SORTS, text) ? SORTS[text] : undefined
   if (!sort) throw new UsageError(`--sort cannot be "${text}". Use score, time or client`)
   return sort

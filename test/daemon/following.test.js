@@ -1,3 +1,4 @@
+import { callDaemon } from '../../src/daemon/sessions.ts'
 import { renameSync, rmSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
@@ -19,7 +20,10 @@ const askerIn = (sandbox, more) => ({
   build: buildIn(dirname(CLI)),
 })
 /** Undefined unless the daemon itself answers. */
-const daemonFinds = (sandbox, query, more) => askDaemon(askerIn(sandbox, more), 'find', { query }, WAIT.timeout)
+async function daemonFinds(sandbox, query, more) {
+  const result = await callDaemon(askerIn(sandbox, more), (api) => api.search({ query, limit: 20, recaps: true }), WAIT.timeout)
+  return result?.isCurrent ? result.found : undefined
+}
 
 test('the daemon finds what was written a moment ago, in folders that are new too', async () => {
   const sandbox = createSandbox()
@@ -107,7 +111,7 @@ test('listeners hear of each change of state, and of a killed agent, with no one
   onTestFinished(() => monitor.close())
   let states = []
   monitor.onChange(() => {
-    states = monitor.open.map(({ session }) => session.state)
+    states = monitor.latest.open.map(({ session }) => session.state)
   })
   await monitor.settle()
   const agent = agentIn(sandbox, 'shop')

@@ -1,3 +1,4 @@
+import { Engine } from '../../src/engine/engine.ts'
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { mkdirSync, readFileSync, rmSync } from 'node:fs'
@@ -6,7 +7,7 @@ import { dirname, join } from 'node:path'
 import fc from 'fast-check'
 import { expect, onTestFinished, test } from 'vitest'
 import { askAt, askDaemon } from '../../src/daemon/ask.ts'
-import { sessionQuestions } from '../../src/daemon/questions.ts'
+import { callDaemon } from '../../src/daemon/sessions.ts'
 import { Monitor } from '../../src/engine/live/monitor.ts'
 import { forgetProgress } from '../../src/engine/store/sources.ts'
 import { isLaterBuild } from '../../src/system/build.ts'
@@ -87,11 +88,13 @@ test('an earlier build neither replaces a daemon nor is answered by it, but can 
     expect(earlier.run(...args)).toMatchObject({ status: 1, stderr: expect.stringContaining(later.cli) })
   }
   const envOf = (build) => ({ ...sandbox.open().env, build })
-  for (const question of ['status', 'find', 'settle', 'refresh']) {
-    expect(await askAt(record, envOf(SECOND), question, { query: '' }, 30_000)).toBeDefined()
-    for (const build of [FIRST, THIRD, undefined]) {
-      expect(await askDaemon(envOf(build), question, { query: '' }, 30_000)).toBeUndefined()
-    }
+  for (const call of [(api) => api.status(), (api) => api.search({ limit: 1 }), (api) => api.act('refresh', {})]) {
+    expect(await callDaemon(envOf(SECOND), call, 30_000)).toBeDefined()
+    for (const build of [FIRST, THIRD, undefined]) expect(await callDaemon(envOf(build), call, 30_000)).toBeUndefined()
+  }
+  // A command of another build that does not check for itself, and one of the first release.
+  for (const question of ['sessions', 'status', 'find', 'settle', 'refresh']) {
+    expect(await askAt(record, envOf(FIRST), question, { query: '' }, 30_000)).toBeUndefined()
   }
   expect(recordOf(sandbox)).toEqual(record)
   expect(earlier.run('stop').stdout).toBe('Stopped.\n')
@@ -170,25 +173,25 @@ test.each([
 })
 
 test.each([
-  ['it is asked to refresh', (perch, monitor) => sessionQuestions(perch, monitor).refresh({})],
+  ['it is asked to refresh', (engine) => engine.act('refresh', {})],
   [
     'a write has reopened the store',
-    (perch, monitor) => {
-      perch.store.close()
-      perch.store.reopenIfReplaced()
-      return monitor.settle()
+    (engine) => {
+      engine.perch.store.close()
+      engine.perch.store.reopenIfReplaced()
+      return engine.search({ limit: 0 })
     },
   ],
 ])('the daemon reads again what is marked so, when %s', async (_, prompt) => {
   const sandbox = createSandbox()
   addClaude(sandbox, { prompt: 'walrus' })
   const perch = sandbox.open()
-  const monitor = new Monitor(perch, expect.fail)
-  onTestFinished(() => monitor.close())
-  await monitor.settle()
+  const engine = new Engine(perch, { log: expect.fail })
+  onTestFinished(() => engine.close())
+  await engine.watch()
   const unread = () => perch.store.value('SELECT count(*) FROM sources WHERE stamp IS NULL')
   forgetProgress(perch.store)
   expect(unread()).toBe(1)
-  await prompt(perch, monitor)
+  await prompt(engine)
   expect(unread()).toBe(0)
 })

@@ -1,6 +1,7 @@
+import { EXTENSIONS } from '../support/perch.js'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { readConfig } from '../../src/engine/settings.ts'
+import { readConfig } from '../../src/engine/config.ts'
 import { Failure } from '../../src/model/errors.ts'
 import { createSandbox } from '../support/perch.js'
 import { claudeText, idOf, idsOf } from '../support/sessions.js'
@@ -36,13 +37,13 @@ test.each([
 })
 
 test('any JSON is either a config or a clear refusal', () => {
-  const defaults = readConfig(undefined, '')
+  const defaults = readConfig(undefined, EXTENSIONS)
   const keysOf = (value) =>
     value && typeof value === 'object' ? Object.entries(value).flatMap(([key, each]) => [key, ...keysOf(each)]) : []
   const key = fc.constantFrom(...keysOf(defaults), 'client', 'path', '__proto__')
   const holds = (given) => {
     try {
-      expect(Object.keys(readConfig(given, ''))).toEqual(Object.keys(defaults))
+      expect(Object.keys(readConfig(given, EXTENSIONS))).toEqual(Object.keys(defaults))
     } catch (error) {
       expect(error).toBeInstanceOf(Failure)
     }

@@ -96,7 +96,7 @@ test('a migration that is killed is made once, after a whole backup', PATIENCE, 
   ]
   const program = join(root, 'node_modules/.cache', `perch-migrate-${process.pid}.cjs`)
   const source = `import { Store } from ${JSON.stringify(join(root, 'src/engine/store/store.ts'))}
-    new Store(process.env.PERCH_HOME, ${JSON.stringify(later)}).close()`
+    new Store(process.env.PERCH_HOME, [], ${JSON.stringify(later)}).close()`
   const input = home.write('migrate.mjs', source)
   await build({ input, platform: 'node', external: [/sqlite/], output: { file: program, format: 'cjs' } })
 
@@ -108,7 +108,7 @@ test('a migration that is killed is made once, after a whole backup', PATIENCE, 
     return () => start(sandbox, [], program)
   }
   await killRepeatedly(KILLS.migration, begin, (round) => {
-    const store = new Store(folder, later)
+    const store = new Store(folder, [], later)
     expect(store.all('SELECT DISTINCT seen_at AS times FROM sessions')).toEqual([{ times: 1 }])
     expect(store.value('SELECT count(*) FROM later')).toBe(500_000)
     store.close()

@@ -1,10 +1,10 @@
 // What people and their scripts write: plans, queries, config and posted hooks.
+import { EXTENSIONS } from '../support/perch.js'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { loadConfig } from '../../src/engine/config.ts'
+import { loadConfig, readConfig } from '../../src/engine/config.ts'
 import { updateIndex } from '../../src/engine/ingest/indexing.ts'
 import { search } from '../../src/engine/search/search.ts'
-import { readConfig } from '../../src/engine/settings.ts'
 import { claimsOf } from '../../src/features/board/plan/claims.ts'
 import { parsePlan } from '../../src/features/board/plan/parse.ts'
 import { Failure } from '../../src/model/errors.ts'
@@ -74,11 +74,11 @@ test('any value of any setting is taken, or refused in words', PATIENCE, () => {
   const sandbox = createSandbox()
   const { env } = sandbox.open()
   const lists = { roots: [{ client: 'claude', path: '~/a', label: 'a' }], hide: [{ folder: '~/b', client: 'pi' }] }
-  const config = { ...JSON.parse(JSON.stringify(readConfig(undefined, ''))), ...lists }
+  const config = { ...JSON.parse(JSON.stringify(readConfig(undefined, EXTENSIONS))), ...lists }
   for (const place of placesIn(config)) {
     for (const odd of ODD_VALUES) {
       sandbox.write('perch-data/config.json', withValue(config, place, odd))
-      refusedOr(() => loadConfig(env).config.hide)
+      refusedOr(() => loadConfig(env, EXTENSIONS).config.hide)
     }
   }
   expect({}.polluted).toBeUndefined()

@@ -12,7 +12,7 @@ import { verify } from '../../src/engine/store/repair.ts'
 import { sessionNamed } from '../../src/engine/store/sessions.ts'
 import { petReport } from '../../src/features/pet/pet.ts'
 import { parseSearch } from '../../src/ui/search-options.ts'
-import { CLI, createSandbox } from './perch.js'
+import { CLI, createSandbox, EXTENSIONS } from './perch.js'
 
 /** `npm run test:faults` sets this, and takes minutes. */
 export const IS_LONG = process.env.PERCH_FAULTS === 'long'
@@ -30,7 +30,7 @@ export function generatedHome({ sessions = 60, ...options } = {}) {
 /** Later than any command of a test, since the cat's clock never goes back. */
 const SOON = Date.now() + 6 * 3_600_000
 
-const opened = ({ home, env }) => openPerch({ home, platform: process.platform, variables: env })
+const opened = ({ home, env }) => openPerch({ home, platform: process.platform, variables: env }, EXTENSIONS)
 
 export function withFolder(sandbox, name) {
   const env = { ...sandbox.env, PERCH_HOME: join(sandbox.home, name) }

@@ -3,14 +3,19 @@
 //   sandbox.run('find', 'word')            the built CLI: { status, stdout, stderr }
 //   sandbox.json('show', id)               the same with --json, parsed; throws unless it exits 0
 //   await sandbox.status({ machine, now }) `status --json` in this process, on a machine and clock of your own
-//   sandbox.open({ machine, now })         the Perch that the use cases in src/app take
+//   sandbox.open({ machine, now })         the Perch that the engine's functions take
+//   sandbox.engine({ machine, now })       the session API in this process
 import { spawnSync } from 'node:child_process'
 import { appendFileSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
 import { onTestFinished } from 'vitest'
-import { poll, statusOf } from '../../src/engine/live/poll.ts'
+import { Engine } from '../../src/engine/engine.ts'
 import { openPerch } from '../../src/engine/perch.ts'
+import { loadExtensions } from '../../src/features/index.ts'
+
+export const EXTENSIONS = await loadExtensions()
+export const TABLES = EXTENSIONS.flatMap(({ tables }) => tables ?? [])
 
 export const CLI = resolve(import.meta.dirname, '../..', process.env.PERCH_DIST ?? 'dist', 'cli.js')
 
@@ -60,13 +65,14 @@ export function createSandbox({ variables = {}, cleanUp = onTestFinished } = {})
     return file
   }
   function open({ machine = fakeMachine(), now } = {}) {
-    opened ??= openPerch({ home, platform: process.platform, variables: env })
+    opened ??= openPerch({ home, platform: process.platform, variables: env }, EXTENSIONS)
     return { ...opened, machine: async () => machine, now: () => now ?? Date.now() }
   }
   return {
     home,
     env,
     open,
+    engine: (options) => new Engine(open(options)),
     runWith,
     run: (...args) => runWith({}, ...args),
     write: put(writeFileSync),
@@ -77,10 +83,9 @@ export function createSandbox({ variables = {}, cleanUp = onTestFinished } = {})
       return JSON.parse(stdout)
     },
     async status(options) {
-      const perch = open(options)
-      const observation = await poll(perch)
-      if (observation.problems.length > 0) throw new Error(JSON.stringify(observation.problems))
-      return statusOf(perch, observation.open)
+      const status = await new Engine(open(options)).status()
+      if (status.warnings.length > 0) throw new Error(JSON.stringify(status.warnings))
+      return status
     },
   }
 }

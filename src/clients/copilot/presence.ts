@@ -2,8 +2,8 @@
 // where to look, but is never proof: it has no pids, and its entries outlive their processes.
 
 import { join } from 'node:path'
-import { CLOCK_SLACK_MS } from '../../engine/live/hook-activity.ts'
 import type { Activity } from '../../model/activity.ts'
+import { CLOCK_SLACK_MS } from '../../model/hook-activity.ts'
 import { type Json, object, time } from '../../model/json.ts'
 import type { ClientStatus, Evidence } from '../../model/state.ts'
 import { lister, readObject, readText, statOf } from '../../system/files.ts'

@@ -1,7 +1,7 @@
 // Gemini CLI and Qwen Code record a call before they ask about it, so a dialog and a running tool look the same.
 
-import { CLOCK_SLACK_MS } from '../../engine/live/hook-activity.ts'
 import type { Activity, ToolCall } from '../../model/activity.ts'
+import { CLOCK_SLACK_MS } from '../../model/hook-activity.ts'
 import type { ClientStatus, Evidence } from '../../model/state.ts'
 import type { Machine } from '../../system/machine.ts'
 import { commandStartedSince } from '../../system/processes/children.ts'

@@ -1,25 +1,50 @@
-// Restores a backup by merging it into the store. The backup itself is only read, and the store is never replaced.
+// Writes a backup, and restores one by merging it into the store. The backup itself is only read, and the store is never replaced.
+
 import { chmodSync, copyFileSync, mkdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { DatabaseSync } from '@photostructure/sqlite'
 import { Failure, messageOf } from '../../model/errors.ts'
+import { clockOf, dayOf } from '../../model/when.ts'
 import type { Environment } from '../../system/environment.ts'
 import { statOf } from '../../system/files.ts'
+import type { Actions } from '../api.ts'
 import type { Perch } from '../perch.ts'
 import { rememberBackup } from '../store/backups.ts'
 import { isDamage, isNewerFormat, StoreFailure } from '../store/failures.ts'
 import { type Imported, importStore } from '../store/import.ts'
 import { takeLock } from '../store/lock.ts'
+import { copyDatabase } from '../store/open.ts'
 import { verify } from '../store/repair.ts'
 import { Store, storeFile } from '../store/store.ts'
+import type { Tables } from '../store/tables.ts'
 import { upkeep } from '../upkeep.ts'
+
+export function backUp({ store, now }: Perch, place: Actions['backup']['input']): Actions['backup']['output'] {
+  const path = place.isFolder ? freeName(place.path, now()) : place.path
+  if (statOf(path)) throw new Failure(`${path} exists, and is left as it is. Name another file.`)
+  verify(store)
+  try {
+    copyDatabase(store.file, path)
+  } catch (error) {
+    throw new Failure(`cannot write ${path}: ${messageOf(error)}`)
+  }
+  rememberBackup(store, path)
+  return { path, bytes: statOf(path)?.size ?? 0 }
+}
+
+function freeName(folder: string, now: number): string {
+  for (let count = 1; ; count++) {
+    const path = join(folder, `perch-${dayOf(now)}-${clockOf(now).replace(':', '')}${count > 1 ? `-${count}` : ''}.db`)
+    if (!statOf(path)) return path
+  }
+}
 
 export async function restoreBackup({ store, env }: Perch, named: string): Promise<Imported> {
   const path = backupAt(named, store)
   const release = await takeLock(store.folder, 'restore')
   const scratch = join(store.folder, 'restoring')
   try {
-    const copy = await checkedCopy(path, scratch, env)
+    const copy = await checkedCopy(path, scratch, env, store.tables)
     const imported = importStore(store, copy, Date.now())
     rememberBackup(store, path)
     return imported
@@ -42,7 +67,7 @@ function backupAt(named: string, store: Store): string {
 }
 
 /** In today's format and masked by today's rules, with every page and every text read once. */
-async function checkedCopy(path: string, scratch: string, env: Environment): Promise<Store> {
+async function checkedCopy(path: string, scratch: string, env: Environment, tables: readonly Tables[]): Promise<Store> {
   try {
     rmSync(scratch, { recursive: true, force: true })
     mkdirSync(scratch, { mode: 0o700 })
@@ -52,7 +77,7 @@ async function checkedCopy(path: string, scratch: string, env: Environment): Pro
       chmodSync(storeFile(scratch) + suffix, 0o600)
     }
     if (!isStore(storeFile(scratch))) throw new Error('it is not a backup of perch')
-    const store = new Store(scratch)
+    const store = new Store(scratch, tables)
     verify(store)
     await upkeep({ store, env })
     return store
@@ -65,7 +90,7 @@ async function checkedCopy(path: string, scratch: string, env: Environment): Pro
 function isStore(file: string): boolean {
   const database = new DatabaseSync(file)
   try {
-    return database.prepare("SELECT 1 FROM sqlite_schema WHERE name = 'pet_facts'").get() !== undefined
+    return database.prepare("SELECT 1 FROM sqlite_schema WHERE name = 'heading_words'").get() !== undefined
   } catch (error) {
     if (/not a database/.test(messageOf(error))) return false
     throw new Error(`it is damaged (${messageOf(error)})`)

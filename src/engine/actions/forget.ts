@@ -1,9 +1,11 @@
 // Removes perch's own copy of sessions, down to the bytes, and takes that back. A client's files are never touched.
+
 import { rmSync } from 'node:fs'
 import { Failure } from '../../model/errors.ts'
 import type { Environment } from '../../system/environment.ts'
 import { lister, readText } from '../../system/files.ts'
 import { rejectedFolder, spoolFolder } from '../../system/spool/layout.ts'
+import type { Actions } from '../api.ts'
 import { takeSpool } from '../hooks/take-spool.ts'
 import type { Perch } from '../perch.ts'
 import { copiesHolding } from '../store/backups.ts'
@@ -14,14 +16,7 @@ import { forgetProgress } from '../store/sources.ts'
 import { dueUpkeep } from '../store/upkeep.ts'
 import { upkeep } from '../upkeep.ts'
 
-export interface Forgetting {
-  /** The copies of the store that still have one of the sessions. */
-  backups: string[]
-  /** False when some bytes could not be overwritten yet. The next command tries again. */
-  isScrubbed: boolean
-}
-
-export async function forget(perch: Perch, sessions: SessionRow[]): Promise<Forgetting> {
+export async function forget(perch: Perch, sessions: SessionRow[]): Promise<Actions['forget']['output']> {
   const { store, env } = perch
   removeSessions(store, sessions)
   await takeSpool(perch)

@@ -1,4 +1,5 @@
 // The files that hooks go in.
+
 import { join } from 'node:path'
 import type { Client } from '../../clients/client.ts'
 import { CLIENTS } from '../../clients/index.ts'
@@ -8,8 +9,7 @@ import type { Environment } from '../../system/environment.ts'
 import { statOf } from '../../system/files.ts'
 import { compareVersions, copiesOf, oldestVersion } from '../../system/programs/installed.ts'
 import { hookCommand } from '../../system/spool/command.ts'
-import { parseClient } from '../../ui/search-options.ts'
-import { activeRoot } from '../ingest/roots.ts'
+import { activeRoot, typedClient } from '../ingest/roots.ts'
 
 const ROOT_VARIABLES = CLIENTS.flatMap(({ rootVariable }) => rootVariable ?? [])
 
@@ -23,7 +23,7 @@ export interface Target {
 
 /** The users' files of the clients named, or of every client that takes hooks. */
 export async function userTargets(env: Environment, names: string[]): Promise<Target[]> {
-  const named = names.map((name) => parseClient(name))
+  const named = names.map((name) => typedClient(name).name)
   const clients = CLIENTS.filter(({ name, wiring }) => (named.length > 0 ? named.includes(name) : wiring))
   return Promise.all(
     clients.map(async (client) => {

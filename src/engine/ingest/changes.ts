@@ -1,7 +1,8 @@
 // Finds the sources that differ from what the store last read. With nothing new, this is all that a search pays.
 
+import type { Problem } from '../../model/errors.ts'
 import type { Environment } from '../../system/environment.ts'
-import { lister, type Problem } from '../../system/files.ts'
+import { lister } from '../../system/files.ts'
 import { MountDown } from '../../system/mounts/guard.ts'
 import {
   outdatedSources,

@@ -1,6 +1,6 @@
 // Brings the store up to date. The readers are loaded only when there is something to read.
 
-import type { Problem } from '../../system/files.ts'
+import type { Problem } from '../../model/errors.ts'
 import { checkoutOf } from '../../system/git.ts'
 import { takeSpool } from '../hooks/take-spool.ts'
 import type { Perch } from '../perch.ts'
@@ -8,15 +8,13 @@ import { unplacedFolders } from '../store/places.ts'
 import { forgetProgress, type SourceRef } from '../store/sources.ts'
 import { upkeep } from '../upkeep.ts'
 import { allChanges, type Change, changesAmong, outdatedChanges } from './changes.ts'
-import type { Ingested, Progress } from './ingest.ts'
-
-export type { Ingested, Progress }
+import type { IndexProgress, Ingested } from './ingest.ts'
 
 export interface IndexOptions {
   rebuild?: boolean
   /** Also waits for the files that are read again after an upgrade. */
   whole?: boolean
-  onProgress?(progress: Progress): void
+  onProgress?(progress: IndexProgress): void
   /** Another process is in the middle of a large index. */
   onWait?(): void
 }

@@ -1,9 +1,9 @@
 // The one driver: reads changed sources and stores what they say. Any number of processes may run it at once.
 
 import { join } from 'node:path'
+import type { Problem } from '../../model/errors.ts'
 import { isPackageChanged, PackageChanged } from '../../system/build.ts'
 import type { Environment } from '../../system/environment.ts'
-import type { Problem } from '../../system/files.ts'
 import { type Batch, writeBatch } from '../store/batch.ts'
 import { takeLock } from '../store/lock.ts'
 import { dropMisreadEntries, dropMisreadFragments } from '../store/misread.ts'
@@ -15,7 +15,7 @@ import { findCheckouts } from './checkouts.ts'
 import { charsIn, loadFormat, type ReadResult, readInSteps, readSource } from './read-source.ts'
 import { formatOf } from './roots.ts'
 
-export interface Progress {
+export interface IndexProgress {
   files: number
   totalFiles: number
   bytes: number
@@ -44,7 +44,7 @@ export async function ingest(
   store: Store,
   env: Environment,
   changes: Change[],
-  onProgress: (progress: Progress) => void = () => {},
+  onProgress: (progress: IndexProgress) => void = () => {},
 ): Promise<Ingested> {
   const result: Ingested = { files: 0, bytes: 0, sessions: new Set(), problems: [] }
   const totals = { totalFiles: changes.length, totalBytes: totalBytes(changes) }

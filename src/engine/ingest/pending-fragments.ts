@@ -90,7 +90,7 @@ export class PendingFragments {
     return [...this.#open.values()].flatMap((open) => {
       const { ref, pending, stored, appends } = open
       if (!pending) return []
-      const { findings } = pending
+      const { spans } = pending
       // The folder may be named only after the first write.
       const writes = [...pending.writes].map(([path, at]): [string, number] => [
         absolute(pending.summary.cwd, path),
@@ -110,7 +110,7 @@ export class PendingFragments {
       const update = {
         ref,
         added: read,
-        findings,
+        spans,
         writes,
         replacesWrites: isReplaced,
         ...this.#withText(open, summary, entries),

@@ -5,7 +5,7 @@ import { ownScript } from '../../system/places.ts'
 import type { Perch } from '../perch.ts'
 import { takeLock, tryLock } from '../store/lock.ts'
 import { type Change, outdatedAmong, totalBytes } from './changes.ts'
-import { type Ingested, ingest, type Progress } from './ingest.ts'
+import { type IndexProgress, type Ingested, ingest } from './ingest.ts'
 
 /** What a command reads by itself, and what is stored at once, so that other processes soon get their turn. */
 const SLICE_BYTES = 4 * 1024 * 1024
@@ -28,7 +28,7 @@ export async function rereadSoon(perch: Perch, outdated: Change[]): Promise<Inge
 export async function rereadNow(
   perch: Perch,
   outdated: Change[],
-  { onProgress, onWait }: { onProgress?(progress: Progress): void; onWait?(): void },
+  { onProgress, onWait }: { onProgress?(progress: IndexProgress): void; onWait?(): void },
 ): Promise<Ingested[]> {
   const release = await takeLock(perch.store.folder, 'reread', onWait)
   try {
@@ -41,7 +41,7 @@ export async function rereadNow(
 async function readSlices(
   { store, env }: Perch,
   outdated: Change[],
-  onProgress?: (progress: Progress) => void,
+  onProgress?: (progress: IndexProgress) => void,
 ): Promise<Ingested[]> {
   const results: Ingested[] = []
   const progress = { files: 0, bytes: 0, totalFiles: outdated.length, totalBytes: totalBytes(outdated) }

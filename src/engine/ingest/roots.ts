@@ -1,10 +1,10 @@
 import { join } from 'node:path'
 import type { Adapter, Client, Format, Source } from '../../clients/client.ts'
 import { CLIENTS, NOTE_TAKERS } from '../../clients/index.ts'
-import { Failure, messageOf } from '../../model/errors.ts'
+import type { Problem } from '../../model/errors.ts'
+import { Failure, messageOf, UsageError } from '../../model/errors.ts'
 import { type Environment, expandPath, folderFrom } from '../../system/environment.ts'
-import type { Lister, Problem } from '../../system/files.ts'
-import type { Config } from '../settings.ts'
+import type { Lister } from '../../system/files.ts'
 
 /** A folder where a client keeps its sessions. It need not exist. */
 export interface Root {
@@ -21,7 +21,10 @@ export function activeRoot(client: Client, env: Environment): string {
 }
 
 /** An extra root that names the client's own folder only gives it a label. */
-export function rootsOf(env: Environment, extra: Config['roots']): Root[] {
+export function rootsOf(
+  env: Environment,
+  extra: readonly { client: string; path: string; label: string | null }[],
+): Root[] {
   const own = CLIENTS.map((client): Root => ({ client, path: activeRoot(client, env), label: null }))
   const added = extra.map(
     ({ client, path, label }, index): Root => ({
@@ -82,3 +85,10 @@ export function formatOf(source: { client: string; format: string }): Format | u
 export const READER_VERSIONS: Record<string, number> = Object.fromEntries(
   [...CLIENTS, ...NOTE_TAKERS].map(({ name, readerVersion }) => [name, readerVersion]),
 )
+
+/** A client's name as the user typed it. */
+export function typedClient(name: string): Client {
+  const client = clientNamed(name.toLowerCase())
+  if (client) return client
+  throw new UsageError(`there is no client "${name}". Use ${CLIENTS.map((each) => each.name).join(', ')}`)
+}

@@ -1,5 +1,7 @@
-// Keeps the index current for the daemon: small changes here, large ones in a process whose memory is given back.
+// Keeps the index current for a process that watches: small changes here, large ones in a process whose memory is given back.
+
 import { type ChildProcess, spawn } from 'node:child_process'
+import type { Problem } from '../../model/errors.ts'
 import { codeOf, messageOf } from '../../model/errors.ts'
 import { ownScript } from '../../system/places.ts'
 import { allChanges, changesAmong } from '../ingest/changes.ts'
@@ -16,7 +18,7 @@ const RETRY_MS = 30_000
 export class History {
   readonly #perch: Perch
   readonly #watch: HistoryWatch
-  readonly #onChange: () => void
+  readonly #onChange: (isIndexed?: boolean) => void
   #sweepAt = 0
   /** Apart from the time, which an update that is under way sets when it ends. */
   #isSweepWanted = false
@@ -24,8 +26,13 @@ export class History {
   #isBehind = true
   /** The system's watches ran out. */
   isPolling = false
+  /** From 0 to 1, while another process makes a large index. */
+  indexing: number | null = null
+  /** The folders that the last sweep could not list. */
+  problems: Problem[] = []
 
-  constructor(perch: Perch, onChange: () => void, log: (message: string) => void) {
+  /** `onChange` gets true when another process has indexed, which does not say what it read. */
+  constructor(perch: Perch, onChange: (isIndexed?: boolean) => void, log: (message: string) => void) {
     this.#perch = perch
     this.#onChange = onChange
     this.#watch = new HistoryWatch(perch.env, {
@@ -59,9 +66,12 @@ export class History {
     // Until this succeeds, the events just taken are lost, and only a sweep makes up for them.
     this.#isBehind = true
     this.#sweepAt = performance.now() + RETRY_MS
-    const changes = isSweep ? allChanges(store, roots, env, () => {}) : changesAmong(store, touched)
+    if (isSweep) this.problems = []
+    const changes = isSweep
+      ? allChanges(store, roots, env, (problem) => this.problems.push(problem))
+      : changesAmong(store, touched)
     if (env.bundle && isBulk(changes)) {
-      this.#indexApart(ownScript(env))
+      this.#indexInChild(ownScript(env))
       return new Set()
     }
     const { sessions } = await ingest(store, env, changes)
@@ -78,18 +88,24 @@ export class History {
     this.#watch.close()
   }
 
-  #indexApart(program: string): void {
+  #indexInChild(program: string): void {
     const { variables } = this.#perch.env
     const finish = (succeeded: boolean): void => {
       this.#indexer = undefined
+      this.indexing = null
       if (succeeded) this.sweepSoon()
-      this.#onChange()
+      this.#onChange(true)
     }
+    this.indexing = 0
     this.#indexer = spawn(process.execPath, [program, 'index'], {
       env: variables,
-      stdio: ['ignore', 'ignore', 'inherit'],
+      stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
       windowsHide: true,
     })
+      .on('message', (share) => {
+        this.indexing = Number(share)
+        this.#onChange()
+      })
       .on('exit', (status) => finish(status === 0))
       .on('error', () => finish(false))
   }

@@ -1,78 +1,96 @@
-// The daemon's view of now: the same looks that commands take, taken on file events instead of once.
+// Keeps the store and the list of open sessions current, by polling after each file event and now and then besides.
+
 import { setImmediate as nextTurn } from 'node:timers/promises'
-import { trackActiveTime } from '../../features/pet/active-time.ts'
-import { logOnce } from '../../model/log-once.ts'
-import { statOf } from '../../system/files.ts'
+import type { Outdated } from '../../model/errors.ts'
+import { messageOf } from '../../model/errors.ts'
 import { FolderWatch } from '../../system/folder-watch.ts'
 import { isAlive } from '../../system/processes/liveness.ts'
 import { spoolFolder } from '../../system/spool/layout.ts'
-import { configFile, loadConfig } from '../config.ts'
-import { repairStore } from '../mend.ts'
-import { whyOutdated } from '../outdated.ts'
+import { configSignature } from '../config.ts'
 import type { Perch } from '../perch.ts'
+import { reloadConfig, repairStore, whyOutdated } from '../perch.ts'
 import { isDamage } from '../store/failures.ts'
+import { unreadableSources } from '../store/sources.ts'
 import { upkeep } from '../upkeep.ts'
 import { History } from './history.ts'
 import type { Live } from './live-session.ts'
+import type { PollResult } from './poll.ts'
 import { poll } from './poll.ts'
 
-/** Called after each look at which something changed, with the keys of the sessions that did. */
-type Listener = (changed: ReadonlySet<number>) => void
+/** `changed` has the keys of the sessions that did. With `reset`, any other may have too. */
+type Listener = (changed: ReadonlySet<number>, reset: boolean) => void
 
 /** Events come in bursts, and a busy machine's never stop. */
 const GATHER_MS = 20
 const REST_FACTOR = 3
-/** Some signs leave no file event, but follow one closely: a request for approval follows its tool call. */
+/** Some changes leave no file event, but follow one closely: a request for approval follows its tool call. */
 const FOLLOW_UP_MS = 150
-const LOOK_EVERY_MS = { working: 1000, waiting: 2000, quiet: 20_000 }
-const ALIVE_EVERY_MS = 2000
+const POLL_EVERY_MS = { working: 1000, waiting: 2000, quiet: 20_000 }
+const CHECK_EVERY_MS = 2000
 
 export class Monitor {
-  /** Most urgent first. */
-  open: Live[] = []
-  /** With those that the config hides. */
-  all: Live[] = []
-  /** False when the last look failed, and `open` is from an earlier one. */
-  isObserving = false
-  /** Resolves, with the reason, when the package or the store is upgraded. No look is taken after that. */
-  readonly outdated: Promise<Error>
-  #onOutdated: (reason: Error) => void = () => {}
+  /** The last poll that succeeded. */
+  latest: PollResult = { open: [], all: [], silent: [], changed: new Set(), problems: [] }
+  /** What went wrong in the last poll, such as a full disk or a config that is not valid. */
+  failures: string[] = []
+  /** Resolves, with the reason, when the package or the store is upgraded. Polling ends there. */
+  readonly outdated: Promise<Outdated>
+  #onOutdated: (reason: Outdated) => void = () => {}
   #isOutdated = false
   readonly #perch: Perch
   readonly #log: (message: string) => void
-  readonly #complain: (error: unknown) => void
   readonly #history: History
   readonly #spool: FolderWatch
-  readonly #witness: (open: Live[]) => void
+  readonly #afterPoll: ((open: Live[]) => void)[]
   readonly #listeners = new Set<Listener>()
-  readonly #aliveTimer = setInterval(() => this.#checkAlive(), ALIVE_EVERY_MS)
+  readonly #checkTimer = setInterval(() => this.#check(), CHECK_EVERY_MS)
+  /** The last fault of each step of a poll. */
+  readonly #logged: string[] = []
   #timer: NodeJS.Timeout | undefined
-  #looking: Promise<void> = Promise.resolve()
-  #hasNews = true
+  #polling: Promise<void> = Promise.resolve()
+  #isPollDue = true
+  #isResetDue = true
   #isClosed = false
   #eventAt = 0
   #restUntil = 0
-  #shown = new Map<string, string>()
-  #configSignature: number | undefined
+  /** As JSON, what the listeners last heard: of each open session, and of the rest. */
+  #announced = { sessions: new Map<string, string>(), rest: '' }
+  /** Of the config that was last tried, valid or not. */
+  #configSignature: string
   #openings: number
 
   constructor(perch: Perch, log: (message: string) => void) {
     this.#perch = perch
     this.#log = log
-    this.#complain = logOnce(log)
-    this.#witness = trackActiveTime(perch)
-    this.#history = new History(perch, this.wake, log)
-    this.#spool = new FolderWatch({ onChange: this.wake, onFailure: () => {} })
-    this.#configSignature = statOf(configFile(perch.env))?.ctimeMs
+    this.#afterPoll = perch.extensions.flatMap((each) => each.onWatch?.(perch) ?? [])
+    this.#history = new History(
+      perch,
+      (isIndexed = false) => {
+        this.#isResetDue ||= isIndexed
+        this.#wake()
+      },
+      log,
+    )
+    this.#spool = new FolderWatch({ onChange: () => this.#wake(), onFailure: () => {} })
+    this.#configSignature = perch.configSignature
     this.#openings = perch.store.openings
     this.outdated = new Promise((resolve) => {
       this.#onOutdated = resolve
     })
   }
 
+  /** False when `latest` may be out of date. */
+  get isPolled(): boolean {
+    return this.failures.length === 0 && !this.#isOutdated
+  }
+
   /** False while the index may be behind the disk. */
   get isIndexed(): boolean {
-    return this.#history.isCurrent && !this.#isOutdated && this.#openings === this.#perch.store.openings
+    return this.isPolled && this.#history.isCurrent && this.#openings === this.#perch.store.openings
+  }
+
+  get history(): Pick<History, 'indexing' | 'problems'> {
+    return this.#history
   }
 
   /** Gives the function that ends the subscription. */
@@ -81,27 +99,18 @@ export class Monitor {
     return () => this.#listeners.delete(listener)
   }
 
-  /** Has a look taken soon. */
-  readonly wake = (): void => {
-    this.#eventAt = performance.now()
-    if (this.#hasNews) return
-    this.#hasNews = true
-    this.#lookIn(Math.max(GATHER_MS, this.#restUntil - this.#eventAt))
-  }
-
-  /** Resolves once every change that was made before the call is in the store and in `open`. */
+  /** Resolves once every file that changed before the call has been read. */
   async settle(): Promise<void> {
     // File events that are already queued are delivered in this turn of the loop.
     await nextTurn()
-    if (statOf(configFile(this.#perch.env))?.ctimeMs !== this.#configSignature) this.#hasNews = true
-    if (this.#checkUpToDate() && this.#openings !== this.#perch.store.openings) this.#hasNews = true
-    this.#looking = this.#looking.then(() => (this.#hasNews && !this.#isClosed ? this.#look() : undefined))
-    await this.#looking
+    if (this.#checkUpToDate() && this.#isSetUpChanged()) this.#isPollDue = true
+    this.#polling = this.#polling.then(() => (this.#isPollDue ? this.#poll() : undefined))
+    await this.#polling
   }
 
-  /** As `settle`, with a new look at what leaves no file event. */
+  /** As `settle`, with a new poll for what leaves no file event. */
   refresh(): Promise<void> {
-    this.#hasNews = true
+    this.#isPollDue = true
     return this.settle()
   }
 
@@ -111,90 +120,132 @@ export class Monitor {
     return this.refresh()
   }
 
+  /** As `sweep`, for a store that was changed in a way that polling does not show. */
+  reset(): Promise<void> {
+    this.#isResetDue = true
+    return this.sweep()
+  }
+
   async close(): Promise<void> {
     this.#isClosed = true
-    await this.#looking
+    await this.#polling
     clearTimeout(this.#timer)
-    clearInterval(this.#aliveTimer)
+    clearInterval(this.#checkTimer)
     this.#history.close()
     this.#spool.watchOnly([])
   }
 
-  #lookIn(ms: number): void {
+  #wake(): void {
+    this.#eventAt = performance.now()
+    if (this.#isPollDue) return
+    this.#isPollDue = true
+    this.#pollIn(Math.max(GATHER_MS, this.#restUntil - this.#eventAt))
+  }
+
+  #pollIn(ms: number): void {
     clearTimeout(this.#timer)
     this.#timer = setTimeout(() => void this.refresh(), ms)
   }
 
-  async #look(): Promise<void> {
+  async #poll(): Promise<void> {
     if (!this.#checkUpToDate()) return
     const startedAt = performance.now()
-    this.#hasNews = false
+    this.#isPollDue = false
     const changed = new Set<number>()
-    await this.#attempt(() => this.#reloadConfig())
-    await this.#attempt(() => this.#checkStore())
-    await this.#attempt(async () => {
-      this.#spool.watchOnly([spoolFolder(this.#perch.env)])
-      for (const key of await this.#history.update()) changed.add(key)
-    })
-    await this.#attempt(async () => {
-      this.isObserving = false
-      const observation = await poll(this.#perch)
-      this.isObserving = !this.#isOutdated
-      this.open = observation.open
-      this.all = observation.all
-      this.#witness(this.open)
-      for (const key of observation.changed) changed.add(key)
-    })
-    if (this.#noteDifferences(changed) || changed.size > 0) {
-      for (const listener of this.#listeners) await this.#attempt(() => listener(changed))
-    }
+    await this.#attempt([
+      () => this.#checkConfig(),
+      () => this.#checkStore(),
+      async () => {
+        this.#spool.watchOnly([spoolFolder(this.#perch.env)])
+        for (const key of await this.#history.update()) changed.add(key)
+      },
+      async () => {
+        this.latest = await poll(this.#perch)
+        for (const key of this.latest.changed) changed.add(key)
+        for (const each of this.#afterPoll) each(this.latest.open)
+      },
+    ])
+    if (this.#isOutdated) return
+    this.#announce(changed)
     const now = performance.now()
     this.#restUntil = now + Math.min((now - startedAt) * REST_FACTOR, FOLLOW_UP_MS)
-    if (!this.#hasNews) this.#lookIn(this.#nextLookMs(now))
+    if (!this.#isPollDue) this.#pollIn(this.#nextPollMs(now))
   }
 
-  #nextLookMs(now: number): number {
-    const has = (wanted: string): boolean => this.open.some(({ session }) => session.state === wanted)
+  /** A step that fails does not stop the others. A fault is logged once, however many polls meet it. */
+  async #attempt(steps: (() => unknown)[]): Promise<void> {
+    const failures = new Set<string>()
+    for (const [index, step] of steps.entries()) {
+      try {
+        await step()
+      } catch (error) {
+        if (!this.#isClosed && !this.#checkUpToDate()) return
+        this.#perch.store.isDamaged ||= isDamage(error)
+        if (this.#logged[index] !== messageOf(error) && !failures.has(messageOf(error))) this.#log(messageOf(error))
+        this.#logged[index] = messageOf(error)
+        failures.add(messageOf(error))
+      }
+    }
+    this.failures = [...failures]
+  }
+
+  #nextPollMs(now: number): number {
+    const has = (wanted: string): boolean => this.latest.all.some(({ session }) => session.state === wanted)
     const isActive = has('working') || this.#history.isPolling
-    const usual = isActive ? LOOK_EVERY_MS.working : has('waiting') ? LOOK_EVERY_MS.waiting : LOOK_EVERY_MS.quiet
-    // Each wait is as long as the quiet so far, so looks thin out after an event.
+    const usual = isActive ? POLL_EVERY_MS.working : has('waiting') ? POLL_EVERY_MS.waiting : POLL_EVERY_MS.quiet
+    // Each wait is as long as the quiet so far, so polls thin out after an event.
     return Math.min(usual, Math.max(FOLLOW_UP_MS, now - this.#eventAt))
   }
 
-  /** Compares, since another process may have stored a change first. True when any open session differs. */
-  #noteDifferences(changed: Set<number>): boolean {
-    const before = this.#shown
-    this.#shown = new Map()
-    let differs = before.size !== this.open.length
-    for (const { session, activity, key } of this.open) {
-      const name = `${session.client}\n${session.id}`
+  /** Compares with the last poll, since another process may have stored a change first. */
+  #announce(changed: Set<number>): void {
+    const before = this.#announced
+    const sessions = new Map<string, string>()
+    for (const { session, activity, key } of this.latest.all) {
       // Evidence can count the seconds.
-      const look = JSON.stringify([{ ...session, evidence: null }, activity])
-      this.#shown.set(name, look)
-      if (before.get(name) === look) continue
-      differs = true
-      if (key !== undefined) changed.add(key)
+      const [name, state] = [
+        `${session.client}\n${session.id}`,
+        JSON.stringify([{ ...session, evidence: null }, activity]),
+      ]
+      sessions.set(name, state)
+      if (key !== undefined && before.sessions.get(name) !== state) changed.add(key)
     }
-    return differs
+    const { indexing, problems } = this.#history
+    const unreadable = this.isPolled ? unreadableSources(this.#perch.store) : []
+    const rest = JSON.stringify([this.failures, this.latest.problems, problems, unreadable, indexing, this.isIndexed])
+    this.#announced = { sessions, rest }
+    const reset = this.#isResetDue
+    this.#isResetDue = false
+    const isSame =
+      sessions.size === before.sessions.size &&
+      [...sessions].every(([name, state]) => before.sessions.get(name) === state)
+    if (isSame && rest === before.rest && changed.size === 0 && !reset) return
+    for (const listener of this.#listeners) listener(changed, reset)
   }
 
-  #reloadConfig(): void {
-    const stamp = statOf(configFile(this.#perch.env))?.ctimeMs
-    if (stamp === this.#configSignature) return
-    this.#configSignature = stamp
-    Object.assign(this.#perch, loadConfig(this.#perch.env))
+  #checkConfig(): void {
+    this.#configSignature = configSignature(this.#perch.env)
+    if (!reloadConfig(this.#perch)) return
     this.#history.sweepSoon()
-    this.#shown = new Map([['', '']])
+    this.#isResetDue = true
   }
 
   async #checkStore(): Promise<void> {
-    const { store, env } = this.#perch
-    if (store.isDamaged) await repairStore(env, this.#log)
+    const { store } = this.#perch
+    if (store.isDamaged) await repairStore(this.#perch, this.#log)
     store.reopenIfReplaced()
     // Counted, since any write may have been the one to reopen it.
-    if (store.openings !== this.#openings) this.#history.sweepSoon()
+    if (store.openings !== this.#openings) {
+      this.#history.sweepSoon()
+      this.#isResetDue = true
+    }
     this.#openings = store.openings
     await upkeep(this.#perch)
+  }
+
+  #isSetUpChanged(): boolean {
+    const { env, store } = this.#perch
+    return this.#openings !== store.openings || configSignature(env) !== this.#configSignature
   }
 
   #checkUpToDate(): boolean {
@@ -202,26 +253,14 @@ export class Monitor {
     const reason = whyOutdated(this.#perch)
     if (!reason) return true
     this.#isOutdated = true
-    this.isObserving = false
     this.#onOutdated(reason)
     return false
   }
 
-  /** A process that is killed leaves no file event, and nor does an upgrade. */
-  #checkAlive(): void {
+  /** For what leaves no file event here: a killed process, an upgrade, a repair, a change of config. */
+  #check(): void {
     if (!this.#checkUpToDate()) return
-    if (this.#openings !== this.#perch.store.openings) this.wake()
-    if (this.open.some(({ session: { pid } }) => pid !== null && !isAlive(pid))) this.wake()
-  }
-
-  /** The daemon outlives a full disk or a bad config, and says so once. */
-  async #attempt(work: () => unknown): Promise<void> {
-    try {
-      await work()
-    } catch (error) {
-      if (!this.#isClosed && !this.#checkUpToDate()) return
-      this.#perch.store.isDamaged ||= isDamage(error)
-      this.#complain(error)
-    }
+    const hasDied = this.latest.all.some(({ session: { pid } }) => pid !== null && !isAlive(pid))
+    if (hasDied || this.#isSetUpChanged()) this.#wake()
   }
 }

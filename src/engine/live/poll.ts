@@ -1,10 +1,8 @@
 // The sessions that are open now. Only their own files are read, however large the history.
 
-import { noteWaits } from '../../features/pet/active-time.ts'
-import { energyAndLevel } from '../../features/pet/pet.ts'
+import type { Problem } from '../../model/errors.ts'
 import { messageOf } from '../../model/errors.ts'
-import { byUrgency, type Counts, countByGroup, type OpenSession } from '../../model/session.ts'
-import type { Problem } from '../../system/files.ts'
+import { byUrgency } from '../../model/session.ts'
 import { checkMount } from '../../system/mounts/guard.ts'
 import { takeSpool } from '../hooks/take-spool.ts'
 import { updateSources } from '../ingest/indexing.ts'
@@ -25,12 +23,6 @@ export interface PollResult {
   /** The keys of the sessions whose records this observation changed, open or not. */
   changed: Set<number>
   problems: Problem[]
-}
-
-export interface Status {
-  sessions: OpenSession[]
-  counts: Record<string, Counts>
-  pet: { energy: number; level: number }
 }
 
 export async function poll(perch: Perch): Promise<PollResult> {
@@ -71,16 +63,7 @@ export async function poll(perch: Perch): Promise<PollResult> {
     sorted.findIndex(({ session }) => session.id === id && session.client === client) === index
   const all = sorted.filter(isFirst)
   const open = all.filter(({ hidden }) => !hidden)
-  noteWaits(perch, open)
+  for (const each of perch.extensions) each.onPoll?.(perch, open)
   noteBindings(perch, machine, all)
   return { open, all, silent, changed: new Set([...spooled, ...read.sessions]), problems }
-}
-
-export function statusOf(perch: Perch, open: Live[]): Status {
-  const sessions = open.map(({ session }) => session)
-  const counts = perch.roots.map(({ client: { name } }) => [
-    name,
-    countByGroup(sessions.filter(({ client }) => client === name)),
-  ])
-  return { sessions, counts: Object.fromEntries(counts), pet: energyAndLevel(perch, open) }
 }

@@ -1,8 +1,8 @@
 // Ranks a client's own signal against its hooks. A sure signal outranks them; a guess does not.
 import type { Activity } from '../../model/activity.ts'
 import type { HookState } from '../../model/fragment.ts'
+import { CLOCK_SLACK_MS, withHooks } from '../../model/hook-activity.ts'
 import type { ClientStatus } from '../../model/state.ts'
-import { CLOCK_SLACK_MS, withHooks } from './hook-activity.ts'
 
 export interface Signals {
   records: Activity

@@ -1,57 +1,34 @@
 // Searches what the store has. Bringing the store up to date is the caller's choice.
 
+import { CLIENTS } from '../../clients/index.ts'
+import { UsageError } from '../../model/errors.ts'
 import type { Entry } from '../../model/fragment.ts'
 import { memoize } from '../../model/memoize.ts'
-import type { MatchedIn, Recap } from '../../model/recap.ts'
 import { parseQuery, type Term } from '../../model/search/query.ts'
 import { type Ranking, rank, type WordIndex } from '../../model/search/rank.ts'
 import { bestOf, grade, keysOf, type Scores } from '../../model/search/scores.ts'
-import { bestPassage, highlightsIn, type Passage, type Range, snippetOf } from '../../model/search/snippet.ts'
-import type { Session } from '../../model/session.ts'
+import { bestPassage, highlightsIn, type Passage, snippetOf } from '../../model/search/snippet.ts'
+import type { Write } from '../../model/session.ts'
+import type { Answer, Found, SearchRequest, SearchResult } from '../api.ts'
+import { clientNamed } from '../ingest/roots.ts'
 import type { Live } from '../live/live-session.ts'
 import type { Perch } from '../perch.ts'
 import { recapOf } from '../sessions/recap.ts'
 import { currentSession } from '../sessions/record.ts'
 import { chunkEntries } from '../store/chunks.ts'
-import { type Filter, filteredKeys, type SessionRow, sessionAt, sessionNamed } from '../store/sessions.ts'
+import { writesOf } from '../store/fragments.ts'
+import type { RowFilter } from '../store/sessions.ts'
+import { filteredKeys, isWriteTo, listedClients, type SessionRow, sessionAt } from '../store/sessions.ts'
 import type { Store } from '../store/store.ts'
 import { wordIndex } from '../store/words.ts'
+import { sessionsWithId } from './by-id.ts'
 
-export interface Search {
-  query: string
-  filter: Filter
-  sort: 'score' | 'time' | 'client'
-  limit: number
-  titlesOnly?: boolean
-  /** Also the sessions that the config hides. */
-  all?: boolean
-}
-
-export interface Found extends Session {
-  /** One line of the text that matched. Null when there is no query. */
-  snippet: string | null
-  /** Where in the snippet the matches are, in UTF-16 units. */
-  highlights: Range[]
-  matchedIn: MatchedIn | null
-}
-
-export interface Recapped extends Found {
-  recap: Recap
-}
-
-export interface Results {
-  found: Found[]
-  /** The words that matched, as `highlightsIn` takes them. */
-  needles: string[]
-  /** No session has the query as typed. */
-  isGuess: boolean
-  /** How many sessions match, past the limit too. Null when there is no query. */
-  matches: number | null
-}
+type Results = Omit<SearchResult, keyof Answer>
 
 interface Candidate {
   key: number
   passage?: Passage | undefined
+  writes?: Write[]
 }
 
 /** So many of the best are read, to put first those that have the words together. */
@@ -61,67 +38,96 @@ const REMEMBERED_CHUNKS = 300
 /** From this share of all sessions, going down the whole list is quicker than looking each one up. */
 const MANY = 1 / 10
 
+const NO_MATCH = { snippet: null, highlights: [], matchedIn: null }
+
 /** What a search reads. It remembers the answers, and can be kept until the store changes. */
 export interface SearchCache extends WordIndex {
   entriesOf(chunk: number): Entry[]
+  clients(): string[]
 }
 
 export const searchCacheOf = (store: Store): SearchCache => ({
   ...wordIndex(store),
   entriesOf: memoize((chunk: number) => chunkEntries(store, chunk), REMEMBERED_CHUNKS),
+  clients: memoize(() => listedClients(store), 1),
 })
 
-export function search(perch: Perch, asked: Search, open: Live[], remembered?: SearchCache): Results {
+/** `open` gives their states to the sessions that are found. */
+export function search(
+  perch: Perch,
+  request: SearchRequest,
+  open: Live[],
+  cache = searchCacheOf(perch.store),
+): Results {
   const { store, config } = perch
-  const request = { ...asked, filter: { ...asked.filter, hide: asked.all ? [] : config.hide } }
-  const terms = parseQuery(request.query)
+  const filter = { ...request.filter, hide: request.all ? [] : config.hide }
   return store.read(() => {
-    const reads = remembered ?? searchCacheOf(store)
-    // A query of punctuation alone asks for something, and nothing has it.
-    const ranking = request.query.trim() ? rank(terms, reads, request.titlesOnly ?? false) : undefined
-    const keys = ranking
-      ? matchingKeys(store, request.filter, ranking.scores)
-      : filteredKeys(store, request.filter, undefined, request.limit)
-    const chosen = ranking ? bestMatches(reads, keys, request, terms, ranking) : keys.map((key): Candidate => ({ key }))
+    const { chosen, count, ranking } = choose(perch, request, filter, cache)
     const needles = ranking?.needles ?? []
-    const found = chosen.flatMap(({ key, passage }): Found | [] => {
+    const found = chosen.flatMap(({ key, passage, writes }): Found | [] => {
       const row = sessionAt(store, key)
       if (!row) return []
       const snippet = ranking && snippetOf(passage?.text ?? matchingHeading(row, needles), needles)
       return {
         ...currentSession(row, perch, open),
-        snippet: snippet?.text ?? null,
-        highlights: snippet?.highlights ?? [],
-        matchedIn: ranking ? (passage?.kind ?? 'heading') : null,
+        ...NO_MATCH,
+        ...(snippet && {
+          snippet: snippet.text,
+          highlights: snippet.highlights,
+          matchedIn: passage?.kind ?? 'heading',
+        }),
+        ...(request.recaps && { recap: recapOf(perch, row, cache.entriesOf) }),
+        ...(writes && { writes }),
       }
     })
     if (request.sort === 'client') found.sort((a, b) => Number(a.client > b.client) - Number(a.client < b.client))
-    return { found, needles, isGuess: ranking?.isGuess ?? false, matches: ranking ? keys.length : null }
+    const totals = request.totals && { totals: { sessions: count, clients: cache.clients() } }
+    return { found, needles, isGuess: ranking?.isGuess ?? false, ...totals }
   })
 }
 
-/** What `find` gives. Apart from `search`, since a recap costs a read of the session's last text. */
-export function searchWithRecaps(perch: Perch, asked: Search, open: Live[]): Recapped[] {
-  return perch.store.read(() => {
-    const reads = searchCacheOf(perch.store)
-    return search(perch, asked, open, reads).found.flatMap((session) => {
-      const row = sessionNamed(perch.store, session.client, session.id)
-      return row ? { ...session, recap: recapOf(perch, row, reads.entriesOf) } : []
-    })
-  })
+/** `count` goes past the limit if the request asks for totals. */
+function choose(
+  perch: Perch,
+  request: SearchRequest,
+  filter: RowFilter,
+  cache: SearchCache,
+): { chosen: Candidate[]; count: number; ranking?: Ranking } {
+  const { store } = perch
+  const { id, query = '', sort, limit } = request
+  const first = (all: Candidate[]) => ({ chosen: all.slice(0, limit), count: all.length })
+  if (id !== undefined) return first(sessionsWithId(perch, id, filter.hide ?? [], limit))
+  if (sort === 'write') return first(latestWriters(store, filter))
+  // A query of punctuation alone asks for something, and nothing has it.
+  if (!query.trim()) {
+    return first(filteredKeys(store, filter, undefined, request.totals ? -1 : limit).map((key) => ({ key })))
+  }
+  const terms = parseQuery(query)
+  const ranking = rank(terms, cache, request.titlesOnly ?? false)
+  const keys = matchingKeys(store, filter, ranking.scores)
+  return { chosen: bestMatches(cache, keys, request, terms, ranking), count: keys.length, ranking }
+}
+
+function latestWriters(store: Store, filter: RowFilter): Candidate[] {
+  const { file } = filter
+  if (!file) throw new UsageError('sorting by the last write needs a file')
+  const isWanted = isWriteTo(file)
+  return filteredKeys(store, filter, undefined)
+    .map((key) => ({ key, writes: writesOf(store, key).filter(({ path }) => isWanted(path)) }))
+    .sort((a, b) => (b.writes.at(-1)?.at ?? 0) - (a.writes.at(-1)?.at ?? 0))
 }
 
 /** Latest first. */
-function matchingKeys(store: Store, filter: Filter, scores: Scores): number[] {
+function matchingKeys(store: Store, filter: RowFilter, scores: Scores): number[] {
   const keys = keysOf(scores)
   if (keys.length < scores.length * MANY) return filteredKeys(store, filter, keys)
   return filteredKeys(store, filter, undefined).filter((key) => scores[key])
 }
 
 function bestMatches(
-  reads: SearchCache,
+  cache: SearchCache,
   keys: number[],
-  { sort, limit }: Search,
+  { sort, limit }: SearchRequest,
   terms: Term[],
   ranking: Ranking,
 ): Candidate[] {
@@ -133,7 +139,7 @@ function bestMatches(
   const shortlist = best.map((key, place) => {
     const chunks = (matching[place] ?? []).slice(0, mayReorder ? CHUNKS_READ : 1)
     const passage = bestPassage(
-      chunks.flatMap((chunk) => reads.entriesOf(chunk)),
+      chunks.flatMap((chunk) => cache.entriesOf(chunk)),
       terms,
       needles,
     )
@@ -153,4 +159,15 @@ function matchingHeading({ title, project, branch, client, id, cwd, source }: Se
     title ??
     ''
   )
+}
+
+/** An agent that only posts hooks is a client too. */
+export function checkClient(store: Store, client: string | undefined, open: Live[]): void {
+  if (client === undefined || clientNamed(client)) return
+  const names = new Set([
+    ...CLIENTS.map(({ name }) => name),
+    ...listedClients(store),
+    ...open.map(({ session }) => session.client),
+  ])
+  if (!names.has(client)) throw new UsageError(`there is no client "${client}". Use ${[...names].join(', ')}, or all`)
 }

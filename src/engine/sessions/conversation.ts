@@ -1,34 +1,18 @@
 // One session's text.
+
 import { isPossible } from '../../model/clock.ts'
 import { interleaved, QUEUE_MS, unrecorded } from '../../model/conversation/logs.ts'
 import { unionOf, withoutReplays } from '../../model/conversation/union.ts'
-import type { Role, Todo } from '../../model/events.ts'
-import type { Entry, EntryKind } from '../../model/fragment.ts'
+import type { Role } from '../../model/events.ts'
+import type { Entry } from '../../model/fragment.ts'
 import { copies, type Fragment, mergedActivity } from '../../model/merge.ts'
 import { absolute } from '../../model/paths.ts'
-import type { Recap } from '../../model/recap.ts'
+import type { Conversation, Message } from '../../model/session.ts'
 import type { Perch } from '../perch.ts'
 import { fragmentEntries } from '../store/chunks.ts'
 import { fragmentsOf, writesOf } from '../store/fragments.ts'
 import type { Store } from '../store/store.ts'
 import { recapOf } from './recap.ts'
-
-export interface Message {
-  kind: EntryKind
-  at: number
-  text: string
-  /** True for a subagent's, whose `prompt` is the task that it was given. */
-  subagent: boolean
-}
-
-export interface Conversation {
-  /** What the user typed, in order. */
-  prompts: string[]
-  filesWritten: string[]
-  todos: Todo[]
-  recap: Recap
-  messages: Message[]
-}
 
 export function conversationOf({ store }: Perch, session: number): Conversation {
   return store.read(() => {

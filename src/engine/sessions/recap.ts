@@ -9,8 +9,6 @@ import { entriesBackwards } from '../store/chunks.ts'
 import { fragmentsOf } from '../store/fragments.ts'
 import type { Store } from '../store/store.ts'
 
-export type { Recap }
-
 /** For a caller that may have unpacked a chunk already. */
 type EntriesOf = (chunk: number) => Entry[]
 

@@ -1,9 +1,12 @@
 // From a stored row to the record that surfaces show.
+
 import { dirname } from 'node:path'
 import type { Client } from '../../clients/client.ts'
+import { Failure } from '../../model/errors.ts'
 import type { Session } from '../../model/session.ts'
 import { commandLine, type Launch } from '../../model/shell.ts'
 import type { Environment } from '../../system/environment.ts'
+import type { SessionName } from '../api.ts'
 import { activeRoot, clientNamed } from '../ingest/roots.ts'
 import type { Perch } from '../perch.ts'
 import type { SessionRow } from '../store/sessions.ts'
@@ -61,6 +64,7 @@ export function rootVariables(client: Client, root: string): Record<string, stri
   return client.rootVariable ? { [client.rootVariable]: client.rootName ? dirname(root) : root } : {}
 }
 
-export function labelOf(client: string): string {
-  return clientNamed(client)?.label ?? client
+export function checkHost(name: SessionName): SessionName {
+  if (name.host) throw new Failure(`this perch knows no machine "${name.host}"`)
+  return name
 }

@@ -1,13 +1,12 @@
 // Every change to sessions goes through a batch: one transaction that leaves parts, records and words in step.
 
-import { type Finding, unfinishedTurn } from '../../features/pet/energy/facts.ts'
-import { saveFindings } from '../../features/pet/stored-facts.ts'
-import { petRow } from '../../features/pet/tables.ts'
 import type { FragmentRef } from '../../model/events.ts'
 import { type FragmentSummary, inherited } from '../../model/fragment.ts'
 import { type Fragment, isLog, mergedActivity, mergeFragments, movedFragments, titleFrom } from '../../model/merge.ts'
 import { headingPostings } from '../../model/search/postings.ts'
 import { decideState } from '../../model/state.ts'
+import type { TimeSpan } from '../../model/timeline.ts'
+import { unfinishedTurn } from '../../model/timeline.ts'
 import { chunksOf } from './chunks.ts'
 import { isForgotten } from './forgotten.ts'
 import { fragmentsOf, ownFragmentsOf, resolveWrites, summaryText } from './fragments.ts'
@@ -19,6 +18,7 @@ import { knownCheckout, placeOf } from './places.ts'
 import { type SessionRow, sessionAt, sessionKey } from './sessions.ts'
 import type { Store } from './store.ts'
 import { linkSuccessors } from './successors.ts'
+import type { Timeline } from './tables.ts'
 import { type Added, joinedText, replacedText, type TextUpdate } from './text.ts'
 import { WordChanges } from './words.ts'
 
@@ -30,7 +30,7 @@ export interface FragmentUpdate extends TextUpdate {
   writes: [path: string, at: number][]
   /** The part's earlier writes were misread, or are among these. */
   replacesWrites?: boolean
-  findings: Finding[]
+  spans: TimeSpan[]
 }
 
 /** Gives the keys of the sessions that changed. */
@@ -50,7 +50,7 @@ export class Batch {
   /** By session: what is new in its transcripts, and in its logs. */
   readonly #recorded = new Map<number, Added[]>()
   readonly #logged = new Map<number, Added[]>()
-  #petStartAt: number | undefined
+  readonly #timelines: Timeline[] = []
   /** A folder or a folder's hash has come to be known. */
   #hasNewFolder = false
 
@@ -80,9 +80,8 @@ export class Batch {
     if (update.writes.length > 0) store.run(writes, fragment, JSON.stringify(Object.fromEntries(update.writes)))
     for (const alias of update.summary.aliases ?? [])
       store.run('INSERT OR IGNORE INTO aliases VALUES (?, ?)', alias, session)
-    this.#petStartAt ??= petRow(store).startAt
-    const findings = [...update.findings, ...unfinishedTurn(update.summary.activity)]
-    saveFindings(store, session, update.ref, findings, this.#petStartAt)
+    const spans = [...update.spans, ...unfinishedTurn(update.summary.activity)]
+    if (spans.length > 0) this.#timelines.push({ session, ref: update.ref, spans })
 
     this.touch(session)
     if (role !== 'catalog') return
@@ -116,6 +115,8 @@ export class Batch {
     for (const [session, folder] of this.#hasNewFolder ? fittingFolders(this.#store) : []) {
       this.#mergeAgain(session, folder)
     }
+    if (this.#timelines.length > 0)
+      for (const each of this.#store.tables) each.onTimelines?.(this.#store, this.#timelines)
     this.#text.apply(this.#store)
     this.#headings.apply(this.#store)
     return [...this.#changed]

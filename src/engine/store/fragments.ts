@@ -1,8 +1,10 @@
 // The parts of sessions, and the files that they wrote. Only a batch changes them.
+
 import type { FragmentRef, Role, WaitReason } from '../../model/events.ts'
 import type { FragmentSummary } from '../../model/fragment.ts'
 import type { Fragment } from '../../model/merge.ts'
 import { absolute, isAbsolutePath } from '../../model/paths.ts'
+import type { Write } from '../../model/session.ts'
 import { decoded, type Store } from './store.ts'
 import { COUNTS_FOR } from './successors.ts'
 
@@ -85,12 +87,6 @@ export function storedFragment(
     WHERE session = (SELECT key FROM sessions WHERE id = ? AND client = ?) AND source = ? AND role = ? AND agent = ?`
   const row = store.get<{ key: number; generation: number; summary: string }>(sql, session, client, source, role, agent)
   return row && { ...row, summary: summaryFrom(row.summary) }
-}
-
-export interface Write {
-  path: string
-  /** The last time. */
-  at: number
 }
 
 export function writesOf(store: Store, session: number): Write[] {

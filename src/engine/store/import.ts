@@ -1,10 +1,3 @@
-// Adds to the store whatever only another one has. It is ordinary writing, so other processes can go on meanwhile,
-// and an import that is cut short can be run again.
-import { addObserved, dropSession, observedFrom, observedJson } from '../../features/board/model/observed.ts'
-import { observedWithout, storeBoard, storedBoard, storedBoards } from '../../features/board/tables.ts'
-import type { Fact } from '../../features/pet/energy/facts.ts'
-import { saveFact } from '../../features/pet/stored-facts.ts'
-import { forgetSlots, petRow, savePetRow } from '../../features/pet/tables.ts'
 import { joinedSummary, rebasedItems } from '../../model/conversation/folder.ts'
 import { itemsOf } from '../../model/conversation/item.ts'
 import type { Role } from '../../model/events.ts'
@@ -13,13 +6,12 @@ import { isLog } from '../../model/merge.ts'
 import { rememberBackup, rememberedBackups } from './backups.ts'
 import { type Batch, writeBatch } from './batch.ts'
 import { fragmentEntries } from './chunks.ts'
-import { forgottenAmong, forgottenSessions, isForgotten, markForgotten } from './forgotten.ts'
+import { isForgotten, markForgotten } from './forgotten.ts'
 import { storedFragment, summaryFrom } from './fragments.ts'
 import { storedItems } from './items.ts'
 import { lackedHereToo } from './logs.ts'
-import { markSeen } from './seen.ts'
-import { type SessionRow, sessionAt, sessionKey, sessionNamed } from './sessions.ts'
-import { ensureSource, forgetProgress, forgetProgressOf, type SourceRef } from './sources.ts'
+import { markSeen, type SessionRow, sessionAt, sessionKey, sessionNamed } from './sessions.ts'
+import { ensureSource, forgetProgressOf, type SourceRef } from './sources.ts'
 import type { Store, Value } from './store.ts'
 import { saveBinding, terminalBindings } from './terminal-bindings.ts'
 import { joinedText } from './text.ts'
@@ -41,6 +33,7 @@ export function importStore(store: Store, other: Store, now: number): Imported {
   const result: Imported = { sessions: 0, added: 0, extended: 0, forgotten: [] }
   store.write(() => importPlacesAndForgotten(store, other))
   const keys = other.list<number>('SELECT json_group_array(key) FROM sessions')
+  const ownKeys = new Map<number, number>()
   const isWanted = ({ client, id }: SessionRow): boolean => !isForgotten(store, client, id)
   while (keys.length > 0) {
     const rows = keys.splice(0, SESSIONS_AT_ONCE).flatMap((key) => sessionAt(other, key) ?? [])
@@ -55,7 +48,7 @@ export function importStore(store: Store, other: Store, now: number): Imported {
     }
     store.write(() => {
       for (const row of rows.filter(isWanted)) importSeenAndAliases(store, other, row)
-      for (const row of rows) importFacts(store, other, row.key, sessionKey(store, row.client, row.id))
+      for (const row of rows) ownKeys.set(row.key, sessionKey(store, row.client, row.id))
     })
     for (const row of rows.filter(({ listed }) => listed)) {
       result.sessions++
@@ -65,8 +58,7 @@ export function importStore(store: Store, other: Store, now: number): Imported {
     }
   }
   store.write(() => {
-    importPet(store, other)
-    importBoards(store, other)
+    for (const each of store.tables) each.restore?.(store, other, ownKeys)
     importBindings(store, other)
   })
   return result
@@ -133,7 +125,7 @@ function importFragment({ store, other, batch, now }: Importing, row: SessionRow
     ref,
     summary,
     writes,
-    findings: [],
+    spans: [],
     ...text,
   })
   // The file has the last word on where the session stands, and on whether it still holds it.
@@ -148,36 +140,6 @@ function importSeenAndAliases(store: Store, other: Store, row: SessionRow): void
   markSeen(store, key, row.seenAt)
   for (const alias of other.list<string>('SELECT json_group_array(alias) FROM aliases WHERE session = ?', row.key)) {
     store.run('INSERT OR IGNORE INTO aliases VALUES (?, ?)', alias, key)
-  }
-}
-
-function importFacts(store: Store, other: Store, theirs: number, session: number): void {
-  for (const fact of other.all<Fact>('SELECT * FROM pet_facts WHERE session = ? ORDER BY since', theirs)) {
-    saveFact(store, { ...fact, session })
-  }
-}
-
-/** One cat, as old as the older of the two, whose energy is summed again from the facts of both. */
-function importPet(store: Store, other: Store): void {
-  // The times that the computer slept belong to no session.
-  importFacts(store, other, 0, 0)
-  const [own, theirs] = [petRow(store), petRow(other)]
-  const { startAt, opening, leftAt } = theirs.startAt < own.startAt ? theirs : own
-  const { level, leveledAt } = theirs.level > own.level ? theirs : own
-  savePetRow(store, { startAt, opening, leftAt, level, leveledAt, clock: Math.max(own.clock, theirs.clock), rates: '' })
-  forgetSlots(store)
-  // What was read before this store's cat began earned nothing then.
-  if (startAt < own.startAt) forgetProgress(store)
-}
-
-function importBoards(store: Store, other: Store): void {
-  const forgotten = forgottenSessions(store).flatMap(({ client, id }) => sessionNamed(other, client, id) ?? [])
-  for (const board of storedBoards(other)) {
-    const observed = observedFrom(storedBoard(store, board.path))
-    addObserved(observed, observedWithout(other, board, forgotten))
-    // A posted hook makes a card with no row.
-    for (const id of forgottenAmong(store, [...observed.trails.keys()])) dropSession(observed, id)
-    storeBoard(store, board.path, observedJson(observed))
   }
 }
 

@@ -1,20 +1,27 @@
 // Opens the database's file, and brings it to the current format.
+
 import { closeSync, mkdirSync, openSync, renameSync, rmSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { DatabaseSync, type DatabaseSyncInstance } from '@photostructure/sqlite'
 import { statOf } from '../../system/files.ts'
 import { isBusy, NewerFormat } from './failures.ts'
+import type { Tables } from './tables.ts'
 
 const BUSY_MS = 60_000
 
-export function openDatabase(file: string, migrations: readonly string[]): DatabaseSyncInstance {
+export function openDatabase(
+  file: string,
+  migrations: readonly string[],
+  tables: readonly Tables[],
+): DatabaseSyncInstance {
   if (!statOf(file)) createPrivately(file)
   const database = new DatabaseSync(file, { timeout: BUSY_MS })
   try {
-    const isCurrent = versionOf(database, file, migrations) === migrations.length
+    const isCurrent =
+      versionOf(database, file, migrations) === migrations.length && dueMigrations(database, file, tables).length === 0
     database.exec('PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 4194304')
     useWriteAheadLog(database)
-    if (!isCurrent) migrate(database, file, migrations)
+    if (!isCurrent) migrate(database, file, migrations, tables)
     return database
   } catch (error) {
     database.close()
@@ -49,12 +56,29 @@ function versionOf(database: DatabaseSyncInstance, file: string, migrations: rea
   throw new NewerFormat(file)
 }
 
-function migrate(database: DatabaseSyncInstance, file: string, migrations: readonly string[]): void {
+function dueMigrations(database: DatabaseSyncInstance, file: string, tables: readonly Tables[]): string[] {
+  return tables.flatMap(({ name, migrations }) => {
+    const version = Number(database.prepare('SELECT version FROM features WHERE name = ?').get(name)?.version ?? 0)
+    if (version > migrations.length) throw new NewerFormat(file)
+    return migrations.slice(version)
+  })
+}
+
+function migrate(
+  database: DatabaseSyncInstance,
+  file: string,
+  migrations: readonly string[],
+  tables: readonly Tables[],
+): void {
   database.exec('BEGIN IMMEDIATE')
   // Asked again: another process may have got here first.
   const version = versionOf(database, file, migrations)
   if (version > 0 && version < migrations.length) copyDatabase(file, `${file}.format-${version}`)
   for (const migration of migrations.slice(version)) database.exec(migration)
+  for (const migration of dueMigrations(database, file, tables)) database.exec(migration)
+  for (const { name, migrations: own } of tables) {
+    database.prepare('INSERT OR REPLACE INTO features VALUES (?, ?)').run(name, own.length)
+  }
   database.exec(`PRAGMA user_version = ${migrations.length}; COMMIT`)
 }
 

@@ -1,7 +1,6 @@
 // Applies today's masking rules to text that earlier ones let through. Every step can be done twice, and uses only
 // what every format has, since the copy that a migration leaves is masked too.
 
-import { storeBoard, storedBoards } from '../../features/board/tables.ts'
 import type { Entry } from '../../model/fragment.ts'
 import { titleFrom } from '../../model/merge.ts'
 import { headingPostings, textPostings } from '../../model/search/postings.ts'
@@ -15,16 +14,17 @@ import { MIGRATIONS } from './schema.ts'
 import type { SessionRow } from './sessions.ts'
 import { clearCursors, outdateSources } from './sources.ts'
 import { Store } from './store.ts'
+import type { Tables } from './tables.ts'
 import { MASKING_VERSION, markUnscrubbed, overwriteRemoved } from './upkeep.ts'
 import { WordChanges } from './words.ts'
 
 /** So that no transaction keeps other processes waiting for long. */
 const ROWS_AT_ONCE = 200
-/** The fields of a summary, and of a board, that hold a client's text. The rest are ids, paths and states. */
+/** The fields of a summary, and of a feature's JSON, that hold a client's text. The rest are ids, paths and states. */
 const TEXT_FIELDS = new Set('title firstPrompt first prompt detail asks content name request outcome next'.split(' '))
 
 export function remask(store: Store): void {
-  const hasText = maskAll(store)
+  const hasText = maskAll(store, store.tables)
   for (let format = 1; format < MIGRATIONS.length; format++) maskCopy(store, format)
   store.write(() => {
     // Readers' cursors hold text too. And a file that still exists gives back what the earlier rules masked wrongly.
@@ -34,14 +34,14 @@ export function remask(store: Store): void {
   })
 }
 
-function maskCopy({ folder, file }: Store, format: number): void {
+function maskCopy({ folder, file, tables }: Store, format: number): void {
   const path = `${file}.format-${format}`
   if (!statOf(path)) return
   let copy: Store | undefined
   try {
-    copy = new Store(folder, MIGRATIONS.slice(0, format), path)
+    copy = new Store(folder, [], MIGRATIONS.slice(0, format), path)
     clearCursors(copy)
-    if (maskAll(copy)) overwriteRemoved(copy)
+    if (maskAll(copy, tables)) overwriteRemoved(copy)
   } catch (error) {
     // It is the copy that is damaged, and not the store.
     if (!isDamage(error)) throw error
@@ -51,15 +51,24 @@ function maskCopy({ folder, file }: Store, format: number): void {
 }
 
 /** False for a store with nothing in it. */
-function maskAll(store: Store): boolean {
-  if (!store.get('SELECT 1 FROM sources UNION ALL SELECT 1 FROM boards')) return false
+function maskAll(store: Store, tables: readonly Tables[]): boolean {
+  // The copy of an earlier format may lack a feature's table.
+  const columns = tables
+    .flatMap(({ masked = {} }) => Object.entries(masked))
+    .filter(([table]) => store.get('SELECT 1 FROM sqlite_schema WHERE name = ?', table))
+  if (!['sources', ...columns.map(([table]) => table)].some((table) => store.get(`SELECT 1 FROM ${table}`)))
+    return false
   inSteps(store, 'chunks', maskChunks)
   inSteps(store, 'parts', maskSummaries)
   inSteps(store, 'sessions', maskHeadings)
-  store.write(() => {
-    for (const { path, observed } of storedBoards(store)) storeBoard(store, path, maskedJson(observed))
-  })
+  for (const [table, column] of columns) store.write(() => maskColumn(store, table, column))
   return true
+}
+
+function maskColumn(store: Store, table: string, column: string): void {
+  const rows = store.all<{ key: number; json: string }>(`SELECT rowid AS key, ${column} AS json FROM ${table}`)
+  for (const { key, json } of rows)
+    store.run(`UPDATE ${table} SET ${column} = ? WHERE rowid = ?`, maskedJson(json), key)
 }
 
 function inSteps(store: Store, table: string, mask: (store: Store, keys: number[]) => void): void {

@@ -1,6 +1,3 @@
-// Takes a session out of the store. This is the only code that removes anything from the record.
-import { observedJson } from '../../features/board/model/observed.ts'
-import { observedWithout, storeBoard, storedBoards } from '../../features/board/tables.ts'
 import { type Batch, writeBatch } from './batch.ts'
 import { markForgotten } from './forgotten.ts'
 import type { SessionRow } from './sessions.ts'
@@ -9,13 +6,10 @@ import type { Store } from './store.ts'
 import { predecessorsOf } from './successors.ts'
 import { markUnscrubbed } from './upkeep.ts'
 
-/** Each one's row stays, blank, so that the cat keeps what it earned. The bytes are there until `scrub`. */
+/** Each one's row stays, blank, so that a feature's rows can still refer to it. The bytes are there until `scrub`. */
 export function removeSessions(store: Store, sessions: SessionRow[]): void {
   store.write(() => {
-    for (const board of storedBoards(store)) {
-      const json = observedJson(observedWithout(store, board, sessions))
-      if (json !== board.observed) storeBoard(store, board.path, json)
-    }
+    for (const each of store.tables) each.forget?.(store, sessions)
     writeBatch(store, (batch) => {
       for (const session of sessions) removeSession(store, batch, session)
     })
@@ -38,7 +32,7 @@ function removeSession(store: Store, batch: Batch, { key, client, id }: SessionR
     markForgotten(store, client, name.alias, id)
     if (name.key !== null) removeFragments(store, batch, name.key)
   }
-  for (const table of ['aliases', 'hooked', 'sightings', 'pet_waits']) {
+  for (const table of ['aliases', 'hooked', 'sightings']) {
     store.run(`DELETE FROM ${table} WHERE session = ?`, key)
   }
 }

@@ -1,4 +1,5 @@
 // Replaces a damaged database with what can be saved of it. The damaged one is kept as it was found.
+
 import { copyFileSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { setImmediate as nextTurn } from 'node:timers/promises'
@@ -12,12 +13,13 @@ import { summaryFrom } from './fragments.ts'
 import { takeLock } from './lock.ts'
 import { salvage } from './salvage.ts'
 import { decoded, repairFolder, Store, storeFile } from './store.ts'
+import type { Tables } from './tables.ts'
 
 /** Gives the folder where the damaged one is kept, or nothing if another process has repaired it meanwhile. */
-export async function repair(folder: string): Promise<string | undefined> {
+export async function repair(folder: string, tables: readonly Tables[]): Promise<string | undefined> {
   const release = await takeLock(folder, 'repair')
   try {
-    return statOf(repairFolder(folder)) || !isSound(folder) ? await replace(folder) : undefined
+    return statOf(repairFolder(folder)) || !isSound(folder, tables) ? await replace(folder, tables) : undefined
   } catch (error) {
     throw explained(error, folder)
   } finally {
@@ -36,9 +38,9 @@ export function verify(store: Store): void {
   }
 }
 
-function isSound(folder: string): boolean {
+function isSound(folder: string, tables: readonly Tables[]): boolean {
   try {
-    const store = new Store(folder)
+    const store = new Store(folder, tables)
     verify(store)
     store.close()
     return true
@@ -57,7 +59,7 @@ async function letGoOfFiles(folder: string): Promise<void> {
 }
 
 /** Until its last step the damaged database is still in place, so a repair that is cut short begins again. */
-async function replace(folder: string): Promise<string> {
+async function replace(folder: string, tables: readonly Tables[]): Promise<string> {
   await letGoOfFiles(folder)
   const [file, work] = [storeFile(folder), repairFolder(folder)]
   const [copy, kept, fresh] = ['copy', 'kept', 'fresh'].map((name) => join(work, name)) as [string, string, string]
@@ -68,7 +70,7 @@ async function replace(folder: string): Promise<string> {
   for (const suffix of ['', '-wal'].filter((each) => statOf(file + each))) {
     for (const each of [copy, kept]) copyFileSync(file + suffix, storeFile(each) + suffix)
   }
-  salvage(storeFile(copy), fresh)
+  salvage(storeFile(copy), fresh, tables)
   await letGoOfFiles(folder)
 
   const aside = mkdtempSync(join(folder, `damaged-${dayOf(Date.now())}-`))

@@ -1,4 +1,5 @@
 // Fills a new database from a damaged one, and makes its rows agree with each other again.
+
 import { type FragmentSummary, isPrompt, newFragment } from '../../model/fragment.ts'
 import { textPostings } from '../../model/search/postings.ts'
 import { writeBatch } from './batch.ts'
@@ -10,6 +11,7 @@ import { summaryFrom, summaryText } from './fragments.ts'
 import { sessionAt } from './sessions.ts'
 import { forgetProgress } from './sources.ts'
 import { Store, storeFile } from './store.ts'
+import type { Tables } from './tables.ts'
 import { WordChanges } from './words.ts'
 
 /** What stands for a column that is lost, in a row of which an index still has the rest. */
@@ -22,8 +24,8 @@ const STAND_INS: Record<string, Record<string, string | number>> = {
 const RENAMED: Record<string, string> = { pass: 'generation' }
 const CHUNKS_AT_ONCE = 500
 
-export function salvage(damagedFile: string, folder: string): void {
-  const copy = new Store(folder)
+export function salvage(damagedFile: string, folder: string, tables: readonly Tables[]): void {
+  const copy = new Store(folder, tables)
   // With no log beside it, the one file is all of it.
   copy.value('PRAGMA journal_mode = DELETE')
   const damaged = new Damaged(damagedFile, storeFile(folder))
@@ -31,6 +33,7 @@ export function salvage(damagedFile: string, folder: string): void {
     copy.write(() => {
       copyRows(damaged, copy)
       dropStrays(copy)
+      for (const each of tables) each.repair?.(copy)
       remakeWords(copy)
       remakeSummaries(copy)
       // Whatever is still in the clients' files is read again.
@@ -49,7 +52,9 @@ export function salvage(damagedFile: string, folder: string): void {
 }
 
 function copyRows(damaged: Damaged, store: Store): void {
-  const sql = "SELECT name, wr FROM pragma_table_list WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
+  // `features` describes the new database, not the damaged one.
+  const sql = `SELECT name, wr FROM pragma_table_list
+    WHERE type = 'table' AND name NOT LIKE 'sqlite%' AND name != 'features'`
   for (const { name, wr } of store.all<{ name: string; wr: number }>(sql)) {
     const insert = (row: object): void => {
       const [columns, values] = [Object.keys(row).map((column) => RENAMED[column] ?? column), Object.values(row)]
@@ -73,7 +78,6 @@ function dropStrays(store: Store): void {
     'DELETE FROM chunks WHERE part NOT IN (SELECT key FROM parts) OR key NOT IN (SELECT chunk FROM bodies)',
     'DELETE FROM bodies WHERE chunk NOT IN (SELECT key FROM chunks)',
     'DELETE FROM writes WHERE part NOT IN (SELECT key FROM parts)',
-    'DELETE FROM pet_slots',
   ]) {
     store.run(sql)
   }

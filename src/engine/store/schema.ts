@@ -1,4 +1,5 @@
 // One entry for each format version. A released entry is never edited: a change is a new one at the end.
+// Features keep their own tables: see tables.ts.
 
 const WORDS = `words, content='', contentless_delete=1, detail=none, tokenize=ascii`
 
@@ -98,22 +99,6 @@ export const MIGRATIONS: readonly string[] = [
 
   -- Worktrees are deleted before their sessions are, so the link to the repository is remembered.
   CREATE TABLE places (cwd TEXT PRIMARY KEY, repository TEXT NOT NULL, worktree TEXT) WITHOUT ROWID;
-
-  -- What the board has observed in a repository, as JSON.
-  CREATE TABLE boards (path TEXT PRIMARY KEY, observed TEXT NOT NULL);
-
-  -- The cat. Its energy is a function of the facts, and a slot is a sum of them that can be made again.
-  CREATE TABLE pet (
-    start_at INTEGER, opening INTEGER, clock INTEGER, left_at INTEGER, level INTEGER, leveled_at INTEGER, rates TEXT
-  );
-  INSERT INTO pet VALUES (round(unixepoch('subsec') * 1000), 0, 0, 0, 1, NULL, '');
-  CREATE TABLE pet_facts (session INTEGER, origin TEXT, kind TEXT, since INTEGER, until INTEGER, mark INTEGER);
-  CREATE INDEX pet_facts_by_session ON pet_facts (session, until);
-  CREATE INDEX pet_facts_by_time ON pet_facts (until);
-  CREATE TABLE pet_slots (
-    at INTEGER PRIMARY KEY, charge REAL, peak REAL, working_ms INTEGER, waiting_ms INTEGER, turns INTEGER
-  );
-  CREATE TABLE pet_waits (session INTEGER PRIMARY KEY, since INTEGER, seen_at INTEGER);
   `,
   `
   -- A perch of format 1 does not check the format as it writes. Without these names it cannot index.
@@ -161,5 +146,9 @@ export const MIGRATIONS: readonly string[] = [
   -- As JSON: such a reading while it is under way, and what the reader said of the file.
   ALTER TABLE sources ADD COLUMN correction TEXT;
   ALTER TABLE sources ADD COLUMN remarks TEXT;
+  CREATE INDEX sources_unreadable ON sources (key) WHERE error IS NOT NULL;
+
+  -- How many of each feature's own migrations have run.
+  CREATE TABLE features (name TEXT PRIMARY KEY, version INTEGER NOT NULL) WITHOUT ROWID;
   `,
 ]

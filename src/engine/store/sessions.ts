@@ -1,7 +1,9 @@
 // Reads the merged record of each session.
+
 import { type Hideable, type HideRule, isHidden } from '../../model/hiding.ts'
 import { comparable, ignoresCase, isWithin } from '../../model/paths.ts'
 import type { Detail } from '../../model/state.ts'
+import type { Filter } from '../api.ts'
 import type { Store, Value } from './store.ts'
 import { COUNTED_SESSION } from './successors.ts'
 
@@ -30,13 +32,7 @@ export interface SessionRow {
   successor: number | null
 }
 
-export interface Filter {
-  client?: string | undefined
-  /** A folder that holds it, or what it is called: either is enough. */
-  project?: { path?: string; name?: string } | undefined
-  /** An absolute path, or the end of one. A folder stands for everything in it. */
-  file?: string | undefined
-  since?: number | undefined
+export interface RowFilter extends Filter {
   /** Leaves out the sessions that these rules hide. */
   hide?: readonly HideRule[]
 }
@@ -62,6 +58,10 @@ export function sessionKey(store: Store, client: string, id: string): number {
   return knownSessionKey(store, client, id) ?? store.run('INSERT INTO sessions (id, client) VALUES (?, ?)', id, client)
 }
 
+export function sessionsWithExactId(store: Store, id: string): SessionRow[] {
+  return store.all(`${SELECT} WHERE id = ?`, id)
+}
+
 export function sessionsWithIdPrefix(store: Store, prefix: string, limit: number): SessionRow[] {
   const sql = `${SELECT} WHERE id >= ?1 AND id < ?1 || char(0x10ffff) AND (listed OR successor)
     ORDER BY updated_at DESC LIMIT ?2`
@@ -79,7 +79,7 @@ export function listedClients(store: Store): string[] {
 }
 
 /** The keys of the listed sessions that pass, latest first. `among` narrows them further. */
-export function filteredKeys(store: Store, filter: Filter, among: number[] | undefined, limit = -1): number[] {
+export function filteredKeys(store: Store, filter: RowFilter, among: number[] | undefined, limit = -1): number[] {
   const conditions = ['listed']
   const values: Value[] = []
   const where = (condition: string, ...given: Value[]): void => {
@@ -92,6 +92,10 @@ export function filteredKeys(store: Store, filter: Filter, among: number[] | und
   if (filter.since !== undefined) where('updated_at >= ?', filter.since)
   if (filter.project) where(`json_array(cwd, project_path) ${oneOf}`, JSON.stringify(placesIn(store, filter.project)))
   if (filter.file) where(`key ${oneOf}`, JSON.stringify(writersOf(store, filter.file)))
+  if (filter.except?.length) {
+    const keys = filter.except.flatMap(({ client, id }) => knownSessionKey(store, client, id) ?? [])
+    where(`key NOT ${oneOf}`, JSON.stringify(keys))
+  }
   if (filter.hide?.length)
     where(`json_array(${HIDEABLE}) NOT ${oneOf}`, JSON.stringify(hiddenKinds(store, filter.hide)))
   const ordered = `SELECT key FROM sessions WHERE ${conditions.join(' AND ')} ORDER BY updated_at DESC, key DESC LIMIT ?`
@@ -147,4 +151,9 @@ export function isWriteTo(file: string): (path: string) => boolean {
     const tail = `/${wanted.replaceAll('\\', '/')}/`
     return spelled.includes(ignoresCase(path) ? tail.toLowerCase() : tail)
   }
+}
+
+/** A turn that ended no later than `at` is no longer "done". */
+export function markSeen(store: Store, key: number, at: number): void {
+  store.run('UPDATE sessions SET seen_at = max(seen_at, ?) WHERE key = ?', at, key)
 }

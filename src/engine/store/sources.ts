@@ -1,4 +1,5 @@
 // Clients' files, and how far each has been read.
+import type { Problem } from '../../model/errors.ts'
 import type { Store } from './store.ts'
 
 export interface SourceRef {
@@ -138,3 +139,8 @@ export function forgetProgressOf(store: Store, source: number): void {
 
 /** The cursor of a forgotten session's own file, which is read no further: a reader's state holds text. */
 export const FORGOTTEN = '"forgotten"'
+
+/** The files that could not be read when last tried, by any process. */
+export function unreadableSources(store: Store): (Problem & { key: number })[] {
+  return store.all('SELECT key, path, error AS message FROM sources WHERE error IS NOT NULL AND NOT gone ORDER BY key')
+}

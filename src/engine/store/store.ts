@@ -4,6 +4,7 @@ import { statOf } from '../../system/files.ts'
 import { damage, explained, isDamage, NewerFormat } from './failures.ts'
 import { openDatabase } from './open.ts'
 import { MIGRATIONS } from './schema.ts'
+import type { Tables } from './tables.ts'
 
 export type Value = string | number | null | Uint8Array
 
@@ -30,6 +31,7 @@ export class Store {
   static readonly #opened = new Set<Store>()
   readonly folder: string
   readonly file: string
+  readonly tables: readonly Tables[]
   /** Some query has met damage. */
   isDamaged = false
   /** The session of each chunk that a search has met. A chunk never moves, and its key is never used again. */
@@ -42,7 +44,8 @@ export class Store {
   #inode: number | undefined
 
   /** `file` is for a copy that lies beside the store. */
-  constructor(folder: string, migrations = MIGRATIONS, file = storeFile(folder)) {
+  constructor(folder: string, tables: readonly Tables[] = [], migrations = MIGRATIONS, file = storeFile(folder)) {
+    this.tables = tables
     this.folder = folder
     this.file = file
     this.#migrations = migrations
@@ -106,6 +109,11 @@ export class Store {
     }
   }
 
+  /** Differs after any write, by this process or another. */
+  get revision(): string {
+    return [this.openings, this.value('PRAGMA data_version'), this.value('SELECT total_changes()')].join()
+  }
+
   /** For a process that runs for long: another may have repaired or restored the database. True if so. */
   reopenIfReplaced(): boolean {
     if (this.#database.isOpen && statOf(this.file)?.ino === this.#inode) return false
@@ -122,7 +130,7 @@ export class Store {
 
   #open(): DatabaseSyncInstance {
     const { file } = this
-    const database = this.#explaining(() => openDatabase(file, this.#migrations))
+    const database = this.#explaining(() => openDatabase(file, this.#migrations, this.tables))
     this.#inode = statOf(file)?.ino
     this.isDamaged = false
     this.openings++

@@ -113,7 +113,7 @@ export class Boards {
     await this.#monitor.settle()
     board.checkPlan()
     if (!board.journal.declared.plan.components.some(({ id }) => id === component)) return undefined
-    return historyOf(this.#perch, board, component, this.#monitor.open)
+    return historyOf(this.#perch, board, component, this.#monitor.latest.open)
   }
 
   async close(): Promise<void> {
@@ -125,7 +125,7 @@ export class Boards {
   #open(root: string): Board {
     const board = new Board(this.#perch, root, this.#options.log)
     this.#boards.set(root, board)
-    catchUp(this.#perch, board, this.#monitor.open)
+    catchUp(this.#perch, board, this.#monitor.latest.open)
     if (!this.#monitor.isIndexed) this.#indexTimer ??= setInterval(() => this.#checkIndex(), INDEX_POLL_MS)
     return board
   }
@@ -135,11 +135,11 @@ export class Boards {
     if (!this.#monitor.isIndexed) return
     clearInterval(this.#indexTimer)
     this.#indexTimer = undefined
-    for (const board of this.all) catchUp(this.#perch, board, this.#monitor.open)
+    for (const board of this.all) catchUp(this.#perch, board, this.#monitor.latest.open)
   }
 
   #sessionsChanged(keys: ReadonlySet<number>): void {
-    followSessions(this.#perch, this.all, this.#monitor.open, keys)
+    followSessions(this.#perch, this.all, this.#monitor.latest.open, keys)
     this.#followRepositories()
     this.#announceTabs()
   }
@@ -157,7 +157,7 @@ export class Boards {
       board.journal.tidy()
       if (isIdle(board) && board.journal.observed.trails.size === 0) drop(board)
     }
-    for (const cwd of new Set(this.#monitor.open.flatMap(({ session }) => session.cwd ?? []))) {
+    for (const cwd of new Set(this.#monitor.latest.open.flatMap(({ session }) => session.cwd ?? []))) {
       const root = repositoryOf(cwd, this.#perch.env.home)
       if (!root || this.#boards.has(root)) continue
       const isPlainSubfolder = (board: Board): boolean =>

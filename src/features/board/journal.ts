@@ -1,11 +1,12 @@
 // Takes in what the watcher, the sessions' files and posted hooks say of one repository, and keeps it.
+
 import { isAbsolute } from 'node:path'
 import { readPosted } from '../../clients/posted.ts'
 import type { Perch } from '../../engine/perch.ts'
 import { forgottenAmong } from '../../engine/store/forgotten.ts'
-import type { Write } from '../../engine/store/fragments.ts'
 import { type Json, string } from '../../model/json.ts'
 import { shortened } from '../../model/paths.ts'
+import type { Write } from '../../model/session.ts'
 import { currentPlan, type PlanFile } from './declared.ts'
 import { creditTasks, followTasks } from './model/evidence.ts'
 import { loggedRun, type SessionSnapshot } from './model/logged.ts'

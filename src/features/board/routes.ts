@@ -2,7 +2,7 @@
 import { type Context, Hono } from 'hono'
 import { streamSSE } from 'hono/streaming'
 import { parseObject } from '../../model/json.ts'
-import { refusal } from '../../surfaces/web/guard.ts'
+import { refusal } from '../../ui/http.ts'
 import type { Board } from './board.ts'
 import type { Boards } from './boards.ts'
 import { framesOf } from './frames.ts'

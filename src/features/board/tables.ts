@@ -1,10 +1,12 @@
 // What the board keeps of a repository, and what sessions wrote there.
+
 import { join, sep } from 'node:path'
-import { type Write, writesOf } from '../../engine/store/fragments.ts'
+import { writesOf } from '../../engine/store/fragments.ts'
 import type { SessionRow } from '../../engine/store/sessions.ts'
 import type { Store } from '../../engine/store/store.ts'
 import { COUNTED_SESSION } from '../../engine/store/successors.ts'
 import { ignoresCase } from '../../model/paths.ts'
+import type { Write } from '../../model/session.ts'
 import { dropSession, isSameWrite, type Observed, observedFrom } from './model/observed.ts'
 
 interface StoredBoard {

@@ -9,7 +9,7 @@ import { filteredKeys, latestInEachProject, type SessionRow, sessionAt } from '.
 import { LIMITS } from '../../model/limits.ts'
 import { promptCount } from '../../model/merge.ts'
 import type { Recap } from '../../model/recap.ts'
-import { lostSessions } from '../resume/lost.ts'
+import { lostSessions } from '../resume/public.ts'
 import { type Card, type Cards, failureOf, looseEnd, lossOf, substance } from './card.ts'
 
 const RECENT_MS = 7 * 86_400_000

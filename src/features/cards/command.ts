@@ -1,28 +1,26 @@
-import { poll } from '../../engine/live/poll.ts'
-import { openPerch } from '../../engine/perch.ts'
 import { UsageError } from '../../model/errors.ts'
 import { clientWithLabel } from '../../model/session.ts'
 import { inertLine } from '../../model/text.ts'
 import { dayOf } from '../../model/when.ts'
 import { fitted, widthOf } from '../../system/columns.ts'
 import type { Input } from '../../ui/terminal/command.ts'
-import { rememberList } from '../../ui/terminal/last-list.ts'
 import { columns, paletteFor, print, printJson } from '../../ui/terminal/output.ts'
-import { refresh } from '../../ui/terminal/progress.ts'
+import { rememberList } from '../../ui/terminal/session-list.ts'
 import { CARD_LISTS, CARD_TITLES, type Card, type Cards } from './card.ts'
 import { cardsOf } from './cards.ts'
+import { pushCards } from './openclaw.ts'
 
 const MIN_COLUMNS = 30
 
-export async function run({ env, has, value }: Input): Promise<undefined> {
+export async function run({ env, has, value, engine: openEngine }: Input): Promise<undefined> {
   const [push, key] = [value('push'), value('session-key')]
   if (push !== undefined && push !== 'openclaw') throw new UsageError(`--push cannot be "${push}". Use openclaw`)
   if (key !== undefined && !(push && key)) throw new UsageError('--session-key needs a value, and --push openclaw')
-  const perch = openPerch(env)
-  await refresh(perch)
-  const cards = await cardsOf(perch, (await poll(perch)).open)
+  const engine = await openEngine()
+  const { perch } = engine
+  const cards = await cardsOf(perch, (await engine.snapshot('history')).open)
   const sessionKey = key ?? perch.config.cards.sessionKey
-  if (push) await (await import('./push.ts')).pushCards(perch, cards, sessionKey)
+  if (push) await pushCards(perch, cards, sessionKey)
   if (has('json')) return void printJson(cards)
   if (push) return void print([`The cards are on the OpenClaw dashboard of ${inertLine(sessionKey)}.`])
   const all = CARD_LISTS.flatMap((name) => cards[name])

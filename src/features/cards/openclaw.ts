@@ -1,10 +1,12 @@
 // Puts the cards on an OpenClaw dashboard as one report widget. Its CLI knows the gateway and holds the secrets.
 
+import type { Perch } from '../../engine/perch.ts'
 import { Failure, messageOf } from '../../model/errors.ts'
 import { object, objects, parseObject, string } from '../../model/json.ts'
 import { idWord } from '../../model/shell.ts'
 import { clip, inertLine } from '../../model/text.ts'
-import { NotInstalled, type Runner } from '../../system/programs/runner.ts'
+import { momentOf } from '../../model/when.ts'
+import { NotInstalled, programRunner, type Runner } from '../../system/programs/runner.ts'
 import { CARD_LISTS, CARD_TITLES, type Card, type Cards } from './card.ts'
 
 export type Block =
@@ -74,4 +76,9 @@ function adviceFor(type: unknown, said: string): string {
   if (type === 'gateway_transport_error') return '\nIs its gateway running?'
   if (!said.includes('session not found')) return ''
   return '\nName one with --session-key, or cards.sessionKey in the config. `openclaw gateway call sessions.list` lists them.'
+}
+
+export function pushCards(perch: Perch, cards: Cards, sessionKey: string, signal?: AbortSignal): Promise<void> {
+  const run: Runner = (argv, options) => programRunner(perch.env)(argv, { ...options, ...(signal && { signal }) })
+  return putReport(run, sessionKey, reportOf(cards), momentOf(perch.now()))
 }

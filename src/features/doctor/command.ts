@@ -1,10 +1,9 @@
 import { poll } from '../../engine/live/poll.ts'
-import { openPerch } from '../../engine/perch.ts'
 import { verify } from '../../engine/store/repair.ts'
 import { inertLine, plural } from '../../model/text.ts'
 import type { Input } from '../../ui/terminal/command.ts'
 import { type Palette, paletteFor, print, printJson } from '../../ui/terminal/output.ts'
-import { indexWithProgress } from '../../ui/terminal/progress.ts'
+import { stderrReporter } from '../../ui/terminal/progress.ts'
 import { type Account, STATUSES } from './accounts.ts'
 import { type ClientReport, diagnose } from './doctor.ts'
 import type { Finding } from './finding.ts'
@@ -19,10 +18,12 @@ const STATUS_WORDS: Record<Account['status'], string> = {
   notUnderstood: 'not understood',
 }
 
-export async function run({ env, has }: Input): Promise<undefined> {
-  const perch = openPerch(env)
+export async function run({ env, has, engine: openEngine }: Input): Promise<undefined> {
+  // The findings tell of what could not be read, and a report must name no path.
+  const engine = await openEngine({ ...stderrReporter(), onWarnings() {} })
+  const { perch } = engine
   verify(perch.store)
-  const { problems } = await indexWithProgress(perch, { whole: true })
+  const { problems } = await engine.act('index', {})
   const diagnosis = await diagnose(perch, await poll(perch), problems)
   if (has('report')) {
     const report = bugReport(diagnosis, env)

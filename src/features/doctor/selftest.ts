@@ -1,15 +1,17 @@
 // Sends one turn the way a client does, through the installed form of the hook, into a store that is thrown away.
+
 import { spawnSync } from 'node:child_process'
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { CLIENTS } from '../../clients/index.ts'
-import { poll, type Status, statusOf } from '../../engine/live/poll.ts'
-import { openPerch } from '../../engine/perch.ts'
+import type { Status } from '../../engine/api.ts'
 import type { Environment } from '../../system/environment.ts'
 import { hookCommand, prepareSpool } from '../../system/spool/command.ts'
+import type { Input } from '../../ui/terminal/command.ts'
+import { print } from '../../ui/terminal/output.ts'
 
-export interface Selftest {
+interface Selftest {
   completed: number
   working: number
   energy: number
@@ -21,27 +23,34 @@ const HOOK_TIMEOUT_MS = 10_000
 /** All that the hook needs. The rest could lead to the user's own sessions or config. */
 const KEPT = /^(PATH|PATHEXT|SystemRoot|ComSpec)$/i
 
-export async function selftest(outer: Environment): Promise<Selftest> {
+export async function run({ env, engine }: Input): Promise<number> {
+  const { completed, working, energy, level, ok } = await selftest(env, engine)
+  print([`completed=${completed} working=${working} energy=${energy} level=${level} -> ${ok ? 'OK' : 'FAILED'}`])
+  return ok ? 0 : 1
+}
+
+async function selftest(outer: Environment, open: Input['engine']): Promise<Selftest> {
   const home = mkdtempSync(join(tmpdir(), 'perch-selftest-'))
   const kept = Object.entries(outer.variables).filter(([name]) => KEPT.test(name))
   const variables = { ...Object.fromEntries(kept), HOME: home, PERCH_HOME: join(home, 'perch') }
   try {
-    return await sendTurn({ ...outer, home, variables })
+    return await sendTurn({ ...outer, home, variables }, open)
   } finally {
     rmSync(home, { recursive: true, force: true })
   }
 }
 
-async function sendTurn(env: Environment): Promise<Selftest> {
+async function sendTurn(env: Environment, open: Input['engine']): Promise<Selftest> {
   prepareSpool(env)
-  const perch = openPerch(env)
+  const engine = await open({}, env)
+  const { perch } = engine
   const client = CLIENTS[0]?.name ?? ''
   const id = crypto.randomUUID()
   async function send(event: string, fields: object): Promise<Status> {
     const input = JSON.stringify({ session_id: id, cwd: env.home, hook_event_name: event, ...fields })
     const command = hookCommand(env, client, { windowsShell: 'cmd' })
     spawnSync(command, { shell: true, input, env: env.variables, timeout: HOOK_TIMEOUT_MS, windowsHide: true })
-    return statusOf(perch, (await poll(perch)).open)
+    return engine.status()
   }
   try {
     const during = await send('UserPromptSubmit', { prompt: 'Say hello' })
@@ -51,6 +60,6 @@ async function sendTurn(env: Environment): Promise<Selftest> {
     const isRight = completed === 1 && working === 0 && pet.energy === perch.config.pet.rates.turn && pet.level === 1
     return { completed, working, ...pet, ok: wasFollowed && isRight }
   } finally {
-    perch.store.close()
+    await engine.close()
   }
 }

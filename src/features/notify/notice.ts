@@ -1,5 +1,6 @@
 // The words of a notification.
 
+import { statePhrase } from '../../model/state-words.ts'
 import { clip, inertLine } from '../../model/text.ts'
 import { ALERT_EVENTS, type Alert } from './alerts.ts'
 
@@ -12,11 +13,6 @@ type LabelOf = (client: string) => string
 
 const LINE_CHARS = 180
 const GROUP_LINES = 5
-const NEEDS: Record<string, string> = {
-  permission: 'needs permission',
-  question: 'has a question',
-  plan: 'has a plan to approve',
-}
 
 /** Those that wait come first, the longest wait before the others. */
 export function mostUrgentFirst(alerts: Alert[]): Alert[] {
@@ -36,10 +32,10 @@ export function noticeOf(alerts: Alert[], labelOf: LabelOf): Notice {
   return { title: `${alerts.length} sessions: ${tally.join(', ')}`, body: lines.join('\n') }
 }
 
-function single({ event, session: { client, project, detail, asks, title } }: Alert, labelOf: LabelOf): Notice {
-  const what = { waiting: NEEDS[detail ?? ''] ?? 'is waiting', done: 'is done', failed: 'failed' }[event]
+function single({ session }: Alert, labelOf: LabelOf): Notice {
+  const { client, project, asks, title } = session
   return {
-    title: line(`${labelOf(client)} ${what}${project ? ` in ${project}` : ''}`),
+    title: line(`${labelOf(client)} ${statePhrase(session)}${project ? ` in ${project}` : ''}`),
     body: line(asks ?? title ?? ''),
   }
 }

@@ -1,9 +1,9 @@
 // The notifications that are on the screen, and what a click on one does.
 
-import { jumpTo, nextInLine } from '../../engine/actions/jump.ts'
-import type { Monitor } from '../../engine/live/monitor.ts'
+import { labelOf } from '../../clients/index.ts'
+import type { SessionApi } from '../../engine/api.ts'
 import type { Perch } from '../../engine/perch.ts'
-import { labelOf } from '../../engine/sessions/record.ts'
+import { nextInLine } from '../../model/session.ts'
 import { commandLine } from '../../model/shell.ts'
 import { ownScript } from '../../system/places.ts'
 import { programRunner } from '../../system/programs/runner.ts'
@@ -13,13 +13,13 @@ import { senderFor } from './senders/senders.ts'
 
 export class Notifications {
   readonly #perch: Perch
-  readonly #monitor: Monitor
+  readonly #sessions: SessionApi
   readonly #onError: (error: unknown) => void
   readonly #shown = new Map<AbortController, Alert[]>()
 
-  constructor(perch: Perch, monitor: Monitor, onError: (error: unknown) => void) {
+  constructor(perch: Perch, sessions: SessionApi, onError: (error: unknown) => void) {
     this.#perch = perch
-    this.#monitor = monitor
+    this.#sessions = sessions
     this.#onError = onError
   }
 
@@ -56,11 +56,11 @@ export class Notifications {
   }
 
   async #jump(alerts: Alert[]): Promise<void> {
-    const named = this.#monitor.open.filter(({ session }) => keysOf(alerts).includes(sessionKey(session)))
-    const live = nextInLine(named) ?? named[0]
-    if (!live) return
-    const { ok, message } = await jumpTo(this.#perch, live)
-    await this.#monitor.refresh()
+    const { sessions } = await this.#sessions.status()
+    const named = sessions.filter((session) => keysOf(alerts).includes(sessionKey(session)))
+    const session = nextInLine(named) ?? named[0]
+    if (!session) return
+    const { ok, message } = await this.#sessions.act('jump', { session })
     if (!ok) await this.#send({ title: 'perch', body: message }, alerts)
   }
 }

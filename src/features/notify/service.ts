@@ -1,30 +1,31 @@
 // The daemon's service that tells the user when a session needs them.
+
 import { setTimeout as sleep } from 'node:timers/promises'
-import { desktopOf } from '../../engine/desktop.ts'
-import type { Monitor } from '../../engine/live/monitor.ts'
+import { labelOf } from '../../clients/index.ts'
+import { desktopOf } from '../../engine/actions/jump.ts'
 import type { Perch } from '../../engine/perch.ts'
-import { labelOf } from '../../engine/sessions/record.ts'
-import { logOnce } from '../../model/log-once.ts'
+import { logOnce } from '../../model/errors.ts'
 import { programRunner } from '../../system/programs/runner.ts'
 import { isInFront } from '../../terminals/focus.ts'
+import type { FeatureContext, Service } from '../feature.ts'
+import type { Told } from './alerts.ts'
 import { type Alert, holdFor, news, recordDueIn, standing } from './alerts.ts'
-import { isMuted } from './mute.ts'
+import { isQuiet } from './extension.ts'
 import { noticeOf } from './notice.ts'
 import { Notifications } from './notifications.ts'
-import { isQuiet } from './quiet-hours.ts'
+import { isMuted } from './public.ts'
 import { sendToCommand } from './senders/senders.ts'
 
 /** A terminal that is slow to say whether it is in front is taken not to be. */
 const FRONT_MS = 1000
 
-/** Gives the function that stops it. */
-export function startAttention(perch: Perch, monitor: Monitor, log: (message: string) => void): () => void {
+export function start({ engine: { perch }, sessions, follow, log }: FeatureContext): Service {
   const startedAt = perch.now()
-  const sessions = () => monitor.open.map(({ session }) => session)
   const complain = (what: string) => logOnce((message) => log(`${what}: ${message}`))
   const commandFailed = complain('the notification command')
-  const notifications = new Notifications(perch, monitor, complain('could not show a notification'))
-  let { told } = news(new Map(), sessions(), startedAt, startedAt)
+  const notifications = new Notifications(perch, sessions, complain('could not show a notification'))
+  let told: Told = new Map()
+  let isFirstUpdate = true
   let held: Alert[] = []
   let lastShownAt = 0
   let timer: NodeJS.Timeout | undefined
@@ -33,7 +34,8 @@ export function startAttention(perch: Perch, monitor: Monitor, log: (message: st
     const { desktop, command } = perch.config.notifications
     if (!desktop && !command) return
     const [inFront] = await Promise.all([isSurelyInFront(perch, change), sleep(recordDueIn(change, perch.now()))])
-    await monitor.settle()
+    // So that an alert which has been answered meanwhile is dropped.
+    await sessions.status()
     const [alert] = standing([change], told)
     if (!alert) return
     if (desktop && !inFront) {
@@ -58,26 +60,32 @@ export function startAttention(perch: Perch, monitor: Monitor, log: (message: st
     notifications.show(alerts)
   }
 
-  const unsubscribe = monitor.onChange(() => {
-    const look = news(told, sessions(), startedAt, perch.now())
-    told = look.told
+  const unsubscribe = follow((update) => {
+    const { alerts: fresh, told: next } = news(told, update.sessions, startedAt, perch.now())
+    told = next
+    // What was so before the daemon started is no news.
+    if (isFirstUpdate) {
+      isFirstUpdate = false
+      return
+    }
     notifications.withdrawUnless((alerts) => standing(alerts, told).length > 0)
-    const wanted = look.alerts.filter(({ event }) => perch.config.notifications.events.includes(event))
+    const wanted = fresh.filter(({ event }) => perch.config.notifications.events.includes(event))
     if (wanted.length === 0 || isSilent(perch)) return
     for (const alert of wanted) announce(alert).catch(commandFailed)
   })
-  return () => {
+  function stop(): void {
     unsubscribe()
     clearTimeout(timer)
     told = new Map()
     notifications.withdrawUnless(() => false)
   }
+  return { stop }
 }
 
 function isSilent(perch: Perch): boolean {
   const { quietHours } = perch.config.notifications
   const clock = new Date(perch.now())
-  return isMuted(perch) || (quietHours !== null && isQuiet(quietHours, clock.getHours() * 60 + clock.getMinutes()))
+  return isMuted(perch.env) || (quietHours !== null && isQuiet(quietHours, clock.getHours() * 60 + clock.getMinutes()))
 }
 
 async function isSurelyInFront(perch: Perch, { session: { pid } }: Alert): Promise<boolean> {

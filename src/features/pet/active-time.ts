@@ -2,7 +2,8 @@
 
 import type { Live } from '../../engine/live/live-session.ts'
 import type { Perch } from '../../engine/perch.ts'
-import { type Fact, SILENCE_MS, type SpanKind } from './energy/facts.ts'
+import { SILENCE_MS } from '../../model/timeline.ts'
+import type { Fact, SpanKind } from './energy/facts.ts'
 import { saveSpan } from './stored-facts.ts'
 import { saveTimedWaits, timedWaits, type Wait } from './tables.ts'
 

@@ -1,10 +1,7 @@
-import { poll } from '../../engine/live/poll.ts'
-import { openPerch } from '../../engine/perch.ts'
 import { plural } from '../../model/text.ts'
 import { duration } from '../../model/when.ts'
 import type { Input } from '../../ui/terminal/command.ts'
 import { columns, type Palette, paletteFor, print, printJson, warn } from '../../ui/terminal/output.ts'
-import { refresh } from '../../ui/terminal/progress.ts'
 import { drawCat } from './drawing/draw.ts'
 import { lookOf } from './drawing/looks.ts'
 import { catLines } from './drawing/terminal.ts'
@@ -15,11 +12,11 @@ import type { Pet } from './report.ts'
 const BAR_CELLS = 24
 const WORDS_WIDTH = 34
 
-export async function run({ env, has }: Input): Promise<undefined> {
-  const perch = openPerch(env)
+export async function run({ env, has, engine: openEngine }: Input): Promise<undefined> {
+  const engine = await openEngine()
+  const { perch } = engine
   // Sessions that have closed since the last look have earned too.
-  await refresh(perch)
-  const pet = petReport(perch, (await poll(perch)).open)
+  const pet = petReport(perch, (await engine.snapshot('history')).open)
   const problem = perch.config.pet.frames && (await import('./frames.ts')).framesFor(perch, 1, 'idle').problem
   if (problem) warn(problem)
   if (has('json')) return void printJson(pet)

@@ -1,11 +1,9 @@
 import { Hono } from 'hono'
-import type { Monitor } from '../../engine/live/monitor.ts'
-import type { Perch } from '../../engine/perch.ts'
+import type { FeatureContext, Service } from '../feature.ts'
 import { petReport } from './pet.ts'
+import type { PetReport } from './report.ts'
 
-export function petRoutes(perch: Perch, monitor: Monitor): Hono {
-  return new Hono().get('/pet', async (context) => {
-    await monitor.refresh()
-    return context.json(petReport(perch, monitor.open))
-  })
+export function start({ engine }: FeatureContext): Service {
+  const report = async (): Promise<PetReport> => petReport(engine.perch, (await engine.snapshot('open')).open)
+  return { routes: new Hono().get('/pet', async (context) => context.json(await report())) }
 }

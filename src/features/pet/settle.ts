@@ -1,8 +1,9 @@
 // Brings the energy up to now: from the last stored sum, through the facts since.
 
 import type { Perch } from '../../engine/perch.ts'
+import { SILENCE_MS } from '../../model/timeline.ts'
 import { type Balance, energyOf, replay, type Slot } from './energy/energy.ts'
-import { type Fact, SILENCE_MS } from './energy/facts.ts'
+import type { Fact } from './energy/facts.ts'
 import { levelAt } from './energy/rules.ts'
 import { factsAfter, REACH_MS } from './stored-facts.ts'
 import { forgetFactsAfter, forgetSlots, lastSlot, type PetRow, petRow, savePetRow, saveSlots } from './tables.ts'

@@ -2,7 +2,8 @@
 
 import type { Store } from '../../engine/store/store.ts'
 import type { FragmentRef } from '../../model/events.ts'
-import { type Fact, type Finding, isSpan } from './energy/facts.ts'
+import type { TimeSpan } from '../../model/timeline.ts'
+import { type Fact, isSpan } from './energy/facts.ts'
 
 /** A fact can change how those this near to it are counted. */
 export const REACH_MS = 5 * 60_000
@@ -13,16 +14,10 @@ export function factsAfter(store: Store, at: number): Fact[] {
   return store.list(sql, at - REACH_MS)
 }
 
-export function saveFindings(
-  store: Store,
-  session: number,
-  ref: FragmentRef,
-  findings: Finding[],
-  bornAt: number,
-): void {
+export function saveTimeline(store: Store, session: number, ref: FragmentRef, spans: TimeSpan[], bornAt: number): void {
   if (ref.role === 'history' || ref.role === 'catalog' || ref.role === 'notes') return
   const origin = ref.agent ? 'subagent' : ref.role
-  for (const [kind, since, until, beganAt, prompt] of findings) {
+  for (const [kind, since, until, beganAt, prompt] of spans) {
     if (until < bornAt || (origin === 'subagent' && !isSpan(kind))) continue
     const mark = origin === 'transcript' ? markOf(`${beganAt} ${prompt}`) : 0
     const fact = { session, origin, kind, since: Math.round(since), until: Math.round(until), mark }

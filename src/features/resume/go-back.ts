@@ -1,18 +1,22 @@
 // Goes back to a session, or starts a fresh one, wherever the user wants it.
 
 import type { Client } from '../../clients/client.ts'
-import { CLIENTS } from '../../clients/index.ts'
-import { askDaemon } from '../../daemon/ask.ts'
-import { jumpTo } from '../../engine/actions/jump.ts'
-import { desktopOf } from '../../engine/desktop.ts'
-import { activeRoot, clientNamed } from '../../engine/ingest/roots.ts'
+import { CLIENTS, labelOf } from '../../clients/index.ts'
+import { desktopOf } from '../../engine/actions/jump.ts'
+import type { SessionName } from '../../engine/api.ts'
+import type { Engine } from '../../engine/engine.ts'
+import { activeRoot, clientNamed, typedClient } from '../../engine/ingest/roots.ts'
+import type { Live } from '../../engine/live/live-session.ts'
 import { poll } from '../../engine/live/poll.ts'
 import { noteLaunch } from '../../engine/live/terminal-bindings.ts'
 import type { Perch } from '../../engine/perch.ts'
-import { labelOf, rootVariables } from '../../engine/sessions/record.ts'
-import { filteredKeys, type SessionRow, sessionAt } from '../../engine/store/sessions.ts'
+import { resumeLaunch, rootVariables } from '../../engine/sessions/record.ts'
+import { filteredKeys, type SessionRow, sessionAt, sessionNamed } from '../../engine/store/sessions.ts'
 import { Failure } from '../../model/errors.ts'
+import type { Session } from '../../model/session.ts'
+import { isSameSession } from '../../model/session.ts'
 import type { Launch } from '../../model/shell.ts'
+import { idWord } from '../../model/shell.ts'
 import { inertLine } from '../../model/text.ts'
 import { type Environment, expandPath } from '../../system/environment.ts'
 import { isFolder } from '../../system/files.ts'
@@ -21,8 +25,6 @@ import { copiesOf, directly } from '../../system/programs/installed.ts'
 import { runInTerminal } from '../../system/programs/run-in-terminal.ts'
 import { openBeside, sendToSurface } from '../../terminals/open.ts'
 import type { Spot } from '../../terminals/terminal.ts'
-import { parseClient } from '../../ui/search-options.ts'
-import { launchOf } from './resume.ts'
 
 export interface Destination {
   /** `here` when absent. */
@@ -41,41 +43,63 @@ export class FolderGone extends Failure {
   /** The main repository, when it still exists. */
   readonly repository: string | null
 
-  constructor({ cwd, worktree, projectPath }: SessionRow) {
+  constructor({ cwd, worktree, projectPath }: Pick<Session, 'cwd' | 'worktree' | 'projectPath'>) {
     super(`its ${worktree && !isFolder(worktree) ? 'worktree' : 'folder'}, ${cwd}, is gone`)
     this.repository = projectPath && isFolder(projectPath) ? projectPath : null
   }
 }
 
 /** Jumps to a session that is still open. Throws a `Failure` that says why it cannot go back. */
-export async function goBack(perch: Perch, row: SessionRow, destination: Destination = {}): Promise<Opened> {
-  const { all, silent } = await poll(perch)
-  const live = all.find(({ key }) => key === row.key)
-  const unseen = [...all, ...silent].find(({ key }) => key === row.key)
+export async function goBack(engine: Engine, session: SessionName, destination: Destination = {}): Promise<Opened> {
+  const { perch } = engine
+  const { all, silent } = await engine.snapshot('open')
+  const isIt = (each: Live): boolean => isSameSession(each.session, session)
+  const [live, unseen] = [all.find(isIt), [...all, ...silent].find(isIt)]
   if (unseen?.isOutOfSight) {
     const { resume } = unseen.session
     const cause = 'this session may still be open in another container or machine, so no second copy was started.'
     throw new Failure(inertLine(resume ? `${cause} If it is not: ${resume}` : cause))
   }
   if (live && !live.attach) {
-    const { ok, message } = await jumpTo(perch, live)
-    if (live.session.unseen) await askDaemon(perch.env, 'refresh', {})
+    const { ok, message } = await engine.act('jump', { session })
     if (!ok) throw new Failure(`this session is still open, so no second copy was started. ${message}`)
     return { message }
   }
-  const launch = launchOf(perch, row)
+  const row = rowOf(perch, session)
+  const launch = launchOf(engine, row)
   if (destination.folder === undefined && row.cwd) {
     checkMount(row.cwd)
     if (!isFolder(row.cwd)) throw new FolderGone(row)
   }
-  const went = await go(perch, row.client, { ...launch, argv: live?.attach ?? launch.argv }, destination)
-  await noteLaunch(perch, row.key, went.launch !== undefined)
-  return went
+  const opened = await go(perch, row.client, { ...launch, argv: live?.attach ?? launch.argv }, destination)
+  await noteLaunch(perch, row.key, opened.launch !== undefined)
+  return opened
+}
+
+export function launchOf({ perch }: Engine, session: SessionName): Launch {
+  const row = rowOf(perch, session)
+  const launch = resumeLaunch(row, perch.env)
+  if (launch) return launch
+  const label = labelOf(row.client)
+  const why =
+    row.sourceGone || !row.source ? `${label} no longer has its transcript` : `${label} has no command for that`
+  const id = idWord(row.id, perch.env.platform)
+  throw new Failure(`this session cannot be resumed: ${why}. \`perch show --full ${id}\` prints what perch kept.`)
+}
+
+function rowOf({ store }: Perch, { client, id }: SessionName): SessionRow {
+  const row = sessionNamed(store, client, id)
+  if (!row) throw new Failure('this session has no prompt yet')
+  return row
 }
 
 /** With no client named, the one that was used last. */
-export async function startNew(perch: Perch, name: string | undefined, destination: Destination = {}): Promise<Opened> {
-  const client = name === undefined ? usualClient(perch) : clientNamed(parseClient(name))
+export async function startNew(
+  { perch }: Engine,
+  name: string | undefined,
+  destination: Destination = {},
+): Promise<Opened> {
+  const client = name === undefined ? usualClient(perch) : typedClient(name)
   if (!client) throw new Failure('no client is installed, or none is on the PATH')
   if (!client.start) throw new Failure(`${client.label} has no command that starts a session`)
   return go(perch, client.name, { cwd: null, argv: client.start, variables: {} }, destination)
@@ -86,9 +110,10 @@ export function startableClients(env: Environment): Client[] {
 }
 
 /** Gives the client's exit status. */
-export async function runHere(perch: Perch, launch: Launch): Promise<number> {
+export async function runHere(engine: Engine, launch: Launch): Promise<number> {
+  const { perch } = engine
   const status = await runInTerminal(launch, perch.env)
-  // A look, while the terminal is still there, records that the user left the session.
+  // A poll, while the terminal is still there, records that the user left the session.
   if ((await perch.machine()).process(process.pid)?.tty) await poll(perch)
   return status
 }

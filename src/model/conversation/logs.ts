@@ -1,7 +1,8 @@
 // A log is a second account of a conversation: the client's prompt history, or its hooks. It has its own clock and
 // its own spelling of a prompt, and counts only for what the transcripts lack.
-import { CLOCK_SLACK_MS } from '../../engine/live/hook-activity.ts'
+
 import { type Entry, isPrompt } from '../fragment.ts'
+import { CLOCK_SLACK_MS } from '../hook-activity.ts'
 import { MASK } from '../secrets/values.ts'
 import { fitsPieces, grouped } from './item.ts'
 

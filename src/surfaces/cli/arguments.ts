@@ -6,7 +6,7 @@ const HELP: Option = { about: '', short: 'h' }
 /** Anything else that starts with a dash is text, such as a pasted `- fix the cart` or `->`. */
 const OPTION = /^--$|^--?[A-Za-z][\w-]*(=|$)/
 
-export function parseArguments(name: string, command: Command, args: string[]): Omit<Input, 'env'> {
+export function parseArguments(name: string, command: Command, args: string[]): Pick<Input, 'words' | 'has' | 'value'> {
   const declared = Object.entries({ ...command.options, help: HELP })
   const spellings = declared.flatMap(([long, { value, alias, short }]) => {
     const type = value ? ('string' as const) : ('boolean' as const)

@@ -1,8 +1,10 @@
 // Every command, in the order of the help. Parsing and help are made from this table; the code loads on use.
-import type { Command, Option } from '../../ui/terminal/command.ts'
 
-const places = ['here', 'tab', 'split', 'window']
-const json: Option = { about: 'print JSON' }
+import { FEATURES } from '../../features/index.ts'
+import type { Command, Option } from '../../ui/terminal/command.ts'
+import { JSON_OPTION } from '../../ui/terminal/command.ts'
+
+const json = JSON_OPTION
 const all: Option = { about: 'also the sessions that the config hides' }
 const serving: Record<string, Option> = {
   port: { about: 'the first port to try (5330)', value: 'N' },
@@ -16,14 +18,7 @@ export const BARE: Command = {
   about: 'search every session, and go back to one',
   options: { all },
   examples: ['perch'],
-  load: async () => {
-    const { runTui } = await import('../tui/index.ts')
-    return { run: ({ env, has }) => runTui(env, has('all')) }
-  },
-}
-const going: Record<string, Option> = {
-  in: { about: 'here (the default), or in a new tab, split or window', value: 'WHERE', choices: places },
-  surface: { about: 'in a tmux pane or cmux surface that is at its prompt', value: 'SURFACE' },
+  load: () => import('../tui/index.ts'),
 }
 
 export const COMMANDS: Record<string, Command> = {
@@ -75,66 +70,26 @@ export const COMMANDS: Record<string, Command> = {
     examples: ['perch show 1', 'perch show 019b4c --full | less', 'perch show 1 --format markdown > session.md'],
     load: () => import('./commands/show.ts'),
   },
-  resume: {
-    about: 'go back to a session, in its own folder',
-    takes: '<ref|query...>',
-    options: {
-      ...going,
-      dir: { about: 'in this folder, when its own is gone', value: 'FOLDER' },
-      print: { about: 'print the command, and do not run it' },
-    },
-    examples: ['perch resume 1', 'perch resume 1 --in split', 'perch resume checkout rounding --print'],
-    load: () => import('../../features/resume/commands/resume.ts'),
-  },
-  restore: {
-    about: 'reopen the sessions that were open when the machine or the terminal went down',
-    takes: '[ref...]',
-    options: {
-      all: { about: 'all of them, without asking' },
-      in: { about: 'each in a tab (the default), split or window; or one here', value: 'WHERE', choices: places },
-      print: { about: 'print the commands, and do not run them' },
-      forget: { about: 'take them off this list' },
-      json,
-    },
-    examples: ['perch restore', 'perch restore --all'],
-    load: () => import('../../features/resume/commands/restore.ts'),
-  },
-  new: {
-    about: 'start a fresh session; with no client, in the one that you used last',
-    takes: '[client] [dir]',
-    options: going,
-    examples: ['perch new', 'perch new CLIENT ~/code/shop --in tab'],
-    load: () => import('../../features/resume/commands/new.ts'),
-  },
   jump: {
     about: "go to an open session's terminal; with no argument, the one that has waited longest",
     takes: '[ref]',
     examples: ['perch jump', 'perch jump 019b4c'],
-    load: () => import('./commands/jump.ts'),
+    load: async () => ({ run: (await import('./commands/open-sessions.ts')).jump }),
   },
   dismiss: {
     about: 'clear "done" from a session',
     takes: '[ref]',
     options: { all: { about: 'from every session' } },
     examples: ['perch dismiss 019b4c', 'perch dismiss --all'],
-    load: () => import('./commands/dismiss.ts'),
+    load: async () => ({ run: (await import('./commands/open-sessions.ts')).dismiss }),
   },
-  cards: {
-    about: 'sessions to resume after a failure, those worth going back to, and the last in each project',
-    options: {
-      push: { about: 'put them on a dashboard: openclaw', value: 'WHERE', choices: ['openclaw'] },
-      'session-key': { about: 'the OpenClaw session whose dashboard it is (agent:main:main)', value: 'KEY' },
-      json,
-    },
-    examples: ['perch cards', 'perch cards --push openclaw'],
-    load: () => import('../../features/cards/command.ts'),
-  },
+  ...Object.fromEntries(FEATURES.flatMap(({ commands = {} }) => Object.entries(commands))),
   board: {
     about: 'serve the live board of a repository, until Ctrl-C',
     takes: '[dir]',
     options: serving,
     examples: ['perch board --open', 'perch board ~/code/shop --port 6000'],
-    load: () => import('./commands/board.ts'),
+    load: async () => ({ run: (await import('./commands/daemon.ts')).board }),
   },
   start: {
     about: 'run the board, notifications, tray and cat in the background',
@@ -145,43 +100,25 @@ export const COMMANDS: Record<string, Command> = {
       foreground: { about: 'stay in the foreground, for a service manager' },
     },
     examples: ['perch start', 'perch start --no-desktop'],
-    load: () => import('./commands/start.ts'),
+    load: async () => ({ run: (await import('./commands/daemon.ts')).start }),
   },
   stop: {
     about: 'stop what start or board runs',
     examples: ['perch stop'],
-    load: () => import('./commands/stop.ts'),
+    load: async () => ({ run: (await import('./commands/daemon.ts')).stop }),
   },
   autostart: {
     about: 'run `perch start` when you log in',
     takes: '<on|off|status>',
     options: { json },
     examples: ['perch autostart on', 'perch autostart status'],
-    load: () => import('./commands/autostart.ts'),
+    load: async () => ({ run: (await import('./commands/daemon.ts')).autostart }),
   },
   logs: {
     about: 'what perch said while it ran in the background',
     options: { follow: { about: 'go on printing until Ctrl-C', short: 'f' } },
     examples: ['perch logs --follow'],
-    load: () => import('./commands/logs.ts'),
-  },
-  plan: {
-    about: "a repository's PLAN.md as a map, with the lines that could not be read",
-    takes: '[dir]',
-    options: { json },
-    examples: ['perch plan', 'perch plan ~/code/shop --json'],
-    load: () => import('../../features/board/plan/command.ts'),
-  },
-  init: {
-    about: 'start a PLAN.md, tell agents how to keep it, and add hooks for this repository',
-    takes: '[dir]',
-    options: {
-      'hooks-only': { about: 'only add the hooks' },
-      undo: { about: 'take out what init added' },
-      yes: { about: 'has no effect: init asks nothing', short: 'y' },
-    },
-    examples: ['perch init', 'perch init --hooks-only', 'perch init --undo'],
-    load: () => import('../../features/board/init/command.ts'),
+    load: async () => ({ run: (await import('./commands/daemon.ts')).logs }),
   },
   hooks: {
     about: 'optional hooks, which bring the news sooner; with no client, for those on this machine',
@@ -194,7 +131,7 @@ export const COMMANDS: Record<string, Command> = {
     about: 'bring the index up to date, as every search does',
     options: { rebuild: { about: 'read every file again; sessions whose files are gone are kept' }, json },
     examples: ['perch index'],
-    load: () => import('./commands/index.ts'),
+    load: async () => ({ run: (await import('./commands/record.ts')).index }),
   },
   forget: {
     about: "remove sessions from perch's own record for good; the client's files stay as they are",
@@ -205,14 +142,14 @@ export const COMMANDS: Record<string, Command> = {
       json,
     },
     examples: ['perch forget 1', 'perch forget 019b4c 7f20aa --yes', 'perch forget --undo 019b4c'],
-    load: () => import('./commands/forget.ts'),
+    load: async () => ({ run: (await import('./commands/record.ts')).forget }),
   },
   backup: {
     about: 'write a consistent copy of the index, and print its path',
     takes: '[file|folder]',
     options: { restore: { about: 'check a backup, and add to the index all that only the backup has' }, json },
     examples: ['perch backup', 'perch backup ~/backups/', 'perch backup --restore ~/backups/perch-2026-12-01-0930.db'],
-    load: () => import('./commands/backup.ts'),
+    load: async () => ({ run: (await import('./commands/record.ts')).backup }),
   },
   hook: {
     about: 'record the hook payload on stdin, for the client named or else the default one',
@@ -231,21 +168,10 @@ export const COMMANDS: Record<string, Command> = {
     examples: ['perch demo'],
     load: () => import('./commands/demo.ts'),
   },
-  pet: {
-    about: "the cat: its mood, its level, and today's working and waiting time",
-    options: { json },
-    examples: ['perch pet'],
-    load: () => import('../../features/pet/command.ts'),
-  },
   mcp: {
     about: 'let an agent search and read your sessions: an MCP server on stdin and stdout',
     examples: ['perch mcp'],
-    load: () => import('./commands/mcp.ts'),
-  },
-  selftest: {
-    about: 'send one turn through hook, store and energy, in a temporary folder',
-    examples: ['perch selftest'],
-    load: () => import('./commands/selftest.ts'),
+    load: () => import('../mcp/index.ts'),
   },
   shell: {
     about: "print completions for your shell, and the wrapper that lets the picker's cd change its folder",
@@ -257,14 +183,8 @@ export const COMMANDS: Record<string, Command> = {
       'eval "$(perch shell zsh)"                                # in ~/.zshrc',
     ],
     load: async () => {
-      const { printScript } = await import('./commands/shell.ts')
+      const { printScript } = await import('./shell/scripts.ts')
       return { run: (input) => printScript(input, COMMANDS, BARE) }
     },
-  },
-  doctor: {
-    about: 'where perch looked, what it found and skipped, and what to do about it',
-    options: { report: { about: 'print what a bug report needs, with no prompt, path or other private text' }, json },
-    examples: ['perch doctor', 'perch doctor --report'],
-    load: () => import('../../features/doctor/command.ts'),
   },
 }

@@ -1,9 +1,12 @@
 import { daemonRecord, STATE_VARIABLE } from '../../daemon/ask.ts'
+import { openSessions } from '../../daemon/sessions.ts'
+import type { Engine, EngineOptions } from '../../engine/engine.ts'
 import { codeOf, Failure, messageOf, UsageError } from '../../model/errors.ts'
 import { isPackageChanged, PackageChanged } from '../../system/build.ts'
 import { currentEnvironment, type Environment } from '../../system/environment.ts'
-import type { Command } from '../../ui/terminal/command.ts'
+import type { Command, Input } from '../../ui/terminal/command.ts'
 import { print, warn } from '../../ui/terminal/output.ts'
+import { stderrReporter } from '../../ui/terminal/progress.ts'
 import { parseArguments } from './arguments.ts'
 import { BARE, COMMANDS } from './commands.ts'
 
@@ -37,16 +40,29 @@ async function runCommand(first: string, command: Command, rest: string[]): Prom
   if (input.has('help')) return void print((await import('./views/help.ts')).commandHelp(first, command))
   const { run } = await command.load()
   const env = await currentEnvironment(__dirname, PERCH_VERSION, PERCH_BUILD)
+  const attempt = (): Promise<number | undefined> => run({ ...input, ...accessFor(env) })
   try {
     if (!command.silent && !WITHOUT_STORE.includes(first)) await replaceEarlierDaemon(env)
-    return await run({ ...input, env })
+    return await attempt()
   } catch (error) {
     // A file that it loads late is then missing, or from another build.
     if (isPackageChanged(env)) throw error instanceof Failure ? error : new PackageChanged()
-    if (!(await import('../../engine/store/failures.ts')).isDamage(error)) throw error
-    await (await import('../../engine/mend.ts')).repairStore(env, warn)
-    return run({ ...input, env })
+    if (!(await (await import('../../daemon/open-engine.ts')).repairAfter(error, env, warn))) throw error
+    return attempt()
   }
+}
+
+function accessFor(env: Environment): Pick<Input, 'env' | 'sessions' | 'engine'> {
+  const reporter = stderrReporter()
+  const open = async (options: EngineOptions, home = env): Promise<Engine> =>
+    (await import('../../daemon/open-engine.ts')).openEngine(home, options)
+  let shared: Promise<Engine> | undefined
+  const engine: Input['engine'] = (options, home) => {
+    if (options) return open(options, home)
+    shared ??= open(reporter)
+    return shared
+  }
+  return { env, engine, sessions: openSessions(env, engine, reporter.onWarnings) }
 }
 
 async function replaceEarlierDaemon(env: Environment): Promise<void> {

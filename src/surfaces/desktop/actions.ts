@@ -2,13 +2,14 @@
 
 import { autostartOf, setAutostart } from '../../daemon/autostart.ts'
 import { openBoard } from '../../daemon/login-code.ts'
-import { jumpTo, nextInLine } from '../../engine/actions/jump.ts'
+import { jumpTo } from '../../engine/actions/jump.ts'
 import { installHooks, uninstallHooks } from '../../engine/hooks/install.ts'
 import { hooksInstalled } from '../../engine/hooks/status.ts'
 import type { Live } from '../../engine/live/live-session.ts'
 import type { Monitor } from '../../engine/live/monitor.ts'
 import type { Perch } from '../../engine/perch.ts'
-import { isMuted, setMuted } from '../../features/notify/mute.ts'
+import { isMuted, setMuted } from '../../features/notify/public.ts'
+import { nextInLine } from '../../model/session.ts'
 import { saveChoices, showsCat } from './choices.ts'
 import { jumpId, type Switches } from './menu.ts'
 
@@ -22,7 +23,7 @@ export interface Daemon {
 
 export async function switchesOf(perch: Perch): Promise<Switches> {
   const hooks = await hooksInstalled(perch.env, perch.env.home)
-  return { cat: showsCat(perch), mute: isMuted(perch), hooks, autostart: autostartOf(perch.env).enabled }
+  return { cat: showsCat(perch), mute: isMuted(perch.env), hooks, autostart: autostartOf(perch.env).enabled }
 }
 
 /** A switch goes to the opposite of what the menu `showed`. What the user has to know goes to `tell`. */
@@ -37,7 +38,7 @@ export async function act(daemon: Daemon, id: string, showed: Switches, tell: (t
     case 'cat':
       return saveChoices(perch, { showsCat: !showed.cat })
     case 'mute':
-      return setMuted(perch, !showed.mute)
+      return setMuted(perch.env, !showed.mute)
     case 'autostart':
       return setAutostart(perch.env, !showed.autostart)
     case 'hooks':
@@ -50,8 +51,12 @@ export async function act(daemon: Daemon, id: string, showed: Switches, tell: (t
     case 'quit':
       return daemon.quit()
     case 'bubble':
-      return jump(nextInLine(monitor.open))
+      return jump(
+        monitor.latest.open.find(
+          ({ session }) => session === nextInLine(monitor.latest.open.map((each) => each.session)),
+        ),
+      )
     default:
-      return jump(monitor.open.find(({ session }) => jumpId(session) === id))
+      return jump(monitor.latest.open.find(({ session }) => jumpId(session) === id))
   }
 }

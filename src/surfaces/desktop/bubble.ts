@@ -1,6 +1,6 @@
 // What the cat says.
 
-import { labelOf } from '../../engine/sessions/record.ts'
+import { labelOf } from '../../clients/index.ts'
 import { type Notice, noticeOf } from '../../features/notify/notice.ts'
 import type { OpenSession } from '../../model/session.ts'
 import { clip, inertLine } from '../../model/text.ts'

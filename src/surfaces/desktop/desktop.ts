@@ -1,7 +1,6 @@
 // One host and what it shows, from its start until it is stopped or given up on.
 import { petOf } from '../../features/pet/pet.ts'
-import { messageOf } from '../../model/errors.ts'
-import { logOnce } from '../../model/log-once.ts'
+import { logOnce, messageOf } from '../../model/errors.ts'
 import { act, type Daemon, switchesOf } from './actions.ts'
 import { saveChoices } from './choices.ts'
 import { Host } from './host.ts'
@@ -77,8 +76,8 @@ export class Desktop {
     try {
       const on = this.host.isRunning && (await switchesOf(perch))
       if (!on || !this.host.isRunning) return
-      const sessions = monitor.open.map(({ session }) => session)
-      const { scene, changesAt } = this.#stage.compose(sessions, petOf(perch, monitor.open), on)
+      const sessions = monitor.latest.open.map(({ session }) => session)
+      const { scene, changesAt } = this.#stage.compose(sessions, petOf(perch, monitor.latest.open), on)
       this.#shown = { scene, on }
       this.host.show(scene)
       waitMs = Math.min(waitMs, changesAt - perch.now())

@@ -1,5 +1,7 @@
 // The tray and the cat.
+
 import { setTimeout as sleep } from 'node:timers/promises'
+import type { Desktops } from '../../daemon/daemon.ts'
 import type { Perch } from '../../engine/perch.ts'
 import type { Environment } from '../../system/environment.ts'
 import type { Daemon } from './actions.ts'
@@ -9,12 +11,6 @@ import { Desktop } from './desktop.ts'
 const START_MS = 2500
 /** A daemon can outlive a login, or start outside one, so these come from whoever asks for the desktop. */
 const LOGIN_VARIABLES = ['DISPLAY', 'WAYLAND_DISPLAY', 'XAUTHORITY', 'XDG_RUNTIME_DIR', 'DBUS_SESSION_BUS_ADDRESS']
-
-export interface Desktops {
-  /** Starts the tray and the cat unless they are up. Gives what is missing, and what to do about it. */
-  show(asker: Environment): Promise<string[]>
-  stop(): void
-}
 
 export function desktopsOf(daemon: Daemon): Desktops {
   let desktop: Desktop | undefined

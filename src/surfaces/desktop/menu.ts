@@ -1,11 +1,12 @@
 // The tray's menu. It holds no clock: a menu that changes while it is open jumps under the pointer.
 
-import { labelOf } from '../../engine/sessions/record.ts'
+import { labelOf } from '../../clients/index.ts'
 import { LIMITS } from '../../model/limits.ts'
-import { countByGroup, groupOf, type OpenSession } from '../../model/session.ts'
+import { countByGroup, type OpenSession } from '../../model/session.ts'
+import { MARKS, stateWord } from '../../model/state-words.ts'
 import { clip, inertLine } from '../../model/text.ts'
 import type { MenuItem } from './protocol.ts'
-import { countsInWords, MARKS } from './tray.ts'
+import { countsInWords } from './tray.ts'
 
 const LABEL_CHARS = 72
 
@@ -22,10 +23,9 @@ export function jumpId({ client, id }: OpenSession): string {
 
 function sessionItem(session: OpenSession): MenuItem {
   const { client, project, asks, title } = session
-  const standing = groupOf(session)
   const about = asks ?? title
-  const state = standing === 'done' && session.detail === 'failed' ? 'failed' : standing
-  const label = `${MARKS[standing]} ${clip(project ?? 'no project', 28)} (${[labelOf(client), session.label ?? []].flat().join(', ')}), ${state}`
+  const state = stateWord(session)
+  const label = `${MARKS[state]} ${clip(project ?? 'no project', 28)} (${[labelOf(client), session.label ?? []].flat().join(', ')}), ${state}`
   return { id: jumpId(session), label: clip(inertLine(about ? `${label}: ${about}` : label), LABEL_CHARS) }
 }
 

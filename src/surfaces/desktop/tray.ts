@@ -1,12 +1,13 @@
 // The tray item. Its width never changes: an item that grows is pushed off a small screen.
+
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { type Counts, STATUS_GROUPS, type StatusGroup } from '../../model/session.ts'
+import { MARKS } from '../../model/state-words.ts'
 import { encodePng } from '../../system/png.ts'
 import { iconOf, LARGEST_COUNT } from './icon.ts'
 import type { Scene } from './protocol.ts'
 
-export const MARKS: Record<StatusGroup, string> = { waiting: '▲', done: '✓', working: '●', idle: '○' }
 const COUNTED = ['working', 'waiting', 'done'] as const
 /** As wide as a digit. */
 const FIGURE_SPACE = '\u2007'
@@ -29,7 +30,8 @@ export function trayDrawer(folder: string): (counts: Counts) => Scene['tray'] {
       written.add(icon)
     }
     const cell = (each: StatusGroup): string => {
-      const mark = each === 'waiting' && counts.waiting === 0 ? '△' : MARKS[each]
+      // A mark that is always in view has to show by itself whether anyone waits.
+      const mark = each !== 'waiting' ? MARKS[each] : counts.waiting > 0 ? '▲' : '△'
       return mark + String(Math.min(counts[each], 99)).padEnd(2, FIGURE_SPACE)
     }
     return { icon, label: COUNTED.map(cell).join(' '), tooltip: `perch: ${countsInWords(counts)}` }

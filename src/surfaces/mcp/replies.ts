@@ -1,7 +1,8 @@
 // No reply is longer than the limit: it goes into a model's context.
-import type { Message } from '../../engine/sessions/conversation.ts'
+import type { Warning } from '../../model/errors.ts'
+import { warningLines } from '../../model/errors.ts'
 import { LIMITS } from '../../model/limits.ts'
-import type { Session } from '../../model/session.ts'
+import type { Message, Session } from '../../model/session.ts'
 import { clip, inert, inertJson } from '../../model/text.ts'
 
 const FIELD_CHARS = 400
@@ -19,9 +20,14 @@ function compact(value: unknown): string {
   return inertJson(JSON.stringify(value, (_, field) => (typeof field === 'string' ? clip(field, FIELD_CHARS) : field)))
 }
 
+function notesOf(warnings: Warning[]): object {
+  return warnings.length > 0 ? { warnings: warningLines(warnings) } : {}
+}
+
 /** The first sessions that fit. `more` says that there are others. */
-export function listReply(sessions: object[], limit: number, notes: object = {}): string {
-  let room = LIMITS.mcpReplyChars - FRAME_CHARS
+export function listReply(sessions: object[], limit: number, warnings: Warning[] = [], more: object = {}): string {
+  const notes = { ...more, ...notesOf(warnings) }
+  let room = LIMITS.mcpReplyChars - FRAME_CHARS - compact(notes).length
   const fitting = sessions.slice(0, limit).filter((session) => {
     room -= compact(session).length + 1
     return room >= 0
@@ -36,8 +42,8 @@ export function conversationText(messages: Message[]): string {
 }
 
 /** One line of JSON about the session and the page, and then the page. */
-export function pageReply(session: Session, text: string, wanted: number): string {
-  const about = brief(session)
+export function pageReply(session: Session, text: string, wanted: number, warnings: Warning[] = []): string {
+  const about = { ...brief(session), ...notesOf(warnings) }
   const offset = wholeCharacter(text, Math.min(Math.max(wanted, 0), text.length))
   const end = wholeCharacter(text, offset + LIMITS.mcpReplyChars - FRAME_CHARS - compact(about).length)
   const page = { offset, nextOffset: end < text.length ? end : null, totalChars: text.length }

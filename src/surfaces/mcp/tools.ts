@@ -1,25 +1,15 @@
 import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js'
 import * as z from 'zod'
 import { CLIENTS } from '../../clients/index.ts'
-import { askDaemon } from '../../daemon/ask.ts'
-import { updateIndex } from '../../engine/ingest/indexing.ts'
-import type { Live } from '../../engine/live/live-session.ts'
-import { poll } from '../../engine/live/poll.ts'
-import { whyOutdated } from '../../engine/outdated.ts'
-import type { Perch } from '../../engine/perch.ts'
-import { sessionsCalled } from '../../engine/search/by-id.ts'
-import { search } from '../../engine/search/search.ts'
-import { conversationOf } from '../../engine/sessions/conversation.ts'
-import { currentSession } from '../../engine/sessions/record.ts'
-import { writesOf } from '../../engine/store/fragments.ts'
-import { filteredKeys, isWriteTo, sessionAt } from '../../engine/store/sessions.ts'
-import { Failure, messageOf } from '../../model/errors.ts'
-import { isHidden } from '../../model/hiding.ts'
+import type { SessionApi } from '../../engine/api.ts'
+import { Failure, messageOf, Outdated, warningLines } from '../../model/errors.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { clip, inert } from '../../model/text.ts'
+import type { Environment } from '../../system/environment.ts'
 import { parseSearch } from '../../ui/search-options.ts'
 import { brief, conversationText, listReply, moment, pageReply } from './replies.ts'
 
+const CANDIDATES = 10
 const FILES_NAMED = 5
 const ERROR_CHARS = 2000
 /** A page that was sought begins so far before the words. */
@@ -30,41 +20,25 @@ const limit = z.number().int().min(1).max(LIMITS.mcpResults).default(10)
 const path = z.string().min(1).max(LIMITS.pathChars)
 
 /** `onOutdated` is called when an upgrade leaves this process unable to answer. The call gets the reason as its error. */
-export function addTools(server: McpServer, perch: Perch, onOutdated: (reason: Error) => void): void {
-  const { env, store } = perch
-  let last: Promise<unknown> = Promise.resolve()
-  function checkUpToDate(): void {
-    const reason = whyOutdated(perch)
-    if (!reason) return
-    onOutdated(reason)
-    throw reason
-  }
-  /** One call at a time, so that calls made together share one indexing. */
+export function addTools(
+  server: McpServer,
+  sessions: SessionApi,
+  env: Environment,
+  onOutdated: (reason: Error) => void,
+): void {
   const answering =
     <Input>(answer: (input: Input) => Promise<string>) =>
-    (input: Input) => {
-      const reply = last
-        .then(checkUpToDate)
-        .then(() => answer(input))
-        // Again, for a call that failed because an upgrade came in the middle of it.
-        .catch((error) => {
-          checkUpToDate()
-          throw error
-        })
-        .then(
-          (text) => ({ content: [{ type: 'text' as const, text }] }),
-          (error) => ({
+    (input: Input) =>
+      answer(input).then(
+        (text) => ({ content: [{ type: 'text' as const, text }] }),
+        (error) => {
+          if (error instanceof Outdated) onOutdated(error)
+          return {
             content: [{ type: 'text' as const, text: clip(inert(messageOf(error)), ERROR_CHARS) }],
             isError: true,
-          }),
-        )
-      last = reply
-      return reply
-    }
-  async function caughtUp(): Promise<Live[]> {
-    if (!(await askDaemon(env, 'settle', {}))) await updateIndex(perch)
-    return (await poll(perch)).all
-  }
+          }
+        },
+      )
 
   server.registerTool(
     'search_sessions',
@@ -84,10 +58,12 @@ export function addTools(server: McpServer, perch: Perch, onOutdated: (reason: E
       annotations,
     },
     answering(async ({ limit, ...typed }) => {
-      const request = parseSearch({ ...typed, limit: String(limit + 1) }, env, perch.now())
-      const { found, isGuess } = search(perch, request, await caughtUp())
-      const sessions = found.map((session) => ({ ...brief(session), snippet: session.snippet }))
-      return listReply(sessions, limit, { exact: !isGuess })
+      const { found, isGuess, warnings } = await sessions.search({
+        ...parseSearch(typed, env, Date.now()),
+        limit: limit + 1,
+      })
+      const listed = found.map((session) => ({ ...brief(session), snippet: session.snippet }))
+      return listReply(listed, limit, warnings, { exact: !isGuess })
     }),
   )
 
@@ -104,18 +80,19 @@ export function addTools(server: McpServer, perch: Perch, onOutdated: (reason: E
       annotations,
     },
     answering(async ({ id, offset, seek }) => {
-      const open = await caughtUp()
-      // A model could find every hidden session by trying the starts of ids.
-      const [row, ...others] = sessionsCalled(perch, id).filter(
-        (each) => each.id === id || !isHidden(perch.config.hide, each),
-      )
-      if (!row) throw new Failure(`no session has the id "${id}". search_sessions gives ids.`)
-      if (others.length > 0) throw new Failure(`"${id}" may be ${[row, ...others].map((each) => each.id).join(', ')}`)
-      const text = conversationText(conversationOf(perch, row.key).messages)
+      const { found: named, warnings } = await sessions.search({ id, limit: CANDIDATES })
+      if (named.length > 1) throw new Failure(`"${id}" may be ${named.map((each) => each.id).join(', ')}`)
+      const shown = named[0] && (await sessions.show({ session: named[0], include: ['conversation'], cached: true }))
+      if (!shown?.session) {
+        throw new Failure(
+          [`no session has the id "${id}". search_sessions gives ids.`, ...warningLines(warnings)].join('\n'),
+        )
+      }
+      const text = conversationText(shown.conversation?.messages ?? [])
       const from = offset < 0 ? Math.max(0, text.length + offset) : offset
       const found = seek === undefined ? 0 : text.slice(from).search(new RegExp(seek.replace(/\W/g, '\\$&'), 'i'))
       if (found < 0) throw new Failure(`"${seek}" does not occur after offset ${from}`)
-      return pageReply(currentSession(row, perch, open), text, from + Math.max(0, found - LEAD_CHARS))
+      return pageReply(shown.session, text, from + Math.max(0, found - LEAD_CHARS), warnings)
     }),
   )
 
@@ -127,11 +104,12 @@ export function addTools(server: McpServer, perch: Perch, onOutdated: (reason: E
       annotations,
     },
     answering(async () => {
-      const sessions = (await poll(perch)).open.map(({ session }) => {
+      const { sessions: open, warnings } = await sessions.status()
+      const listed = open.map((session) => {
         const { since, unseen, asks } = session
         return { ...brief(session), since: moment(since), unseen, asks }
       })
-      return listReply(sessions, sessions.length)
+      return listReply(listed, listed.length, warnings)
     }),
   )
 
@@ -144,19 +122,14 @@ export function addTools(server: McpServer, perch: Perch, onOutdated: (reason: E
       annotations,
     },
     answering(async ({ path, limit }) => {
-      const { filter } = parseSearch({ file: path }, env, perch.now())
-      const open = await caughtUp()
-      const isWanted = isWriteTo(filter.file ?? path)
-      const writers = filteredKeys(store, { ...filter, hide: perch.config.hide }, undefined).map((key) => {
-        const writes = writesOf(store, key).filter((write) => isWanted(write.path))
-        return { key, at: writes.at(-1)?.at ?? 0, files: writes.slice(-FILES_NAMED).map((write) => write.path) }
-      })
-      const latest = writers.sort((a, b) => b.at - a.at).slice(0, limit + 1)
-      const sessions = latest.flatMap(({ key, at, files }) => {
-        const row = sessionAt(store, key)
-        return row ? { ...brief(currentSession(row, perch, open)), wroteAt: moment(at), files } : []
-      })
-      return listReply(sessions, limit)
+      const request = parseSearch({ file: path }, env, Date.now())
+      const { found, warnings } = await sessions.search({ ...request, sort: 'write', limit: limit + 1 })
+      const listed = found.map(({ writes = [], ...session }) => ({
+        ...brief(session),
+        wroteAt: moment(writes.at(-1)?.at ?? 0),
+        files: writes.slice(-FILES_NAMED).map((write) => write.path),
+      }))
+      return listReply(listed, limit, warnings)
     }),
   )
 }

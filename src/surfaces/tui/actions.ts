@@ -1,22 +1,22 @@
 // The keys that reach outside the screen. Loaded when one is first pressed.
+
 import { writeFileSync } from 'node:fs'
-import { dismiss } from '../../engine/actions/dismiss.ts'
-import { jumpTo } from '../../engine/actions/jump.ts'
-import type { Live } from '../../engine/live/live-session.ts'
-import type { Perch } from '../../engine/perch.ts'
-import { type SessionRow, sessionNamed } from '../../engine/store/sessions.ts'
-import { FolderGone, goBack, type Opened, startableClients, startNew } from '../../features/resume/go-back.ts'
-import { launchOf } from '../../features/resume/resume.ts'
+import type { SessionApi } from '../../engine/api.ts'
+import type { Engine } from '../../engine/engine.ts'
+import { FolderGone, goBack, launchOf, type Opened, startableClients, startNew } from '../../features/resume/public.ts'
 import { Failure } from '../../model/errors.ts'
 import { commandLine } from '../../model/shell.ts'
 import { copyToClipboard } from '../../system/clipboard.ts'
+import type { Environment } from '../../system/environment.ts'
 import { isFolder } from '../../system/files.ts'
 import { fromHome } from './spans.ts'
-import { type Action, isSame, type Question, type Row } from './state.ts'
+import type { Action, Question, Row } from './state.ts'
 
 export interface Surroundings {
-  perch: Perch
-  open: Live[]
+  engine: Engine
+  /** The process that watches. What is done through it shows in its next update. */
+  watcher: SessionApi
+  env: Environment
   cwd: string
   /** Where the wrapper from `perch shell` looks for a folder to change to. */
   cdFile: string | undefined
@@ -30,55 +30,41 @@ export interface Result {
 }
 
 export async function perform(action: Action, around: Surroundings): Promise<Result> {
-  const { perch, open } = around
+  const { engine, watcher, env } = around
   switch (action.type) {
     case 'resume':
       return resume(action.row, action.folder, around)
     case 'offer-new':
       return { question: whichClient(action.row, around) }
     case 'new':
-      return { leave: await startNew(perch, action.client, { folder: action.folder }) }
+      return { leave: await startNew(engine, action.client, { folder: action.folder }) }
     case 'cd':
       return changeFolder(action.row, around)
     case 'copy': {
-      const command = commandLine(launchOf(perch, storedRow(perch, action.row)), perch.env.platform)
-      copyToClipboard(command, perch.env)
+      const command = commandLine(launchOf(engine, action.row), env.platform)
+      copyToClipboard(command, env)
       return { message: `Copied: ${command}` }
     }
     case 'dismiss':
-      return dismiss(
-        perch,
-        open.filter(({ session }) => isSame(session, action.row)),
-      )
+      return watcher.act('dismiss', { sessions: [action.row] })
   }
 }
 
-function storedRow({ store }: Perch, { client, id }: Row): SessionRow {
-  const stored = sessionNamed(store, client, id)
-  if (!stored) throw new Failure('this session has no prompt yet')
-  return stored
-}
-
-async function resume(row: Row, folder: string | undefined, { perch, open, cwd }: Surroundings): Promise<Result> {
-  const live = open.find(({ session }) => isSame(session, row))
-  if (live && live.key === undefined) {
-    const { ok, message } = await jumpTo(perch, live)
-    return ok ? { leave: { message } } : { message }
-  }
+async function resume(row: Row, folder: string | undefined, { engine, env, cwd }: Surroundings): Promise<Result> {
   try {
-    return { leave: await goBack(perch, storedRow(perch, row), { folder }) }
+    return { leave: await goBack(engine, row, { folder }) }
   } catch (error) {
     if (!(error instanceof FolderGone)) throw error
     const options = [...new Set([error.repository ?? cwd, cwd])].map((folder) => ({
-      label: `${fromHome(folder, perch.env.home)}  (${folder === cwd ? 'the current folder' : 'the main repository'})`,
+      label: `${fromHome(folder, env.home)}  (${folder === cwd ? 'the current folder' : 'the main repository'})`,
       action: { type: 'resume', row, folder } as const,
     }))
-    const title = `Its folder, ${fromHome(row.cwd ?? '', perch.env.home)}, is gone. Resume it in another?`
+    const title = `Its folder, ${fromHome(row.cwd ?? '', env.home)}, is gone. Resume it in another?`
     return { question: { title, options, selected: 0 } }
   }
 }
 
-function whichClient(row: Row | undefined, { perch: { env }, cwd }: Surroundings): Question {
+function whichClient(row: Row | undefined, { env, cwd }: Surroundings): Question {
   const folder = existingFolder(row) ?? cwd
   const installed = startableClients(env)
   if (installed.length === 0) throw new Failure('no client is on the PATH')

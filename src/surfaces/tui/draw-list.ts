@@ -1,5 +1,6 @@
 import { highlightsIn } from '../../model/search/snippet.ts'
-import { clientWithLabel, stateLabel } from '../../model/session.ts'
+import { clientWithLabel } from '../../model/session.ts'
+import { stateLabel } from '../../model/state-words.ts'
 import { inertLine } from '../../model/text.ts'
 import { dayOf, duration } from '../../model/when.ts'
 import { fitted, padded, widthOf } from '../../system/columns.ts'

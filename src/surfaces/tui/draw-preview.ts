@@ -1,5 +1,5 @@
 import { highlightsIn } from '../../model/search/snippet.ts'
-import { stateLabel } from '../../model/session.ts'
+import { stateLabel } from '../../model/state-words.ts'
 import { momentOf } from '../../model/when.ts'
 import { fitted } from '../../system/columns.ts'
 import { type Paint, statePaint } from '../../system/palette.ts'

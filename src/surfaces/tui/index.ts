@@ -1,17 +1,17 @@
 // Bare `perch`: every session in one list, with a preview.
-import { openPerch } from '../../engine/perch.ts'
-import { upkeep } from '../../engine/upkeep.ts'
+
 import { inert } from '../../model/text.ts'
-import type { Environment } from '../../system/environment.ts'
+import type { Input } from '../../ui/terminal/command.ts'
 import { pick } from './picker.ts'
 
-export async function runTui(given: Environment, all: boolean): Promise<number | undefined> {
+export async function run({ env: given, has, engine: openEngine }: Input): Promise<number | undefined> {
   // A client that is started from here must not inherit it.
   const { PERCH_CD_FILE: cdFile, ...variables } = given.variables
   const env = { ...given, variables }
-  const perch = openPerch(env)
-  await upkeep(perch)
-  const { launch, message } = await pick(perch, { all, cdFile })
+  const engine = await openEngine({}, env)
+  // Before the screen opens, since the first call after an upgrade may take a while, or fail.
+  await engine.search({ limit: 0, cached: true })
+  const { launch, message } = await pick(engine, { env, cdFile, all: has('all') })
   if (message) process.stdout.write(`${inert(message)}\n`)
-  return launch && (await import('../../features/resume/go-back.ts')).runHere(perch, launch)
+  return launch && (await import('../../features/resume/public.ts')).runHere(engine, launch)
 }

@@ -1,68 +1,88 @@
 // Runs the screen: input and news change the state, and what the state lacks is then read and drawn.
-import { type ChildProcess, fork } from 'node:child_process'
+
+import { type ChildProcess, spawn } from 'node:child_process'
 import { join } from 'node:path'
-import type { Live } from '../../engine/live/live-session.ts'
-import { whyOutdated } from '../../engine/outdated.ts'
-import type { Perch } from '../../engine/perch.ts'
-import type { Opened } from '../../features/resume/go-back.ts'
-import { Failure, messageOf } from '../../model/errors.ts'
+import type { SessionApi, Update } from '../../engine/api.ts'
+import type { Engine } from '../../engine/engine.ts'
+import { sessionsOver } from '../../engine/stream/client.ts'
+import type { Opened } from '../../features/resume/public.ts'
+import { ConfigError, Failure, Outdated, warningLines } from '../../model/errors.ts'
 import { lastName } from '../../model/paths.ts'
+import type { OpenSession } from '../../model/session.ts'
+import type { Environment } from '../../system/environment.ts'
 import { checkoutOf } from '../../system/git.ts'
 import { paletteFor } from '../../system/palette.ts'
 import { draw } from './draw.ts'
 import { textOf } from './field.ts'
 import { type InputEvent, readInput } from './input.ts'
 import { Screen } from './screen.ts'
-import { listingOf, type Memory, memoryOf, previewOf } from './sessions.ts'
+import { listingOf, previewOf } from './sessions.ts'
 import { type Action, initialState, layoutOf, selectedRow } from './state.ts'
 import { resized, update, withListing, withPreview } from './update.ts'
-import type { News } from './watcher.ts'
 
 export interface PickerOptions {
+  env: Environment
   all: boolean
   cdFile: string | undefined
 }
+
+const sentence = (text: string): string => text.replace(/^./, (first) => first.toUpperCase())
 
 const CLOCK_MS = 1000
 const SIGNALS = { SIGHUP: 1, SIGINT: 2, SIGQUIT: 3, SIGTERM: 15 }
 
 /** Resolves when the terminal is as it was, with what is left to do. */
-export async function pick(perch: Perch, { all, cdFile }: PickerOptions): Promise<Partial<Opened>> {
-  const { env } = perch
+export async function pick(engine: Engine, { env, all, cdFile }: PickerOptions): Promise<Partial<Opened>> {
   const cwd = process.cwd()
   const here = checkoutOf(cwd, env.home)?.repository ?? cwd
   const look = { palette: paletteFor(), home: env.home, project: lastName(here) }
   const screen = new Screen()
   let state = initialState(screen.size)
-  let open: Live[] = []
+  let open: OpenSession[] = []
   let [listedFor, previewedFor] = ['', '']
-  let memory: Memory | undefined
+  let [warned, updates] = ['', 0]
+  /** Keys are taken strictly in turn, each after the reads that the one before it began. */
+  let turns: Promise<unknown> = Promise.resolve()
   let pending: NodeJS.Immediate | undefined
-  let watcher: ChildProcess | undefined
+  let child: ChildProcess | undefined
+  let watcher: SessionApi = engine
+  const subscription = new AbortController()
   let [isBusy, isOver] = [false, false]
   let finish = (_: Partial<Opened>): void => {}
   let fail = (_: unknown): void => {}
 
-  const paint = (): void => screen.show(draw(state, { ...look, now: perch.now() }))
+  const paint = (): void => void (isOver || screen.show(draw(state, { ...look, now: Date.now() })))
 
-  function readList(): void {
+  function inTurn(work: () => unknown): void {
+    turns = turns.then(() => isOver || work()).catch(onError)
+  }
+
+  /** The user may be in the middle of editing the config. */
+  function onError(error: unknown): void {
+    if (!(error instanceof ConfigError)) fail(error)
+    else state = { ...state, message: error.message }
+    paint()
+  }
+
+  async function readList(): Promise<void> {
     // A screenful at first, then twice as many each time the selection nears the end.
     const page = layoutOf({ ...state, view: 'list' }).list.height
     const limit = state.isChosen ? page * 2 ** Math.ceil(Math.log2(state.selected / page + 2)) : page
     const wanted = { ...state.scope, query: textOf(state.query), limit, here, all }
     if (listedFor === JSON.stringify(wanted)) return
     listedFor = JSON.stringify(wanted)
-    memory ??= memoryOf(perch)
-    state = withListing(state, listingOf(perch, memory, open, wanted))
+    const listing = await listingOf(engine, open, wanted)
+    state = withListing(state, listing)
   }
 
   /** True when it changed. */
-  function readPreview(): boolean {
+  async function readPreview(): Promise<boolean> {
     const row = selectedRow(state)
     const wanted = JSON.stringify([row, state.listing.needles])
     if (previewedFor === wanted) return false
     previewedFor = wanted
-    state = withPreview(state, row && previewOf(perch, row))
+    const preview = row && (await previewOf(engine, row))
+    state = withPreview(state, preview)
     return true
   }
 
@@ -70,17 +90,17 @@ export async function pick(perch: Perch, { all, cdFile }: PickerOptions): Promis
   function refresh(): void {
     clearImmediate(pending)
     if (isOver) return
-    pending = setImmediate(() => {
-      readList()
+    pending = setImmediate(inTurn, async () => {
+      await readList()
       paint()
-      pending = setImmediate(() => readPreview() && paint())
+      pending = setImmediate(inTurn, async () => (await readPreview()) && paint())
     })
   }
 
-  function onInput(event: InputEvent): void {
+  async function onInput(event: InputEvent): Promise<void> {
     // Enter, typed ahead, must act on the results of what was typed before it.
-    if (event.type !== 'text' && !(event.type === 'key' && event.name === 'backspace')) readList()
-    if (event.type === 'key' && event.name === 'tab') readPreview()
+    if (event.type !== 'text' && !(event.type === 'key' && event.name === 'backspace')) await readList()
+    if (event.type === 'key' && event.name === 'tab') await readPreview()
     const [next, action] = update(state, event)
     state = next
     if (action === 'quit') finish({})
@@ -94,25 +114,44 @@ export async function pick(perch: Perch, { all, cdFile }: PickerOptions): Promis
     isBusy = true
     try {
       const { perform } = await import('./actions.ts')
-      const { leave, message, question } = await perform(action, { perch, open, cwd, cdFile })
+      const { leave, message, question } = await perform(action, { engine, watcher, env, cwd, cdFile })
       if (leave) finish(leave)
-      else if (watcher?.connected) watcher.send('look')
       state = { ...state, message, question }
     } catch (error) {
       if (!(error instanceof Failure)) throw error
-      state = { ...state, message: error.message.replace(/^./, (first) => first.toUpperCase()) }
+      state = { ...state, message: sentence(error.message) }
     }
     isBusy = false
     refresh()
   }
 
-  function onNews(news: News): void {
-    open = news.open ?? open
-    const isCurrent = news.isCurrent ?? state.isCurrent
-    const indexing = isCurrent ? undefined : (news.indexing ?? state.indexing)
-    state = { ...state, isCurrent, indexing, message: news.problem ?? state.message }
-    if (news.indexing === undefined) [listedFor, memory] = ['', undefined]
+  function onUpdate({ sessions, warnings, indexing, isCurrent }: Update): void {
+    open = sessions
+    const warning = warningLines(warnings).join('; ')
+    const message = warning && warning !== warned ? sentence(warning) : state.message
+    // Where file events cannot be had, the index is never known to be current.
+    state = {
+      ...state,
+      message,
+      indexing: indexing ?? undefined,
+      isCurrent: state.isCurrent || isCurrent || (updates++ > 0 && indexing === null),
+    }
+    ;[warned, listedFor] = [warning, '']
     refresh()
+  }
+
+  function watch(): void {
+    const started = spawn(process.execPath, [join(env.bundle ?? '', 'tui-watcher.js')], {
+      stdio: ['pipe', 'pipe', 'ignore'],
+    })
+    child = started.on('error', () => {})
+    watcher = sessionsOver(started.stdout, started.stdin)
+    watcher.subscribe({ all }, onUpdate, subscription.signal).catch((error) => {
+      if (error instanceof Outdated) return fail(error)
+      watcher = engine
+      state = { ...state, isCurrent: true, message: 'The list is no longer kept current. Start perch again.' }
+      refresh()
+    })
   }
 
   function onResize(): void {
@@ -132,12 +171,8 @@ export async function pick(perch: Perch, { all, cdFile }: PickerOptions): Promis
 
   const onSignal = (signal: keyof typeof SIGNALS): never => process.exit(128 + SIGNALS[signal])
 
-  const clock = setInterval(() => {
-    const outdated = whyOutdated(perch)
-    if (outdated) fail(outdated)
-    else refresh()
-  }, CLOCK_MS)
-  const stopReading = readInput(process.stdin, onInput)
+  const clock = setInterval(refresh, CLOCK_MS)
+  const stopReading = readInput(process.stdin, (event) => inTurn(() => onInput(event)))
   try {
     return await new Promise((resolve, reject) => {
       ;[finish, fail] = [resolve, reject]
@@ -145,15 +180,12 @@ export async function pick(perch: Perch, { all, cdFile }: PickerOptions): Promis
       for (const signal of Object.keys(SIGNALS)) process.on(signal, onSignal)
       process.stdout.on('resize', onResize)
       screen.open()
-      readList()
-      paint()
-      watcher = fork(join(env.bundle ?? '', 'tui-watcher.js'), { stdio: ['ignore', 'ignore', 'ignore', 'ipc'] })
-        .on('message', onNews)
-        .on('error', (error) => onNews({ problem: messageOf(error) }))
-        .on('exit', () =>
-          onNews({ isCurrent: true, problem: 'The list is no longer kept current. Start perch again.' }),
-        )
-      refresh()
+      inTurn(async () => {
+        await readList()
+        paint()
+        watch()
+        refresh()
+      })
     })
   } finally {
     isOver = true
@@ -162,8 +194,11 @@ export async function pick(perch: Perch, { all, cdFile }: PickerOptions): Promis
     stopReading()
     process.off('uncaughtException', fail)
     for (const signal of Object.keys(SIGNALS)) process.off(signal, onSignal)
-    watcher?.kill()
-    watcher?.unref()
+    subscription.abort()
+    // It ends by itself, and stops any index that it began.
+    child?.stdin?.destroy()
+    child?.stdout?.destroy()
+    child?.unref()
     screen.close()
   }
 }

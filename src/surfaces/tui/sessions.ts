@@ -1,13 +1,10 @@
-// What the list and the preview read from the store.
+// What the list and the preview ask for. Another process keeps the store current, so a key never waits for a file.
 
-import type { Live } from '../../engine/live/live-session.ts'
-import type { Perch } from '../../engine/perch.ts'
-import { type SearchCache, search, searchCacheOf } from '../../engine/search/search.ts'
-import { conversationOf } from '../../engine/sessions/conversation.ts'
-import { recapOf } from '../../engine/sessions/recap.ts'
-import { filteredKeys, listedClients, sessionNamed } from '../../engine/store/sessions.ts'
+import type { SessionApi } from '../../engine/api.ts'
 import { isWithin } from '../../model/paths.ts'
-import { isSame, type Listing, type Preview, type Row, type Scope } from './state.ts'
+import type { OpenSession } from '../../model/session.ts'
+import { isSameSession } from '../../model/session.ts'
+import type { Listing, Preview, Row, Scope } from './state.ts'
 import { linesOf } from './transcript.ts'
 
 export interface Wanted extends Scope {
@@ -18,60 +15,38 @@ export interface Wanted extends Scope {
   all: boolean
 }
 
-/** One key's search reads much the same as the last one's. It is dropped whenever the store changes. */
-export interface Memory extends SearchCache {
-  clients: string[]
-}
-
-export function memoryOf({ store }: Perch): Memory {
-  return { ...searchCacheOf(store), clients: listedClients(store) }
-}
-
-export function listingOf(perch: Perch, memory: Memory, open: Live[], wanted: Wanted): Listing {
-  if (wanted.sort !== 'client' || wanted.client) return ungrouped(perch, memory, open, wanted)
+export async function listingOf(sessions: SessionApi, open: OpenSession[], wanted: Wanted): Promise<Listing> {
+  if (wanted.sort !== 'client' || wanted.client) return ungrouped(sessions, open, wanted)
   // Each client is listed to its end before the next, so that no row moves when more are read.
-  const clients = new Set([...memory.clients, ...open.map(({ session }) => session.client)])
+  const whole = await ungrouped(sessions, open, { ...wanted, limit: 1 })
   const rows: Row[] = []
-  for (const client of [...clients].sort()) {
+  for (const client of [...new Set([...whole.clients, ...open.map((session) => session.client)])].sort()) {
     const limit = wanted.limit - rows.length
-    if (limit > 0) rows.push(...ungrouped(perch, memory, open, { ...wanted, client, limit }).rows)
+    if (limit > 0) rows.push(...(await ungrouped(sessions, open, { ...wanted, client, limit })).rows)
   }
-  return { ...ungrouped(perch, memory, open, { ...wanted, limit: 1 }), rows }
+  return { ...whole, rows }
 }
 
 /** With no query, open sessions come first. With one, the best match does, open or not. */
-function ungrouped(perch: Perch, memory: Memory, everyOpen: Live[], wanted: Wanted): Listing {
+async function ungrouped(sessions: SessionApi, open: OpenSession[], wanted: Wanted): Promise<Listing> {
   const { query, client, isHere, here, all, sort, limit, titlesOnly } = wanted
-  const filter = { client, project: isHere ? { path: here } : undefined }
-  const open = everyOpen.filter(
-    ({ hidden, session }) =>
-      (all || !hidden) &&
-      (!client || session.client === client) &&
-      (!isHere || [session.cwd, session.projectPath].some((path) => path && isWithin(here, path))),
+  const isInScope = (session: OpenSession): boolean =>
+    (!client || session.client === client) &&
+    (!isHere || [session.cwd, session.projectPath].some((path) => path && isWithin(here, path)))
+  const first = query.trim() ? [] : open.filter(isInScope)
+  const filter = { client, project: isHere ? { path: here } : undefined, except: first }
+  const request = { query, filter, sort, limit, titlesOnly, all, cached: true, totals: true }
+  const { found, totals, needles, isGuess } = await sessions.search(request)
+  const rows = [...first.map((session) => ({ ...session, snippet: null, highlights: [] })), ...found].map(
+    (row): Row => {
+      const live = open.find((session) => isSameSession(session, row))
+      return { ...row, ...live, live }
+    },
   )
-  const { found, matches, needles, isGuess } = search(
-    perch,
-    { query, filter, sort, limit, titlesOnly, all },
-    open,
-    memory,
-  )
-  const rows = found.map((row): Row => ({ ...row, live: open.find(({ session }) => isSame(session, row))?.session }))
-  const common = { needles, isGuess, clients: memory.clients }
-  if (matches !== null) return { ...common, rows, total: matches }
-
-  const keys = filteredKeys(perch.store, { ...filter, hide: all ? [] : perch.config.hide }, undefined)
-  return {
-    ...common,
-    rows: [
-      ...open.map(({ session }): Row => ({ ...session, snippet: null, highlights: [], live: session })),
-      ...rows.filter(({ live }) => !live),
-    ],
-    total: keys.length + open.filter(({ key }) => key === undefined || !keys.includes(key)).length,
-  }
+  return { rows, needles, isGuess, total: first.length + (totals?.sessions ?? 0), clients: totals?.clients ?? [] }
 }
 
-export function previewOf(perch: Perch, row: Row): Preview {
-  const stored = sessionNamed(perch.store, row.client, row.id)
-  if (!stored) return { row, recap: undefined, lines: [] }
-  return { row, recap: recapOf(perch, stored), lines: linesOf(conversationOf(perch, stored.key).messages, row) }
+export async function previewOf(sessions: SessionApi, row: Row): Promise<Preview> {
+  const { conversation } = await sessions.show({ session: row, include: ['conversation'], cached: true })
+  return { row, recap: conversation?.recap, lines: linesOf(conversation?.messages ?? [], row) }
 }

@@ -1,7 +1,7 @@
 // Everything that the screen shows, and where on the screen it goes.
 
-import type { Found, Search } from '../../engine/search/search.ts'
-import type { Recap } from '../../engine/sessions/recap.ts'
+import type { Found } from '../../engine/api.ts'
+import type { Recap } from '../../model/recap.ts'
 import { folded } from '../../model/search/fold.ts'
 import type { OpenSession, Session } from '../../model/session.ts'
 import { EMPTY, type Field, textOf } from './field.ts'
@@ -14,7 +14,7 @@ export interface Row extends Session, Pick<Found, 'snippet' | 'highlights'> {
 export interface Scope {
   client: string | undefined
   isHere: boolean
-  sort: Search['sort']
+  sort: 'score' | 'time' | 'client'
   titlesOnly: boolean
 }
 
@@ -86,9 +86,6 @@ export function initialState(size: Size): State {
     ...{ selected: 0, isChosen: false, top: 0, preview: undefined, find: EMPTY, place: START, match: undefined },
   }
 }
-
-export const isSame = (a: Session | undefined, b: Session | undefined): boolean =>
-  a?.id === b?.id && a?.client === b?.client
 
 export const selectedRow = ({ listing, selected }: State): Row | undefined => listing.rows[selected]
 

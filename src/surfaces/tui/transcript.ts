@@ -1,9 +1,9 @@
 // A conversation as lines to scroll through. Only what is on screen is wrapped, so its length does not matter.
-import type { Message } from '../../engine/sessions/conversation.ts'
+
 import { shortened } from '../../model/paths.ts'
 import { folded } from '../../model/search/fold.ts'
 import { highlightsIn, type Range } from '../../model/search/snippet.ts'
-import type { Session } from '../../model/session.ts'
+import type { Message, Session } from '../../model/session.ts'
 import { inert } from '../../model/text.ts'
 import { graphemes, widthOf } from '../../system/columns.ts'
 

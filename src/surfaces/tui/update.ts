@@ -1,12 +1,12 @@
 // How input and news change the state. Pure: whatever else must happen is returned as an action.
 import { LIMITS } from '../../model/limits.ts'
+import { isSameSession } from '../../model/session.ts'
 import { EMPTY, edited, type Field, textOf, typed } from './field.ts'
 import type { InputEvent } from './input.ts'
 import {
   type Action,
   type Control,
   HEAD_ROWS,
-  isSame,
   type Listing,
   layoutOf,
   type Preview,
@@ -147,13 +147,13 @@ function atBestMatch(state: State): State {
 }
 
 export function withListing(state: State, listing: Listing): State {
-  const kept = state.isChosen ? listing.rows.findIndex((row) => isSame(row, selectedRow(state))) : 0
+  const kept = state.isChosen ? listing.rows.findIndex((row) => isSameSession(row, selectedRow(state))) : 0
   return select({ ...state, listing }, kept < 0 ? state.selected : kept)
 }
 
 /** A session that grows while it is being read stays where the reader is. */
 export function withPreview(state: State, preview: Preview | undefined): State {
-  const isKept = state.isChosen && isSame(preview?.row, state.preview?.row)
+  const isKept = state.isChosen && isSameSession(preview?.row, state.preview?.row)
   if (!isKept) return atBestMatch({ ...state, preview, place: START })
   return scroll({ ...state, preview, place: state.place.line < (preview?.lines.length ?? 0) ? state.place : START }, 0)
 }

@@ -1,17 +1,44 @@
 // Sessions hold private text: only this user's browser and scripts get past here.
+
 import { randomBytes } from 'node:crypto'
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import type { Context, MiddlewareHandler } from 'hono'
+import { type Context, Hono, type MiddlewareHandler } from 'hono'
+import { bodyLimit } from 'hono/body-limit'
 import { deleteCookie, getCookie } from 'hono/cookie'
 import { isSameSecret } from '../../daemon/login-code.ts'
+import { Failure, messageOf } from '../../model/errors.ts'
+import { LIMITS } from '../../model/limits.ts'
 import { readText } from '../../system/files.ts'
+import { refusal } from '../../ui/http.ts'
+
+const HEADERS = {
+  'content-security-policy': "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'",
+  'x-content-type-options': 'nosniff',
+  'referrer-policy': 'same-origin',
+  'cache-control': 'no-store',
+}
 
 const PUBLIC = /^\/(whoami$|login$|assets\/)/
 export const NEEDS_TOKEN = 'a token is needed: open the address that `perch board` prints'
 
-export function refusal(context: Context, status: 400 | 401 | 403 | 404 | 413 | 500, error: string): Response {
-  return context.json({ ok: false, error }, status)
+/** Puts `routes` behind the guards. Without a token, any local program may ask. */
+export function guarded(routes: Hono[], port: number, token: string | null, log: (message: string) => void): Hono {
+  const app = new Hono().use(localOnly(port), (context, next) => {
+    for (const [name, value] of Object.entries(HEADERS)) context.header(name, value)
+    return next()
+  })
+  if (token) app.use(tokenRequired(token, port))
+  const tooLarge = `the body is larger than ${LIMITS.requestBytes} bytes`
+  app.post('*', bodyLimit({ maxSize: LIMITS.requestBytes, onError: (context) => refusal(context, 413, tooLarge) }))
+  for (const each of routes) app.route('/', each)
+  return app
+    .notFound((context) => context.body(null, 404))
+    .onError((error, context) => {
+      if (error instanceof Failure) return refusal(context, 400, error.message)
+      log(`${context.req.method} ${context.req.path}: ${messageOf(error)}`)
+      return refusal(context, 500, messageOf(error))
+    })
 }
 
 /** Kept across restarts, so that an open page and a script go on working. */
@@ -25,7 +52,7 @@ export function storedToken(folder: string): string {
 }
 
 /** A page elsewhere can make a browser call this server, even under a name of its own that resolves here. */
-export function localOnly(port: number): MiddlewareHandler {
+function localOnly(port: number): MiddlewareHandler {
   const hosts = ['127.0.0.1', 'localhost'].map((name) => new URL(`http://${name}:${port}`).host)
   return async (context, next) => {
     const { host = '', origin } = context.req.header()
@@ -37,7 +64,7 @@ export function localOnly(port: number): MiddlewareHandler {
   }
 }
 
-export function tokenRequired(token: string, port: number): MiddlewareHandler {
+function tokenRequired(token: string, port: number): MiddlewareHandler {
   return async (context, next) => {
     const { req } = context
     const bearer = req.header('authorization')?.match(/^Bearer (.+)$/i)?.[1]

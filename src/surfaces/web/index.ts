@@ -1,77 +1,75 @@
 // The daemon's HTTP side, on this machine's loopback address only.
+
 import { once } from 'node:events'
+import { readFile } from 'node:fs/promises'
 import { createServer, type Server } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { join } from 'node:path'
 import { getRequestListener } from '@hono/node-server'
+import { type Context, Hono } from 'hono'
+import { getMimeType } from 'hono/utils/mime'
+import type { Surfaces } from '../../daemon/daemon.ts'
 import { scrubLogs } from '../../daemon/logs.ts'
-import type { Monitor } from '../../engine/live/monitor.ts'
-import type { Perch } from '../../engine/perch.ts'
-import { Boards } from '../../features/board/boards.ts'
-import { boardRoutes } from '../../features/board/routes.ts'
-import { petRoutes } from '../../features/pet/service.ts'
 import { codeOf, Failure, messageOf } from '../../model/errors.ts'
+import type { Environment } from '../../system/environment.ts'
 import { dataFolder } from '../../system/environment.ts'
-import { guarded } from './app.ts'
-import { attentionRoutes } from './attention-routes.ts'
-import { storedToken } from './guard.ts'
+import { guarded, storedToken } from './guard.ts'
 import { loginRoutes } from './login-routes.ts'
-import { pageRoutes } from './page-routes.ts'
 import { sessionRoutes } from './session-routes.ts'
-
-export interface ServeOptions {
-  /** The first to try. With 0 the system chooses. */
-  port: number
-  auth: boolean
-  /** The repository that routes answer for when none is chosen. */
-  dir: string | undefined
-  log(message: string): void
-}
-
-export interface Served {
-  port: number
-  /** The page's address, with the token. */
-  url: string
-  /** Serves one more repository, and gives its address. */
-  add(dir: string): Promise<string>
-  close(): Promise<void>
-}
 
 const HOST = '127.0.0.1'
 const MORE_PORTS = 20
 
-export async function serve(perch: Perch, monitor: Monitor, options: ServeOptions): Promise<Served> {
-  const token = options.auth ? storedToken(perch.store.folder) : null
-  scrubEarlierLogs(perch, options.log)
+/** `port` is the first to try, and with 0 the system chooses. `start` gives the features, once the port is known. */
+export const serve: Surfaces['serve'] = async ({ sessions, env, now, log }, options, start) => {
+  const token = options.auth ? storedToken(dataFolder(env())) : null
+  scrubEarlierLogs(env(), log)
   const server = createServer()
   const port = await listen(server, options.port)
-  const boards = new Boards(perch, monitor, { port, log: options.log })
-  const first = boards.add(options.dir ?? perch.env.home)
-  const routes = [
-    pageRoutes(join(perch.env.bundle ?? '', 'web')),
-    loginRoutes(token, port),
-    sessionRoutes(perch, monitor),
-    attentionRoutes(perch, monitor),
-    petRoutes(perch, monitor),
-    boardRoutes(boards),
-  ]
-  server.on('request', getRequestListener(guarded(routes, port, token, options.log).fetch))
-  await first
+  const ready = start(port).then((features) => {
+    const own = [
+      pageRoutes(join(env().bundle ?? '', 'web')),
+      loginRoutes(token, port),
+      sessionRoutes(sessions, env, now),
+    ]
+    return { features, app: guarded([...own, features.routes], port, token, log) }
+  })
+  // A request that comes early waits.
+  server.on(
+    'request',
+    getRequestListener(async (request, bindings) => (await ready).app.fetch(request, bindings)),
+  )
+  const { features } = await ready.catch((error) => {
+    server.close().closeAllConnections()
+    throw error
+  })
 
   const address = (query: Record<string, string>): string =>
     `http://${HOST}:${port}/?${new URLSearchParams({ ...query, ...(token && { token }) })}`.replace(/\?$/, '')
   return {
     port,
     url: address({}),
-    add: async (dir) => address({ repo: (await boards.add(dir)).root }),
+    add: async (dir) => address(await features.addFolder(dir)),
     async close() {
       server.close().closeAllConnections()
-      await boards.close()
+      await features.stop()
     },
   }
 }
 
-function scrubEarlierLogs({ env }: Perch, log: ServeOptions['log']): void {
+/** The page and its assets, from the build. */
+function pageRoutes(folder: string): Hono {
+  async function send(context: Context, path: string): Promise<Response> {
+    const content = await readFile(join(folder, path)).catch(() => undefined)
+    if (!content) return context.notFound()
+    return context.body(content, 200, { 'content-type': getMimeType(path) ?? 'application/octet-stream' })
+  }
+  return new Hono()
+    .get('/', (context) => send(context, 'index.html'))
+    .get('/assets/:name{\\w[\\w.-]*}', (context) => send(context, join('assets', context.req.param('name'))))
+}
+
+function scrubEarlierLogs(env: Environment, log: (message: string) => void): void {
   try {
     if (!scrubLogs(env)) return
     const how = `run \`perch stop\` and delete ${join(dataFolder(env), 'token')}`

@@ -6,7 +6,8 @@ import { getCookie } from 'hono/cookie'
 import { codeRedeemer, isSameSecret } from '../../daemon/login-code.ts'
 import { parseObject, string } from '../../model/json.ts'
 import { peerUid } from '../../system/socket-owner.ts'
-import { clearCookies, cookieName, NEEDS_TOKEN, refusal } from './guard.ts'
+import { refusal } from '../../ui/http.ts'
+import { clearCookies, cookieName, NEEDS_TOKEN } from './guard.ts'
 
 /** Another user could read a code on the browser's command line, and be here first. */
 function mayRedeem(socket: Socket): boolean {

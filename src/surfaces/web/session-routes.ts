@@ -1,40 +1,58 @@
-import { Hono } from 'hono'
-import { CLIENTS } from '../../clients/index.ts'
-import type { Monitor } from '../../engine/live/monitor.ts'
-import { statusOf } from '../../engine/live/poll.ts'
-import type { Perch } from '../../engine/perch.ts'
-import { searchWithRecaps } from '../../engine/search/search.ts'
-import { conversationOf } from '../../engine/sessions/conversation.ts'
-import { currentSession } from '../../engine/sessions/record.ts'
-import { sessionNamed } from '../../engine/store/sessions.ts'
-import { cardsOf } from '../../features/cards/cards.ts'
-import { isOn, parseSearch } from '../../ui/search-options.ts'
-import { refusal } from './guard.ts'
+// The session API as routes: docs/http.md.
 
-export function sessionRoutes(perch: Perch, monitor: Monitor): Hono {
+import { type Context, Hono } from 'hono'
+import { CLIENTS } from '../../clients/index.ts'
+import type { ActionResult, Answer, SessionApi, SessionName } from '../../engine/api.ts'
+import { warningLines } from '../../model/errors.ts'
+import { isSameSession } from '../../model/session.ts'
+import { asciiJson, clip, inert } from '../../model/text.ts'
+import type { Environment } from '../../system/environment.ts'
+import { refusal } from '../../ui/http.ts'
+import { isOn, parseSearch } from '../../ui/search-options.ts'
+
+const NOT_OPEN = 'This session is not open.'
+const WARNING_CHARS = 300
+
+export function sessionRoutes(sessions: SessionApi, env: () => Environment, now: () => number): Hono {
+  const nameIn = ({ req }: Context): SessionName => ({ client: req.param('client') ?? '', id: req.param('id') ?? '' })
+
+  const onOpen = (act: (session: SessionName) => Promise<ActionResult>) => async (context: Context) => {
+    const name = nameIn(context)
+    const isOpen = (await sessions.status({ all: true })).sessions.some((session) => isSameSession(session, name))
+    // Every other refusal of the server has an `error`.
+    return isOpen ? context.json(await act(name)) : context.json({ ok: false, message: NOT_OPEN, error: NOT_OPEN }, 404)
+  }
+
   return new Hono()
     .get('/clients', (context) => context.json(CLIENTS.map(({ name, label }) => ({ name, label }))))
-    .get('/status', async (context) => {
-      await monitor.refresh()
-      return context.json(statusOf(perch, isOn(context.req.query('all')) ? monitor.all : monitor.open))
-    })
-    .get('/cards', async (context) => {
-      await monitor.refresh()
-      return context.json(await cardsOf(perch, monitor.open))
-    })
+    .get('/status', async (context) => context.json(await sessions.status({ all: isOn(context.req.query('all')) })))
+    .get('/warnings', async (context) => context.json((await sessions.search({ limit: 0 })).warnings))
     .get('/sessions', async (context) => {
       // A form sends the fields that were left empty too.
       const { q: query, ...options } = Object.fromEntries(
         Object.entries(context.req.query()).filter(([, text]) => text),
       )
-      const request = parseSearch({ ...options, query }, perch.env, perch.now())
-      await monitor.settle()
-      return context.json(searchWithRecaps(perch, request, monitor.all))
+      const result = await sessions.search({ ...parseSearch({ ...options, query }, env(), now()), recaps: true })
+      return withWarnings(context, result).json(result.found)
     })
     .get('/sessions/:client/:id', async (context) => {
-      await monitor.settle()
-      const row = sessionNamed(perch.store, context.req.param('client'), context.req.param('id'))
-      if (!row) return refusal(context, 404, 'there is no such session')
-      return context.json({ ...currentSession(row, perch, monitor.all), ...conversationOf(perch, row.key) })
+      const result = await sessions.show({ session: nameIn(context), include: ['conversation'] })
+      if (!result.session) return refusal(withWarnings(context, result), 404, 'there is no such session')
+      return withWarnings(context, result).json({ ...result.session, ...result.conversation })
     })
+    .post(
+      '/sessions/:client/:id/jump',
+      onOpen((session) => sessions.act('jump', { session })),
+    )
+    .post(
+      '/sessions/:client/:id/dismiss',
+      onOpen((session) => sessions.act('dismiss', { sessions: [session] })),
+    )
+}
+
+/** In a header, since a list has no key to hold them. */
+function withWarnings(context: Context, { warnings }: Answer): Context {
+  const lines = warningLines(warnings).map((line) => clip(inert(line), WARNING_CHARS))
+  if (lines.length > 0) context.header('x-perch-warnings', asciiJson(JSON.stringify(lines)))
+  return context
 }

@@ -1,5 +1,5 @@
 // Finds the process that a file or a hook names, and tells "it is gone" from "it cannot be seen from here".
-import { CLOCK_SLACK_MS } from '../../engine/live/hook-activity.ts'
+import { CLOCK_SLACK_MS } from '../../model/hook-activity.ts'
 import type { Machine, PidSpace, ProcessInfo } from '../machine.ts'
 
 /** What a file or a hook recorded of the process that had a pid. */

@@ -1,10 +1,11 @@
 // Spool files that could not be read are kept apart, each beside a note of why, for `doctor` to report.
 import { lstatSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
+import type { Problem } from '../../model/errors.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { maskSecrets } from '../../model/secrets.ts'
 import type { Environment } from '../environment.ts'
-import { lister, type Problem, readText } from '../files.ts'
+import { lister, readText } from '../files.ts'
 import { rejectedFolder } from './layout.ts'
 
 const NOTE = '.why'

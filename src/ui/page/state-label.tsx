@@ -1,30 +1,13 @@
 import { groupOf, type StatusGroup } from '../../model/session.ts'
-import type { Detail, State } from '../../model/state.ts'
-
-interface Stated {
-  state: State
-  detail: Detail
-  unseen?: boolean
-}
-
-const WAITS: Record<string, string> = {
-  permission: 'Needs permission',
-  question: 'Has a question',
-  plan: 'Plan to review',
-}
-const STOPS: Record<string, string> = { failed: 'Failed', interrupted: 'Interrupted' }
+import type { Stated } from '../../model/state-words.ts'
+import { stateText, stateWord } from '../../model/state-words.ts'
 
 export function toneOf({ state, unseen = false }: Stated): StatusGroup | 'ended' {
   return state === 'ended' ? state : groupOf({ state, unseen })
 }
 
-function wordsFor({ state, detail, unseen }: Stated): string {
-  if (state === 'waiting') return WAITS[detail ?? ''] ?? 'Waiting'
-  if (state === 'idle') return STOPS[detail ?? ''] ?? (unseen ? 'Done' : 'Idle')
-  return state === 'working' ? 'Working' : 'Ended'
-}
-
-export function StateLabel({ of }: { of: Stated }) {
-  const hasFailed = of.state === 'idle' && of.detail === 'failed'
-  return <span class={`state tone-${hasFailed ? 'blocked' : toneOf(of)}`}>{wordsFor(of)}</span>
+export function StateLabel({ of: { state, detail, unseen = false } }: { of: Stated }) {
+  const stated = { state, detail, unseen }
+  const word = stateWord(stated)
+  return <span class={`state tone-${word === 'failed' ? 'blocked' : word}`}>{stateText(stated)}</span>
 }

@@ -1,38 +1,76 @@
-// Which session the user means by a ref.
+// How people name a session: by its number in this terminal's last list, by its id, or by the start of its id.
 
-import type { Live } from '../../engine/live/live-session.ts'
-import type { Perch } from '../../engine/perch.ts'
-import { Ambiguous, isListNumber, sessionsCalled, theOne } from '../../engine/search/by-id.ts'
-import { endedSession } from '../../engine/sessions/record.ts'
-import { rememberList } from './last-list.ts'
-import { columns, paletteFor } from './output.ts'
-import { refresh } from './progress.ts'
-import { sessionList } from './session-list.ts'
+import { createInterface } from 'node:readline'
+import { Failure } from '../../model/errors.ts'
+import type { OpenSession, Session } from '../../model/session.ts'
+import { isSameSession } from '../../model/session.ts'
+import { inert, plural } from '../../model/text.ts'
+import type { Environment } from '../../system/environment.ts'
+import { paletteFor } from '../../system/palette.ts'
+import type { Input } from './command.ts'
+import { columns } from './output.ts'
+import { lastList, rememberList, sessionList } from './session-list.ts'
 
-/** When `choose` finds several sessions, lists them by number before its error is shown. */
-export function listingCandidates<Chosen>(perch: Perch, choose: () => Chosen): Chosen {
-  try {
-    return choose()
-  } catch (error) {
-    if (error instanceof Ambiguous) {
-      const sessions = error.candidates.map((row) => endedSession(row, perch))
-      rememberList(perch.env, sessions)
-      // Not on stdout, which `$(perch resume --print …)` would run.
-      process.stderr.write(`${sessionList(sessions, paletteFor(process.stderr), columns()).join('\n')}\n`)
-    }
-    throw error
-  }
+type Asking = Pick<Input, 'env' | 'sessions'>
+
+export const CANDIDATES_SHOWN = 10
+
+/** The sessions that `ref` may mean: none, the one, or the first few of many. */
+export async function sessionsCalled({ env, sessions }: Asking, ref: string, cached = false): Promise<Session[]> {
+  const withId = async (id: string): Promise<Session[]> =>
+    (await sessions.search({ id, cached, all: true, limit: CANDIDATES_SHOWN })).found
+  if (!/^[1-9]\d*$/.test(ref)) return withId(ref)
+  const listed = lastList(env)
+  const entry = listed[Number(ref) - 1]
+  const found = entry ? (await withId(entry.id)).filter(({ client }) => client === entry.client) : []
+  if (found.length > 0) return found
+  // A longer number is more likely the start of an id.
+  if (ref.length > 3) return withId(ref)
+  const had =
+    listed.length > 0 ? `the last list had ${plural(listed.length, 'session')}` : 'nothing is listed. Run `perch find`'
+  throw new Failure(`there is no [${ref}] in this terminal: ${had}`)
 }
 
-/** The session that `ref` names, with `live` when it is open. The history is read only when no open session fits. */
-export async function sessionCalled(
-  perch: Perch,
-  open: Live[],
-  ref: string,
-): Promise<{ id: string; live: Live | undefined }> {
-  const [live, ...others] = /^\d*$/.test(ref) ? [] : open.filter(({ session }) => session.id.startsWith(ref))
-  if (live && others.length === 0) return { id: live.session.id, live }
-  if (!isListNumber(ref)) await refresh(perch)
-  const row = listingCandidates(perch, () => theOne(ref, sessionsCalled(perch, ref)))
-  return { id: row.id, live: open.find(({ key }) => key === row.key) }
+export async function sessionCalled(input: Asking, ref: string, cached = false): Promise<Session> {
+  return theOne(input.env, ref, await sessionsCalled(input, ref, cached))
+}
+
+/** As `sessionCalled`, but the history is read only when none of `open` fits. */
+export async function openSessionCalled(input: Asking, open: OpenSession[], ref: string): Promise<Session> {
+  const entry = lastList(input.env)[Number(ref) - 1]
+  const [first, ...others] = open.filter((session) =>
+    /^\d*$/.test(ref) ? isSameSession(session, entry) : session.id.startsWith(ref),
+  )
+  return first && others.length === 0 ? first : sessionCalled(input, ref)
+}
+
+export function theOne(env: Environment, ref: string, candidates: Session[]): Session {
+  const [first] = candidates
+  if (!first) throw new Failure(`no session matches "${ref}". \`perch find\` lists and searches them.`)
+  if (candidates.length > 1) askToChoose(env, `more than one session matches "${ref}"`, candidates)
+  return first
+}
+
+/** Lists them by number, and ends the command. */
+export function askToChoose(env: Environment, why: string, candidates: Session[]): never {
+  rememberList(env, candidates)
+  // Not on stdout, which `$(perch resume --print …)` would run.
+  process.stderr.write(`${sessionList(candidates, paletteFor(process.stderr), columns()).join('\n')}\n`)
+  throw new Failure(`${why}. Choose one by its number.`)
+}
+
+export function canAsk(): boolean {
+  return Boolean(process.stdin.isTTY && process.stderr.isTTY)
+}
+
+/** Undefined after Ctrl-C or Ctrl-D. */
+export function ask(question: string): Promise<string | undefined> {
+  const lines = createInterface({ input: process.stdin, output: process.stderr })
+  return new Promise((resolve) => {
+    lines.on('close', () => resolve(undefined))
+    lines.question(inert(question), (answer) => {
+      resolve(answer.trim())
+      lines.close()
+    })
+  })
 }

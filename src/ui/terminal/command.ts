@@ -1,3 +1,5 @@
+import type { SessionApi } from '../../engine/api.ts'
+import type { Engine, EngineOptions } from '../../engine/engine.ts'
 import type { Environment } from '../../system/environment.ts'
 
 export interface Option {
@@ -17,6 +19,10 @@ export interface Input {
   words: string[]
   has(option: string): boolean
   value(option: string): string | undefined
+  /** The daemon's where one is up, and otherwise this process's. Warnings and progress go to stderr by themselves. */
+  sessions: SessionApi
+  /** The engine in this process, for a feature that reads the store. With `options`, a new one, perhaps for another home. */
+  engine(options?: EngineOptions, env?: Environment): Promise<Engine>
 }
 
 /** Gives the exit status, or nothing for 0. */
@@ -32,3 +38,5 @@ export interface Command {
   silent?: boolean
   load(): Promise<{ run: Run }>
 }
+
+export const JSON_OPTION: Option = { about: 'print JSON' }

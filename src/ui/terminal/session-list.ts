@@ -1,13 +1,22 @@
-// The numbered list that `find` prints.
-import type { Recapped } from '../../engine/search/search.ts'
+// The numbered list that `find` prints, and the last one that each terminal was shown.
+
+import { fstatSync, mkdirSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { isatty } from 'node:tty'
+import type { Found, SessionName } from '../../engine/api.ts'
+import { objects, string } from '../../model/json.ts'
 import { type Recap, recapLines } from '../../model/recap.ts'
 import { clientWithLabel, type Session } from '../../model/session.ts'
+import { stateWord } from '../../model/state-words.ts'
 import { inertLine } from '../../model/text.ts'
 import { dayOf } from '../../model/when.ts'
 import { fitted, padded, widthOf } from '../../system/columns.ts'
+import type { Environment } from '../../system/environment.ts'
+import { dataFolder } from '../../system/environment.ts'
+import { readObject } from '../../system/files.ts'
 import type { Paint, Palette } from './output.ts'
 
-type Listed = Session & Partial<Recapped>
+type Listed = Session & Partial<Found>
 
 const MIN_TITLE_COLUMNS = 30
 const MAX_RECAP_COLUMNS = 170
@@ -32,7 +41,7 @@ export function sessionList(listed: Listed[], palette: Palette, width: number): 
     const cell = (field: keyof typeof widths): string => padded(inertLine(session[field] ?? '-'), widths[field])
     const number = `[${index + 1}]`.padEnd(`[${sessions.length}]`.length)
     const [client, day, cwd, branch] = [cell('client'), dayOf(session.updatedAt), cell('cwd'), cell('branch')]
-    const marks = [session.worktree && '[worktree]', session.state !== 'ended' && `[open: ${session.state}]`]
+    const marks = [session.worktree && '[worktree]', session.state !== 'ended' && `[open: ${stateWord(session)}]`]
       .filter(Boolean)
       .join(' ')
     const room = width - widthOf(`${number} ${client}  ${day}  ${cwd}  ${branch}  ${marks && `  ${marks}`}`)
@@ -64,4 +73,27 @@ function highlighted({ snippet, highlights = [] }: Listed, paint: Paint, width: 
     done = end
   }
   return line + text.slice(done)
+}
+
+/** `opened` tells this terminal from an earlier one that had its device. */
+function terminalList(env: Environment): { file: string; opened: number } {
+  const descriptor = [0, 2, 1].find(isatty)
+  const device = descriptor === undefined ? undefined : fstatSync(descriptor)
+  const name = !device ? 'none' : env.platform === 'win32' ? process.ppid : device.rdev
+  const opened = device && env.platform === 'linux' ? device.ctimeMs : 0
+  return { file: join(dataFolder(env), 'lists', `${name}.json`), opened }
+}
+
+export function rememberList(env: Environment, sessions: SessionName[]): void {
+  const { file, opened } = terminalList(env)
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 })
+  const listed = sessions.map(({ client, id }) => ({ client, id }))
+  writeFileSync(file, JSON.stringify({ opened, sessions: listed }), { mode: 0o600 })
+}
+
+export function lastList(env: Environment): SessionName[] {
+  const { file, opened } = terminalList(env)
+  const saved = readObject(file)
+  const listed = saved?.opened === opened ? objects(saved.sessions) : []
+  return listed.map(({ client, id }) => ({ client: string(client) ?? '', id: string(id) ?? '' }))
 }

@@ -1,4 +1,5 @@
 // A process in another container or machine is never taken for gone. `npm run test:live -- containers` has real ones.
+import { Engine } from '../../../src/engine/engine.ts'
 import { utimesSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
 import { updateIndex } from '../../../src/engine/ingest/indexing.ts'
@@ -87,7 +88,7 @@ describe('Claude Code', () => {
     const { id, path } = claude('linux::pid:[2]')
     await look()
     for (const perch of [open(), open({ now: AT + DAY })]) {
-      await expect(goBack(perch, sessionNamed(perch.store, 'claude', id))).rejects.toThrow(
+      await expect(goBack(new Engine(perch), { client: 'claude', id })).rejects.toThrow(
         /may still be open.*--resume/,
       )
     }

@@ -1,8 +1,9 @@
+import { Engine } from '../../../src/engine/engine.ts'
 import { chmodSync, existsSync, readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { updateIndex } from '../../../src/engine/ingest/indexing.ts'
-import { keepCardsPushed } from '../../../src/features/cards/push.ts'
+import { start } from '../../../src/features/cards/service.ts'
 import { eventually } from '../../support/board.js'
 import { call, reply, result, typed } from '../../support/claude.js'
 import { agentIn } from '../../support/claude-agent.js'
@@ -105,16 +106,17 @@ test('a change that leaves the cards as they were is not pushed', async () => {
   const { sandbox, puts } = withOpenClaw()
   sandbox.write('perch-data/config.json', '{ "cards": { "push": "openclaw" } }')
   const perch = sandbox.open()
-  const looks = vi.spyOn(perch, 'machine')
-  const monitor = { open: [], onChange: vi.fn(() => () => {}) }
-  onTestFinished(keepCardsPushed(perch, monitor, expect.fail))
-  const tell = monitor.onChange.mock.calls[0][0]
+  const polls = vi.spyOn(perch, 'machine')
+  const follow = vi.fn(() => () => {})
+  onTestFinished(start({ engine: new Engine(perch), follow, log: expect.fail }).stop)
+  const tell = (id) => follow.mock.calls[0][0]({ sessions: [], changed: [{ client: 'claude', id }] })
   await eventually(puts).toHaveLength(1)
-  looks.mockClear()
-  tell(new Set([1]))
-  await eventually(() => looks.mock.calls).toHaveLength(1)
+  polls.mockClear()
+  tell('another')
+  await eventually(() => polls.mock.calls).toHaveLength(1)
   const id = add(sandbox, 'tides', 1)
-  tell((await updateIndex(perch)).sessions)
+  await updateIndex(perch)
+  tell(id)
   await eventually(() => puts().map((put) => JSON.stringify(put).includes(id))).toEqual([false, true])
 })
 

@@ -1,8 +1,8 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { BURST_MS, holdFor, news, standing } from '../../../src/features/notify/alerts.ts'
+import { isQuiet, parseQuietHours } from '../../../src/features/notify/extension.ts'
 import { noticeOf } from '../../../src/features/notify/notice.ts'
-import { isQuiet, parseQuietHours } from '../../../src/features/notify/quiet-hours.ts'
 
 const START = 1_000_000
 const STATES = {

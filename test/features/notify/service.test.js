@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { setMuted } from '../../../src/features/notify/mute.ts'
+import { setMuted } from '../../../src/features/notify/public.ts'
 import { agentIn } from '../../support/claude-agent.js'
 import { startDaemon } from '../../support/daemon.js'
 import { createSandbox } from '../../support/perch.js'
@@ -89,9 +89,9 @@ test('nothing is told while muted, in quiet hours, or of events that were not ch
   }
   await waitIn('quiet')
   collecting(sandbox, { events: ['waiting'] })
-  setMuted(sandbox.open(), true)
+  setMuted(sandbox.open().env, true)
   await waitIn('muted')
-  setMuted(sandbox.open(), false)
+  setMuted(sandbox.open().env, false)
   finished(sandbox, 'unchosen')
   await daemon.get('/status')
   await waitIn('shop')

@@ -1,11 +1,12 @@
+import { section } from '../../../src/model/setting.ts'
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { energyOf, replay } from '../../../src/features/pet/energy/energy.ts'
 import { moodOf } from '../../../src/features/pet/energy/mood.ts'
-import { levelAt, readPetConfig, thresholdOf } from '../../../src/features/pet/energy/rules.ts'
+import { levelAt, petSettings, thresholdOf } from '../../../src/features/pet/energy/rules.ts'
 
 const MINUTE = 60_000
-const { rates, levels } = readPetConfig({}, 'pet')
+const { rates, levels } = section(petSettings)({}, 'pet')
 const START = { at: 0, charge: 0, peak: 0 }
 
 const fact = (kind, from, to, { session = 1, origin = 'transcript' } = {}) => {

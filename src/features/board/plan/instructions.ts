@@ -1,23 +1,8 @@
 // Chooses the instruction files that get the note. Several clients read one file only where another is missing, so
 // a file that is made for the note can hide the project's rules.
+import type { Instructions } from '../../../clients/wiring.ts'
 
 export const SHARED_FILE = 'AGENTS.md'
-
-/** How a client finds a project's instructions. Names are relative to a folder, and spelled with `/`. */
-export interface Instructions {
-  /** In order of preference: it reads the first group that has a file, and none after it. */
-  groups: string[][]
-  /** Where a file hides later groups, beside its own folder: in the repository, or in any folder above or below. */
-  hides?: 'repository' | 'everywhere'
-  /** The files that may be made for it, best first. */
-  creates: string[]
-  /** It reads what a line such as `@AGENTS.md` names. */
-  imports?: boolean
-  /** It cuts its instructions off here, counted from the top of the repository down to where it runs. */
-  maxBytes?: number
-  /** Names among `groups` that the installed version does not know yet. */
-  unknown?: string[]
-}
 
 export interface InstructionUser extends Instructions {
   label: string

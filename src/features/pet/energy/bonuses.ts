@@ -1,5 +1,5 @@
 // Each completed turn, once, however many sources tell of it.
-import { CLOCK_SLACK_MS } from '../../../engine/live/hook-activity.ts'
+import { CLOCK_SLACK_MS } from '../../../model/hook-activity.ts'
 import { REPLY_QUIET_MS } from '../../../model/state.ts'
 import { type Fact, isSpan } from './facts.ts'
 

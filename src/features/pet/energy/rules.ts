@@ -1,4 +1,5 @@
 // The rates and the levels, as the config gives them.
+import type { Values } from '../../../model/setting.ts'
 import { listOf, orElse, type Setting, section, setting, text } from '../../../model/setting.ts'
 
 const LARGEST_RATE = 1000
@@ -15,7 +16,7 @@ const thresholds: Setting<readonly number[]> = (given, name) => {
   return setting('rising numbers, such as [300, 900, 2000]', () => (isRising ? list : undefined))(given, name)
 }
 
-export const readPetConfig = section({
+export const petSettings = {
   rates: section({
     working: orElse(rate, 2),
     waiting: orElse(rate, -1),
@@ -24,9 +25,9 @@ export const readPetConfig = section({
   }),
   levels: orElse(thresholds, [300, 900, 2000]),
   frames: orElse(text, null),
-})
+}
 
-export type Rates = ReturnType<typeof readPetConfig>['rates']
+export type Rates = Values<typeof petSettings>['rates']
 
 /** The energy at which `level` comes. */
 export function thresholdOf(level: number, levels: readonly number[]): number {

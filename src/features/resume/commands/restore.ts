@@ -1,31 +1,30 @@
-import { poll } from '../../../engine/live/poll.ts'
+import type { Engine } from '../../../engine/engine.ts'
 import { forgetRun } from '../../../engine/live/terminal-bindings.ts'
-import { openPerch, type Perch } from '../../../engine/perch.ts'
-import { sessionsCalled, theOne } from '../../../engine/search/by-id.ts'
 import { endedSession } from '../../../engine/sessions/record.ts'
 import type { SessionRow } from '../../../engine/store/sessions.ts'
 import { Failure, UsageError } from '../../../model/errors.ts'
 import { CAUSES } from '../../../model/restore.ts'
+import { isSameSession } from '../../../model/session.ts'
 import { idWord } from '../../../model/shell.ts'
 import { inertLine, plural } from '../../../model/text.ts'
 import { clockOf, dayOf } from '../../../model/when.ts'
+import { ask, canAsk, sessionCalled } from '../../../ui/terminal/choose.ts'
 import type { Input } from '../../../ui/terminal/command.ts'
-import { rememberList } from '../../../ui/terminal/last-list.ts'
 import { paletteFor, print, printJson, warn } from '../../../ui/terminal/output.ts'
-import { refresh } from '../../../ui/terminal/progress.ts'
+import { rememberList } from '../../../ui/terminal/session-list.ts'
 import type { Destination } from '../go-back.ts'
 import { type Lost, lostSessions } from '../lost.ts'
-import { arrive, ask, canAsk, destinationOf, goBackAsking } from './destination.ts'
+import { arrive, destinationOf, goBackAsking } from './open.ts'
 
 export async function run(input: Input): Promise<number | undefined> {
   const { env, words, has } = input
   const destination = { in: destinationOf(input).in ?? 'tab' }
   if (words.length > 0 && has('all')) throw new UsageError('name sessions or use --all, not both')
-  const perch = openPerch(env)
-  await refresh(perch)
-  const { all, silent } = await poll(perch)
+  const engine = await input.engine()
+  const { perch } = engine
+  const { all, silent } = await engine.snapshot('history')
   const lost = await lostSessions(perch, [...all, ...silent])
-  const chosen = words.length > 0 ? named(perch, lost, words) : lost
+  const chosen = words.length > 0 ? await named(engine, lost, words) : lost
   const sessions = chosen.map(({ row, ...loss }) => ({ ...endedSession(row, perch), ...loss }))
   if (has('json')) return void printJson(sessions)
   const unsure = silent.filter(({ hidden }) => !hidden).length
@@ -36,25 +35,27 @@ export async function run(input: Input): Promise<number | undefined> {
     for (const { row } of chosen) forgetRun(perch, row.key)
     return void print([`Took ${plural(chosen.length, 'session')} off the list.`])
   }
-  if (words.length > 0 || has('all')) return reopen(perch, chosen, destination)
+  if (words.length > 0 || has('all')) return reopen(engine, chosen, destination)
 
   rememberList(env, sessions)
   print(lost.flatMap(described))
   if (!canAsk()) return void warn('`perch restore --all` reopens them all, and `perch restore 1 2` those two')
   const answer = await ask('Reopen which? Numbers, "all", or Enter for none: ')
   if (!answer) return undefined
-  return reopen(perch, /^a(ll)?$/i.test(answer) ? lost : named(perch, lost, [answer]), destination)
+  return reopen(engine, /^a(ll)?$/i.test(answer) ? lost : await named(engine, lost, [answer]), destination)
 }
 
-function named(perch: Perch, lost: Lost[], words: string[]): Lost[] {
-  const found = (words.join(' ').match(/[^\s,]+/g) ?? []).map((ref) => {
-    const { key, id } = theOne(ref, sessionsCalled(perch, ref))
-    const one = lost.find(({ row }) => row.key === key)
-    if (one) return one
-    const resume = `perch resume ${idWord(id, perch.env.platform)}`
-    throw new Failure(`${ref} is not among the sessions that went down. \`${resume}\` goes to it.`)
-  })
-  return [...new Set(found)]
+async function named(engine: Engine, lost: Lost[], words: string[]): Promise<Lost[]> {
+  const { env } = engine.perch
+  const found = new Set<Lost>()
+  for (const ref of words.join(' ').match(/[^\s,]+/g) ?? []) {
+    const session = await sessionCalled({ env, sessions: engine }, ref, true)
+    const one = lost.find(({ row }) => isSameSession(row, session))
+    const resume = `perch resume ${idWord(session.id, env.platform)}`
+    if (!one) throw new Failure(`${ref} is not among the sessions that went down. \`${resume}\` goes to it.`)
+    found.add(one)
+  }
+  return [...found]
 }
 
 function described({ row, cause, lastSeenAt }: Lost, index: number): string[] {
@@ -66,12 +67,12 @@ function described({ row, cause, lastSeenAt }: Lost, index: number): string[] {
 }
 
 /** One that cannot be opened does not hold up the rest. */
-async function reopen(perch: Perch, chosen: Lost[], destination: Destination): Promise<number | undefined> {
+async function reopen(engine: Engine, chosen: Lost[], destination: Destination): Promise<number | undefined> {
   if (destination.in === 'here' && chosen.length > 1) throw new UsageError('--in here takes one session')
   let status: number | undefined
   for (const { row } of chosen) {
     try {
-      status = (await arrive(perch, await goBackAsking(perch, row, destination))) ?? status
+      status = (await arrive(engine, await goBackAsking(engine, row, destination))) ?? status
     } catch (error) {
       if (!(error instanceof Failure)) throw error
       warn(`${nameOf(row)}: ${error.message}`)

@@ -1,13 +1,14 @@
-// The daemon's monitor and server, without its notifications and tray: nobody should be alerted to made-up work.
+// The daemon's features and server on made-up sessions, without its socket and its tray.
+
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { openBoard } from '../../../daemon/login-code.ts'
-import { Monitor } from '../../../engine/live/monitor.ts'
-import { setStage } from '../../../features/demo/stage.ts'
+import { contextOf, startServices } from '../../../daemon/services.ts'
+import { setStage } from '../../../features/demo/public.ts'
 import type { Input } from '../../../ui/terminal/command.ts'
 import { print, warn } from '../../../ui/terminal/output.ts'
-import { portOf } from '../daemon/options.ts'
+import { portOf } from './serving.ts'
 
 export async function run(input: Input): Promise<undefined> {
   // The usual port is left for the real board, which scripts look for there.
@@ -18,13 +19,14 @@ export async function run(input: Input): Promise<undefined> {
   const home = realpathSync(mkdtempSync(join(tmpdir(), 'perch-demo-')))
   process.once('exit', () => rmSync(home, { recursive: true, force: true }))
 
-  const { perch, dir, start } = setStage(home, input.env)
-  const monitor = new Monitor(perch, warn)
+  const { engine, dir, start } = await setStage(home, input)
   try {
-    await monitor.settle()
+    await engine.watch()
     const { serve } = await import('../../web/index.ts')
-    const options = { port, dir, auth: true, log: warn, demo: true }
-    const server = await serve(perch, monitor, options)
+    const context = contextOf(engine, warn)
+    const server = await serve(context, { port, auth: true }, (taken) =>
+      startServices({ ...context, engine, dir, port: taken, isDemo: true }),
+    )
     const stop = start()
     const url = `${server.url}&demo=1`
     print([`A demo on made-up data, until Ctrl-C: ${url}`])
@@ -33,7 +35,6 @@ export async function run(input: Input): Promise<undefined> {
     stop()
     await server.close()
   } finally {
-    await monitor.close()
-    perch.store.close()
+    await engine.close()
   }
 }

@@ -1,16 +1,14 @@
-import { askDaemon } from '../../../daemon/ask.ts'
+import { parseSearch } from '../../../ui/search-options.ts'
 import type { Input } from '../../../ui/terminal/command.ts'
-import { rememberList } from '../../../ui/terminal/last-list.ts'
 import { columns, paletteFor, print, printJson, warn } from '../../../ui/terminal/output.ts'
-import { sessionList } from '../../../ui/terminal/session-list.ts'
+import { rememberList, sessionList } from '../../../ui/terminal/session-list.ts'
 
 const FILTERS = ['client', 'project', 'file', 'since']
 
-export async function run({ env, words, has, value }: Input): Promise<undefined> {
+export async function run({ env, words, has, value, sessions }: Input): Promise<undefined> {
   const options = [...FILTERS, 'sort', 'limit'].map((name) => [name, value(name)])
   const typed = { ...Object.fromEntries(options), query: words.join(' '), all: String(has('all')) }
-  const found =
-    (await askDaemon(env, 'find', typed)) ?? (await (await import('../find-alone.ts')).findAlone(env, typed))
+  const { found } = await sessions.search({ ...parseSearch(typed, env, Date.now()), recaps: true })
   rememberList(env, found)
   if (has('json')) return void printJson(found)
   print(sessionList(found, paletteFor(), columns()))

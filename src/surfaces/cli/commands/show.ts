@@ -1,32 +1,30 @@
-import { poll } from '../../../engine/live/poll.ts'
-import { openPerch } from '../../../engine/perch.ts'
-import { sessionsCalled, theOne } from '../../../engine/search/by-id.ts'
-import { type Conversation, conversationOf, type Message } from '../../../engine/sessions/conversation.ts'
-import { currentSession } from '../../../engine/sessions/record.ts'
-import { UsageError } from '../../../model/errors.ts'
+import { Failure, UsageError } from '../../../model/errors.ts'
 import { shortened } from '../../../model/paths.ts'
 import { recapLines } from '../../../model/recap.ts'
-import type { Session } from '../../../model/session.ts'
+import type { Conversation, Message, Session } from '../../../model/session.ts'
+import { stateText } from '../../../model/state-words.ts'
 import { clip, inert, inertLine, plural } from '../../../model/text.ts'
 import { clockOf, momentOf } from '../../../model/when.ts'
-import { listingCandidates } from '../../../ui/terminal/choose.ts'
+import { sessionCalled } from '../../../ui/terminal/choose.ts'
 import type { Input } from '../../../ui/terminal/command.ts'
 import { type Palette, paletteFor, print, printJson } from '../../../ui/terminal/output.ts'
-import { refresh } from '../../../ui/terminal/progress.ts'
 
 const BRIEF = { firstTurns: 2, lastTurns: 6, lines: 8, chars: 600, files: 12 }
 
-export async function run({ env, words: [ref = ''], has, value }: Input): Promise<undefined> {
+export async function run(input: Input): Promise<undefined> {
+  const {
+    words: [ref = ''],
+    has,
+    value,
+    sessions,
+  } = input
   const format = value('format')
   if (format !== undefined && format !== 'markdown')
     throw new UsageError(`--format cannot be "${format}". Use markdown`)
   if (format && has('json')) throw new UsageError('--format cannot be used with --json')
-  const perch = openPerch(env)
-  await refresh(perch)
-  const { all } = await poll(perch)
-  const row = listingCandidates(perch, () => theOne(ref, sessionsCalled(perch, ref)))
-  const session = currentSession(row, perch, all)
-  const conversation = conversationOf(perch, row.key)
+  const named = await sessionCalled(input, ref)
+  const { session, conversation } = await sessions.show({ session: named, include: ['conversation'], cached: true })
+  if (!session || !conversation) throw new Failure('that session has just been forgotten')
   const { messages, ...facts } = conversation
   const full = has('full')
   if (has('json')) return void printJson({ ...session, ...facts, ...(full && { messages }) })
@@ -42,7 +40,7 @@ export async function run({ env, words: [ref = ''], has, value }: Input): Promis
 function header(session: Session, { bold, dim }: Palette): string[] {
   const facts = {
     session: `${session.client} ${session.id}`,
-    state: [session.state, session.detail].filter(Boolean).join(', '),
+    state: stateText(session),
     folder: session.cwd && `${session.cwd}${session.worktree ? ` (a worktree of ${session.projectPath})` : ''}`,
     branch: session.branch,
     active: `${momentOf(session.startedAt)} to ${momentOf(session.updatedAt)}`,

@@ -1,11 +1,11 @@
-import { askDaemon } from '../../../daemon/ask.ts'
-import type { Status } from '../../../engine/live/poll.ts'
+import type { Status } from '../../../engine/api.ts'
 import { UsageError } from '../../../model/errors.ts'
 import type { Input } from '../../../ui/terminal/command.ts'
 import { columns, paletteFor, print, printJson } from '../../../ui/terminal/output.ts'
 import { statusTable } from '../views/status-table.ts'
 
-export async function run({ env, has, value }: Input): Promise<undefined> {
+export async function run(input: Input): Promise<undefined> {
+  const { env, has, value, sessions } = input
   const format = value('format')
   const rival = format !== undefined && ['json', 'why', 'watch'].find(has)
   if (rival) throw new UsageError(`--format cannot be used with --${rival}`)
@@ -13,10 +13,9 @@ export async function run({ env, has, value }: Input): Promise<undefined> {
   const table = (status: Status): string[] =>
     statusTable(status, Date.now(), { palette: paletteFor(), width: columns(), why: has('why') })
   const all = has('all')
-  if (has('watch')) return (await import('../status-watch.ts')).watchStatus(env, all, has('json') ? undefined : table)
+  if (has('watch')) return (await import('./status-watch.ts')).watchStatus(input, has('json') ? undefined : table)
 
-  const status =
-    (await askDaemon(env, 'status', { all })) ?? (await (await import('../status-alone.ts')).statusAlone(env, all))
+  const status = await sessions.status({ all })
   if (has('json')) printJson(status)
   else print(bar ? bar(status.sessions, env) : table(status))
 }

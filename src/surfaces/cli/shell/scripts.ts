@@ -1,6 +1,12 @@
 // For each shell: completions, and a `perch` function that changes to the folder which the picker leaves in a file.
+
+import { CLIENTS } from '../../../clients/index.ts'
+import { UsageError } from '../../../model/errors.ts'
 import { quotePosix, quotePowerShell } from '../../../model/shell.ts'
+import type { Command, Input } from '../../../ui/terminal/command.ts'
+import { print } from '../../../ui/terminal/output.ts'
 import type { Offer, Rule, Word } from './rules.ts'
+import { rulesOf } from './rules.ts'
 
 type Spelling = Record<Exclude<Offer, Word[]>, string> & { words(words: Word[]): string }
 
@@ -134,4 +140,15 @@ ${cases(rules, spelling, arm)}
 }`
 }
 
-export const SCRIPTS = new Map(Object.entries({ bash, zsh, fish, powershell }))
+const SCRIPTS = new Map(Object.entries({ bash, zsh, fish, powershell }))
+
+export async function printScript(
+  { words: [shell = ''] }: Input,
+  commands: Record<string, Command>,
+  bare: Command,
+): Promise<undefined> {
+  const script = SCRIPTS.get(shell)
+  if (!script) throw new UsageError(`there is no script for "${shell}". Use ${[...SCRIPTS.keys()].join(', ')}`)
+  const clients = CLIENTS.map(({ name }) => name)
+  print([script(rulesOf(commands, bare, clients))])
+}

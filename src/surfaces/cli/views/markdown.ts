@@ -1,9 +1,8 @@
 // `show --format markdown`. Nothing that was said can break out of its message, run, or load from the network.
 import { fromMarkdown } from 'mdast-util-from-markdown'
-import type { Conversation, Message } from '../../../engine/sessions/conversation.ts'
 import { shortened } from '../../../model/paths.ts'
 import { recapLines } from '../../../model/recap.ts'
-import type { Session } from '../../../model/session.ts'
+import type { Conversation, Message, Session } from '../../../model/session.ts'
 import { inert, inertLine } from '../../../model/text.ts'
 import { momentOf } from '../../../model/when.ts'
 

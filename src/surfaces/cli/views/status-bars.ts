@@ -1,15 +1,8 @@
 // `status --format`: what a status bar reads. Each has its own markup, which a title must not be taken for.
 import { UsageError } from '../../../model/errors.ts'
 import { LIMITS } from '../../../model/limits.ts'
-import {
-  countByGroup,
-  groupOf,
-  MARKS,
-  type OpenSession,
-  STATUS_GROUPS,
-  type StatusGroup,
-  stateLabel,
-} from '../../../model/session.ts'
+import { countByGroup, groupOf, type OpenSession, STATUS_GROUPS, type StatusGroup } from '../../../model/session.ts'
+import { MARKS, stateLabel } from '../../../model/state-words.ts'
 import { inertLine } from '../../../model/text.ts'
 import { fitted } from '../../../system/columns.ts'
 import type { Environment } from '../../../system/environment.ts'

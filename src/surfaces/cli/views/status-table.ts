@@ -1,6 +1,7 @@
 // What `status` prints.
-import type { Status } from '../../../engine/live/poll.ts'
-import { clientWithLabel, STATUS_GROUPS, stateLabel } from '../../../model/session.ts'
+import type { Status } from '../../../engine/api.ts'
+import { clientWithLabel, STATUS_GROUPS } from '../../../model/session.ts'
+import { stateLabel } from '../../../model/state-words.ts'
 import { inertLine } from '../../../model/text.ts'
 import { duration } from '../../../model/when.ts'
 import { fitted, padded, widthOf } from '../../../system/columns.ts'

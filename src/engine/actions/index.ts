@@ -1,0 +1,81 @@
+// What `act` does for each action. Each one's code is loaded when it is first used.
+
+import { Failure } from '../../model/errors.ts'
+import { isSameSession } from '../../model/session.ts'
+import type { Actions, SessionName } from '../api.ts'
+import type { Engine } from '../engine.ts'
+import type { Live } from '../live/live-session.ts'
+import { checkHost } from '../sessions/record.ts'
+import { listedClients, sessionCounts, sessionNamed } from '../store/sessions.ts'
+
+type Handlers = {
+  [Name in keyof Actions]: (engine: Engine, input: Actions[Name]['input']) => Promise<Actions[Name]['output']>
+}
+
+export const ACTIONS: Handlers = {
+  async jump(engine, { session }) {
+    const [live] = await openAmong(engine, [session])
+    if (!live) return { ok: false, message: 'This session is not open.' }
+    const result = await (await import('./jump.ts')).jumpTo(engine.perch, live)
+    if (live.session.unseen) await engine.announceChange({ openOnly: true })
+    return result
+  },
+
+  async dismiss(engine, { sessions }) {
+    const result = (await import('./jump.ts')).dismiss(engine.perch, await openAmong(engine, sessions))
+    await engine.announceChange({ openOnly: true })
+    return result
+  },
+
+  refresh: (engine, change) => engine.announceChange(change).then(() => null),
+
+  async index(engine, { rebuild = false }) {
+    const { store } = engine.perch
+    const { files, bytes, problems } = await engine.index({ whole: true, rebuild })
+    const sessions = listedClients(store).reduce((sum, client) => sum + sessionCounts(store, client).sessions, 0)
+    return { sessions, files, bytes, problems }
+  },
+
+  async forget(engine, { sessions }) {
+    const { perch } = engine
+    await engine.snapshot('history')
+    const rows = sessions.map(checkHost).map(({ client, id }) => {
+      const row = sessionNamed(perch.store, client, id)
+      if (!row) throw new Failure(`there is no ${client} session "${id}"`)
+      return row
+    })
+    const result = await (await import('./forget.ts')).forget(perch, rows)
+    await engine.announceChange()
+    return result
+  },
+
+  async undoForget(engine, { ids }) {
+    const chosen = (await import('./forget.ts')).undoForget(engine.perch, ids)
+    await engine.index()
+    await engine.announceChange()
+    return chosen.map(({ client, id }) => ({
+      client,
+      id,
+      found: sessionNamed(engine.perch.store, client, id)?.listed === 1,
+    }))
+  },
+
+  async backup(engine, place) {
+    await engine.snapshot('history')
+    return (await import('./backup.ts')).backUp(engine.perch, place)
+  },
+
+  async restoreBackup(engine, { path }) {
+    await engine.snapshot('history')
+    const result = await (await import('./backup.ts')).restoreBackup(engine.perch, path)
+    await engine.announceChange()
+    await engine.snapshot('history')
+    return result
+  },
+}
+
+async function openAmong(engine: Engine, names: SessionName[]): Promise<Live[]> {
+  names.forEach(checkHost)
+  const { all } = await engine.snapshot('open')
+  return all.filter(({ session }) => names.some((name) => isSameSession(session, name)))
+}

@@ -1,0 +1,147 @@
+// The session API: the one way into the record. Only its implementations know how fresh the store is, what the config
+// says and hides, and what could not be read. Everything in and out is plain data, so that it can cross a stream.
+import type { Problem, Warning } from '../model/errors.ts'
+import type { MatchedIn, Recap } from '../model/recap.ts'
+import type { Range } from '../model/search/snippet.ts'
+import type { Conversation, Counts, OpenSession, Progress, Session, Write } from '../model/session.ts'
+
+export interface SessionApi {
+  /** The sessions that are open now. Only their own files are read, however large the history. */
+  status(request?: ReadOptions): Promise<Status>
+  search(request: SearchRequest): Promise<SearchResult>
+  show(request: ShowRequest): Promise<ShowResult>
+  /**
+   * Calls `listener` soon, and again after each change. Resolves when `signal` aborts. Rejects when no more updates
+   * can come: with `Outdated` after an upgrade.
+   */
+  subscribe(request: Pick<ReadOptions, 'all'>, listener: (update: Update) => void, signal: AbortSignal): Promise<void>
+  act<Name extends keyof Actions>(name: Name, input: Actions[Name]['input']): Promise<Actions[Name]['output']>
+}
+
+/** A `Session` will do as its own name. `host` is null, or left out, for this machine. */
+export interface SessionName {
+  host?: string | null
+  client: string
+  id: string
+}
+
+export interface ReadOptions {
+  /** Also the sessions that the config hides. */
+  all?: boolean
+  /** Answers from what is already known, without reading the clients' files first. */
+  cached?: boolean
+}
+
+/** What every answer says of itself. */
+export interface Answer {
+  warnings: Warning[]
+  /** False when it may lack something that is on disk, as during a large index. */
+  isCurrent: boolean
+}
+
+/** Features add keys of their own: see `Extension`. */
+export interface Status extends Answer {
+  /** Most urgent first. */
+  sessions: OpenSession[]
+  /** By client. */
+  counts: Record<string, Counts>
+}
+
+export interface SearchRequest extends ReadOptions {
+  /** With none, the latest sessions are listed. */
+  query?: string
+  /** In place of a query: an id, or the start of one. A whole id also finds a hidden session. */
+  id?: string
+  filter?: Filter
+  /** `score` by default. `write` orders by the last write to `filter.file`, and adds `writes` to each session. */
+  sort?: 'score' | 'time' | 'client' | 'write'
+  limit: number
+  titlesOnly?: boolean
+  /** Adds each session's `recap`, which costs a read of its last text. */
+  recaps?: boolean
+  /** Adds `totals`. */
+  totals?: boolean
+}
+
+export interface Filter {
+  client?: string | undefined
+  /** A folder that holds it, or what it is called: either is enough. */
+  project?: { path?: string; name?: string } | undefined
+  /** An absolute path, or the end of one. A folder stands for everything in it. */
+  file?: string | undefined
+  since?: number | undefined
+  except?: SessionName[] | undefined
+}
+
+export interface Found extends Session {
+  /** One line of the text that matched. Null when there is no query. */
+  snippet: string | null
+  /** Where in the snippet the matches are, in UTF-16 units. */
+  highlights: Range[]
+  matchedIn: MatchedIn | null
+  recap?: Recap
+  /** Its last write to each file that `filter.file` names, oldest first. */
+  writes?: Write[]
+}
+
+export interface SearchResult extends Answer {
+  found: Found[]
+  /** The words that matched, as `highlightsIn` takes them. */
+  needles: string[]
+  /** No session has the query as typed. */
+  isGuess: boolean
+  /** How many sessions match, past the limit too, and the clients that have any session at all. */
+  totals?: { sessions: number; clients: string[] }
+}
+
+/** A session that is named is shown even if the config hides it. */
+export interface ShowRequest extends Pick<ReadOptions, 'cached'> {
+  session: SessionName
+  /** What to read besides its record. */
+  include?: ('conversation' | 'progress')[]
+}
+
+export interface ShowResult extends Answer {
+  /** Null when there is no such session. */
+  session: Session | null
+  conversation?: Conversation
+  progress?: Progress
+}
+
+export interface Update extends Answer {
+  /** Those that are open, most urgent first. */
+  sessions: OpenSession[]
+  /** Those whose record or state has changed since the last update, open or not. */
+  changed: SessionName[]
+  /** Any session may have changed, come or gone: read again whatever was kept. So it is in the first update. */
+  reset: boolean
+  /** From 0 to 1 while a large index runs. */
+  indexing: number | null
+}
+
+/** What an action came to, in a sentence for the user. */
+export interface ActionResult {
+  ok: boolean
+  message: string
+}
+
+type Action<Input, Output> = { input: Input; output: Output }
+
+export interface Actions {
+  /** Brings an open session's terminal to the front, and clears "done". */
+  jump: Action<{ session: SessionName }, ActionResult>
+  /** Clears "done". A session that waits goes on waiting. */
+  dismiss: Action<{ sessions: SessionName[] }, ActionResult>
+  /** Says that another process has changed the store. With `openOnly`, it changed nothing but open sessions. */
+  refresh: Action<{ openOnly?: boolean }, null>
+  /** Also waits for the files that are read again after an upgrade. */
+  index: Action<{ rebuild?: boolean }, { sessions: number; files: number; bytes: number; problems: Problem[] }>
+  /** `backups` still have one of the sessions. Unless `isScrubbed`, a later command overwrites the last bytes. */
+  forget: Action<{ sessions: SessionName[] }, { backups: string[]; isScrubbed: boolean }>
+  /** `ids` may be the starts of ids. A session is `found` again only if its files exist. */
+  undoForget: Action<{ ids: string[] }, (SessionName & { found: boolean })[]>
+  /** With `isFolder`, the copy gets a name of its own in `path`. */
+  backup: Action<{ path: string; isFolder: boolean }, { path: string; bytes: number }>
+  /** Of the backup's `sessions`, how many were new here and how many had more. `forgotten` ones stay out. */
+  restoreBackup: Action<{ path: string }, { sessions: number; added: number; extended: number; forgotten: string[] }>
+}

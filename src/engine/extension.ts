@@ -1,0 +1,18 @@
+// What a feature may add to the engine, which imports no feature and is handed these.
+import type { Setting } from '../model/setting.ts'
+import type { Status } from './api.ts'
+import type { Live } from './live/live-session.ts'
+import type { Perch } from './perch.ts'
+import type { Tables } from './store/tables.ts'
+
+export interface Extension {
+  /** Its keys in config.json, by section. Declare their types by adding to `Config`. */
+  settings?: Record<string, Record<string, Setting<unknown>>>
+  tables?: Tables
+  /** Its keys in the answer to `status`. Declare their types by adding to `Status`. */
+  status?(perch: Perch, open: Live[]): Partial<Status>
+  /** Called after each poll of the open sessions, in any process. */
+  onPoll?(perch: Perch, open: Live[]): void
+  /** Called when a process begins to poll without pause. Gives a function to call after each of those polls. */
+  onWatch?(perch: Perch): (open: Live[]) => void
+}

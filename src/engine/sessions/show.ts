@@ -1,0 +1,49 @@
+// One session in detail.
+
+import { mergedActivity, subagentFragments, titleFrom } from '../../model/merge.ts'
+import type { Progress } from '../../model/session.ts'
+import { isSameSession } from '../../model/session.ts'
+import type { Answer, ShowRequest, ShowResult } from '../api.ts'
+import type { Live } from '../live/live-session.ts'
+import type { Perch } from '../perch.ts'
+import { isForgotten } from '../store/forgotten.ts'
+import { fragmentsOf, writesOf } from '../store/fragments.ts'
+import { sessionNamed } from '../store/sessions.ts'
+import type { Store } from '../store/store.ts'
+import { conversationOf } from './conversation.ts'
+import { currentSession } from './record.ts'
+
+export function show(
+  perch: Perch,
+  { session: name, include = [] }: ShowRequest,
+  open: Live[],
+): Omit<ShowResult, keyof Answer> {
+  const { store } = perch
+  return store.read(() => {
+    const live = open.find(({ session }) => isSameSession(session, name))
+    const stored = sessionNamed(store, name.client, name.id)
+    const row = stored && !isForgotten(store, name.client, name.id) ? stored : undefined
+    const session = row ? currentSession(row, perch, open) : live?.session
+    if (!session) return { session: null }
+    // An open session has no row until its first record, and no row has the key 0.
+    const key = row?.key ?? 0
+    return {
+      session,
+      ...(include.includes('conversation') && { conversation: conversationOf(perch, key) }),
+      ...(include.includes('progress') && { progress: progressOf(store, key, live) }),
+    }
+  })
+}
+
+function progressOf(store: Store, key: number, live: Live | undefined): Progress {
+  const fragments = live?.fragments ?? fragmentsOf(store, key)
+  const { lastEventAt, openTools, recentTools, todos } = live?.activity ?? mergedActivity(fragments)
+  const subagents = subagentFragments(fragments).map(({ agent, summary }) => ({
+    name: summary.title ?? (summary.firstPrompt ? titleFrom(summary.firstPrompt) : agent),
+    startedAt: summary.startedAt,
+    updatedAt: summary.updatedAt,
+    isRunning: summary.activity.turn === 'running' && !summary.activity.mayBeOver,
+  }))
+  const roles = [...new Set(fragments.map(({ role }) => role))]
+  return { lastEventAt, openTools, recentTools, todos, subagents, roles, writes: writesOf(store, key) }
+}

@@ -1,0 +1,7 @@
+// Tells the user when a session needs them.
+import type { Feature } from '../feature.ts'
+
+export const notify: Feature = {
+  extension: () => import('./extension.ts'),
+  service: () => import('./service.ts'),
+}

@@ -1,0 +1,86 @@
+// `resume` and `new`, and what `restore` shares with them: where to go, and the questions on the way.
+
+import type { SessionName } from '../../../engine/api.ts'
+import type { Engine } from '../../../engine/engine.ts'
+import { clientNamed } from '../../../engine/ingest/roots.ts'
+import { Failure, UsageError } from '../../../model/errors.ts'
+import type { Session } from '../../../model/session.ts'
+import { commandLine, idWord } from '../../../model/shell.ts'
+import { expandPath } from '../../../system/environment.ts'
+import { statOf } from '../../../system/files.ts'
+import { ask, askToChoose, CANDIDATES_SHOWN, canAsk, sessionsCalled, theOne } from '../../../ui/terminal/choose.ts'
+import type { Input } from '../../../ui/terminal/command.ts'
+import { print, warn } from '../../../ui/terminal/output.ts'
+import { type Destination, FolderGone, goBack, launchOf, type Opened, runHere, startNew } from '../go-back.ts'
+
+const SPOTS = ['here', 'tab', 'split', 'window'] as const
+
+export async function resume(input: Input): Promise<number | undefined> {
+  const { env, words, has } = input
+  const destination = destinationOf(input)
+  const engine = await input.engine()
+  const session = await sessionToResume({ env, sessions: engine }, words.join(' '))
+  if (!has('print')) return arrive(engine, await goBackAsking(engine, session, destination))
+
+  const launch = launchOf(engine, session)
+  if (destination.folder) launch.cwd = expandPath(env, destination.folder)
+  else if (session.cwd && !statOf(session.cwd)) warn(new FolderGone(session).message)
+  return void print([commandLine(launch, env.platform)])
+}
+
+export async function startFresh(input: Input): Promise<number | undefined> {
+  const { env, words } = input
+  const destination = destinationOf(input)
+  const [first = ''] = words
+  const isFolder = !clientNamed(first.toLowerCase()) && (/[/\\]/.test(first) || statOf(expandPath(env, first)))
+  const [client, folder] = words.length === 1 && isFolder ? [undefined, first] : words
+  const engine = await input.engine()
+  // The history tells which client was used last.
+  if (client === undefined) await engine.snapshot('history')
+  return arrive(engine, await startNew(engine, client, { ...destination, folder }))
+}
+
+async function sessionToResume(input: Pick<Input, 'env' | 'sessions'>, refOrQuery: string): Promise<Session> {
+  const { env, sessions } = input
+  // "add" and "face" are words before they are the start of an id.
+  const mayBeRef = /^\S+$/.test(refOrQuery) && /\d|.{8}/.test(refOrQuery)
+  const named = mayBeRef ? await sessionsCalled(input, refOrQuery) : []
+  if (named.length > 0) return theOne(env, refOrQuery, named)
+
+  const { found, isGuess } = await sessions.search({ query: refOrQuery, limit: CANDIDATES_SHOWN, cached: mayBeRef })
+  const titled = found.filter(({ title }) => title?.toLowerCase() === refOrQuery.toLowerCase())
+  const best = titled.length > 0 ? titled : found
+  if (isGuess && best.length > 0) askToChoose(env, `no session matches "${refOrQuery}" exactly`, best)
+  return theOne(env, refOrQuery, best.length > 0 || mayBeRef ? best : await sessionsCalled(input, refOrQuery, true))
+}
+
+export function destinationOf({ has, value }: Input): Destination {
+  const spot = SPOTS.find((each) => each === value('in')?.toLowerCase())
+  if (has('in') && !spot) throw new UsageError(`--in cannot be "${value('in')}". Use here, tab, split or window`)
+  if (has('in') && has('surface')) throw new UsageError('use --in or --surface, not both')
+  const blank = ['surface', 'dir'].find((name) => value(name)?.trim() === '')
+  if (blank) throw new UsageError(`--${blank} needs a value`)
+  return { in: spot, surface: value('surface'), folder: value('dir') }
+}
+
+export async function arrive(engine: Engine, { launch, message }: Opened): Promise<number | undefined> {
+  return launch ? runHere(engine, launch) : void print([message])
+}
+
+/** When the session's folder is gone, asks for another. */
+export async function goBackAsking(engine: Engine, session: SessionName, destination: Destination): Promise<Opened> {
+  try {
+    return await goBack(engine, session, destination)
+  } catch (error) {
+    if (!(error instanceof FolderGone)) throw error
+    const { message, repository } = error
+    const offer = repository ? `in its main repository, ${repository}, or another folder` : 'in another folder'
+    const advice = `To go on ${offer}: perch resume ${idWord(session.id, engine.perch.env.platform)} --dir FOLDER`
+    if (!canAsk()) throw new Failure(`${message}. ${advice}`)
+    warn(message)
+    const answer = await ask(`Folder to go on in (${repository ? `Enter for ${repository}` : 'Enter to give up'}): `)
+    const folder = answer === '' ? repository : answer?.replace(/^(['"])(.*)\1$/, '$2')
+    if (!folder) throw new Failure('it was not resumed')
+    return goBack(engine, session, { ...destination, folder })
+  }
+}

@@ -1,0 +1,3 @@
+// What the picker and the cards use.
+export { FolderGone, goBack, launchOf, type Opened, runHere, startableClients, startNew } from './go-back.ts'
+export { lostSessions } from './lost.ts'
