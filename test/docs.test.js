@@ -54,8 +54,10 @@ test('every command is in the manual, and the manual names no other', () => {
 })
 
 test('every route is in docs/http.md', () => {
-  const source = readdirSync(join(root, 'src', 'server')).map((name) => read(join('src', 'server', name)))
-  const routes = [...source.join('').matchAll(/\.(?:get|post)\('(\/[^']*)'/g)].map((match) => match[1])
+  const source = readdirSync(join(root, 'src'), { recursive: true })
+    .filter((name) => name.endsWith('.ts'))
+    .map((name) => read(join('src', name)))
+  const routes = [...source.join('').matchAll(/\.(?:get|post)\(\s*'(\/[^']*)'/g)].map((match) => match[1])
   const spelled = routes.map((route) =>
     route.replace(/:name.*/, '').replace(/:(\w+)/g, (_, name) => name.toUpperCase()),
   )

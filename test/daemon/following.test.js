@@ -1,8 +1,7 @@
-import { callDaemon } from '../../src/daemon/sessions.ts'
 import { renameSync, rmSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
-import { askDaemon } from '../../src/daemon/ask.ts'
+import { callDaemon } from '../../src/daemon/sessions.ts'
 import { HistoryWatch } from '../../src/engine/ingest/history-watch.ts'
 import { Monitor } from '../../src/engine/live/monitor.ts'
 import { buildIn } from '../../src/system/build.ts'
@@ -21,7 +20,11 @@ const askerIn = (sandbox, more) => ({
 })
 /** Undefined unless the daemon itself answers. */
 async function daemonFinds(sandbox, query, more) {
-  const result = await callDaemon(askerIn(sandbox, more), (api) => api.search({ query, limit: 20, recaps: true }), WAIT.timeout)
+  const result = await callDaemon(
+    askerIn(sandbox, more),
+    (api) => api.search({ query, limit: 20, recaps: true }),
+    WAIT.timeout,
+  )
   return result?.isCurrent ? result.found : undefined
 }
 

@@ -1,4 +1,3 @@
-import { Engine } from '../../src/engine/engine.ts'
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { mkdirSync, readFileSync, rmSync } from 'node:fs'
@@ -6,9 +5,9 @@ import { createRequire } from 'node:module'
 import { dirname, join } from 'node:path'
 import fc from 'fast-check'
 import { expect, onTestFinished, test } from 'vitest'
-import { askAt, askDaemon } from '../../src/daemon/ask.ts'
+import { askAt } from '../../src/daemon/ask.ts'
 import { callDaemon } from '../../src/daemon/sessions.ts'
-import { Monitor } from '../../src/engine/live/monitor.ts'
+import { Engine } from '../../src/engine/engine.ts'
 import { forgetProgress } from '../../src/engine/store/sources.ts'
 import { isLaterBuild } from '../../src/system/build.ts'
 import { isAlive } from '../../src/system/processes/liveness.ts'
@@ -123,7 +122,7 @@ test('a daemon stops, and says why, when a newer perch migrates the store', asyn
 
 async function startFirstDaemon(sandbox, cwd, repositories) {
   mkdirSync(sandbox.env.PERCH_HOME, { recursive: true })
-  const script = require.resolve('../../support/first-daemon.cjs')
+  const script = require.resolve('../support/first-daemon.cjs')
   const env = { ...sandbox.env, TZ: 'Asia/Tokyo' }
   const child = spawn(process.execPath, [script, 'start', '--no-desktop', ...repositories], { cwd, env })
   onTestFinished(() => child.kill())

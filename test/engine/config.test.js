@@ -1,9 +1,8 @@
-import { EXTENSIONS } from '../support/perch.js'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { readConfig } from '../../src/engine/config.ts'
 import { Failure } from '../../src/model/errors.ts'
-import { createSandbox } from '../support/perch.js'
+import { createSandbox, EXTENSIONS } from '../support/perch.js'
 import { claudeText, idOf, idsOf } from '../support/sessions.js'
 
 const CLEAN = '{\n"roots": [{ "client": "claude", "path": "~/other" }]\n}\n'

@@ -1,5 +1,5 @@
 // What people and their scripts write: plans, queries, config and posted hooks.
-import { EXTENSIONS } from '../support/perch.js'
+
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { loadConfig, readConfig } from '../../src/engine/config.ts'
@@ -13,7 +13,7 @@ import { parseSearch } from '../../src/ui/search-options.ts'
 import { PLAN, serveBoard } from '../support/board.js'
 import { PATIENCE } from '../support/faults.js'
 import { distinctPlaces, ODD_VALUES, picker, placesIn, runs, SEED, withValue } from '../support/fuzz.js'
-import { createSandbox } from '../support/perch.js'
+import { createSandbox, EXTENSIONS } from '../support/perch.js'
 import { loadRecording } from '../support/recordings.js'
 
 const SIGNS = [...' \t\n#*-+`~[]{}()<>!?,.:;"\'/\\|@%_^$\0\ud800é中😀', '**/', '{#', '<!--', '__proto__', 'constructor']

@@ -18,7 +18,7 @@ import { WordChanges } from './words.ts'
 const STAND_INS: Record<string, Record<string, string | number>> = {
   sessions: {},
   sources: { root: '', format: '', gone: 1 },
-  fragments: { generation: 0, summary: '' },
+  parts: { generation: 0, summary: '' },
 }
 /** The columns of earlier formats, by today's names. */
 const RENAMED: Record<string, string> = { pass: 'generation' }

@@ -32,7 +32,7 @@ export function sourceReports(store: Store, client: string): SourceReport[] {
   const sql = `SELECT client, root, path, format, damaged, error, coalesce(remarks, '{}') AS remarks,
       cursor IS ? AS forgotten, (SELECT json_group_array(json_array(role, listed AND sessions.source IS path,
           iif(listed OR successor NOT NULL, NULL, parts.key), first_prompt IS NULL, title IS NULL))
-        FROM parts JOIN sessions ON sessions.key = session WHERE parts.source = sources.key) AS parts
+        FROM parts JOIN sessions ON sessions.key = session WHERE parts.source = sources.key) AS fragments
     FROM sources WHERE client = ? AND NOT gone ORDER BY path`
   return store.all<Row>(sql, FORGOTTEN, client).map(({ remarks, fragments: json, forgotten, ...source }) => {
     const fragments: FragmentRow[] = JSON.parse(json)

@@ -11,7 +11,7 @@ import { AT, CWD } from '../../support/claude.js'
 import { agentIn } from '../../support/claude-agent.js'
 import { claudeMemIn } from '../../support/claude-mem.js'
 import { payloadOf, spoolHook } from '../../support/hooks.js'
-import { createSandbox } from '../../support/perch.js'
+import { createSandbox, TABLES } from '../../support/perch.js'
 import { addClaude, claudeText, idsOf, jsonLines, transcriptOf } from '../../support/sessions.js'
 import { compressedTexts, filesWith } from '../../support/traces.js'
 
@@ -29,7 +29,7 @@ const WORDS = [
 
 /** Closed again: reading a file of the store would drop this process's locks on it. */
 function inStore(sandbox, read) {
-  const store = new Store(sandbox.env.PERCH_HOME)
+  const store = new Store(sandbox.env.PERCH_HOME, TABLES)
   try {
     return read(store)
   } finally {

@@ -1,10 +1,10 @@
 // A process in another container or machine is never taken for gone. `npm run test:live -- containers` has real ones.
-import { Engine } from '../../../src/engine/engine.ts'
+
 import { utimesSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
+import { Engine } from '../../../src/engine/engine.ts'
 import { updateIndex } from '../../../src/engine/ingest/indexing.ts'
 import { poll } from '../../../src/engine/live/poll.ts'
-import { sessionNamed } from '../../../src/engine/store/sessions.ts'
 import { goBack } from '../../../src/features/resume/go-back.ts'
 import { lostSessions } from '../../../src/features/resume/lost.ts'
 import { AT, CWD } from '../../support/claude.js'
@@ -88,9 +88,7 @@ describe('Claude Code', () => {
     const { id, path } = claude('linux::pid:[2]')
     await look()
     for (const perch of [open(), open({ now: AT + DAY })]) {
-      await expect(goBack(new Engine(perch), { client: 'claude', id })).rejects.toThrow(
-        /may still be open.*--resume/,
-      )
+      await expect(goBack(new Engine(perch), { client: 'claude', id })).rejects.toThrow(/may still be open.*--resume/)
     }
     sandbox.append(path, jsonLines([{ type: 'cost-state', sessionId: id, startTime: AT, totalDuration: MINUTE }]))
     expect(await look()).toEqual([])

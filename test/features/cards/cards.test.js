@@ -1,7 +1,7 @@
-import { Engine } from '../../../src/engine/engine.ts'
 import { chmodSync, existsSync, readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
+import { Engine } from '../../../src/engine/engine.ts'
 import { updateIndex } from '../../../src/engine/ingest/indexing.ts'
 import { start } from '../../../src/features/cards/service.ts'
 import { eventually } from '../../support/board.js'

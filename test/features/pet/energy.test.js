@@ -1,9 +1,9 @@
-import { section } from '../../../src/model/setting.ts'
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { energyOf, replay } from '../../../src/features/pet/energy/energy.ts'
 import { moodOf } from '../../../src/features/pet/energy/mood.ts'
 import { levelAt, petSettings, thresholdOf } from '../../../src/features/pet/energy/rules.ts'
+import { section } from '../../../src/model/setting.ts'
 
 const MINUTE = 60_000
 const { rates, levels } = section(petSettings)({}, 'pet')

@@ -74,7 +74,7 @@ const FAULTS = {
 
 test('an entry that cannot be trusted is passed over and replaced', () => {
   const { sandbox, files } = cached()
-  const large = files.filter((file) => /(start|alone)-/.test(file))
+  const large = files.filter((file) => /(start|engine)-/.test(file))
   for (const [name, spoil] of Object.entries(FAULTS)) {
     large.forEach(spoil)
     const spoiled = large.map((file) => readFileSync(file))

@@ -134,7 +134,12 @@ test('it ends with its input, and no other command loads the SDK', () => {
   const chunks = readdirSync(dirname(CLI)).filter((name) => name.endsWith('.js'))
   const [sdk, ...others] = chunks.filter((name) => text(name).includes('notifications/initialized'))
   expect(others).toEqual([])
-  expect(chunks.filter((name) => text(name).includes(sdk))).toEqual([expect.stringMatching(/^mcp-/)])
+  const users = chunks.flatMap((name) =>
+    text(name)
+      .split('\n')
+      .filter((line) => line.includes(sdk)),
+  )
+  expect(users).toEqual([expect.stringMatching(/load: \(\) => .*require\("\.\/mcp-/)])
 })
 
 test('a hidden session is read only by its whole id', async () => {
