@@ -137,6 +137,7 @@ export class Engine implements SessionApi {
     if (monitor && depth === 'open') await monitor.refresh()
     // No event says that a folder can be listed again.
     if (monitor && depth === 'history') await (monitor.history.problems.length > 0 ? monitor.sweep() : monitor.settle())
+    if (monitor?.whyOutdated) throw monitor.whyOutdated
     const snapshot = monitor ? this.#watched(monitor, depth) : await this.#inTurn(() => this.#update(depth))
     this.#options.onWarnings?.(snapshot.warnings)
     return snapshot

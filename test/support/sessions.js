@@ -42,6 +42,11 @@ export function addCodex(sandbox, { prompt = 'hello', at = AT, cwd = CWD } = {})
   return { id, path: sandbox.write(path, jsonLines(records)) }
 }
 
+/** A file that a client might have left, and that cannot be read, even by root. */
+export function addUnreadable(sandbox) {
+  return sandbox.write('.codex/sessions/2026/04/13/rollout-2026-04-13T10-00-00-broken.jsonl.zst', 'not zstd')
+}
+
 /** `perch find --json` in this process, with the options as they would be typed. */
 export async function find(sandbox, query = '', options = {}) {
   const perch = sandbox.open()

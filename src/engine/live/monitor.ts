@@ -35,8 +35,8 @@ export class Monitor {
   failures: string[] = []
   /** Resolves, with the reason, when the package or the store is upgraded. Polling ends there. */
   readonly outdated: Promise<Outdated>
+  whyOutdated: Outdated | undefined
   #onOutdated: (reason: Outdated) => void = () => {}
-  #isOutdated = false
   readonly #perch: Perch
   readonly #log: (message: string) => void
   readonly #history: History
@@ -81,7 +81,7 @@ export class Monitor {
 
   /** False when `latest` may be out of date. */
   get isPolled(): boolean {
-    return this.failures.length === 0 && !this.#isOutdated
+    return this.failures.length === 0 && !this.whyOutdated
   }
 
   /** False while the index may be behind the disk. */
@@ -165,7 +165,7 @@ export class Monitor {
         for (const each of this.#afterPoll) each(this.latest.open)
       },
     ])
-    if (this.#isOutdated) return
+    if (this.whyOutdated) return
     this.#announce(changed)
     const now = performance.now()
     this.#restUntil = now + Math.min((now - startedAt) * REST_FACTOR, FOLLOW_UP_MS)
@@ -249,10 +249,10 @@ export class Monitor {
   }
 
   #checkUpToDate(): boolean {
-    if (this.#isClosed || this.#isOutdated) return false
+    if (this.#isClosed || this.whyOutdated) return false
     const reason = whyOutdated(this.#perch)
     if (!reason) return true
-    this.#isOutdated = true
+    this.whyOutdated = reason
     this.#onOutdated(reason)
     return false
   }

@@ -11,9 +11,9 @@ export interface Alert {
 }
 
 /** A session's last alert, with the session as it was last seen in that state. */
-interface Last extends Alert {
-  /** Whether it has been true at every look since. */
-  stands: boolean
+interface LastAlert extends Alert {
+  /** Whether it has been true at every update since. */
+  holds: boolean
   lastSeenAt: number
   /** The session's `since` when the alert was made. */
   firstSince: number
@@ -21,9 +21,9 @@ interface Last extends Alert {
   asked: string | null
 }
 
-export type Told = ReadonlyMap<string, Last>
+export type AlertHistory = ReadonlyMap<string, LastAlert>
 
-/** A session can be missed by one look, as when its client is rewriting a file. */
+/** A session can be missed by one poll, as when its client is rewriting a file. */
 const FORGET_MS = 60_000
 const RECORD_MS = 150
 /** Alerts that follow a notification this closely are held, and then shown as one. */
@@ -40,15 +40,15 @@ function eventOf({ state, detail, unseen }: OpenSession): AlertEvent | undefined
 }
 
 /** One alert for each change. What began before `startedAt` is not news. */
-export function news(
-  before: Told,
+export function findAlerts(
+  before: AlertHistory,
   open: OpenSession[],
   startedAt: number,
   now: number,
-): { alerts: Alert[]; told: Told } {
-  const recent = [...before].filter(([, { stands, lastSeenAt }]) => stands || now - lastSeenAt < FORGET_MS)
-  const told = new Map(
-    recent.map(([key, last]) => [key, { ...last, stands: false, lastSeenAt: last.stands ? now : last.lastSeenAt }]),
+): { alerts: Alert[]; history: AlertHistory } {
+  const recent = [...before].filter(([, { holds, lastSeenAt }]) => holds || now - lastSeenAt < FORGET_MS)
+  const history = new Map(
+    recent.map(([key, last]) => [key, { ...last, holds: false, lastSeenAt: last.holds ? now : last.lastSeenAt }]),
   )
   const alerts: Alert[] = []
   for (const session of open) {
@@ -58,16 +58,16 @@ export function news(
     const same = last?.event === event && isSameChange(last, session) ? last : undefined
     if (!same && session.since >= startedAt) alerts.push({ event, session })
     const [firstSince, asked] = [same?.firstSince ?? session.since, session.asks ?? same?.asked ?? null]
-    told.set(sessionKey(session), { event, session, stands: true, lastSeenAt: now, firstSince, asked })
+    history.set(sessionKey(session), { event, session, holds: true, lastSeenAt: now, firstSince, asked })
   }
-  return { alerts, told }
+  return { alerts, history }
 }
 
 /** Hook, status file and transcript each date one change a little differently, and what is asked may be read late. */
-function isSameChange(last: Last, { state, since, asks }: OpenSession): boolean {
+function isSameChange(last: LastAlert, { state, since, asks }: OpenSession): boolean {
   if (state !== 'waiting') return since - last.session.since <= SETTLE_MS
-  if (!last.stands) return since <= last.session.since
-  // One request can follow another with no look in between.
+  if (!last.holds) return since <= last.session.since
+  // One request can follow another with no poll in between.
   const asksMore = last.asked !== null && asks !== null && asks !== last.asked
   return !asksMore || since - last.firstSince <= SETTLE_MS
 }
@@ -78,11 +78,11 @@ export function recordDueIn({ event, session }: Alert, now: number): number {
 }
 
 /** The alerts that are still true, one for each session, with what is known of it by now. */
-export function standing(alerts: Alert[], told: Told): Alert[] {
+export function stillTrue(alerts: Alert[], history: AlertHistory): Alert[] {
   const latest = new Map(alerts.map(({ session, event }) => [sessionKey(session), event]))
   return [...latest].flatMap(([key, event]) => {
-    const last = told.get(key)
-    return last?.stands && last.event === event ? { event, session: last.session } : []
+    const last = history.get(key)
+    return last?.holds && last.event === event ? { event, session: last.session } : []
   })
 }
 

@@ -9,7 +9,7 @@ import { ownScript } from '../../system/places.ts'
 import { programRunner } from '../../system/programs/runner.ts'
 import { type Alert, sessionKey } from './alerts.ts'
 import { mostUrgentFirst, type Notice, noticeOf } from './notice.ts'
-import { senderFor } from './senders/senders.ts'
+import { senderFor } from './senders.ts'
 
 export class Notifications {
   readonly #perch: Perch

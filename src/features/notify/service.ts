@@ -8,13 +8,13 @@ import { logOnce } from '../../model/errors.ts'
 import { programRunner } from '../../system/programs/runner.ts'
 import { isInFront } from '../../terminals/focus.ts'
 import type { FeatureContext, Service } from '../feature.ts'
-import type { Told } from './alerts.ts'
-import { type Alert, holdFor, news, recordDueIn, standing } from './alerts.ts'
+import type { AlertHistory } from './alerts.ts'
+import { type Alert, findAlerts, holdFor, recordDueIn, stillTrue } from './alerts.ts'
 import { isQuiet } from './extension.ts'
 import { noticeOf } from './notice.ts'
 import { Notifications } from './notifications.ts'
 import { isMuted } from './public.ts'
-import { sendToCommand } from './senders/senders.ts'
+import { sendToCommand } from './senders.ts'
 
 /** A terminal that is slow to say whether it is in front is taken not to be. */
 const FRONT_MS = 1000
@@ -24,7 +24,7 @@ export function start({ engine: { perch }, sessions, follow, log }: FeatureConte
   const complain = (what: string) => logOnce((message) => log(`${what}: ${message}`))
   const commandFailed = complain('the notification command')
   const notifications = new Notifications(perch, sessions, complain('could not show a notification'))
-  let told: Told = new Map()
+  let history: AlertHistory = new Map()
   let isFirstUpdate = true
   let held: Alert[] = []
   let lastShownAt = 0
@@ -36,7 +36,7 @@ export function start({ engine: { perch }, sessions, follow, log }: FeatureConte
     const [inFront] = await Promise.all([isSurelyInFront(perch, change), sleep(recordDueIn(change, perch.now()))])
     // So that an alert which has been answered meanwhile is dropped.
     await sessions.status()
-    const [alert] = standing([change], told)
+    const [alert] = stillTrue([change], history)
     if (!alert) return
     if (desktop && !inFront) {
       held.push(alert)
@@ -51,7 +51,7 @@ export function start({ engine: { perch }, sessions, follow, log }: FeatureConte
   }
 
   function showHeld(): void {
-    const alerts = standing(held, told)
+    const alerts = stillTrue(held, history)
     clearTimeout(timer)
     timer = undefined
     held = []
@@ -61,14 +61,14 @@ export function start({ engine: { perch }, sessions, follow, log }: FeatureConte
   }
 
   const unsubscribe = follow((update) => {
-    const { alerts: fresh, told: next } = news(told, update.sessions, startedAt, perch.now())
-    told = next
+    const { alerts: fresh, history: next } = findAlerts(history, update.sessions, startedAt, perch.now())
+    history = next
     // What was so before the daemon started is no news.
     if (isFirstUpdate) {
       isFirstUpdate = false
       return
     }
-    notifications.withdrawUnless((alerts) => standing(alerts, told).length > 0)
+    notifications.withdrawUnless((alerts) => stillTrue(alerts, history).length > 0)
     const wanted = fresh.filter(({ event }) => perch.config.notifications.events.includes(event))
     if (wanted.length === 0 || isSilent(perch)) return
     for (const alert of wanted) announce(alert).catch(commandFailed)
@@ -76,7 +76,7 @@ export function start({ engine: { perch }, sessions, follow, log }: FeatureConte
   function stop(): void {
     unsubscribe()
     clearTimeout(timer)
-    told = new Map()
+    history = new Map()
     notifications.withdrawUnless(() => false)
   }
   return { stop }

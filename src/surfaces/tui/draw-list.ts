@@ -6,7 +6,7 @@ import { dayOf, duration } from '../../model/when.ts'
 import { fitted, padded, widthOf } from '../../system/columns.ts'
 import { statePaint } from '../../system/palette.ts'
 import { textOf } from './field.ts'
-import { type Look, marked, rowOf, type Span, widthOfSpans } from './spans.ts'
+import { marked, rowOf, type Span, type Style, widthOfSpans } from './spans.ts'
 import type { Row, Size, State } from './state.ts'
 
 const AGE_COLUMNS = 10
@@ -15,7 +15,7 @@ const SNIPPET_LEAD = 8
 /** In a narrower pane, the client and the project would leave the title no room. */
 const NAMES_FROM_COLUMNS = 60
 
-export function drawList(state: State, { width, height }: Size, { palette, now }: Look): string[] {
+export function drawList(state: State, { width, height }: Size, { palette, now }: Style): string[] {
   const { bold, dim, cyan, magenta, match } = palette
   const { rows, needles } = state.listing
   if (rows.length === 0) return [rowOf([[`  ${whyEmpty(state)}`, dim]], width)]

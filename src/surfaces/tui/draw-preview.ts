@@ -3,12 +3,12 @@ import { stateLabel } from '../../model/state-words.ts'
 import { momentOf } from '../../model/when.ts'
 import { fitted } from '../../system/columns.ts'
 import { type Paint, statePaint } from '../../system/palette.ts'
-import { fromHome, type Look, marked, rowOf, type Span } from './spans.ts'
+import { fromHome, marked, rowOf, type Span, type Style } from './spans.ts'
 import { factsOf, layoutOf, MARGIN, pageOf, previewNeedles, type Row, type State } from './state.ts'
 import { compare, wrapped } from './transcript.ts'
 
-export function drawPreview(state: State, look: Look): string[] {
-  const { bold, dim, yellow } = look.palette
+export function drawPreview(state: State, style: Style): string[] {
+  const { bold, dim, yellow } = style.palette
   const { preview: size, isBeside } = layoutOf(state)
   if (!state.preview || size.height === 0) return []
   const { row } = state.preview
@@ -17,17 +17,17 @@ export function drawPreview(state: State, look: Look): string[] {
   const isUnderList = !isBeside && state.view === 'list'
   const facts = factsOf(state).map(([label, text]): Span[] => [
     [margin(label), label === 'wants' ? yellow : dim],
-    ...marked(text, highlightsIn(text, needles), look.palette.match),
+    ...marked(text, highlightsIn(text, needles), style.palette.match),
   ])
   return [
     isUnderList ? rowOf([['─ ', dim], title, [' ']], size.width, ['─', dim]) : rowOf([['  '], title], size.width),
-    ...[whereAndWhen(row, look), ...facts, [], ...conversation(state, look)].map((spans) => rowOf(spans, size.width)),
+    ...[whereAndWhen(row, style), ...facts, [], ...conversation(state, style)].map((spans) => rowOf(spans, size.width)),
   ]
 }
 
 const margin = (label: string): string => `  ${label.slice(0, MARGIN - 3)}`.padEnd(MARGIN)
 
-function whereAndWhen({ live, cwd, branch, worktree, sourceGone, updatedAt }: Row, { palette, home }: Look): Span[] {
+function whereAndWhen({ live, cwd, branch, worktree, sourceGone, updatedAt }: Row, { palette, home }: Style): Span[] {
   const { dim, cyan, green, red } = palette
   const parts: (Span | false | null | undefined | '')[] = [
     live && [stateLabel(live), statePaint(live, palette)],
@@ -40,7 +40,7 @@ function whereAndWhen({ live, cwd, branch, worktree, sourceGone, updatedAt }: Ro
   return parts.flatMap((part): Span[] => (part ? [['  '], part] : []))
 }
 
-function conversation(state: State, { palette }: Look): Span[][] {
+function conversation(state: State, { palette }: Style): Span[][] {
   const { bold, dim, cyan, magenta } = palette
   const { lines, width, height } = pageOf(state)
   const needles = previewNeedles(state)

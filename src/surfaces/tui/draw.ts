@@ -3,7 +3,7 @@ import { graphemes, widthOf } from '../../system/columns.ts'
 import { drawList } from './draw-list.ts'
 import { drawPreview } from './draw-preview.ts'
 import { type Field, textOf } from './field.ts'
-import { type Look, rowOf, type Span, widthOfSpans } from './spans.ts'
+import { rowOf, type Span, type Style, widthOfSpans } from './spans.ts'
 import { HEAD_ROWS, layoutOf, type Question, type State, selectedRow } from './state.ts'
 import { wrapped } from './transcript.ts'
 
@@ -34,20 +34,20 @@ const HELP: [string, string][] = [
   ['esc', 'go back, or leave'],
 ]
 
-export function draw(state: State, look: Look): Frame {
+export function draw(state: State, style: Style): Frame {
   const { width, height } = state.size
-  const { bold, dim, cyan } = look.palette
+  const { bold, dim, cyan } = style.palette
   const [prompt, field] = state.view === 'read' ? ['find ❯ ', state.find] : ['❯ ', state.query]
   const before = endOf(field, width - prompt.length - 2)
   const placeholder = state.view === 'read' ? 'in this session' : 'Search your sessions'
   const head = [
     rowOf([[prompt, cyan], textOf(field) ? [before + field.after, bold] : [placeholder, dim]], width),
-    rowOf(summary(state, look), width, ['─', dim]),
+    rowOf(summary(state, style), width, ['─', dim]),
   ]
-  const foot = footer(state, look)
+  const foot = footer(state, style)
   const room = Math.max(0, height - HEAD_ROWS - foot.length)
   return {
-    rows: [...head, ...filled(body(state, look), room, width), ...foot].slice(0, height),
+    rows: [...head, ...filled(body(state, style), room, width), ...foot].slice(0, height),
     cursor: prompt.length + widthOf(before),
   }
 }
@@ -65,7 +65,7 @@ function endOf({ before }: Field, room: number): string {
   return kept
 }
 
-function summary(state: State, { palette: { dim, blue, magenta, cyan }, project }: Look): Span[] {
+function summary(state: State, { palette: { dim, blue, magenta, cyan }, project }: Style): Span[] {
   const { listing, scope, indexing } = state
   if (state.view === 'read') return textOf(state.find).trim() && !state.match ? [['  no match ', dim]] : []
   const notes: (Span | false | undefined | '')[] = [
@@ -84,14 +84,14 @@ function summary(state: State, { palette: { dim, blue, magenta, cyan }, project 
   ]
 }
 
-function body(state: State, look: Look): string[] {
+function body(state: State, style: Style): string[] {
   const { width } = state.size
-  const { dim, cyan } = look.palette
-  if (state.question) return drawQuestion(state.question, width, look)
+  const { dim, cyan } = style.palette
+  if (state.question) return drawQuestion(state.question, width, style)
   if (state.view === 'help') return HELP.map(([keys, does]) => rowOf([[`  ${keys}`.padEnd(17), cyan], [does]], width))
   const { list, preview, isBeside } = layoutOf(state)
-  const left = filled(list.height > 0 ? drawList(state, list, look) : [], list.height, list.width)
-  const right = filled(drawPreview(state, look), preview.height, preview.width)
+  const left = filled(list.height > 0 ? drawList(state, list, style) : [], list.height, list.width)
+  const right = filled(drawPreview(state, style), preview.height, preview.width)
   return isBeside ? left.map((row, index) => row + dim('│') + right[index]) : [...left, ...right]
 }
 
@@ -99,7 +99,7 @@ function paragraph(text: string, width: number, paint: Span[1]): string[] {
   return wrapped(text, width - 3).map((range) => rowOf([[`  ${text.slice(...range).trimEnd()}`, paint]], width))
 }
 
-function drawQuestion({ title, options, selected }: Question, width: number, { palette }: Look): string[] {
+function drawQuestion({ title, options, selected }: Question, width: number, { palette }: Style): string[] {
   return [
     ...paragraph(title, width, palette.bold),
     rowOf([], width),
@@ -117,7 +117,7 @@ function drawQuestion({ title, options, selected }: Question, width: number, { p
   ]
 }
 
-function footer(state: State, { palette: { bold, dim } }: Look): string[] {
+function footer(state: State, { palette: { bold, dim } }: Style): string[] {
   const { width } = state.size
   if (state.message) return paragraph(state.message, width, bold)
   const hints = hintsFor(state).map((hint): Span[] => [

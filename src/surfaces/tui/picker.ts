@@ -35,7 +35,7 @@ const SIGNALS = { SIGHUP: 1, SIGINT: 2, SIGQUIT: 3, SIGTERM: 15 }
 export async function pick(engine: Engine, { env, all, cdFile }: PickerOptions): Promise<Partial<Opened>> {
   const cwd = process.cwd()
   const here = checkoutOf(cwd, env.home)?.repository ?? cwd
-  const look = { palette: paletteFor(), home: env.home, project: lastName(here) }
+  const style = { palette: paletteFor(), home: env.home, project: lastName(here) }
   const screen = new Screen()
   let state = initialState(screen.size)
   let open: OpenSession[] = []
@@ -51,7 +51,7 @@ export async function pick(engine: Engine, { env, all, cdFile }: PickerOptions):
   let finish = (_: Partial<Opened>): void => {}
   let fail = (_: unknown): void => {}
 
-  const paint = (): void => void (isOver || screen.show(draw(state, { ...look, now: Date.now() })))
+  const paint = (): void => void (isOver || screen.show(draw(state, { ...style, now: Date.now() })))
 
   function inTurn(work: () => unknown): void {
     turns = turns.then(() => isOver || work()).catch(onError)

@@ -6,7 +6,7 @@ import type { Paint, Palette } from '../../system/palette.ts'
 
 export type Span = [text: string, paint?: Paint | undefined]
 
-export interface Look {
+export interface Style {
   palette: Palette
   now: number
   home: string

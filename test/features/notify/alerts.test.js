@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { BURST_MS, holdFor, news, standing } from '../../../src/features/notify/alerts.ts'
+import { BURST_MS, findAlerts, holdFor, stillTrue } from '../../../src/features/notify/alerts.ts'
 import { isQuiet, parseQuietHours } from '../../../src/features/notify/extension.ts'
 import { noticeOf } from '../../../src/features/notify/notice.ts'
 
@@ -18,10 +18,10 @@ const check = (...parts) => fc.assert(fc.property(...parts), { seed: 4, numRuns:
 
 /** The events that a run of looks gives. */
 function eventsOf(looks) {
-  let told = new Map()
+  let history = new Map()
   return looks.flatMap((open, index) => {
-    const look = news(told, open, START, START + index * 10)
-    told = look.told
+    const look = findAlerts(history, open, START, START + index * 10)
+    history = look.history
     return look.alerts.map(({ event }) => event)
   })
 }
@@ -71,10 +71,10 @@ test('a request that follows another at once is told, though its record comes la
 })
 
 test('a held alert is dropped once answered, and otherwise says what is known by then', () => {
-  const first = news(new Map(), [session('waiting', START), session('waiting', START, { id: 'b' })], START, START)
+  const first = findAlerts(new Map(), [session('waiting', START), session('waiting', START, { id: 'b' })], START, START)
   const later = [session('working', START + 1), session('waiting', START, { id: 'b', asks: 'Bash: ls' })]
-  const { told } = news(first.told, later, START, START + 1)
-  expect(standing(first.alerts, told)).toMatchObject([{ session: { id: 'b', asks: 'Bash: ls' } }])
+  const { history } = findAlerts(first.history, later, START, START + 1)
+  expect(stillTrue(first.alerts, history)).toMatchObject([{ session: { id: 'b', asks: 'Bash: ls' } }])
 })
 
 test('only an alert in a burst is held, and never for longer than a burst', () => {

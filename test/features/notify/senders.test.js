@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { senderFor } from '../../../src/features/notify/senders/senders.ts'
+import { senderFor } from '../../../src/features/notify/senders.ts'
 import { NotInstalled } from '../../../src/system/programs/runner.ts'
 
 const title = '-e "shop" & $(blog)'

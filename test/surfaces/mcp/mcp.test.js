@@ -9,7 +9,7 @@ import { pageReply } from '../../../src/surfaces/mcp/replies.ts'
 import { AT, CWD } from '../../support/claude.js'
 import { agentIn } from '../../support/claude-agent.js'
 import { CLI, createSandbox } from '../../support/perch.js'
-import { addClaude, addCodex, DAY, idsOf } from '../../support/sessions.js'
+import { addClaude, addCodex, addUnreadable, DAY, idsOf } from '../../support/sessions.js'
 
 async function connect(config) {
   const sandbox = createSandbox()
@@ -147,4 +147,31 @@ test('a hidden session is read only by its whole id', async () => {
   const { id } = addClaude(sandbox, { prompt: 'walrus', cwd: '/home/dev/private' })
   await expect(call('read_session', { id: id.slice(0, 4) })).rejects.toThrow('no session has the id')
   expect((await call('read_session', { id })).page).toContain('walrus')
+})
+
+test('a session that is hidden while the server runs is no longer handed out', async () => {
+  const { sandbox, call } = await connect()
+  const { id } = agentIn(sandbox, 'private')
+  const written = addClaude(sandbox, { cwd: '/home/dev/code/private', file: '/home/dev/code/private/a.ts' })
+  const calls = [
+    ['search_sessions', { query: 'private' }],
+    ['list_open_sessions'],
+    ['who_wrote_file', { path: 'a.ts' }],
+  ]
+  const listed = () => Promise.all(calls.map(async (each) => idsOf((await call(...each)).sessions).sort()))
+  expect(await listed()).toEqual([[id, written.id].sort(), [id], [written.id]])
+  sandbox.write('perch-data/config.json', '{ "hide": [{ "folder": "/home/dev/code/private" }] }')
+  expect(await listed()).toEqual([[], [], []])
+  await expect(call('read_session', { id: id.slice(0, 8) })).rejects.toThrow('no session has the id')
+  sandbox.write('perch-data/config.json', '{ "hide": [{ "folder": ')
+  await expect(call('search_sessions')).rejects.toThrow('not valid JSON')
+})
+
+test('a reply names the files that could not be read', async () => {
+  const { sandbox, call } = await connect()
+  const { id } = addClaude(sandbox)
+  const path = addUnreadable(sandbox)
+  for (const each of [['search_sessions'], ['read_session', { id }], ['who_wrote_file', { path: 'a.ts' }]]) {
+    expect((await call(...each)).warnings).toEqual([expect.stringContaining(`could not read ${path}`)])
+  }
 })

@@ -11,7 +11,7 @@ import { widthOf } from '../../../src/system/columns.ts'
 
 const NOW = Date.parse('2026-04-13T10:00:00Z')
 const plain = new Proxy({}, { get: () => (text) => text })
-const look = { palette: plain, now: NOW, home: '/home/dev', project: 'shop' }
+const style = { palette: plain, now: NOW, home: '/home/dev', project: 'shop' }
 const rowAt = (number, more) => ({
   ...{ client: 'claude', id: `id${number}`, title: `Session ${number}`, project: 'shop', cwd: '/home/dev/shop' },
   ...{ label: null, updatedAt: NOW - 7_200_000, snippet: null, highlights: [], ...more },
@@ -28,7 +28,7 @@ const eventOf = (given) => (typeof given === 'string' ? { type: 'key', name: giv
 const typing = (text) => ({ type: 'text', text })
 const after = (state, ...events) => events.reduce((now, event) => update(now, eventOf(event))[0], state)
 const actionOf = (state, event) => update(state, eventOf(event))[1]
-const screen = (state, using = look) => draw(state, using).rows.join('\n')
+const screen = (state, using = style) => draw(state, using).rows.join('\n')
 
 test('Enter resumes the first row, or the one that was chosen', () => {
   expect(actionOf(opened(), 'return')).toEqual({ type: 'resume', row: many[0] })
@@ -75,7 +75,7 @@ test('the order goes from best match to latest to client, and round again', () =
 test('the query is edited by whole characters, and the cursor stands in the right column', () => {
   const state = after(opened(), typing('결제 👨‍👩‍👧x'), 'left', 'backspace')
   expect(textOf(state.query)).toBe('결제 x')
-  expect(draw(state, look).cursor).toBe(7)
+  expect(draw(state, style).cursor).toBe(7)
   expect(textOf(after(state, 'ctrl-w').query)).toBe('x')
 })
 
@@ -93,7 +93,7 @@ test('? is help only when nothing is typed', () => {
 test('the preview opens at the match, which is marked, below the recap', () => {
   const recap = { by: null, request: 'Fix it', outcome: 'Fixed', next: ['Ship'] }
   const palette = new Proxy({}, { get: (_, name) => (text) => (name === 'match' ? `<${text}>` : text) })
-  expect(screen(opened({ needles: ['needle'], recap }), { ...look, palette })).toMatch(
+  expect(screen(opened({ needles: ['needle'], recap }), { ...style, palette })).toMatch(
     /asked +Fix it.*said +Fixed.*next +Ship.*the <needle> at 69/s,
   )
 })
@@ -108,7 +108,7 @@ test('the reader finds text, goes round its matches, and leaves the query alone'
 })
 
 test('scrolling stops with the last line at the foot', () => {
-  const { rows } = draw(after(opened(), 'tab', ...Array(30).fill('pagedown')), look)
+  const { rows } = draw(after(opened(), 'tab', ...Array(30).fill('pagedown')), style)
   expect(rows.at(-2)).toContain('line 199')
 })
 
@@ -147,7 +147,7 @@ test('whatever the text, the keys and the size, the frame fills the screen exact
     fc.property(anyText, size, fc.array(event), (text, size, events) => {
       const rows = [rowAt(99, { title: text, project: text, branch: text, label: text }), ...many]
       const state = after(resized(opened({ rows, text, needles: ['word'] }), size), ...events)
-      const frame = draw(state, look).rows
+      const frame = draw(state, style).rows
       expect(frame.map(widthOf)).toEqual(Array(size.height).fill(size.width))
       expect(stripVTControlCharacters(frame.join(''))).toBe(frame.join(''))
       expect(selectedRow(state)).toBeDefined()

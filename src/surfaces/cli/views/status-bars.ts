@@ -16,7 +16,7 @@ const TMUX_STYLES = { waiting: 'fg=black,bg=yellow', done: 'bold', working: 'nob
 
 const FORMATS: Record<string, Format> = {
   line(sessions) {
-    const counts = tally(sessions).map(([standing, count]) => `${count} ${standing}`)
+    const counts = tally(sessions).map(([group, count]) => `${count} ${group}`)
     return [[counts.join(', '), ...firstInLine(sessions)].join(' · ')]
   },
   tmux(sessions) {
@@ -26,8 +26,8 @@ const FORMATS: Record<string, Format> = {
   waybar(sessions) {
     const lines = sessions.slice(0, LIMITS.menuSessions).map(menuLine)
     const tooltip = [...lines, ...rest(sessions)].join('\n').replace(/[&<>]/g, (mark) => `&#${mark.charCodeAt(0)};`)
-    const standing = sessions[0] ? groupOf(sessions[0]) : 'none'
-    return [JSON.stringify({ text: marks(sessions), tooltip, class: standing, alt: standing })]
+    const group = sessions[0] ? groupOf(sessions[0]) : 'none'
+    return [JSON.stringify({ text: marks(sessions), tooltip, class: group, alt: group })]
   },
   swiftbar(sessions, env) {
     const items = sessions.slice(0, LIMITS.menuSessions).map((session) => {
@@ -52,12 +52,12 @@ export function barFormat(name: string): Format {
 
 function tally(sessions: OpenSession[]): [StatusGroup, number][] {
   const counts = countByGroup(sessions)
-  return STATUS_GROUPS.filter((standing) => counts[standing] > 0).map((standing) => [standing, counts[standing]])
+  return STATUS_GROUPS.filter((group) => counts[group] > 0).map((group) => [group, counts[group]])
 }
 
 function marks(sessions: OpenSession[]): string {
   return tally(sessions)
-    .map(([standing, count]) => MARKS[standing] + count)
+    .map(([group, count]) => MARKS[group] + count)
     .join(' ')
 }
 

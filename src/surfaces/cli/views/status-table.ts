@@ -39,9 +39,7 @@ export function statusTable({ sessions, counts }: Status, now: number, { palette
     ]
   })
   const totals = Object.entries(counts).flatMap(([client, tally]) => {
-    const parts = STATUS_GROUPS.filter((standing) => tally[standing] > 0).map(
-      (standing) => `${tally[standing]} ${standing}`,
-    )
+    const parts = STATUS_GROUPS.filter((group) => tally[group] > 0).map((group) => `${tally[group]} ${group}`)
     return parts.length > 0 ? `${magenta(client)}: ${parts.join(', ')}` : []
   })
   return [...lines, '', ...totals]

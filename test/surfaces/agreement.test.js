@@ -1,0 +1,53 @@
+// The surfaces say the same, since they ask one API and take their words from one place.
+import { expect, test } from 'vitest'
+import { noticeOf } from '../../src/features/notify/public.ts'
+import { stateText, stateWord } from '../../src/model/state-words.ts'
+import { barFormat } from '../../src/surfaces/cli/views/status-bars.ts'
+import { statusTable } from '../../src/surfaces/cli/views/status-table.ts'
+import { draw } from '../../src/surfaces/tui/draw.ts'
+import { initialState } from '../../src/surfaces/tui/state.ts'
+import { withListing } from '../../src/surfaces/tui/update.ts'
+import { paletteFor } from '../../src/ui/terminal/output.ts'
+import { startDaemon } from '../support/daemon.js'
+import { createSandbox } from '../support/perch.js'
+import { addClaude, addUnreadable } from '../support/sessions.js'
+
+test('a file that cannot be read is named by every command and route that reads the history', async () => {
+  const sandbox = createSandbox()
+  const { id } = addClaude(sandbox)
+  const warning = `could not read ${addUnreadable(sandbox)}`
+  const expectWarnings = () => {
+    for (const command of [['find'], ['show', id], ['cards'], ['resume', id, '--print']]) {
+      const { status, stderr } = sandbox.run(...command)
+      expect([command, status, stderr.split(warning).length - 1]).toEqual([command, 0, 1])
+    }
+  }
+  expectWarnings()
+  const daemon = await startDaemon(sandbox)
+  expectWarnings()
+  expect(await daemon.get('/warnings')).toMatchObject([{ message: expect.stringContaining(warning) }])
+  for (const path of ['/sessions', `/sessions/claude/${id}`]) {
+    const header = (await daemon.request(path)).headers.get('x-perch-warnings')
+    expect(JSON.parse(header)).toEqual([expect.stringContaining(warning)])
+  }
+})
+
+test.each([
+  [{ state: 'waiting', detail: 'question' }, 'waiting: question'],
+  [{ state: 'working', detail: null }, 'working'],
+  [{ state: 'idle', detail: 'completed', unseen: true }, 'done'],
+  [{ state: 'idle', detail: 'failed', unseen: true }, 'failed'],
+  [{ state: 'idle', detail: 'failed' }, 'idle: failed'],
+  [{ state: 'idle', detail: 'interrupted' }, 'idle: interrupted'],
+])('%j is "%s" everywhere', (stated, words) => {
+  const common = { client: 'claude', id: 'a', project: 'shop', title: 'Fix', since: 0, updatedAt: 0, evidence: [] }
+  const session = { ...common, unseen: false, highlights: [], ...stated }
+  const palette = paletteFor({})
+  const listing = { rows: [{ ...session, live: session }], total: 1, needles: [], clients: [] }
+  const picker = draw(withListing(initialState({ width: 100, height: 10 }), listing), { palette, now: 0, home: '/' })
+  expect(stateText(session)).toBe(words)
+  expect(statusTable({ sessions: [session], counts: {} }, 0, { palette, width: 100 })[0]).toContain(` ${words} `)
+  expect(JSON.parse(barFormat('waybar')([session])[0]).tooltip).toContain(` ${words} `)
+  expect(picker.rows.join('\n')).toContain(` ${stateWord(session)} `)
+  if (session.unseen) expect(noticeOf([{ session }], String).title).toContain(` ${words} `)
+})
