@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { PAGE, withTable } from '../../scripts/lib/clients-table.mjs'
 import { CLIENTS } from '../../src/clients/index.ts'
-import { monograms } from '../../src/ui/page/monograms.ts'
+import { monograms } from '../../src/ui/page/clients.ts'
 
 const SOURCE = join(import.meta.dirname, '../../src')
 const NAMES = CLIENTS.map(({ name }) => name)

@@ -14,11 +14,11 @@ import { isFolder, statOf } from '../../system/files.ts'
 import { isMountDown } from '../../system/mounts/guard.ts'
 import { realFolder } from '../../system/places.ts'
 import { Board } from './board.ts'
-import type { History, Model, RepositoryTab, Run, Tick } from './model/model.ts'
 import { runsOf } from './model/runs.ts'
 import { lintsOf, planNodes } from './model/view.ts'
 import { repositoryOf } from './place.ts'
 import { catchUp, followSessions, historyOf } from './sessions.ts'
+import type { History, Model, RepositoryTab, Run, Tick } from './types.ts'
 
 export interface BoardsOptions {
   port: number

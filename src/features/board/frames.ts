@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import { setTimeout as delay } from 'node:timers/promises'
 import type { Board } from './board.ts'
 import type { Boards } from './boards.ts'
-import { HEARTBEAT_MS, type Model, type Tick } from './model/model.ts'
+import { HEARTBEAT_MS, type Model, type Tick } from './types.ts'
 
 const FRAME_GAP_MS = 200
 /** A full model is large, and a build can reshape the tree all the time. */

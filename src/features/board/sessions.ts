@@ -10,10 +10,10 @@ import { LIMITS } from '../../model/limits.ts'
 import { mergedActivity } from '../../model/merge.ts'
 import type { Board } from './board.ts'
 import type { SessionWithWrites } from './journal.ts'
-import type { History } from './model/model.ts'
 import { RETIRE_MS } from './model/runs.ts'
 import { locator } from './place.ts'
 import { sessionsSince, writesBelow } from './tables.ts'
+import type { History } from './types.ts'
 
 /** Shows a board all that the index has on it. */
 export function catchUp(perch: Perch, board: Board, open: Live[]): void {

@@ -1,6 +1,7 @@
+// Requests to the daemon, and the token that they carry.
 import { useEffect, useState } from 'preact/hooks'
 import { messageOf } from '../../model/errors.ts'
-import { fetchWithToken } from './token.ts'
+import { currentParams, go } from './address.tsx'
 
 export interface Answer<Value> {
   value?: Value | undefined
@@ -41,4 +42,23 @@ export function useAnswer<Value>(path: string, version?: unknown, delayMs = 0): 
     }
   }, [path, version, delayMs])
   return answer
+}
+
+/** The token is kept in local storage: every tab of this port has it, and no other port. */
+const TOKEN_KEY = 'perch-token'
+
+export function fetchWithToken(path: string, init?: RequestInit): Promise<Response> {
+  const token = localStorage.getItem(TOKEN_KEY)
+  const headers: HeadersInit = token ? { authorization: `Bearer ${token}` } : {}
+  return fetch(path, { ...init, headers, cache: 'no-store', referrerPolicy: 'origin' })
+}
+
+/** Trades what the address carries for the token. A wrong or outdated address leaves the stored one alone. */
+export async function logIn(): Promise<void> {
+  const { token, code } = currentParams()
+  const response = await fetchWithToken('/login', { method: 'POST', body: JSON.stringify({ token, code }) })
+  const answer: { token?: string | null } = await response.json()
+  if (answer.token) localStorage.setItem(TOKEN_KEY, answer.token)
+  // This screen may be shown to others.
+  go({ token: null, code: null }, 'replaceState')
 }

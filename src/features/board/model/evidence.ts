@@ -1,6 +1,6 @@
 // Holds each ticked task against the writes in its component. Only a task watched from its start can be accused.
 import type { Claims, Plan, Status } from '../plan/plan.ts'
-import type { TaskEvidence, Touch } from './model.ts'
+import type { TaskEvidence, Touch } from '../types.ts'
 
 export interface TaskRecord {
   status: Status

@@ -2,7 +2,7 @@
 import type { Activity, ToolCall } from '../../../model/activity.ts'
 import { type Fragment, subagentFragments } from '../../../model/merge.ts'
 import type { OpenSession, Session } from '../../../model/session.ts'
-import type { Run, RunTool, Subagent } from './model.ts'
+import type { Run, RunTool, Subagent } from '../types.ts'
 import { type Progress, SUBAGENTS_KEPT } from './posted.ts'
 
 export type Logged = Progress & Pick<Run, 'client' | 'title' | 'unseen' | 'resume'>

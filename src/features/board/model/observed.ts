@@ -1,8 +1,8 @@
 // What has been seen in a repository. It is plain data, stored as JSON, so that it survives a restart.
 import { LIMITS } from '../../../model/limits.ts'
 import type { Claims } from '../plan/plan.ts'
+import type { Cycle, Handoff, RecentTouch } from '../types.ts'
 import type { TaskRecord } from './evidence.ts'
-import type { Cycle, Handoff, RecentTouch } from './model.ts'
 import type { Trail } from './trail.ts'
 
 export type WriteSource = 'watcher' | 'hook' | 'log'

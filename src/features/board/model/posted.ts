@@ -1,7 +1,7 @@
 // A run as the payloads posted to /hook tell it. They may be all that is known of it.
 import type { Todo, WaitReason } from '../../../model/events.ts'
 import { LIMITS } from '../../../model/limits.ts'
-import type { Run, RunTool } from './model.ts'
+import type { Run, RunTool } from '../types.ts'
 
 export type PostedEvent =
   /** `opened`: the session is ready for a prompt. `running`: a turn began or goes on. */

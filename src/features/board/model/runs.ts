@@ -1,7 +1,7 @@
 // Runs together: where each went, who took over from whom, who collides, and what is past.
 import { LIMITS } from '../../../model/limits.ts'
 import type { Claims } from '../plan/plan.ts'
-import type { Collision, Cycle, Run } from './model.ts'
+import type { Collision, Cycle, Run } from '../types.ts'
 import type { Observed } from './observed.ts'
 import { runOf, type Trail } from './trail.ts'
 

@@ -1,7 +1,7 @@
 // One session's way through a repository, and the run card that it makes.
 import { LIMITS } from '../../../model/limits.ts'
+import type { Run } from '../types.ts'
 import type { Logged } from './logged.ts'
-import type { Run } from './model.ts'
 import type { Progress } from './posted.ts'
 
 export interface Trail extends Pick<Run, 'id' | 'agent' | 'cwd' | 'startedAt' | 'path'> {

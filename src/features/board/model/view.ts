@@ -1,7 +1,7 @@
 // Lays what was observed over what is declared.
 import type { Claims, Component, Plan, PlanNode, Task } from '../plan/plan.ts'
+import { type ComponentNode, LIVE_MS, type Overlay, type TaskNode, type Tick, type TreeNode } from '../types.ts'
 import { evidenceOf } from './evidence.ts'
-import { type ComponentNode, LIVE_MS, type Overlay, type TaskNode, type Tick, type TreeNode } from './model.ts'
 import { latestWrites, type Observed, type Write } from './observed.ts'
 import { collisionsOf, runsOf } from './runs.ts'
 

@@ -1,13 +1,14 @@
-import { useParams } from '../../../ui/page/address.ts'
-import type { Model } from '../model/model.ts'
-import { useNow } from './clock.ts'
+// The board: runs, the map with its findings, and the files or one component.
+
+import { useEffect, useMemo, useState } from 'preact/hooks'
+import { useParams } from '../../../ui/page/address.tsx'
+import { LIVE_MS, type Model } from '../types.ts'
+import { componentsOf, doneOf, Progress, tasksOf } from './components.tsx'
 import { Details } from './details.tsx'
 import { Files } from './files.tsx'
 import { Findings } from './findings.tsx'
 import { PlanMap } from './map/map.tsx'
 import { NoPlan } from './no-plan.tsx'
-import { componentsOf, doneOf, tasksOf } from './plan.ts'
-import { Progress } from './progress.tsx'
 import { Runs } from './runs.tsx'
 
 export function BoardView({ model }: { model: Model }) {
@@ -43,4 +44,19 @@ export function BoardView({ model }: { model: Model }) {
       )}
     </div>
   )
+}
+
+/** The server's time. It ticks only while seconds are on show; at rest, the stream's heartbeat is enough. */
+function useNow(model: Model): number {
+  const offset = useMemo(() => model.now - Date.now(), [model.now])
+  const [, setTicks] = useState(0)
+  const now = Date.now() + offset
+  const latest = Math.max(model.activity?.at ?? 0, ...model.runs.flatMap((run) => [run.since, run.lastEventAt]))
+  const isMoving = now - latest <= LIVE_MS
+  useEffect(() => {
+    if (!isMoving) return
+    const timer = setInterval(() => setTicks((ticks) => ticks + 1), 1000)
+    return () => clearInterval(timer)
+  }, [isMoving])
+  return now
 }

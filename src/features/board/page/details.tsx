@@ -1,18 +1,16 @@
 // One component: its tasks, its files, and the sessions that built it.
 
 import { plural } from '../../../model/text.ts'
-import { withParams } from '../../../ui/page/address.ts'
-import { Avatar } from '../../../ui/page/client.tsx'
-import { Command } from '../../../ui/page/command.tsx'
+import { Link, toSession, withParams } from '../../../ui/page/address.tsx'
 import { Icon } from '../../../ui/page/icon.tsx'
-import { Link, toSession } from '../../../ui/page/link.tsx'
 import { useAnswer } from '../../../ui/page/requests.ts'
-import { Ago } from '../../../ui/page/when.tsx'
-import type { History, TaskNode } from '../model/model.ts'
+import { Avatar } from '../../../ui/page/session.tsx'
+import { Ago, Command } from '../../../ui/page/text.tsx'
+import type { History, TaskNode } from '../types.ts'
+import type { Component } from './components.tsx'
+import { STATUS_WORDS } from './components.tsx'
 import { Writes } from './files.tsx'
 import { Overlay } from './map/card.tsx'
-import type { Component } from './plan.ts'
-import { STATUS_WORDS } from './progress.tsx'
 
 const EVIDENCE = { seen: 'edits seen', none: 'no edit seen since it began', unknown: 'unknown: perch was not watching' }
 

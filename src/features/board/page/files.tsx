@@ -1,9 +1,8 @@
 import { useState } from 'preact/hooks'
 import { Icon } from '../../../ui/page/icon.tsx'
-import { Path } from '../../../ui/page/path.tsx'
-import { Ago } from '../../../ui/page/when.tsx'
-import type { Abridgement, Model, Touch, TreeNode } from '../model/model.ts'
-import { isLive } from './plan.ts'
+import { Ago, Path } from '../../../ui/page/text.tsx'
+import type { Abridgement, Model, Touch, TreeNode } from '../types.ts'
+import { isLive } from './components.tsx'
 
 const LATEST = 4
 /** An older write leaves no mark in the tree. */

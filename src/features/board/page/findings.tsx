@@ -1,13 +1,12 @@
 // Where what is claimed and what was seen differ.
 import type { ComponentChildren } from 'preact'
 import { plural } from '../../../model/text.ts'
-import { useClientLabel } from '../../../ui/page/client.tsx'
+import { Link } from '../../../ui/page/address.tsx'
+import { useClientLabel } from '../../../ui/page/clients.ts'
 import { Icon, type IconName } from '../../../ui/page/icon.tsx'
-import { Link } from '../../../ui/page/link.tsx'
-import { Path } from '../../../ui/page/path.tsx'
-import { Ago } from '../../../ui/page/when.tsx'
-import type { Model, TaskNode } from '../model/model.ts'
-import { type Component, tasksOf } from './plan.ts'
+import { Ago, Path } from '../../../ui/page/text.tsx'
+import type { Model, TaskNode } from '../types.ts'
+import { type Component, tasksOf } from './components.tsx'
 
 export function Findings({ model, components, now }: { model: Model; components: Component[]; now: number }) {
   const { collisions, offPlan, planStale, warnings, runs } = model

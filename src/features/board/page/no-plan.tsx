@@ -1,10 +1,9 @@
 // With no components to draw, the repository's own folders show where the work lands.
 
-import { Command } from '../../../ui/page/command.tsx'
-import { Ago } from '../../../ui/page/when.tsx'
-import type { Model, TreeNode } from '../model/model.ts'
+import { Ago, Command } from '../../../ui/page/text.tsx'
+import type { Model, TreeNode } from '../types.ts'
+import { isLive } from './components.tsx'
 import { lastWrites } from './files.tsx'
-import { isLive } from './plan.ts'
 
 const MOST_AREAS = 12
 

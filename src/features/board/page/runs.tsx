@@ -1,13 +1,22 @@
+// A card for each run. Each list on a card shows a summary, and opens to show the rest.
+
+import { useState } from 'preact/hooks'
+import { messageOf } from '../../../model/errors.ts'
+import type { Todo } from '../../../model/events.ts'
 import { STATUS_GROUPS } from '../../../model/session.ts'
-import { toneOf } from '../../../ui/page/state-label.tsx'
-import type { Run } from '../model/model.ts'
-import type { Component } from './plan.ts'
-import { RunCard } from './run-card.tsx'
+import { duration } from '../../../model/when.ts'
+import { Link, toSession } from '../../../ui/page/address.tsx'
+import { useClientLabel } from '../../../ui/page/clients.ts'
+import { Icon } from '../../../ui/page/icon.tsx'
+import { request, sessionPath } from '../../../ui/page/requests.ts'
+import { Avatar, StateLabel, toneOf } from '../../../ui/page/session.tsx'
+import type { Run, RunTool, Subagent } from '../types.ts'
+import type { Component } from './components.tsx'
 
 const ORDER = [...STATUS_GROUPS, 'ended']
 
 /** The longest wait comes first. Others keep their places while they work, so that cards do not jump about. */
-function byNeed(a: Run, b: Run): number {
+function byUrgency(a: Run, b: Run): number {
   const rank = ORDER.indexOf(toneOf(a)) - ORDER.indexOf(toneOf(b))
   return rank || (a.state === 'waiting' ? a.since - b.since : b.startedAt - a.startedAt)
 }
@@ -15,7 +24,7 @@ function byNeed(a: Run, b: Run): number {
 export function Runs({ runs, components, now }: { runs: Run[]; components: Component[]; now: number }) {
   const cards = (some: Run[]) =>
     some
-      .sort(byNeed)
+      .sort(byUrgency)
       .map((run) => (
         <RunCard
           key={`${run.client}/${run.id}`}
@@ -26,9 +35,9 @@ export function Runs({ runs, components, now }: { runs: Run[]; components: Compo
       ))
   const open = runs.filter(({ state }) => state !== 'ended')
   const ended = runs.filter(({ state }) => state === 'ended')
-  const counts = STATUS_GROUPS.flatMap((standing) => {
-    const { length } = open.filter((run) => toneOf(run) === standing)
-    return length > 0 ? `${length} ${standing}` : []
+  const counts = STATUS_GROUPS.flatMap((group) => {
+    const { length } = open.filter((run) => toneOf(run) === group)
+    return length > 0 ? `${length} ${group}` : []
   })
   return (
     <section class="runs" aria-label="Agents">
@@ -47,4 +56,150 @@ export function Runs({ runs, components, now }: { runs: Run[]; components: Compo
       )}
     </section>
   )
+}
+
+function RunCard({ run, component, now }: { run: Run; component: Component | undefined; now: number }) {
+  const client = useClientLabel()(run.client)
+  const title = run.title ?? `Session ${run.id.slice(0, 8)}`
+  // A session known only through /hook has no conversation to show, and no terminal to go to.
+  const isRecorded = run.source !== 'hook'
+  return (
+    <article class={`run ${toneOf(run)}`}>
+      <header>
+        <Avatar client={run.client} />
+        <span class="client">{client}</span>
+        <StateLabel of={run} />
+        <time>{duration(now - run.since)}</time>
+      </header>
+      <h3>{isRecorded ? <Link to={toSession(run)}>{title}</Link> : title}</h3>
+      {run.asks && <p class="asks">{run.asks}</p>}
+      <Todos todos={run.todos} />
+      <Subagents subagents={run.subagents} now={now} />
+      <Tools run={run} now={now} />
+      <footer>
+        {component && (
+          <Link to={{ component: component.id }} class="chip" title="Where it last wrote">
+            {component.title}
+          </Link>
+        )}
+        {isRecorded && run.state !== 'ended' && <Actions run={run} />}
+      </footer>
+    </article>
+  )
+}
+
+function Actions({ run }: { run: Run }) {
+  const [message, setMessage] = useState('')
+  const act = (action: string) => (): Promise<void> =>
+    request<{ message: string }>(`${sessionPath(run)}/${action}`, { method: 'POST' })
+      .then((answer) => answer.message, messageOf)
+      .then(setMessage)
+  const clear = (): void => setMessage('')
+  return (
+    <>
+      <span class="actions">
+        {run.unseen && (
+          <button type="button" class="quiet" title="Mark it as seen" onClick={act('dismiss')}>
+            Dismiss
+          </button>
+        )}
+        <button type="button" class="quiet" title="Go to its terminal" onClick={act('jump')} onBlur={clear}>
+          Jump
+        </button>
+      </span>
+      {message && <output>{message}</output>}
+    </>
+  )
+}
+
+const TODO_ICONS = { pending: 'pending', in_progress: 'active', completed: 'done' } as const
+
+function Todos({ todos }: { todos: Todo[] }) {
+  if (todos.length === 0) return null
+  const left = todos.filter(({ status }) => status !== 'completed')
+  const next = left.find(({ status }) => status === 'in_progress') ?? left[0]
+  return (
+    <details class="todos">
+      <summary class="row">
+        <Icon name={next ? TODO_ICONS[next.status] : 'done'} />
+        <span class="fill">{next?.content ?? 'All todos done'}</span>
+        <small>
+          {todos.length - left.length}/{todos.length}
+        </small>
+      </summary>
+      <ul>
+        {todos.map(({ content, status }) => (
+          <li key={content} class="row">
+            <Icon name={TODO_ICONS[status]} label={status.replace('_', ' ')} />
+            {content}
+          </li>
+        ))}
+      </ul>
+    </details>
+  )
+}
+
+function Subagents({ subagents, now }: { subagents: Subagent[]; now: number }) {
+  if (subagents.length === 0) return null
+  const running = subagents.filter(({ ended }) => !ended)
+  const names = running.map(({ name }) => name).join(', ')
+  return (
+    <details class="subagents">
+      <summary class="row">
+        <Icon name="branch" />
+        <span class="fill">{names ? `Subagent${running.length > 1 ? 's' : ''}: ${names}` : 'Subagents finished'}</span>
+        <small>
+          {subagents.length - running.length}/{subagents.length}
+        </small>
+      </summary>
+      <ul>
+        {subagents.map(({ name, startedAt, ended, endedAt }) => (
+          <li key={`${name} ${startedAt}`} class="row">
+            <Icon name={ended ? 'done' : 'active'} label={ended ? 'finished' : 'running'} />
+            <span class="fill">{name}</span>
+            <small>{duration((ended ? (endedAt ?? startedAt) : now) - startedAt)}</small>
+          </li>
+        ))}
+      </ul>
+    </details>
+  )
+}
+
+function Tools({ run: { currentTool, recentTools, state, asks }, now }: { run: Run; now: number }) {
+  const current = asks ? null : currentTool
+  const shown = state === 'working' ? (current ? 2 : 3) : 0
+  const rows = recentTools.map((tool) => (
+    <Tool
+      key={tool.callId ?? tool.at}
+      tool={tool}
+      kind={tool.error ? 'failed' : ''}
+      note={tool.error ? 'failed' : took(tool.ms)}
+    />
+  ))
+  return (
+    <div class="tools">
+      {current && <Tool tool={current} kind="current" note={duration(now - current.at)} />}
+      {rows.slice(0, shown)}
+      {rows.length > shown && (
+        <details>
+          <summary>{shown ? `${rows.length - shown} earlier` : `Recent tools (${rows.length})`}</summary>
+          {rows.slice(shown)}
+        </details>
+      )}
+    </div>
+  )
+}
+
+function Tool({ tool: { name, detail }, kind, note }: { tool: RunTool; kind: string; note: string }) {
+  return (
+    <p class={`tool row ${kind}`} title={`${name} ${detail}`}>
+      <b>{name}</b>
+      <span class="fill">{detail}</span>
+      <small>{note}</small>
+    </p>
+  )
+}
+
+function took(ms: number): string {
+  return ms < 1000 ? '' : duration(ms)
 }

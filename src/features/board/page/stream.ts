@@ -1,14 +1,14 @@
 // Follows /events. Every connection starts with the whole model, so nothing is missed across a gap.
-import { useEffect, useState } from 'preact/hooks'
-import { withParams } from '../../../ui/page/address.ts'
-import { fetchWithToken } from '../../../ui/page/token.ts'
-import { HEARTBEAT_MS, type Model, type Tick } from '../model/model.ts'
 
-export type Link = 'connecting' | 'live' | 'lost' | 'needsToken' | 'unknownRepository'
+import { useEffect, useState } from 'preact/hooks'
+import { withParams } from '../../../ui/page/address.tsx'
+import { fetchWithToken } from '../../../ui/page/requests.ts'
+import type { Connection } from '../../../ui/page/view.ts'
+import { HEARTBEAT_MS, type Model, type Tick } from '../types.ts'
 
 export interface Stream {
   model: Model | null
-  link: Link
+  connection: Connection
 }
 
 const RETRY_MS = [500, 1000, 2000]
@@ -18,25 +18,32 @@ const SILENCE_MS = HEARTBEAT_MS * 2.5
 /** A browser opens six connections to a server, for all its tabs together. Tabs past this number poll. */
 const MOST_STREAMS = 4
 const POLL_MS = 1500
-const REFUSALS: Record<number, Link> = { 400: 'unknownRepository', 401: 'needsToken', 404: 'unknownRepository' }
+const REFUSALS: Record<number, Connection> = { 400: 'unknownRepository', 401: 'needsToken', 404: 'unknownRepository' }
 
 export function useStream(repo: string | null | undefined): Stream {
-  const [stream, setStream] = useState<Stream>({ model: null, link: 'connecting' })
+  const [stream, setStream] = useState<Stream>({ model: null, connection: 'connecting' })
   useEffect(
     () =>
       follow(
         withParams('/events', { repo }),
         (frame) =>
-          setStream(({ model }) => ({ link: 'live', model: frame.partial ? model && ticked(model, frame) : frame })),
-        (link) => setStream(({ model }) => ({ model, link })),
+          setStream(({ model }) => ({
+            connection: 'live',
+            model: frame.partial ? model && withTick(model, frame) : frame,
+          })),
+        (connection) => setStream(({ model }) => ({ model, connection })),
       ),
     [repo],
   )
   return stream
 }
 
-function follow(path: string, onFrame: (frame: Model | Tick) => void, onBreak: (link: Link) => void): () => void {
-  let connection: AbortController
+function follow(
+  path: string,
+  onFrame: (frame: Model | Tick) => void,
+  onBreak: (connection: Connection) => void,
+): () => void {
+  let request: AbortController
   let timer: ReturnType<typeof setTimeout>
   let failures = 0
   let isStopped = false
@@ -44,21 +51,23 @@ function follow(path: string, onFrame: (frame: Model | Tick) => void, onBreak: (
     clearTimeout(timer)
     timer = setTimeout(action, ms)
   }
-  const hangUp = (): void => connection.abort()
+  const hangUp = (): void => request.abort()
   function receive(data: string): void {
     failures = 0
     after(SILENCE_MS, hangUp)
     onFrame(JSON.parse(data))
   }
   async function connect(): Promise<void> {
-    connection = new AbortController()
+    request = new AbortController()
     after(SILENCE_MS, hangUp)
-    const { signal } = connection
-    const link = await withSlot((hasSlot) => readEvents(path, signal, receive, !hasSlot)).catch((): Link => 'lost')
+    const { signal } = request
+    const connection = await withSlot((hasSlot) => readEvents(path, signal, receive, !hasSlot)).catch(
+      (): Connection => 'lost',
+    )
     hangUp()
     if (isStopped) return
-    if (link === 'live') return after(POLL_MS, connect)
-    onBreak(link)
+    if (connection === 'live') return after(POLL_MS, connect)
+    onBreak(connection)
     after(RETRY_MS[failures++] ?? SLOWEST_RETRY_MS, connect)
   }
   void connect()
@@ -70,10 +79,14 @@ function follow(path: string, onFrame: (frame: Model | Tick) => void, onBreak: (
 }
 
 /** Holds one of the slots that the tabs share while `use` runs, if one is free. */
-async function withSlot(use: (hasSlot: boolean) => Promise<Link>): Promise<Link> {
+async function withSlot(use: (hasSlot: boolean) => Promise<Connection>): Promise<Connection> {
   for (let slot = 0; slot < MOST_STREAMS; slot++) {
-    const link = await navigator.locks.request(`stream-${slot}`, { ifAvailable: true }, (lock) => lock && use(true))
-    if (link) return link
+    const connection = await navigator.locks.request(
+      `stream-${slot}`,
+      { ifAvailable: true },
+      (lock) => lock && use(true),
+    )
+    if (connection) return connection
   }
   return use(false)
 }
@@ -84,7 +97,7 @@ async function readEvents(
   signal: AbortSignal,
   onData: (data: string) => void,
   once: boolean,
-): Promise<Link> {
+): Promise<Connection> {
   const { ok, status, body } = await fetchWithToken(path, { signal })
   if (!ok || !body) return REFUSALS[status] ?? 'lost'
   const reader = body.pipeThrough(new TextDecoderStream()).getReader()
@@ -100,7 +113,7 @@ async function readEvents(
   return 'lost'
 }
 
-function ticked(model: Model, { partial: _, touched, compRecent, overlays, taskEvidence, ...moving }: Tick): Model {
+function withTick(model: Model, { partial: _, touched, compRecent, overlays, taskEvidence, ...moving }: Tick): Model {
   // An id such as "constructor" must not find what every object inherits.
   const own = <Value>(byId: Record<string, Value>, id: string): Value | undefined =>
     Object.hasOwn(byId, id) ? byId[id] : undefined

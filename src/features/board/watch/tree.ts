@@ -4,7 +4,7 @@ import { type Dirent, readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { LIMITS } from '../../../model/limits.ts'
 import { checkMount } from '../../../system/mounts/guard.ts'
-import type { Abridgement, Tree, TreeNode } from '../model/model.ts'
+import type { Abridgement, Tree, TreeNode } from '../types.ts'
 import type { Ignored } from './ignored.ts'
 
 const byName = new Intl.Collator('en').compare

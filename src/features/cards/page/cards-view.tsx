@@ -1,10 +1,8 @@
-import { Avatar } from '../../../ui/page/client.tsx'
-import { Command } from '../../../ui/page/command.tsx'
-import { Link, toSession } from '../../../ui/page/link.tsx'
-import { RecapList } from '../../../ui/page/recap.tsx'
+import { Link, toSession } from '../../../ui/page/address.tsx'
 import { useAnswer } from '../../../ui/page/requests.ts'
-import { Ago } from '../../../ui/page/when.tsx'
-import type { Model } from '../../board/model/model.ts'
+import { Avatar, RecapList } from '../../../ui/page/session.tsx'
+import { Ago, Command } from '../../../ui/page/text.tsx'
+import type { ViewProps } from '../../../ui/page/view.ts'
 import { CARD_LISTS, CARD_TITLES, type Card, type Cards } from '../card.ts'
 
 const NONE: Record<keyof Cards, string> = {
@@ -13,9 +11,7 @@ const NONE: Record<keyof Cards, string> = {
   projects: 'No sessions yet.',
 }
 
-export function CardsView({ model }: { model: Model }) {
-  // The model tells of one repository, and the cards are of them all.
-  const version = JSON.stringify([model.session.id, model.repositories, model.runs.map(({ state }) => state)])
+export function CardsView({ now, version }: ViewProps) {
   const { value: cards, error } = useAnswer<Cards>('/cards', version)
   if (!cards) return <p class="empty">{error ?? 'Reading…'}</p>
   return (
@@ -25,7 +21,7 @@ export function CardsView({ model }: { model: Model }) {
           <h2>{CARD_TITLES[name]}</h2>
           {cards[name].length === 0 && <p class="empty">{NONE[name]}</p>}
           {cards[name].map((card) => (
-            <Entry key={`${card.client}/${card.id}`} card={card} hasFailed={name === 'failed'} now={model.now} />
+            <Entry key={`${card.client}/${card.id}`} card={card} hasFailed={name === 'failed'} now={now} />
           ))}
         </section>
       ))}

@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'preact/hooks'
 import { duration } from '../../../model/when.ts'
 import { useAnswer } from '../../../ui/page/requests.ts'
-import type { Model } from '../../board/model/model.ts'
+import type { ViewProps } from '../../../ui/page/view.ts'
 import { lookOf } from '../drawing/looks.ts'
 import { MOOD_WORDS } from '../energy/mood.ts'
 import type { PetReport } from '../report.ts'
@@ -12,13 +12,13 @@ import { Charts } from './chart.tsx'
 const ASK_EVERY_MS = 5000
 const LEVELS_SHOWN = 10
 
-export function PetView({ model }: { model: Model }) {
+export function PetView({ version }: ViewProps) {
   const [round, setRound] = useState(0)
   useEffect(() => {
     const timer = setInterval(() => document.hidden || setRound((last) => last + 1), ASK_EVERY_MS)
     return () => clearInterval(timer)
   }, [])
-  const { value: pet, error } = useAnswer<PetReport>('/pet', `${round} ${model.runs.map(({ state }) => state)}`)
+  const { value: pet, error } = useAnswer<PetReport>('/pet', `${round} ${version}`)
   if (!pet) return error ? <p class="notice">{error}</p> : null
 
   const { level, mood, energy, nextLevelAt, today } = pet

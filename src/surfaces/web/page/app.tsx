@@ -1,50 +1,86 @@
+// The frame around every view: header, notices and keys.
+
 import { useEffect } from 'preact/hooks'
-import { type Link as LinkState, useStream } from '../../../features/board/page/stream.ts'
-import { useParams } from '../../../ui/page/address.ts'
-import { type ClientName, Clients } from '../../../ui/page/client.tsx'
-import { Link } from '../../../ui/page/link.tsx'
+import type { Warning } from '../../../model/errors.ts'
+import { warningLines } from '../../../model/errors.ts'
+import { Link, useParams } from '../../../ui/page/address.tsx'
+import type { ClientName } from '../../../ui/page/clients.ts'
+import { Clients } from '../../../ui/page/clients.ts'
 import { useAnswer } from '../../../ui/page/requests.ts'
+import { Command } from '../../../ui/page/text.tsx'
+import type { Connection, Server } from '../../../ui/page/view.ts'
 import { Header } from './header.tsx'
 import { Keys } from './keys.tsx'
-import { Locked } from './locked.tsx'
-import { VIEWS } from './views.ts'
+import { PageFeed, VIEWS } from './views.ts'
 
 export function App() {
-  const params = useParams()
-  const { model, link } = useStream(params.repo)
-  const clients = useAnswer<ClientName[]>('/clients', model?.session.id).value ?? []
-  const view = VIEWS.find(({ name }) => name === params.view) ?? VIEWS[0]
-  const isBroken = link !== 'live' && link !== 'connecting'
+  return <PageFeed>{(connection, server) => <Frame connection={connection} server={server} />}</PageFeed>
+}
 
-  const waiting = model?.repositories.reduce((sum, each) => sum + each.waiting, 0)
-  const mark = link === 'needsToken' ? '(locked) ' : isBroken ? '(offline) ' : waiting ? `(${waiting}) ` : ''
-  const title = `${mark}${model ? `${model.session.project} · ` : ''}perch`
+function Frame({ connection, server }: { connection: Connection; server: Server | null }) {
+  const params = useParams()
+  const clients = useAnswer<ClientName[]>('/clients', server?.id).value ?? []
+  const view = VIEWS.find(({ name }) => name === params.view) ?? VIEWS[0]
+  const isBroken = connection !== 'live' && connection !== 'connecting'
+  const tabs = server?.tabs ?? []
+
+  const waiting = tabs.reduce((sum, each) => sum + each.waiting, 0)
+  const project = tabs.find(({ isCurrent }) => isCurrent)?.project
+  const mark = connection === 'needsToken' ? '(locked) ' : isBroken ? '(offline) ' : waiting ? `(${waiting}) ` : ''
+  const title = `${mark}${project ? `${project} · ` : ''}perch`
   useEffect(() => {
     document.title = title
   }, [title])
 
-  if (link === 'needsToken') return <Locked />
+  if (connection === 'needsToken') return <Locked />
   return (
     <Clients.Provider value={clients}>
-      <Header model={model} link={link} view={view} />
-      {isBroken && (
-        <p class="notice" role="alert">
-          <Trouble link={link} />
-        </p>
-      )}
-      <main class={isBroken ? 'outdated' : undefined}>{model && <view.Page model={model} />}</main>
-      <Keys model={model} />
+      <Header server={server} connection={connection} view={view} />
+      {isBroken ? <Disconnected connection={connection} /> : server && <Warnings version={server.version} />}
+      <main class={isBroken ? 'outdated' : undefined}>
+        {server && <view.Page {...server} projects={tabs.map((tab) => tab.project)} />}
+      </main>
+      <Keys tabs={tabs} />
     </Clients.Provider>
   )
 }
 
-function Trouble({ link }: { link: LinkState }) {
-  if (link === 'unknownRepository') {
-    return (
-      <>
-        perch is not watching this repository. <Link to={{ repo: null, component: null }}>Show those it watches</Link>
-      </>
-    )
-  }
-  return <>perch is not answering, so what you see may be out of date. Trying again…</>
+function Disconnected({ connection }: { connection: Connection }) {
+  return (
+    <p class="notice" role="alert">
+      {connection === 'unknownRepository' ? (
+        <>
+          perch is not watching this repository. <Link to={{ repo: null, component: null }}>Show those it watches</Link>
+        </>
+      ) : (
+        'perch is not answering, so what you see may be out of date. Trying again…'
+      )}
+    </p>
+  )
+}
+
+/** What the views may lack, such as the sessions in a file that cannot be read. */
+function Warnings({ version }: { version: string }) {
+  const lines = warningLines(useAnswer<Warning[]>('/warnings', version).value ?? [])
+  if (lines.length === 0) return null
+  return (
+    <ul class="notice warnings" aria-label="Warnings" aria-live="polite">
+      {lines.map((line) => (
+        <li key={line}>{line}</li>
+      ))}
+    </ul>
+  )
+}
+
+/** In place of every view, while this browser has no token that the server accepts. */
+function Locked() {
+  return (
+    <div class="locked" role="alert">
+      <img src="/assets/icon.svg" alt="" />
+      <h1>This page needs its token</h1>
+      <p>Sessions hold private text, so each browser has to be let in once. Run this in a terminal:</p>
+      <Command text="perch board --open" />
+      <p>If that does not let this browser in, paste the address that it prints into the address bar.</p>
+    </div>
+  )
 }

@@ -1,12 +1,10 @@
-import type { Model, RepositoryTab } from '../../../features/board/model/model.ts'
-import type { Link as LinkState } from '../../../features/board/page/stream.ts'
-import { currentParams } from '../../../ui/page/address.ts'
+import { currentParams, Link } from '../../../ui/page/address.tsx'
 import { Icon } from '../../../ui/page/icon.tsx'
-import { Link } from '../../../ui/page/link.tsx'
+import type { Connection, Server, Tab, View } from '../../../ui/page/view.ts'
 import { switchTheme } from './theme.ts'
-import { VIEWS, type View } from './views.ts'
+import { VIEWS } from './views.ts'
 
-export function Header({ model, link, view }: { model: Model | null; link: LinkState; view: View }) {
+export function Header({ server, connection, view }: { server: Server | null; connection: Connection; view: View }) {
   return (
     <header class="top">
       <span class="brand">
@@ -14,11 +12,11 @@ export function Header({ model, link, view }: { model: Model | null; link: LinkS
         perch
       </span>
       <nav class="repositories" aria-label="Repositories">
-        {model?.repositories.map((tab) => (
-          <Tab key={tab.path} tab={tab} isCurrent={tab.path === model.repoPath} />
+        {server?.tabs.map((tab) => (
+          <TabLink key={tab.path} tab={tab} />
         ))}
       </nav>
-      {(model?.demo || currentParams().demo) && <span class="demo">Demo: made-up data</span>}
+      {(server?.isDemo || currentParams().demo) && <span class="demo">Demo: made-up data</span>}
       <nav class="views" aria-label="Views">
         {VIEWS.map(({ name, label }) => (
           <Link key={name} to={{ view: name }} isCurrent={name === view.name}>
@@ -26,7 +24,7 @@ export function Header({ model, link, view }: { model: Model | null; link: LinkS
           </Link>
         ))}
       </nav>
-      <Connection link={link} />
+      <ConnectionLabel connection={connection} />
       <button type="button" class="quiet" aria-label="Light or dark" title="Light or dark" onClick={switchTheme}>
         <Icon name="theme" />
       </button>
@@ -37,7 +35,7 @@ export function Header({ model, link, view }: { model: Model | null; link: LinkS
   )
 }
 
-function Tab({ tab: { path, project, waiting, working }, isCurrent }: { tab: RepositoryTab; isCurrent: boolean }) {
+function TabLink({ tab: { path, project, waiting, working, isCurrent } }: { tab: Tab }) {
   return (
     <Link to={{ repo: path, view: null, component: null }} title={path} isCurrent={isCurrent}>
       {project}
@@ -55,9 +53,13 @@ function Tab({ tab: { path, project, waiting, working }, isCurrent }: { tab: Rep
   )
 }
 
-function Connection({ link }: { link: LinkState }) {
+function ConnectionLabel({ connection }: { connection: Connection }) {
   const [tone, words] =
-    link === 'live' ? ['done', 'Live'] : link === 'connecting' ? ['idle', 'Connecting'] : ['blocked', 'Disconnected']
+    connection === 'live'
+      ? ['done', 'Live']
+      : connection === 'connecting'
+        ? ['idle', 'Connecting']
+        : ['blocked', 'Disconnected']
   return (
     <span class={`connection state tone-${tone}`} role="status">
       {words}

@@ -1,7 +1,8 @@
+// The keyboard: shortcuts, their help, and moving the focus with the arrows.
+
 import { useLayoutEffect } from 'preact/hooks'
-import type { Model } from '../../../features/board/model/model.ts'
-import { currentParams, go } from '../../../ui/page/address.ts'
-import { moveByArrow } from '../../../ui/page/arrows.ts'
+import { currentParams, go } from '../../../ui/page/address.tsx'
+import type { Tab } from '../../../ui/page/view.ts'
 import { switchTheme } from './theme.ts'
 import { VIEWS } from './views.ts'
 
@@ -18,12 +19,12 @@ const HELP = [
 
 const helpBox = (): HTMLElement | null => document.getElementById('keys')
 
-export function Keys({ model }: { model: Model | null }) {
+export function Keys({ tabs }: { tabs: Tab[] }) {
   useLayoutEffect(() => {
-    const onKey = (event: KeyboardEvent): void => handleKey(event, model)
+    const onKey = (event: KeyboardEvent): void => handleKey(event, tabs)
     addEventListener('keydown', onKey)
     return () => removeEventListener('keydown', onKey)
-  }, [model])
+  }, [tabs])
   return (
     <section id="keys" popover="auto" aria-label="Keys">
       <h2>Keys</h2>
@@ -41,7 +42,7 @@ export function Keys({ model }: { model: Model | null }) {
   )
 }
 
-function handleKey(event: KeyboardEvent, model: Model | null): void {
+function handleKey(event: KeyboardEvent, tabs: Tab[]): void {
   const { key, target } = event
   // Some keyboards need AltGr, which reports Ctrl and Alt together, for a bracket.
   if (event.metaKey || event.ctrlKey !== event.altKey) return
@@ -49,20 +50,20 @@ function handleKey(event: KeyboardEvent, model: Model | null): void {
     if (key === 'Escape') target.blur()
     return
   }
-  const action = actionFor(key, model)
+  const action = actionFor(key, tabs)
   if (!action) return void moveByArrow(event)
   if (key !== 'Escape') event.preventDefault()
   action()
 }
 
-function actionFor(key: string, model: Model | null): (() => unknown) | undefined {
+function actionFor(key: string, tabs: Tab[]): (() => unknown) | undefined {
   const view = VIEWS[Number(key) - 1]
   if (view) return () => go({ view: view.name })
   if (key === 't') return switchTheme
   if (key === '?') return () => helpBox()?.togglePopover()
   if (key === '/') return search
   if (key === 'Escape' && !helpBox()?.matches(':popover-open')) return close
-  if (model && (key === '[' || key === ']')) return () => stepRepository(model, key === '[' ? -1 : 1)
+  if (tabs.length > 0 && (key === '[' || key === ']')) return () => stepRepository(tabs, key === '[' ? -1 : 1)
   return undefined
 }
 
@@ -78,7 +79,34 @@ function close(): void {
   if (component || session) go({ component: null, session: null })
 }
 
-function stepRepository({ repositories, repoPath }: Model, step: number): void {
-  const place = repositories.findIndex(({ path }) => path === repoPath)
-  go({ repo: repositories.at((place + step) % repositories.length)?.path, view: null, component: null })
+function stepRepository(tabs: Tab[], step: number): void {
+  const place = tabs.findIndex(({ isCurrent }) => isCurrent)
+  go({ repo: tabs.at((place + step) % tabs.length)?.path, view: null, component: null })
+}
+
+const DIRECTIONS: Record<string, [x: number, y: number]> = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
+}
+/** Straight ahead is preferred to near but sideways. */
+const SIDEWAYS_COST = 2
+
+/** Moves the focus to the nearest link or button in that direction, within the element marked `data-arrows`. */
+function moveByArrow(event: KeyboardEvent): void {
+  const { target } = event
+  const direction = DIRECTIONS[event.key]
+  const area = target instanceof HTMLElement && target.matches('a, button') && target.closest('[data-arrows]')
+  if (!direction || !area) return
+  const [x, y] = direction
+  const from = target.getBoundingClientRect()
+  const candidates = [...area.querySelectorAll<HTMLElement>('a, button')].flatMap((element) => {
+    const { left, top } = element.getBoundingClientRect()
+    const [dx, dy] = [left - from.left, top - from.top]
+    const ahead = dx * x + dy * y
+    return ahead > 1 ? { element, cost: ahead + SIDEWAYS_COST * Math.abs(dx * y + dy * x) } : []
+  })
+  candidates.sort((a, b) => a.cost - b.cost)[0]?.element.focus()
+  event.preventDefault()
 }

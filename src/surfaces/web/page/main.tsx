@@ -1,6 +1,6 @@
 import { options, render } from 'preact'
 import { inert } from '../../../model/text.ts'
-import { logIn } from '../../../ui/page/token.ts'
+import { logIn } from '../../../ui/page/requests.ts'
 import { App } from './app.tsx'
 import { applyTheme } from './theme.ts'
 

@@ -1,21 +1,11 @@
-// The page's views, in the order of their links and number keys. The first is the default.
-import type { ComponentType } from 'preact'
-import type { Model } from '../../../features/board/model/model.ts'
-import { BoardView } from '../../../features/board/page/board-view.tsx'
-import { CardsView } from '../../../features/cards/page/cards-view.tsx'
-import { PetView } from '../../../features/pet/page/pet-view.tsx'
-import { SessionsView } from './sessions/sessions-view.tsx'
+// The only file of the page that imports features.
+import { BoardFeed, boardView } from '../../../features/board/page/public.tsx'
+import { cardsView } from '../../../features/cards/page/public.ts'
+import { petView } from '../../../features/pet/page/public.ts'
+import type { Feed, View } from '../../../ui/page/view.ts'
+import { sessionsView } from './sessions/sessions-view.tsx'
 
-export interface View {
-  /** Its value for `?view=`. */
-  name: string
-  label: string
-  Page: ComponentType<{ model: Model }>
-}
+/** In the order of their links and number keys. The first is the default. */
+export const VIEWS: [View, ...View[]] = [boardView, sessionsView, petView, cardsView]
 
-export const VIEWS: [View, ...View[]] = [
-  { name: 'board', label: 'Board', Page: BoardView },
-  { name: 'sessions', label: 'Sessions', Page: SessionsView },
-  { name: 'cat', label: 'Cat', Page: PetView },
-  { name: 'cards', label: 'Cards', Page: CardsView },
-]
+export const PageFeed: Feed = BoardFeed

@@ -1,10 +1,9 @@
-import { Avatar } from '../../../../ui/page/client.tsx'
+import { stateWord } from '../../../../model/state-words.ts'
+import { Link } from '../../../../ui/page/address.tsx'
 import { Icon } from '../../../../ui/page/icon.tsx'
-import { Link } from '../../../../ui/page/link.tsx'
-import { toneOf } from '../../../../ui/page/state-label.tsx'
-import { Ago } from '../../../../ui/page/when.tsx'
-import { type Component, doneOf, isLive } from '../plan.ts'
-import { Progress, STATUS_WORDS } from '../progress.tsx'
+import { Avatar, toneOf } from '../../../../ui/page/session.tsx'
+import { Ago } from '../../../../ui/page/text.tsx'
+import { type Component, doneOf, isLive, Progress, STATUS_WORDS } from '../components.tsx'
 
 const MOST_RUNS = 3
 const RIPPLE_MS = 3000
@@ -40,7 +39,11 @@ export function Card({ component, isSelected, now }: { component: Component; isS
       <span class="pins">
         {live && <Overlay component={component} />}
         {runs.slice(0, MOST_RUNS).map((run) => (
-          <span key={run.id} class={`pin tone-${toneOf(run)}`} title={`${run.title ?? run.id} (${toneOf(run)})`}>
+          <span
+            key={`${run.client}/${run.id}`}
+            class={`pin tone-${toneOf(run)}`}
+            title={`${run.title ?? run.id} (${stateWord(run)})`}
+          >
             <Avatar client={run.client} />
           </span>
         ))}

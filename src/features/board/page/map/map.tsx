@@ -1,5 +1,5 @@
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks'
-import type { Component } from '../plan.ts'
+import type { Component } from '../components.tsx'
 import { arranger } from './arrange.ts'
 import { Card } from './card.tsx'
 import type { Layout, Size } from './layout.ts'

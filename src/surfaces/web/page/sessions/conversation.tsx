@@ -1,24 +1,15 @@
+// One session's messages, with the words that were searched for marked.
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks'
-import type { EntryKind } from '../../../../model/fragment.ts'
 import type { Recap } from '../../../../model/recap.ts'
 import { highlightsIn } from '../../../../model/search/snippet.ts'
-import type { Session } from '../../../../model/session.ts'
+import type { Message, Session } from '../../../../model/session.ts'
 import { clockOf, dayOf } from '../../../../model/when.ts'
-import { useClientLabel } from '../../../../ui/page/client.tsx'
-import { Command } from '../../../../ui/page/command.tsx'
+import { Link } from '../../../../ui/page/address.tsx'
+import { useClientLabel } from '../../../../ui/page/clients.ts'
 import { Icon } from '../../../../ui/page/icon.tsx'
-import { Link } from '../../../../ui/page/link.tsx'
-import { RecapList } from '../../../../ui/page/recap.tsx'
 import { sessionPath, useAnswer } from '../../../../ui/page/requests.ts'
-import { StateLabel } from '../../../../ui/page/state-label.tsx'
-import { Prose, WithMatches } from './prose.tsx'
-
-interface Message {
-  kind: EntryKind
-  at: number
-  text: string
-  subagent: boolean
-}
+import { RecapList, StateLabel } from '../../../../ui/page/session.tsx'
+import { Command, Marked } from '../../../../ui/page/text.tsx'
 
 interface Props {
   client: string
@@ -46,11 +37,11 @@ export function Conversation({ client, id, needles, version }: Props) {
   )
   const shown = Math.max(0, firstMatch) + pages * PAGE
   // The page is drawn again at every tick, and a conversation can be long.
-  const said = useMemo(
+  const items = useMemo(
     () =>
       messages
         .slice(0, shown)
-        .map((message, index) => <Said key={index} message={message} speaker={label} needles={needles} />),
+        .map((message, index) => <MessageItem key={index} message={message} speaker={label} needles={needles} />),
     [session, shown, label, needles],
   )
   useEffect(() => {
@@ -74,7 +65,7 @@ export function Conversation({ client, id, needles, version }: Props) {
       )}
       {session?.resume && <Command text={session.resume} />}
       {session && <RecapList recap={session.recap} title={session.title} />}
-      <ol>{said}</ol>
+      <ol>{items}</ol>
       {messages.length > shown && (
         <button type="button" class="quiet" onClick={() => setPages(pages + 1)}>
           Show more ({messages.length - shown} left)
@@ -84,7 +75,7 @@ export function Conversation({ client, id, needles, version }: Props) {
   )
 }
 
-function Said({
+function MessageItem({
   message: { kind, at, text, subagent },
   speaker,
   needles,
@@ -119,4 +110,34 @@ function Said({
       )}
     </li>
   )
+}
+
+interface TextProps {
+  text: string
+  needles: string[]
+}
+
+const FENCE = /^ *```.*\n?/m
+const INLINE = /(`[^`\n]+`|\*\*[^*\n]+\*\*|^#{1,6} .+)/m
+
+function WithMatches({ text, needles }: TextProps) {
+  return <Marked text={text} ranges={needles.length > 0 ? highlightsIn(text, needles) : []} />
+}
+
+/** The little Markdown that makes a reply readable: code, bold and headings. It builds elements, and never parses HTML. */
+function Prose({ text, needles }: TextProps) {
+  const plain = (piece: string) => <WithMatches text={piece} needles={needles} />
+  // Splitting leaves what was fenced or matched at the odd places.
+  const inline = (piece: string, index: number) => {
+    if (index % 2 === 0) return plain(piece)
+    if (piece.startsWith('`')) return <code>{plain(piece.slice(1, -1))}</code>
+    return <strong>{plain(piece.startsWith('#') ? piece.replace(/^#+ /, '') : piece.slice(2, -2))}</strong>
+  }
+  const block = (piece: string, index: number) =>
+    index % 2 === 1 ? (
+      <pre>{plain(piece.trimEnd())}</pre>
+    ) : (
+      piece.trim() && <p>{piece.trim().split(INLINE).map(inline)}</p>
+    )
+  return <>{text.split(FENCE).map(block)}</>
 }

@@ -1,31 +1,31 @@
-import { useMemo, useState } from 'preact/hooks'
-import type { Model } from '../../../../features/board/model/model.ts'
+// Search: the filters and the results, beside the chosen conversation.
+
+import { useContext, useMemo, useState } from 'preact/hooks'
 import type { Recap } from '../../../../model/recap.ts'
 import type { Range } from '../../../../model/search/snippet.ts'
 import type { Session } from '../../../../model/session.ts'
-import { useParams, withParams } from '../../../../ui/page/address.ts'
-import { Avatar } from '../../../../ui/page/client.tsx'
-import { Link, toSession } from '../../../../ui/page/link.tsx'
-import { Marked } from '../../../../ui/page/marked.tsx'
-import { RecapList } from '../../../../ui/page/recap.tsx'
+import { go, Link, type Params, toSession, useParams, withParams } from '../../../../ui/page/address.tsx'
+import { Clients } from '../../../../ui/page/clients.ts'
+import { Icon } from '../../../../ui/page/icon.tsx'
 import { useAnswer } from '../../../../ui/page/requests.ts'
-import { StateLabel } from '../../../../ui/page/state-label.tsx'
-import { Ago } from '../../../../ui/page/when.tsx'
+import { Avatar, RecapList, StateLabel } from '../../../../ui/page/session.tsx'
+import { Ago, Marked } from '../../../../ui/page/text.tsx'
+import type { View, ViewProps } from '../../../../ui/page/view.ts'
 import { Conversation } from './conversation.tsx'
-import { Filters } from './filters.tsx'
 
 type Found = Session & { snippet: string | null; highlights: Range[]; recap: Recap }
 
 const PAGE = 50
 const TYPING_MS = 100
 
-export function SessionsView({ model }: { model: Model }) {
+export const sessionsView: View = { name: 'sessions', label: 'Sessions', Page: SessionsView }
+
+function SessionsView({ now, version, projects, lastEventOf }: ViewProps) {
   const params = useParams()
   const [limit, setLimit] = useState(PAGE)
   const typed = ['q', 'client', 'project', 'file', 'since', 'sort'].map((name) => [name, params[name]?.trim()])
   const path = withParams('/sessions', { ...Object.fromEntries(typed), limit: String(limit) })
-  const states = `${model.session.id} ${model.runs.map(({ state }) => state)}`
-  const { value: found, error } = useAnswer<Found[]>(path, states, TYPING_MS)
+  const { value: found, error } = useAnswer<Found[]>(path, version, TYPING_MS)
 
   const [, client, id] = /^([^/]+)\/(.+)$/s.exec(params.session ?? '') ?? []
   const isChosen = (session: { client: string; id: string }): boolean => session.client === client && session.id === id
@@ -37,7 +37,7 @@ export function SessionsView({ model }: { model: Model }) {
   return (
     <div class={id ? 'sessions reading' : 'sessions'}>
       <section class="finder" aria-label="Search">
-        <Filters params={params} projects={model.repositories.map(({ project }) => project)} />
+        <Filters params={params} projects={projects} />
         <div class="results" data-arrows>
           {error && (
             <p class="empty" role="alert">
@@ -46,12 +46,7 @@ export function SessionsView({ model }: { model: Model }) {
           )}
           {found?.length === 0 && <p class="empty">No session matches.</p>}
           {found?.map((session) => (
-            <Result
-              key={`${session.client}/${session.id}`}
-              session={session}
-              isCurrent={isChosen(session)}
-              now={model.now}
-            />
+            <Result key={`${session.client}/${session.id}`} session={session} isCurrent={isChosen(session)} now={now} />
           ))}
           {found?.length === limit && (
             <button type="button" class="quiet" onClick={() => setLimit(limit + PAGE)}>
@@ -66,7 +61,7 @@ export function SessionsView({ model }: { model: Model }) {
           client={client}
           id={id}
           needles={needles}
-          version={model.runs.find(isChosen)?.lastEventAt}
+          version={lastEventOf({ client, id })}
         />
       ) : (
         <p class="conversation unchosen">Choose a session to read it.</p>
@@ -96,4 +91,54 @@ function Result({ session, isCurrent, now }: { session: Found; isCurrent: boolea
       </div>
     </Link>
   )
+}
+
+const SINCE = { '': 'Any time', '24h': 'Last day', '7d': 'Last week', '30d': 'Last month', '365d': 'Last year' }
+const SORTS = { '': 'Best match', time: 'Latest first', client: 'By client' }
+
+function Filters({ params, projects }: { params: Params; projects: string[] }) {
+  const clients = Object.fromEntries(useContext(Clients).map(({ name, label }) => [name, label]))
+  const field = (name: string, label: string) => ({
+    'aria-label': label,
+    value: params[name] ?? '',
+    onInput: ({ currentTarget }: { currentTarget: { value: string } }) =>
+      go({ [name]: currentTarget.value }, 'replaceState'),
+  })
+  const choice = (name: string, label: string, options: Record<string, string>) => {
+    // The address may hold a value that is not on offer, such as a date.
+    const given = params[name]
+    return (
+      <select {...field(name, label)}>
+        {Object.entries(given ? { ...options, [given]: options[given] ?? given } : options).map(([value, text]) => (
+          <option key={value} value={value}>
+            {text}
+          </option>
+        ))}
+      </select>
+    )
+  }
+  return (
+    <div class="filters">
+      <label class="search">
+        <Icon name="search" />
+        <input type="search" placeholder="Search every session" {...field('q', 'Search')} onKeyDown={toResults} />
+      </label>
+      {choice('client', 'Client', { '': 'All clients', ...clients })}
+      {choice('since', 'Since', SINCE)}
+      {choice('sort', 'Sort', SORTS)}
+      <input placeholder="Project" list="projects" {...field('project', 'Project')} />
+      <input placeholder="File written" {...field('file', 'File written')} />
+      <datalist id="projects">
+        {projects.map((project) => (
+          <option key={project} value={project} />
+        ))}
+      </datalist>
+    </div>
+  )
+}
+
+function toResults(event: KeyboardEvent): void {
+  if (event.isComposing || (event.key !== 'ArrowDown' && event.key !== 'Enter')) return
+  event.preventDefault()
+  document.querySelector<HTMLElement>('.result')?.focus()
 }

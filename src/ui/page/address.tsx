@@ -1,4 +1,6 @@
 // What is on show is kept in the address, so that Back, reloading and bookmarks work.
+
+import type { ComponentChildren } from 'preact'
 import { useLayoutEffect, useState } from 'preact/hooks'
 
 export type Params = Record<string, string | null | undefined>
@@ -30,4 +32,26 @@ export function useParams(): Params {
     return () => removeEventListener('popstate', update)
   }, [])
   return currentParams()
+}
+
+interface Props {
+  to: Params
+  class?: string
+  title?: string
+  isCurrent?: boolean
+  children: ComponentChildren
+}
+
+/** A real link, so it opens in a new tab too, which moves within the page on a plain click. */
+export function Link({ to, isCurrent, ...rest }: Props) {
+  const onClick = (event: MouseEvent): void => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return
+    event.preventDefault()
+    go(to)
+  }
+  return <a href={addressWith(to)} aria-current={isCurrent || undefined} onClick={onClick} {...rest} />
+}
+
+export function toSession({ client, id }: { client: string; id: string }): Params {
+  return { view: 'sessions', session: `${client}/${id}` }
 }

@@ -1,5 +1,7 @@
-// The flat plan, put together for drawing.
-import { type ComponentNode, LIVE_MS, type Model, type Run, type TaskNode } from '../model/model.ts'
+// The model's flat plan as components with their tasks and runs, and their progress.
+
+import type { TaskNode } from '../types.ts'
+import { type ComponentNode, LIVE_MS, type Model, type Run } from '../types.ts'
 
 export interface Component extends ComponentNode {
   tasks: TaskNode[]
@@ -30,4 +32,22 @@ export function doneOf(tasks: TaskNode[]): number {
 
 export function isLive(at: number | null | undefined, now: number): boolean {
   return !!at && now - at < LIVE_MS
+}
+
+export const STATUS_WORDS = { done: 'Done', active: 'In progress', blocked: 'Blocked', pending: 'To do' }
+
+/** Past this many tasks, those in one state share a segment. */
+const MOST_SEGMENTS = 12
+
+export function Progress({ tasks }: { tasks: TaskNode[] }) {
+  const groups = Object.keys(STATUS_WORDS).map((status) => tasks.filter((task) => task.status === status))
+  const segments = tasks.length > MOST_SEGMENTS ? groups : groups.flat().map((task) => [task])
+  return (
+    <span class="progress">
+      {segments.map(
+        ([task, ...more]) =>
+          task && <i key={task.id} class={`tone-${task.status}`} style={{ flexGrow: 1 + more.length }} />,
+      )}
+    </span>
+  )
 }

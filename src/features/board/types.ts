@@ -1,9 +1,9 @@
 // What the board's routes answer. The keys are a promise, and include all of agenttrail's: docs/http.md.
 // Files are relative to the repository, with `/`. Times are epoch milliseconds unless said.
-import type { Todo } from '../../../model/events.ts'
-import type { Session } from '../../../model/session.ts'
-import type { Detail, State } from '../../../model/state.ts'
-import type { Status } from '../plan/plan.ts'
+import type { Todo } from '../../model/events.ts'
+import type { Session } from '../../model/session.ts'
+import type { Detail, State } from '../../model/state.ts'
+import type { Status } from './plan/plan.ts'
 
 export interface Touch {
   file: string

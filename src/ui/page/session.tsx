@@ -1,0 +1,54 @@
+// A session's client, state and recap, as every view shows them.
+
+import { Fragment } from 'preact'
+import { useContext } from 'preact/hooks'
+import { type Recap, recapLines } from '../../model/recap.ts'
+import { groupOf, type StatusGroup } from '../../model/session.ts'
+import type { Stated } from '../../model/state-words.ts'
+import { stateText, stateWord } from '../../model/state-words.ts'
+import { Clients, monograms, useClientLabel } from './clients.ts'
+
+const FIRST_HUE = 40
+const GOLDEN_ANGLE = 137.5
+
+/** Each client gets its colour from its place in the server's list. */
+export function Avatar({ client }: { client: string }) {
+  const names = useContext(Clients).map(({ name }) => name)
+  const place = names.indexOf(client)
+  const label = useClientLabel()(client)
+  return (
+    <span class="avatar" role="img" aria-label={label} style={{ '--hue': FIRST_HUE + place * GOLDEN_ANGLE }}>
+      {monograms([...names, client]).get(client)}
+    </span>
+  )
+}
+
+export function toneOf({ state, unseen = false }: Stated): StatusGroup | 'ended' {
+  return state === 'ended' ? state : groupOf({ state, unseen })
+}
+
+export function StateLabel({ of: { state, detail, unseen = false } }: { of: Stated }) {
+  // Picked out, since a run's `evidence` is not a session's.
+  const stated = { state, detail, unseen }
+  const word = stateWord(stated)
+  return (
+    <span class={`state tone-${word === 'failed' ? 'blocked' : word}`}>
+      <span>{stateText(stated)}</span>
+    </span>
+  )
+}
+
+export function RecapList({ recap, title }: { recap: Recap; title: string | null }) {
+  const lines = recapLines(recap, title)
+  if (lines.length === 0) return null
+  return (
+    <dl class="recap" title={recap.by ? `Summary by ${recap.by}` : undefined}>
+      {lines.map(([label, text]) => (
+        <Fragment key={label}>
+          <dt>{label}</dt>
+          <dd>{text}</dd>
+        </Fragment>
+      ))}
+    </dl>
+  )
+}
