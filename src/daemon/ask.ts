@@ -13,7 +13,7 @@ export interface Running {
   url: string
   port: number
   auth: boolean
-  /** What the tray and the cat lack, and what to do about it. */
+  /** What the desktop lacks, and what to do about it. */
   advice?: string[]
 }
 

@@ -20,6 +20,7 @@ import type { DaemonOptions } from './successor.ts'
 import { canStart, reinstalled, STOP_SIGNALS, type Successor } from './successor.ts'
 
 const LOCK_CHECK_MS = 2000
+const LOGIN_VARIABLES = ['DISPLAY', 'WAYLAND_DISPLAY', 'XAUTHORITY', 'XDG_RUNTIME_DIR', 'DBUS_SESSION_BUS_ADDRESS']
 
 type Stop = () => unknown
 
@@ -30,7 +31,14 @@ export interface Surfaces {
     options: { port: number; auth: boolean },
     start: (port: number) => Promise<Required<Service>>,
   ): Promise<Served>
-  desktop(context: DaemonContext & { engine: Engine; boardUrl: string; quit(): void }): Promise<Desktops>
+  desktop(context: DesktopContext): Promise<Desktops>
+}
+
+export interface DesktopContext extends DaemonContext {
+  boardUrl: string
+  /** What the features add to the desktop. */
+  additions: Required<Service>['desktop']
+  quit(): void
 }
 
 export interface Served {
@@ -43,8 +51,10 @@ export interface Served {
 }
 
 export interface Desktops {
-  /** Starts the tray and its windows unless they are up. Gives what is missing, and what to do about it. */
-  show(asker: Environment): Promise<string[]>
+  /** True while the tray and its windows are up, with nothing missing. */
+  isComplete(): boolean
+  /** Starts them afresh unless they are complete. Gives what is missing, and what to do about it. */
+  show(): Promise<string[]>
   stop(): void
 }
 
@@ -78,9 +88,11 @@ export async function runDaemon(
   const stops: Stop[] = []
   try {
     await engine.watch()
-    const server = await surfaces.serve(context, options, (port) =>
-      startServices({ ...context, engine, port, dir: options.dir, isDemo: false }),
-    )
+    let services: Required<Service>
+    const server = await surfaces.serve(context, options, async (port) => {
+      services = await startServices({ ...context, engine, port, dir: options.dir, isDemo: false })
+      return services
+    })
     stops.push(server.close)
     kept.port = server.port
     for (const dir of options.added) await server.add(dir).catch((error) => log(messageOf(error)))
@@ -89,10 +101,16 @@ export async function runDaemon(
     let desktops: Desktops | undefined
     let advice: string[] = []
     async function showDesktop(asker: Environment): Promise<void> {
-      const loaded = await surfaces.desktop({ ...context, engine, boardUrl: server.url, quit: stopNow })
+      const loaded = await surfaces.desktop({
+        ...context,
+        boardUrl: server.url,
+        additions: services.desktop,
+        quit: stopNow,
+      })
       desktops ??= loaded
       kept.desktop = true
-      advice = await desktops.show(asker)
+      if (!desktops.isComplete()) perch.env = withLoginOf(asker, perch.env)
+      advice = await desktops.show()
     }
     stops.push(() => desktops?.stop())
     if (options.desktop) await showDesktop(perch.env)
@@ -146,6 +164,13 @@ export async function runDaemon(
   if (!next) return undefined
   log(`perch was upgraded or rebuilt: handing over to ${next.script}`)
   return { node: next.node, script: next.script, options: kept, variables: perch.env.variables }
+}
+
+/** A daemon can outlive a login, or start outside one, so it takes the display of whoever asks for the desktop. */
+function withLoginOf({ variables }: Environment, env: Environment): Environment {
+  if (!variables.DISPLAY && !variables.WAYLAND_DISPLAY) return env
+  const login = Object.fromEntries(LOGIN_VARIABLES.map((name) => [name, variables[name]]))
+  return { ...env, variables: { ...env.variables, ...login } }
 }
 
 /** Another shell may have other overrides or another time zone. Its command is then left to answer by itself. */

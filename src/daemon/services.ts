@@ -35,5 +35,13 @@ export async function startServices(context: FeatureContext): Promise<Required<S
     stop,
     routes: services.reduce((all, { routes }) => (routes ? all.route('/', routes) : all), new Hono()),
     addFolder: async (dir) => Object.assign({}, ...(await Promise.all(services.map((each) => each.addFolder?.(dir))))),
+    async desktop(state) {
+      const all = await Promise.all(services.flatMap((each) => each.desktop?.(state) ?? []))
+      return {
+        menu: all.flatMap(({ menu }) => menu),
+        sprite: all.find(({ sprite }) => sprite)?.sprite ?? null,
+        redrawAt: Math.min(...all.map(({ redrawAt }) => redrawAt)),
+      }
+    },
   }
 }

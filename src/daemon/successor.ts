@@ -15,7 +15,7 @@ export interface DaemonOptions {
   dir: string | undefined
   port: number
   auth: boolean
-  /** With the tray and the cat. */
+  /** With the tray, and what the features add to the desktop. */
   desktop: boolean
   /** The repositories that were named besides `dir`. */
   added: string[]

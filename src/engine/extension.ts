@@ -11,6 +11,8 @@ export interface Extension {
   tables?: Tables
   /** Its keys in the answer to `status`. Declare their types by adding to `Status`. */
   status?(perch: Perch, open: Live[]): Partial<Status>
+  /** Checks its part of `status` after the one turn of `perch selftest`, which also prints `figures`. */
+  selftest?(perch: Perch, status: Status): { figures: Record<string, number>; ok: boolean }
   /** Called after each poll of the open sessions, in any process. */
   onPoll?(perch: Perch, open: Live[]): void
   /** Called when a process begins to poll without pause. Gives a function to call after each of those polls. */

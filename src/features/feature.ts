@@ -6,6 +6,7 @@ import type { Config } from '../engine/config.ts'
 import type { Engine } from '../engine/engine.ts'
 import type { Extension } from '../engine/extension.ts'
 import type { Environment } from '../system/environment.ts'
+import type { DesktopAdditions, DesktopState } from '../ui/desktop.ts'
 import type { Command } from '../ui/terminal/command.ts'
 
 export interface Feature {
@@ -22,6 +23,8 @@ export interface Service {
   routes?: Hono
   /** Called for each further folder that the user names. Gives the query with which the page shows it. */
   addFolder?(dir: string): Promise<Record<string, string>>
+  /** Called each time that the desktop is drawn. Gives its items for the tray's menu, and its sprite. */
+  desktop?(state: DesktopState): Promise<DesktopAdditions>
   stop?(): unknown
 }
 

@@ -1,7 +1,7 @@
 const KiB = 1024
 const MiB = 1024 * KiB
 
-/** Every bound that perch puts on its input. docs/limits.md says what happens past each. */
+/** The bounds that perch puts on its input, but for a feature's own. docs/limits.md says what happens past each. */
 export const LIMITS = {
   lineBytes: 48 * MiB,
   documentBytes: 256 * MiB,
@@ -49,10 +49,6 @@ export const LIMITS = {
   rememberedFiles: 2000,
   runs: 100,
   cards: 12,
-  stretchMs: 30 * 86_400_000,
   menuSessions: 20,
   hostRestarts: 3,
-  frames: 256,
-  frameBytes: 1 * MiB,
-  framePixels: 1024,
 } as const

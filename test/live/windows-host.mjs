@@ -12,14 +12,14 @@ const box = { x: -200, y: 100, width: 128, height: 54 }
 const PARTS = [
   ['menu', [{ label: TEXT, id: 'jump' }, {}, { label: 'Mute', id: 'mute', checked: true }]],
   ['tray', { icon: 'C:\\é.png', label: '', tooltip: '1 working' }],
-  ['cat', { box, frames: [{ path: 'C:\\cat.png', ms: 250 }] }],
+  ['sprite', { box, frames: [{ path: 'C:\\sprite.png', ms: 250 }] }],
   ['bubble', { box, title: TEXT, body: '' }],
-  ...['tray', 'cat', 'bubble'].map((part) => [part, null]),
+  ...['tray', 'sprite', 'bubble'].map((part) => [part, null]),
 ]
 const STAND_IN = `using System; using System.Drawing;
 namespace Perch { public class Desk {
   public Action<string> LineRead, Clicked; public Action<int, int> Released; public Action ScreensChanged;
-  public Desk Cat { get { return this; } }
+  public Desk Sprite { get { return this; } }
   void Did(params object[] words) { Console.WriteLine(string.Join("|", words)); }
   public Rectangle[] Screens() { return new[] { new Rectangle(0, 0, 800, 600) }; }
   public bool ReducedMotion() { return true; }
@@ -29,7 +29,7 @@ namespace Perch { public class Desk {
   public void Show(int x, int y, int w, int h, string[] paths, int[] ms) { Did(x, y, w, h, paths[0], ms[0]); }
   public void ShowBubble(int x, int y, int w, int h, string title, string body) { Did(x, title, body); }
   public void HideTray() { Did("no tray"); }
-  public void Hide() { Did("no cat"); }
+  public void Hide() { Did("no sprite"); }
   public void HideBubble() { Did("no bubble"); }
   public void Run() {
     for (string line; (line = Console.ReadLine()) != null;) LineRead(line);
@@ -56,7 +56,7 @@ try {
     [
       screens,
       ...['clear', `${TEXT}|jump|False`, '||False', 'Mute|mute|True', 'C:\\é.png|1 working'],
-      ...['-200|100|128|54|C:\\cat.png|250', `-200|${TEXT}|`, 'no tray', 'no cat', 'no bubble'],
+      ...['-200|100|128|54|C:\\sprite.png|250', `-200|${TEXT}|`, 'no tray', 'no sprite', 'no bubble'],
       { type: 'clicked', id: 'mute' },
       { type: 'released', x: -5, y: 7 },
       screens,

@@ -14,7 +14,7 @@ export const doctor: Feature = {
       load: () => import('./command.ts'),
     },
     selftest: {
-      about: 'send one turn through hook, store and energy, in a temporary folder',
+      about: 'send one turn through hook, store and status, in a temporary folder',
       examples: ['perch selftest'],
       load: () => import('./selftest.ts'),
     },

@@ -12,10 +12,7 @@ import type { Input } from '../../ui/terminal/command.ts'
 import { print } from '../../ui/terminal/output.ts'
 
 interface Selftest {
-  completed: number
-  working: number
-  energy: number
-  level: number
+  figures: Record<string, number>
   ok: boolean
 }
 
@@ -24,8 +21,9 @@ const HOOK_TIMEOUT_MS = 10_000
 const KEPT = /^(PATH|PATHEXT|SystemRoot|ComSpec)$/i
 
 export async function run({ env, engine }: Input): Promise<number> {
-  const { completed, working, energy, level, ok } = await selftest(env, engine)
-  print([`completed=${completed} working=${working} energy=${energy} level=${level} -> ${ok ? 'OK' : 'FAILED'}`])
+  const { figures, ok } = await selftest(env, engine)
+  const pairs = Object.entries(figures).map(([name, value]) => `${name}=${value}`)
+  print([`${pairs.join(' ')} -> ${ok ? 'OK' : 'FAILED'}`])
   return ok ? 0 : 1
 }
 
@@ -54,11 +52,14 @@ async function sendTurn(env: Environment, open: Input['engine']): Promise<Selfte
   }
   try {
     const during = await send('UserPromptSubmit', { prompt: 'Say hello' })
-    const { sessions, counts, pet } = await send('Stop', { last_assistant_message: 'Hello.' })
-    const [completed, working] = [counts[client]?.done ?? 0, counts[client]?.working ?? 0]
-    const wasFollowed = during.counts[client]?.working === 1 && sessions[0]?.detail === 'completed'
-    const isRight = completed === 1 && working === 0 && pet.energy === perch.config.pet.rates.turn && pet.level === 1
-    return { completed, working, ...pet, ok: wasFollowed && isRight }
+    const after = await send('Stop', { last_assistant_message: 'Hello.' })
+    const { done: completed = 0, working = 0 } = after.counts[client] ?? {}
+    const wasFollowed = during.counts[client]?.working === 1 && after.sessions[0]?.detail === 'completed'
+    const added = perch.extensions.flatMap((each) => each.selftest?.(perch, after) ?? [])
+    return {
+      figures: Object.assign({ completed, working }, ...added.map(({ figures }) => figures)),
+      ok: wasFollowed && completed === 1 && working === 0 && added.every(({ ok }) => ok),
+    }
   } finally {
     await engine.close()
   }

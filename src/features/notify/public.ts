@@ -1,4 +1,4 @@
-// What the desktop uses: a notification's words, and whether notifications are muted. That is a file, so that it outlasts the daemon and any process can change it.
+// Whether notifications are muted. That is a file, so that it outlasts the daemon and any process can change it.
 
 import { rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
@@ -16,5 +16,3 @@ export function setMuted(env: Environment, muted: boolean): void {
   if (muted) writeFileSync(fileOf(env), '', { mode: 0o600 })
   else rmSync(fileOf(env), { force: true })
 }
-
-export { type Notice, noticeOf } from './notice.ts'

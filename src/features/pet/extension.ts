@@ -3,7 +3,7 @@
 import type { Extension } from '../../engine/extension.ts'
 import { forgetProgress } from '../../engine/store/sources.ts'
 import type { Store } from '../../engine/store/store.ts'
-import type { Values } from '../../model/setting.ts'
+import { flag, orElse, type Values } from '../../model/setting.ts'
 import { noteWaits, trackActiveTime } from './active-time.ts'
 import type { Fact } from './energy/facts.ts'
 import { petSettings } from './energy/rules.ts'
@@ -11,6 +11,12 @@ import { energyAndLevel } from './pet.ts'
 import type { Pet } from './report.ts'
 import { saveFact, saveTimeline } from './stored-facts.ts'
 import { forgetSlots, petRow, savePetRow } from './tables.ts'
+
+const desktopSettings = { cat: orElse(flag, true), reducedMotion: orElse(flag, null) }
+
+declare module '../../ui/desktop.ts' {
+  interface DesktopConfig extends Values<typeof desktopSettings> {}
+}
 
 declare module '../../engine/config.ts' {
   interface Config {
@@ -41,8 +47,9 @@ const TABLES = `
 `
 
 export const extension: Extension = {
-  settings: { pet: petSettings },
+  settings: { pet: petSettings, desktop: desktopSettings },
   status: (perch, open) => ({ pet: energyAndLevel(perch, open) }),
+  selftest: ({ config }, { pet }) => ({ figures: pet, ok: pet.energy === config.pet.rates.turn && pet.level === 1 }),
   onPoll: noteWaits,
   onWatch: trackActiveTime,
   tables: {

@@ -2,7 +2,6 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { Failure, messageOf } from '../../model/errors.ts'
-import { LIMITS } from '../../model/limits.ts'
 import { isMissing, statOf } from '../../system/files.ts'
 import { pngSize } from '../../system/png.ts'
 import { MOODS, type Mood } from './energy/mood.ts'
@@ -17,6 +16,7 @@ export interface Loop {
 
 const NAME = new RegExp(`^(?:level[-_ ]?(\\d+)[-_ ])?(${MOODS.join('|')})(?:[-_ ]?(\\d+))?\\.png$`, 'i')
 const FRAME_MS = 400
+const LIMITS = { frames: 256, frameBytes: 1024 * 1024, framePixels: 1024 }
 
 /** Gives what is wrong with the folder instead, if anything is. */
 export function ownFrames(folder: string, level: number, mood: Mood): Loop | string {

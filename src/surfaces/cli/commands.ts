@@ -92,11 +92,11 @@ export const COMMANDS: Record<string, Command> = {
     load: async () => ({ run: (await import('./commands/daemon.ts')).board }),
   },
   start: {
-    about: 'run the board, notifications, tray and cat in the background',
+    about: 'run the board, notifications and tray in the background',
     takes: '[dir]',
     options: {
       ...serving,
-      'no-desktop': { about: 'without the tray and the cat' },
+      'no-desktop': { about: 'without the tray, or anything else on the desktop' },
       foreground: { about: 'stay in the foreground, for a service manager' },
     },
     examples: ['perch start', 'perch start --no-desktop'],

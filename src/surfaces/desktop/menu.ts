@@ -1,54 +1,97 @@
-// The tray's menu. It holds no clock: a menu that changes while it is open jumps under the pointer.
+// The tray's menu, and what a click on each item does. It shows no times: a menu that changes while it is open jumps
+// under the pointer.
 
+import { basename, sep } from 'node:path'
 import { labelOf } from '../../clients/index.ts'
+import { autostartOf, setAutostart } from '../../daemon/autostart.ts'
+import type { DesktopContext } from '../../daemon/daemon.ts'
+import { openBoard } from '../../daemon/login-code.ts'
+import type { Update } from '../../engine/api.ts'
+import { installHooks, uninstallHooks } from '../../engine/hooks/install.ts'
+import { hooksInstalled } from '../../engine/hooks/status.ts'
+import { isMuted, setMuted } from '../../features/notify/public.ts'
+import { type Warning, warningLines } from '../../model/errors.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { countByGroup, type OpenSession } from '../../model/session.ts'
 import { MARKS, stateWord } from '../../model/state-words.ts'
 import { clip, inertLine } from '../../model/text.ts'
-import type { MenuItem } from './protocol.ts'
+import { dataFolder, type Environment } from '../../system/environment.ts'
+import type { MenuItem } from '../../ui/desktop.ts'
 import { countsInWords } from './tray.ts'
 
-const LABEL_CHARS = 72
+const PROJECT_CHARS = 28
+const SESSION_CHARS = 72
+const WARNING_CHARS = 100
+const SEPARATOR: MenuItem = {}
 
-export interface Switches {
-  cat: boolean
-  mute: boolean
-  hooks: boolean
-  autostart: boolean
+/** `added` are the features' items. What a click has to tell the user goes to `tell`. */
+export async function menuOf(
+  context: DesktopContext,
+  { sessions, warnings }: Pick<Update, 'sessions' | 'warnings'>,
+  added: MenuItem[],
+  tell: (text: string) => void,
+): Promise<MenuItem[]> {
+  const env = context.env()
+  const board = { id: 'board', onClick: () => openBoard(context.boardUrl, env, tell) }
+  async function jump({ client, id }: OpenSession): Promise<void> {
+    const { ok, message } = await context.sessions.act('jump', { session: { client, id } })
+    if (!ok) tell(message)
+  }
+  async function setHooks(on: boolean): Promise<void> {
+    for (const { label, error, advice } of await (on ? installHooks : uninstallHooks)(env)) {
+      if (error ?? advice) tell(`${label}: ${error ?? advice}`)
+    }
+  }
+
+  const listed = sessions.slice(0, LIMITS.menuSessions).map((session) => sessionItem(session, () => jump(session)))
+  const more = sessions.length - listed.length
+  if (more > 0) listed.push({ ...board, label: `and ${more} more` })
+  const groups: MenuItem[][] = [
+    warningItems(warnings, env),
+    countItems(sessions),
+    listed,
+    [...added, switchItem('mute', 'Mute notifications', isMuted(env), (on) => setMuted(env, on))],
+    [
+      { ...board, label: 'Open the board' },
+      switchItem('hooks', 'Use hooks', await hooksInstalled(env, env.home), setHooks),
+      switchItem('autostart', 'Start at login', autostartOf(env).enabled, (on) => setAutostart(env, on)),
+    ],
+    [{ id: 'quit', label: 'Quit perch', onClick: context.quit }],
+  ]
+  return groups.flatMap((items) => (items.length > 0 ? [SEPARATOR, ...items] : [])).slice(1)
 }
 
-export function jumpId({ client, id }: OpenSession): string {
-  return `jump:${client}:${encodeURIComponent(id.toWellFormed())}`
+/** A click sets the opposite of what the menu showed, even if a command has changed it since. */
+function switchItem(id: string, label: string, checked: boolean, set: (on: boolean) => unknown): MenuItem {
+  return { id, label, checked, onClick: () => set(!checked) }
 }
 
-function sessionItem(session: OpenSession): MenuItem {
-  const { client, project, asks, title } = session
-  const about = asks ?? title
-  const state = stateWord(session)
-  const label = `${MARKS[state]} ${clip(project ?? 'no project', 28)} (${[labelOf(client), session.label ?? []].flat().join(', ')}), ${state}`
-  return { id: jumpId(session), label: clip(inertLine(about ? `${label}: ${about}` : label), LABEL_CHARS) }
+/** Files are named without their folders, which would leave no room for the cause. */
+function warningItems(warnings: Warning[], env: Environment): MenuItem[] {
+  const shortened = warnings.map(({ path, message }) => ({
+    path,
+    message: (path ? message.split(path).join(basename(path)) : message).replaceAll(dataFolder(env) + sep, ''),
+  }))
+  return warningLines(shortened).map((line) => ({ label: clip(`⚠ ${inertLine(line)}`, WARNING_CHARS) }))
 }
 
-/** `sessions` come most urgent first. */
-export function menuOf(sessions: OpenSession[], level: number, on: Switches): MenuItem[] {
-  const clients = [...new Set(sessions.map(({ client }) => client))].sort().map((name) => {
+function countItems(sessions: OpenSession[]): MenuItem[] {
+  if (sessions.length === 0) return [{ label: 'No open sessions' }]
+  return [...new Set(sessions.map(({ client }) => client))].sort().map((name) => {
     const counts = countByGroup(sessions.filter(({ client }) => client === name))
     return { label: `${labelOf(name)}: ${countsInWords(counts)}` }
   })
-  const listed = sessions.slice(0, LIMITS.menuSessions).map(sessionItem)
-  if (sessions.length > listed.length)
-    listed.push({ id: 'board', label: `and ${sessions.length - listed.length} more` })
-  return [
-    ...(sessions.length > 0 ? [...clients, {}, ...listed] : [{ label: 'No open sessions' }]),
-    {},
-    { label: `Cat: level ${level}` },
-    { id: 'cat', label: 'Show the cat', checked: on.cat },
-    { id: 'mute', label: 'Mute notifications', checked: on.mute },
-    {},
-    { id: 'board', label: 'Open the board' },
-    { id: 'hooks', label: 'Use hooks', checked: on.hooks },
-    { id: 'autostart', label: 'Start at login', checked: on.autostart },
-    {},
-    { id: 'quit', label: 'Quit perch' },
-  ]
+}
+
+function sessionItem(session: OpenSession, onClick: () => unknown): MenuItem {
+  const { client, id, project, asks, title } = session
+  const about = asks ?? title
+  const state = stateWord(session)
+  const who = [labelOf(client), session.label ?? []].flat().join(', ')
+  const label = `${MARKS[state]} ${clip(project ?? 'no project', PROJECT_CHARS)} (${who}), ${state}`
+  return {
+    id: `jump:${client}:${encodeURIComponent(id.toWellFormed())}`,
+    label: clip(inertLine(about ? `${label}: ${about}` : label), SESSION_CHARS),
+    onClick,
+  }
 }

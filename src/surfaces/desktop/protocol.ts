@@ -1,37 +1,14 @@
 // What the daemon and a host say to each other, one JSON object a line. A host draws and reports; it decides nothing.
 import { number, objects, parseObject, string } from '../../model/json.ts'
 import { asciiJson } from '../../model/text.ts'
-
-/** In the system's logical pixels, from the top left of the main screen. */
-export interface Point {
-  x: number
-  y: number
-}
-
-export interface Box extends Point {
-  width: number
-  height: number
-}
-
-/** Without an `id` it cannot be clicked, and without a `label` it is a separator. */
-export interface MenuItem {
-  label?: string
-  id?: string
-  checked?: boolean
-}
-
-export interface Frame {
-  path: string
-  ms: number
-}
+import type { Box, MenuItem, Point, Sprite } from '../../ui/desktop.ts'
 
 /** Each is sent as `{ part, value }` when it changes. Null hides the part. */
 export interface Scene {
-  menu: MenuItem[]
+  menu: Pick<MenuItem, 'label' | 'id' | 'checked'>[]
   tray: { icon: string; label: string; tooltip: string } | null
-  /** Several frames loop. One is drawn once, with no timer. */
-  cat: { box: Box; frames: Frame[] } | null
-  bubble: { box: Box; title: string; body: string } | null
+  sprite: Pick<Sprite, 'title' | 'box' | 'frames'> | null
+  bubble: Sprite['bubble']
 }
 
 export type Report =
@@ -40,7 +17,7 @@ export type Report =
   | { type: 'missing'; what: string }
   /** A menu item's id, or `bubble`. */
   | { type: 'clicked'; id: string }
-  /** The mouse let go of the cat, which is now here. */
+  /** The mouse let go of the sprite, which is now here. */
   | ({ type: 'released' } & Point)
 
 /** Only ASCII, so that no host has to agree on an encoding or join a character that a read split. */
@@ -50,15 +27,15 @@ export function lineOf(message: unknown): string {
 
 /** Undefined for anything else that a toolkit may print. */
 export function reportOf(line: string): Report | undefined {
-  const said = parseObject(line) ?? {}
-  const [id, what, x, y] = [string(said.id), string(said.what), number(said.x), number(said.y)]
-  if (said.type === 'clicked' && id) return { type: 'clicked', id }
-  if (said.type === 'missing' && what) return { type: 'missing', what }
-  if (said.type === 'released' && x !== undefined && y !== undefined) return { type: 'released', x, y }
-  if (said.type !== 'screens') return undefined
+  const fields = parseObject(line) ?? {}
+  const [id, what, x, y] = [string(fields.id), string(fields.what), number(fields.x), number(fields.y)]
+  if (fields.type === 'clicked' && id) return { type: 'clicked', id }
+  if (fields.type === 'missing' && what) return { type: 'missing', what }
+  if (fields.type === 'released' && x !== undefined && y !== undefined) return { type: 'released', x, y }
+  if (fields.type !== 'screens') return undefined
   const whole = (value: unknown): number => Math.round(number(value) ?? 0)
-  const screens = objects(said.screens)
+  const screens = objects(fields.screens)
     .map((box) => ({ x: whole(box.x), y: whole(box.y), width: whole(box.width), height: whole(box.height) }))
     .filter(({ width, height }) => width > 0 && height > 0)
-  return { type: 'screens', screens, reducedMotion: said.reducedMotion === true }
+  return { type: 'screens', screens, reducedMotion: fields.reducedMotion === true }
 }

@@ -48,7 +48,7 @@ function openHost() {
     reports,
     fire,
     called: (wanted) => calls.filter(({ name }) => name.startsWith(wanted)),
-    mouse: (selector, x, y) => fire('PerchCat', selector, Object.assign(mouse, { x, y })),
+    mouse: (selector, x, y) => fire('PerchSprite', selector, Object.assign(mouse, { x, y })),
     read: (text) => fire('PerchTarget', 'read:', Object.assign(input, { availableData: text })),
   }
 }
@@ -61,7 +61,7 @@ test('it reports screens from the top left, and draws a scene that arrives in pi
   expect(host.called('labelWithString')[0].result.stringValue).toBe(TEXT)
   expect(host.called('setFrameDisplay')[0].args[0]).toEqual([-200, 672, 128, 128])
   expect(host.called('scheduledTimer')).toHaveLength(0)
-  host.read(linesOf({ cat: { ...SCENE.cat, frames: [...SCENE.cat.frames, { path: 'b', ms: 500 }] } }))
+  host.read(linesOf({ sprite: { ...SCENE.sprite, frames: [...SCENE.sprite.frames, { path: 'b', ms: 500 }] } }))
   host.fire('PerchTarget', 'next:')
   expect(host.called('scheduledTimer').map(({ args }) => args[0])).toEqual([0.25, 0.5])
 })

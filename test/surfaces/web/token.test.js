@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import fc from 'fast-check'
 import { expect, onTestFinished, test } from 'vitest'
 import { CODE_MS, codeRedeemer, loginCode, openBoard } from '../../../src/daemon/login-code.ts'
-import { act } from '../../../src/surfaces/desktop/actions.ts'
+import { menuOf } from '../../../src/surfaces/desktop/menu.ts'
 import { peerUid } from '../../../src/system/socket-owner.ts'
 import { startDaemon } from '../../support/daemon.js'
 import { fakeOpener } from '../../support/opener.js'
@@ -88,10 +88,12 @@ onLinux.each([[['board', '--port', '0']], [START], [['demo']]])(
   },
 )
 
-onLinux('the menu of the tray and the cat opens the board with a code too', async () => {
+onLinux("the tray's menu opens the board with a code too", async () => {
   const sandbox = createSandbox()
   const opened = fakeOpener(sandbox)
-  await act({ perch: sandbox.open(), boardUrl: `http://127.0.0.1:1/?token=${TOKEN}` }, 'board', {}, expect.fail)
+  const context = { env: () => sandbox.open().env, boardUrl: `http://127.0.0.1:1/?token=${TOKEN}` }
+  const menu = await menuOf(context, { sessions: [], warnings: [] }, [], expect.fail)
+  menu.find(({ id }) => id === 'board').onClick()
   const { args } = await opened()
   expect(args).toBe(`http://127.0.0.1:1/?code=${loginCode(TOKEN, Number(args.match(/code=(\d+)/)[1]))}`)
 })

@@ -1,11 +1,13 @@
 // Plays facts forward in time. Sums are whole numbers, so it makes no difference where a replay stops and goes on.
-import { LIMITS } from '../../../model/limits.ts'
 import { bonusTimes } from './bonuses.ts'
 import { type Fact, isSpan } from './facts.ts'
 import type { Rates } from './rules.ts'
 
 /** Parts of one energy: a hundredth of an energy a minute is one part a millisecond. */
 const PARTS = 100 * 60_000
+
+/** No more than this counts of one span of working or waiting. */
+const LONGEST_SPAN_MS = 30 * 86_400_000
 
 /** Every time zone's midnight is the end of a slot. */
 const SLOT_MS = 15 * 60_000
@@ -67,7 +69,7 @@ export function replay(from: Balance, facts: Fact[], to: number, rates: Rates): 
   const steps: [at: number, take: () => void][] = []
   for (const fact of facts) {
     if (!isSpan(fact.kind) || fact.until <= fact.since) continue
-    const until = fact.kind === 'asleep' ? fact.until : Math.min(fact.until, fact.since + LIMITS.stretchMs)
+    const until = fact.kind === 'asleep' ? fact.until : Math.min(fact.until, fact.since + LONGEST_SPAN_MS)
     steps.push([fact.since, () => active.add(fact)], [until, () => active.delete(fact)])
   }
   for (const at of bonusTimes(facts)) {

@@ -15,7 +15,7 @@ import type { Input } from '../../../ui/terminal/command.ts'
 import { print, printJson, warn } from '../../../ui/terminal/output.ts'
 import { announce, announceEarlier, folderOf, portOf } from './serving.ts'
 
-/** The daemon may first start the tray and the cat. */
+/** The daemon may first start the desktop. */
 const JOIN_MS = 5000
 const FOLLOW_MS = 500
 

@@ -21,10 +21,7 @@ const PATIENCE_MS = 20_000
 
 const SURFACES: Surfaces = {
   serve: async (...args) => (await import('../../web/index.ts')).serve(...args),
-  async desktop({ engine, ...context }) {
-    const { desktopsOf } = await import('../../desktop/index.ts')
-    return desktopsOf({ ...context, perch: engine.perch, monitor: await engine.watch() })
-  },
+  desktop: async (context) => (await import('../../desktop/index.ts')).desktopsOf(context),
 }
 
 export async function runInForeground(input: Input, dir: string | undefined, desktop: boolean): Promise<undefined> {

@@ -1,6 +1,7 @@
 // The Linux host, for gjs. It draws what the daemon sends and reports the mouse: see src/surfaces/desktop/protocol.ts.
-import { openCat } from './cat.js'
+
 import { Gdk, Gtk, Indicators, listen, say } from './session.js'
+import { openSprite } from './sprite.js'
 import { openTray } from './tray.js'
 
 const display = Gdk.Display.get_default()
@@ -18,7 +19,7 @@ function sayScreens() {
   say({ type: 'screens', screens, reducedMotion: !settings.gtk_enable_animations })
 }
 
-const parts = { ...(Indicators && openTray()), ...openCat() }
+const parts = { ...(Indicators && openTray()), ...openSprite() }
 display.get_default_screen().connect('monitors-changed', sayScreens)
 settings.connect('notify::gtk-enable-animations', sayScreens)
 sayScreens()

@@ -81,13 +81,13 @@ function overlay(name, views, mouse) {
 const picture = $.NSImageView.alloc.init
 picture.imageScaling = SCALE_TO_FIT
 picture.imageAlignment = ALIGN_BOTTOM
-const placeCat = overlay('PerchCat', [picture], {
+const placeSprite = overlay('PerchSprite', [picture], {
   'mouseDown:': () => {
     grip = { x: pointer().x - corner.x, y: pointer().y - corner.y }
   },
   'mouseDragged:': () => {
     corner = { ...corner, x: Math.round(pointer().x - grip.x), y: Math.round(pointer().y - grip.y) }
-    placeCat(corner)
+    placeSprite(corner)
     placeBubble(null)
   },
   'mouseUp:': () => {
@@ -154,14 +154,14 @@ const parts = {
     statusItem.button.title = tray.label
     statusItem.button.toolTip = tray.tooltip
   },
-  cat(cat) {
+  sprite(sprite) {
     if (timer) timer.invalidate
     timer = null
-    if (!cat) return placeCat(null)
-    frames = cat.frames.map(({ path, ms }) => ({ ms, image: $.NSImage.alloc.initWithContentsOfFile(path) }))
-    if (!grip) corner = cat.box
+    if (!sprite) return placeSprite(null)
+    frames = sprite.frames.map(({ path, ms }) => ({ ms, image: $.NSImage.alloc.initWithContentsOfFile(path) }))
+    if (!grip) corner = sprite.box
     play(0)
-    placeCat(corner)
+    placeSprite(corner)
   },
   bubble(bubble) {
     for (const [row, text] of (bubble ? [bubble.title, bubble.body] : []).entries()) {
@@ -172,11 +172,11 @@ const parts = {
   },
 }
 
-const poll = (centre, selector, name) => centre.addObserverSelectorNameObject(target, selector, name, $())
-poll($.NSNotificationCenter.defaultCenter, 'read:', $.NSFileHandleDataAvailableNotification)
-poll($.NSNotificationCenter.defaultCenter, 'screens:', $.NSApplicationDidChangeScreenParametersNotification)
+const observe = (centre, selector, name) => centre.addObserverSelectorNameObject(target, selector, name, $())
+observe($.NSNotificationCenter.defaultCenter, 'read:', $.NSFileHandleDataAvailableNotification)
+observe($.NSNotificationCenter.defaultCenter, 'screens:', $.NSApplicationDidChangeScreenParametersNotification)
 const workspaceCentre = $.NSWorkspace.sharedWorkspace.notificationCenter
-poll(workspaceCentre, 'screens:', $.NSWorkspaceAccessibilityDisplayOptionsDidChangeNotification)
+observe(workspaceCentre, 'screens:', $.NSWorkspaceAccessibilityDisplayOptionsDidChangeNotification)
 input.waitForDataInBackgroundAndNotify
 sayScreens()
 app.run

@@ -18,13 +18,13 @@ namespace Perch {
     public Action<string> LineRead, Clicked;
     public Action<int, int> Released;
     public Action ScreensChanged;
-    public readonly Cat Cat;
+    public readonly Sprite Sprite;
     readonly NotifyIcon tray = new NotifyIcon();
     readonly ContextMenuStrip menu = new ContextMenuStrip();
     readonly Dictionary<string, Icon> icons = new Dictionary<string, Icon>();
 
     public Desk() {
-      Cat = new Cat(this);
+      Sprite = new Sprite(this);
       tray.ContextMenuStrip = menu;
     }
 

@@ -5,7 +5,7 @@ if ($ExecutionContext.SessionState.LanguageMode -ne 'FullLanguage') {
   '{"type":"missing","what":"full-language"}'
   exit 3
 }
-$sources = 'Desk.cs', 'Overlay.cs', 'Cat.cs' | ForEach-Object { Join-Path $PSScriptRoot $_ }
+$sources = 'Desk.cs', 'Overlay.cs', 'Sprite.cs' | ForEach-Object { Join-Path $PSScriptRoot $_ }
 Add-Type -AssemblyName System.Windows.Forms, System.Drawing
 Add-Type -LiteralPath $sources -ReferencedAssemblies System.Windows.Forms, System.Drawing
 $desk = New-Object Perch.Desk
@@ -29,15 +29,15 @@ function Show-Part($part, $value) {
     'tray' {
       if ($value) { $desk.ShowTray($value.icon, $value.tooltip) } else { $desk.HideTray() }
     }
-    'cat' {
-      if (-not $value) { $desk.Cat.Hide(); return }
+    'sprite' {
+      if (-not $value) { $desk.Sprite.Hide(); return }
       [string[]]$paths = $value.frames | ForEach-Object { $_.path }
       [int[]]$times = $value.frames | ForEach-Object { $_.ms }
-      $desk.Cat.Show($box.x, $box.y, $box.width, $box.height, $paths, $times)
+      $desk.Sprite.Show($box.x, $box.y, $box.width, $box.height, $paths, $times)
     }
     'bubble' {
-      if (-not $value) { $desk.Cat.HideBubble(); return }
-      $desk.Cat.ShowBubble($box.x, $box.y, $box.width, $box.height, $value.title, $value.body)
+      if (-not $value) { $desk.Sprite.HideBubble(); return }
+      $desk.Sprite.ShowBubble($box.x, $box.y, $box.width, $box.height, $value.title, $value.body)
     }
   }
 }

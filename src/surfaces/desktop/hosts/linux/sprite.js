@@ -1,3 +1,4 @@
+// The sprite and its bubble.
 import { Gdk, Gtk, say } from './session.js'
 
 const { GdkPixbuf, GLib, Pango } = imports.gi
@@ -62,12 +63,12 @@ function openBubble() {
   }
 }
 
-export function openCat() {
+export function openSprite() {
   const style = new Gtk.CssProvider()
   style.load_from_data(STYLE)
   Gtk.StyleContext.add_provider_for_screen(Gdk.Screen.get_default(), style, Gtk.STYLE_PROVIDER_PRIORITY_APPLICATION)
   const bubble = openBubble()
-  const window = overlay('perch cat', null)
+  const window = overlay('perch', null)
   let [shown, timer, grip, corner] = [null, 0, null, null]
 
   window.set_app_paintable(true)
@@ -106,16 +107,17 @@ export function openCat() {
     timer = frames.length > 1 ? GLib.timeout_add(GLib.PRIORITY_DEFAULT, shown.ms, next) : 0
   }
 
-  function cat(cat) {
+  function show(sprite) {
     if (timer) GLib.source_remove(timer)
     timer = 0
-    if (!cat) return window.hide()
-    const frames = cat.frames.map(({ path, ms }) => ({ ms, ...load(path, cat.box, window.get_scale_factor()) }))
-    if (!grip) corner = { x: cat.box.x, y: cat.box.y }
+    if (!sprite) return window.hide()
+    const frames = sprite.frames.map(({ path, ms }) => ({ ms, ...load(path, sprite.box, window.get_scale_factor()) }))
+    if (!grip) corner = { x: sprite.box.x, y: sprite.box.y }
+    window.title = sprite.title
     play(frames, 0)
-    place(window, { ...cat.box, ...corner })
-    // The collector cannot see how large the frames of the last mood are.
+    place(window, { ...sprite.box, ...corner })
+    // The garbage collector cannot see how much memory the previous frames hold.
     imports.system.gc()
   }
-  return { cat, bubble }
+  return { sprite: show, bubble }
 }

@@ -1,4 +1,4 @@
-// The cat and its bubble.
+// The sprite and its bubble.
 using System;
 using System.Drawing;
 using System.Drawing.Drawing2D;
@@ -6,7 +6,7 @@ using System.Drawing.Text;
 using System.Windows.Forms;
 
 namespace Perch {
-  public class Cat {
+  public class Sprite {
     readonly Overlay window = new Overlay(), bubble = new Overlay();
     readonly Timer timer = new Timer();
     Bitmap[] frames = new Bitmap[0];
@@ -15,7 +15,7 @@ namespace Perch {
     Point corner;
     Size? grip;
 
-    public Cat(Desk desk) {
+    public Sprite(Desk desk) {
       timer.Tick += delegate { Play((shown + 1) % frames.Length); };
       bubble.MouseUp += delegate { desk.Clicked("bubble"); };
       window.MouseDown += (sender, mouse) => {

@@ -1,0 +1,63 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import fc from 'fast-check'
+import { describe, expect, test } from 'vitest'
+import { bubbleBox, catBox, whoWaits } from '../../../src/features/pet/desktop.ts'
+import { eventually, RECORD, screens, startWithHost } from '../../support/desktop-host.js'
+
+const SIZE = { width: 132, height: 100 }
+const SEEDED = { seed: 5, numRuns: 200 }
+const session = (more) => ({ client: 'claude', id: '1', project: 'shop', state: 'waiting', detail: 'plan', ...more })
+
+test('wherever the cat was left, it and its bubble are on one screen and do not overlap', () => {
+  const [at, side] = [fc.integer({ min: -5000, max: 5000 }), fc.integer({ min: 400, max: 4000 })]
+  const screenList = fc.array(fc.record({ x: at, y: at, width: side, height: side }), { minLength: 1, maxLength: 3 })
+  const isIn = (a, b) => a.x >= b.x && a.y >= b.y && a.x + a.width <= b.x + b.width && a.y + a.height <= b.y + b.height
+  const holds = (screens, place) => {
+    const cat = catBox(screens, SIZE, place)
+    const bubble = bubbleBox(screens, cat)
+    expect(screens.some((screen) => isIn(cat, screen) && isIn(bubble, screen))).toBe(true)
+    expect(bubble.y + bubble.height <= cat.y || bubble.y >= cat.y + cat.height).toBe(true)
+    expect(catBox(screens, SIZE, cat)).toEqual(cat)
+  }
+  fc.assert(fc.property(screenList, fc.option(fc.record({ x: at, y: at }), { nil: undefined }), holds), SEEDED)
+})
+
+test('the bubble names the first who waits, and counts the others', () => {
+  expect(whoWaits([session({ state: 'working' })])).toBeUndefined()
+  const notice = whoWaits([session(), session({ project: 'blog' })])
+  expect(notice).toEqual({ title: 'shop (Claude Code) has a plan to approve', body: 'and 1 more waiting' })
+})
+
+describe.runIf(process.platform === 'linux')('in the daemon', () => {
+  const frameCounts = ({ sent }) => sent('sprite').flatMap((sprite) => sprite?.frames.length ?? [])
+  /** A host that makes `report` as soon as it has been sent the cat. */
+  const reporting = (report) =>
+    `${screens()}; while read -r line; do case "$line" in *frames*) break;; esac; done; echo '${JSON.stringify(report)}'; ${RECORD}`
+  const choices = ({ sandbox }) => JSON.parse(readFileSync(join(sandbox.env.PERCH_HOME, 'desktop.json'), 'utf8'))
+
+  test('the menu has its level, and it is left with one frame once it rests', async () => {
+    const host = startWithHost(`${screens()}; ${RECORD}`)
+    await eventually(() => frameCounts(host).at(-1)).toBe(1)
+    expect(frameCounts(host)[0]).toBeGreaterThan(1)
+    expect(host.sent('menu').at(-1)).toContainEqual({ label: 'Cat: level 1' })
+  })
+
+  test('it has one frame from the first when the system asks for reduced motion', async () => {
+    const host = startWithHost(`${screens(true)}; ${RECORD}`)
+    await eventually(() => frameCounts(host)).toEqual([1])
+  })
+
+  test('it stays where it is dropped', async () => {
+    const host = startWithHost(reporting({ type: 'released', x: 30, y: 40 }))
+    await eventually(() => host.sent('sprite').at(-1)?.box).toMatchObject({ x: 30, y: 40 })
+    expect(choices(host)).toEqual({ x: 30, y: 40 })
+  })
+
+  test("the menu's switch hides it", async () => {
+    const host = startWithHost(reporting({ type: 'clicked', id: 'cat' }))
+    await eventually(() => host.sent('sprite').at(-1)).toBeNull()
+    expect(host.sent('menu').at(-1)).toContainEqual({ id: 'cat', label: 'Show the cat', checked: false })
+    expect(choices(host)).toEqual({ showsCat: false })
+  })
+})
