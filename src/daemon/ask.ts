@@ -73,7 +73,7 @@ export function daemonRecord(env: Environment): DaemonRecord | undefined {
   return socket ? { socket, pid: number(record?.pid), build: string(record?.build) } : undefined
 }
 
-/** Undefined when no daemon of this build is up, or it cannot give the answer that the command would get alone. */
+/** Undefined when no daemon of this build is up, or it declines. */
 export async function askDaemon<Name extends keyof Questions>(
   env: Environment,
   question: Name,

@@ -13,7 +13,7 @@ import { lostSessions } from '../resume/public.ts'
 import { type Card, type Cards, failureOf, looseEnd, lossOf, substance } from './card.ts'
 
 const RECENT_MS = 7 * 86_400_000
-/** Reading a session's end costs, so only the latest few are weighed. */
+/** Each costs a read of its last text, so only so many of the latest are considered. */
 const CANDIDATES = 60
 
 export async function cardsOf(perch: Perch, open: Live[]): Promise<Cards> {

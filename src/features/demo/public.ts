@@ -1,4 +1,4 @@
-// A made-up home folder, and a perch that knows nothing else. Only the signs of running processes are stood in for.
+// A made-up home folder, and a perch that knows nothing else. Only the running processes are faked.
 
 import { randomUUID } from 'node:crypto'
 import { join } from 'node:path'

@@ -18,7 +18,7 @@ export interface Lost {
   lastSeenAt: number
 }
 
-/** Those that can be resumed, latest first. The index must be current, and `open` what a fresh look says may be open. */
+/** Those that can be resumed, latest first. The index must be current, and `open` what a fresh poll says may be open. */
 export async function lostSessions(perch: Perch, open: Live[]): Promise<Lost[]> {
   const { store, config, env } = perch
   const since = perch.now() - LIMITS.restoreMs

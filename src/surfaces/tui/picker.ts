@@ -171,7 +171,11 @@ export async function pick(engine: Engine, { env, all, cdFile }: PickerOptions):
 
   const onSignal = (signal: keyof typeof SIGNALS): never => process.exit(128 + SIGNALS[signal])
 
-  const clock = setInterval(refresh, CLOCK_MS)
+  const clock = setInterval(() => {
+    // Any call fails after an upgrade, which may also have kept the watcher from starting.
+    inTurn(() => engine.search({ limit: 0, cached: true }))
+    refresh()
+  }, CLOCK_MS)
   const stopReading = readInput(process.stdin, (event) => inTurn(() => onInput(event)))
   try {
     return await new Promise((resolve, reject) => {
