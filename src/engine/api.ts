@@ -1,6 +1,7 @@
 // The session API: the one way into the record. Only its implementations know how fresh the store is, what the config
 // says and hides, and what could not be read. Everything in and out is plain data, so that it can cross a stream.
 import type { Problem, Warning } from '../model/errors.ts'
+import type { Json } from '../model/json.ts'
 import type { MatchedIn, Recap } from '../model/recap.ts'
 import type { Range } from '../model/search/snippet.ts'
 import type { Conversation, Counts, OpenSession, Progress, Session, Write } from '../model/session.ts'
@@ -132,6 +133,8 @@ export interface Actions {
   jump: Action<{ session: SessionName }, ActionResult>
   /** Clears "done". A session that waits goes on waiting. */
   dismiss: Action<{ sessions: SessionName[] }, ActionResult>
+  /** Records a payload as `POST /hook` takes it. Once it resolves, every other call shows the session. */
+  hook: Action<{ payload: Json }, ActionResult>
   /** Says that another process has changed the store. With `openOnly`, it changed nothing but open sessions. */
   refresh: Action<{ openOnly?: boolean }, null>
   /** Also waits for the files that are read again after an upgrade. */

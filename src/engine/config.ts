@@ -3,7 +3,7 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser'
-import { NOTE_TAKERS } from '../clients/index.ts'
+import { CLIENTS, NOTE_TAKERS } from '../clients/index.ts'
 import { ConfigError, Failure, parsingMessageOf } from '../model/errors.ts'
 import { LIMITS } from '../model/limits.ts'
 import type { Values } from '../model/setting.ts'
@@ -80,10 +80,17 @@ function hideRules(env: Environment, rules: Config['hide']): Config['hide'] {
     }
     return {
       folder: folder && configuredPath(env, folder),
-      client: client && configuredClient(client, `hide[${index}].client`).name,
+      client: client && hiddenClient(client, `hide[${index}].client`),
       headless,
     }
   })
+}
+
+/** Any name may post hooks. But a misspelt one would hide nothing, so a known client's with other vowels is refused. */
+function hiddenClient(name: string, setting: string): string {
+  const consonants = (word: string): string => word.toLowerCase().replace(/[aeiou\s_-]/g, '')
+  const isKnown = CLIENTS.some((client) => [client.name, client.label].map(consonants).includes(consonants(name)))
+  return isKnown ? configuredClient(name, setting).name : name.toLowerCase()
 }
 
 function contentOf(file: string): unknown {

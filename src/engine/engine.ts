@@ -56,6 +56,8 @@ export class Engine implements SessionApi {
   /** Calls that are made together take turns, so that they share one indexing. */
   #queue: Promise<unknown> = Promise.resolve()
   #latest: Pick<PollResult, 'all' | 'silent' | 'problems'> = { all: [], silent: [], problems: [] }
+  /** Kept, since imports may resolve in any order, and actions must start in the order of their calls. */
+  #actions: Promise<typeof import('./actions/index.ts')> | undefined
   #searched: { revision: string; cache: SearchCache } | undefined
 
   constructor(perch: Perch, options: EngineOptions = {}) {
@@ -125,7 +127,8 @@ export class Engine implements SessionApi {
   }
 
   async act<Name extends keyof Actions>(name: Name, input: Actions[Name]['input']): Promise<Actions[Name]['output']> {
-    const { ACTIONS } = await import('./actions/index.ts')
+    this.#actions ??= import('./actions/index.ts')
+    const { ACTIONS } = await this.#actions
     if (!Object.hasOwn(ACTIONS, name)) throw new UsageError(`there is no action "${name}"`)
     await this.snapshot('cached')
     return ACTIONS[name](this, input)

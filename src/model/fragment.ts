@@ -49,6 +49,10 @@ export interface HookState {
   /** A hook told of a turn's start. Where none tells of a subagent's, none will tell of its end. */
   announced?: boolean
   endedTurn?: string | undefined
+  /** All its hooks came from POST /hook. */
+  posted?: boolean | undefined
+  /** Those that posts told of, oldest first. They have no fragments of their own. */
+  subagents?: { name: string; callId?: string | undefined; startedAt: number; endedAt?: number }[]
 }
 
 export type EntryKind = 'prompt' | 'reply' | 'command' | 'file' | 'note'

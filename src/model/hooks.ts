@@ -15,6 +15,12 @@ export interface ParsedHook {
   /** `compacting` lasts until the next payload. */
   phase?: 'opened' | 'closed' | 'compacting' | undefined
   events: SessionEvent[]
+  /** It has no id, so an equal payload is a second event and not a second copy. */
+  mayRepeat?: boolean
+  /** The ids of open calls that will get no result. */
+  dropsCalls?: string[]
+  /** For posts, which give a subagent no id: one has started, or the oldest that runs has stopped. */
+  subagent?: { name: string; callId: string | undefined } | 'stopped'
 }
 
 /** How a payload came. */
@@ -23,6 +29,7 @@ export interface Delivery {
   /** The same for equal payloads. */
   digest: string
   process: HookProcess | undefined
+  posted?: boolean
 }
 
 /** A hook that is registered twice delivers both copies within this time. */
@@ -31,27 +38,33 @@ const ECHO_MS = 2000
 export function applyHook(
   pending: PendingFragment,
   hook: ParsedHook,
-  { at: stamped, digest, process }: Delivery,
+  { at: stamped, digest, process, posted }: Delivery,
 ): void {
   const { summary } = pending
   const before = summary.hooks
   const sinceLast = stamped - (before?.last.at ?? 0)
-  if (before?.last.digest === digest && Math.abs(sinceLast) < ECHO_MS) return
+  if (!hook.mayRepeat && before?.last.digest === digest && Math.abs(sinceLast) < ECHO_MS) return
   // A file's time is coarse, and no two turns may share one.
   const at = before && sinceLast <= 0 && sinceLast > -ECHO_MS ? before.last.at + 1 : stamped
   const state: HookState = { ...before, last: { at, digest }, compacting: hook.phase === 'compacting' }
+  state.posted = (posted && (!before || before.posted)) || undefined
   summary.hooks = state
 
   // Hooks run late, and may outlive their client: only a new beginning reopens a session or moves it.
-  const begins = hook.phase === 'opened' || hook.events.some(({ type }) => type === 'prompt')
+  const beginning = state.posted ? 'turnStarted' : 'prompt'
+  const begins = hook.phase === 'opened' || hook.events.some(({ type }) => type === beginning)
   if (begins || !before) {
     if (hook.phase === 'opened' || state.closed) state.openedAt = at
-    state.process = process
+    // A post does not know the process that the client's own hooks have named.
+    if (!posted || state.posted) state.process = process
     state.closed = false
   }
   if (hook.phase === 'closed') state.closed = true
   state.transcript = hook.transcript?.slice(0, LIMITS.pathChars) ?? state.transcript
   applyEvent(pending, { type: 'context', cwd: hook.cwd })
+  followSubagents(state, hook, at)
+  const { activity } = summary
+  if (hook.dropsCalls) activity.openTools = activity.openTools.filter(({ id }) => !hook.dropsCalls?.includes(id))
 
   for (const event of hook.events) {
     const { turn, openTools } = summary.activity
@@ -67,4 +80,13 @@ export function applyHook(
     }
     applyEvent(pending, { ...event, at })
   }
+}
+
+function followSubagents(state: HookState, { subagent, phase }: ParsedHook, at: number): void {
+  const known = state.subagents ?? []
+  const running = known.filter(({ endedAt }) => !endedAt)
+  const ending = phase === 'closed' ? running : running.slice(0, subagent === 'stopped' ? 1 : 0)
+  const started = typeof subagent === 'object' ? [{ ...subagent, startedAt: at }] : []
+  const all = [...known.map((each) => (ending.includes(each) ? { ...each, endedAt: at } : each)), ...started]
+  if (all.length > 0) state.subagents = all.slice(-LIMITS.postedSubagents)
 }

@@ -26,6 +26,8 @@ export const LIMITS = {
   hookBytes: 1 * MiB,
   rejectedHooks: 100,
   hookSilenceMs: 2 * 3_600_000,
+  postSilenceMs: 15 * 60_000,
+  postedSubagents: 12,
   restoreMs: 14 * 24 * 3_600_000,
   mcpReplyChars: 20_000,
   mcpResults: 50,

@@ -63,7 +63,7 @@ export interface Write {
 
 /** What a session is doing, or did last. */
 export interface Progress extends Pick<Activity, 'lastEventAt' | 'openTools' | 'recentTools' | 'todos'> {
-  subagents: { name: string; startedAt: number; updatedAt: number; isRunning: boolean }[]
+  subagents: { name: string; startedAt: number; updatedAt: number; isRunning: boolean; callId?: string }[]
   /** Oldest first. */
   writes: Write[]
   /** The kinds of source that speak of it. */

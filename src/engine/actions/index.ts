@@ -12,6 +12,9 @@ type Handlers = {
   [Name in keyof Actions]: (engine: Engine, input: Actions[Name]['input']) => Promise<Actions[Name]['output']>
 }
 
+/** One import for all posts, so that a burst keeps its order. */
+let hookAction: Promise<typeof import('./hook.ts')> | undefined
+
 export const ACTIONS: Handlers = {
   async jump(engine, { session }) {
     const [live] = await openAmong(engine, [session])
@@ -25,6 +28,11 @@ export const ACTIONS: Handlers = {
     const result = (await import('./jump.ts')).dismiss(engine.perch, await openAmong(engine, sessions))
     await engine.announceChange({ openOnly: true })
     return result
+  },
+
+  async hook(engine, { payload }) {
+    hookAction ??= import('./hook.ts')
+    return (await hookAction).postHook(engine, payload)
   },
 
   refresh: (engine, change) => engine.announceChange(change).then(() => null),

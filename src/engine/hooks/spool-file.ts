@@ -2,7 +2,7 @@
 
 import { createHash } from 'node:crypto'
 import { readFileSync, statSync } from 'node:fs'
-import type { HookParser, Hooks } from '../../clients/client.ts'
+import type { HookParser } from '../../clients/client.ts'
 import { messageOf } from '../../model/errors.ts'
 import type { Delivery } from '../../model/hooks.ts'
 import { isObject, type Json, number, parseObject, string } from '../../model/json.ts'
@@ -12,7 +12,8 @@ import { clientNamed } from '../ingest/roots.ts'
 
 export interface Spooled extends Delivery {
   client: string
-  parse: HookParser
+  /** Undefined for a post. */
+  parse: HookParser | undefined
   event: string | undefined
   order: number
   payload: Json
@@ -29,10 +30,10 @@ export async function readSpoolFile(path: string, salvage: Salvage | undefined):
   } catch (error) {
     return new Error(messageOf(error))
   }
-  return { ...read, parse: await read.hooks.parser() }
+  return { ...read, parse: read.posted ? undefined : await clientNamed(read.client)?.hooks?.parser() }
 }
 
-function readPayload(path: string, salvage: Salvage | undefined): Omit<Spooled, 'parse'> & { hooks: Hooks } {
+function readPayload(path: string, salvage: Salvage | undefined): Omit<Spooled, 'parse'> {
   const stats = statSync(path)
   if (!stats.isFile()) throw new Error('it is not a file')
   if (stats.size > LIMITS.lineBytes) throw new Error('it is too large')
@@ -41,15 +42,16 @@ function readPayload(path: string, salvage: Salvage | undefined): Omit<Spooled, 
   const header = parseObject(bytes.toString('utf8', 0, headerEnd))
   const client = string(header?.client)
   if (!header || !client) throw new Error('its first line names no client')
-  const hooks = clientNamed(client)?.hooks
-  if (!hooks) throw new Error(`perch knows no hooks of "${clip(client, LIMITS.titleChars)}"`)
+  const posted = header.posted === true
+  if (!posted && !clientNamed(client)?.hooks)
+    throw new Error(`perch knows no hooks of "${clip(client, LIMITS.titleChars)}"`)
 
   const text = new TextDecoder().decode(bytes.subarray(headerEnd + 1)).trim()
   const payload = parseObject(text) ?? (mayBeCut(stats.size) ? salvage?.(text) : undefined)
   if (!isObject(payload)) throw new Error('its payload is not a JSON object')
   const pid = number(header.pid) ?? 0
   return {
-    ...{ client, hooks, payload, event: string(header.event), order: number(header.order) ?? 0 },
+    ...{ client, posted, payload, event: string(header.event), order: number(header.order) ?? 0 },
     at: Math.round(stats.mtimeMs),
     digest: createHash('sha256')
       .update(`${string(header.event)}\n${text}`)

@@ -2,6 +2,7 @@
 // and any may be killed: a file is marked in the transaction that stores its event, and removed in a later one.
 import { lstatSync, unlinkSync } from 'node:fs'
 import { join } from 'node:path'
+import { readPost } from '../../clients/shared/post.ts'
 import { noActivity } from '../../model/activity.ts'
 import { messageOf } from '../../model/errors.ts'
 import { applyHook } from '../../model/hooks.ts'
@@ -124,11 +125,11 @@ function storeEvents({ store, env, roots, batch, folders }: Taking, entries: Spo
 function fold(pendingFragments: PendingFragments, spooled: Spooled, root: string, roots: Root[]): void {
   const pendingFor = (session: string, agent = '') =>
     pendingFragments.pendingFor({ session, role: 'hooks', agent: agent.slice(0, LIMITS.idChars) })
-  const hook = spooled.parse(spooled.payload, {
-    event: spooled.event,
-    root,
-    activityOf: (session, agent) => pendingFor(session, agent)?.summary.activity ?? noActivity(),
-  })
+  const { parse, payload, event } = spooled
+  const activityOf = (session: string, agent?: string) => pendingFor(session, agent)?.summary.activity ?? noActivity()
+  const hook = parse
+    ? parse(payload, { event, root, activityOf })
+    : readPost(payload, (session) => pendingFor(session)?.summary)
   if (!hook || isAnothers(hook.transcript, spooled.client, roots)) return
   const pending = pendingFor(hook.session, hook.agent)
   if (!pending) throw new Error('its session id is too long, or is not text')

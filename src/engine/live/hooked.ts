@@ -7,13 +7,21 @@ import type { Evidence } from '../../model/state.ts'
 import { dataFolder } from '../../system/environment.ts'
 import type { Machine } from '../../system/machine.ts'
 import { findProcess, isOutOfSight } from '../../system/processes/identity.ts'
-import type { Root } from '../ingest/roots.ts'
+import { clientNamed } from '../ingest/roots.ts'
 import type { Perch } from '../perch.ts'
 import { type Hooked, hookedSessions, setHooked } from '../store/hooks.ts'
 
 export interface Loaded {
-  root: Root
+  client: string
+  /** Null for an agent that posts under a name of its own. */
+  root: string | null
   presence: Presence
+}
+
+const POSTED: Evidence = {
+  source: 'timeout',
+  says: `it counts as open until ${LIMITS.postSilenceMs / 60_000} min after its last post`,
+  unsure: true,
 }
 
 export function withHookedSessions(perch: Perch, machine: Machine, loaded: Loaded[]): Loaded[] {
@@ -28,37 +36,41 @@ export function withHookedSessions(perch: Perch, machine: Machine, loaded: Loade
   let all = loaded.filter((each) => !isOverruled(each, open))
   for (const session of open) {
     const [{ client, id }, pid] = [session, session.state.process?.pid]
-    const own = all.filter(({ root }) => root.client.name === client)
+    const own = all.filter((each) => each.client === client)
     if (own.some(({ presence }) => presence.id === id)) continue
     const found = presenceOf(perch, session, machine)
-    if (!found || (!found.root.client.hooks?.sharesProcess && hasMovedOn(session, open))) continue
+    const sharesProcess = clientNamed(client)?.hooks?.sharesProcess
+    if (!found || (!sharesProcess && hasMovedOn(session, open))) continue
     // A process shows one session. The hooks know which, unless the client itself names it.
-    const rival = found.root.client.hooks?.sharesProcess ? undefined : own.find(({ presence }) => presence.pid === pid)
+    const rival = sharesProcess ? undefined : own.find(({ presence }) => presence.pid === pid)
     if (rival && !rival.presence.evidence.some(({ unsure }) => unsure)) continue
     all = [...all.filter((each) => each !== rival), found]
   }
   for (const session of unseen) {
     const found = presenceOf(perch, session, machine)
-    if (!found || (!found.root.client.hooks?.sharesProcess && hasMovedOn(session, unseen))) continue
+    if (!found || (!clientNamed(session.client)?.hooks?.sharesProcess && hasMovedOn(session, unseen))) continue
     const { id, cwd, sources } = found.presence
     const presence = outOfSight({ id, cwd, sources, openedAt: session.state.openedAt ?? null, aliveAt: session.lastAt })
-    all.push({ root: found.root, presence })
+    all.push({ ...found, presence })
   }
   return all
 }
 
-function isOverruled({ root: { client }, presence }: Loaded, open: Hooked[]): boolean {
-  if (!client.hooks?.overrulesPresence) return false
+function isOverruled({ client, presence }: Loaded, open: Hooked[]): boolean {
+  if (!clientNamed(client)?.hooks?.overrulesPresence) return false
   return open.some(
     (hooked) =>
-      hooked.client === client.name && (hooked.id === presence.id || hooked.state.process?.pid === presence.pid),
+      hooked.client === client &&
+      !hooked.state.posted &&
+      (hooked.id === presence.id || hooked.state.process?.pid === presence.pid),
   )
 }
 
 /** With the pid that its process has here, which in a container is not the one that the hook recorded. */
 function ifOpen(session: Hooked, machine: Machine, now: number): Hooked[] {
   const { state, lastAt } = session
-  if (!state.process) return now - lastAt < LIMITS.hookSilenceMs ? [session] : []
+  if (!state.process)
+    return now - lastAt < (state.posted ? LIMITS.postSilenceMs : LIMITS.hookSilenceMs) ? [session] : []
   const { pid, startTicks } = state.process
   const living = findProcess(machine, pid, { aliveAt: lastAt, startTicks })
   return living ? [{ ...session, state: { ...state, process: { pid: living.pid, startTicks } } }] : []
@@ -91,6 +103,11 @@ function forgetEnded({ store }: Perch, sessions: Hooked[]): void {
 
 function presenceOf({ roots }: Perch, { client, id, cwd, state }: Hooked, machine: Machine): Loaded | undefined {
   const own = roots.filter((each) => each.client.name === client)
+  if (state.posted) {
+    // `follow` is for a client's own hooks: it takes them to name a process, and reads the files that they name.
+    const known = { id, cwd, pid: null, attached: true, openedAt: state.openedAt ?? null, sources: [] }
+    return { client, root: own[0]?.path ?? null, presence: { ...known, evidence: [POSTED], status: () => null } }
+  }
   const holder = own.find(({ path }) => state.transcript && isWithin(path, state.transcript))
   const root = holder ?? own[0]
   if (!root) return undefined
@@ -101,7 +118,7 @@ function presenceOf({ roots }: Perch, { client, id, cwd, state }: Hooked, machin
   if (followed === null) return undefined
   const openedAt = state.openedAt ?? (pid && machine.process(pid)?.startedAt) ?? null
   const presence = { id, cwd, pid, attached: true, openedAt, sources: [], evidence: [whyOpen(pid)], status: () => null }
-  return { root, presence: { ...presence, ...followed } }
+  return { client, root: root.path, presence: { ...presence, ...followed } }
 }
 
 function whyOpen(pid: number | null): Evidence {

@@ -1,6 +1,5 @@
 // One open session: its records, its hooks and its presence, weighed into a state.
 
-import type { Presence } from '../../clients/client.ts'
 import type { Activity } from '../../model/activity.ts'
 import { isHidden } from '../../model/hiding.ts'
 import { type Fragment, hookedActivity, hooksFragment, recordedActivity } from '../../model/merge.ts'
@@ -10,12 +9,12 @@ import { checkoutOf } from '../../system/git.ts'
 import type { Machine } from '../../system/machine.ts'
 import { commandStartedSince } from '../../system/processes/children.ts'
 import { findProcess } from '../../system/processes/identity.ts'
-import type { Root } from '../ingest/roots.ts'
 import type { Perch } from '../perch.ts'
 import { endedSession } from '../sessions/record.ts'
 import { fragmentsOf } from '../store/fragments.ts'
 import { placeOf } from '../store/places.ts'
 import { type SessionRow, sessionNamed } from '../store/sessions.ts'
+import type { Loaded } from './hooked.ts'
 import { resolveSignals } from './signals.ts'
 
 export interface Live {
@@ -32,11 +31,12 @@ export interface Live {
   attach?: string[] | undefined
 }
 
-export function liveSession(perch: Perch, machine: Machine, root: Root, presence: Presence): Live {
+export function liveSession(perch: Perch, machine: Machine, loaded: Loaded): Live {
+  const { client, presence } = loaded
   const { store, env } = perch
   const now = perch.now()
   const { stored, fragments } = store.read(() => {
-    const stored = sessionNamed(store, root.client.name, presence.id)
+    const stored = sessionNamed(store, client, presence.id)
     return { stored, fragments: stored ? fragmentsOf(store, stored.key) : [] }
   })
   const [records, hooks, hookState] = [
@@ -52,7 +52,7 @@ export function liveSession(perch: Perch, machine: Machine, root: Root, presence
   const signs = { records, hooks, hookState, commandSince, signal: presence.status(records, now, hooks) }
   const { activity, signal } = resolveSignals(signs, now)
   const verdict = decideState(activity, { ...presence, signal }, now)
-  const row = completed(stored, root, presence, verdict, env.home)
+  const row = completed(stored, loaded, verdict, env.home)
   const session: OpenSession = {
     ...endedSession(row, perch),
     ...verdict,
@@ -74,13 +74,12 @@ export function liveSession(perch: Perch, machine: Machine, root: Root, presence
 /** Fills in what the records do not say yet. */
 function completed(
   stored: SessionRow | undefined,
-  root: Root,
-  presence: Presence,
+  { client, root, presence }: Loaded,
   { since }: Verdict,
   home: string,
 ): SessionRow {
   const row = stored ?? {
-    ...{ key: 0, client: root.client.name, id: presence.id, root: root.path, listed: 0, headless: 0, seenAt: 0 },
+    ...{ key: 0, client, id: presence.id, root, listed: 0, headless: 0, seenAt: 0 },
     ...{ startedAt: 0, updatedAt: 0, sourceGone: 0, detail: null, branch: null, source: null, title: null },
     ...{ firstPrompt: null, successor: null, cwd: null, project: null, projectPath: null, worktree: null },
   }

@@ -16,12 +16,12 @@ export function withoutSettled(perch: Perch, machine: Machine, loaded: Loaded[])
   const seen = terminalBindings(perch.store, since).filter(
     (each) => each.pid && !isNotedElsewhere(perch, machine, each),
   )
-  return loaded.filter(({ root: { client }, presence }) => {
+  return loaded.filter(({ client, presence }) => {
     const aliveAt = presence.aliveAt
     if (aliveAt === undefined) return true
     if (aliveAt < since) return false
-    if (inSight.some((other) => other.root.client === client && other.presence.id === presence.id)) return false
-    const key = sessionNamed(perch.store, client.name, presence.id)?.key
+    if (inSight.some((other) => other.client === client && other.presence.id === presence.id)) return false
+    const key = sessionNamed(perch.store, client, presence.id)?.key
     return !seen.some(({ session, seenAt }) => session === key && seenAt >= (presence.openedAt ?? aliveAt))
   })
 }

@@ -34,7 +34,8 @@ export async function poll(perch: Perch): Promise<PollResult> {
     perch.roots.map(async (root) => {
       try {
         checkMount(root.path)
-        return (await root.client.presence(root.path, machine, perch.env)).map((presence) => ({ root, presence }))
+        const presences = await root.client.presence(root.path, machine, perch.env)
+        return presences.map((presence) => ({ client: root.client.name, root: root.path, presence }))
       } catch (error) {
         problems.push({ path: root.path, message: messageOf(error) })
         return []
@@ -42,17 +43,17 @@ export async function poll(perch: Perch): Promise<PollResult> {
     }),
   )
   const loaded = withoutSettled(perch, machine, withHookedSessions(perch, machine, found.flat())).filter(
-    ({ root, presence }) => !isForgotten(perch.store, root.client.name, presence.id),
+    ({ client, presence }) => !isForgotten(perch.store, client, presence.id),
   )
-  const sources = loaded.flatMap(({ root, presence }) =>
-    presence.sources.map((source) => ({ ...source, client: root.client.name, root: root.path })),
+  const sources = loaded.flatMap(({ client, root, presence }) =>
+    root === null ? [] : presence.sources.map((source) => ({ ...source, client, root })),
   )
   const read = await updateSources(perch, sources)
   problems.push(...read.problems)
 
   const [judged, silent]: [Live[], Live[]] = [[], []]
   for (const each of loaded) {
-    const live = liveSession(perch, machine, each.root, each.presence)
+    const live = liveSession(perch, machine, each)
     ;(isSilent(each, live, perch.now()) ? silent : judged).push(live)
   }
   const sorted = judged

@@ -1,6 +1,7 @@
 // One session in detail.
 
-import { mergedActivity, subagentFragments, titleFrom } from '../../model/merge.ts'
+import { CLOCK_SLACK_MS } from '../../model/hook-activity.ts'
+import { type Fragment, hooksFragment, mergedActivity, subagentFragments, titleFrom } from '../../model/merge.ts'
 import type { Progress } from '../../model/session.ts'
 import { isSameSession } from '../../model/session.ts'
 import type { Answer, ShowRequest, ShowResult } from '../api.ts'
@@ -38,12 +39,23 @@ export function show(
 function progressOf(store: Store, key: number, live: Live | undefined): Progress {
   const fragments = live?.fragments ?? fragmentsOf(store, key)
   const { lastEventAt, openTools, recentTools, todos } = live?.activity ?? mergedActivity(fragments)
-  const subagents = subagentFragments(fragments).map(({ agent, summary }) => ({
+  const roles = [...new Set(fragments.map(({ role }) => role))]
+  const subagents = subagentsOf(fragments)
+  return { lastEventAt, openTools, recentTools, todos, subagents, roles, writes: writesOf(store, key) }
+}
+
+function subagentsOf(fragments: Fragment[]): Progress['subagents'] {
+  const recorded = subagentFragments(fragments).map(({ agent, summary }) => ({
     name: summary.title ?? (summary.firstPrompt ? titleFrom(summary.firstPrompt) : agent),
     startedAt: summary.startedAt,
     updatedAt: summary.updatedAt,
     isRunning: summary.activity.turn === 'running' && !summary.activity.mayBeOver,
   }))
-  const roles = [...new Set(fragments.map(({ role }) => role))]
-  return { lastEventAt, openTools, recentTools, todos, subagents, roles, writes: writesOf(store, key) }
+  // One that was posted may have a transcript too, under an id that the post does not have.
+  const posted = (hooksFragment(fragments)?.summary.hooks?.subagents ?? [])
+    .filter(({ name, startedAt }) =>
+      recorded.every((each) => each.name !== name && Math.abs(each.startedAt - startedAt) > CLOCK_SLACK_MS),
+    )
+    .map(({ endedAt, ...each }) => ({ ...each, updatedAt: endedAt ?? each.startedAt, isRunning: !endedAt }))
+  return [...recorded, ...posted].sort((a, b) => a.startedAt - b.startedAt)
 }

@@ -4,6 +4,7 @@ import { type Context, Hono } from 'hono'
 import { CLIENTS } from '../../clients/index.ts'
 import type { ActionResult, Answer, SessionApi, SessionName } from '../../engine/api.ts'
 import { warningLines } from '../../model/errors.ts'
+import { parseObject } from '../../model/json.ts'
 import { isSameSession } from '../../model/session.ts'
 import { asciiJson, clip, inert } from '../../model/text.ts'
 import type { Environment } from '../../system/environment.ts'
@@ -39,6 +40,12 @@ export function sessionRoutes(sessions: SessionApi, env: () => Environment, now:
       const result = await sessions.show({ session: nameIn(context), include: ['conversation'] })
       if (!result.session) return refusal(withWarnings(context, result), 404, 'there is no such session')
       return withWarnings(context, result).json({ ...result.session, ...result.conversation })
+    })
+    .post('/hook', async (context) => {
+      const payload = parseObject(await context.req.text())
+      // An agent may act on its hook's answer, so a fault here is left for the warnings and `doctor` to report.
+      if (payload) await sessions.act('hook', { payload }).catch(() => {})
+      return context.body(null, 200)
     })
     .post(
       '/sessions/:client/:id/jump',

@@ -19,6 +19,8 @@ export interface Header {
   startTicks?: string | undefined
   /** Orders events whose files have the same time. */
   order?: number | undefined
+  /** It came from POST /hook: it has Claude Code's shape, and `client` may be any name. */
+  posted?: boolean
 }
 
 export function spoolFolder(env: Environment): string {

@@ -5,13 +5,14 @@ import { codeOf, Failure } from '../../model/errors.ts'
 import type { Environment } from '../environment.ts'
 import { type Header, overflowMark, ROWS, SLOTS, spoolFolder } from './layout.ts'
 
-let lastAt = 0
+let [lastAt, written] = [0, 0]
 
-export function writeSpoolFile(env: Environment, header: Header, payload: Uint8Array): void {
+/** Gives the file's path. */
+export function writeSpoolFile(env: Environment, header: Header, payload: Uint8Array): string {
   const folder = spoolFolder(env)
   mkdirSync(folder, { recursive: true, mode: 0o700 })
   const row = Math.floor(Math.random() * ROWS)
-  const bytes = Buffer.concat([Buffer.from(`${JSON.stringify(header)}\n`), payload])
+  const bytes = Buffer.concat([Buffer.from(`${JSON.stringify({ order: ++written, ...header })}\n`), payload])
   for (let slot = 0; slot < SLOTS; slot++) {
     const [temporary, final] = [join(folder, `${row}-${slot}.tmp`), join(folder, `${row}-${slot}.json`)]
     if (existsSync(final)) continue
@@ -31,7 +32,7 @@ export function writeSpoolFile(env: Environment, header: Header, payload: Uint8A
     lastAt = Math.max(Date.now(), lastAt + 0.01)
     utimesSync(temporary, lastAt / 1000, lastAt / 1000)
     renameSync(temporary, final)
-    return
+    return final
   }
   writeFileSync(overflowMark(env), '\n', { mode: 0o600 })
   throw new Failure(`the spool is full: ${folder}`)
