@@ -1,9 +1,8 @@
 // What an adapter must know. Walking, offsets, retries and storage belong to the driver in ../engine/ingest.
 import type { Activity } from '../model/activity.ts'
-import type { FragmentRef, SessionEvent } from '../model/events.ts'
+import type { Ending, FragmentRef, SessionEvent } from '../model/events.ts'
 import type { ParsedHook } from '../model/hooks.ts'
 import type { Json } from '../model/json.ts'
-import type { Ending } from '../model/restore.ts'
 import type { ClientStatus, Evidence } from '../model/state.ts'
 import type { Environment } from '../system/environment.ts'
 import type { Lister } from '../system/files.ts'

@@ -5,7 +5,7 @@ import { changeTodo } from '../model/activity.ts'
 import { type Todo, todoStatus } from '../model/events.ts'
 import { type Json, object, objects, string } from '../model/json.ts'
 import { LIMITS } from '../model/limits.ts'
-import { storable } from '../model/storable.ts'
+import { storable } from '../model/secrets.ts'
 import { clip, oneLine } from '../model/text.ts'
 
 const AGENT_CHARS = 24

@@ -4,7 +4,6 @@
 import { once } from 'node:events'
 import type { Problem, Warning } from '../model/errors.ts'
 import { logOnce, Outdated, UsageError, warningOf } from '../model/errors.ts'
-import { isHidden } from '../model/hiding.ts'
 import { countByGroup } from '../model/session.ts'
 import type {
   Actions,
@@ -28,9 +27,10 @@ import type { Perch } from './perch.ts'
 import { reloadConfig, repairStore, whyOutdated } from './perch.ts'
 import type { SearchCache } from './search/search.ts'
 import { checkHost } from './sessions/record.ts'
+import { isHidden } from './store/filter.ts'
+import { runMaintenance } from './store/maintenance.ts'
 import { sessionAt } from './store/sessions.ts'
 import { sessionsOfSource, unreadableSources } from './store/sources.ts'
-import { upkeep } from './upkeep.ts'
 
 export interface EngineOptions extends Pick<IndexOptions, 'onProgress' | 'onWait'> {
   /** Called when an index ends, however it does. */
@@ -196,7 +196,7 @@ export class Engine implements SessionApi {
     reloadConfig(perch)
     try {
       const warnings = depth === 'history' ? await this.#updateHistory() : []
-      if (depth === 'cached') await upkeep(perch)
+      if (depth === 'cached') await runMaintenance(perch)
       else this.#latest = await poll(perch)
       return snapshotOf(this.#latest, warnings, depth !== 'cached')
     } catch (error) {

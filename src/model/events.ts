@@ -1,5 +1,4 @@
 // The one vocabulary. Adapters turn their client's records into these, and nothing else sees a record.
-
 import type { Json } from './json.ts'
 
 export type Outcome = 'completed' | 'interrupted' | 'failed'
@@ -110,4 +109,18 @@ export const NO_FRAGMENT: FragmentRef = { session: '', role: 'catalog' }
 
 export function todoStatus(value: unknown): Todo['status'] {
   return value === 'in_progress' || value === 'completed' ? value : 'pending'
+}
+
+/**
+ * How a session's last run ended, by what its client left behind:
+ * - `quit`: the user left it.
+ * - `killed`: its process had no time to tidy up.
+ * - `hungUp`: its terminal went away.
+ * - `closed`: it exited in good order, as it does both on Ctrl-C and when its terminal goes.
+ *
+ * `at` is the time of the end for `quit` and `closed`, and otherwise some time during the run.
+ */
+export interface Ending {
+  how: 'quit' | 'killed' | 'hungUp' | 'closed'
+  at: number
 }

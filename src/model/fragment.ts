@@ -1,13 +1,12 @@
 // A part is what one source says about one session. Its events fold into a small summary, plus text to index.
-
-import { type Activity, advance, noActivity } from './activity.ts'
+import { type Activity, advance, noActivity, type ToolCall } from './activity.ts'
 import type { Context, SessionEvent, Summarised } from './events.ts'
 import { LIMITS } from './limits.ts'
 import { absolute, shortened } from './paths.ts'
-import { storable } from './storable.ts'
+import { storable } from './secrets.ts'
 import { oneLine } from './text.ts'
-import type { TimeSpan } from './timeline.ts'
-import { extendTimeline } from './timeline.ts'
+import { latestPossible } from './time.ts'
+import { extendTimeline, type TimeSpan } from './timeline.ts'
 
 export interface FragmentSummary extends Context {
   title?: string
@@ -198,4 +197,35 @@ function withStorableText(event: SessionEvent): SessionEvent {
     default:
       return event
   }
+}
+
+/** For a summary that was stored while the clock was ahead: its times in the future become `instead`. */
+export function withoutFutureTimes(summary: FragmentSummary, now: number, instead: number): FragmentSummary {
+  const fix = (at: number): number => (at > latestPossible(now) ? instead : at)
+  const fixed = <Timed extends Pick<ToolCall, 'at'>>(timed: Timed): Timed => ({ ...timed, at: fix(timed.at) })
+  const { activity: before, hooks, summarised, unrecorded } = summary
+  const activity: Activity = {
+    ...before,
+    ...{ since: fix(before.since), beganAt: fix(before.beganAt), lastEventAt: fix(before.lastEventAt) },
+    waiting: before.waiting && fixed(before.waiting),
+    openTools: before.openTools.map(fixed),
+    recentTools: before.recentTools.map((call) => ({
+      ...fixed(call),
+      ms: Math.max(0, fix(call.at + call.ms) - call.at),
+    })),
+  }
+  return {
+    ...summary,
+    ...{ activity, startedAt: fix(summary.startedAt), updatedAt: fix(summary.updatedAt) },
+    ...(summary.updatedAt > latestPossible(now) && { doubtedAt: summary.updatedAt }),
+    ...(hooks && { hooks: { ...hooks, last: fixed(hooks.last), openedAt: hooks.openedAt && fix(hooks.openedAt) } }),
+    ...(summarised && { summarised: fixed(summarised) }),
+    ...(unrecorded && { unrecorded: { ...unrecorded, from: fix(unrecorded.from), until: fix(unrecorded.until) } }),
+  }
+}
+
+/** One summary for two readings of a file, with the folder of the one that begins first. */
+export function joinedSummary(latest: FragmentSummary, other: FragmentSummary): FragmentSummary {
+  const cwd = other.startedAt > 0 && other.startedAt < latest.startedAt && other.cwd
+  return { ...inherited(latest, other), ...(cwd && { cwd }) }
 }

@@ -6,6 +6,7 @@ import { findPrivateKeys } from './secrets/private-keys.ts'
 import { findInUrls } from './secrets/urls.ts'
 import { MASK, type Span } from './secrets/values.ts'
 import { findVendorKeys } from './secrets/vendors.ts'
+import { clip } from './text.ts'
 
 export { MASK }
 
@@ -42,4 +43,19 @@ function maskOnce(text: string): string {
     done = Math.max(done, end)
   }
   return masked + text.slice(done)
+}
+
+/** Room for a secret that straddles the cut to be recognised whole. */
+const MASKING_MARGIN = 320
+const SPACE = /\s|$/g
+
+/** A client's text as perch keeps it: bounded, well formed, and without secrets. */
+export function storable(text: string, length: number): string {
+  // Only the start of a long text is masked. Masks shorten it, so it is doubled until it reaches well past the cut.
+  for (let taken = length + MASKING_MARGIN; ; taken *= 2) {
+    SPACE.lastIndex = taken
+    taken = SPACE.exec(text)?.index ?? text.length
+    const masked = maskSecrets(text.slice(0, taken))
+    if (taken === text.length || masked.length >= length + MASKING_MARGIN) return clip(masked, length).toWellFormed()
+  }
 }

@@ -1,7 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { MASK, maskSecrets } from '../../src/model/secrets.ts'
-import { storable } from '../../src/model/storable.ts'
+import { MASK, maskSecrets, storable } from '../../src/model/secrets.ts'
 import { clip } from '../../src/model/text.ts'
 import { masked, ORDINARY, pemLine, secretCases, typed, vendorKeys } from '../support/secrets.js'
 

@@ -1,6 +1,6 @@
 // The surfaces say the same, since they ask one API and take their words from one place.
 import { expect, test } from 'vitest'
-import { noticeOf } from '../../src/features/notify/public.ts'
+import { noticeOf } from '../../src/features/notify/notice.ts'
 import { stateText, stateWord } from '../../src/model/state-words.ts'
 import { barFormat } from '../../src/surfaces/cli/views/status-bars.ts'
 import { statusTable } from '../../src/surfaces/cli/views/status-table.ts'

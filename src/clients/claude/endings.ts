@@ -1,8 +1,8 @@
 // How each session's last run ended. Ctrl-C and a closed terminal leave exactly the same behind.
 
 import { join } from 'node:path'
+import type { Ending } from '../../model/events.ts'
 import { string, time } from '../../model/json.ts'
-import type { Ending } from '../../model/restore.ts'
 import { lister, readObject } from '../../system/files.ts'
 import type { Endings } from '../client.ts'
 import { lastTyped } from './older/recent.ts'

@@ -1,6 +1,6 @@
 // How each thread's last run ended. A rollout never says, but the locks and the daemon's log do.
 import { basename } from 'node:path'
-import type { Ending } from '../../model/restore.ts'
+import type { Ending } from '../../model/events.ts'
 import { readDatabase } from '../../system/client-database.ts'
 import { lister, statOf } from '../../system/files.ts'
 import type { Endings } from '../client.ts'

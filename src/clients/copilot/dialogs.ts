@@ -2,7 +2,7 @@
 import type { SessionEvent } from '../../model/events.ts'
 import { type Json, object, objects, string } from '../../model/json.ts'
 import { LIMITS } from '../../model/limits.ts'
-import { storable } from '../../model/storable.ts'
+import { storable } from '../../model/secrets.ts'
 
 /** The fields of a form, each with the values that need no typing. */
 export type Form = [name: string, offered: string[]][]

@@ -3,7 +3,7 @@
 import type { Outcome, SessionEvent } from '../../model/events.ts'
 import { type Json, object, objects, string } from '../../model/json.ts'
 import { LIMITS } from '../../model/limits.ts'
-import { storable } from '../../model/storable.ts'
+import { storable } from '../../model/secrets.ts'
 import type { Say } from '../client.ts'
 import { unpromptedStart } from '../shared/records.ts'
 import { type Form, formOf, wordsOfDecision, wordsOfRefusal, wordsOfResponse, wordsOfResult } from './dialogs.ts'

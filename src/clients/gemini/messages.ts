@@ -3,7 +3,7 @@
 import type { Outcome } from '../../model/events.ts'
 import { type Json, object, objects, string, time } from '../../model/json.ts'
 import { LIMITS } from '../../model/limits.ts'
-import { storable } from '../../model/storable.ts'
+import { storable } from '../../model/secrets.ts'
 import type { Say } from '../client.ts'
 import { callStarted, callSucceeded, targetOf, textsOf } from '../shared/gemini-calls.ts'
 import { ownText } from '../shared/gemini-typed.ts'

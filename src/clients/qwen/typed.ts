@@ -3,7 +3,7 @@
 import type { SessionEvent } from '../../model/events.ts'
 import { type Json, object, string, time } from '../../model/json.ts'
 import { LIMITS } from '../../model/limits.ts'
-import { storable } from '../../model/storable.ts'
+import { storable } from '../../model/secrets.ts'
 import type { Say } from '../client.ts'
 import { isOwnCommand, ownText } from '../shared/gemini-typed.ts'
 import { unpromptedStart } from '../shared/records.ts'

@@ -4,20 +4,20 @@ import { chmodSync, copyFileSync, mkdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { DatabaseSync } from '@photostructure/sqlite'
 import { Failure, messageOf } from '../../model/errors.ts'
-import { clockOf, dayOf } from '../../model/when.ts'
+import { clockOf, dayOf } from '../../model/time.ts'
 import type { Environment } from '../../system/environment.ts'
 import { statOf } from '../../system/files.ts'
 import type { Actions } from '../api.ts'
 import type { Perch } from '../perch.ts'
-import { rememberBackup } from '../store/backups.ts'
+import type { Imported } from '../store/backups.ts'
+import { importStore, rememberBackup } from '../store/backups.ts'
 import { isDamage, isNewerFormat, StoreFailure } from '../store/failures.ts'
-import { type Imported, importStore } from '../store/import.ts'
 import { takeLock } from '../store/lock.ts'
+import { runMaintenance } from '../store/maintenance.ts'
 import { copyDatabase } from '../store/open.ts'
 import { verify } from '../store/repair.ts'
 import { Store, storeFile } from '../store/store.ts'
 import type { Tables } from '../store/tables.ts'
-import { upkeep } from '../upkeep.ts'
 
 export function backUp({ store, now }: Perch, place: Actions['backup']['input']): Actions['backup']['output'] {
   const path = place.isFolder ? freeName(place.path, now()) : place.path
@@ -79,7 +79,7 @@ async function checkedCopy(path: string, scratch: string, env: Environment, tabl
     if (!isStore(storeFile(scratch))) throw new Error('it is not a backup of perch')
     const store = new Store(scratch, tables)
     verify(store)
-    await upkeep({ store, env })
+    await runMaintenance({ store, env })
     return store
   } catch (error) {
     throw new Failure(`cannot restore ${path}: ${reasonOf(error)}. Nothing was changed.`)

@@ -9,20 +9,19 @@ import type { Actions } from '../api.ts'
 import { takeSpool } from '../hooks/take-spool.ts'
 import type { Perch } from '../perch.ts'
 import { copiesHolding } from '../store/backups.ts'
-import { type Forgotten, forgottenSessions, unmarkForgotten } from '../store/forgotten.ts'
+import { dueMaintenance, runMaintenance } from '../store/maintenance.ts'
 import { removeSessions } from '../store/remove.ts'
-import type { SessionRow } from '../store/sessions.ts'
+import type { Forgotten, SessionRow } from '../store/sessions.ts'
+import { forgottenSessions, unmarkForgotten } from '../store/sessions.ts'
 import { forgetProgress } from '../store/sources.ts'
-import { dueUpkeep } from '../store/upkeep.ts'
-import { upkeep } from '../upkeep.ts'
 
 export async function forget(perch: Perch, sessions: SessionRow[]): Promise<Actions['forget']['output']> {
   const { store, env } = perch
   removeSessions(store, sessions)
   await takeSpool(perch)
   removeUnreadHooks(env, sessions)
-  await upkeep(perch)
-  return { backups: copiesHolding(store, sessions), isScrubbed: !dueUpkeep(store, Date.now()).unscrubbed }
+  await runMaintenance(perch)
+  return { backups: copiesHolding(store, sessions), isScrubbed: !dueMaintenance(store, Date.now()).unscrubbed }
 }
 
 /** Payloads that could not be read are kept as they came, so only the id in one tells whose it is. */

@@ -1,8 +1,8 @@
 // Goes to an open session's terminal, and clears "done".
 
 import { labelOf } from '../../clients/index.ts'
-import { latestPossible } from '../../model/clock.ts'
 import { inertLine, plural } from '../../model/text.ts'
+import { latestPossible } from '../../model/time.ts'
 import { programRunner } from '../../system/programs/runner.ts'
 import { focus } from '../../terminals/focus.ts'
 import type { Desktop } from '../../terminals/terminal.ts'

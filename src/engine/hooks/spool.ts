@@ -11,12 +11,12 @@ import { isWithin } from '../../model/paths.ts'
 import type { Environment } from '../../system/environment.ts'
 import { spoolFolder } from '../../system/spool/layout.ts'
 import { setAside } from '../../system/spool/rejected.ts'
-import { findCheckouts, storeCheckouts } from '../ingest/checkouts.ts'
 import { PendingFragments } from '../ingest/pending-fragments.ts'
 import type { Root } from '../ingest/roots.ts'
-import { type Batch, writeBatch } from '../store/batch.ts'
+import { type Batch, storeCheckouts, writeBatch } from '../store/batch.ts'
 import { StoreFailure } from '../store/failures.ts'
 import { forgetSpooled, hooksSource, markSpooled, setHooked, spooledFiles } from '../store/hooks.ts'
+import { findCheckouts } from '../store/places.ts'
 import type { Store } from '../store/store.ts'
 import { loadSalvage, mayBeCut, readSpoolFile, type Spooled } from './spool-file.ts'
 
@@ -24,7 +24,7 @@ interface Waiting {
   name: string
   path: string
   /** Tells it from a later file of the same name. */
-  stamp: string
+  signature: string
   at: number
   bytes: number
 }
@@ -51,7 +51,8 @@ export async function ingestSpool(store: Store, env: Environment, roots: Root[],
     const folders: (string | undefined)[] = []
     const changed = writeBatch(store, (batch) => {
       const fresh = read.filter(
-        ({ file: { name, stamp } }) => look(folder, name)?.stamp === stamp && markSpooled(store, name, stamp),
+        ({ file: { name, signature } }) =>
+          look(folder, name)?.signature === signature && markSpooled(store, name, signature),
       )
       storeEvents({ store, env, roots, batch, folders }, fresh)
     })
@@ -66,7 +67,13 @@ function look(folder: string, name: string): Waiting | undefined {
   const path = join(folder, name)
   const stats = lstatSync(path, { throwIfNoEntry: false })
   return (
-    stats && { name, path, stamp: `${stats.ino} ${stats.size} ${stats.mtimeMs}`, at: stats.mtimeMs, bytes: stats.size }
+    stats && {
+      name,
+      path,
+      signature: `${stats.ino} ${stats.size} ${stats.mtimeMs}`,
+      at: stats.mtimeMs,
+      bytes: stats.size,
+    }
   )
 }
 
@@ -144,9 +151,9 @@ function isAnothers(transcript: string | undefined, client: string, roots: Root[
 
 /** Under the write lock, or another process could free a name, and a hook reuse it, between the look and the removal. */
 function removeStored(store: Store, folder: string): void {
-  for (const { name, stamp } of spooledFiles(store)) {
+  for (const { name, signature } of spooledFiles(store)) {
     try {
-      if (look(folder, name)?.stamp === stamp) unlinkSync(join(folder, name))
+      if (look(folder, name)?.signature === signature) unlinkSync(join(folder, name))
       forgetSpooled(store, name)
     } catch {
       // It stays marked, and `doctor` reports a spool that cannot be written.

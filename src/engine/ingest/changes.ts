@@ -1,11 +1,12 @@
 // Finds the sources that differ from what the store last read. With nothing new, this is all that a search pays.
 
+import type { Stats } from 'node:fs'
+import type { Format } from '../../clients/client.ts'
 import type { Problem } from '../../model/errors.ts'
 import type { Environment } from '../../system/environment.ts'
-import { lister } from '../../system/files.ts'
+import { lister, statOf, statOrThrow } from '../../system/files.ts'
 import { MountDown } from '../../system/mounts/guard.ts'
 import {
-  outdatedSources,
   type Signatures,
   type SourceRef,
   sizeIn,
@@ -14,8 +15,7 @@ import {
   storedSource,
 } from '../store/sources.ts'
 import type { Store } from '../store/store.ts'
-import { type FileSignature, fileSignature } from './file-signature.ts'
-import { formatOf, READER_VERSIONS, type Root, sourcesOf, withNoteTakers } from './roots.ts'
+import { formatOf, type Root, sourcesOf, withNoteTakers } from './roots.ts'
 
 export interface Change {
   source: SourceRef
@@ -27,7 +27,7 @@ export function totalBytes(changes: Change[]): number {
   return changes.reduce((sum, { bytes }) => sum + bytes, 0)
 }
 
-const OUT_OF_REACH: FileSignature = { stamp: '', device: 0, inode: 0, bytes: 0, modifiedAt: 0 }
+const OUT_OF_REACH: FileStat = { signature: '', device: 0, inode: 0, bytes: 0, modifiedAt: 0 }
 
 export function allChanges(
   store: Store,
@@ -37,7 +37,7 @@ export function allChanges(
 ): Change[] {
   const all = withNoteTakers(roots, env)
   const clients = new Set(all.map(({ client }) => client))
-  const stamps = storedSignatures(store)
+  const signatures = storedSignatures(store)
   const list = lister(report)
   return [...clients].flatMap((client) => {
     const listed: SourceRef[] = []
@@ -46,7 +46,7 @@ export function allChanges(
         listed.push({ client: client.name, root: root.path, path, format })
       }
     }
-    return changesOf(store, client.name, listed, stamps.get(client.name) ?? new Map())
+    return changesOf(store, client.name, listed, signatures.get(client.name) ?? new Map())
   })
 }
 
@@ -54,26 +54,26 @@ export function allChanges(
 function changesOf(store: Store, client: string, listed: SourceRef[], unmet: Signatures): Change[] {
   const changes: Change[] = []
   const seen = new Map<number, Set<number>>()
-  const isSeen = ({ device, inode }: FileSignature): boolean => {
+  const isSeen = ({ device, inode }: FileStat): boolean => {
     const inodes = seen.get(device) ?? new Set()
     if (inodes.size === 0) seen.set(device, inodes)
     return inode > 0 && inodes.size === inodes.add(inode).size
   }
-  const check = (source: SourceRef, stamp: string | null | undefined): void => {
-    const stamped = look(source)
-    if (stamped === null || (stamped && isSeen(stamped))) return
-    if (stamped?.stamp !== stamp) changes.push({ source, bytes: unreadBytes(source, stamped, stamp) })
+  const check = (source: SourceRef, signature: string | null | undefined): void => {
+    const stat = tryStat(source)
+    if (stat === null || (stat && isSeen(stat))) return
+    if (stat?.signature !== signature) changes.push({ source, bytes: unreadBytes(source, stat, signature) })
   }
   const fresh: SourceRef[] = []
   for (const source of listed) {
-    const stamp = unmet.get(source.path)
-    if (unmet.delete(source.path)) check(source, stamp)
+    const signature = unmet.get(source.path)
+    if (unmet.delete(source.path)) check(source, signature)
     else fresh.push(source)
   }
   // No longer listed is not yet gone: its folder may be unreadable, or belong to another shell's override.
-  for (const [path, stamp] of unmet) {
+  for (const [path, signature] of unmet) {
     const source = sourceRefAt(store, client, path)
-    if (source) check(source, stamp)
+    if (source) check(source, signature)
   }
   for (const source of fresh) check(source, undefined)
   return changes
@@ -83,46 +83,84 @@ function changesOf(store: Store, client: string, listed: SourceRef[], unmet: Sig
 export function changesAmong(store: Store, sources: SourceRef[]): Change[] {
   const distinct = new Map(sources.map((source) => [`${source.client}\n${source.path}`, source]))
   return [...distinct.values()].flatMap((source) => {
-    const stamped = look(source)
-    if (stamped === null) return []
+    const stat = tryStat(source)
+    if (stat === null) return []
     const stored = storedSource(store, source)
-    const stamp = stored?.gone ? undefined : stored?.stamp
-    return stamped?.stamp === stamp ? [] : { source, bytes: unreadBytes(source, stamped, stamp) }
+    const signature = stored?.gone ? undefined : stored?.signature
+    return stat?.signature === signature ? [] : { source, bytes: unreadBytes(source, stat, signature) }
   })
 }
 
-/** The files that an older reader read, changed or not. Those that speak of many sessions come last. */
-export function outdatedChanges(store: Store): Change[] {
-  const isShared = ({ source }: Change): number => Number(formatOf(source)?.shared === true)
-  return outdatedSources(store, READER_VERSIONS)
-    .flatMap((source) => {
-      const stamped = look(source)
-      return stamped === null ? [] : { source, bytes: stamped?.bytes ?? 0 }
-    })
-    .sort((a, b) => isShared(a) - isShared(b))
-}
-
-export function outdatedAmong(store: Store, changes: Change[]): Change[] {
-  return changes.filter(
-    ({ source }) => (storedSource(store, source)?.reader ?? 0) < (READER_VERSIONS[source.client] ?? 0),
-  )
-}
-
 /** Null while its mount is down: what the store has of it stands. */
-function look(source: SourceRef): FileSignature | undefined | null {
+export function tryStat(source: SourceRef): FileStat | undefined | null {
   try {
-    return fileSignature(source.path, formatOf(source))
+    return fileStat(source.path, formatOf(source))
   } catch (error) {
     // Reading it records why.
     return error instanceof MountDown ? null : OUT_OF_REACH
   }
 }
 
-function unreadBytes(source: SourceRef, stamped: FileSignature | undefined, stamp: string | null | undefined): number {
-  const bytes = stamped?.bytes ?? 0
+function unreadBytes(source: SourceRef, stat: FileStat | undefined, signature: string | null | undefined): number {
+  const bytes = stat?.bytes ?? 0
   const format = formatOf(source)
   // A document is read whole whenever it changes. A database, which has a log beside it, is not.
   if (format?.kind === 'snapshot' && !format.companions) return bytes
-  const read = sizeIn(stamp) || 0
+  const read = sizeIn(signature) || 0
   return read <= bytes ? bytes - read : bytes
+}
+
+export interface FileStat {
+  /** Differs whenever the file may have. */
+  signature: string
+  /** These two are the same for every path to one file. The inode is 0 where the system does not say. */
+  device: number
+  inode: number
+  bytes: number
+  modifiedAt: number
+}
+
+/** Undefined for a file that is gone. Throws for one that is out of reach. */
+export function fileStat(path: string, format: Format | undefined): FileStat | undefined {
+  const stats = statOrThrow(path)
+  if (!stats) return undefined
+  // Opening a pipe that bears a transcript's name would never return.
+  if (!stats.isFile() && !stats.isDirectory()) throw new Error('not a regular file')
+  let signature = signatureOf(stats)
+  if (format?.kind === 'snapshot') {
+    const others = format.signatureOfOthers?.(path, stats.mtimeMs)
+    const companions = (format.companions ?? []).map((suffix) => companionSignature(statOf(path + suffix)))
+    signature = [signature, ...(others ? [others] : []), ...companions].join(' ')
+  }
+  return {
+    signature,
+    device: stats.dev,
+    inode: Number.isSafeInteger(stats.ino) ? stats.ino : 0,
+    bytes: stats.size,
+    modifiedAt: Math.trunc(stats.mtimeMs),
+  }
+}
+
+/** The change time also moves when a file is replaced, or made readable again. */
+function signatureOf(stats: Stats): string {
+  return `${stats.size}:${Math.trunc(stats.ctimeMs * 100)}`
+}
+
+/** Not by the change time: run as root, SQLite sets the owner of a log that it only reads. */
+function companionSignature(stats: Stats | undefined): string {
+  return stats ? `${stats.size}:${Math.trunc(stats.mtimeMs * 100)}` : ''
+}
+
+/** In order. A file larger than `maxBytes` has a slice to itself. */
+export function inSlices(changes: Change[], maxBytes: number, maxFiles: number): Change[][] {
+  const slices: Change[][] = []
+  let bytes = 0
+  for (const change of changes) {
+    const last = slices.at(-1)
+    const fits = last && bytes + change.bytes <= maxBytes && last.length < maxFiles
+    if (fits) last.push(change)
+    else slices.push([change])
+    bytes = (fits ? bytes : 0) + change.bytes
+  }
+  return slices
 }

@@ -10,7 +10,7 @@ const BLOCK_BYTES = 4096
 const SMALL_WINDOW_BYTES = 8 * 1024 * 1024
 
 /** False for a file that is damaged or cut short, once all before the damage has been given to `take`. */
-export function unpack(file: number, take: (bytes: Buffer) => void): boolean {
+export function decompress(file: number, take: (bytes: Buffer) => void): boolean {
   let room = LIMITS.lineBytes + LIMITS.unpackedRatio * fstatSync(file).size
   let hasBegun = false
   const stream = new Decompress((bytes) => {

@@ -7,15 +7,16 @@ import type { StoredFragment } from '../store/fragments.ts'
 import { isSameStretch } from '../store/misread.ts'
 import { type Correction, type SourceProgress, type StoredSource, sizeIn } from '../store/sources.ts'
 import type { Store } from '../store/store.ts'
-import type { FileSignature } from './file-signature.ts'
-import { type Fingerprint, stillFits } from './fingerprint.ts'
+import type { FileStat } from './changes.ts'
+import type { Fingerprint } from './read-lines.ts'
+import { stillFits } from './read-lines.ts'
 
 /** Null unless this reading begins to correct an older reader's, or goes on with that. */
 export function correctionOf(
   path: string,
   stored: StoredSource | undefined,
   fingerprint: Fingerprint | undefined,
-  stamped: FileSignature,
+  stat: FileStat,
   readerVersion: number,
 ): Correction | null {
   if (!stored) return null
@@ -23,11 +24,11 @@ export function correctionOf(
   if (!pending && stored.reader >= readerVersion) return null
   const { generation, damaged } = pending ?? stored
   // After a failure, the stamp is not that of what was read.
-  const lastIntact = stored.error ? null : pending ? pending.intactAt : stored.stamp
+  const lastIntact = stored.error ? null : pending ? pending.intactAt : stored.signature
   const isIntact =
-    lastIntact === stamped.stamp ||
-    (lastIntact !== null && fingerprint !== undefined && !wasEdited(stored, stamped) && hasOnlyGrown(path, fingerprint))
-  return { generation, damaged, intactAt: isIntact ? stamped.stamp : null }
+    lastIntact === stat.signature ||
+    (lastIntact !== null && fingerprint !== undefined && !wasEdited(stored, stat) && hasOnlyGrown(path, fingerprint))
+  return { generation, damaged, intactAt: isIntact ? stat.signature : null }
 }
 
 /** Whether a correction has before it every record that the stored part was last read from. */
@@ -54,16 +55,23 @@ export function withUsersTitle(read: FragmentSummary, { title, titleByUser }: Fr
 export function progressKept(
   stored: StoredSource | undefined,
   reader: number,
-): Omit<SourceProgress, 'stamp' | 'error'> {
-  const { cursor = null, generation = 0, damaged = 0, correction = null, remarks = null } = stored ?? {}
-  if (!stored || stored.reader === reader) return { cursor, generation, damaged, reader, correction, remarks }
+): Omit<SourceProgress, 'signature' | 'error'> {
+  const { cursor = null, generation = 0, damaged = 0, correction = null, parseReport = null } = stored ?? {}
+  if (!stored || stored.reader === reader) return { cursor, generation, damaged, reader, correction, parseReport }
   const pending: Correction | null = stored.reader < reader ? { generation, damaged, intactAt: null } : null
-  return { cursor: null, generation, damaged, reader, correction: pending && JSON.stringify(pending), remarks: null }
+  return {
+    cursor: null,
+    generation,
+    damaged,
+    reader,
+    correction: pending && JSON.stringify(pending),
+    parseReport: null,
+  }
 }
 
 /** A file that has changed and kept its size was edited, perhaps where its fingerprint has no sample. */
-export function wasEdited(stored: StoredSource | undefined, { stamp, bytes }: FileSignature): boolean {
-  return stored?.stamp !== stamp && sizeIn(stored?.stamp) === bytes
+export function wasEdited(stored: StoredSource | undefined, { signature, bytes }: FileStat): boolean {
+  return stored?.signature !== signature && sizeIn(stored?.signature) === bytes
 }
 
 function hasOnlyGrown(path: string, fingerprint: Fingerprint): boolean {

@@ -121,9 +121,9 @@ export class HistoryWatch {
     for (const [path, source] of known) if (!sources.has(path)) this.#touched.add(source)
     this.#sources = sources
 
-    const signs = roots.flatMap(({ client, path }) => client.extraWatchDirs?.(path) ?? [])
-    this.#extraWatchDirs = new Set(signs.filter((folder) => !this.#listings.has(folder) && !folders.has(folder)))
-    const always = [...roots.map(({ path }) => path), ...signs]
+    const extraDirs = roots.flatMap(({ client, path }) => client.extraWatchDirs?.(path) ?? [])
+    this.#extraWatchDirs = new Set(extraDirs.filter((folder) => !this.#listings.has(folder) && !folders.has(folder)))
+    const always = [...roots.map(({ path }) => path), ...extraDirs]
     const added = new Set(this.#watch.watchOnly([...always, ...this.#withinBudget([...folders])]))
     // What happened in a folder between its listing and its watch left no event.
     for (const folder of added) this.#listings.delete(folder)

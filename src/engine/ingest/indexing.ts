@@ -4,11 +4,12 @@ import type { Problem } from '../../model/errors.ts'
 import { checkoutOf } from '../../system/git.ts'
 import { takeSpool } from '../hooks/take-spool.ts'
 import type { Perch } from '../perch.ts'
-import { unplacedFolders } from '../store/places.ts'
-import { forgetProgress, type SourceRef } from '../store/sources.ts'
-import { upkeep } from '../upkeep.ts'
-import { allChanges, type Change, changesAmong, outdatedChanges } from './changes.ts'
+import { runMaintenance } from '../store/maintenance.ts'
+import { findCheckouts, unplacedFolders } from '../store/places.ts'
+import { forgetProgress, outdatedSources, type SourceRef } from '../store/sources.ts'
+import { allChanges, type Change, changesAmong } from './changes.ts'
 import type { IndexProgress, Ingested } from './ingest.ts'
+import { READER_VERSIONS } from './roots.ts'
 
 export interface IndexOptions {
   rebuild?: boolean
@@ -21,19 +22,19 @@ export interface IndexOptions {
 
 export async function updateIndex(perch: Perch, options: IndexOptions = {}): Promise<Ingested> {
   const problems = new Map<string, Problem>()
-  const look = (): Change[] =>
+  const scan = (): Change[] =>
     allChanges(perch.store, perch.roots, perch.env, (found) => problems.set(found.path, found))
-  await upkeep(perch)
+  await runMaintenance(perch)
   // First, since a rebuild forgets what tells an older reader's mistakes from records that a file has lost.
   const reread = await rereadOutdated(perch, options)
   if (options.rebuild) forgetProgress(perch.store)
-  const result = reread.reduce(added, await readAll(perch, look, options))
+  const result = reread.reduce(added, await readAll(perch, scan, options))
   for (const session of [...(await takeSpool(perch)), ...(await placeSessions(perch))]) result.sessions.add(session)
   return { ...result, problems: [...problems.values(), ...result.problems] }
 }
 
 export async function updateSources(perch: Perch, sources: SourceRef[]): Promise<Ingested> {
-  await upkeep(perch)
+  await runMaintenance(perch)
   const changes = changesAmong(perch.store, sources)
   const result =
     changes.length > 0 ? await (await import('./ingest.ts')).ingest(perch.store, perch.env, changes) : nothingRead()
@@ -42,22 +43,20 @@ export async function updateSources(perch: Perch, sources: SourceRef[]): Promise
 }
 
 export async function rereadOutdated(perch: Perch, options: IndexOptions = {}): Promise<Ingested[]> {
-  const outdated = outdatedChanges(perch.store)
-  if (outdated.length === 0) return []
-  const { rereadNow, rereadSoon } = await import('./reread.ts')
-  return options.whole || options.rebuild ? rereadNow(perch, outdated, options) : rereadSoon(perch, outdated)
+  if (outdatedSources(perch.store, READER_VERSIONS).length === 0) return []
+  return (await import('./reread.ts')).reread(perch, Boolean(options.whole || options.rebuild), options)
 }
 
 /** Gives their projects to the sessions whose folders were on a mount that was down, and now answers. */
 async function placeSessions({ store, env }: Perch): Promise<number[]> {
   const folders = unplacedFolders(store).filter((folder) => checkoutOf(folder, env.home) !== null)
   if (folders.length === 0) return []
-  const { findCheckouts, storeCheckouts } = await import('./checkouts.ts')
+  const { storeCheckouts } = await import('../store/batch.ts')
   return storeCheckouts(store, findCheckouts(folders, env.home))
 }
 
-async function readAll({ store, env }: Perch, look: () => Change[], options: IndexOptions): Promise<Ingested> {
-  const changes = look()
+async function readAll({ store, env }: Perch, scan: () => Change[], options: IndexOptions): Promise<Ingested> {
+  const changes = scan()
   if (changes.length === 0) return nothingRead()
   const { ingest, isBulk } = await import('./ingest.ts')
   if (!isBulk(changes)) return ingest(store, env, changes)
@@ -70,7 +69,7 @@ async function readAll({ store, env }: Perch, look: () => Change[], options: Ind
     options.onWait?.()
   })
   try {
-    return await ingest(store, env, hadToWait ? look() : changes, options.onProgress)
+    return await ingest(store, env, hadToWait ? scan() : changes, options.onProgress)
   } finally {
     release()
   }

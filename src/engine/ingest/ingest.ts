@@ -7,11 +7,10 @@ import type { Environment } from '../../system/environment.ts'
 import { type Batch, writeBatch } from '../store/batch.ts'
 import { takeLock } from '../store/lock.ts'
 import { dropMisreadEntries, dropMisreadFragments } from '../store/misread.ts'
-import { saveCheckouts } from '../store/places.ts'
+import { findCheckouts, saveCheckouts } from '../store/places.ts'
 import { markGone, type SourceRef, saveSource, sessionsOfSource, storedSource } from '../store/sources.ts'
 import type { Store } from '../store/store.ts'
 import { type Change, changesAmong, totalBytes } from './changes.ts'
-import { findCheckouts } from './checkouts.ts'
 import { charsIn, loadFormat, type ReadResult, readInSteps, readSource } from './read-source.ts'
 import { formatOf } from './roots.ts'
 
@@ -46,20 +45,20 @@ export async function ingest(
   changes: Change[],
   onProgress: (progress: IndexProgress) => void = () => {},
 ): Promise<Ingested> {
-  const result: Ingested = { files: 0, bytes: 0, sessions: new Set(), problems: [] }
+  const ingested: Ingested = { files: 0, bytes: 0, sessions: new Set(), problems: [] }
   const totals = { totalFiles: changes.length, totalBytes: totalBytes(changes) }
   const uncounted = new Map(changes.map(({ source, bytes }) => [source.path, bytes]))
 
   /** Gives the readings that another process got ahead of. */
-  function save(readings: ReadResult[]): ReadResult[] {
-    const folders = readings.flatMap(({ updates }) => updates.map(({ summary }) => summary.cwd))
+  function save(results: ReadResult[]): ReadResult[] {
+    const folders = results.flatMap(({ updates }) => updates.map(({ summary }) => summary.cwd))
     const checkouts = findCheckouts(folders, env.home)
     const outdated: ReadResult[] = []
     const changed = writeBatch(store, (batch) => {
       for (const session of saveCheckouts(store, checkouts)) batch.touch(session)
-      for (const reading of readings) if (!storeResult(store, batch, reading)) outdated.push(reading)
+      for (const result of results) if (!storeResult(store, batch, result)) outdated.push(result)
     })
-    for (const session of changed) result.sessions.add(session)
+    for (const session of changed) ingested.sessions.add(session)
     return outdated
   }
 
@@ -69,32 +68,32 @@ export async function ingest(
     let [held, heldChars, storedAt] = [[] as ReadResult[], 0, Date.now()]
     const flush = (): void => {
       const outdated = new Set(held.length > 0 ? save(held) : [])
-      for (const reading of held) {
-        const { source, progress } = reading
-        if (outdated.has(reading) ? !progress?.error : progress?.stamp === null) again.push(source)
+      for (const result of held) {
+        const { source, progress } = result
+        if (outdated.has(result) ? !progress?.error : progress?.signature === null) again.push(source)
       }
       ;[held, heldChars, storedAt] = [[], 0, Date.now()]
     }
-    const receive = (readings: ReadResult[]): void => {
-      for (const reading of readings) {
-        if (reading.needsRoom) large.push(reading.source)
+    const receive = (results: ReadResult[]): void => {
+      for (const result of results) {
+        if (result.needsRoom) large.push(result.source)
         else {
-          held.push(reading)
-          heldChars += charsIn(reading)
-          count(reading)
+          held.push(result)
+          heldChars += charsIn(result)
+          count(result)
         }
       }
-      const isPartial = readings.some(({ progress }) => progress?.stamp === null)
+      const isPartial = results.some(({ progress }) => progress?.signature === null)
       if (isPartial || heldChars > BATCH_CHARS || Date.now() - storedAt > BATCH_MS) flush()
-      onProgress({ files: result.files, bytes: result.bytes, ...totals })
+      onProgress({ files: ingested.files, bytes: ingested.bytes, ...totals })
     }
     if (isBulk(round)) await collectSooner()
     if (env.bundle && isBulk(round) && round.length > 1) {
       // The workers' program may be another build's by now.
       if (isPackageChanged(env)) throw new PackageChanged()
       const { readOnWorkers } = await import('./pool.ts')
-      await readOnWorkers(join(env.bundle, 'worker.js'), store.folder, round, (readings) => {
-        receive(readings)
+      await readOnWorkers(join(env.bundle, 'worker.js'), store.folder, round, (results) => {
+        receive(results)
         return changesAmong(store, again.splice(0))
       })
     } else for (const { source } of round) receive([await readSource(store, source)])
@@ -116,10 +115,10 @@ export async function ingest(
   }
 
   function count({ source: { path }, progress }: ReadResult): void {
-    if (progress?.error) result.problems.push({ path, message: progress.error })
-    if (progress?.stamp === null || !uncounted.has(path)) return
-    result.files++
-    result.bytes += uncounted.get(path) ?? 0
+    if (progress?.error) ingested.problems.push({ path, message: progress.error })
+    if (progress?.signature === null || !uncounted.has(path)) return
+    ingested.files++
+    ingested.bytes += uncounted.get(path) ?? 0
     uncounted.delete(path)
   }
 
@@ -128,12 +127,12 @@ export async function ingest(
     let round = changes.filter(({ source }) => Boolean(formatOf(source)?.shared) === shared)
     while (round.length > 0) round = changesAmong(store, await readAndStore(round))
   }
-  return result
+  return ingested
 }
 
 /** False when another process stored the source first. */
-function storeResult(store: Store, batch: Batch, reading: ReadResult): boolean {
-  const { source, revision, progress, updates, corrects } = reading
+function storeResult(store: Store, batch: Batch, result: ReadResult): boolean {
+  const { source, revision, progress, updates, corrects } = result
   const stored = storedSource(store, source)
   if ((stored?.revision ?? 0) !== revision) return false
   if (stored && Boolean(stored.gone) === Boolean(progress)) {
@@ -146,7 +145,7 @@ function storeResult(store: Store, batch: Batch, reading: ReadResult): boolean {
   const key = saveSource(store, source, progress)
   for (const update of updates) batch.saveFragment(update.ref.client ?? source.client, key, progress.generation, update)
   if (corrects) dropMisreadEntries(store, batch, key, progress.generation)
-  if (corrects?.intactAt && progress.stamp !== null) dropMisreadFragments(store, batch, key, corrects)
+  if (corrects?.intactAt && progress.signature !== null) dropMisreadFragments(store, batch, key, corrects)
   return true
 }
 

@@ -1,22 +1,24 @@
 // Gathers one reading's events by part, on top of what the store has of each.
 import type { Format } from '../../clients/client.ts'
-import { isPossible, SKEW_MS, withoutFutureTimes } from '../../model/clock.ts'
-import { joinedSummary, rebased } from '../../model/conversation/folder.ts'
+import { rebased } from '../../model/conversation/item.ts'
 import type { FragmentRef, SessionEvent } from '../../model/events.ts'
 import {
   applyEvent,
   type Entry,
   type FragmentSummary,
+  joinedSummary,
   newFragment,
   type PendingFragment,
+  withoutFutureTimes,
 } from '../../model/fragment.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { isLog } from '../../model/merge.ts'
 import { absolute } from '../../model/paths.ts'
+import { isPossible, SKEW_MS } from '../../model/time.ts'
 import type { FragmentUpdate } from '../store/batch.ts'
-import { isForgotten } from '../store/forgotten.ts'
 import { type StoredFragment, storedFragment } from '../store/fragments.ts'
 import { lackedByTranscripts } from '../store/logs.ts'
+import { isForgotten } from '../store/sessions.ts'
 import type { Correction } from '../store/sources.ts'
 import type { Store } from '../store/store.ts'
 import { addedOf, appendedText, replacedText, rereadText, type TextUpdate } from '../store/text.ts'
@@ -38,7 +40,7 @@ interface Open {
 /** What is being read. */
 interface Origin {
   /** Undefined for a source that is new to the store. */
-  source: { key: number; generation: number; stamp?: string | null } | undefined
+  source: { key: number; generation: number; signature?: string | null } | undefined
   /** True when the events follow those of the last reading, false when they are the source from its start. */
   continues: boolean
   modifiedAt: number
@@ -144,7 +146,7 @@ export class PendingFragments {
     if (from === undefined) return entries
     const { source, continues } = this.#origin
     // A long history takes several readings, and one with no stamp is not yet read to its end.
-    const isNews = continues && (role === 'hooks' || source?.stamp !== null)
+    const isNews = continues && (role === 'hooks' || source?.signature !== null)
     return lackedByTranscripts(this.#store, this.#client, session, entries, isNews ? from : undefined)
   }
 

@@ -2,16 +2,13 @@
 
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs'
 import type { Emit, LineParser } from '../../clients/client.ts'
-import { type Json, parseObject } from '../../model/json.ts'
+import { isFileEvent } from '../../model/events.ts'
+import type { Json } from '../../model/json.ts'
 import { LIMITS } from '../../model/limits.ts'
-import { parseRecord } from '../../model/long-json.ts'
 import { NeedsRoom } from '../../system/large-input.ts'
 import { StoreFailure } from '../store/failures.ts'
-import { unpack } from './compressed.ts'
-import { FITS_NOTHING, type Fingerprint, sample, stillFits } from './fingerprint.ts'
-import { gluedRecords } from './glued.ts'
-import { LineSplitter } from './lines.ts'
-import { lastRecordTimer } from './untimed.ts'
+import { decompress } from './compressed.ts'
+import { LineSplitter, parseLine, trailingRecords } from './lines.ts'
 
 export interface LineCursor {
   offset: number
@@ -65,12 +62,12 @@ export function readLines(
       const skimmed = isSkimmed ? parser.skim?.(line, state) : undefined
       if (take(skimmed === undefined ? parseLine(line) : skimmed)) return
       damaged++
-      for (const record of gluedRecords(line)) take(record)
+      for (const record of trailingRecords(line)) take(record)
     }, from?.skipping ?? false)
 
     const start = from?.offset ?? 0
     const fingerprint = from?.fingerprint ?? []
-    if (isCompressed && !unpack(file, (bytes) => lines.push(bytes))) damaged++
+    if (isCompressed && !decompress(file, (bytes) => lines.push(bytes))) damaged++
     const finished = isCompressed || feed(file, start, lines, fingerprint, isFull)
     if (finished) lines.end((line) => take(parseLine(line) ?? undefined))
     timer?.end(finished ? Math.trunc(fstatSync(file).mtimeMs) : undefined)
@@ -80,14 +77,6 @@ export function readLines(
   } finally {
     closeSync(file)
   }
-}
-
-/** Null for a blank line, undefined for a damaged one. */
-function parseLine(line: Buffer): Json | null | undefined {
-  if (line.length > LIMITS.smallRecordBytes) return parseRecord(line)
-  // Trimming also takes off a byte order mark.
-  const text = line.toString().trim()
-  return text ? parseObject(text) : null
 }
 
 function feed(
@@ -112,4 +101,68 @@ function feed(
     position += length
   }
   return false
+}
+
+type Sample = [position: number, length: number, hash: number]
+/**
+ * Tells a file that has grown from one that was replaced, by samples of the very bytes that were read: the file's start,
+ * and the ends of the last two blocks, since the last may be a single byte.
+ */
+export type Fingerprint = Sample[]
+
+const SAMPLE_BYTES = 256
+/** The hash of no bytes is not 0. */
+const FITS_NOTHING: Sample = [0, 0, 0]
+
+/** `bytes` were just read at `position`. */
+function sample(fingerprint: Fingerprint, bytes: Buffer, position: number): void {
+  const take = (start: number): Sample => {
+    const piece = bytes.subarray(start, start + SAMPLE_BYTES)
+    return [position + start, piece.length, hashOf(piece)]
+  }
+  if (position === 0) fingerprint.splice(0, fingerprint.length, take(0))
+  if (fingerprint.push(take(Math.max(0, bytes.length - SAMPLE_BYTES))) > 3) fingerprint.splice(1, 1)
+}
+
+export function stillFits(fingerprint: Fingerprint, file: number): boolean {
+  const bytes = Buffer.allocUnsafe(SAMPLE_BYTES)
+  return fingerprint.every(
+    ([position, length, hash]) => hashOf(bytes.subarray(0, readSync(file, bytes, 0, length, position))) === hash,
+  )
+}
+
+/** FNV-1a. */
+function hashOf(bytes: Buffer): number {
+  let hash = 0x811c9dc5
+  for (let index = 0; index < bytes.length; index++) hash = Math.imul(hash ^ (bytes[index] ?? 0), 0x01000193)
+  return hash
+}
+
+interface LastRecordTimer {
+  /** The place for the events of the next record. */
+  nextRecord(): Emit
+  end(modifiedAt: number | undefined): void
+}
+
+/** For records that carry no time. One time is still known: the last was written when the file last changed. */
+function lastRecordTimer(emit: Emit): LastRecordTimer {
+  let held: Parameters<Emit>[] = []
+  const release = (at: number | undefined): void => {
+    for (const [fragment, event] of held)
+      emit(fragment, fragment.role === 'catalog' || event.at ? event : { ...event, at, estimated: true })
+    held = []
+  }
+  return {
+    nextRecord() {
+      // A record that means nothing leaves the one before it the last.
+      let isFirst = true
+      return (fragment, event) => {
+        if (isFileEvent(event)) return emit(fragment, event)
+        if (isFirst) release(undefined)
+        isFirst = false
+        held.push([fragment, event])
+      }
+    },
+    end: release,
+  }
 }

@@ -1,9 +1,9 @@
 // Reads what is new in one source. It writes nothing itself, so it runs the same on a worker as on the main thread.
-
 import type { Emit, LineFormat, LineParser, SnapshotFormat, SnapshotParser } from '../../clients/client.ts'
 import { messageOf } from '../../model/errors.ts'
-import { isFileEvent } from '../../model/events.ts'
-import { addRemark, overlaid, type Remarks } from '../../model/remarks.ts'
+import { isFileEvent, type SessionEvent } from '../../model/events.ts'
+import { LIMITS } from '../../model/limits.ts'
+import { addToReport, mergedReports, type ParseReport } from '../../model/parse-report.ts'
 import { isMissing } from '../../system/files.ts'
 import { NeedsRoom } from '../../system/large-input.ts'
 import { MountDown } from '../../system/mounts/guard.ts'
@@ -19,12 +19,12 @@ import {
   transcriptsOfSource,
 } from '../store/sources.ts'
 import { decoded, type Store } from '../store/store.ts'
+import type { FileStat } from './changes.ts'
+import { fileStat } from './changes.ts'
 import { correctionOf, progressKept, wasEdited } from './correction.ts'
-import { type FileSignature, fileSignature } from './file-signature.ts'
 import { PendingFragments } from './pending-fragments.ts'
 import { readLines } from './read-lines.ts'
 import { formatOf, READER_VERSIONS } from './roots.ts'
-import { metered, weighted } from './steps.ts'
 
 export interface ReadResult {
   source: SourceRef
@@ -40,7 +40,7 @@ export interface ReadResult {
 }
 
 /** Errors of the moment: the file is tried again even though it has not changed. */
-const PASSING = /\b(EMFILE|ENFILE|EAGAIN|EBUSY|EINTR|ENOMEM|EIO|EACCES|EPERM)\b|database is locked/
+const TRANSIENT = /\b(EMFILE|ENFILE|EAGAIN|EBUSY|EINTR|ENOMEM|EIO|EACCES|EPERM)\b|database is locked/
 /** The stamp of a file to try again at the next look. */
 const RETRY = 'retry'
 
@@ -80,30 +80,30 @@ export function readInSteps(
   save?: (step: ReadResult) => boolean,
 ): ReadResult {
   let stored = storedSource(store, source)
-  const reading = (): ReadResult => ({ source, revision: stored?.revision ?? 0, progress: null, updates: [] })
+  const result = (): ReadResult => ({ source, revision: stored?.revision ?? 0, progress: null, updates: [] })
   const step = (progress: SourceProgress, updates: () => FragmentUpdate[]): StoredSource | undefined => {
-    const { revision } = reading()
+    const { revision } = result()
     if (!save?.({ source, revision, progress, updates: updates() })) throw new NeedsRoom()
     const saved = storedSource(store, source)
     stored = saved && { ...saved, revision: revision + 1, generation: progress.generation }
     return stored
   }
-  let stamp = RETRY
+  let signature = RETRY
   try {
     // Taken before reading, so that whatever is added meanwhile counts as new the next time.
-    const stamped = fileSignature(source.path, format)
-    if (!stamped || !format) return reading()
-    stamp = stamped.stamp
-    const read = readFormat(store, source, format, stored, stamped, step)
-    return { ...reading(), ...read }
+    const stat = fileStat(source.path, format)
+    if (!stat || !format) return result()
+    signature = stat.signature
+    const read = readFormat(store, source, format, stored, stat, step)
+    return { ...result(), ...read }
   } catch (error) {
     if (error instanceof StoreFailure) throw error
-    if (error instanceof NeedsRoom) return { ...reading(), needsRoom: true }
-    if (isMissing(error)) return reading()
+    if (error instanceof NeedsRoom) return { ...result(), needsRoom: true }
+    if (isMissing(error)) return result()
     const message = messageOf(error)
-    const isPassing = PASSING.test(message) || error instanceof MountDown
+    const isTransient = TRANSIENT.test(message) || error instanceof MountDown
     const kept = progressKept(stored, READER_VERSIONS[source.client] ?? 0)
-    return { ...reading(), progress: { ...kept, stamp: isPassing ? RETRY : stamp, error: message } }
+    return { ...result(), progress: { ...kept, signature: isTransient ? RETRY : signature, error: message } }
   }
 }
 
@@ -115,38 +115,42 @@ function readFormat(
   { client, path }: SourceRef,
   format: LoadedFormat,
   stored: StoredSource | undefined,
-  stamped: FileSignature,
+  stat: FileStat,
   step: Step,
 ): Pick<ReadResult, 'progress' | 'updates' | 'corrects'> {
-  const { stamp, modifiedAt } = stamped
+  const { signature, modifiedAt } = stat
   const reader = READER_VERSIONS[client] ?? 0
-  const [last, lastRemarks] = decoded(() => [JSON.parse(stored?.cursor ?? 'null'), JSON.parse(stored?.remarks ?? '{}')])
+  const [last, lastReport] = decoded(() => [
+    JSON.parse(stored?.cursor ?? 'null'),
+    JSON.parse(stored?.parseReport ?? '{}'),
+  ])
   // Another version's state means nothing to this reader.
   const earlier = (stored?.reader === reader && last) || undefined
-  const correction = correctionOf(path, stored, last?.fingerprint, stamped, reader)
+  const correction = correctionOf(path, stored, last?.fingerprint, stat, reader)
   const pendingOn = (source: StoredSource | undefined, continues: boolean): PendingFragments =>
     new PendingFragments(store, client, { source, continues, modifiedAt, correction, kind: format.kind })
   let pendingFragments = pendingOn(stored, false)
   const progress: SourceProgress = {
-    stamp,
+    signature,
     cursor: null,
     generation: (stored?.generation ?? 0) + 1,
     damaged: 0,
     error: null,
     reader,
     correction: null,
-    remarks: null,
+    parseReport: null,
   }
   const forgotten = { progress: { ...progress, cursor: FORGOTTEN }, updates: [] }
   if (stored?.cursor === FORGOTTEN) return forgotten
-  const unfinished = { stamp: null, correction: correction && JSON.stringify(correction) }
-  let remarks: Remarks = {}
+  const unfinished = { signature: null, correction: correction && JSON.stringify(correction) }
+  let parseReport: ParseReport = {}
   const { emit, isFull } = metered(
-    (fragment, event) => (isFileEvent(event) ? addRemark(remarks, event) : pendingFragments.emit(fragment, event)),
+    (fragment, event) =>
+      isFileEvent(event) ? addToReport(parseReport, event) : pendingFragments.emit(fragment, event),
     () => {
       // Going on from a line's old place would add this step's text again. A snapshot replaces what it repeats.
       const cursor = format.kind === 'snapshot' && earlier ? JSON.stringify(earlier) : null
-      const kept = { ...unfinished, cursor, remarks: stored?.remarks ?? null }
+      const kept = { ...unfinished, cursor, parseReport: stored?.parseReport ?? null }
       pendingFragments = pendingOn(
         step({ ...progress, ...kept }, () => pendingFragments.updates()),
         true,
@@ -165,27 +169,27 @@ function readFormat(
     }
     isFinished = format.read(path, state, emit, holds, isFull) !== 'more'
     progress.cursor = JSON.stringify({ state })
-    if (earlier && format.companions) remarks = overlaid(remarks, lastRemarks)
+    if (earlier && format.companions) parseReport = mergedReports(parseReport, lastReport)
   } else {
     const begin = (continues: boolean): Emit => {
       if (continues && stored) {
         pendingFragments = pendingOn(stored, continues)
         progress.generation = stored.generation
         progress.damaged = stored.damaged
-        remarks = lastRemarks
+        parseReport = lastReport
       }
       return emit
     }
     const start = (): unknown =>
       format.start(path, stored && transcriptsOfSource(store, stored.key).at(-1)?.[0], earlier?.state)
-    const from = wasEdited(stored, stamped) ? undefined : earlier
+    const from = wasEdited(stored, stat) ? undefined : earlier
     const { cursor, damaged, finished } = readLines(path, { ...format, start }, from, begin, isFull)
     if (!format.shared && pendingFragments.areForgotten()) return forgotten
     progress.cursor = JSON.stringify(cursor)
     progress.damaged += damaged
     isFinished = finished
   }
-  if (Object.keys(remarks).length > 0) progress.remarks = JSON.stringify(remarks)
+  if (Object.keys(parseReport).length > 0) progress.parseReport = JSON.stringify(parseReport)
   // A line that only the newer reader fails on is no sign that the older one misread it.
   const isComplete = (isFinished || format.kind === 'snapshot') && progress.damaged <= (correction?.damaged ?? 0)
   return {
@@ -193,4 +197,52 @@ function readFormat(
     updates: pendingFragments.updates(),
     corrects: (isComplete && correction) || undefined,
   }
+}
+
+/** A reading that can stop, and go on from there later, does so at this much. */
+const FULL_CHARS = 2_500_000
+/** Any other must have what it holds stored at this much. */
+const STEP_CHARS = 4_000_000
+/** What an event takes beside its text. */
+const EVENT_CHARS = 40
+
+interface Meter {
+  emit: Emit
+  isFull(): boolean
+}
+
+/** Passes events on to `emit`, and calls `step` whenever those since the last call are too many to hold. */
+function metered(emit: Emit, step: () => void): Meter {
+  let [held, total] = [0, 0]
+  return {
+    emit(fragment, event) {
+      if (held > STEP_CHARS) {
+        step()
+        held = 0
+      }
+      const chars = EVENT_CHARS + charsOf(event)
+      held += chars
+      total += chars
+      emit(fragment, event)
+    },
+    isFull: () => total > FULL_CHARS,
+  }
+}
+
+/**
+ * Text without spaces, such as Chinese, gives a word for each character, and SQLite holds over 100 bytes for each new
+ * word until the commit. Both its UTF-8 and its list of words are `expanded` to three times its length.
+ */
+function weighted(chars: number, expanded: number): number {
+  return chars + 4 * Math.max(0, expanded - chars)
+}
+
+function charsOf(event: SessionEvent): number {
+  if ('text' in event) {
+    const text = event.text.slice(0, LIMITS.messageChars)
+    return weighted(text.length, Buffer.byteLength(text))
+  }
+  if (event.type === 'context') return Math.min(event.firstPrompt?.length ?? 0, LIMITS.firstPromptChars)
+  if (event.type === 'commandRun') return Math.min(event.command.length, LIMITS.commandChars)
+  return event.type === 'fileWritten' ? Math.min(event.path.length, LIMITS.pathChars) : 0
 }

@@ -1,23 +1,32 @@
 // After an upgrade, reads again the files that an older reader read. No command waits for more than a little of that.
+
 import { setPriority } from 'node:os'
 import { dataFolder } from '../../system/environment.ts'
 import { ownScript } from '../../system/places.ts'
 import type { Perch } from '../perch.ts'
 import { takeLock, tryLock } from '../store/lock.ts'
-import { type Change, outdatedAmong, totalBytes } from './changes.ts'
-import { type IndexProgress, type Ingested, ingest } from './ingest.ts'
+import { outdatedSources, storedSource } from '../store/sources.ts'
+import type { Store } from '../store/store.ts'
+import { type Change, inSlices, totalBytes, tryStat } from './changes.ts'
+import type { IndexOptions } from './indexing.ts'
+import type { Ingested } from './ingest.ts'
+import { formatOf, READER_VERSIONS } from './roots.ts'
 
 /** What a command reads by itself, and what is stored at once, so that other processes soon get their turn. */
 const SLICE_BYTES = 4 * 1024 * 1024
 const SLICE_FILES = 100
 const BACKGROUND_PRIORITY = 10
 
-/** Gives what was read here. Much is left to a process of its own. */
-export async function rereadSoon(perch: Perch, outdated: Change[]): Promise<Ingested[]> {
-  const release = tryLock(perch.store.folder, 'reread')
+/** Gives what was read here. Unless the caller `waits` for all of it, more than one slice is left to another process. */
+export async function reread(perch: Perch, waits: boolean, { onProgress, onWait }: IndexOptions): Promise<Ingested[]> {
+  const { store, env } = perch
+  // First, so that a command stats no file while another process is at it.
+  const release = waits ? await takeLock(store.folder, 'reread', onWait) : tryLock(store.folder, 'reread')
   if (!release) return []
   try {
-    if (!perch.env.bundle || slicesOf(outdated).length <= 1) return await readSlices(perch, outdated)
+    const outdated = outdatedChanges(store)
+    const isOneSlice = outdated.length <= SLICE_FILES && totalBytes(outdated) <= SLICE_BYTES
+    if (waits || isOneSlice || !env.bundle) return await readSlices(perch, outdated, waits ? onProgress : undefined)
   } finally {
     release()
   }
@@ -25,45 +34,24 @@ export async function rereadSoon(perch: Perch, outdated: Change[]): Promise<Inge
   return []
 }
 
-export async function rereadNow(
-  perch: Perch,
-  outdated: Change[],
-  { onProgress, onWait }: { onProgress?(progress: IndexProgress): void; onWait?(): void },
-): Promise<Ingested[]> {
-  const release = await takeLock(perch.store.folder, 'reread', onWait)
-  try {
-    return await readSlices(perch, outdated, onProgress)
-  } finally {
-    release()
-  }
-}
-
 async function readSlices(
   { store, env }: Perch,
   outdated: Change[],
-  onProgress?: (progress: IndexProgress) => void,
+  onProgress: IndexOptions['onProgress'],
 ): Promise<Ingested[]> {
   const results: Ingested[] = []
   const progress = { files: 0, bytes: 0, totalFiles: outdated.length, totalBytes: totalBytes(outdated) }
-  for (const slice of slicesOf(outdated)) {
-    // Another process may have read some meanwhile.
-    results.push(await ingest(store, env, outdatedAmong(store, slice)))
+  // Another process may have read the file meanwhile.
+  const isOutdated = ({ source }: Change): boolean =>
+    (storedSource(store, source)?.reader ?? 0) < (READER_VERSIONS[source.client] ?? 0)
+  for (const slice of inSlices(outdated, SLICE_BYTES, SLICE_FILES)) {
+    const { ingest } = await import('./ingest.ts')
+    results.push(await ingest(store, env, slice.filter(isOutdated)))
     progress.files += slice.length
     progress.bytes += totalBytes(slice)
     onProgress?.(progress)
   }
   return results
-}
-
-function slicesOf(changes: Change[]): Change[][] {
-  // It begins with an empty one, so that a single large file counts as two.
-  const slices: Change[][] = [[]]
-  for (const change of changes) {
-    const last = slices.at(-1) ?? []
-    if (last.length < SLICE_FILES && totalBytes(last) + change.bytes <= SLICE_BYTES) last.push(change)
-    else slices.push([change])
-  }
-  return slices
 }
 
 async function startInBackground({ env }: Perch): Promise<void> {
@@ -83,4 +71,15 @@ async function startInBackground({ env }: Perch): Promise<void> {
   } catch {
     // It is lower already.
   }
+}
+
+/** The files that an older reader read, changed or not. Those that speak of many sessions come last. */
+export function outdatedChanges(store: Store): Change[] {
+  const isShared = ({ source }: Change): number => Number(formatOf(source)?.shared === true)
+  return outdatedSources(store, READER_VERSIONS)
+    .flatMap((source) => {
+      const stat = tryStat(source)
+      return stat === null ? [] : { source, bytes: stat?.bytes ?? 0 }
+    })
+    .sort((a, b) => isShared(a) - isShared(b))
 }

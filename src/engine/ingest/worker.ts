@@ -16,29 +16,29 @@ refuseLargeInput()
 
 if (parentPort) void serve(parentPort)
 
-/** One parcel at a time, until null. */
+/** One slice at a time, until null. */
 async function serve(port: MessagePort): Promise<void> {
   for await (const [sources] of on(port, 'message')) {
     if (!sources) break
-    await readParcel(sources)
+    await readSlice(sources)
   }
   store.close()
   port.close()
 }
 
-async function readParcel(sources: SourceRef[]): Promise<void> {
-  let [readings, chars] = [[] as ReadResult[], 0]
+async function readSlice(sources: SourceRef[]): Promise<void> {
+  let [results, chars] = [[] as ReadResult[], 0]
   for (const [index, source] of sources.entries()) {
     for (let now = Atomics.load(backlog, 0); now > BACKLOG_CHARS; now = Atomics.load(backlog, 0)) {
       Atomics.wait(backlog, 0, now)
     }
-    const reading = await readSource(store, source)
-    readings.push(reading)
-    chars += charsIn(reading)
+    const result = await readSource(store, source)
+    results.push(result)
+    chars += charsIn(result)
     const isLast = index === sources.length - 1
     if (!isLast && chars < DELIVERY_CHARS) continue
     Atomics.add(backlog, 0, chars)
-    parentPort?.postMessage({ readings, chars, isLast } satisfies Delivery)
-    ;[readings, chars] = [[], 0]
+    parentPort?.postMessage({ results, chars, isLast } satisfies Delivery)
+    ;[results, chars] = [[], 0]
   }
 }

@@ -1,7 +1,6 @@
 // One open session: its records, its hooks and its presence, weighed into a state.
 
 import type { Activity } from '../../model/activity.ts'
-import { isHidden } from '../../model/hiding.ts'
 import { type Fragment, hookedActivity, hooksFragment, recordedActivity } from '../../model/merge.ts'
 import type { OpenSession } from '../../model/session.ts'
 import { decideState, type Verdict } from '../../model/state.ts'
@@ -11,6 +10,7 @@ import { commandStartedSince } from '../../system/processes/children.ts'
 import { findProcess } from '../../system/processes/identity.ts'
 import type { Perch } from '../perch.ts'
 import { endedSession } from '../sessions/record.ts'
+import { isHidden } from '../store/filter.ts'
 import { fragmentsOf } from '../store/fragments.ts'
 import { placeOf } from '../store/places.ts'
 import { type SessionRow, sessionNamed } from '../store/sessions.ts'

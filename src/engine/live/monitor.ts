@@ -10,8 +10,8 @@ import { configSignature } from '../config.ts'
 import type { Perch } from '../perch.ts'
 import { reloadConfig, repairStore, whyOutdated } from '../perch.ts'
 import { isDamage } from '../store/failures.ts'
+import { runMaintenance } from '../store/maintenance.ts'
 import { unreadableSources } from '../store/sources.ts'
-import { upkeep } from '../upkeep.ts'
 import { History } from './history.ts'
 import type { Live } from './live-session.ts'
 import type { PollResult } from './poll.ts'
@@ -240,7 +240,7 @@ export class Monitor {
       this.#isResetDue = true
     }
     this.#openings = store.openings
-    await upkeep(this.#perch)
+    await runMaintenance(this.#perch)
   }
 
   #isSetUpChanged(): boolean {

@@ -1,12 +1,12 @@
 // Every look notes which terminal shows each session, and whether that terminal outlived it. `restore` reads this.
 
-import { GOING_DOWN_MS, type TerminalBinding } from '../../model/restore.ts'
 import { dataFolder } from '../../system/environment.ts'
 import type { Machine } from '../../system/machine.ts'
 import { isOutOfSight, isSameProcess } from '../../system/processes/identity.ts'
 import { firstOnTerminal } from '../../system/processes/terminal.ts'
 import type { Perch } from '../perch.ts'
-import { type StoredBinding, saveBinding, terminalBindings } from '../store/terminal-bindings.ts'
+import type { TerminalBinding } from '../store/terminal-bindings.ts'
+import { GOING_DOWN_MS, type StoredBinding, saveBinding, terminalBindings } from '../store/terminal-bindings.ts'
 import type { Live } from './live-session.ts'
 
 const NOTE_EVERY_MS = 60_000

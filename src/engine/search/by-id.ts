@@ -1,13 +1,12 @@
 // Finds sessions by an id, or by the start of one.
 
 import { Failure } from '../../model/errors.ts'
-import type { HideRule } from '../../model/hiding.ts'
-import { isHidden } from '../../model/hiding.ts'
 import { idWord } from '../../model/shell.ts'
 import type { Perch } from '../perch.ts'
-import { isForgotten } from '../store/forgotten.ts'
+import type { HideRule } from '../store/filter.ts'
+import { isHidden } from '../store/filter.ts'
 import type { SessionRow } from '../store/sessions.ts'
-import { sessionAt, sessionsWithExactId, sessionsWithIdPrefix } from '../store/sessions.ts'
+import { isForgotten, sessionAt, sessionsWithExactId, sessionsWithIdPrefix } from '../store/sessions.ts'
 
 /** A session that went on under another id gives that one. Throws when all that fit were forgotten. */
 export function sessionsWithId(

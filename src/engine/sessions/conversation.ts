@@ -1,6 +1,5 @@
 // One session's text.
 
-import { isPossible } from '../../model/clock.ts'
 import { interleaved, QUEUE_MS, unrecorded } from '../../model/conversation/logs.ts'
 import { unionOf, withoutReplays } from '../../model/conversation/union.ts'
 import type { Role } from '../../model/events.ts'
@@ -8,6 +7,7 @@ import type { Entry } from '../../model/fragment.ts'
 import { copies, type Fragment, mergedActivity } from '../../model/merge.ts'
 import { absolute } from '../../model/paths.ts'
 import type { Conversation, Message } from '../../model/session.ts'
+import { isPossible } from '../../model/time.ts'
 import type { Perch } from '../perch.ts'
 import { fragmentEntries } from '../store/chunks.ts'
 import { fragmentsOf, writesOf } from '../store/fragments.ts'

@@ -1,23 +1,19 @@
 // Every change to sessions goes through a batch: one transaction that leaves parts, records and words in step.
-
 import type { FragmentRef } from '../../model/events.ts'
 import { type FragmentSummary, inherited } from '../../model/fragment.ts'
 import { type Fragment, isLog, mergedActivity, mergeFragments, movedFragments, titleFrom } from '../../model/merge.ts'
 import { headingPostings } from '../../model/search/postings.ts'
 import { decideState } from '../../model/state.ts'
-import type { TimeSpan } from '../../model/timeline.ts'
-import { unfinishedTurn } from '../../model/timeline.ts'
+import { type TimeSpan, unfinishedTurn } from '../../model/timeline.ts'
+import { folderHash } from '../../system/folder-hash.ts'
 import { chunksOf } from './chunks.ts'
-import { isForgotten } from './forgotten.ts'
 import { fragmentsOf, ownFragmentsOf, resolveWrites, summaryText } from './fragments.ts'
-import { fittingFolders } from './hashed-folders.ts'
 import { storedItems } from './items.ts'
 import { prunedLog } from './logs.ts'
 import { isSuperseded } from './misread.ts'
-import { knownCheckout, placeOf } from './places.ts'
-import { type SessionRow, sessionAt, sessionKey } from './sessions.ts'
+import { type Checkouts, knownCheckout, placeOf, saveCheckouts } from './places.ts'
+import { isForgotten, linkSuccessors, type SessionRow, sessionAt, sessionKey } from './sessions.ts'
 import type { Store } from './store.ts'
-import { linkSuccessors } from './successors.ts'
 import type { Timeline } from './tables.ts'
 import { type Added, joinedText, replacedText, type TextUpdate } from './text.ts'
 import { WordChanges } from './words.ts'
@@ -234,4 +230,29 @@ export class Batch {
     this.#store.run('DELETE FROM bodies WHERE chunk = ?', chunk)
     this.#text.remove(chunk)
   }
+}
+
+/** Some clients keep only a hash of a session's folder. Gives each such session the known folder that has its hash. */
+function fittingFolders(store: Store): Map<number, string> {
+  const hashed = store.all<{ session: number; hash: string }>(
+    `SELECT session, summary ->> 'cwdHash' AS hash FROM parts WHERE hash NOT NULL
+      AND session IN (SELECT key FROM sessions WHERE cwd IS NULL)`,
+  )
+  if (hashed.length === 0) return new Map()
+  const known = store.list<string>('SELECT json_group_array(DISTINCT cwd) FROM sessions WHERE cwd NOT NULL')
+  const byHash = new Map(known.map((folder) => [folderHash(folder), folder]))
+  return new Map(
+    hashed.flatMap(({ session, hash }) => {
+      const folder = byHash.get(hash)
+      return folder ? [[session, folder]] : []
+    }),
+  )
+}
+
+/** Gives the keys of the sessions whose project changed. */
+export function storeCheckouts(store: Store, checkouts: Checkouts): number[] {
+  if (checkouts.size === 0) return []
+  return writeBatch(store, (batch) => {
+    for (const session of saveCheckouts(store, checkouts)) batch.touch(session)
+  })
 }

@@ -5,8 +5,8 @@ import type { FragmentSummary } from '../../model/fragment.ts'
 import type { Fragment } from '../../model/merge.ts'
 import { absolute, isAbsolutePath } from '../../model/paths.ts'
 import type { Write } from '../../model/session.ts'
+import { COUNTS_FOR } from './sessions.ts'
 import { decoded, type Store } from './store.ts'
-import { COUNTS_FOR } from './successors.ts'
 
 interface FragmentRow {
   key: number

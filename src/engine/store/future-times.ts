@@ -1,13 +1,15 @@
 // Corrects sessions that were stored or dismissed while a clock was ahead. It may be this clock that is behind, so
 // entries keep the times they came with, and the correction is undone when those times have come.
-import { isPossible, latestPossible, withoutFutureTimes } from '../../model/clock.ts'
+
 import type { FragmentSummary } from '../../model/fragment.ts'
+import { withoutFutureTimes } from '../../model/fragment.ts'
+import { isPossible, latestPossible } from '../../model/time.ts'
 import { type Batch, writeBatch } from './batch.ts'
 import { fragmentEntries } from './chunks.ts'
 import { ownFragmentsOf } from './fragments.ts'
+import { FROM_THE_FUTURE } from './sessions.ts'
 import { forgetProgressOf } from './sources.ts'
 import type { Store } from './store.ts'
-import { FROM_THE_FUTURE } from './upkeep.ts'
 
 export function correctFutureTimes(store: Store, now: number): void {
   const limit = latestPossible(now)

@@ -12,14 +12,14 @@ export function hooksSource(store: Store, client: string): { key: number; genera
 }
 
 /** False when the file was stored before. */
-export function markSpooled(store: Store, name: string, stamp: string): boolean {
-  if (store.get('SELECT 1 FROM spooled WHERE name = ? AND stamp = ?', name, stamp)) return false
-  store.run('INSERT OR REPLACE INTO spooled VALUES (?, ?)', name, stamp)
+export function markSpooled(store: Store, name: string, signature: string): boolean {
+  if (store.get('SELECT 1 FROM spooled WHERE name = ? AND stamp = ?', name, signature)) return false
+  store.run('INSERT OR REPLACE INTO spooled VALUES (?, ?)', name, signature)
   return true
 }
 
-export function spooledFiles(store: Store): { name: string; stamp: string }[] {
-  return store.all('SELECT name, stamp FROM spooled')
+export function spooledFiles(store: Store): { name: string; signature: string }[] {
+  return store.all('SELECT name, stamp AS signature FROM spooled')
 }
 
 export function forgetSpooled(store: Store, name: string): void {

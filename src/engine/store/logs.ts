@@ -5,7 +5,7 @@ import { LOG_SLACK_MS, QUEUE_MS, unrecorded } from '../../model/conversation/log
 import { type Entry, type FragmentSummary, isPrompt } from '../../model/fragment.ts'
 import { LIMITS } from '../../model/limits.ts'
 import type { Fragment } from '../../model/merge.ts'
-import { storable } from '../../model/storable.ts'
+import { storable } from '../../model/secrets.ts'
 import { oneLine } from '../../model/text.ts'
 import { entriesBackwards, fragmentEntries } from './chunks.ts'
 import { knownSessionKey } from './sessions.ts'

@@ -1,5 +1,6 @@
+// The repository and worktree of each session's folder.
 import { isWithin, lastName } from '../../model/paths.ts'
-import type { Checkout } from '../../system/git.ts'
+import { type Checkout, checkoutOf } from '../../system/git.ts'
 import type { Store } from './store.ts'
 
 export interface Place {
@@ -48,4 +49,9 @@ export function saveCheckouts(store: Store, checkouts: Checkouts): number[] {
     store.run('INSERT OR REPLACE INTO places VALUES (?, ?, ?)', cwd, found.repository, found.worktree)
     return store.list<number>('SELECT json_group_array(key) FROM sessions WHERE cwd = ?', cwd)
   })
+}
+
+/** Reads the disk, so call it before taking the write lock, never under it. */
+export function findCheckouts(folders: (string | undefined)[], home: string): Checkouts {
+  return new Map([...new Set(folders)].flatMap((cwd) => (cwd ? [[cwd, checkoutOf(cwd, home)]] : [])))
 }

@@ -6,16 +6,15 @@ import { titleFrom } from '../../model/merge.ts'
 import { headingPostings, textPostings } from '../../model/search/postings.ts'
 import { maskSecrets } from '../../model/secrets.ts'
 import { statOf } from '../../system/files.ts'
-import { pack } from './body.ts'
-import { chunkEntries } from './chunks.ts'
+import { chunkEntries, pack } from './chunks.ts'
 import { isDamage } from './failures.ts'
 import { summaryFrom, summaryText } from './fragments.ts'
+import { markUnscrubbed, overwriteRemoved } from './remove.ts'
 import { MIGRATIONS } from './schema.ts'
 import type { SessionRow } from './sessions.ts'
 import { clearCursors, outdateSources } from './sources.ts'
 import { Store } from './store.ts'
 import type { Tables } from './tables.ts'
-import { MASKING_VERSION, markUnscrubbed, overwriteRemoved } from './upkeep.ts'
 import { WordChanges } from './words.ts'
 
 /** So that no transaction keeps other processes waiting for long. */
@@ -23,14 +22,15 @@ const ROWS_AT_ONCE = 200
 /** The fields of a summary, and of a feature's JSON, that hold a client's text. The rest are ids, paths and states. */
 const TEXT_FIELDS = new Set('title firstPrompt first prompt detail asks content name request outcome next'.split(' '))
 
-export function remask(store: Store): void {
+/** `version` is that of the rules. */
+export function remask(store: Store, version: number): void {
   const hasText = maskAll(store, store.tables)
   for (let format = 1; format < MIGRATIONS.length; format++) maskCopy(store, format)
   store.write(() => {
     // Readers' cursors hold text too. And a file that still exists gives back what the earlier rules masked wrongly.
     outdateSources(store)
     if (hasText) markUnscrubbed(store)
-    store.run('UPDATE upkeep SET masking = ?', MASKING_VERSION)
+    store.run('UPDATE upkeep SET masking = ?', version)
   })
 }
 

@@ -1,10 +1,9 @@
+// Removes sessions from the store, and overwrites the bytes that removed text leaves in its file.
 import { type Batch, writeBatch } from './batch.ts'
-import { markForgotten } from './forgotten.ts'
 import type { SessionRow } from './sessions.ts'
+import { markForgotten, predecessorsOf } from './sessions.ts'
 import { forgetProgressOf } from './sources.ts'
 import type { Store } from './store.ts'
-import { predecessorsOf } from './successors.ts'
-import { markUnscrubbed } from './upkeep.ts'
 
 /** Each one's row stays, blank, so that a feature's rows can still refer to it. The bytes are there until `scrub`. */
 export function removeSessions(store: Store, sessions: SessionRow[]): void {
@@ -52,4 +51,24 @@ function removeFragments(store: Store, batch: Batch, session: number): void {
     )
   }
   batch.touch(session)
+}
+
+export function markUnscrubbed(store: Store): void {
+  store.run('UPDATE upkeep SET unscrubbed = unscrubbed + 1')
+}
+
+/** Leaves no byte of what was removed, or stays due. */
+export function scrub(store: Store): void {
+  const due = store.value<number>('SELECT unscrubbed FROM upkeep') ?? 0
+  if (!overwriteRemoved(store)) return
+  // Unless more was removed meanwhile.
+  store.run('UPDATE upkeep SET unscrubbed = 0 WHERE unscrubbed = ?', due)
+}
+
+/** For a store of any format. False when another process kept reading, and the log could not be emptied. */
+export function overwriteRemoved(store: Store): boolean {
+  // A word stays in the index until its segment is merged, and a row on its page until the page is written anew.
+  for (const table of ['text_words', 'heading_words']) store.run(`INSERT INTO ${table} (${table}) VALUES ('optimize')`)
+  store.value('VACUUM')
+  return store.value<number>('PRAGMA wal_checkpoint(TRUNCATE)') === 0
 }

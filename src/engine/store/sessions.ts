@@ -1,11 +1,6 @@
-// Reads the merged record of each session.
-
-import { type Hideable, type HideRule, isHidden } from '../../model/hiding.ts'
-import { comparable, ignoresCase, isWithin } from '../../model/paths.ts'
+// Each session's row, which is merged from its fragments: finding it, and whether it was seen, forgotten or continued.
 import type { Detail } from '../../model/state.ts'
-import type { Filter } from '../api.ts'
-import type { Store, Value } from './store.ts'
-import { COUNTED_SESSION } from './successors.ts'
+import type { Store } from './store.ts'
 
 export interface SessionRow {
   key: number
@@ -30,11 +25,6 @@ export interface SessionRow {
   firstPrompt: string | null
   /** The session that it went on as, which is listed in its place. */
   successor: number | null
-}
-
-export interface RowFilter extends Filter {
-  /** Leaves out the sessions that these rules hide. */
-  hide?: readonly HideRule[]
 }
 
 const SELECT = `SELECT key, client, id, listed, started_at AS startedAt, updated_at AS updatedAt, seen_at AS seenAt,
@@ -78,82 +68,87 @@ export function listedClients(store: Store): string[] {
   return store.list<string>(sql).sort()
 }
 
-/** The keys of the listed sessions that pass, latest first. `among` narrows them further. */
-export function filteredKeys(store: Store, filter: RowFilter, among: number[] | undefined, limit = -1): number[] {
-  const conditions = ['listed']
-  const values: Value[] = []
-  const where = (condition: string, ...given: Value[]): void => {
-    conditions.push(condition)
-    values.push(...given)
-  }
-  const oneOf = 'IN (SELECT value FROM json_each(?))'
-  if (among) where(`key ${oneOf}`, JSON.stringify(among))
-  if (filter.client) where('client = ?', filter.client)
-  if (filter.since !== undefined) where('updated_at >= ?', filter.since)
-  if (filter.project) where(`json_array(cwd, project_path) ${oneOf}`, JSON.stringify(placesIn(store, filter.project)))
-  if (filter.file) where(`key ${oneOf}`, JSON.stringify(writersOf(store, filter.file)))
-  if (filter.except?.length) {
-    const keys = filter.except.flatMap(({ client, id }) => knownSessionKey(store, client, id) ?? [])
-    where(`key NOT ${oneOf}`, JSON.stringify(keys))
-  }
-  if (filter.hide?.length)
-    where(`json_array(${HIDEABLE}) NOT ${oneOf}`, JSON.stringify(hiddenKinds(store, filter.hide)))
-  const ordered = `SELECT key FROM sessions WHERE ${conditions.join(' AND ')} ORDER BY updated_at DESC, key DESC LIMIT ?`
-  return store.list(`SELECT json_group_array(key) FROM (${ordered})`, ...values, limit)
-}
-
-/** Of `among`, each project's latest that a person ran, latest first. */
-export function latestInEachProject(store: Store, among: number[], limit: number): number[] {
-  const sql = `SELECT key, max(updated_at) FROM sessions WHERE key IN (SELECT value FROM json_each(?))
-    AND NOT headless AND project_path IS NOT NULL GROUP BY project_path ORDER BY 2 DESC, 1 DESC LIMIT ?`
-  return store.all<{ key: number }>(sql, JSON.stringify(among), limit).map(({ key }) => key)
-}
-
-const HIDEABLE = 'client, cwd, project_path, headless'
-
-function hiddenKinds(store: Store, rules: readonly HideRule[]): string[] {
-  const kinds = store.all<Hideable & { kind: string }>(`SELECT DISTINCT json_array(${HIDEABLE}) AS kind, client, cwd,
-    project_path AS projectPath, headless FROM sessions`)
-  return kinds.filter((each) => isHidden(rules, each)).map(({ kind }) => kind)
-}
-
-/** Compared here and not in SQL, which knows nothing of Unicode forms or of Windows' spellings. */
-function placesIn(store: Store, project: NonNullable<Filter['project']>): string[] {
-  type Place = { both: string; cwd: string; path: string }
-  const places = store.all<Place>(`SELECT DISTINCT json_array(cwd, project_path) AS both, cwd, project_path AS path
-    FROM sessions WHERE cwd IS NOT NULL`)
-  const plain = (text: string): string => text.normalize().toLowerCase().replaceAll('\\', '/')
-  const matches = (folder: string): boolean =>
-    (project.path !== undefined && isWithin(project.path, folder)) ||
-    (project.name !== undefined && plain(folder).endsWith(`/${plain(project.name)}`))
-  return places.filter(({ cwd, path }) => matches(cwd) || matches(path)).map(({ both }) => both)
-}
-
-function writersOf(store: Store, file: string): number[] {
-  // The longest stretch that every spelling shares narrows the rows in SQL.
-  const [stretch = ''] = file
-    .normalize()
-    .split(/[^\w.-]/)
-    .sort((a, b) => b.length - a.length)
-  const sql = `SELECT json_group_array(json_array(${COUNTED_SESSION}, path))
-    FROM writes JOIN parts ON parts.key = part WHERE path LIKE '%' || ? || '%'`
-  const matches = isWriteTo(file)
-  return store.list<[number, string]>(sql, stretch).flatMap(([session, path]) => (matches(path) ? session : []))
-}
-
-/** Tests a written path against `file`, as a `Filter` has it. */
-export function isWriteTo(file: string): (path: string) => boolean {
-  const wanted = comparable(file)
-  const isAbsolute = /^([a-z]:)?\//.test(wanted)
-  return (path) => {
-    if (isAbsolute) return isWithin(file, path)
-    const spelled = `/${comparable(path)}/`
-    const tail = `/${wanted.replaceAll('\\', '/')}/`
-    return spelled.includes(ignoresCase(path) ? tail.toLowerCase() : tail)
-  }
-}
-
 /** A turn that ended no later than `at` is no longer "done". */
 export function markSeen(store: Store, key: number, at: number): void {
   store.run('UPDATE sessions SET seen_at = max(seen_at, ?) WHERE key = ?', at, key)
+}
+
+/** The sessions whose times need correcting at `?2`, when `?1` is the latest possible. Each line is one step in an index. */
+export const FROM_THE_FUTURE = `SELECT key FROM sessions WHERE listed AND updated_at > ?1
+  UNION ALL SELECT key FROM sessions WHERE seen_at > 0 AND seen_at > ?1
+  UNION ALL SELECT key FROM sessions WHERE recheck_at <= ?2`
+
+/** A session that the user removed. Only its id is kept, so that it is not read again. */
+export interface Forgotten {
+  client: string
+  id: string
+}
+
+export function isForgotten(store: Store, client: string, id: string): boolean {
+  return store.get('SELECT 1 FROM forgotten WHERE id = ? AND client = ?', id, client) !== undefined
+}
+
+export function forgottenAmong(store: Store, ids: string[]): string[] {
+  const sql = 'SELECT json_group_array(id) FROM forgotten WHERE id IN (SELECT value FROM json_each(?))'
+  return store.list(sql, JSON.stringify(ids))
+}
+
+export function forgottenSessions(store: Store): Forgotten[] {
+  return store.all('SELECT client, id FROM forgotten WHERE id = owner')
+}
+
+/** `owner` is the session itself, or the one that `id` is an alias of. */
+export function markForgotten(store: Store, client: string, id: string, owner: string): void {
+  store.run('INSERT OR IGNORE INTO forgotten VALUES (?, ?, ?)', id, client, owner)
+}
+
+export function unmarkForgotten(store: Store, { client, id }: Forgotten): void {
+  store.run('DELETE FROM forgotten WHERE owner = ? AND client = ?', id, client)
+}
+
+// A session can go on under a new id, which begins with a copy of it. Its records then count for that successor, since
+// the copy may lack its beginning and its subagents, and only the successor is listed.
+
+/** In SQL: the parts that count for the session `?1`. */
+export const COUNTS_FOR = `(parts.session = ?1 OR parts.session IN (SELECT key FROM sessions WHERE successor = ?1)
+  AND role IN ('transcript', 'subagent'))`
+/** In SQL: the session that the row's `session` counts for. */
+export const COUNTED_SESSION = 'coalesce((SELECT successor FROM sessions WHERE key = session), session)'
+
+export function successors(store: Store): Map<number, number> {
+  return new Map(
+    store.list('SELECT json_group_array(json_array(key, successor)) FROM sessions WHERE successor NOT NULL'),
+  )
+}
+
+export function predecessorsOf(store: Store, session: number): { key: number; id: string }[] {
+  return store.all('SELECT key, id FROM sessions WHERE successor = ?', session)
+}
+
+/** Brings the links up to date after `changed` were merged. Gives the sessions that must be merged again. */
+export function linkSuccessors(store: Store, changed: Set<number>): Set<number> {
+  type Link = { key: number; next: number | null; successor: number | null }
+  const links = store.all<Link>(`SELECT key, successor, (SELECT key FROM sessions
+      WHERE id = own.continued_in AND client = own.client AND source IS NOT NULL) AS next
+    FROM sessions AS own WHERE key IN (SELECT key FROM sessions WHERE continued_in IS NOT NULL
+      UNION ALL SELECT key FROM sessions WHERE successor IS NOT NULL)`)
+  const nextOf = new Map(links.map(({ key, next }) => [key, next]))
+  const outdated = new Set<number>()
+  for (const { key, successor: earlier } of links) {
+    const successor = endOfChain(nextOf, key)
+    if (successor === earlier && !changed.has(key) && !(successor && changed.has(successor))) continue
+    store.run('UPDATE sessions SET successor = ? WHERE key = ?', successor, key)
+    for (const session of [key, earlier, successor]) if (session !== null) outdated.add(session)
+  }
+  return outdated
+}
+
+/** Null for a session that nothing follows, and for one that leads into a loop. */
+function endOfChain(nextOf: Map<number, number | null>, start: number): number | null {
+  const passed = new Set([start])
+  for (let next = nextOf.get(start); next && !passed.has(next); next = nextOf.get(next)) {
+    if (!nextOf.get(next)) return next
+    passed.add(next)
+  }
+  return null
 }

@@ -1,7 +1,7 @@
 // What each of a client's files gave, for `perch doctor`.
 import type { Role } from '../../model/events.ts'
 import type { FragmentSummary } from '../../model/fragment.ts'
-import type { Remarks } from '../../model/remarks.ts'
+import type { ParseReport } from '../../model/parse-report.ts'
 import { entriesBackwards } from './chunks.ts'
 import { summaryFrom } from './fragments.ts'
 import { FORGOTTEN, type SourceRef } from './sources.ts'
@@ -10,7 +10,7 @@ import { decoded, type Store } from './store.ts'
 export interface SourceReport extends SourceRef {
   damaged: number
   error: string | null
-  remarks: Remarks
+  parseReport: ParseReport
   isForgotten: boolean
   /** A session is listed with this for its transcript. */
   isMain: boolean
@@ -25,23 +25,23 @@ export interface SourceReport extends SourceRef {
 }
 
 type Row = SourceRef &
-  Pick<SourceReport, 'damaged' | 'error'> & { remarks: string; fragments: string; forgotten: number }
+  Pick<SourceReport, 'damaged' | 'error'> & { parseReport: string; fragments: string; forgotten: number }
 type FragmentRow = [role: Role, isMain: number, keyIfUnlisted: number | null, noPrompt: number, noTitle: number]
 
 export function sourceReports(store: Store, client: string): SourceReport[] {
-  const sql = `SELECT client, root, path, format, damaged, error, coalesce(remarks, '{}') AS remarks,
+  const sql = `SELECT client, root, path, format, damaged, error, coalesce(remarks, '{}') AS parseReport,
       cursor IS ? AS forgotten, (SELECT json_group_array(json_array(role, listed AND sessions.source IS path,
           iif(listed OR successor NOT NULL, NULL, parts.key), first_prompt IS NULL, title IS NULL))
         FROM parts JOIN sessions ON sessions.key = session WHERE parts.source = sources.key) AS fragments
     FROM sources WHERE client = ? AND NOT gone ORDER BY path`
-  return store.all<Row>(sql, FORGOTTEN, client).map(({ remarks, fragments: json, forgotten, ...source }) => {
+  return store.all<Row>(sql, FORGOTTEN, client).map(({ parseReport, fragments: json, forgotten, ...source }) => {
     const fragments: FragmentRow[] = JSON.parse(json)
     const rolesOf = (isListed: boolean): Role[] => [
       ...new Set(fragments.flatMap(([role, , key]) => ((key === null) === isListed ? role : []))),
     ]
     return {
       ...source,
-      remarks: decoded(() => JSON.parse(remarks)),
+      parseReport: decoded(() => JSON.parse(parseReport)),
       isForgotten: forgotten === 1,
       isMain: fragments.some(([, isMain]) => isMain),
       lacksPrompt: fragments.some(([, isMain, , noPrompt]) => isMain && noPrompt),

@@ -17,7 +17,7 @@ export interface StoredSource extends SourceProgress {
 
 export interface SourceProgress {
   /** Null while there is more to read. */
-  stamp: string | null
+  signature: string | null
   cursor: string | null
   generation: number
   damaged: number
@@ -26,8 +26,8 @@ export interface SourceProgress {
   reader: number
   /** A `Correction`, while there is more to read. */
   correction: string | null
-  /** `Remarks`. */
-  remarks: string | null
+  /** `ParseReport`. */
+  parseReport: string | null
 }
 
 /** A reading that takes the place of an older reader's. The generation and the count are of that older reading. */
@@ -39,14 +39,14 @@ export interface Correction {
 }
 
 /** A stamp begins with the file's size. */
-export const sizeIn = (stamp: string | null | undefined): number => Number.parseInt(stamp ?? '', 10)
+export const sizeIn = (signature: string | null | undefined): number => Number.parseInt(signature ?? '', 10)
 
 export function storedSource(
   store: Store,
   { client, path }: Pick<SourceRef, 'client' | 'path'>,
 ): StoredSource | undefined {
-  const sql = `SELECT key, stamp, cursor, revision, generation, damaged, error, gone, reader, correction, remarks
-    FROM sources WHERE path = ? AND client = ?`
+  const sql = `SELECT key, stamp AS signature, cursor, revision, generation, damaged, error, gone, reader, correction,
+    remarks AS parseReport FROM sources WHERE path = ? AND client = ?`
   return store.get(sql, path, client)
 }
 
@@ -55,13 +55,13 @@ export type Signatures = Map<string, string | null>
 /** By client, the stamp of each file that is not known to be gone. In one scan, however many clients there are. */
 export function storedSignatures(store: Store): Map<string, Signatures> {
   const sql = `SELECT json_group_array(client) AS clients, json_group_array(path) AS paths,
-    json_group_array(stamp) AS stamps FROM sources WHERE NOT gone`
-  const [clients = [], paths = [], stamps = []] = Object.values(store.get<Record<string, string>>(sql) ?? {}).map(
+    json_group_array(stamp) AS signatures FROM sources WHERE NOT gone`
+  const [clients = [], paths = [], signatures = []] = Object.values(store.get<Record<string, string>>(sql) ?? {}).map(
     (column): string[] => JSON.parse(column),
   )
   const byClient = new Map([...new Set(clients)].map((client): [string, Signatures] => [client, new Map()]))
   clients.forEach((client, row) => {
-    byClient.get(client)?.set(paths[row] ?? '', stamps[row] ?? null)
+    byClient.get(client)?.set(paths[row] ?? '', signatures[row] ?? null)
   })
   return byClient
 }
@@ -73,14 +73,14 @@ export function sourceRefAt(store: Store, client: string, path: string): SourceR
 /** Gives the source's key. */
 export function saveSource(store: Store, source: SourceRef, progress: SourceProgress): number {
   const { client, path, root, format } = source
-  const { stamp, cursor, generation, damaged, error, reader, correction, remarks } = progress
+  const { signature, cursor, generation, damaged, error, reader, correction, parseReport } = progress
   const sql = `INSERT INTO sources
       (client, path, root, format, stamp, cursor, generation, damaged, error, reader, correction, remarks, revision)
     VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, 1)
     ON CONFLICT DO UPDATE SET root = ?3, format = ?4, stamp = ?5, cursor = ?6, generation = ?7, damaged = ?8, error = ?9,
       reader = ?10, correction = ?11, remarks = ?12, gone = 0, revision = revision + 1
     RETURNING key`
-  const values = [stamp, cursor, generation, damaged, error, reader, correction, remarks]
+  const values = [signature, cursor, generation, damaged, error, reader, correction, parseReport]
   return store.value<number>(sql, client, path, root, format, ...values) ?? 0
 }
 

@@ -1,6 +1,22 @@
 // The terminal in which each session was last seen.
-import type { TerminalBinding } from '../../model/restore.ts'
 import type { Store } from './store.ts'
+
+/** The last run of a session that perch saw, or started, in a terminal. */
+export interface TerminalBinding {
+  /** The terminal's process: an emulator, a multiplexer's server or an SSH connection. */
+  host: number
+  openedAt: number
+  seenAt: number
+  /** The first look at which it was missing. */
+  goneAt: number | null
+  /** 1 when the terminal had gone too. */
+  wentDown: number
+  /** Where its pids are valid, as JSON: a container may share the data folder. Without it, they are valid here. */
+  pidSpace?: string | null
+}
+
+/** A terminal and the programs in it take this long to exit. */
+export const GOING_DOWN_MS = 3000
 
 export interface StoredBinding extends TerminalBinding {
   session: number

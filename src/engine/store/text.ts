@@ -1,12 +1,11 @@
 // Works out what a part's chunks become when entries are added to it. Nothing that a part has is ever dropped for
 // being gone from its source, and a chunk in which nothing changes is left as it is.
-import { rebasedItems } from '../../model/conversation/folder.ts'
-import { type Item, isTimed, itemsOf } from '../../model/conversation/item.ts'
+import { type Item, isTimed, itemsOf, rebasedItems } from '../../model/conversation/item.ts'
 import { type United, unite, withoutMisreadPrompts } from '../../model/conversation/union.ts'
 import { type Entry, type EntryKind, type FragmentSummary, isPrompt } from '../../model/fragment.ts'
 import { LIMITS } from '../../model/limits.ts'
 import type { Fragment } from '../../model/merge.ts'
-import { storable } from '../../model/storable.ts'
+import { storable } from '../../model/secrets.ts'
 import { CHUNK_CHARS, chunkEntries, chunksOf, type PackedChunk, packChunks } from './chunks.ts'
 import { itemsNear, type StoredItem, storedItems } from './items.ts'
 import type { Store } from './store.ts'

@@ -2,8 +2,8 @@
 import { memoize } from '../../model/memoize.ts'
 import { type Postings, SLOTS } from '../../model/search/postings.ts'
 import type { WordIndex } from '../../model/search/rank.ts'
+import { successors } from './sessions.ts'
 import type { Store } from './store.ts'
-import { successors } from './successors.ts'
 
 type Table = 'text_words' | 'heading_words'
 

@@ -1,7 +1,6 @@
 // The board's table in the store.
 import type { Extension } from '../../engine/extension.ts'
-import { forgottenAmong, forgottenSessions } from '../../engine/store/forgotten.ts'
-import { sessionNamed } from '../../engine/store/sessions.ts'
+import { forgottenAmong, forgottenSessions, sessionNamed } from '../../engine/store/sessions.ts'
 import type { Store } from '../../engine/store/store.ts'
 import { addObserved, dropSession, observedFrom, observedJson } from './model/observed.ts'
 import { observedWithout, storeBoard, storedBoard, storedBoards } from './tables.ts'

@@ -3,7 +3,7 @@
 import { isAbsolute } from 'node:path'
 import { readPosted } from '../../clients/posted.ts'
 import type { Perch } from '../../engine/perch.ts'
-import { forgottenAmong } from '../../engine/store/forgotten.ts'
+import { forgottenAmong } from '../../engine/store/sessions.ts'
 import { type Json, string } from '../../model/json.ts'
 import { shortened } from '../../model/paths.ts'
 import type { Write } from '../../model/session.ts'

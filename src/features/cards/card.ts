@@ -1,6 +1,5 @@
 // Three short lists of sessions to go back to. Their JSON is a promise: docs/cards.md.
 import type { Recap } from '../../model/recap.ts'
-import { CAUSES, type Cause } from '../../model/restore.ts'
 import type { Session } from '../../model/session.ts'
 import { clip, plural } from '../../model/text.ts'
 
@@ -28,10 +27,6 @@ interface Effort {
 const REASON_CHARS = 120
 /** Fewer, with no file written, was a quick question. */
 const LONG_TALK_PROMPTS = 3
-
-export function lossOf(cause: Cause): string {
-  return CAUSES[cause].replace(/^./, (initial) => initial.toUpperCase())
-}
 
 export function failureOf({ detail }: Pick<Session, 'detail'>): string | undefined {
   if (detail === 'failed') return 'Its last turn failed'

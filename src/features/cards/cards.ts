@@ -1,17 +1,18 @@
 // Chooses the sessions for the cards.
-
 import type { Live } from '../../engine/live/live-session.ts'
 import type { Perch } from '../../engine/perch.ts'
 import { recapOf } from '../../engine/sessions/recap.ts'
 import { currentSession, resumeLaunch } from '../../engine/sessions/record.ts'
+import { filteredKeys, latestInEachProject } from '../../engine/store/filter.ts'
 import { fragmentsOf, writesOf } from '../../engine/store/fragments.ts'
-import { filteredKeys, latestInEachProject, type SessionRow, sessionAt } from '../../engine/store/sessions.ts'
-import { LIMITS } from '../../model/limits.ts'
+import { type SessionRow, sessionAt } from '../../engine/store/sessions.ts'
 import { promptCount } from '../../model/merge.ts'
 import type { Recap } from '../../model/recap.ts'
-import { lostSessions } from '../resume/public.ts'
-import { type Card, type Cards, failureOf, looseEnd, lossOf, substance } from './card.ts'
+import { CAUSES, type Cause, lostSessions } from '../resume/public.ts'
+import { type Card, type Cards, failureOf, looseEnd, substance } from './card.ts'
 
+/** In each list. */
+const MAX_CARDS = 12
 const RECENT_MS = 7 * 86_400_000
 /** Each costs a read of its last text, so only so many of the latest are considered. */
 const CANDIDATES = 60
@@ -48,13 +49,17 @@ export async function cardsOf(perch: Perch, open: Live[]): Promise<Cards> {
     const others = closed.filter((row) => !faultOf(row)).slice(0, CANDIDATES)
     const recent = cards(others, (row, recap) => looseEnd(row, recap) ?? effortOf(row))
     const isLoose = (card: Card): number => Number(looseEnd(card, card.recap) !== undefined)
-    const latest = latestInEachProject(store, filteredKeys(store, { hide }, undefined), LIMITS.cards)
+    const latest = latestInEachProject(store, filteredKeys(store, { hide }, undefined), MAX_CARDS)
     return {
-      failed: cards(broken.slice(0, LIMITS.cards), faultOf),
-      recent: recent.sort((a, b) => isLoose(b) - isLoose(a)).slice(0, LIMITS.cards),
+      failed: cards(broken.slice(0, MAX_CARDS), faultOf),
+      recent: recent.sort((a, b) => isLoose(b) - isLoose(a)).slice(0, MAX_CARDS),
       projects: cards(rowsOf(latest), (row, recap) =>
         isOpen(row) ? 'Open now' : (faultOf(row) ?? looseEnd(row, recap) ?? effortOf(row) ?? 'Nothing left open'),
       ),
     }
   })
+}
+
+function lossOf(cause: Cause): string {
+  return CAUSES[cause].replace(/^./, (initial) => initial.toUpperCase())
 }

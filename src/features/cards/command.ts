@@ -1,7 +1,7 @@
 import { UsageError } from '../../model/errors.ts'
 import { clientWithLabel } from '../../model/session.ts'
 import { inertLine } from '../../model/text.ts'
-import { dayOf } from '../../model/when.ts'
+import { dayOf } from '../../model/time.ts'
 import { fitted, widthOf } from '../../system/columns.ts'
 import type { Input } from '../../ui/terminal/command.ts'
 import { columns, paletteFor, print, printJson } from '../../ui/terminal/output.ts'

@@ -5,7 +5,7 @@ import { Failure, messageOf } from '../../model/errors.ts'
 import { object, objects, parseObject, string } from '../../model/json.ts'
 import { idWord } from '../../model/shell.ts'
 import { clip, inertLine } from '../../model/text.ts'
-import { momentOf } from '../../model/when.ts'
+import { momentOf } from '../../model/time.ts'
 import { NotInstalled, programRunner, type Runner } from '../../system/programs/runner.ts'
 import { CARD_LISTS, CARD_TITLES, type Card, type Cards } from './card.ts'
 

@@ -46,7 +46,7 @@ export function accountsOf(sources: SourceReport[], unlisted: string[]): Account
 }
 
 function sourceVerdict(source: SourceReport): Verdict {
-  const { path, error, damaged, remarks, roles, unlistedRoles } = source
+  const { path, error, damaged, parseReport, roles, unlistedRoles } = source
   if (error) return ['notUnderstood', [UNREADABLE, ...(PLAIN_CAUSE.exec(causeOf(error)) ?? [])].join(': ')]
   if (source.isForgotten) return ['empty', 'its session was forgotten']
   if (source.hasUnlistedReplies) {
@@ -58,7 +58,7 @@ function sourceVerdict(source: SourceReport): Verdict {
     ]
   }
   // A session that an agent began has no prompt either, but then its reader knows what it is about.
-  if (source.lacksPrompt && (source.lacksTitle || remarks.unknown)) {
+  if (source.lacksPrompt && (source.lacksTitle || parseReport.unknown)) {
     return ['notUnderstood', "has a model's replies, and no prompt that was understood", glanceAt(path).shapes]
   }
   if (source.isMain) return ['read', 'read into a session']
@@ -66,14 +66,14 @@ function sourceVerdict(source: SourceReport): Verdict {
   const isLostTranscript = unlistedRoles.includes('transcript') && !roles.includes('transcript')
   const fragment = !isLostTranscript && PARTS.find(([role]) => roles.includes(role))
   if (fragment) return ['part', fragment[1]]
-  if (remarks.skipped) return ['empty', remarks.skipped]
+  if (parseReport.skipped) return ['empty', parseReport.skipped]
 
   const { hasReplies, hasRecords, shapes } = glanceAt(path)
   if (damaged > 0 && !hasRecords) return ['notUnderstood', 'has no line of JSON']
   // Only what the transcripts lack is kept of such a file, and that may be nothing.
   if (formatOf(source)?.shared) return ['part', 'prompts or facts of many sessions']
   if (hasReplies) return ['notUnderstood', NO_SESSION, shapes]
-  if (remarks.unknown) return ['notUnderstood', 'has records of unknown types, and gave no session', shapes]
+  if (parseReport.unknown) return ['notUnderstood', 'has records of unknown types, and gave no session', shapes]
   return ['empty', 'nothing was asked in it']
 }
 

@@ -1,7 +1,7 @@
 // Where a client's files may be ahead of its reader: records of unknown types, and versions that were never run.
 import type { Client } from '../../clients/client.ts'
 import type { SourceReport } from '../../engine/store/source-reports.ts'
-import { compareVersions, type UnknownRecord } from '../../model/remarks.ts'
+import { compareVersions, type UnknownRecord } from '../../model/parse-report.ts'
 import { plural } from '../../model/text.ts'
 import { type Account, NO_PARENT, UNREADABLE } from './accounts.ts'
 import type { Finding } from './finding.ts'
@@ -17,8 +17,8 @@ const FIX = 'A newer perch reads such files again by itself. `perch doctor --rep
 /** The commonest first. */
 export function unknownRecordsOf(sources: SourceReport[]): UnknownRecords[] {
   const all = new Map<string, UnknownRecords>()
-  for (const { path, remarks } of sources) {
-    for (const each of remarks.unknown ?? []) {
+  for (const { path, parseReport } of sources) {
+    for (const each of parseReport.unknown ?? []) {
       const key = `${each.name} ${each.version}`
       const sum = all.get(key) ?? { ...each, count: 0, paths: [] }
       all.set(key, sum)
@@ -31,7 +31,7 @@ export function unknownRecordsOf(sources: SourceReport[]): UnknownRecords[] {
 
 /** The newest that wrote any of its files, where they say. */
 export function newestVersion(sources: SourceReport[]): string | null {
-  const versions = new Set(sources.flatMap(({ remarks }) => remarks.version ?? []))
+  const versions = new Set(sources.flatMap(({ parseReport }) => parseReport.version ?? []))
   return [...versions].sort(compareVersions).at(-1) ?? null
 }
 

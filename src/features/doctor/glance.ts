@@ -1,9 +1,9 @@
 // A look into a file that owes nothing to the readers, and so can tell where they have missed a conversation.
 import { closeSync, openSync } from 'node:fs'
 import { REPLY, RESULT } from '../../clients/diagnostics.ts'
-import { unpack } from '../../engine/ingest/compressed.ts'
+import { decompress } from '../../engine/ingest/compressed.ts'
 import { isObject, type Json, parseObject } from '../../model/json.ts'
-import { shapeOf } from '../../model/remarks.ts'
+import { shapeOf } from '../../model/parse-report.ts'
 import { quoted, readDatabase } from '../../system/client-database.ts'
 import { readEnd } from '../../system/files.ts'
 
@@ -42,7 +42,7 @@ function unpackedHead(path: string): string {
   const file = openSync(path, 'r')
   let head = ''
   try {
-    unpack(file, (bytes) => {
+    decompress(file, (bytes) => {
       if (head.length < GLANCE_BYTES) head += bytes.toString()
     })
     return head

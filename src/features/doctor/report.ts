@@ -2,7 +2,7 @@
 import { release } from 'node:os'
 import { clientNamed, READER_VERSIONS } from '../../engine/ingest/roots.ts'
 import { MIGRATIONS } from '../../engine/store/schema.ts'
-import type { UnknownRecord } from '../../model/remarks.ts'
+import type { UnknownRecord } from '../../model/parse-report.ts'
 import type { Environment } from '../../system/environment.ts'
 import type { Account } from './accounts.ts'
 import type { ClientReport, Diagnosis } from './doctor.ts'

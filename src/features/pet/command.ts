@@ -1,5 +1,5 @@
 import { plural } from '../../model/text.ts'
-import { duration } from '../../model/when.ts'
+import { duration } from '../../model/time.ts'
 import type { Input } from '../../ui/terminal/command.ts'
 import { columns, type Palette, paletteFor, print, printJson, warn } from '../../ui/terminal/output.ts'
 import { drawCat } from './drawing/draw.ts'

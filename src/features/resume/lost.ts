@@ -4,12 +4,15 @@ import type { Live } from '../../engine/live/live-session.ts'
 import { isNotedElsewhere } from '../../engine/live/terminal-bindings.ts'
 import type { Perch } from '../../engine/perch.ts'
 import { resumeLaunch } from '../../engine/sessions/record.ts'
-import { filteredKeys, type SessionRow, sessionAt } from '../../engine/store/sessions.ts'
+import { filteredKeys } from '../../engine/store/filter.ts'
+import { type SessionRow, sessionAt } from '../../engine/store/sessions.ts'
 import { terminalBindings } from '../../engine/store/terminal-bindings.ts'
+import type { Ending } from '../../model/events.ts'
 import { LIMITS } from '../../model/limits.ts'
-import { type Cause, causesOf, type Ending, lastSign } from '../../model/restore.ts'
 import type { Machine } from '../../system/machine.ts'
 import { isMountDown } from '../../system/mounts/guard.ts'
+import type { Cause } from './causes.ts'
+import { causesOf, lastSeen } from './causes.ts'
 
 export interface Lost {
   row: SessionRow
@@ -44,7 +47,7 @@ export async function lostSessions(perch: Perch, open: Live[]): Promise<Lost[]> 
   const causes = causesOf(traces)
   return traces
     .flatMap((each, index) => {
-      const [cause, lastSeenAt] = [causes[index], lastSign(each)]
+      const [cause, lastSeenAt] = [causes[index], lastSeen(each)]
       return cause && lastSeenAt > since && resumeLaunch(each.row, env) ? { row: each.row, cause, lastSeenAt } : []
     })
     .sort((a, b) => b.lastSeenAt - a.lastSeenAt)

@@ -1,7 +1,9 @@
 // An entry as it is compared with others. Its text is loaded on demand: a conversation can be larger than memory.
-import { isPossible } from '../clock.ts'
+
 import type { Entry, EntryKind } from '../fragment.ts'
+import { absolute, shortened } from '../paths.ts'
 import { MASK } from '../secrets/values.ts'
+import { isPossible } from '../time.ts'
 
 export interface Item {
   kind: EntryKind
@@ -99,4 +101,25 @@ export function grouped<Each>(all: Each[], keyOf: (each: Each) => string | undef
     if (key !== undefined && !groups.get(key)?.push(each)) groups.set(key, [each])
   }
   return groups
+}
+
+type Folder = string | undefined
+
+/**
+ * A written file's path is stored relative to its fragment's folder, and two reads of a file may disagree on that
+ * folder: if the file has lost its head, the folder comes from a later record, which follows `cd` in the agent's shell.
+ */
+export function rebased(entry: Entry, from: Folder, to: Folder): Entry {
+  if (entry[0] !== 'file') return entry
+  // Even with one folder: a path is whole if it was read before the record that names the folder.
+  return entry.with(2, shortened(to, from === to ? entry[2] : absolute(from, entry[2]))) as Entry
+}
+
+export function rebasedItems<Each extends Item>(items: Each[], from: Folder, to: Folder, now: number): Each[] {
+  if (from === to) return items
+  return items.map((item) => {
+    if (item.kind !== 'file') return item
+    const entry = rebased(item.entry(), from, to)
+    return { ...item, ...itemOf(entry, now, () => entry) }
+  })
 }

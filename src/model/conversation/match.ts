@@ -1,7 +1,6 @@
 // Tells which entries of two readings of one conversation are the same. Records have no id that every client keeps,
 // so turns are matched by their words and times, from the surest sign to the least, and then the entries within them.
 import { areVersions, grouped, type Item, isCommand, timeAndText } from './item.ts'
-import { restamped } from './restamped.ts'
 
 /** A prompt and what follows it. A reading's first turn is what comes before any prompt, and is often empty. */
 interface Turn {
@@ -21,7 +20,7 @@ export function matchEntries(known: Item[], incoming: Item[]): Map<Item, Item> {
   const matching = new Matching()
   const isKnown = new Set(known)
   for (const item of incoming) if (isKnown.has(item)) matching.add(item, item)
-  for (const [item, twin] of restamped(known, incoming)) matching.add(twin, item)
+  for (const [item, twin] of retimedCopies(known, incoming)) matching.add(twin, item)
   const [before, after] = [turnsOf(known), turnsOf(incoming)]
   matchTurns(before, after, matching.matches)
   for (const { prompt, twin } of after) if (prompt && twin?.prompt) matching.add(twin.prompt, prompt)
@@ -204,4 +203,54 @@ function matchBodies(matching: Matching, old: Turn, turn: Turn): void {
 function hasBetween(items: Item[], a: Item, b: Item, marginMs: number): boolean {
   const [from, until] = [Math.min(a.at, b.at) + marginMs, Math.max(a.at, b.at) - marginMs]
   return items.some(({ at }) => at > from && at < until)
+}
+
+/** No model says this much twice. */
+const NO_COINCIDENCE_CHARS = 200
+/** Words that are in more places than this say nothing about which is meant. */
+const PLACES_TRIED = 8
+
+/**
+ * Finds the runs that both lists have word for word, though one copy was given new times, and maps their entries from
+ * `incoming` to `known`. An entry that both have with the same time is left out.
+ */
+function retimedCopies(known: Item[], incoming: Item[]): Map<Item, Item> {
+  const [isOnlyKnown, isOnlyIncoming] = [onlyIn(known, incoming), onlyIn(incoming, known)]
+  const places = grouped([...known.keys()], (at) => (isOnlyKnown[at] ? known[at]?.digest : undefined))
+  const matches = new Map<Item, Item>()
+  for (let at = 0; at < incoming.length; ) {
+    const runs = (places.get(incoming[at]?.digest) ?? []).slice(0, PLACES_TRIED).map((start) => {
+      const isShared = (n: number): boolean =>
+        isOnlyKnown[start + n] === true &&
+        isOnlyIncoming[at + n] === true &&
+        known[start + n]?.digest === incoming[at + n]?.digest
+      let length = 0
+      while (isShared(length)) length++
+      return { start, length }
+    })
+    const { start = 0, length = 0 } = runs.sort((a, b) => b.length - a.length)[0] ?? {}
+    const run = incoming.slice(at, at + length)
+    if (isCopy(run, at === 0 && start === 0)) {
+      run.forEach((item, n) => {
+        matches.set(item, known[start + n] as Item)
+      })
+      isOnlyKnown.fill(false, start, start + length)
+    }
+    at += Math.max(length, 1)
+  }
+  return matches
+}
+
+function onlyIn(items: Item[], others: Item[]): boolean[] {
+  const theirs = new Set(others.map(timeAndText))
+  return items.map((item) => item.timed && !theirs.has(timeAndText(item)))
+}
+
+/** People repeat a prompt, and a client its errors. Two different prompts with their answers are more than that. */
+function isCopy(run: Item[], opensBoth: boolean): boolean {
+  const distinct = [...new Map(run.map((item) => [item.digest, item])).values()]
+  const replies = distinct.filter(({ kind }) => kind === 'reply')
+  const prompts = distinct.filter(({ kind }) => kind === 'prompt')
+  const repliedChars = replies.reduce((sum, { chars }) => sum + chars, 0)
+  return repliedChars >= NO_COINCIDENCE_CHARS || (prompts.length > 1 && (opensBoth || replies.length > 1))
 }

@@ -1,9 +1,8 @@
 // Finds where a query's words are in a text, to show them and to reward a session that has them together.
 import type { Entry, EntryKind } from '../fragment.ts'
 import { inert, oneLine } from '../text.ts'
-import { folded, placesIn } from './fold.ts'
 import type { Term } from './query.ts'
-import { isUnspaced } from './words.ts'
+import { folded, isUnspaced, placesIn } from './words.ts'
 
 export type Range = [start: number, end: number]
 

@@ -1,7 +1,6 @@
 // Passwords that common programs take by a short flag or by position. Long flags are found by their names.
 import { findCookies } from './headers.ts'
-import { isLiteral, isPlaceholder, isProse, isRandom, matchAt, type Span, valueAt } from './values.ts'
-import { wordSearch } from './words.ts'
+import { isLiteral, isPlaceholder, isProse, isRandom, matchAt, type Span, valueAt, wordSearch } from './values.ts'
 
 interface Rule {
   programs: string[]

@@ -1,9 +1,8 @@
 // Finds names that speak of a secret, and the values after them, in any language or format.
 import { findAuthorization, findCookies } from './headers.ts'
-import { type Kind, kindOf } from './names.ts'
-import { isSecret, type Separator } from './settings.ts'
-import { matchAt, type Span, type Value, valueAt } from './values.ts'
-import { wordSearch } from './words.ts'
+import type { Kind } from './settings.ts'
+import { isSecret, kindOf, type Separator } from './settings.ts'
+import { matchAt, type Span, type Value, valueAt, wordSearch } from './values.ts'
 
 const nextKeyword = wordSearch(
   'pass pwd _pw pw: ndpw otpw psk secret token key auth cred cookie bearer salt _pat identified login mnemonic'.split(

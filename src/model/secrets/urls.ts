@@ -17,7 +17,7 @@ const WEBHOOK = anyOf([
   /open\.(?:feishu\.cn|larksuite\.com)\/open-apis\/bot\/v2\/hook\/|hook\.[\w.]{0,8}make\.com\/|hc-ping\.com\//,
 ])
 const WEBHOOK_SECRET = new RegExp(String.raw`^(${WEBHOOK.source})([\w/@+-]{6,})`)
-/** Those that are secret only in an address. The names that are secret everywhere are in names.ts. */
+/** Those that are secret only in an address. The names that are secret everywhere are in settings.ts. */
 const PARAMETER =
   /([?&](?:amp;)?(?:sig|(?:x-amz-|x-goog-|oauth_)?signature|hmac|code|jwt|appid)=)([\w%+/=.~-]{15,}[\w=-])/gi
 /** MySQL's driver for Go, Oracle's for Java, and a line of `.pgpass`. */

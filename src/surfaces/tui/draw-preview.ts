@@ -1,6 +1,6 @@
 import { highlightsIn } from '../../model/search/snippet.ts'
 import { stateLabel } from '../../model/state-words.ts'
-import { momentOf } from '../../model/when.ts'
+import { momentOf } from '../../model/time.ts'
 import { fitted } from '../../system/columns.ts'
 import { type Paint, statePaint } from '../../system/palette.ts'
 import { fromHome, marked, rowOf, type Span, type Style } from './spans.ts'

@@ -2,7 +2,7 @@
 
 import type { Found } from '../../engine/api.ts'
 import type { Recap } from '../../model/recap.ts'
-import { folded } from '../../model/search/fold.ts'
+import { folded } from '../../model/search/words.ts'
 import type { OpenSession, Session } from '../../model/session.ts'
 import { EMPTY, type Field, textOf } from './field.ts'
 import { type Line, type Page, type Place, START } from './transcript.ts'

@@ -1,8 +1,8 @@
 // A conversation as lines to scroll through. Only what is on screen is wrapped, so its length does not matter.
 
 import { shortened } from '../../model/paths.ts'
-import { folded } from '../../model/search/fold.ts'
 import { highlightsIn, type Range } from '../../model/search/snippet.ts'
+import { folded } from '../../model/search/words.ts'
 import type { Message, Session } from '../../model/session.ts'
 import { inert } from '../../model/text.ts'
 import { graphemes, widthOf } from '../../system/columns.ts'

@@ -1,7 +1,7 @@
 // Commands, paths, times and search matches, as every view shows them.
 import { useRef, useState } from 'preact/hooks'
 import type { Range } from '../../model/search/snippet.ts'
-import { dayOf, duration, momentOf } from '../../model/when.ts'
+import { dayOf, duration, momentOf } from '../../model/time.ts'
 
 /** A shell command, with a button that copies it. */
 export function Command({ text }: { text: string }) {

@@ -5,7 +5,7 @@ import { gzipSync } from 'node:zlib'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { CLIENTS } from '../../../src/clients/index.ts'
-import { addRemark, compareVersions } from '../../../src/model/remarks.ts'
+import { addToReport, compareVersions } from '../../../src/model/parse-report.ts'
 import { reply, row, typed } from '../../support/claude.js'
 import { createSandbox } from '../../support/perch.js'
 import { runSql, samplesOf } from '../../support/samples.js'
@@ -118,11 +118,11 @@ test('no value of an unknown record, and no key of a map in it, is remarked', ()
     ),
   })).any
   const property = fc.property(value, secret, (body, word) => {
-    const remarks = {}
-    addRemark(remarks, { type: 'writtenBy', version: word })
-    addRemark(remarks, { type: 'unknown', name: `/home/${word}`, record: { body, [`a ${word}`]: word } })
-    expect(JSON.stringify(remarks)).not.toContain('zq')
-    expect(remarks.unknown).toMatchObject([{ count: 1 }])
+    const parseReport = {}
+    addToReport(parseReport, { type: 'writtenBy', version: word })
+    addToReport(parseReport, { type: 'unknown', name: `/home/${word}`, record: { body, [`a ${word}`]: word } })
+    expect(JSON.stringify(parseReport)).not.toContain('zq')
+    expect(parseReport.unknown).toMatchObject([{ count: 1 }])
   })
   fc.assert(property, { seed: 12 })
 })

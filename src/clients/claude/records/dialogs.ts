@@ -1,7 +1,7 @@
 // Words typed into a dialog. They reach the model with the result of the call that the dialog was about.
 import { type Json, object, objects, string } from '../../../model/json.ts'
 import { LIMITS } from '../../../model/limits.ts'
-import { storable } from '../../../model/storable.ts'
+import { storable } from '../../../model/secrets.ts'
 import type { Say } from '../../client.ts'
 import { textOf } from '../../shared/records.ts'
 import { messageIn, withoutContext, withoutPasteTags } from './typed.ts'

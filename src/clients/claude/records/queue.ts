@@ -2,7 +2,7 @@
 // A removal does not say of what, and notifications share the queue, so a prompt that is emitted may yet get its row.
 import { type Json, string } from '../../../model/json.ts'
 import { LIMITS } from '../../../model/limits.ts'
-import { storable } from '../../../model/storable.ts'
+import { storable } from '../../../model/secrets.ts'
 import type { Say } from '../../client.ts'
 import type { Queue } from './state.ts'
 import { hasWordsForModel, messageIn, withoutContext } from './typed.ts'

@@ -2,7 +2,7 @@
 import { todoStatus, type WaitReason } from '../../../model/events.ts'
 import { type Json, object, objects, string } from '../../../model/json.ts'
 import { LIMITS } from '../../../model/limits.ts'
-import { storable } from '../../../model/storable.ts'
+import { storable } from '../../../model/secrets.ts'
 import type { Say } from '../../client.ts'
 import { detailLine } from '../../shared/records.ts'
 import { optionsOf, readAnswers, readApproval, readRefusal } from './dialogs.ts'

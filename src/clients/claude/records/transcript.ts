@@ -2,7 +2,7 @@
 import { type FragmentRef, NO_FRAGMENT } from '../../../model/events.ts'
 import { type Json, object, objects, string, time } from '../../../model/json.ts'
 import { LIMITS } from '../../../model/limits.ts'
-import { storable } from '../../../model/storable.ts'
+import { storable } from '../../../model/secrets.ts'
 import type { Emit, LineParser, Say } from '../../client.ts'
 import { blocksOf, textOf } from '../../shared/records.ts'
 import { SESSION_ID } from '../sources.ts'

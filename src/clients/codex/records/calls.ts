@@ -3,7 +3,7 @@
 import { type Json, object, objects, parseObject, string } from '../../../model/json.ts'
 import { LIMITS } from '../../../model/limits.ts'
 import { absolute } from '../../../model/paths.ts'
-import { storable } from '../../../model/storable.ts'
+import { storable } from '../../../model/secrets.ts'
 import type { Say } from '../../client.ts'
 import { patchedFiles } from '../../shared/records.ts'
 import type { Handler, ParserState } from './state.ts'

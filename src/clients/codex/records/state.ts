@@ -1,7 +1,7 @@
 import type { FragmentRef, Outcome } from '../../../model/events.ts'
 import type { Json } from '../../../model/json.ts'
 import { LIMITS } from '../../../model/limits.ts'
-import { storable } from '../../../model/storable.ts'
+import { storable } from '../../../model/secrets.ts'
 import type { Say } from '../../client.ts'
 import type { Sender } from './typed.ts'
 

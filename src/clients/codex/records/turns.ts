@@ -2,7 +2,7 @@
 import type { Outcome } from '../../../model/events.ts'
 import { type Json, object, objects, string } from '../../../model/json.ts'
 import { LIMITS } from '../../../model/limits.ts'
-import { storable } from '../../../model/storable.ts'
+import { storable } from '../../../model/secrets.ts'
 import type { Handler } from './state.ts'
 import { headingOf, type Sender } from './typed.ts'
 

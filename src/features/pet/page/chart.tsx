@@ -1,4 +1,4 @@
-import { duration } from '../../../model/when.ts'
+import { duration } from '../../../model/time.ts'
 import type { PetDay } from '../report.ts'
 
 const HOUR_MS = 3_600_000

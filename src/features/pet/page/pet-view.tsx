@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'preact/hooks'
-import { duration } from '../../../model/when.ts'
+import { duration } from '../../../model/time.ts'
 import { useAnswer } from '../../../ui/page/requests.ts'
 import type { ViewProps } from '../../../ui/page/view.ts'
 import { lookOf } from '../drawing/looks.ts'

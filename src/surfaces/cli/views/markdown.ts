@@ -4,7 +4,7 @@ import { shortened } from '../../../model/paths.ts'
 import { recapLines } from '../../../model/recap.ts'
 import type { Conversation, Message, Session } from '../../../model/session.ts'
 import { inert, inertLine } from '../../../model/text.ts'
-import { momentOf } from '../../../model/when.ts'
+import { momentOf } from '../../../model/time.ts'
 
 interface Node {
   type: string

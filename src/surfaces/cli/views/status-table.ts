@@ -3,7 +3,7 @@ import type { Status } from '../../../engine/api.ts'
 import { clientWithLabel, STATUS_GROUPS } from '../../../model/session.ts'
 import { stateLabel } from '../../../model/state-words.ts'
 import { inertLine } from '../../../model/text.ts'
-import { duration } from '../../../model/when.ts'
+import { duration } from '../../../model/time.ts'
 import { fitted, padded, widthOf } from '../../../system/columns.ts'
 import { type Palette, statePaint } from '../../../system/palette.ts'
 

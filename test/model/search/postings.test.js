@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { WordTally } from '../../src/model/search/tally.ts'
-import { eachWord, ROUGH_WORD } from '../../src/model/search/words.ts'
+import { WordTally } from '../../../src/model/search/postings.ts'
+import { eachWord, ROUGH_WORD } from '../../../src/model/search/words.ts'
 
 const pieces = fc.oneof(
   fc.string({ unit: 'grapheme' }),

@@ -1,32 +1,8 @@
 // Tells the sessions that went down with their terminal or machine from those that the user left.
 
-/**
- * How a session's last run ended, by what its client left behind:
- * - `quit`: the user left it.
- * - `killed`: its process had no time to tidy up.
- * - `hungUp`: its terminal went away.
- * - `closed`: it exited in good order, as it does both on Ctrl-C and when its terminal goes.
- *
- * `at` is the time of the end for `quit` and `closed`, and otherwise some time during the run.
- */
-export interface Ending {
-  how: 'quit' | 'killed' | 'hungUp' | 'closed'
-  at: number
-}
-
-/** The last run of a session that perch saw, or started, in a terminal. */
-export interface TerminalBinding {
-  /** The terminal's process: an emulator, a multiplexer's server or an SSH connection. */
-  host: number
-  openedAt: number
-  seenAt: number
-  /** The first look at which it was missing. */
-  goneAt: number | null
-  /** 1 when the terminal had gone too. */
-  wentDown: number
-  /** Where its pids are valid, as JSON: a container may share the data folder. Without it, they are valid here. */
-  pidSpace?: string | null
-}
+import type { TerminalBinding } from '../../engine/store/terminal-bindings.ts'
+import { GOING_DOWN_MS } from '../../engine/store/terminal-bindings.ts'
+import type { Ending } from '../../model/events.ts'
 
 export interface Traces {
   updatedAt: number
@@ -43,8 +19,6 @@ export const CAUSES: Record<Cause, string> = {
   unclear: 'its terminal went down, or it was quit with a key',
 }
 
-/** A terminal and the programs in it take this long to exit. */
-export const GOING_DOWN_MS = 3000
 /** No one quits two sessions by hand so quickly. */
 const TOGETHER_MS = 1000
 const SAME_SITTING_MS = 12 * 3_600_000
@@ -55,7 +29,7 @@ export function causesOf(sessions: Traces[]): (Cause | null)[] {
   return all.map((traces) => causeOf(traces, all))
 }
 
-export function lastSign({ updatedAt, ending, binding }: Traces): number {
+export function lastSeen({ updatedAt, ending, binding }: Traces): number {
   return Math.max(updatedAt, ending?.at ?? 0, binding?.seenAt ?? 0)
 }
 
@@ -79,12 +53,12 @@ function causeOf(traces: Traces, all: Traces[]): Cause | null {
   if (ending?.how !== 'closed') return binding || ending ? 'terminal' : null
 
   const others = all.filter((other) => other !== traces)
-  const later = others.filter((other) => lastSign(other) > ending.at + GOING_DOWN_MS)
+  const later = others.filter((other) => lastSeen(other) > ending.at + GOING_DOWN_MS)
   if (binding) return later.some((other) => other.binding?.host === binding.host) ? null : 'terminal'
   if (others.some((other) => other.ending?.how === 'closed' && Math.abs(other.ending.at - ending.at) < TOGETHER_MS))
     return 'terminal'
   // Some terminal went down, at a time that is not known, and nothing has happened since this one closed.
   const hungUp = others.filter((other) => other.ending?.how === 'hungUp' && causeOf(other, all))
-  const isLast = others.every((other) => lastSign(other) <= ending.at)
-  return isLast && hungUp.some((other) => ending.at - lastSign(other) < SAME_SITTING_MS) ? 'unclear' : null
+  const isLast = others.every((other) => lastSeen(other) <= ending.at)
+  return isLast && hungUp.some((other) => ending.at - lastSeen(other) < SAME_SITTING_MS) ? 'unclear' : null
 }

@@ -12,7 +12,7 @@ export interface UnknownRecord {
   isConversation?: true
 }
 
-export interface Remarks {
+export interface ParseReport {
   /** The client's version that wrote the latest records. */
   version?: string
   skipped?: string
@@ -30,22 +30,22 @@ const SHAPE = { depth: 4, keys: 24, items: 3, chars: 600 }
 const TAGS = ['type', 'subtype', 'role', 'kind']
 const ENVELOPES = new Set(['payload', 'data', 'message', 'attachment', 'info'])
 
-export function addRemark(remarks: Remarks, event: FileEvent): void {
-  if (event.type === 'skipped') remarks.skipped = event.reason
+export function addToReport(report: ParseReport, event: FileEvent): void {
+  if (event.type === 'skipped') report.skipped = event.reason
   else if (event.type === 'writtenBy') {
     // A build's own suffix can be a host's or a branch's name.
-    remarks.version = VERSION.exec(event.version)?.[0] ?? remarks.version
+    report.version = VERSION.exec(event.version)?.[0] ?? report.version
   } else {
-    remarks.unknown ??= []
-    const version = remarks.version ?? null
+    report.unknown ??= []
+    const version = report.version ?? null
     const named = (name: string): UnknownRecord | undefined =>
-      remarks.unknown?.find((each) => each.name === name && each.version === version)
-    const hasName = NAME.test(event.name) && (remarks.unknown.length < NAMES_KEPT || named(event.name))
+      report.unknown?.find((each) => each.name === name && each.version === version)
+    const hasName = NAME.test(event.name) && (report.unknown.length < NAMES_KEPT || named(event.name))
     const name = hasName ? event.name : OTHER_NAME
     const known = named(name)
     if (known) known.count++
     else
-      remarks.unknown.push({
+      report.unknown.push({
         name,
         version,
         count: 1,
@@ -56,7 +56,7 @@ export function addRemark(remarks: Remarks, event: FileEvent): void {
 }
 
 /** For a source that is read in pieces which may overlap, as a database is: the counts are then the least possible. */
-export function overlaid(latest: Remarks, earlier: Remarks): Remarks {
+export function mergedReports(latest: ParseReport, earlier: ParseReport): ParseReport {
   const byName = new Map<string, UnknownRecord>()
   for (const each of [...(earlier.unknown ?? []), ...(latest.unknown ?? [])]) {
     const key = `${each.name} ${each.version}`

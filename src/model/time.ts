@@ -1,5 +1,22 @@
-// Times as lists show them. Not Intl, which takes longer to load than a command takes to run.
+// Which times can be believed, and how times are shown.
 
+/** No coding agent is older. A clock that shows less was never set. */
+const EARLIEST = Date.UTC(2020, 0)
+/** This code is no older, so a clock that shows less cannot tell what is in the future. */
+const CLOCK_IS_SET_FROM = Date.UTC(2026, 0)
+/** Clocks that are in order differ by less. */
+export const SKEW_MS = 60_000
+
+/** Any later time is in the future. */
+export function latestPossible(now: number): number {
+  return now < CLOCK_IS_SET_FROM ? Number.MAX_SAFE_INTEGER : now + SKEW_MS
+}
+
+export function isPossible(at: number, now: number): boolean {
+  return at >= EARLIEST && at <= latestPossible(now)
+}
+
+// These do not use Intl, which takes longer to load than a command takes to run.
 const pad = (value: number): string => String(value).padStart(2, '0')
 
 /** The local date, as YYYY-MM-DD. */

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { pack, unpack } from '../../../src/engine/store/body.ts'
+import { pack, unpack } from '../../../src/engine/store/chunks.ts'
 
 test('any entries come back from their stored form as they were', () => {
   const kind = fc.constantFrom('prompt', 'reply', 'command', 'file', 'note')
