@@ -36,16 +36,16 @@ export default async function desktop({ home, perch, perchJson }) {
   try {
     await once(daemon.stdout, 'data')
     const host = screen.run('pgrep', '-P', String(daemon.pid), 'gjs')
-    async function shareWhile(standing) {
+    async function shareWhile(group) {
       const share = await coreShare(host)
-      const isShown = screen.windowBox('perch cat') && screen.tray('IconName')?.includes(standing)
-      if (!isShown) throw new Error(`the tray and the cat do not show "${standing}"`)
+      const isShown = screen.windowBox('perch cat') && screen.tray('IconName')?.includes(group)
+      if (!isShown) throw new Error(`the tray and the cat do not show "${group}"`)
       return share
     }
     const rows = [amountRow('tray and cat at rest, of one core', await shareWhile('idle'), '%', 0.2)]
-    for (const [status, standing] of Object.entries({ busy: 'working', waiting: 'waiting' })) {
+    for (const [status, group] of Object.entries({ busy: 'working', waiting: 'waiting' })) {
       const close = await openStandIns(home, [{ ...session, status }])
-      rows.push(amountRow(`animating, a session ${standing}`, await shareWhile(standing).finally(close), '%', 2))
+      rows.push(amountRow(`animating, a session ${group}`, await shareWhile(group).finally(close), '%', 2))
     }
     const peak = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${host}/status`, 'utf8'))[1]
     return [...rows, amountRow('their peak resident memory', (peak * 1024) / 1e6, ' MB', 80)]

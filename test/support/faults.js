@@ -10,7 +10,7 @@ import { search } from '../../src/engine/search/search.ts'
 import { conversationOf } from '../../src/engine/sessions/conversation.ts'
 import { verify } from '../../src/engine/store/repair.ts'
 import { sessionNamed } from '../../src/engine/store/sessions.ts'
-import { petReport } from '../../src/features/pet/pet.ts'
+import { petReport } from '../../src/features/pet/report.ts'
 import { parseSearch } from '../../src/ui/search-options.ts'
 import { CLI, createSandbox, EXTENSIONS } from './perch.js'
 

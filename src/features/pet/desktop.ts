@@ -12,13 +12,14 @@ import { readObject } from '../../system/files.ts'
 import type { Box, DesktopAdditions, DesktopState, Point, Sprite } from '../../ui/desktop.ts'
 import type { FeatureContext } from '../feature.ts'
 import { type Frames, framesFor } from './frames.ts'
-import { type Pet, petOf } from './pet.ts'
+import type { Pet } from './pet.ts'
+import { petOf } from './report.ts'
 
 /** A resting cat moves for this long, and then costs no drawing until its mood changes. */
 const RESTING_MOTION_MS = 5000
 const MESSAGE_MS = 8000
 const MARGIN = 24
-const BUBBLE = { width: 300, height: 54 }
+const BUBBLE = { width: 360, height: 54 }
 const PROJECT_CHARS = 28
 const BODY_CHARS = 180
 

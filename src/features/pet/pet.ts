@@ -1,68 +1,69 @@
-// The cat's energy, level and mood now, and its last weeks.
+// The cat as every surface shows it, and its moods. The page imports this too.
+import type { OpenSession } from '../../model/session.ts'
+import type { Totals } from './energy.ts'
 
-import type { Live } from '../../engine/live/live-session.ts'
-import type { Perch } from '../../engine/perch.ts'
-import { passingFacts } from './active-time.ts'
-import { energyOf, replay, type Slot, type Totals } from './energy/energy.ts'
-import { moodOf } from './energy/mood.ts'
-import { thresholdOf } from './energy/rules.ts'
-import type { Pet, PetDay, PetReport } from './report.ts'
-import { type Settled, settle } from './settle.ts'
-import { lastSlot, slotsBetween } from './tables.ts'
-
-export type { Pet }
-
-const DAYS = 28
-
-export function energyAndLevel(perch: Perch, open: Live[]): Pick<Pet, 'energy' | 'level'> {
-  const { balance, row } = settle(perch, passingFacts(open, perch.now()))
-  return { energy: energyOf(balance.charge), level: row.level }
+/** The keys of these three are documented in docs/json.md. */
+export interface Pet {
+  energy: number
+  level: number
+  /** The energy at which the next level comes. */
+  nextLevelAt: number
+  /** From this level to the next, 0 to 1. */
+  progress: number
+  mood: Mood
+  /** When the mood ends by time alone, if it does. */
+  moodUntil: number | null
+  today: Totals
 }
 
-export function petOf(perch: Perch, open: Live[]): Pet {
-  const settled = settle(perch, passingFacts(open, perch.now()))
-  // Not earlier, or a level that was reached just now would lie in the future.
-  const now = perch.now()
-  const { level, leveledAt } = settled.row
-  const energy = energyOf(settled.balance.charge)
-  const { levels } = perch.config.pet
-  const [reachedAt, nextLevelAt] = [thresholdOf(level, levels), thresholdOf(level + 1, levels)]
-  const progress = Math.max(0, energy - reachedAt) / (nextLevelAt - reachedAt)
-  const { mood, until } = moodOf({ sessions: open.map(({ session }) => session), leveledAt }, now)
-  const today = totalOf(slotsAfter(perch, settled, midnight(now, 0)))
-  return { energy, level, nextLevelAt, progress, mood, moodUntil: until, today }
+export interface PetDay extends Totals {
+  /** Its local midnight. */
+  startsAt: number
+  /** At its end, or now. */
+  energy: number
 }
 
-export function petReport(perch: Perch, open: Live[]): PetReport {
-  return { ...petOf(perch, open), days: lastDays(perch, open) }
+export interface PetReport extends Pet {
+  /** The last four weeks, today last. */
+  days: PetDay[]
 }
 
-function lastDays(perch: Perch, open: Live[]): PetDay[] {
-  const now = perch.now()
-  const settled = settle(perch, passingFacts(open, now))
-  const { row, balance, from } = settled
-  const first = midnight(now, 1 - DAYS)
-  const earlier = lastSlot(perch.store, Math.min(first, from.at))
-  const opening = earlier ?? { at: row.startAt, charge: row.opening, peak: 0 }
-  const slots = slotsAfter(perch, settled, opening.at)
-  return Array.from({ length: DAYS }, (_, index) => {
-    const [startsAt, endsAt] = [midnight(first, index), midnight(first, index + 1)]
-    const last = slots.findLast(({ at }) => at <= endsAt) ?? opening
-    const { charge } = endsAt > now ? balance : replay(last, [], endsAt, perch.config.pet.rates).balance
-    return { startsAt, energy: energyOf(charge), ...totalOf(slots.filter(({ at }) => at > startsAt && at <= endsAt)) }
-  })
+export const MOODS = ['idle', 'working', 'calling', 'celebrating', 'sleeping', 'levelUp'] as const
+export type Mood = (typeof MOODS)[number]
+
+export const MOOD_WORDS: Record<Mood, string> = {
+  idle: 'Keeping you company',
+  working: 'Hard at work',
+  calling: 'Calling you: a session waits',
+  celebrating: 'Celebrating a finished turn',
+  sleeping: 'Fast asleep',
+  levelUp: 'A new level!',
 }
 
-function slotsAfter({ store }: Perch, { from, slots }: Settled, after: number): Slot[] {
-  return [...slotsBetween(store, after, from.at), ...slots.filter(({ at }) => at > after)]
+interface MoodInput {
+  /** The open ones. */
+  sessions: Pick<OpenSession, 'state' | 'detail' | 'since' | 'unseen'>[]
+  /** When the cat reached its level. Null at the first. */
+  leveledAt: number | null
 }
 
-function totalOf(slots: Slot[]): Totals {
-  const sum = (name: keyof Totals): number => slots.reduce((total, slot) => total + slot[name], 0)
-  return { workingMs: sum('workingMs'), waitingMs: sum('waitingMs'), turns: sum('turns') }
-}
+const LEVEL_UP_MS = 12_000
+const CELEBRATION_MS = 6000
+const AWAKE_MS = 5 * 60_000
 
-function midnight(at: number, daysLater: number): number {
-  const date = new Date(at)
-  return new Date(date.getFullYear(), date.getMonth(), date.getDate() + daysLater).getTime()
+/** `until` is when the mood ends by time alone, if it does, so that a caller can set one timer. */
+export function moodOf({ sessions, leveledAt }: MoodInput, now: number): { mood: Mood; until: number | null } {
+  if (sessions.some(({ state }) => state === 'waiting')) return { mood: 'calling', until: null }
+  const lasting = (mood: Mood, ms: number, starts: number[]) => {
+    const until = Math.max(...starts.filter((start) => start <= now)) + ms
+    return until > now ? { mood, until } : undefined
+  }
+  const changes = sessions.map(({ since }) => since)
+  const finishes = sessions.filter(({ unseen, detail }) => unseen && detail === 'completed').map(({ since }) => since)
+  const celebration =
+    lasting('levelUp', LEVEL_UP_MS, leveledAt === null ? [] : [leveledAt]) ??
+    lasting('celebrating', CELEBRATION_MS, finishes)
+  if (celebration) return celebration
+  if (sessions.some(({ state }) => state === 'working')) return { mood: 'working', until: null }
+  return lasting('idle', AWAKE_MS, changes) ?? { mood: 'sleeping', until: null }
 }

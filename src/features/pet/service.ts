@@ -3,7 +3,7 @@
 import { Hono } from 'hono'
 import type { FeatureContext, Service } from '../feature.ts'
 import type { DesktopCat } from './desktop.ts'
-import { petReport } from './pet.ts'
+import { petReport } from './report.ts'
 
 export function start(context: FeatureContext): Service {
   const { engine } = context

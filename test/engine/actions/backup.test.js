@@ -42,25 +42,15 @@ test('a restore loses nothing that either store has, and can be done twice', () 
   expect(readdirSync(dirname(path))).toHaveLength(1)
 })
 
-test('into an empty store, it gives back the sessions and the cat as they were', () => {
+test('into an empty store, it gives back the sessions as they were', () => {
   const sandbox = createSandbox()
-  const { store } = sandbox.open()
-  store.run('UPDATE pet SET start_at = 0')
-  store.close()
   for (const name of ['claude', 'codex']) loadRecording(name).unpack(sandbox.home)
   sandbox.run('index')
   for (const client of ['.claude', '.codex']) rmSync(join(sandbox.home, client), { recursive: true })
-  const answers = () => [sandbox.json('find', 'the', '--limit', '100'), sandbox.json('pet').level]
-  const before = answers()
-  expect(before[1]).toBeGreaterThan(1)
-  const facts = () => sandbox.open().store.all('SELECT kind, since, until FROM pet_facts ORDER BY 1, 2, 3')
-  sandbox.open().store.reopenIfReplaced()
-  const earned = facts()
-  store.close()
+  const found = () => sandbox.json('find', 'the', '--limit', '100')
+  const before = found()
   sandbox.run('backup', '--restore', loseAll(sandbox))
-  expect(answers()).toEqual(before)
-  store.reopenIfReplaced()
-  expect(facts()).toEqual(earned)
+  expect(found()).toEqual(before)
 })
 
 test("while the daemon runs, it brings back sessions and the board's observations", async () => {

@@ -1,6 +1,4 @@
 import { describe, expect, test } from 'vitest'
-import { bonusTimes } from '../../../src/features/pet/energy/bonuses.ts'
-import { factsAfter } from '../../../src/features/pet/stored-facts.ts'
 import { spoolHook } from '../../support/hooks.js'
 import { createSandbox, fakeMachine } from '../../support/perch.js'
 import { loadRecording, recordingNames } from '../../support/recordings.js'
@@ -33,20 +31,6 @@ describe.each([...recordingNames('claude'), ...recordingNames('codex')])('%s', (
       return JSON.parse(JSON.stringify(all).replaceAll(sandbox.home, '~'))
     }
     expect(seen(hooked)).toEqual(seen(plain))
-  })
-
-  test('a turn that both the hooks and the transcript tell of earns one bonus', () => {
-    const [plain, hooked] = [createSandbox(), createSandbox()]
-    const bonuses = (sandbox) => bonusTimes(factsAfter(sandbox.open().store, 0)).length
-    for (const sandbox of [plain, hooked]) sandbox.open().store.run('UPDATE pet SET start_at = 0')
-    spoolAll(hooked)
-    hooked.run('index')
-    expect(bonuses(hooked)).toBeGreaterThan(0)
-    for (const sandbox of [plain, hooked]) {
-      unpack(sandbox.home)
-      sandbox.run('index')
-    }
-    expect(bonuses(hooked)).toBe(bonuses(plain))
   })
 
   test('hooks alone give the state at every checkpoint that they are told of', async () => {

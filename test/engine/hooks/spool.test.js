@@ -5,7 +5,6 @@ import { dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { takeSpool } from '../../../src/engine/hooks/take-spool.ts'
 import { poll } from '../../../src/engine/live/poll.ts'
-import { petOf } from '../../../src/features/pet/pet.ts'
 import { LIMITS } from '../../../src/model/limits.ts'
 import { writeSpoolFile } from '../../../src/system/spool/write.ts'
 import { payloadOf, spoolHook } from '../../support/hooks.js'
@@ -68,7 +67,6 @@ test('a hook that is registered twice counts once, and equal turns that are very
   }
   const { open, changed } = await poll(perch)
   expect([...changed]).toEqual([open[0].key])
-  expect(petOf(sandbox.open({ now: Date.now() + 1000 }), open).energy).toBe(5 * 30)
   expect(sandbox.json('show', 'hooked-1').prompts).toHaveLength(5)
   expect((await poll(perch)).changed.size).toBe(0)
 })

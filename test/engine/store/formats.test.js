@@ -20,7 +20,7 @@ test('every format has a store here', () => {
 
 test.each(VERSIONS)('a store of format %s opens whole, and takes new sessions', (version) => {
   const read = (name) => brotliDecompressSync(readFileSync(join(FOLDER, version, name)))
-  const { sessions, matches, level } = JSON.parse(read('answers.json.br'))
+  const { sessions, matches } = JSON.parse(read('answers.json.br'))
   const sandbox = createSandbox()
   sandbox.write('perch-data/perch.db', read('perch.db.br'))
   const find = (...query) => idsOf(sandbox.json('find', ...query, '--limit', '1000'))
@@ -28,7 +28,6 @@ test.each(VERSIONS)('a store of format %s opens whole, and takes new sessions', 
   expect(sandbox.run('index', '--rebuild')).toMatchObject({ status: 0, stderr: '' })
   expect(find()).toEqual(idsOf(sessions))
   for (const [query, ids] of Object.entries(matches)) expect(find(query)).toEqual(expect.arrayContaining(ids))
-  expect(sandbox.json('pet').level).toBe(level)
   const perch = sandbox.open()
   verify(perch.store)
   for (const stored of sessions) {

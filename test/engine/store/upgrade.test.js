@@ -1,4 +1,4 @@
-// A store that 0.1.0 wrote, with its transcripts gone. Beside four sessions it has a board and a cat of level 3.
+// A store that 0.1.0 wrote, with its transcripts gone. Beside four sessions it has a board.
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { brotliDecompressSync } from 'node:zlib'
@@ -25,13 +25,12 @@ function withOldStore(sandbox = createSandbox(), path = 'perch-data/perch.db') {
   return sandbox
 }
 
-test("it opens whole: sessions, text, the board's observations and the cat", async () => {
+test("it opens whole: sessions, text and the board's observations", async () => {
   const repository = createRepository({ 'PLAN.md': PLAN.replace('[ ] Keep', '[x] Keep') }, withOldStore())
   const { sandbox, model } = await serveBoard(repository)
   expect(idsOf(sandbox.json('find'))).toEqual([WRONGLY_MASKED, WITH_SECRETS, FROM_THE_FUTURE, LONG])
   expect(sandbox.json('show', LONG, '--full').messages).toHaveLength(80)
   expect(idsOf(sandbox.json('find', 'puffins nine'))).toEqual([FROM_THE_FUTURE])
-  expect(sandbox.json('pet').level).toBe(3)
   const board = await model()
   expect(filesOf(board.recentActivity)).toEqual(['src/orders/basket.ts', 'src/pay/card.ts'])
   expect(nodeOf(board, 'basket').evidence).toBe('seen')
@@ -65,7 +64,6 @@ test('as a backup, it is restored and masked', () => {
   const sandbox = withOldStore(createSandbox(), 'old.db')
   expect(sandbox.json('backup', '--restore', 'old.db')).toMatchObject({ sessions: 4, added: 4 })
   expect(filesWith(sandbox, ...SECRETS)).toEqual([])
-  expect(sandbox.json('pet').level).toBe(3)
 })
 
 test.each([

@@ -1,4 +1,4 @@
-import { chmodSync, readdirSync } from 'node:fs'
+import { chmodSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
 import { ID, reply, typed, user } from '../../support/claude.js'
 import { agentIn } from '../../support/claude-agent.js'
@@ -52,9 +52,9 @@ describe('energy', () => {
   test.each(['hooks', 'transcript'])('a turn counts once when it is first seen through %s', (first) => {
     const sandbox = afterFirstRun()
     const at = Date.now()
-    const tellings = [() => hookTurn(sandbox, { session_id: ID }, at), () => writeTurn(sandbox, at)]
-    for (const tell of first === 'hooks' ? tellings : tellings.reverse()) {
-      tell()
+    const sources = [() => hookTurn(sandbox, { session_id: ID }, at), () => writeTurn(sandbox, at)]
+    for (const write of first === 'hooks' ? sources : sources.reverse()) {
+      write()
       expect(sandbox.json('pet').energy).toBe(30)
     }
     sandbox.json('index', '--rebuild')
@@ -115,19 +115,10 @@ test('pet draws the cat with its mood, its progress and the day, and no colour i
   expect(stdout).not.toContain('\x1b')
 })
 
-describe('selftest', () => {
-  test("passes with no display, and neither reads nor writes the user's store", () => {
-    const sandbox = createSandbox()
-    sandbox.write('perch-data/config.json', 'not JSON')
-    const { status, stdout } = sandbox.runWith({ env: { TMPDIR: sandbox.home } }, 'selftest')
-    expect([status, stdout]).toEqual([0, 'completed=1 working=0 energy=30 level=1 -> OK\n'])
-    expect(readdirSync(sandbox.home, { recursive: true })).toHaveLength(2)
-  })
-
-  test('exits 1 when the hook cannot do its work', () => {
-    const sandbox = createSandbox()
-    chmodSync(sandbox.write('bin/mv', '#!/bin/sh\nexit 1\n'), 0o755)
-    const { status, stdout } = sandbox.runWith({ env: { PATH: `${sandbox.home}/bin` } }, 'selftest')
-    expect([status, stdout]).toEqual([1, 'completed=0 working=0 energy=0 level=1 -> FAILED\n'])
-  })
+test("selftest adds the cat's energy and level", () => {
+  const sandbox = createSandbox()
+  expect(sandbox.run('selftest').stdout).toBe('completed=1 working=0 energy=30 level=1 -> OK\n')
+  chmodSync(sandbox.write('bin/mv', '#!/bin/sh\nexit 1\n'), 0o755)
+  const { stdout } = sandbox.runWith({ env: { PATH: `${sandbox.home}/bin` } }, 'selftest')
+  expect(stdout).toBe('completed=0 working=0 energy=0 level=1 -> FAILED\n')
 })

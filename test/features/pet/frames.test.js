@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs'
 import { basename } from 'node:path'
 import { expect, test } from 'vitest'
 import { drawCat } from '../../../src/features/pet/drawing/draw.ts'
-import { MOODS } from '../../../src/features/pet/energy/mood.ts'
 import { framesFor } from '../../../src/features/pet/frames.ts'
+import { MOODS } from '../../../src/features/pet/pet.ts'
 import { encodePng, pngSize } from '../../../src/system/png.ts'
 import { createSandbox } from '../../support/perch.js'
 
@@ -16,7 +16,7 @@ function withFrames(files) {
   return sandbox
 }
 
-test('every level and mood looks new, even standing still', () => {
+test('every level and mood has its own picture, even with no motion', () => {
   const stills = Array.from({ length: 20 }, (_, index) => MOODS.map((mood) => drawCat(index + 1, mood)[0].picture))
   expect(new Set(stills.flat().map(String)).size).toBe(20 * MOODS.length)
 })

@@ -1,5 +1,5 @@
 // The cat's parts. f fur, s its shade, l chest and muzzle, m stripes, x and y patches, k ears and tail, t paws.
-import { mirrored, sprite } from './canvas.ts'
+import { bitmap, mirrored } from './canvas.ts'
 
 export const HEAD = mirrored(`
   ..kk.........
@@ -46,7 +46,7 @@ export const STANDING = mirrored(`
   xstttsfll
   sttttssss`)
 
-export const CURLED = sprite(`
+export const CURLED = bitmap(`
   ......ffmffmyyyy......
   ....ffffmffmyyymyy....
   ..ffffffmffmyyymyyy...
@@ -59,7 +59,7 @@ export const CURLED = sprite(`
   fffffffffffsffffffffff
   sssssssssssssssssssss.`)
 
-export const CURLED_TAIL = sprite(`
+export const CURLED_TAIL = bitmap(`
   .............kk
   .ttkmkkmkkmkkkk
   tttkmkkmkkmkkk.
@@ -86,10 +86,10 @@ export const TAILS = [
    kkkkmmkk.
    kkmkkm...
    kkmk.....`,
-].map(sprite)
+].map(bitmap)
 
-export const PAW = sprite('.ttt. ttttt tstst')
-export const LIFTED_PAW = sprite('.ttt. tptpt ttptt tpppt .ttt.')
+export const PAW = bitmap('.ttt. ttttt tstst')
+export const LIFTED_PAW = bitmap('.ttt. tptpt ttptt tpppt .ttt.')
 
 /** The right one, seen from the front. */
 export const ARMS = [
@@ -113,19 +113,19 @@ export const ARMS = [
    fffffff....
    fffff......
    fff........`,
-].map(sprite)
+].map(bitmap)
 
 export const EYES = {
-  open: sprite('.eee. ewwee ewwee eeiie .eee.'),
-  down: sprite('..... .eee. ewwee eeiie .eee.'),
-  wide: sprite('.eee. ewwee ewwee eeiwe .eee.'),
-  shut: sprite('..... ..... ..... u...u .uuu.'),
-  glad: sprite('..... ..... .uuu. u...u u...u'),
+  open: bitmap('.eee. ewwee ewwee eeiie .eee.'),
+  down: bitmap('..... .eee. ewwee eeiie .eee.'),
+  wide: bitmap('.eee. ewwee ewwee eeiwe .eee.'),
+  shut: bitmap('..... ..... ..... u...u .uuu.'),
+  glad: bitmap('..... ..... .uuu. u...u u...u'),
 }
 
 export const MOUTHS = {
-  calm: sprite('..qq.. v.vv.v .v..v.'),
-  open: sprite('..qq.. .vvvv. .vrrv. ..pp..'),
+  calm: bitmap('..qq.. v.vv.v .v..v.'),
+  open: bitmap('..qq.. .vvvv. .vrrv. ..pp..'),
 }
 
-export const BLUSH = sprite('hhh')
+export const BLUSH = bitmap('hhh')

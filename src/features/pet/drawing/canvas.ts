@@ -1,6 +1,6 @@
-// Pixel art as text: a sprite is rows of letters, a letter is a colour, and a dot is nothing.
+// Pixel art as text: a bitmap is rows of letters, a letter is a colour, and a dot is nothing.
 
-export type Sprite = readonly string[]
+export type Bitmap = readonly string[]
 /** Letters to `#rrggbb`. */
 export type Colours = Readonly<Record<string, string>>
 /** SIZE rows of SIZE colours, with null where it is clear. */
@@ -9,17 +9,17 @@ export type Picture = (string | null)[][]
 export const SIZE = 44
 export const OUTLINE = '#2b2233'
 
-export function sprite(text: string): Sprite {
+export function bitmap(text: string): Bitmap {
   return text.trim().split(/\s+/)
 }
 
-export function flipped(rows: Sprite): Sprite {
+export function flipped(rows: Bitmap): Bitmap {
   return rows.map((row) => [...row].reverse().join(''))
 }
 
 /** From its left half. Patches differ between the sides: an `x` on the left is a `y` on the right. */
-export function mirrored(text: string): Sprite {
-  const left = sprite(text)
+export function mirrored(text: string): Bitmap {
+  const left = bitmap(text)
   return flipped(left).map((right, index) => left[index] + right.replaceAll('x', 'y'))
 }
 
@@ -31,7 +31,7 @@ export class Canvas {
     this.#colours = colours
   }
 
-  paint(rows: Sprite, left: number, top: number, only?: string): void {
+  paint(rows: Bitmap, left: number, top: number, only?: string): void {
     rows.forEach((row, y) => {
       for (let x = 0; x < row.length; x++) {
         const line = this.picture[top + y]
@@ -42,7 +42,7 @@ export class Canvas {
   }
 
   /** Paints it with a dark line around. */
-  shape(rows: Sprite, left: number, top: number): void {
+  shape(rows: Bitmap, left: number, top: number): void {
     for (const step of [-1, 1]) {
       this.paint(rows, left + step, top, 'o')
       this.paint(rows, left, top + step, 'o')

@@ -1,18 +1,16 @@
 // The one drawing of the cat, which the desktop, the board and the terminal all show.
-import type { Mood } from '../energy/mood.ts'
+import type { Mood } from '../pet.ts'
 import * as cat from './body.ts'
 import { Canvas, flipped, type Picture } from './canvas.ts'
-import { type Look, lookOf } from './looks.ts'
-import { POSES, type Pose } from './poses.ts'
-import { CUSHION, KEYBOARD } from './props.ts'
-import type { Garment } from './wardrobe.ts'
+import { type Garment, type Outfit, outfitOf } from './outfits.ts'
+import { CUSHION, KEYBOARD, POSES, type Pose } from './poses.ts'
 
 export function drawCat(level: number, mood: Mood): { picture: Picture; ms: number }[] {
-  return POSES[mood].map((pose) => ({ picture: draw(lookOf(level), pose), ms: pose.ms }))
+  return POSES[mood].map((pose) => ({ picture: draw(outfitOf(level), pose), ms: pose.ms }))
 }
 
-function draw({ colours, garments }: Look, pose: Pose): Picture {
-  const { body, eyes, beat, nod = 0, jump = 0, props = [], specks = [] } = pose
+function draw({ colours, garments }: Outfit, pose: Pose): Picture {
+  const { body, eyes, beat, nod = 0, jump = 0, props = [], details = [] } = pose
   const canvas = new Canvas(colours)
   const isCurled = body === 'curled'
   const [left, top] = isCurled ? [5, 20] : [9, 11 - jump + nod]
@@ -49,6 +47,6 @@ function draw({ colours, garments }: Look, pose: Pose): Picture {
     canvas.shape(cat.LIFTED_PAW, beat ? 11 : 28, 29)
   }
   for (const [rows, x, y] of props) canvas.shape(rows ?? [], x, y)
-  for (const [rows, x, y] of specks) canvas.paint(rows ?? [], x, y)
+  for (const [rows, x, y] of details) canvas.paint(rows ?? [], x, y)
   return canvas.picture
 }

@@ -1,10 +1,51 @@
-// The frames of each mood. The first of each stands for it where nothing may move.
-import type { Mood } from '../energy/mood.ts'
+// Each mood's frames, and the props in them. A mood's first frame is the one shown when motion is reduced.
+import type { Mood } from '../pet.ts'
 import type { EYES } from './body.ts'
-import type { Sprite } from './canvas.ts'
-import { ALARM, ARROW, CODE, CONFETTI, SCREEN, SNORES, SPARKLES, TICK } from './props.ts'
+import { type Bitmap, bitmap, mirrored } from './canvas.ts'
 
-type Prop = [rows: Sprite | undefined, left: number, top: number]
+export const CUSHION = mirrored(`
+  ..cccccccccccccc
+  cccccccccccccccc
+  cccccccccccccccc
+  .ddddddddddddddd`)
+
+export const KEYBOARD = mirrored(`
+  .GGGGGGGGGGG
+  .GwwGwwGwwGw
+  GGGGGGGGGGGG
+  GBBGwwGwwwww
+  GGGGGGGGGGGG`)
+
+/** A little screen, and the lines that fill it. */
+const SCREEN = bitmap('GGGGGGGGG '.repeat(7))
+const CODE = ['TT.wwww', '.BBB.YY', '.ww.pp.'].map(bitmap)
+
+const ALARM = bitmap(`
+  .RRRRRR.
+  RRRwwRRR
+  RRRwwRRR
+  RRRwwRRR
+  RRRwwRRR
+  RRRRRRRR
+  RRRwwRRR
+  .RRRRRR.
+  .RR.....
+  R.......`)
+
+const TICK = bitmap(`
+  ......TT
+  .....TTT
+  TT..TTT.
+  TTTTTT..
+  .TTTT...
+  ..TT....`)
+
+const ARROW = mirrored('...Y ..YY .YYY YYYY ..YY ..YY ..ZZ')
+const SPARKLES = ['.Y. YwY .Y.', '..Y.. ..Y.. YYwYY ..Y.. ..Y..'].map(bitmap)
+const SNORES = ['DDDD ..D. .D.. DDDD', 'DDDDD ...D. ..D.. .D... DDDDD'].map(bitmap)
+const CONFETTI = ['RR RR', 'ZZ ZZ', 'DD DD', 'TT TT', 'qq qq', 'DD DD'].map(bitmap)
+
+type Prop = [rows: Bitmap | undefined, left: number, top: number]
 
 export interface Pose {
   ms: number
@@ -16,13 +57,13 @@ export interface Pose {
   nod?: number
   jump?: number
   props?: Prop[]
-  /** Too fine for an outline. */
-  specks?: Prop[]
+  /** Props that are too small for an outline. */
+  details?: Prop[]
 }
 
-const code = (lines: number): Pick<Pose, 'props' | 'specks'> => ({
+const code = (lines: number): Pick<Pose, 'props' | 'details'> => ({
   props: [[SCREEN, 33, 2]],
-  specks: CODE.slice(0, lines).map((rows, index) => [rows, 34, 3 + index * 2]),
+  details: CODE.slice(0, lines).map((rows, index) => [rows, 34, 3 + index * 2]),
 })
 const confetti = (fall: number): Prop[] =>
   CONFETTI.map((rows, index) => [rows, [2, 7, 4, 40, 38, 3][index] ?? 0, ([6, 2, 13, 12, 31, 31][index] ?? 0) + fall])
@@ -50,8 +91,8 @@ export const POSES: Record<Mood, Pose[]> = {
     { ms: 400, body: 'waving', eyes: 'wide', beat: 1, props: [[ALARM, 34, 3]] },
   ],
   celebrating: [
-    { ms: 300, body: 'cheering', eyes: 'glad', beat: 0, jump: 3, props: [[TICK, 34, 2]], specks: confetti(0) },
-    { ms: 300, body: 'cheering', eyes: 'glad', beat: 1, props: [[TICK, 34, 3]], specks: confetti(2) },
+    { ms: 300, body: 'cheering', eyes: 'glad', beat: 0, jump: 3, props: [[TICK, 34, 2]], details: confetti(0) },
+    { ms: 300, body: 'cheering', eyes: 'glad', beat: 1, props: [[TICK, 34, 3]], details: confetti(2) },
   ],
   sleeping: [
     {
@@ -59,12 +100,12 @@ export const POSES: Record<Mood, Pose[]> = {
       body: 'curled',
       eyes: 'shut',
       beat: 0,
-      specks: [
+      details: [
         [SNORES[0], 33, 18],
         [SNORES[1], 37, 11],
       ],
     },
-    { ms: 2400, body: 'curled', eyes: 'shut', beat: 1, specks: [[SNORES[0], 33, 19]] },
+    { ms: 2400, body: 'curled', eyes: 'shut', beat: 1, details: [[SNORES[0], 33, 19]] },
   ],
   levelUp: [
     { ms: 300, body: 'cheering', eyes: 'glad', beat: 0, jump: 3, props: sparkles(0) },

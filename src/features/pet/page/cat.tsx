@@ -1,7 +1,7 @@
 import { useEffect, useMemo, useState } from 'preact/hooks'
 import { glowing, SIZE, stripsOf } from '../drawing/canvas.ts'
 import { drawCat } from '../drawing/draw.ts'
-import type { Mood } from '../energy/mood.ts'
+import type { Mood } from '../pet.ts'
 
 /** It moves only when it has a `label`, and the user has not asked for less motion. */
 export function Cat({ level, mood, label }: { level: number; mood: Mood; label?: string }) {

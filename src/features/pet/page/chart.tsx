@@ -1,5 +1,5 @@
 import { duration } from '../../../model/time.ts'
-import type { PetDay } from '../report.ts'
+import type { PetDay } from '../pet.ts'
 
 const HOUR_MS = 3_600_000
 const dateOf = (at: number): string => new Date(at).toLocaleDateString(undefined, { month: 'short', day: 'numeric' })

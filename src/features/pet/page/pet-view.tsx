@@ -2,13 +2,12 @@ import { useEffect, useState } from 'preact/hooks'
 import { duration } from '../../../model/time.ts'
 import { useAnswer } from '../../../ui/page/requests.ts'
 import type { ViewProps } from '../../../ui/page/view.ts'
-import { lookOf } from '../drawing/looks.ts'
-import { MOOD_WORDS } from '../energy/mood.ts'
-import type { PetReport } from '../report.ts'
+import { outfitOf } from '../drawing/outfits.ts'
+import { MOOD_WORDS, type PetReport } from '../pet.ts'
 import { Cat } from './cat.tsx'
 import { Charts } from './chart.tsx'
 
-/** The stream tells only of watched repositories, and the cat minds every session. */
+/** `version` changes only for sessions in watched repositories, and the cat depends on every session. */
 const ASK_EVERY_MS = 5000
 const LEVELS_SHOWN = 10
 
@@ -29,7 +28,7 @@ export function PetView({ version }: ViewProps) {
         <Cat key={mood} level={level} mood={mood} label={`The cat. ${MOOD_WORDS[mood]}`} />
         <div>
           <h1>
-            Level {level} <small>{lookOf(level).name}</small>
+            Level {level} <small>{outfitOf(level).name}</small>
           </h1>
           <p>{MOOD_WORDS[mood]}</p>
           <progress value={pet.progress} aria-label="Progress to the next level" />
@@ -53,7 +52,7 @@ export function PetView({ version }: ViewProps) {
           {Array.from({ length: LEVELS_SHOWN }, (_, index) => first + index).map((each) => (
             <li key={each} class={each > level ? 'ahead' : undefined}>
               <Cat level={each} mood="idle" />
-              <small>{each > level ? each : `${each} ${lookOf(each).name}`}</small>
+              <small>{each > level ? each : `${each} ${outfitOf(each).name}`}</small>
             </li>
           ))}
         </ol>

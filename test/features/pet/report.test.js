@@ -3,7 +3,7 @@ import fc from 'fast-check'
 import { beforeEach, expect, test, vi } from 'vitest'
 import { updateIndex } from '../../../src/engine/ingest/indexing.ts'
 import { trackActiveTime } from '../../../src/features/pet/active-time.ts'
-import { energyAndLevel, petReport } from '../../../src/features/pet/pet.ts'
+import { energyAndLevel, petReport } from '../../../src/features/pet/report.ts'
 import { call, ID, reply, result, typed } from '../../support/claude.js'
 import { createSandbox } from '../../support/perch.js'
 
@@ -42,14 +42,14 @@ function newCat() {
   }
 }
 
-test('the same turns give the same cat, however often it is settled, and after a rebuild', async () => {
-  const step = fc.record({ gap: fc.integer({ min: 1, max: 40 }), work: fc.nat(14), looks: fc.array(fc.nat(40)) })
+test('the same turns give the same cat, however often it is asked for, and after a rebuild', async () => {
+  const step = fc.record({ gap: fc.integer({ min: 1, max: 40 }), work: fc.nat(14), polls: fc.array(fc.nat(40)) })
   const property = fc.asyncProperty(fc.array(step, { minLength: 1, maxLength: 12, size: 'max' }), async (steps) => {
     const [watched, left] = [newCat(), newCat()]
     let [end, level] = [0, 1]
-    for (const { gap, work, looks } of steps) {
-      // Some looks come after the turn that is read only later, and some on a clock that has gone back.
-      for (const minutes of looks.slice(0, 3)) {
+    for (const { gap, work, polls } of steps) {
+      // Some polls are later than a turn that has not been read yet, and some are on a clock that has gone back.
+      for (const minutes of polls.slice(0, 3)) {
         const pet = await watched.pet(end + minutes)
         expect(pet.level).toBeGreaterThanOrEqual(level)
         level = pet.level
@@ -83,9 +83,9 @@ test('a command left running through the night earns nothing for it', async () =
 test('the daemon notices a short sleep too', async () => {
   const cat = newCat()
   let minute = 0
-  const look = trackActiveTime({ ...cat.at(0), now: () => cat.timeOf(minute) })
+  const afterPoll = trackActiveTime({ ...cat.at(0), now: () => cat.timeOf(minute) })
   minute = 10
-  look([])
+  afterPoll([])
   cat.turn(0, 11)
   expect((await cat.pet(11)).energy).toBe(32)
 })
