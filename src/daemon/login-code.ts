@@ -1,7 +1,7 @@
 // A browser is started with a one-time code in place of the token, because its address goes on a command line.
 import { createHmac, timingSafeEqual } from 'node:crypto'
-import { openInBrowser } from '../system/browser.ts'
 import type { Environment } from '../system/environment.ts'
+import { openInBrowser } from '../system/programs/desktop.ts'
 
 /** Enough for a browser's first start, or for choosing a profile. */
 export const CODE_MS = 5 * 60_000

@@ -6,7 +6,7 @@ import { tryLock } from '../engine/store/lock.ts'
 import { codeOf, Failure } from '../model/errors.ts'
 import { dataFolder, type Environment } from '../system/environment.ts'
 import { readText, statOf } from '../system/files.ts'
-import { lockHolders } from '../system/processes/lock-holders.ts'
+import { lockHolders } from '../system/processes/open-files.ts'
 import { processTable } from '../system/processes/table.ts'
 import { askAt, type DaemonRecord, daemonRecord } from './ask.ts'
 

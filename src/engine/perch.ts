@@ -4,12 +4,15 @@ import { messageOf, Outdated } from '../model/errors.ts'
 import { isPackageChanged, PackageChanged } from '../system/build.ts'
 import type { Environment } from '../system/environment.ts'
 import { dataFolder } from '../system/environment.ts'
-import type { Machine } from '../system/machine.ts'
+import type { Machine, ProcessView } from '../system/machine.ts'
 import { guardMounts } from '../system/mounts/guard.ts'
+import { lockHolders, openFiles } from '../system/processes/open-files.ts'
+import { processTable } from '../system/processes/table.ts'
+import { processView } from '../system/processes/view.ts'
+import { tmuxTerminals } from '../terminals/tmux-screen.ts'
 import type { LoadedConfig } from './config.ts'
 import { configSignature, loadConfig } from './config.ts'
 import type { Extension } from './extension.ts'
-import { currentMachine } from './live/machine.ts'
 import { isNewerFormat } from './store/failures.ts'
 import { Store } from './store/store.ts'
 import type { Tables } from './store/tables.ts'
@@ -63,4 +66,17 @@ export async function repairStore(
 ): Promise<void> {
   const aside = await (await import('./store/repair.ts')).repair(dataFolder(env), tablesOf(extensions))
   if (aside) log(`the database was damaged. What could be read is in a new one, and the old one is kept in ${aside}`)
+}
+
+/** A fresh look at this machine. Nothing is read until it is asked for. */
+export async function currentMachine(env: Environment): Promise<Machine> {
+  const table = await processTable(env.platform)
+  let view: ProcessView | undefined
+  return {
+    ...table,
+    ...tmuxTerminals(table),
+    view: () => (view ??= processView(env.platform)),
+    openFiles: (pid) => openFiles(pid, env.platform),
+    lockHolders: (paths) => lockHolders(paths, env.platform),
+  }
 }

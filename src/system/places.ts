@@ -1,6 +1,6 @@
 // Paths that only some commands ask for. Apart from environment.ts, which every command loads.
-
 import { realpathSync } from 'node:fs'
+import { createRequire } from 'node:module'
 import { join, resolve } from 'node:path'
 import { type Environment, folderFrom, platformDataFolder } from './environment.ts'
 import { checkMount } from './mounts/guard.ts'
@@ -29,4 +29,11 @@ export function realFolder(folder: string): string {
   } catch {
     return resolve(folder)
   }
+}
+
+/** The SHA-256 of a folder's path, which is all that some clients keep of it. */
+export function folderHash(folder: string): string {
+  // Loading it shows in a command's start-up, and few commands need it.
+  const { createHash }: typeof import('node:crypto') = createRequire(process.execPath)('node:crypto')
+  return createHash('sha256').update(folder).digest('hex')
 }

@@ -1,11 +1,11 @@
 // Runs a command in another tab, split or window of the terminal that perch runs in, or in a pane that exists.
 import { Failure, messageOf } from '../model/errors.ts'
 import { commandLine, type Launch, quotePosix } from '../model/shell.ts'
+import { cmux } from './cmux.ts'
 import { explained } from './focus.ts'
-import { cmux } from './kinds/cmux.ts'
-import { tmux } from './kinds/tmux.ts'
-import { type Located, locate } from './locate.ts'
+import { type Located, locate } from './index.ts'
 import type { Desktop, Seat, Spot } from './terminal.ts'
+import { tmux } from './tmux.ts'
 
 /** Those that read a `commandLine`. A login shell's name begins with a dash. */
 const SHELL = /(?:^-?|\/)(?:ba|z|da|k|fi)?sh$/

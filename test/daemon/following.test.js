@@ -109,7 +109,7 @@ test('a large history is indexed while the daemon already serves', async () => {
 test('listeners hear of each change of state, and of a killed agent, with no one asking', async () => {
   const sandbox = createSandbox()
   const perch = sandbox.open()
-  const { currentMachine } = await import('../../src/engine/live/machine.ts')
+  const { currentMachine } = await import('../../src/engine/perch.ts')
   const monitor = new Monitor({ ...perch, machine: () => currentMachine(perch.env) }, expect.unreachable)
   onTestFinished(() => monitor.close())
   let states = []

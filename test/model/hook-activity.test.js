@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { readHook } from '../../src/clients/claude/hooks.ts'
-import { resolveSignals } from '../../src/engine/live/signals.ts'
+import { resolveSignals } from '../../src/engine/live/live-session.ts'
 import { applyEvent, newFragment } from '../../src/model/fragment.ts'
 import { CLOCK_SLACK_MS, withHooks } from '../../src/model/hook-activity.ts'
 import { applyHook } from '../../src/model/hooks.ts'

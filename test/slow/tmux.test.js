@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterAll, expect, test } from 'vitest'
-import { currentMachine } from '../../src/engine/live/machine.ts'
+import { currentMachine } from '../../src/engine/perch.ts'
 import { tmuxTerminals } from '../../src/terminals/tmux-screen.ts'
 
 const home = mkdtempSync(join(tmpdir(), 'perch-tmux-'))

@@ -7,7 +7,7 @@ import { storable } from '../../model/secrets.ts'
 import type { ClientStatus } from '../../model/state.ts'
 import { lister, readEnd, readObject, statOf } from '../../system/files.ts'
 import type { Machine, PidSpace, ProcessInfo } from '../../system/machine.ts'
-import { findProcess, isOutOfSight } from '../../system/processes/identity.ts'
+import { findProcess, isOutOfSight } from '../../system/processes/find.ts'
 import { outOfSight, type Presence } from '../client.ts'
 import { sessionSources, transcriptPath } from './sources.ts'
 

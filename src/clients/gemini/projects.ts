@@ -2,7 +2,7 @@
 import { basename, dirname, join } from 'node:path'
 import { object, string } from '../../model/json.ts'
 import { lister, readObject, readText } from '../../system/files.ts'
-import { folderHash } from '../../system/folder-hash.ts'
+import { folderHash } from '../../system/places.ts'
 
 /** The folder whose sessions are filed in `project`. Any path in `hints` may lie below it. */
 export function folderOf(project: string, hash: string | undefined, hints: () => string[]): string | undefined {

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { xdgConfigFolder } from '../../system/places.ts'
-import { spoolFolder } from '../../system/spool/layout.ts'
-import { pluginPrelude } from '../../system/spool/scripts.ts'
+import { pluginPrelude } from '../../system/spool/command.ts'
+import { spoolFolder } from '../../system/spool/folder.ts'
 import { OWN_FILE_MARK, type Wiring } from '../wiring.ts'
 
 // It stays off `tool.execute.before`, where a fault would block the tool, and changes nothing that it is given.

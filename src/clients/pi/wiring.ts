@@ -1,6 +1,6 @@
 import { join } from 'node:path'
-import { spoolFolder } from '../../system/spool/layout.ts'
-import { pluginPrelude } from '../../system/spool/scripts.ts'
+import { pluginPrelude } from '../../system/spool/command.ts'
+import { spoolFolder } from '../../system/spool/folder.ts'
 import { OWN_FILE_MARK, type Wiring } from '../wiring.ts'
 
 // It stays off `tool_call`, where a fault would block the tool, and every handler returns nothing.

@@ -4,7 +4,7 @@ import type { Activity, ToolCall } from '../../model/activity.ts'
 import { CLOCK_SLACK_MS } from '../../model/hook-activity.ts'
 import type { ClientStatus, Evidence } from '../../model/state.ts'
 import type { Machine } from '../../system/machine.ts'
-import { commandStartedSince } from '../../system/processes/children.ts'
+import { commandStartedSince } from '../../system/processes/find.ts'
 
 export const SHELL_TOOL = 'run_shell_command'
 export const WRITING_TOOLS = new Set(['write_file', 'replace', 'edit', 'notebook_edit'])

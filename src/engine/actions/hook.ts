@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs'
 import { postingClient, postText } from '../../clients/shared/post.ts'
 import { isObject } from '../../model/json.ts'
-import { writeSpoolFile } from '../../system/spool/write.ts'
+import { writeSpoolFile } from '../../system/spool/folder.ts'
 import type { ActionResult } from '../api.ts'
 import type { Engine } from '../engine.ts'
 import { takeSpool } from '../hooks/take-spool.ts'

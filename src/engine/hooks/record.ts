@@ -5,7 +5,7 @@ import { parseObject } from '../../model/json.ts'
 import { LIMITS } from '../../model/limits.ts'
 import type { Environment } from '../../system/environment.ts'
 import { processTable } from '../../system/processes/table.ts'
-import { writeSpoolFile } from '../../system/spool/write.ts'
+import { writeSpoolFile } from '../../system/spool/folder.ts'
 
 const LONG_TEXT_CHARS = LIMITS.hookBytes / 16
 const SHELL = /^-?(\w?|ba|da|fi)sh$/

@@ -1,24 +1,30 @@
 // Takes the spool's events into the store: in order, and exactly once. Any number of processes may do so at once,
 // and any may be killed: a file is marked in the transaction that stores its event, and removed in a later one.
-import { lstatSync, unlinkSync } from 'node:fs'
+
+import { createHash } from 'node:crypto'
+import { lstatSync, readFileSync, statSync, unlinkSync } from 'node:fs'
 import { join } from 'node:path'
+import type { HookParser } from '../../clients/client.ts'
 import { readPost } from '../../clients/shared/post.ts'
 import { noActivity } from '../../model/activity.ts'
 import { messageOf } from '../../model/errors.ts'
+import type { Delivery } from '../../model/hooks.ts'
 import { applyHook } from '../../model/hooks.ts'
+import { isObject, type Json, number, parseObject, string } from '../../model/json.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { isWithin } from '../../model/paths.ts'
+import { clip } from '../../model/text.ts'
 import type { Environment } from '../../system/environment.ts'
-import { spoolFolder } from '../../system/spool/layout.ts'
+import { spoolFolder } from '../../system/spool/folder.ts'
 import { setAside } from '../../system/spool/rejected.ts'
 import { PendingFragments } from '../ingest/pending-fragments.ts'
 import type { Root } from '../ingest/roots.ts'
+import { clientNamed } from '../ingest/roots.ts'
 import { type Batch, storeCheckouts, writeBatch } from '../store/batch.ts'
 import { StoreFailure } from '../store/failures.ts'
 import { forgetSpooled, hooksSource, markSpooled, setHooked, spooledFiles } from '../store/hooks.ts'
 import { findCheckouts } from '../store/places.ts'
 import type { Store } from '../store/store.ts'
-import { loadSalvage, mayBeCut, readSpoolFile, type Spooled } from './spool-file.ts'
 
 interface Waiting {
   name: string
@@ -159,4 +165,65 @@ function removeStored(store: Store, folder: string): void {
       // It stays marked, and `doctor` reports a spool that cannot be written.
     }
   }
+}
+
+export interface Spooled extends Delivery {
+  client: string
+  /** Undefined for a post. */
+  parse: HookParser | undefined
+  event: string | undefined
+  order: number
+  payload: Json
+}
+
+/** Reads JSON that ends in the middle, as far as it goes. */
+export type Salvage = (text: string) => unknown
+
+/** Gives an error that says what is wrong with the file. Rejects only if the client's parser cannot be imported. */
+export async function readSpoolFile(path: string, salvage: Salvage | undefined): Promise<Spooled | Error> {
+  let read: ReturnType<typeof readPayload>
+  try {
+    read = readPayload(path, salvage)
+  } catch (error) {
+    return new Error(messageOf(error))
+  }
+  return { ...read, parse: read.posted ? undefined : await clientNamed(read.client)?.hooks?.parser() }
+}
+
+function readPayload(path: string, salvage: Salvage | undefined): Omit<Spooled, 'parse'> {
+  const stats = statSync(path)
+  if (!stats.isFile()) throw new Error('it is not a file')
+  if (stats.size > LIMITS.lineBytes) throw new Error('it is too large')
+  const bytes = readFileSync(path)
+  const headerEnd = bytes.indexOf('\n')
+  const header = parseObject(bytes.toString('utf8', 0, headerEnd))
+  const client = string(header?.client)
+  if (!header || !client) throw new Error('its first line names no client')
+  const posted = header.posted === true
+  if (!posted && !clientNamed(client)?.hooks)
+    throw new Error(`perch knows no hooks of "${clip(client, LIMITS.titleChars)}"`)
+
+  const text = new TextDecoder().decode(bytes.subarray(headerEnd + 1)).trim()
+  const payload = parseObject(text) ?? (mayBeCut(stats.size) ? salvage?.(text) : undefined)
+  if (!isObject(payload)) throw new Error('its payload is not a JSON object')
+  const pid = number(header.pid) ?? 0
+  return {
+    ...{ client, posted, payload, event: string(header.event), order: number(header.order) ?? 0 },
+    at: Math.round(stats.mtimeMs),
+    digest: createHash('sha256')
+      .update(`${string(header.event)}\n${text}`)
+      .digest('base64')
+      .slice(0, 16),
+    // A hook that outlives its client is adopted by process 1.
+    process: pid > 1 ? { pid, startTicks: string(header.startTicks) } : undefined,
+  }
+}
+
+/** Writers cut a long payload, whose bulk is a file's content or a tool's output, and comes late in it. */
+export function mayBeCut(bytes: number): boolean {
+  return bytes >= LIMITS.hookBytes
+}
+
+export async function loadSalvage(): Promise<Salvage> {
+  return (await import('jsonc-parser')).parse
 }

@@ -1,7 +1,7 @@
 // Hook events, from the spool into the store.
 import { rmSync } from 'node:fs'
 import { lister, statOf } from '../../system/files.ts'
-import { spoolFolder } from '../../system/spool/layout.ts'
+import { spoolFolder } from '../../system/spool/folder.ts'
 import type { Perch } from '../perch.ts'
 
 /** A temporary file this old was left by a writer that was killed. */

@@ -1,21 +1,21 @@
-// One open session: its records, its hooks and its presence, weighed into a state.
-
+// The state of one open session, from its records, its hooks and its client's own status.
 import type { Activity } from '../../model/activity.ts'
+import type { HookState } from '../../model/fragment.ts'
+import { CLOCK_SLACK_MS, withHooks } from '../../model/hook-activity.ts'
 import { type Fragment, hookedActivity, hooksFragment, recordedActivity } from '../../model/merge.ts'
 import type { OpenSession } from '../../model/session.ts'
+import type { ClientStatus } from '../../model/state.ts'
 import { decideState, type Verdict } from '../../model/state.ts'
 import { checkoutOf } from '../../system/git.ts'
 import type { Machine } from '../../system/machine.ts'
-import { commandStartedSince } from '../../system/processes/children.ts'
-import { findProcess } from '../../system/processes/identity.ts'
+import { commandStartedSince, findProcess } from '../../system/processes/find.ts'
 import type { Perch } from '../perch.ts'
 import { endedSession } from '../sessions/record.ts'
 import { isHidden } from '../store/filter.ts'
 import { fragmentsOf } from '../store/fragments.ts'
 import { placeOf } from '../store/places.ts'
 import { type SessionRow, sessionNamed } from '../store/sessions.ts'
-import type { Loaded } from './hooked.ts'
-import { resolveSignals } from './signals.ts'
+import type { Loaded } from './presence.ts'
 
 export interface Live {
   session: OpenSession
@@ -105,4 +105,41 @@ function askedFor({ waiting, openTools }: Activity): string | null {
   if (waiting?.detail) return waiting.detail
   if (!tool) return null
   return tool.asks ? tool.detail || null : [tool.name, tool.detail].filter(Boolean).join(': ')
+}
+
+export interface Signals {
+  records: Activity
+  hooks: Activity | undefined
+  hookState: HookState | undefined
+  signal: ClientStatus | null
+  /** When the client started a process that still runs, if it did so after `at`. Costly. */
+  commandSince(at: number): number | undefined
+}
+
+/** A cancelled compaction fires no hook. */
+const LONGEST_COMPACTION_MS = 5 * 60_000
+
+/** What `decideState` should go by. */
+export function resolveSignals(signs: Signals, now: number): { activity: Activity; signal: ClientStatus | null } {
+  const { records, hookState, signal } = signs
+  const activity = withHooks(records, signs.hooks)
+  if (signal && !signal.evidence.unsure) {
+    // Another hook may have blocked the prompt that ours announced.
+    const neverRan = signal.state === 'idle' && activity.turn === 'running' && records.turn !== null
+    return { activity: neverRan ? records : activity, signal }
+  }
+  if (hookState?.compacting) {
+    const { at } = hookState.last
+    if (records.lastEventAt < at + CLOCK_SLACK_MS && now - at < LONGEST_COMPACTION_MS) {
+      const evidence = { source: 'hooks', says: 'it is compacting the conversation' }
+      return { activity, signal: { state: 'working', since: at, evidence } }
+    }
+  }
+  if (!activity.byHooks) return { activity, signal }
+
+  // An approval fires no hook, and the command may run for an hour.
+  const since = activity.waiting?.reason === 'permission' ? signs.commandSince(activity.waiting.at) : undefined
+  if (since === undefined) return { activity, signal: null }
+  const evidence = { source: 'process', says: 'a command has started since permission was asked', unsure: true }
+  return { activity: { ...activity, waiting: null }, signal: { state: 'working', since, evidence } }
 }

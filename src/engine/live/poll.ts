@@ -8,9 +8,8 @@ import { takeSpool } from '../hooks/take-spool.ts'
 import { updateSources } from '../ingest/indexing.ts'
 import type { Perch } from '../perch.ts'
 import { isForgotten } from '../store/sessions.ts'
-import { withHookedSessions } from './hooked.ts'
 import { type Live, liveSession } from './live-session.ts'
-import { isSilent, withoutSettled } from './out-of-sight.ts'
+import { isSilent, withHookedSessions, withoutSettled } from './presence.ts'
 import { noteBindings } from './terminal-bindings.ts'
 
 export interface PollResult {

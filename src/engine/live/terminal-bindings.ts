@@ -2,8 +2,7 @@
 
 import { dataFolder } from '../../system/environment.ts'
 import type { Machine } from '../../system/machine.ts'
-import { isOutOfSight, isSameProcess } from '../../system/processes/identity.ts'
-import { firstOnTerminal } from '../../system/processes/terminal.ts'
+import { firstOnTerminal, isOutOfSight, isSameProcess } from '../../system/processes/find.ts'
 import type { Perch } from '../perch.ts'
 import type { TerminalBinding } from '../store/terminal-bindings.ts'
 import { GOING_DOWN_MS, type StoredBinding, saveBinding, terminalBindings } from '../store/terminal-bindings.ts'

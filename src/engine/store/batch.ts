@@ -5,7 +5,7 @@ import { type Fragment, isLog, mergedActivity, mergeFragments, movedFragments, t
 import { headingPostings } from '../../model/search/postings.ts'
 import { decideState } from '../../model/state.ts'
 import { type TimeSpan, unfinishedTurn } from '../../model/timeline.ts'
-import { folderHash } from '../../system/folder-hash.ts'
+import { folderHash } from '../../system/places.ts'
 import { chunksOf } from './chunks.ts'
 import { fragmentsOf, ownFragmentsOf, resolveWrites, summaryText } from './fragments.ts'
 import { storedItems } from './items.ts'

@@ -3,7 +3,7 @@
 import { randomBytes } from 'node:crypto'
 import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
-import { hooksInstalled } from '../../engine/hooks/status.ts'
+import { hooksInstalled } from '../../engine/hooks/install.ts'
 import type { Monitor } from '../../engine/live/monitor.ts'
 import type { Perch } from '../../engine/perch.ts'
 import { Failure } from '../../model/errors.ts'

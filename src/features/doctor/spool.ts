@@ -4,7 +4,7 @@ import type { Perch } from '../../engine/perch.ts'
 import { messageOf } from '../../model/errors.ts'
 import { plural } from '../../model/text.ts'
 import { isMissing, statOf } from '../../system/files.ts'
-import { overflowMark, rejectedFolder, spoolFolder } from '../../system/spool/layout.ts'
+import { overflowMark, rejectedFolder, spoolFolder } from '../../system/spool/folder.ts'
 import { rejectedFiles } from '../../system/spool/rejected.ts'
 import { causeOf, type Finding } from './finding.ts'
 

@@ -3,8 +3,7 @@
 import { messageOf } from '../../model/errors.ts'
 import { asciiJson, inertJson } from '../../model/text.ts'
 import type { Runner } from '../../system/programs/runner.ts'
-import { NotInstalled } from '../../system/programs/runner.ts'
-import { appleScript, powerShell } from '../../system/programs/scripts.ts'
+import { appleScript, NotInstalled, powerShell } from '../../system/programs/runner.ts'
 import type { Notice } from './notice.ts'
 
 export interface Notification extends Notice {

@@ -23,7 +23,7 @@ import { type Environment, expandPath } from '../../system/environment.ts'
 import { isFolder } from '../../system/files.ts'
 import { checkMount } from '../../system/mounts/guard.ts'
 import { copiesOf, directly } from '../../system/programs/installed.ts'
-import { runInTerminal } from '../../system/programs/run-in-terminal.ts'
+import { runInTerminal } from '../../system/programs/runner.ts'
 import { openBeside, sendToSurface } from '../../terminals/open.ts'
 import type { Spot } from '../../terminals/terminal.ts'
 

@@ -1,5 +1,5 @@
 // The whole screen, as a function of the state.
-import { graphemes, widthOf } from '../../system/columns.ts'
+import { graphemes, widthOf } from '../../ui/terminal/columns.ts'
 import { drawList } from './draw-list.ts'
 import { drawPreview } from './draw-preview.ts'
 import { type Field, textOf } from './field.ts'

@@ -1,6 +1,6 @@
 // One line of text being typed.
 import { LIMITS } from '../../model/limits.ts'
-import { graphemes } from '../../system/columns.ts'
+import { graphemes } from '../../ui/terminal/columns.ts'
 
 /** The cursor stands between the two. */
 export interface Field {

@@ -1,8 +1,8 @@
 // A row of the screen is built from painted pieces, so that it can be measured and cut before it is painted.
 import type { Range } from '../../model/search/snippet.ts'
 import { inertLine } from '../../model/text.ts'
-import { fitted, widthOf } from '../../system/columns.ts'
-import type { Paint, Palette } from '../../system/palette.ts'
+import { fitted, widthOf } from '../../ui/terminal/columns.ts'
+import type { Paint, Palette } from '../../ui/terminal/palette.ts'
 
 export type Span = [text: string, paint?: Paint | undefined]
 

@@ -5,7 +5,7 @@ import { highlightsIn, type Range } from '../../model/search/snippet.ts'
 import { folded } from '../../model/search/words.ts'
 import type { Message, Session } from '../../model/session.ts'
 import { inert } from '../../model/text.ts'
-import { graphemes, widthOf } from '../../system/columns.ts'
+import { graphemes, widthOf } from '../../ui/terminal/columns.ts'
 
 export interface Line {
   /** In the margin, on the first line of a message. */

@@ -1,9 +1,100 @@
-import type { ProcessTable } from '../machine.ts'
-import { procTable } from './proc.ts'
+// The running processes. On Linux every answer is a small file under /proc. Other systems' code is loaded on demand.
+
+import { readdirSync, readFileSync, readlinkSync } from 'node:fs'
+import { statOf } from '../files.ts'
+import type { ProcessInfo, ProcessTable } from '../machine.ts'
 
 /** One look at the running processes. Nothing is read until it is asked for, and then only once. */
 export async function processTable(platform: NodeJS.Platform): Promise<ProcessTable> {
   if (platform === 'linux') return procTable()
   if (platform === 'win32') return (await import('./liveness.ts')).livenessTable()
   return (await import('./ps.ts')).psTable()
+}
+
+/** USER_HZ is 100 on every architecture that Node runs on. */
+const MS_PER_TICK = 10
+const KERNEL_THREAD_PARENT = 2
+
+export function procTable(): ProcessTable {
+  const known = new Map<number, ProcessInfo | undefined>()
+  let own: ProcessInfo[] | undefined
+  let bootedAt: number | undefined
+
+  function lookUp(pid: number): ProcessInfo | undefined {
+    bootedAt ??= Date.now() - Number.parseFloat(read('/proc/uptime')) * 1000
+    if (!known.has(pid)) known.set(pid, parseStat(read(`/proc/${pid}/stat`), bootedAt))
+    return known.get(pid)
+  }
+
+  function scan(): ProcessInfo[] {
+    const uid = process.getuid?.()
+    // Most pids on a desktop are kernel threads, and one read names them all.
+    const hasKernelThreads = lookUp(KERNEL_THREAD_PARENT)?.name === 'kthreadd'
+    const skipped = new Set(hasKernelThreads ? read('/proc/2/task/2/children').split(' ') : [])
+    return readdirSync('/proc')
+      .filter((name) => Number(name) > 0 && !skipped.has(name) && statOf(`/proc/${name}`)?.uid === uid)
+      .flatMap((name) => lookUp(Number(name)) ?? [])
+  }
+
+  return {
+    process: lookUp,
+    processes: () => (own ??= scan()),
+    commandLine: (pid) => strings(`/proc/${pid}/cmdline`),
+    workingFolder(pid) {
+      try {
+        return readlinkSync(`/proc/${pid}/cwd`).replace(/ \(deleted\)$/, '')
+      } catch {
+        return null
+      }
+    },
+    variables(pid, names) {
+      const entries = strings(`/proc/${pid}/environ`)
+      return Object.fromEntries(
+        names.flatMap((name) => {
+          const entry = entries.find((each) => each.startsWith(`${name}=`))
+          return entry ? [[name, entry.slice(name.length + 1)]] : []
+        }),
+      )
+    },
+  }
+}
+
+function parseStat(stat: string, bootedAt: number): ProcessInfo | undefined {
+  // The name is in brackets, and may hold brackets and spaces itself.
+  const nameEnd = stat.lastIndexOf(')')
+  const fields = stat.slice(nameEnd + 2).split(' ', 20)
+  const [state, parent, , , terminal] = fields
+  const startTicks = fields[19]
+  if (startTicks === undefined || state === 'Z' || state === 'X') return undefined
+  return {
+    pid: Number.parseInt(stat, 10),
+    parent: Number(parent),
+    name: stat.slice(stat.indexOf('(') + 1, nameEnd),
+    startedAt: Math.round(bootedAt + Number(startTicks) * MS_PER_TICK) || null,
+    startTicks,
+    tty: terminalPath(Number(terminal)),
+  }
+}
+
+function terminalPath(device: number): string | null {
+  const major = (device >> 8) & 0xfff
+  const minor = (device & 0xff) | ((device >>> 12) & 0xfff00)
+  if (major >= 136 && major <= 143) return `/dev/pts/${(major - 136) * 256 + minor}`
+  if (major === 4) return minor < 64 ? `/dev/tty${minor}` : `/dev/ttyS${minor - 64}`
+  return null
+}
+
+/** A program that renames itself pads the rest of its command line with NULs. */
+function strings(path: string): string[] {
+  const all = read(path).split('\0')
+  return all.slice(0, all.findLastIndex(Boolean) + 1)
+}
+
+/** Empty once the process has gone. Not `readText`, whose decoder shows in a scan of every process. */
+function read(path: string): string {
+  try {
+    return readFileSync(path, 'utf8')
+  } catch {
+    return ''
+  }
 }

@@ -3,8 +3,18 @@
 import { getNodeValue } from 'jsonc-parser/lib/esm/main.js'
 import type { Json } from '../../model/json.ts'
 import { isPerchHook } from '../spool/command.ts'
-import { itemsOf, keyOf, type Node, nodeAt, type Path, parseSettings } from './document.ts'
-import { appended, insideOf, withInside, without } from './splice.ts'
+import {
+  appended,
+  insideOf,
+  itemsOf,
+  keyOf,
+  type Node,
+  nodeAt,
+  type Path,
+  parseSettings,
+  withInside,
+  without,
+} from './document.ts'
 
 /** One entry for each event. */
 export type Entries = Record<string, Json>

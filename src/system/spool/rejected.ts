@@ -6,7 +6,7 @@ import { LIMITS } from '../../model/limits.ts'
 import { maskSecrets } from '../../model/secrets.ts'
 import type { Environment } from '../environment.ts'
 import { lister, readText } from '../files.ts'
-import { rejectedFolder } from './layout.ts'
+import { rejectedFolder } from './folder.ts'
 
 const NOTE = '.why'
 

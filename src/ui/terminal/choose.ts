@@ -6,9 +6,9 @@ import type { OpenSession, Session } from '../../model/session.ts'
 import { isSameSession } from '../../model/session.ts'
 import { inert, plural } from '../../model/text.ts'
 import type { Environment } from '../../system/environment.ts'
-import { paletteFor } from '../../system/palette.ts'
 import type { Input } from './command.ts'
 import { columns } from './output.ts'
+import { paletteFor } from './palette.ts'
 import { lastList, rememberList, sessionList } from './session-list.ts'
 
 type Asking = Pick<Input, 'env' | 'sessions'>

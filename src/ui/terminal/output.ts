@@ -1,7 +1,7 @@
 // Results go to stdout, everything else to stderr.
 import { inert, inertJson } from '../../model/text.ts'
 
-export { type Paint, type Palette, paletteFor } from '../../system/palette.ts'
+export { type Paint, type Palette, paletteFor } from './palette.ts'
 
 /** Off a terminal nothing is cut to fit. */
 export function columns(): number {

@@ -10,10 +10,10 @@ import { clientWithLabel, type Session } from '../../model/session.ts'
 import { stateWord } from '../../model/state-words.ts'
 import { inertLine } from '../../model/text.ts'
 import { dayOf } from '../../model/time.ts'
-import { fitted, padded, widthOf } from '../../system/columns.ts'
 import type { Environment } from '../../system/environment.ts'
 import { dataFolder } from '../../system/environment.ts'
 import { readObject } from '../../system/files.ts'
+import { fitted, padded, widthOf } from './columns.ts'
 import type { Paint, Palette } from './output.ts'
 
 type Listed = Session & Partial<Found>

@@ -6,7 +6,7 @@ import { expect, test } from 'vitest'
 import { takeSpool } from '../../../src/engine/hooks/take-spool.ts'
 import { poll } from '../../../src/engine/live/poll.ts'
 import { LIMITS } from '../../../src/model/limits.ts'
-import { writeSpoolFile } from '../../../src/system/spool/write.ts'
+import { writeSpoolFile } from '../../../src/system/spool/folder.ts'
 import { payloadOf, spoolHook } from '../../support/hooks.js'
 import { CLI, createSandbox, fakeMachine } from '../../support/perch.js'
 

@@ -7,7 +7,7 @@ import { textOf } from '../../../src/surfaces/tui/field.ts'
 import { initialState, selectedRow } from '../../../src/surfaces/tui/state.ts'
 import { linesOf, wrapped } from '../../../src/surfaces/tui/transcript.ts'
 import { resized, update, withListing, withPreview } from '../../../src/surfaces/tui/update.ts'
-import { widthOf } from '../../../src/system/columns.ts'
+import { widthOf } from '../../../src/ui/terminal/columns.ts'
 
 const NOW = Date.parse('2026-04-13T10:00:00Z')
 const plain = new Proxy({}, { get: () => (text) => text })

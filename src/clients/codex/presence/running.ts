@@ -3,7 +3,7 @@
 import { join } from 'node:path'
 import { lister, statOf } from '../../../system/files.ts'
 import type { Machine } from '../../../system/machine.ts'
-import { isOutOfSight } from '../../../system/processes/identity.ts'
+import { isOutOfSight } from '../../../system/processes/find.ts'
 import { THREAD_ID } from '../thread.ts'
 
 export const PROGRAM = /^codex(\.exe|-(x86_64|aarch64).*)?$/

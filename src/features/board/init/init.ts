@@ -2,9 +2,15 @@
 import { realpathSync, rmdirSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import { CLIENTS } from '../../../clients/index.ts'
-import { installEdit, uninstallEdit } from '../../../engine/hooks/edits.ts'
-import { knownTargets } from '../../../engine/hooks/status.ts'
-import { inProject, isOnMachine, type Target, userTargets } from '../../../engine/hooks/targets.ts'
+import { knownTargets } from '../../../engine/hooks/install.ts'
+import {
+  inProject,
+  installEdit,
+  isOnMachine,
+  type Target,
+  uninstallEdit,
+  userTargets,
+} from '../../../engine/hooks/targets.ts'
 import { isWithin } from '../../../model/paths.ts'
 import { oneLine } from '../../../model/text.ts'
 import type { Environment } from '../../../system/environment.ts'

@@ -1,5 +1,10 @@
-import { type HookChange, installHooks, uninstallHooks } from '../../../engine/hooks/install.ts'
-import { type HookStatus, hooksStatus } from '../../../engine/hooks/status.ts'
+import {
+  type HookChange,
+  type HookStatus,
+  hooksStatus,
+  installHooks,
+  uninstallHooks,
+} from '../../../engine/hooks/install.ts'
 import { UsageError } from '../../../model/errors.ts'
 import { inertLine } from '../../../model/text.ts'
 import { dataFolder } from '../../../system/environment.ts'

@@ -4,9 +4,9 @@ import { LIMITS } from '../../../model/limits.ts'
 import { countByGroup, groupOf, type OpenSession, STATUS_GROUPS, type StatusGroup } from '../../../model/session.ts'
 import { MARKS, stateLabel } from '../../../model/state-words.ts'
 import { inertLine } from '../../../model/text.ts'
-import { fitted } from '../../../system/columns.ts'
 import type { Environment } from '../../../system/environment.ts'
 import { ownScript } from '../../../system/places.ts'
+import { fitted } from '../../../ui/terminal/columns.ts'
 
 type Format = (sessions: OpenSession[], env: Environment) => string[]
 

@@ -4,8 +4,8 @@ import { clientWithLabel, STATUS_GROUPS } from '../../../model/session.ts'
 import { stateLabel } from '../../../model/state-words.ts'
 import { inertLine } from '../../../model/text.ts'
 import { duration } from '../../../model/time.ts'
-import { fitted, padded, widthOf } from '../../../system/columns.ts'
-import { type Palette, statePaint } from '../../../system/palette.ts'
+import { fitted, padded, widthOf } from '../../../ui/terminal/columns.ts'
+import { type Palette, statePaint } from '../../../ui/terminal/palette.ts'
 
 const MAX_PROJECT_COLUMNS = 24
 

@@ -1,6 +1,6 @@
-import { Failure, messageOf } from '../../model/errors.ts'
-import { type Json, objects, parseObject, string } from '../../model/json.ts'
-import type { Seat, Terminal } from '../terminal.ts'
+import { Failure, messageOf } from '../model/errors.ts'
+import { type Json, objects, parseObject, string } from '../model/json.ts'
+import type { Seat, Terminal } from './terminal.ts'
 
 const REFUSAL = /only processes started inside cmux|Authentication required|Invalid password|Password mode is enabled/
 

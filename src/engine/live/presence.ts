@@ -1,15 +1,19 @@
-// Which sessions are open by their hooks, beside those that their clients' own signs show.
-
+// Which sessions are open: by what each client shows of itself, and by their hooks. One whose process perch cannot see
+// does not count as gone without proof.
 import { outOfSight, type Presence } from '../../clients/client.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { isWithin } from '../../model/paths.ts'
 import type { Evidence } from '../../model/state.ts'
 import { dataFolder } from '../../system/environment.ts'
 import type { Machine } from '../../system/machine.ts'
-import { findProcess, isOutOfSight } from '../../system/processes/identity.ts'
+import { findProcess, isOutOfSight } from '../../system/processes/find.ts'
 import { clientNamed } from '../ingest/roots.ts'
 import type { Perch } from '../perch.ts'
 import { type Hooked, hookedSessions, setHooked } from '../store/hooks.ts'
+import { sessionNamed } from '../store/sessions.ts'
+import { terminalBindings } from '../store/terminal-bindings.ts'
+import type { Live } from './live-session.ts'
+import { isNotedElsewhere } from './terminal-bindings.ts'
 
 export interface Loaded {
   client: string
@@ -125,4 +129,28 @@ function whyOpen(pid: number | null): Evidence {
   if (pid) return { source: 'process', says: `pid ${pid} is alive and ran this session's hooks` }
   const says = `no process is known, so it counts as open until ${LIMITS.hookSilenceMs / 3_600_000} h after its last hook`
   return { source: 'timeout', says, unsure: true }
+}
+
+/** Drops those whose process is seen, or was seen from here during this run and so is known to have gone. */
+export function withoutSettled(perch: Perch, machine: Machine, loaded: Loaded[]): Loaded[] {
+  const inSight = loaded.filter(({ presence }) => presence.aliveAt === undefined)
+  if (inSight.length === loaded.length) return loaded
+  const since = perch.now() - LIMITS.restoreMs
+  const seen = terminalBindings(perch.store, since).filter(
+    (each) => each.pid && !isNotedElsewhere(perch, machine, each),
+  )
+  return loaded.filter(({ client, presence }) => {
+    const aliveAt = presence.aliveAt
+    if (aliveAt === undefined) return true
+    if (aliveAt < since) return false
+    if (inSight.some((other) => other.client === client && other.presence.id === presence.id)) return false
+    const key = sessionNamed(perch.store, client, presence.id)?.key
+    return !seen.some(({ session, seenAt }) => session === key && seenAt >= (presence.openedAt ?? aliveAt))
+  })
+}
+
+/** A file that a killed process left behind must not keep a session among the open ones for good. */
+export function isSilent({ presence }: Loaded, { activity }: Live, now: number): boolean {
+  const aliveAt = presence.aliveAt
+  return aliveAt !== undefined && now - Math.max(aliveAt, activity.lastEventAt) >= LIMITS.hookSilenceMs
 }

@@ -1,6 +1,6 @@
 // Nothing lists Windows Terminal's tabs, so only a window can be raised.
-import { powerShell } from '../../system/programs/scripts.ts'
-import type { Opening, Seat, Terminal } from '../terminal.ts'
+import { powerShell } from '../system/programs/runner.ts'
+import type { Opening, Seat, Terminal } from './terminal.ts'
 
 // The nearest ancestor with a window, which may also be an editor. A process in WSL has none that Windows knows.
 const RAISE = `$id = [int]$env:PERCH_PID

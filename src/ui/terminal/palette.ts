@@ -1,7 +1,7 @@
 // Only the terminal's own named colours, and no backgrounds, so that any theme suits them.
 
-import type { OpenSession } from '../model/session.ts'
-import { stateWord } from '../model/state-words.ts'
+import type { OpenSession } from '../../model/session.ts'
+import { stateWord } from '../../model/state-words.ts'
 
 export type Paint = (text: string) => string
 export type Palette = Record<'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'blue' | 'magenta' | 'cyan' | 'match', Paint>

@@ -1,6 +1,6 @@
-import { Failure } from '../../model/errors.ts'
-import { appleScript } from '../../system/programs/scripts.ts'
-import type { Opening, Seat, Terminal } from '../terminal.ts'
+import { Failure } from '../model/errors.ts'
+import { appleScript } from '../system/programs/runner.ts'
+import type { Opening, Seat, Terminal } from './terminal.ts'
 
 // Builds that do not tell a terminal's tty tell its folder, which serves when only one terminal has it.
 const SELECT = `tell application id "com.mitchellh.ghostty"

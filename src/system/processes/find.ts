@@ -1,4 +1,5 @@
-// Finds the process that a file or a hook names, and tells "it is gone" from "it cannot be seen from here".
+// Finds the process that a file or a hook names, and those above and below it. "It is gone" and "it cannot be seen from
+// here" are different answers.
 import { CLOCK_SLACK_MS } from '../../model/hook-activity.ts'
 import type { Machine, PidSpace, ProcessInfo } from '../machine.ts'
 
@@ -62,4 +63,21 @@ export function isOutOfSight(machine: Machine, trace: Trace, path: string): bool
 function isOwnSpace(machine: Machine, space: PidSpace): boolean {
   const own = machine.view?.().space
   return !own || (['machine', 'boot', 'namespace'] as const).every((key) => [undefined, own[key]].includes(space[key]))
+}
+
+/** The topmost process on the same tty, usually a shell. Its parent is the terminal, or a multiplexer's server. */
+export function firstOnTerminal(machine: Machine, process: ProcessInfo): ProcessInfo {
+  const above = process.parent > 1 ? machine.process(process.parent) : undefined
+  return above?.tty === process.tty ? firstOnTerminal(machine, above) : process
+}
+
+/** The hooks of an event start at about its time, and some stay until the user has answered. */
+const AFTER_MS = 300
+/** Later hooks and status lines are over sooner. */
+const LASTING_MS = 500
+
+/** When `pid` started a process that has lasted, if it did so after `at`. */
+export function commandStartedSince(machine: Machine, pid: number, at: number, now: number): number | undefined {
+  const starts = machine.processes().flatMap(({ parent, startedAt }) => (parent === pid && startedAt) || [])
+  return starts.find((startedAt) => startedAt > at + AFTER_MS && startedAt < now - LASTING_MS)
 }

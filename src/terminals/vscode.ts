@@ -1,7 +1,7 @@
 // VS Code and its forks. Only an extension could choose among their terminals.
 import { basename } from 'node:path'
-import { Failure } from '../../model/errors.ts'
-import type { Seat, Terminal } from '../terminal.ts'
+import { Failure } from '../model/errors.ts'
+import type { Seat, Terminal } from './terminal.ts'
 
 const FORKS = /code-insiders|codium|cursor|windsurf|kiro|qoder/
 

@@ -1,6 +1,6 @@
-import { Failure } from '../../model/errors.ts'
-import type { Opening, Seat, Terminal } from '../terminal.ts'
-import { socketOf } from '../tmux-screen.ts'
+import { Failure } from '../model/errors.ts'
+import type { Opening, Seat, Terminal } from './terminal.ts'
+import { socketOf } from './tmux-screen.ts'
 
 export const tmux: Terminal = {
   label: 'tmux',

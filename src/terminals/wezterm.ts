@@ -1,5 +1,5 @@
-import { objects } from '../../model/json.ts'
-import type { Seat, Terminal } from '../terminal.ts'
+import { objects } from '../model/json.ts'
+import type { Seat, Terminal } from './terminal.ts'
 
 export const wezterm: Terminal = {
   label: 'WezTerm',

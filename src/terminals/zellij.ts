@@ -1,6 +1,6 @@
-import { Failure } from '../../model/errors.ts'
-import { objects } from '../../model/json.ts'
-import type { Seat, Terminal } from '../terminal.ts'
+import { Failure } from '../model/errors.ts'
+import { objects } from '../model/json.ts'
+import type { Seat, Terminal } from './terminal.ts'
 
 export const zellij: Terminal = {
   label: 'zellij',

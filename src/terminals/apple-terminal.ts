@@ -1,5 +1,5 @@
-import { appleScript } from '../../system/programs/scripts.ts'
-import type { Terminal } from '../terminal.ts'
+import { appleScript } from '../system/programs/runner.ts'
+import type { Terminal } from './terminal.ts'
 
 const SELECT = `tell application id "com.apple.Terminal"
   repeat with w in windows

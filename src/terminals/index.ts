@@ -1,15 +1,40 @@
-// Finds the terminal that a process runs in.
+// The list of terminals, and which of them a process runs in. A new terminal is one file and one line here.
+
 import { delimiter } from 'node:path'
-import { firstOnTerminal } from '../system/processes/terminal.ts'
-import { TERMINALS } from './list.ts'
-import { WINDOW_VARIABLES } from './system-window.ts'
+import { firstOnTerminal } from '../system/processes/find.ts'
+import { appleTerminal } from './apple-terminal.ts'
+import { cmux } from './cmux.ts'
+import { ghostty } from './ghostty.ts'
+import { iterm } from './iterm.ts'
+import { kitty } from './kitty.ts'
 import type { Desktop, Seat, Terminal } from './terminal.ts'
+import { tmux } from './tmux.ts'
+import { vscode } from './vscode.ts'
+import { wezterm } from './wezterm.ts'
+import { windowsTerminal } from './windows-terminal.ts'
+import { zellij } from './zellij.ts'
+
+/** The first that recognises a seat has it: multiplexers come first, and cmux before the Ghostty that it embeds. */
+export const TERMINALS: Terminal[] = [
+  tmux,
+  zellij,
+  cmux,
+  vscode,
+  wezterm,
+  kitty,
+  iterm,
+  appleTerminal,
+  ghostty,
+  windowsTerminal,
+]
 
 export interface Located {
   terminal: Terminal
   seat: Seat
 }
 
+/** What focus.ts needs to raise any terminal's window. */
+const WINDOW_VARIABLES = ['WINDOWID', 'DISPLAY', 'XAUTHORITY', 'WAYLAND_DISPLAY', '__CFBundleIdentifier']
 const NAMES = [...new Set(['PATH', 'TERM', ...WINDOW_VARIABLES, ...TERMINALS.flatMap(({ variables }) => variables)])]
 
 export async function locate(desktop: Desktop, pid: number, folder: string | null): Promise<Located> {
