@@ -8,7 +8,7 @@ import type { ParsedHook } from '../../model/hooks.ts'
 import { type Json, object, objects, string } from '../../model/json.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { isAbsolutePath, isWithin } from '../../model/paths.ts'
-import { storable } from '../../model/storable.ts'
+import { storable } from '../../model/secrets.ts'
 import { inertLine, oneLine } from '../../model/text.ts'
 
 const AGENT_CHARS = 24
