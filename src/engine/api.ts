@@ -105,6 +105,8 @@ export interface ShowRequest extends Pick<ReadOptions, 'cached'> {
 export interface ShowResult extends Answer {
   /** Null when there is no such session. */
   session: Session | null
+  /** Whether `status` or `search` has it: not if it is hidden, went on under another id, or ended with nothing asked. */
+  isListed: boolean
   conversation?: Conversation
   progress?: Progress
 }

@@ -1,8 +1,8 @@
 // A file or a folder is found however its client spelled it.
 import { rmSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { locator } from '../../src/features/board/place.ts'
-import { writesBelow } from '../../src/features/board/tables.ts'
+import { locator } from '../../src/features/board/paths.ts'
+import { writesBelow } from '../../src/features/board/sessions.ts'
 import { isWithin } from '../../src/model/paths.ts'
 import { call, result, typed } from '../support/claude.js'
 import { sandboxWith } from '../support/inputs.js'
@@ -27,14 +27,14 @@ test('a folder that Codex stored in lower case is found as the user spells it', 
   expect(clients(sandboxWith('wsl-case').json('find', '--project', '/mnt/c/Users/dev/MyShop'))).toEqual(['codex'])
 })
 
-test('case is ignored on a Windows drive under WSL, and nowhere else on Linux', () => {
+test('case is ignored on a Windows drive under WSL, and nowhere else on Linux', async () => {
   const [sandbox, cwd] = [createSandbox(), '/mnt/c/users/dev/myshop']
   const rows = [typed('Hello', { cwd }), call('w', 'Write', { file_path: `${cwd}/src/Cart.ts` }), result('w', 'ok')]
   sandbox.write('.claude/projects/shop/a.jsonl', rows.map((row) => `${JSON.stringify(row)}\n`).join(''))
   for (const file of ['src/Cart.ts', 'MyShop/src', '/mnt/c/Users/dev/MyShop/src/Cart.ts']) {
     expect(clients(sandbox.json('find', '--file', file))).toEqual(['claude'])
   }
-  expect(writesBelow(sandbox.open().store, '/mnt/c/Users/dev/MyShop')).toHaveLength(1)
+  expect(await writesBelow(sandbox.engine(), '/mnt/c/Users/dev/MyShop')).toHaveLength(1)
   expect(locator('/mnt/c/Users/dev/MyShop', `${cwd}/src`)('Cart.ts')).toBe('src/Cart.ts')
   expect(isWithin('/mnt/data/Shop', '/mnt/data/shop/a')).toBe(false)
 })

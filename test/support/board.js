@@ -19,7 +19,7 @@ files: [src/ship/**]
 - 2026-04-01: prices are in cents
 `
 
-export const eventually = (look) => expect.poll(look, { timeout: 10_000, interval: 25 })
+export const eventually = (read) => expect.poll(read, { timeout: 10_000, interval: 25 })
 export const nodeOf = (model, id) => model.plan.find((node) => node.id === id)
 export const filesOf = (touches) => touches.map(({ file }) => file).sort()
 

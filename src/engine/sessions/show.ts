@@ -7,6 +7,7 @@ import { isSameSession } from '../../model/session.ts'
 import type { Answer, ShowRequest, ShowResult } from '../api.ts'
 import type { Live } from '../live/live-session.ts'
 import type { Perch } from '../perch.ts'
+import { isHidden } from '../store/filter.ts'
 import { fragmentsOf, writesOf } from '../store/fragments.ts'
 import { isForgotten, sessionNamed } from '../store/sessions.ts'
 import type { Store } from '../store/store.ts'
@@ -24,11 +25,12 @@ export function show(
     const stored = sessionNamed(store, name.client, name.id)
     const row = stored && !isForgotten(store, name.client, name.id) ? stored : undefined
     const session = row ? currentSession(row, perch, open) : live?.session
-    if (!session) return { session: null }
+    if (!session) return { session: null, isListed: false }
     // An open session has no row until its first record, and no row has the key 0.
     const key = row?.key ?? 0
     return {
       session,
+      isListed: live ? !live.hidden : row?.listed === 1 && !isHidden(perch.config.hide, row),
       ...(include.includes('conversation') && { conversation: conversationOf(perch, key) }),
       ...(include.includes('progress') && { progress: progressOf(store, key, live) }),
     }

@@ -1,14 +1,16 @@
-// One served repository: its watcher, what was seen in it, and the news that something changed.
+// One served repository: its watcher, its state, its file tree, and the event that its viewers wait for.
 
 import { EventEmitter } from 'node:events'
 import { basename } from 'node:path'
-import type { Perch } from '../../engine/perch.ts'
 import { messageOf } from '../../model/errors.ts'
+import type { Write } from '../../model/session.ts'
 import { isMountDown } from '../../system/mounts/guard.ts'
 import { realFolder } from '../../system/places.ts'
-import { Journal } from './journal.ts'
-import { tickOf } from './model/view.ts'
-import { isTooWide } from './place.ts'
+import type { FeatureContext } from '../feature.ts'
+import { isTooWide } from './paths.ts'
+import type { SessionBatch } from './sessions.ts'
+import { tickOf } from './state/view.ts'
+import { Tracker } from './tracker.ts'
 import type { Tree } from './types.ts'
 import { Ignored } from './watch/ignored.ts'
 import type { Changes } from './watch/snapshot.ts'
@@ -22,31 +24,35 @@ const UNREAD_TREE: Tree = { tree: [], treeTruncated: true, treeAbridged: ['depth
 export class Board extends EventEmitter {
   readonly root: string
   readonly project: string
-  readonly journal: Journal
+  readonly tracker: Tracker
   /** None for a folder that is too wide to watch: only what sessions report is known there. */
   readonly watcher: RepositoryWatcher | undefined
   /** Each counts changes: of any kind, of the plan, and of the tree. */
   readonly revision = { any: 0, plan: 0, tree: 0 }
   isClosed = false
-  readonly #perch: Perch
-  readonly #log: (message: string) => void
+  readonly #context: FeatureContext
   readonly #ignored: Ignored
   #tree: Tree | undefined
   #saveTimer: NodeJS.Timeout | undefined
 
-  constructor(perch: Perch, root: string, log: (message: string) => void) {
+  constructor(context: FeatureContext, root: string) {
     super()
     this.setMaxListeners(0)
     this.root = root
     this.project = basename(root) || root
-    this.#perch = perch
-    this.#log = log
+    this.#context = context
+    const { store, roots } = context.engine.perch
+    const { platform, home } = context.env()
     // perch's own writes, and the clients', would otherwise show as work.
-    this.#ignored = new Ignored(root, [perch.store.folder, ...perch.roots.map(({ path }) => path)].map(realFolder))
-    this.journal = new Journal(perch, root, this.#ignored)
-    const options = { platform: perch.env.platform, log, onChange: (changes: Changes) => this.#filesChanged(changes) }
-    this.watcher = isTooWide(root, perch.env.home) ? undefined : new RepositoryWatcher(root, this.#ignored, options)
-    this.changed()
+    this.#ignored = new Ignored(root, [store.folder, ...roots.map(({ path }) => path)].map(realFolder))
+    this.tracker = new Tracker(store, context.now, root, this.#ignored)
+    const options = { platform, log: context.log, onChange: (changes: Changes) => this.#filesChanged(changes) }
+    this.watcher = isTooWide(root, home) ? undefined : new RepositoryWatcher(root, this.#ignored, options)
+    this.#changed()
+  }
+
+  get hasViewer(): boolean {
+    return this.listenerCount('change') > 0
   }
 
   get tree(): Tree {
@@ -57,25 +63,42 @@ export class Board extends EventEmitter {
 
   tick(): ReturnType<typeof tickOf> & { polling: boolean } {
     this.checkPlan()
-    this.journal.followStore()
-    this.journal.tidy()
-    const { observed, declared } = this.journal
+    this.tracker.reload()
+    this.tracker.tidy()
+    const { state, plan, runs } = this.tracker
     const isWatched = this.watcher?.partial === false
-    return { ...tickOf(observed, declared, isWatched, this.#perch.now()), polling: this.watcher?.polling ?? false }
+    return { ...tickOf(state, runs, plan, isWatched, this.#context.now()), polling: this.watcher?.polling ?? false }
   }
 
-  /** Asked at every turn, since a plan that is a symlink changes with no event here. */
+  /** Called before each use of the plan, since a plan that is a symlink changes with no event here. */
   checkPlan(): void {
-    if (!this.journal.readPlan()) return
+    if (!this.tracker.readPlan()) return
     this.revision.plan++
-    this.changed()
+    this.#changed()
   }
 
-  /** Call after noting something in the journal. */
-  changed(): void {
-    this.journal.tidy()
-    this.#saveTimer ??= setTimeout(() => this.#save(), SAVE_MS)
-    this.announce()
+  applySessions({ listed, unlisted }: SessionBatch): void {
+    if (listed.length + unlisted.length === 0) return
+    const { tracker } = this
+    this.checkPlan()
+    tracker.reload()
+    const known = new Set(tracker.state.runs.keys())
+    const changes = [
+      ...unlisted.map(({ name, isGone }) => tracker.unsetSession(name, isGone)),
+      ...listed.map((each) => tracker.setSession(each)),
+    ]
+    if (!changes.includes(true)) return
+    this.#changed()
+    // `perch forget` removes a run from the stored row. One that was not there yet would be saved after it.
+    if ([...tracker.state.runs.keys()].some((key) => !known.has(key))) this.#save()
+  }
+
+  applyPastWrites(writes: Write[]): void {
+    if (writes.length === 0) return
+    this.tracker.addPastWrites(writes)
+    this.#changed()
+    // At once, for the same reason.
+    this.#save()
   }
 
   announce(): void {
@@ -90,23 +113,29 @@ export class Board extends EventEmitter {
     this.emit('change')
   }
 
+  #changed(): void {
+    this.tracker.tidy()
+    this.#saveTimer ??= setTimeout(() => this.#save(), SAVE_MS)
+    this.announce()
+  }
+
   #filesChanged({ written, reshaped }: Changes): void {
     this.checkPlan()
     if (reshaped) {
       this.#tree = undefined
       this.revision.tree++
     }
-    this.journal.noteFiles(written)
-    if (reshaped || written.size > 0) this.changed()
+    this.tracker.addFiles(written)
+    if (reshaped || written.size > 0) this.#changed()
   }
 
   #save(): void {
     clearTimeout(this.#saveTimer)
     this.#saveTimer = undefined
     try {
-      this.journal.save()
+      this.tracker.save()
     } catch (error) {
-      this.#log(`cannot save the board of ${this.root}: ${messageOf(error)}`)
+      this.#context.log(`cannot save the board of ${this.root}: ${messageOf(error)}`)
     }
   }
 }

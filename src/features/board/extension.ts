@@ -1,33 +1,66 @@
-// The board's table in the store.
+// The board's table: a row for each repository, with its `BoardState` as JSON.
+import { join, sep } from 'node:path'
 import type { Extension } from '../../engine/extension.ts'
-import { forgottenAmong, forgottenSessions, sessionNamed } from '../../engine/store/sessions.ts'
+import { writesOf } from '../../engine/store/fragments.ts'
+import { forgottenSessions, isForgotten, type SessionRow, sessionNamed } from '../../engine/store/sessions.ts'
 import type { Store } from '../../engine/store/store.ts'
-import { addObserved, dropSession, observedFrom, observedJson } from './model/observed.ts'
-import { observedWithout, storeBoard, storedBoard, storedBoards } from './tables.ts'
+import type { Write } from '../../model/session.ts'
+import { type BoardState, dropRun, isSameWrite, mergeState, parseState, stateJson } from './state/state.ts'
+
+interface Row {
+  path: string
+  json: string
+}
 
 export const extension: Extension = {
   tables: {
     name: 'board',
     // A store of format 1 has this table already.
     migrations: ['CREATE TABLE IF NOT EXISTS boards (path TEXT PRIMARY KEY, observed TEXT NOT NULL)'],
+    // A row of format 1 holds sessions' text until it is next saved.
     masked: { boards: 'observed' },
     forget(store, sessions) {
-      for (const board of storedBoards(store)) {
-        const json = observedJson(observedWithout(store, board, sessions))
-        if (json !== board.observed) storeBoard(store, board.path, json)
+      for (const row of rowsOf(store)) {
+        const json = stateJson(stateWithout(store, row, sessions))
+        if (json !== row.json) storeBoard(store, row.path, json)
       }
     },
-    restore: importBoards,
+    restore(store, backup) {
+      const forgotten = forgottenSessions(store).flatMap(({ client, id }) => sessionNamed(backup, client, id) ?? [])
+      for (const row of rowsOf(backup)) {
+        const state = parseState(storedBoard(store, row.path))
+        mergeState(state, stateWithout(backup, row, forgotten))
+        // In format 1, a run that was only posted has no session in the backup.
+        for (const run of state.runs.values()) if (isForgotten(store, run.client, run.id)) dropRun(state, run)
+        storeBoard(store, row.path, stateJson(state))
+      }
+    },
   },
 }
 
-function importBoards(store: Store, other: Store): void {
-  const forgotten = forgottenSessions(store).flatMap(({ client, id }) => sessionNamed(other, client, id) ?? [])
-  for (const board of storedBoards(other)) {
-    const observed = observedFrom(storedBoard(store, board.path))
-    addObserved(observed, observedWithout(other, board, forgotten))
-    // A posted hook makes a card with no row.
-    for (const id of forgottenAmong(store, [...observed.trails.keys()])) dropSession(observed, id)
-    storeBoard(store, board.path, observedJson(observed))
+export function storedBoard(store: Store, path: string): string | undefined {
+  return store.value('SELECT observed FROM boards WHERE path = ?', path)
+}
+
+export function storeBoard(store: Store, path: string, json: string): void {
+  store.run('INSERT OR REPLACE INTO boards (path, observed) VALUES (?, ?)', path, json)
+}
+
+function rowsOf(store: Store): Row[] {
+  return store.all('SELECT path, observed AS json FROM boards')
+}
+
+/** A row's state without these sessions of the same store, and without the files that they were the last to write. */
+function stateWithout(store: Store, row: Row, sessions: SessionRow[]): BoardState {
+  const state = parseState(row.json)
+  const asBoardFiles = ({ path, at }: Write): [file: string, at: number][] => {
+    const folders = path.split(sep)
+    const tails = folders.map((_, index) => folders.slice(index).join('/'))
+    // A session may have known the repository by a symlink. Then only the time tells that it is this file.
+    const isSameFile = (file: string): boolean =>
+      join(row.path, file) === path || isSameWrite(state.writes.get(file), at)
+    return tails.filter(isSameFile).map((file) => [file, at])
   }
+  for (const session of sessions) dropRun(state, session, writesOf(store, session.key).flatMap(asBoardFiles))
+  return state
 }

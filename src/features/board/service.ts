@@ -1,13 +1,110 @@
-import type { FeatureContext, Service } from '../feature.ts'
-import { Boards } from './boards.ts'
-import { boardRoutes } from './routes.ts'
+// The board in the daemon: agenttrail's routes, a component's history, and the event stream. See docs/http.md.
 
-export async function start({ engine, port, dir, log, isDemo }: FeatureContext): Promise<Service> {
-  const boards = new Boards(engine.perch, await engine.watch(), { port, log, demo: isDemo })
-  await boards.add(dir ?? engine.perch.env.home)
-  return {
-    routes: boardRoutes(boards),
-    addFolder: async (folder) => ({ repo: (await boards.add(folder)).root }),
-    stop: () => boards.close(),
+import { once } from 'node:events'
+import { setTimeout as delay } from 'node:timers/promises'
+import { type Context, Hono } from 'hono'
+import { streamSSE } from 'hono/streaming'
+import { refusal } from '../../ui/http.ts'
+import type { FeatureContext, Service } from '../feature.ts'
+import type { Board } from './board.ts'
+import { Boards } from './boards.ts'
+import { locator } from './paths.ts'
+import { HEARTBEAT_MS, type Model, type Tick } from './types.ts'
+
+const FRAME_GAP_MS = 200
+/** A full model is large, and a build can reshape the tree all the time. */
+const TREE_GAP_MS = 1000
+
+export async function start(context: FeatureContext): Promise<Service> {
+  const boards = new Boards(context)
+  const stop = (): Promise<void> => boards.close()
+  try {
+    await boards.add(context.dir ?? context.env().home)
+  } catch (error) {
+    await stop()
+    throw error
+  }
+  const addFolder = async (folder: string) => ({ repo: (await boards.add(folder)).root })
+  return { routes: routesOf(boards, context.port), addFolder, stop }
+}
+
+function routesOf(boards: Boards, port: number): Hono {
+  const chosen = (answer: (context: Context, board: Board) => Response | Promise<Response>) => (context: Context) => {
+    const board = boards.at(context.req.query('repo'))
+    return board ? answer(context, board) : refusal(context, 404, 'this repository is not served')
+  }
+  const lite = async (board: Board) => {
+    const { tree: _tree, treeTruncated: _truncated, treeAbridged: _abridged, ...model } = await boards.model(board)
+    return { ...model, project: board.project }
+  }
+
+  function events(context: Context, board: Board): Response {
+    return streamSSE(context, async (stream) => {
+      const viewer = new AbortController()
+      stream.onAbort(() => viewer.abort())
+      for await (const frame of framesOf(boards, board, viewer.signal)) {
+        await stream.writeSSE({ data: JSON.stringify(frame) })
+      }
+    })
+  }
+
+  function nudge(context: Context, chosenBoard: Board): Response {
+    const { cwd, repo } = context.req.query()
+    const holds = ({ root }: Board): boolean => !cwd || locator(root, cwd)(cwd) !== undefined
+    const candidates = (cwd && !repo ? boards.all : [chosenBoard]).filter(holds)
+    const stale = candidates.map((board) => board.tick().planStale).find((each) => each.stale)
+    if (!stale) return context.text('')
+    return context.text(`PLAN.md is ${stale.minutes} minutes behind the code. Bring its tasks up to date first.`)
+  }
+
+  async function history(context: Context, board: Board): Promise<Response> {
+    const component = context.req.query('component')
+    if (!component) return refusal(context, 400, 'name a component: /history?component=ID')
+    const found = await boards.history(board, component)
+    return found ? context.json(found) : refusal(context, 404, 'the plan has no such component')
+  }
+
+  const json = (value: (board: Board) => object) => chosen(async (context, board) => context.json(await value(board)))
+  const settled = (value: (board: Board) => object) => json((board) => boards.settle().then(() => value(board)))
+  const whoami = ({ project, root }: Board) => ({ project, port, repoPath: root })
+  const model = (board: Board) => boards.model(board)
+  const tree = (board: Board) => board.tree
+  const world = () => Promise.all(boards.all.map(lite))
+  return new Hono()
+    .get('/whoami', json(whoami))
+    .get('/model', settled(model))
+    .get('/board-lite', settled(lite))
+    .get('/world', settled(world))
+    .get('/tree', json(tree))
+    .get('/events', chosen(events))
+    .get('/nudge', chosen(nudge))
+    .get('/history', chosen(history))
+}
+
+/** What one viewer is sent. Each frame is made when it is due, so a slow viewer skips states but never the last. */
+async function* framesOf(boards: Boards, board: Board, signal: AbortSignal): AsyncGenerator<Model | Tick> {
+  let shown = { any: -1, plan: -1, tree: -1 }
+  let treeDueAt = 0
+  const wake = new EventTarget()
+  const listener = (): boolean => wake.dispatchEvent(new Event('wake'))
+  board.on('change', listener)
+  signal.addEventListener('abort', listener)
+  try {
+    while (!signal.aborted && !board.isClosed) {
+      board.checkPlan()
+      const { any, plan, tree } = board.revision
+      const isFirst = shown.any < 0
+      const isFull = plan !== shown.plan || (tree !== shown.tree && Date.now() >= treeDueAt)
+      if (isFull && !isFirst) treeDueAt = Date.now() + TREE_GAP_MS
+      shown = { any, plan, tree: isFull ? tree : shown.tree }
+      yield isFull ? boards.model(board) : boards.tick(board)
+      if (!isFirst) await delay(FRAME_GAP_MS)
+      if (board.revision.any !== shown.any || signal.aborted || board.isClosed) continue
+      const timer = setTimeout(listener, tree === shown.tree ? HEARTBEAT_MS : treeDueAt - Date.now() + 1)
+      await once(wake, 'wake')
+      clearTimeout(timer)
+    }
+  } finally {
+    board.off('change', listener)
   }
 }

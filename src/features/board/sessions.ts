@@ -1,88 +1,115 @@
-// Sessions, read from the store for the boards.
+// All that the boards ask of the session API.
 
-import type { Live } from '../../engine/live/live-session.ts'
-import type { Perch } from '../../engine/perch.ts'
-import { currentSession, endedSession } from '../../engine/sessions/record.ts'
-import { isHidden } from '../../engine/store/filter.ts'
-import { fragmentsOf, writesOf } from '../../engine/store/fragments.ts'
-import { sessionAt, sessionNamed } from '../../engine/store/sessions.ts'
+import type { SessionApi, SessionName, Update } from '../../engine/api.ts'
 import { LIMITS } from '../../model/limits.ts'
-import { mergedActivity } from '../../model/merge.ts'
-import type { Board } from './board.ts'
-import type { SessionWithWrites } from './journal.ts'
-import { RETIRE_MS } from './model/runs.ts'
-import { locator } from './place.ts'
-import { sessionsSince, writesBelow } from './tables.ts'
+import type { OpenSession, Write } from '../../model/session.ts'
+import { locator } from './paths.ts'
+import type { SessionProgress } from './state/runs.ts'
+import { keyOf } from './state/state.ts'
 import type { History } from './types.ts'
 
-/** Shows a board all that the index has on it. */
-export function catchUp(perch: Perch, board: Board, open: Live[]): void {
-  const recent = sessionsSince(perch.store, perch.now() - RETIRE_MS)
-  board.journal.noteRecorded(writesBelow(perch.store, board.root, LIMITS.rememberedFiles))
-  followSessions(perch, [board], open, new Set([...recent, ...open.flatMap(({ key }) => key ?? [])]))
-  board.changed()
+/** The sessions that were read together. */
+export interface SessionBatch {
+  /** In the order of their last events, so that a run is known before another takes over from it. */
+  listed: SessionProgress[]
+  /** Those that lists leave out, such as hidden ones. One that `isGone` is no longer in the record at all. */
+  unlisted: { name: SessionName; isGone: boolean }[]
 }
 
-/** Shows the boards the sessions that `changed`, and ends the runs of those that are no longer open. */
-export function followSessions(perch: Perch, boards: Board[], open: Live[], changed: ReadonlySet<number>): void {
-  const { store } = perch
-  const ended = new Set(changed)
-  const touched = new Set<Board>()
-  const show = (snapshot: SessionWithWrites | undefined): void => {
-    for (const board of boards) if (snapshot && board.journal.noteSession(snapshot)) touched.add(board)
+/** Gathers updates, so that a session is read once however often it changed meanwhile. */
+export class SessionChanges {
+  /** Changes when a session opens, closes or changes state, when the warnings change, and on a reset. */
+  version = 0
+  readonly #api: SessionApi
+  readonly #changed = new Map<string, SessionName>()
+  #open = new Map<string, OpenSession>()
+  #warnings = '[]'
+  #isCurrent = false
+
+  constructor(api: SessionApi) {
+    this.#api = api
   }
-  for (const board of boards) {
-    board.checkPlan()
-    const { trails } = board.journal.observed
-    for (const { id, logged } of trails.values()) {
-      if (!logged || logged.state === 'ended' || open.some(({ session }) => session.id === id)) continue
-      const row = sessionNamed(store, logged.client, id)
-      if (row?.listed) ended.add(row.key)
-      else {
-        // One that was closed with nothing asked in it leaves no card. One that was forgotten takes its files along.
-        board.journal.followStore()
-        trails.delete(id)
-        touched.add(board)
-      }
+
+  get open(): OpenSession[] {
+    return [...this.#open.values()]
+  }
+
+  add({ sessions, changed, reset, warnings, isCurrent }: Update): void {
+    const [before, after] = [this.#open, new Map(sessions.map((session) => [keyOf(session), session]))]
+    // `changed` lacks a session that has only closed, and one that has no record yet.
+    const moved = [...new Map([...before, ...after])]
+      .filter(([key]) => stateOf(before.get(key)) !== stateOf(after.get(key)))
+      .map(([, session]) => session)
+    this.include([...changed, ...moved])
+    if (reset || moved.length > 0 || JSON.stringify(warnings) !== this.#warnings) this.version++
+    this.#open = after
+    this.#warnings = JSON.stringify(warnings)
+    this.#isCurrent = isCurrent
+  }
+
+  include(names: Iterable<SessionName>): void {
+    for (const { client, id } of names) this.#changed.set(keyOf({ client, id }), { client, id })
+  }
+
+  /** Has the next `read` take in the open sessions too, and those that were active since then. */
+  async includeSince(since: number): Promise<void> {
+    const { found } = await this.#api.search({ filter: { since }, limit: LIMITS.results, cached: true })
+    this.include([...found, ...this.open])
+  }
+
+  /** Reads the sessions that have changed since the last call. */
+  async read(): Promise<SessionBatch> {
+    const names = [...this.#changed.values()]
+    this.#changed.clear()
+    const batch: SessionBatch = { listed: [], unlisted: [] }
+    for (const name of names) {
+      const { session, progress, isListed } = await this.#api.show({
+        session: name,
+        include: ['progress'],
+        cached: true,
+      })
+      // Only an update has `since`, `unseen` and `asks`.
+      if (session && progress && isListed)
+        batch.listed.push({ session: this.#open.get(keyOf(name)) ?? session, progress })
+      else batch.unlisted.push({ name, isGone: !session && this.#isCurrent })
     }
-  }
-  for (const { key } of open) if (key !== undefined) ended.delete(key)
-  for (const key of ended) show(endedReading(perch, key))
-  for (const { key, ...live } of open) {
-    if (key === undefined) show({ ...live, writes: [] })
-    else if (changed.has(key)) show({ ...live, writes: writesOf(store, key) })
-  }
-  for (const board of touched) board.changed()
-}
-
-function endedReading(perch: Perch, key: number): SessionWithWrites | undefined {
-  const { store, config } = perch
-  const row = sessionAt(store, key)
-  if (!row?.listed || isHidden(config.hide, row)) return undefined
-  const fragments = fragmentsOf(store, key)
-  return {
-    session: endedSession(row, perch),
-    activity: mergedActivity(fragments),
-    fragments,
-    writes: writesOf(store, key),
+    batch.listed.sort((a, b) => a.progress.lastEventAt - b.progress.lastEventAt)
+    return batch
   }
 }
 
-/** By the component's globs as they are today. */
-export function historyOf(perch: Perch, board: Board, component: string, open: Live[]): History {
-  const { store, config } = perch
-  const locate = locator(board.root, board.root)
-  const builders = new Map<number, { files: string[]; lastWriteAt: number }>()
-  for (const { session, path, at } of writesBelow(store, board.root)) {
-    const file = locate(path)
-    if (!file || !board.journal.declared.claims(file).includes(component)) continue
-    const builder = builders.get(session) ?? { files: [], lastWriteAt: at }
-    builder.files.push(file)
-    builders.set(session, builder)
-  }
-  const sessions = [...builders].slice(0, LIMITS.runs).flatMap(([key, builder]) => {
-    const row = sessionAt(store, key)
-    return row && !isHidden(config.hide, row) ? { ...currentSession(row, perch, open), ...builder } : []
-  })
-  return { component, sessions }
+function stateOf(session: OpenSession | undefined): string | undefined {
+  return (
+    session && JSON.stringify([session.state, session.detail, session.since, session.unseen, session.asks, session.cwd])
+  )
+}
+
+/** The latest writes that sessions made below a folder, latest first. */
+export async function writesBelow(api: SessionApi, folder: string): Promise<Write[]> {
+  const limit = LIMITS.rememberedFiles
+  const { found } = await api.search({ filter: { file: folder }, sort: 'write', limit, cached: true })
+  return found
+    .flatMap(({ writes = [] }) => writes)
+    .sort((a, b) => b.at - a.at)
+    .slice(0, limit)
+}
+
+/** The sessions that wrote a file below `root` which `isWanted`, latest first. */
+export async function writersOf(
+  api: SessionApi,
+  root: string,
+  isWanted: (file: string) => boolean,
+): Promise<History['sessions']> {
+  const { found } = await api.search({ filter: { file: root }, sort: 'write', limit: LIMITS.results })
+  const locate = locator(root, root)
+  const writers = found.flatMap(
+    ({ writes = [], snippet: _snippet, highlights: _highlights, matchedIn: _matchedIn, ...session }) => {
+      const wanted = writes.toReversed().flatMap(({ path, at }) => {
+        const file = locate(path)
+        return file && isWanted(file) ? { file, at } : []
+      })
+      return wanted[0] ? { ...session, files: wanted.map(({ file }) => file), lastWriteAt: wanted[0].at } : []
+    },
+  )
+  return writers.sort((a, b) => b.lastWriteAt - a.lastWriteAt).slice(0, LIMITS.runs)
 }

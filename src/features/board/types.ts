@@ -85,7 +85,7 @@ export interface Subagent {
 
 /** One session in this repository. */
 export interface Run {
-  /** The session's id. */
+  /** The session's id. Only with `client` is it unique. */
   id: string
   agent: string
   provider: string
@@ -127,6 +127,8 @@ export interface Run {
 export interface Collision extends Touch {
   /** The ids of their runs. */
   sessions: string[]
+  /** The client of each, in the same order: two agents may use one id. */
+  clients: string[]
 }
 
 /** A run entered component `c` soon after another stopped there. `from` and `to` are agents' names. */
@@ -155,7 +157,7 @@ export interface RepositoryTab {
 }
 
 /** What a full model and a tick share. */
-interface Moving {
+interface Changing {
   /** Oldest first. */
   runs: Run[]
   activity: Touch | null
@@ -169,13 +171,15 @@ interface Moving {
   collisions: Collision[]
   planStale: { stale: false } | { stale: true; minutes: number }
   repositories: RepositoryTab[]
+  /** Changes when a session anywhere opens, closes, changes state or is hidden, and when `GET /warnings` changes. */
+  sessionsVersion: number
   /** The system's watches ran out, so changes show later. */
   polling: boolean
   now: number
 }
 
 /** `GET /model`, and a frame of `GET /events`. */
-export interface Model extends Moving, Tree {
+export interface Model extends Changing, Tree {
   partial?: undefined
   port: number
   repoPath: string
@@ -197,7 +201,7 @@ export interface Model extends Moving, Tree {
 }
 
 /** A frame of `GET /events` between full models. It replaces these keys of the last one. */
-export interface Tick extends Moving {
+export interface Tick extends Changing {
   partial: true
   /** By component id: its `touchedAt`, `recent` and `overlay`. */
   touched: Record<string, number>

@@ -4,8 +4,8 @@ import { expect, test } from 'vitest'
 import { writesOf } from '../../../src/engine/store/fragments.ts'
 import { sessionNamed } from '../../../src/engine/store/sessions.ts'
 import { Store } from '../../../src/engine/store/store.ts'
-import { observedFrom } from '../../../src/features/board/model/observed.ts'
-import { storeBoard, storedBoard } from '../../../src/features/board/tables.ts'
+import { storeBoard, storedBoard } from '../../../src/features/board/extension.ts'
+import { parseState } from '../../../src/features/board/state/state.ts'
 import { serveBoard } from '../../support/board.js'
 import { AT, CWD } from '../../support/claude.js'
 import { agentIn } from '../../support/claude-agent.js'
@@ -115,7 +115,7 @@ test.each([
       sandbox.run('forget', id, '--yes')
       expect(storedBoard(store, root)).not.toContain('src/a.ts')
       expect(sandbox.json('backup', '--restore', path).forgotten).toEqual([id])
-      return [root, elsewhere].map((path) => [...observedFrom(storedBoard(store, path)).writes.keys()])
+      return [root, elsewhere].map((path) => [...parseState(storedBoard(store, path)).writes.keys()])
     })
     expect(filesAfterForget).toEqual([['src/b.ts'], ['src/a.ts']])
   },
@@ -125,10 +125,12 @@ test('a card stays out of a restore that has no other trace of its session', () 
   const sandbox = createSandbox()
   const { id } = addClaude(sandbox)
   const earlier = createSandbox()
-  inStore(earlier, (store) => storeBoard(store, CWD, JSON.stringify({ trails: [[id, { id, writes: [] }]] })))
+  inStore(earlier, (store) =>
+    storeBoard(store, CWD, JSON.stringify({ trails: [[id, { id, agent: 'claude', writes: [] }]] })),
+  )
   sandbox.run('forget', id, '--yes')
   sandbox.json('backup', '--restore', earlier.json('backup').path)
-  expect(inStore(sandbox, (store) => [...observedFrom(storedBoard(store, CWD)).trails.keys()])).toEqual([])
+  expect(inStore(sandbox, (store) => [...parseState(storedBoard(store, CWD)).runs.keys()])).toEqual([])
 })
 
 test('a session that is still open leaves the status', () => {

@@ -34,6 +34,7 @@ test("it opens whole: sessions, text and the board's observations", async () => 
   const board = await model()
   expect(filesOf(board.recentActivity)).toEqual(['src/orders/basket.ts', 'src/pay/card.ts'])
   expect(nodeOf(board, 'basket').evidence).toBe('seen')
+  expect(board.cycles).toMatchObject([{ sessions: [{ agent: 'claude', componentId: 'pay', tools: 1 }] }])
 })
 
 test('its secrets are masked, and leave no byte in it or in the copy that the migration makes', () => {

@@ -9,16 +9,12 @@ import type { Model, TaskNode } from '../types.ts'
 import { type Component, tasksOf } from './components.tsx'
 
 export function Findings({ model, components, now }: { model: Model; components: Component[]; now: number }) {
-  const { collisions, offPlan, planStale, warnings, runs } = model
+  const { collisions, offPlan, planStale, warnings } = model
   const labelOf = useClientLabel()
   const ticked = (evidence: string): TaskNode[] => tasksOf(model).filter((task) => task.evidence === evidence)
   const [unbacked, unknown] = [ticked('none'), ticked('unknown')]
   const isClear = !planStale.stale && [collisions, offPlan, unbacked, warnings].every(({ length }) => length === 0)
   if (isClear && components.length === 0) return null
-  const writers = (ids: string[]): string =>
-    new Intl.ListFormat('en').format(
-      ids.map((id) => labelOf(runs.find((run) => run.id === id)?.client ?? id.slice(0, 8))),
-    )
 
   return (
     <section class="findings" aria-label="Claims against evidence">
@@ -29,11 +25,11 @@ export function Findings({ model, components, now }: { model: Model; components:
       {isClear && <p class="remark">Nothing that perch saw goes against the plan.</p>}
       <div class="groups">
         <Group icon="collision" tone="blocked" title="Two sessions, one file">
-          {collisions.map(({ file, sessions, at }) => (
+          {collisions.map(({ file, clients, at }) => (
             <li key={file}>
               <Path file={file} />
               <small>
-                {writers(sessions)}, <Ago at={at} now={now} />
+                {new Intl.ListFormat('en').format(clients.map(labelOf))}, <Ago at={at} now={now} />
               </small>
             </li>
           ))}

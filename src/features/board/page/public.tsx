@@ -22,12 +22,12 @@ function Page() {
   return model && <BoardView model={model} />
 }
 
-function serverOf({ session, now, demo, runs, repositories, repoPath }: Model): Server {
+function serverOf({ session, now, demo, runs, repositories, repoPath, sessionsVersion }: Model): Server {
   return {
     id: session.id,
     now,
     isDemo: demo,
-    version: JSON.stringify([session.id, repositories, runs.map(({ state }) => state)]),
+    version: `${session.id} ${sessionsVersion} ${runs.length}`,
     tabs: repositories.map((tab) => ({ ...tab, isCurrent: tab.path === repoPath })),
     lastEventOf: (name) => runs.find((run) => isSameSession(run, name))?.lastEventAt,
   }

@@ -61,8 +61,6 @@ export function Runs({ runs, components, now }: { runs: Run[]; components: Compo
 function RunCard({ run, component, now }: { run: Run; component: Component | undefined; now: number }) {
   const client = useClientLabel()(run.client)
   const title = run.title ?? `Session ${run.id.slice(0, 8)}`
-  // A session known only through /hook has no conversation to show, and no terminal to go to.
-  const isRecorded = run.source !== 'hook'
   return (
     <article class={`run ${toneOf(run)}`}>
       <header>
@@ -71,7 +69,9 @@ function RunCard({ run, component, now }: { run: Run; component: Component | und
         <StateLabel of={run} />
         <time>{duration(now - run.since)}</time>
       </header>
-      <h3>{isRecorded ? <Link to={toSession(run)}>{title}</Link> : title}</h3>
+      <h3>
+        <Link to={toSession(run)}>{title}</Link>
+      </h3>
       {run.asks && <p class="asks">{run.asks}</p>}
       <Todos todos={run.todos} />
       <Subagents subagents={run.subagents} now={now} />
@@ -82,7 +82,7 @@ function RunCard({ run, component, now }: { run: Run; component: Component | und
             {component.title}
           </Link>
         )}
-        {isRecorded && run.state !== 'ended' && <Actions run={run} />}
+        {run.state !== 'ended' && <Actions run={run} />}
       </footer>
     </article>
   )
@@ -170,7 +170,7 @@ function Tools({ run: { currentTool, recentTools, state, asks }, now }: { run: R
   const shown = state === 'working' ? (current ? 2 : 3) : 0
   const rows = recentTools.map((tool) => (
     <Tool
-      key={tool.callId ?? tool.at}
+      key={`${tool.callId} ${tool.at}`}
       tool={tool}
       kind={tool.error ? 'failed' : ''}
       note={tool.error ? 'failed' : took(tool.ms)}

@@ -113,7 +113,7 @@ async function readEvents(
   return 'lost'
 }
 
-function withTick(model: Model, { partial: _, touched, compRecent, overlays, taskEvidence, ...moving }: Tick): Model {
+function withTick(model: Model, { partial: _, touched, compRecent, overlays, taskEvidence, ...changing }: Tick): Model {
   // An id such as "constructor" must not find what every object inherits.
   const own = <Value>(byId: Record<string, Value>, id: string): Value | undefined =>
     Object.hasOwn(byId, id) ? byId[id] : undefined
@@ -127,5 +127,5 @@ function withTick(model: Model, { partial: _, touched, compRecent, overlays, tas
           overlay: own(overlays, node.id) ?? null,
         },
   )
-  return { ...model, ...moving, plan }
+  return { ...model, ...changing, plan }
 }

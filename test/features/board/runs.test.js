@@ -3,10 +3,11 @@ import { expect, test } from 'vitest'
 import { nodeOf, serveBoard } from '../../support/board.js'
 
 test('a posted run shows at once: its tool, its todos, its subagents and its end', async () => {
-  const { hook, used, model, root } = await serveBoard()
+  const board = await serveBoard()
+  const { model, root } = board
+  const hook = (name, fields) => board.hook(name, { agent: 'Aider', ...fields })
   const run = async () => (await model()).runs[0]
   const response = await hook('PreToolUse', {
-    agent: 'Aider',
     tool_name: 'Bash',
     tool_input: { command: 'npm\n  test' },
   })
@@ -20,7 +21,7 @@ test('a posted run shows at once: its tool, its todos, its subagents and its end
   await hook('PostToolUse', { tool_name: 'TodoWrite', tool_input: { todos } })
   await hook('PreToolUse', { tool_name: 'Task', tool_input: { description: 'Look around' } })
   await hook('SubagentStop')
-  await used('Edit', 'src/pay/card.ts')
+  await board.used('Edit', 'src/pay/card.ts', { agent: 'Aider' })
   expect(await run()).toMatchObject({
     ...{ todos, componentId: 'pay', currentTool: null, subagents: [{ name: 'Look around', ended: true }] },
     recentTools: [{ name: 'Edit', detail: 'src/pay/card.ts' }, { name: 'TodoWrite' }],
@@ -53,11 +54,27 @@ test('two open sessions that wrote one file collide until one closes, but never 
   expect((await model()).collisions).toEqual([])
   for (const file of ['src/pay/card.ts', 'PLAN.md']) await used('Write', file, { session_id: 'two', agent: 'codex' })
   const shown = await model()
-  expect(shown.collisions).toEqual([{ file: 'src/pay/card.ts', sessions: ['one', 'two'], at: expect.any(Number) }])
+  expect(shown.collisions).toEqual([
+    { file: 'src/pay/card.ts', sessions: ['one', 'two'], clients: ['claude', 'codex'], at: expect.any(Number) },
+  ])
   expect(shown.handoffs).toMatchObject([{ c: 'pay', from: 'claude', to: 'codex' }])
   expect(nodeOf(shown, 'pay').recent).toMatchObject([{ file: 'src/pay/card.ts', n: 3 }])
   await hook('SessionEnd')
   expect((await model()).collisions).toEqual([])
+})
+
+test('two agents that post one id are two runs, and can collide', async () => {
+  const { hook, used, model } = await serveBoard()
+  await used('Edit', 'src/pay/card.ts', { agent: 'ant' })
+  for (const file of ['src/pay/card.ts', 'src/ship/label.ts']) await used('Edit', file, { agent: 'bee' })
+  await hook('Stop', { agent: 'ant' })
+  expect(await model()).toMatchObject({
+    runs: [
+      { id: 'one', client: 'ant', state: 'idle', path: [{ c: 'pay' }] },
+      { id: 'one', client: 'bee', state: 'working', path: [{ c: 'pay' }, { c: 'ship' }] },
+    ],
+    collisions: [{ file: 'src/pay/card.ts', sessions: ['one', 'one'], clients: ['ant', 'bee'] }],
+  })
 })
 
 test('lists and details keep to their limits, and keys are masked', async () => {
@@ -68,7 +85,7 @@ test('lists and details keep to their limits, and keys are masked', async () => 
   const shown = await model()
   const [{ recentTools, currentTool }] = shown.runs
   const lengths = [shown.recentActivity, nodeOf(shown, 'pay').recent, recentTools, currentTool.detail]
-  expect(lengths.map(({ length }) => length)).toEqual([12, 6, 8, 90])
+  expect(lengths.map(({ length }) => length)).toEqual([12, 6, 8, 180])
   expect(currentTool.detail).toContain('--key [masked]')
 })
 

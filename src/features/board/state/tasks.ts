@@ -1,4 +1,4 @@
-// Holds each ticked task against the writes in its component. Only a task watched from its start can be accused.
+// The evidence for ticked tasks: writes in their components. "None" is said only of a task watched from its start.
 import type { Claims, Plan, Status } from '../plan/plan.ts'
 import type { TaskEvidence, Touch } from '../types.ts'
 
@@ -34,14 +34,14 @@ function followTask(before: TaskRecord | undefined, status: Status, savedAt: num
 
 /** Kept on the record, since writes are forgotten in time. */
 export function creditTasks(tasks: Tasks, plan: Plan, claims: Claims, writes: Iterable<Touch>): void {
-  const unproven = new Map(
+  const unseen = new Map(
     plan.components.map(({ id, tasks: own }) => [
       id,
       own.flatMap((task) => tasks.get(task.id) ?? []).filter(({ seen }) => !seen),
     ]),
   )
   for (const { file, at } of writes) {
-    for (const record of claims(file).flatMap((id) => unproven.get(id) ?? [])) {
+    for (const record of claims(file).flatMap((id) => unseen.get(id) ?? [])) {
       record.seen ||= at >= record.from && at <= (record.until ?? at)
     }
   }

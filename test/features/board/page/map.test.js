@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { arranger } from '../../../src/features/board/page/map/arrange.ts'
+import { arranger } from '../../../../src/features/board/page/map/arrange.ts'
 
 const idOf = (number) => ['constructor', 'length'][number] ?? `c${number}`
 const ids = fc.array(fc.nat(24).map(idOf), { maxLength: 2 })

@@ -1,18 +1,12 @@
-// Lays what was observed over what is declared.
-import type { Claims, Component, Plan, PlanNode, Task } from '../plan/plan.ts'
-import { type ComponentNode, LIVE_MS, type Overlay, type TaskNode, type Tick, type TreeNode } from '../types.ts'
-import { evidenceOf } from './evidence.ts'
-import { latestWrites, type Observed, type Write } from './observed.ts'
-import { collisionsOf, runsOf } from './runs.ts'
+// The parts of the model that are worked out from the plan and the board's state.
 
-export interface Declared {
-  /** Empty when there is no PLAN.md. */
-  plan: Plan
-  claims: Claims
-  savedAt: number | null
-  /** Still the placeholder that `init` wrote. */
-  isStarter: boolean
-}
+import type { LoadedPlan } from '../plan/loaded.ts'
+import type { Component, PlanNode, Task } from '../plan/plan.ts'
+import type { Run } from '../types.ts'
+import { type ComponentNode, LIVE_MS, type Overlay, type TaskNode, type Tick, type TreeNode } from '../types.ts'
+import { collisionsOf } from './runs.ts'
+import { type BoardState, type FileWrite, latestWrites } from './state.ts'
+import { evidenceOf } from './tasks.ts'
 
 const KEPT = { recentActivity: 12, recent: 6, filesList: 24, lints: 12, offPlan: 50 }
 const OFF_PLAN_MS = 24 * 60 * 60_000
@@ -21,15 +15,16 @@ const COMPONENTS_AT_A_GLANCE = 9
 
 /** `isWatched`: every write in the repository is seen. */
 export function tickOf(
-  observed: Observed,
-  { plan, claims, savedAt, isStarter }: Declared,
+  state: BoardState,
+  runs: Run[],
+  { plan, claims, savedAt, isStarter }: LoadedPlan,
   isWatched: boolean,
   now: number,
-): Omit<Tick, 'repositories' | 'polling'> {
-  const writes = latestWrites(observed)
-  const touch = ({ file, at }: Write) => ({ file, at })
+): Omit<Tick, 'repositories' | 'sessionsVersion' | 'polling'> {
+  const writes = latestWrites(state)
+  const touch = ({ file, at }: FileWrite) => ({ file, at })
   const recent = byComponent(writes, ({ file }) => claims(file), KEPT.recent)
-  const perComponent = <Value>(value: (component: Component, writes: Write[]) => Value | undefined) =>
+  const perComponent = <Value>(value: (component: Component, writes: FileWrite[]) => Value | undefined) =>
     Object.fromEntries(
       plan.components.flatMap((component) => {
         const given = value(component, recent.get(component.id) ?? [])
@@ -39,12 +34,11 @@ export function tickOf(
   const evidence = plan.components.flatMap(({ tasks, files }) =>
     tasks
       .filter(({ status }) => status === 'done')
-      .map(({ id }) => [id, evidenceOf(observed.tasks.get(id), isWatched && files.length > 0)] as const),
+      .map(({ id }) => [id, evidenceOf(state.tasks.get(id), isWatched && files.length > 0)] as const),
   )
-  const isOffPlan = ({ file, at }: Write): boolean => now - at < OFF_PLAN_MS && claims(file).length === 0
-  const runs = runsOf(observed, now)
+  const isOffPlan = ({ file, at }: FileWrite): boolean => now - at < OFF_PLAN_MS && claims(file).length === 0
   return {
-    ...{ partial: true, now, runs, handoffs: observed.handoffs, collisions: collisionsOf(observed, runs) },
+    ...{ partial: true, now, runs, handoffs: state.handoffs, collisions: collisionsOf(state, runs) },
     activity: writes[0] ? touch(writes[0]) : null,
     recentActivity: writes.slice(0, KEPT.recentActivity).map(touch),
     hotFiles: Object.fromEntries(writes.filter(({ at }) => now - at < LIVE_MS).map(({ file, at }) => [file, at])),
@@ -83,7 +77,7 @@ function stalenessOf(writtenAt: number, savedAt: number | null, now: number): Ti
 
 type ByNode = Pick<Tick, 'touched' | 'compRecent' | 'overlays' | 'taskEvidence'>
 
-export function planNodes({ plan, claims }: Declared, tick: ByNode, tree: TreeNode[]): (ComponentNode | TaskNode)[] {
+export function planNodes({ plan, claims }: LoadedPlan, tick: ByNode, tree: TreeNode[]): (ComponentNode | TaskNode)[] {
   const files = byComponent(filesIn(tree), claims, KEPT.filesList)
   // An id can be any word, `constructor` included.
   const of = <Value>(record: Record<string, Value>, id: string): Value | null =>
@@ -111,7 +105,7 @@ function filesIn(tree: TreeNode[]): string[] {
 }
 
 /** The warnings, and advice on a plan that reads well enough. */
-export function lintsOf({ plan: { components, warnings }, isStarter }: Declared): string[] {
+export function lintsOf({ plan: { components, warnings }, isStarter }: LoadedPlan): string[] {
   if (isStarter) return []
   const unexplained = components.flatMap(({ tasks }) => tasks).filter(({ status, tech }) => status === 'done' && !tech)
   return [

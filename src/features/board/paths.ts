@@ -1,4 +1,4 @@
-// A served folder, and where other paths lie in it.
+// Which folder to serve for a session, and a path's name within a served folder.
 import { dirname, isAbsolute, join, resolve, sep } from 'node:path'
 import { isWithin, shortened } from '../../model/paths.ts'
 import { isFolder } from '../../system/files.ts'
