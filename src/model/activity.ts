@@ -33,7 +33,7 @@ export interface Activity {
   /** Newest first. */
   recentTools: FinishedToolCall[]
   todos: Todo[]
-  /** It rests on hooks, not on the records alone. */
+  /** Set when hooks, and not only the client's records, decided it. */
   byHooks?: 'partly' | 'wholly'
   /** Only its subagents keep the turn running. */
   delegating?: boolean
@@ -53,7 +53,7 @@ export function noActivity(): Activity {
   }
 }
 
-/** Moves `activity` on by one event, in place: a first index does this millions of times. */
+/** Applies one event to `activity`, in place: a first index does this millions of times. */
 export function advance(activity: Activity, event: SessionEvent, at: number): void {
   switch (event.type) {
     case 'prompt':
@@ -111,13 +111,13 @@ function finishTool(activity: Activity, id: string, failed: boolean, at: number)
   const [tool] = index < 0 ? [] : activity.openTools.splice(index, 1)
   if (!tool) return
   if ((activity.waiting?.tool ?? id) === id) activity.waiting = null
-  // Spelled out: a spread here is a twentieth of a first index.
+  // Field by field, because an object spread here costs a twentieth of a first index.
   const { name, detail, asks } = tool
   activity.recentTools.unshift({ id, name, detail, at: tool.at, asks, ms: Math.max(0, at - tool.at), failed })
   if (activity.recentTools.length > LIMITS.recentTools) activity.recentTools.pop()
 }
 
-/** Clients mark an end more than once, and follow a failure with an ordinary stop: the first word stands. */
+/** Clients mark an end more than once, and follow a failure with an ordinary stop, so the first outcome is kept. */
 function endTurn(activity: Activity, outcome: Outcome, at: number): void {
   if (activity.turn !== 'running') return
   activity.turn = outcome

@@ -30,7 +30,7 @@ export function warningOf({ path, message }: Problem): Warning {
   return { path, message: `could not read ${path}: ${message}` }
 }
 
-/** The first few, and how many more there are. */
+/** The first few warnings, and how many more there are. */
 export function warningLines(warnings: Warning[]): string[] {
   const more = warnings.length - WARNINGS_NAMED
   const named = warnings.slice(0, WARNINGS_NAMED).map(({ message }) => message)
@@ -50,7 +50,7 @@ export function parsingMessageOf(error: unknown): string {
   return messageOf(error).replace('Maximum call stack size exceeded', 'it nests too deeply')
 }
 
-/** For a fault that each poll meets again: tells each error's message, unless it is the same as the last. */
+/** For an error that every poll meets again: reports its message unless it is the same as the last one. */
 export function logOnce(tell: (message: string) => void): (error: unknown) => void {
   let last: string | undefined
   return (error) => {

@@ -1,4 +1,4 @@
-// The one vocabulary. Adapters turn their client's records into these, and nothing else sees a record.
+// The events common to all clients. Adapters turn their client's records into these, and nothing else sees a record.
 import type { Json } from './json.ts'
 
 export type Outcome = 'completed' | 'interrupted' | 'failed'
@@ -10,7 +10,7 @@ export interface Todo {
   status: 'pending' | 'in_progress' | 'completed'
 }
 
-/** Where and how a session runs. The first `cwd` stands, since a session is resumed from where it began. */
+/** Where and how a session runs. The first `cwd` is kept, since a session is resumed from where it began. */
 export interface Context {
   cwd?: string
   /** For a source that has only the SHA-256 of `cwd`. Another session's folder may turn out to fit. */
@@ -19,7 +19,7 @@ export interface Context {
   /** The main checkout, when the client itself says that `cwd` is a worktree of it. */
   repository?: string
   headless?: boolean
-  /** For a source of many sessions: it has this one no longer. */
+  /** For a source that holds many sessions: this one was deleted from it. */
   deleted?: boolean
   /** For a source that knows how a session began but not the conversation. */
   firstPrompt?: string
@@ -29,7 +29,7 @@ export interface Context {
   continuedIn?: string
 }
 
-/** How a note taker sums up a turn. */
+/** A turn's summary by a note taker, a separate tool that writes notes on sessions. */
 export type Summarised = Record<'request' | 'outcome' | 'next', string | undefined>
 
 type Payload =
@@ -65,13 +65,13 @@ type Payload =
   | ({ type: 'summarised' } & Summarised)
   | FileEvent
 
-/** About the file, for `perch doctor`. The part that it is emitted to does not matter. */
+/** About the file, for `perch doctor`. The fragment that it is emitted to does not matter. */
 export type FileEvent =
   /** The client's version. It holds for the records that follow. */
   | { type: 'writtenBy'; version: string }
   /**
-   * A record that the reader has no rule for. `name` is its type, such as `system/away_summary`, and no user's text.
-   * `isConversation`: by its look it holds one, which is then missing.
+   * A record that the reader has no rule for. `name` is its type, such as `system/away_summary`, and never a user's
+   * text. `isConversation` is set if it seems to hold messages, which are then missing.
    */
   | { type: 'unknown'; name: string; record: Json; isConversation?: boolean }
   /** The file is understood, and is no session on purpose. `reason` is fixed text, such as `a warm-up`. */
@@ -94,7 +94,7 @@ export type SessionEvent = Payload & { at?: number | undefined; estimated?: bool
  */
 export type Role = 'transcript' | 'subagent' | 'history' | 'catalog' | 'hooks' | 'notes'
 
-/** Names the part of a session that an event belongs to. */
+/** Names the fragment of a session that an event belongs to. */
 export interface FragmentRef {
   session: string
   role: Role

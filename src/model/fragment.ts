@@ -1,4 +1,4 @@
-// A part is what one source says about one session. Its events fold into a small summary, plus text to index.
+// A fragment is what one source says about one session. Its events fold into a small summary, plus text to index.
 import { type Activity, advance, noActivity, type ToolCall } from './activity.ts'
 import type { Context, SessionEvent, Summarised } from './events.ts'
 import { LIMITS } from './limits.ts'
@@ -20,13 +20,15 @@ export interface FragmentSummary extends Context {
   updatedAt: number
   activity: Activity
   hooks?: HookState
-  /** The latest. */
+  /** The latest summary by a note taker. */
   summarised?: Summarised & { at: number }
-  /** The entries that its source has no longer, as ranges of indexes, and the time of the latest. */
+  /** The entries that are gone from its source, as ranges of indexes, and the time of the latest of them. */
   absent?: { ranges: [start: number, end: number][]; until: number } | undefined
-  /** While a newer reader replaces it: absent entries after this time were not lost by the file, but misread. */
+  /** Set while a newer reader replaces it: absent entries after this time were misread, not lost by the file. */
   lostUntil?: number
-  /** The latest time that was set aside for being in the future, where the clock here may have been behind. */
+  /**
+   * The latest time that was rejected for being in the future, though it may be this machine's clock that was behind.
+   */
   doubtedAt?: number | undefined
   /** For a log: the prompts in it that no transcript has. */
   unrecorded?: { prompts: number; first: string; from: number; until: number } | undefined
@@ -37,7 +39,7 @@ export interface HookProcess {
   startTicks?: string | undefined
 }
 
-/** What a part of the role `hooks` remembers between payloads. */
+/** What a fragment of the role `hooks` remembers between payloads. */
 export interface HookState {
   last: { at: number; digest: string }
   process?: HookProcess | undefined
@@ -45,7 +47,9 @@ export interface HookState {
   openedAt?: number | undefined
   closed?: boolean
   compacting?: boolean
-  /** A hook told of a turn's start. Where none tells of a subagent's, none will tell of its end. */
+  /**
+   * A hook reported the start of a turn. A subagent whose start no hook reports will have no hook for its end either.
+   */
   announced?: boolean
   endedTurn?: string | undefined
   /** All its hooks came from POST /hook. */
@@ -61,7 +65,7 @@ export type Entry = [kind: EntryKind, at: number, text: string, estimated?: true
 
 export const isPrompt = ([kind]: Entry): boolean => kind === 'prompt'
 
-/** A part while it is being read. All but `summary` holds only what this reading added. */
+/** A fragment while it is being read. All but `summary` holds only what this read added. */
 export interface PendingFragment {
   summary: FragmentSummary
   entries: Entry[]
@@ -81,7 +85,9 @@ export function newFragment(summary?: FragmentSummary): PendingFragment {
   }
 }
 
-/** The summary of a part that was read anew, with what only the earlier one, or that of a copy, still knows. */
+/**
+ * The summary of a fragment that was read again, plus what only `earlier` (its old summary, or a copy's) still knows.
+ */
 export function inherited(summary: FragmentSummary, earlier: FragmentSummary): FragmentSummary {
   const { cwd, cwdHash, branch, repository, headless, firstPrompt, unprompted, summarised } = earlier
   const known = Object.entries({ cwd, cwdHash, branch, repository, headless, firstPrompt, unprompted, summarised })
@@ -131,7 +137,7 @@ function keepText({ summary, entries, writes }: PendingFragment, event: SessionE
       break
     case 'prompt':
       summary.prompts++
-      // It was resumed after all, and has words that the copy lacks.
+      // It was resumed after all, so it has turns that the session it continued in lacks.
       if (summary.continuedIn) summary.continuedIn = undefined
       if (!summary.firstPrompt && at > summary.startedAt) summary.askedAt = at
       if (event.text) summary.firstPrompt ??= storable(event.text, LIMITS.firstPromptChars)
@@ -224,7 +230,7 @@ export function withoutFutureTimes(summary: FragmentSummary, now: number, instea
   }
 }
 
-/** One summary for two readings of a file, with the folder of the one that begins first. */
+/** One summary for two reads of a file, with the folder of the one that begins first. */
 export function joinedSummary(latest: FragmentSummary, other: FragmentSummary): FragmentSummary {
   const cwd = other.startedAt > 0 && other.startedAt < latest.startedAt && other.cwd
   return { ...inherited(latest, other), ...(cwd && { cwd }) }

@@ -1,5 +1,5 @@
-// Hooks add to what a client's records say, and never overrule them. Esc, a denial and a crash often fire no hook,
-// and hooks are timed by another clock: so they count only where they are plainly ahead of the records.
+// Hooks add to what a client's records say, and never overrule them. Esc, a denial and a crash often fire no hook, and
+// hooks are timed by another clock, so they count only where they are clearly ahead of the records.
 import type { Activity } from './activity.ts'
 import { LIMITS } from './limits.ts'
 
@@ -8,11 +8,11 @@ export const CLOCK_SLACK_MS = 3000
 
 export function withHooks(records: Activity, hooks: Activity | undefined): Activity {
   if (!hooks || (hooks.turn === null && !hooks.waiting)) return records
-  const mergeHookActivity = records.turn === 'running' ? duringTurn(records, hooks) : betweenTurns(records, hooks)
-  if (!mergeHookActivity) return records
+  const merged = records.turn === 'running' ? duringTurn(records, hooks) : betweenTurns(records, hooks)
+  if (!merged) return records
   const recentTools = records.recentTools.length > 0 ? records.recentTools : hooks.recentTools
   const todos = records.todos.length > 0 ? records.todos : hooks.todos
-  return { ...mergeHookActivity, recentTools, todos, byHooks: records.turn === null ? 'wholly' : 'partly' }
+  return { ...merged, recentTools, todos, byHooks: records.turn === null ? 'wholly' : 'partly' }
 }
 
 function betweenTurns(records: Activity, hooks: Activity): Activity | undefined {
@@ -40,7 +40,7 @@ function duringTurn(records: Activity, hooks: Activity): Activity | undefined {
   }
 }
 
-/** The stop of one turn and the start of a queued one come at the same moment. */
+/** Whether the hooks' stop is that of the recorded turn: a turn stops at the moment that a queued one starts. */
 function endsRecordedTurn(records: Activity, hooks: Activity): boolean {
   if (hooks.since < records.lastEventAt - (records.mayBeOver ? CLOCK_SLACK_MS : 0)) return false
   const isSameTurn = hooks.prompt === records.prompt && hooks.beganAt > records.beganAt - CLOCK_SLACK_MS

@@ -1,9 +1,9 @@
-// What a client's hooks say about a session, folded into a part of its own.
+// What a client's hooks say about a session, folded into a fragment of its own.
 import type { SessionEvent } from './events.ts'
 import { applyEvent, type HookProcess, type HookState, type PendingFragment } from './fragment.ts'
 import { LIMITS } from './limits.ts'
 
-/** One payload in the common vocabulary. Its events carry no time: they get the payload's. */
+/** One hook payload as common events. They carry no time of their own, and get the payload's. */
 export interface ParsedHook {
   session: string
   /** Set for a subagent's payload, whose turns are not the session's. */
@@ -23,7 +23,7 @@ export interface ParsedHook {
   subagent?: { name: string; callId: string | undefined } | 'stopped'
 }
 
-/** How a payload came. */
+/** When a payload arrived, and from which process. */
 export interface Delivery {
   at: number
   /** The same for equal payloads. */
@@ -38,19 +38,20 @@ const ECHO_MS = 2000
 export function applyHook(
   pending: PendingFragment,
   hook: ParsedHook,
-  { at: stamped, digest, process, posted }: Delivery,
+  { at: deliveredAt, digest, process, posted }: Delivery,
 ): void {
   const { summary } = pending
   const before = summary.hooks
-  const sinceLast = stamped - (before?.last.at ?? 0)
+  const sinceLast = deliveredAt - (before?.last.at ?? 0)
   if (!hook.mayRepeat && before?.last.digest === digest && Math.abs(sinceLast) < ECHO_MS) return
-  // A file's time is coarse, and no two turns may share one.
-  const at = before && sinceLast <= 0 && sinceLast > -ECHO_MS ? before.last.at + 1 : stamped
+  // A spool file's time is coarse, and no two turns may share a time.
+  const at = before && sinceLast <= 0 && sinceLast > -ECHO_MS ? before.last.at + 1 : deliveredAt
   const state: HookState = { ...before, last: { at, digest }, compacting: hook.phase === 'compacting' }
   state.posted = (posted && (!before || before.posted)) || undefined
   summary.hooks = state
 
-  // Hooks run late, and may outlive their client: only a new beginning reopens a session or moves it.
+  // Hooks run late and may outlive their client, so only a session start or a prompt reopens a session or changes its
+  // process.
   const beginning = state.posted ? 'turnStarted' : 'prompt'
   const begins = hook.phase === 'opened' || hook.events.some(({ type }) => type === beginning)
   if (begins || !before) {
@@ -70,7 +71,7 @@ export function applyHook(
     const { turn, openTools } = summary.activity
     if (event.type === 'toolStarted' && openTools.some(({ id }) => id === event.id)) continue
     if (event.type === 'turnStarted') state.announced = true
-    // A subagent that nobody started is the client's own, such as the one that compacts.
+    // A subagent with no start hook is internal to the client, such as the one that compacts.
     if (event.type === 'reply' && hook.agent && !state.announced) continue
     if (event.type === 'turnEnded') {
       const name = hook.turn?.slice(0, LIMITS.idChars)

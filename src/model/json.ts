@@ -17,7 +17,7 @@ export function objects(value: unknown): Json[] {
   return Array.isArray(value) ? value.filter(isObject) : []
 }
 
-/** A string with something in it. */
+/** A string that is not empty. */
 export function string(value: unknown): string | undefined {
   return typeof value === 'string' && value !== '' ? value : undefined
 }

@@ -6,7 +6,7 @@ export const LIMITS = {
   lineBytes: 48 * MiB,
   documentBytes: 256 * MiB,
   smallRecordBytes: 4 * MiB,
-  /** Holds `messageChars` however they are spelled. */
+  /** Enough for `messageChars` characters, however they are escaped. */
   stringBytes: 7 * MiB,
   fieldValues: 250_000,
   containers: 1_000_000,
@@ -50,7 +50,6 @@ export const LIMITS = {
   treeDepth: 8,
   rememberedFiles: 2000,
   runs: 100,
-  cards: 12,
   menuSessions: 20,
   hostRestarts: 3,
 } as const

@@ -9,7 +9,7 @@ const [OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = [0x5b, 0x5d, 0x7b, 0x
 const SHORT_STRING_BYTES = 256
 /** The longest spelling of a character, `\uXXXX`. */
 const ESCAPE_BYTES = 6
-/** Begins the string that stands in for a long one. No text can be made to have it. */
+/** The prefix of the placeholder for a long string. It is random, so that no input can have it. */
 const MARK = `${Math.random()}${Math.random()}:`
 
 export function parseRecord(bytes: Buffer): Json | undefined {
@@ -27,8 +27,11 @@ export interface Streamed {
   onItem?: ((item: Json) => void) | undefined
 }
 
-/** What has been spent on one record, or on one item. A field is the keys that lead to a value, hashed. */
-class Spending {
+/**
+ * How much of each limit one record, or one streamed item, has used. A field is the hash of the keys that lead to a
+ * value.
+ */
+class Budget {
   containers = 0
   stringBytes = 0
   readonly strings: string[] = []
@@ -42,7 +45,7 @@ export class LongJson {
   #text = Buffer.allocUnsafe(64 * 1024)
   #length = 0
   #isDamaged = false
-  readonly #whole = new Spending()
+  readonly #whole = new Budget()
   #spent = this.#whole
   /** The field of each open container. */
   readonly #open: number[] = []
@@ -78,7 +81,7 @@ export class LongJson {
   #take(byte: number): void {
     const last = this.#text[this.#length - 1]
     if (byte === SPACE || byte === 0x0a || byte === 0x0d || byte === 0x09) {
-      // One stays after a word or a number, so that two of them do not become one.
+      // One space stays after a word or a number, so that two of them do not become one.
       if (last !== undefined && !isPunctuation(last)) this.#append(SPACE)
       return
     }
@@ -103,7 +106,7 @@ export class LongJson {
 
   #beginItem(): void {
     this.#itemStart = this.#length
-    this.#spent = new Spending()
+    this.#spent = new Budget()
   }
 
   #endKey(): void {
@@ -128,7 +131,7 @@ export class LongJson {
     if (byte !== COMMA) this.#open.pop()
     this.#field = this.#open.at(-1) ?? 0
     if (byte !== COMMA || last === CLOSE_LIST || last === CLOSE_OBJECT) return true
-    // Such as an image that is written as a list of its bytes.
+    // Too many values in one field, such as an image that is written as a list of its bytes.
     if (add(this.#spent.valuesByField, this.#field, 1) <= LIMITS.fieldValues) return true
     this.#length = this.#stringStart = this.#memberStart
     return false
@@ -144,7 +147,9 @@ export class LongJson {
     if (isObject(item)) onItem?.(item)
   }
 
-  /** A record as long as a line keeps all its strings. A longer one loses those of its bulkiest fields first. */
+  /**
+   * A record within the limit for a line keeps all its strings. A longer one loses those of its bulkiest fields first.
+   */
   #roomForString(): number {
     const { stringBytes, bytesByField } = this.#spent
     if (this.#itemStart > 0 && !this.#streamed?.onItem) return 0
@@ -153,7 +158,7 @@ export class LongJson {
     return isBulk ? SHORT_STRING_BYTES : LIMITS.stringBytes
   }
 
-  /** Gives the place after what it took. */
+  /** Gives the index after the last byte that it consumed. */
   #takeString(bytes: Buffer, start: number, room: number): number {
     const from = this.#isEscaping ? start + 1 : start
     let quote = bytes.indexOf(QUOTE, from)
@@ -172,7 +177,7 @@ export class LongJson {
     return end + 1
   }
 
-  /** A cut may have left half of one. */
+  /** Cutting a string may have left half of an escape sequence. */
   #dropLastEscape(): void {
     const first = this.#stringStart + 1
     for (let at = this.#length - 1; at >= Math.max(first, this.#length - ESCAPE_BYTES); at--) {

@@ -1,4 +1,4 @@
-/** `read`, with its `most` latest answers kept. */
+/** Wraps `read` in a least-recently-used cache of `most` results. */
 export function memoize<Args extends unknown[], Result>(read: (...args: Args) => Result, most: number): typeof read {
   const answers = new Map<string, Result>()
   return (...args) => {

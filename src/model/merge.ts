@@ -1,4 +1,4 @@
-// Makes one session out of its parts.
+// Merges a session's fragments into one record, and into one activity.
 
 import { type Activity, noActivity } from './activity.ts'
 import type { Role } from './events.ts'
@@ -25,7 +25,7 @@ export interface Merged {
   headless: boolean
   startedAt: number
   updatedAt: number
-  /** The transcript. */
+  /** The transcript's path. */
   source: string | null
   sourceGone: boolean
   root: string | null
@@ -59,7 +59,7 @@ function goesOnFrom({ summary: earlier }: Fragment, { summary: later }: Fragment
   return leftOffAt > 0 && (later.askedAt ?? later.startedAt) > leftOffAt && later.firstPrompt !== earlier.firstPrompt
 }
 
-/** Each part whose file has moved, with the copy that exists now. */
+/** Each fragment whose file has moved, with the copy that exists now. */
 export function movedFragments(fragments: Fragment[]): [from: Fragment, to: Fragment][] {
   return fragments.flatMap((fragment): [Fragment, Fragment][] => {
     const { role, agent, source } = fragment
@@ -85,7 +85,7 @@ export function hooksFragment(fragments: Fragment[]): Fragment | undefined {
   return fragments.find(({ role, agent }) => role === 'hooks' && agent === '')
 }
 
-/** The part that holds the last thing that the user typed. */
+/** The fragment that holds the last thing that the user typed. */
 export function latestFragment(fragments: Fragment[]): Fragment | undefined {
   const candidates = [...copies(fragments, 'transcript'), ...promptLogs(fragments)]
   const first = candidates.find(({ summary }) => summary.prompts > 0) ?? candidates[0]
@@ -94,14 +94,14 @@ export function latestFragment(fragments: Fragment[]): Fragment | undefined {
   return later.sort((a, b) => lastAt(b) - lastAt(a))[0] ?? first
 }
 
-/** At least so many were typed. */
+/** A lower bound on the number of prompts that were typed. */
 export function promptCount(fragments: Fragment[]): number {
   const recorded = recordedPrompts(fragments)
   const isCompared = recorded > 0 || isUnprompted(fragments)
-  const logged = promptLogs(fragments).map(({ summary }) =>
+  const inLogs = promptLogs(fragments).map(({ summary }) =>
     isCompared ? (summary.unrecorded?.prompts ?? 0) : summary.prompts,
   )
-  return recorded + Math.max(0, ...logged)
+  return recorded + Math.max(0, ...inLogs)
 }
 
 const isUnprompted = (fragments: Fragment[]): boolean => fragments.some(({ summary }) => summary.unprompted)
@@ -116,7 +116,7 @@ function recordedPrompts(fragments: Fragment[]): number {
   return Math.max(0, ...totals.values())
 }
 
-/** Hooks have replies and edits too, but may have been installed in the middle of the session. */
+/** The log with the most prompts first: hooks have replies and edits too, but may have been installed mid-session. */
 function promptLogs(fragments: Fragment[]): Fragment[] {
   const logs = [...copies(fragments, 'hooks'), ...copies(fragments, 'history')]
   return logs.sort((a, b) => b.summary.prompts - a.summary.prompts)
@@ -133,7 +133,7 @@ export function mergeFragments(fragments: Fragment[], lentTitle: string | undefi
   const transcripts = copies(fragments, 'transcript').filter(
     ({ summary }) => summary.prompts > 0 || summary.cwd || summary.unprompted,
   )
-  // One that was handed over is no stand-in for the file that took over.
+  // A transcript that was continued in another file cannot stand in for that file.
   const current = transcripts.filter(({ summary }) => summary.continuedIn === transcripts[0]?.summary.continuedIn)
   const transcript = current.find(({ source }) => !source.gone) ?? current[0]
   const ranked = [...transcripts, ...copies(fragments, 'catalog'), ...promptLogs(fragments)]
@@ -146,8 +146,8 @@ export function mergeFragments(fragments: Fragment[], lentTitle: string | undefi
   const timed = (spoken.length > 0 ? spoken : fragments)
     .map(({ summary }) => summary)
     .filter(({ startedAt }) => startedAt)
-  const logged = promptLogs(fragments).flatMap(({ summary }) => summary.unrecorded ?? [])
-  const spans = [...timed.map(({ startedAt, updatedAt }) => ({ from: startedAt, until: updatedAt })), ...logged]
+  const inLogs = promptLogs(fragments).flatMap(({ summary }) => summary.unrecorded ?? [])
+  const spans = [...timed.map(({ startedAt, updatedAt }) => ({ from: startedAt, until: updatedAt })), ...inLogs]
   const updatedAt = spans.reduce((latest, { until }) => Math.max(latest, until), 0)
   const hooks = hooksFragment(fragments)?.summary
   const listed =
@@ -155,7 +155,7 @@ export function mergeFragments(fragments: Fragment[], lentTitle: string | undefi
     !!hooks?.activity.turn
   return {
     title: summaries.find(({ titleByUser }) => titleByUser)?.title ?? first('title') ?? lentTitle ?? null,
-    firstPrompt: earliestPrompt(transcripts, logged) ?? (isUnprompted(transcripts) ? null : first('firstPrompt')),
+    firstPrompt: earliestPrompt(transcripts, inLogs) ?? (isUnprompted(transcripts) ? null : first('firstPrompt')),
     cwd: first('cwd'),
     branch: first('branch'),
     repository: first('repository'),
@@ -175,21 +175,21 @@ export function titleFrom(firstPrompt: string): string {
 }
 
 /** The copy that goes furthest may have lost its beginning. */
-function earliestPrompt(transcripts: Fragment[], logged: { first: string; from: number }[]): string | undefined {
+function earliestPrompt(transcripts: Fragment[], inLogs: { first: string; from: number }[]): string | undefined {
   const recorded = transcripts.map(({ summary }) => ({
     first: summary.firstPrompt,
     from: summary.askedAt ?? summary.startedAt,
   }))
-  const beginnings = recorded.length > 0 ? [...recorded, ...logged] : []
+  const beginnings = recorded.length > 0 ? [...recorded, ...inLogs] : []
   return beginnings.filter(({ first }) => first).sort((a, b) => a.from - b.from)[0]?.first
 }
 
-/** Where the conversation stands by all that is known. */
+/** Where the conversation stands, by the client's records and its hooks together. */
 export function mergedActivity(fragments: Fragment[]): Activity {
   return withHooks(recordedActivity(fragments), hookedActivity(fragments))
 }
 
-/** The same by the client's files alone. */
+/** Where it stands by the client's records only. */
 export function recordedActivity(fragments: Fragment[]): Activity {
   const own = transcriptFragment(fragments)?.summary.activity ?? noActivity()
   // Some clients keep their todos beside the transcript.
@@ -197,7 +197,7 @@ export function recordedActivity(fragments: Fragment[]): Activity {
   return withSubagents(apart ? { ...own, todos: apart.summary.activity.todos } : own, subagentFragments(fragments))
 }
 
-/** The same by its hooks alone. */
+/** Where it stands by its hooks only. */
 export function hookedActivity(fragments: Fragment[]): Activity | undefined {
   const { activity: own, hooks } = hooksFragment(fragments)?.summary ?? {}
   if (!own) return undefined

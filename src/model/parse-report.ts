@@ -1,13 +1,14 @@
-// What a reader had to say about a file. It goes into bug reports, so it holds names and shapes and never a value.
+// What a parser noticed about a file, for `perch doctor`. It goes into bug reports, so it holds names and shapes and
+// never a value.
 import type { FileEvent } from './events.ts'
 import { isObject, type Json } from './json.ts'
 
 export interface UnknownRecord {
   name: string
-  /** The client's, where the file says. */
+  /** The client's version, if the file gives it. */
   version: string | null
   count: number
-  /** Of the first one. */
+  /** The shape of the first such record. */
   shape: string
   isConversation?: true
 }
@@ -20,7 +21,7 @@ export interface ParseReport {
 }
 
 const VERSION = /^\d{1,9}(?:\.\d{1,9}){1,3}/
-/** Neither can be a path, or the name of one of the user's MCP tools. */
+/** Neither pattern matches a path, or the name of one of the user's MCP tools. */
 const NAME = /^(?!.*__)\w[\w.-]{0,59}(?:\/\w[\w.-]{0,59}){0,2}$/
 const KEY = /^(?!.*__)[A-Za-z_$][\w$]{0,39}$/
 const OTHER_NAME = '(other)'
@@ -55,7 +56,7 @@ export function addToReport(report: ParseReport, event: FileEvent): void {
   }
 }
 
-/** For a source that is read in pieces which may overlap, as a database is: the counts are then the least possible. */
+/** For a source that is read in pieces that may overlap, as a database is. The counts are then lower bounds. */
 export function mergedReports(latest: ParseReport, earlier: ParseReport): ParseReport {
   const byName = new Map<string, UnknownRecord>()
   for (const each of [...(earlier.unknown ?? []), ...(latest.unknown ?? [])]) {
@@ -66,7 +67,7 @@ export function mergedReports(latest: ParseReport, earlier: ParseReport): ParseR
   return { ...latest, ...(version && { version }), ...(byName.size > 0 && { unknown: [...byName.values()] }) }
 }
 
-/** By their numbers. */
+/** Numerically, so that 1.10 comes after 1.9. */
 export function compareVersions(a: string, b: string): number {
   return a.localeCompare(b, 'en', { numeric: true })
 }

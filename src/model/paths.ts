@@ -9,7 +9,7 @@ export function ignoresCase(path: string): boolean {
   return WINDOWS.test(path) || WSL_DRIVE.test(path)
 }
 
-/** One spelling for comparing. The recorded spelling is the one to open. */
+/** A normal form for comparing paths. To open one, use the recorded spelling. */
 export function comparable(path: string): string {
   const spelled = WINDOWS.test(path)
     ? path.replace(/^\\\\\?\\(UNC\\)?/, (_, unc) => (unc ? '\\\\' : '')).replaceAll('\\', '/')

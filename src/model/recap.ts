@@ -15,7 +15,7 @@ export interface Recap {
 /** What a search's snippet is from. `heading` is the title, project, branch, id or path. */
 export type MatchedIn = EntryKind | 'heading'
 
-/** Labelled, and without a request that `title` has just said. */
+/** Pairs of label and text. The request is left out if it only repeats `title`. */
 export function recapLines({ by, outdated, request, outcome, next }: Recap, title?: string | null): [string, string][] {
   const repeats = title && (title.endsWith('…') ? request?.startsWith(title.slice(0, -1)) : request === title)
   const lines: [string, string | null][] = [

@@ -13,7 +13,7 @@ export { MASK }
 /** A mask changes how the text beside it reads, which can show up another secret. */
 const MAX_PASSES = 4
 
-/** Words in lower case hold no secret, unless they follow `password` or the like. */
+/** A quick check: text of only lower-case words holds no secret, unless one follows `password` or the like. */
 const BEYOND_WORDS = /[-_=:：/<'"`\dA-Z]/
 
 export function maskSecrets(text: string): string {

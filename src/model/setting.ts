@@ -1,10 +1,10 @@
-// The pieces that the config is declared with. Each reads one value, or says what it should have been.
+// The validators that the config is declared with. Each reads one value, or says what it should have been.
 import { Failure } from './errors.ts'
 import { isObject } from './json.ts'
 
 export type Setting<Value> = (given: unknown, name: string) => Value
 
-/** What the settings of a section come to. */
+/** The values that a section's settings give. */
 export type Values<Shape extends Record<string, Setting<unknown>>> = { [Key in keyof Shape]: ReturnType<Shape[Key]> }
 
 /** `read` gives undefined for a value that is not `expected`. */

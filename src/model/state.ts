@@ -1,4 +1,4 @@
-// Fuses what the records say with what the running client says. Each verdict keeps its reasons.
+// Decides a session's state from its records and from what the running client says. Each verdict keeps its reasons.
 import type { Activity } from './activity.ts'
 import type { Outcome, WaitReason } from './events.ts'
 
@@ -9,11 +9,11 @@ export interface Evidence {
   /** Where it was seen: `transcript`, `process`, `status file`, `timeout`, ... */
   source: string
   says: string
-  /** The state rests on an inference here, not on a signal. */
+  /** The state is inferred here, not reported by the client. */
   unsure?: boolean
 }
 
-/** The running client's own word on its state, which outranks its records. */
+/** The state that the running client reports, which outranks its records. */
 export type ClientStatus = { since?: number | undefined; evidence: Evidence } & (
   | { state: 'working' }
   | { state: 'waiting'; reason: WaitReason }
@@ -24,7 +24,7 @@ export type ClientStatus = { since?: number | undefined; evidence: Evidence } & 
 export interface Liveness {
   /** False when it lives on in a background service with no terminal showing it. */
   attached: boolean
-  /** When the process took it up. Older records belong to an earlier run. */
+  /** When the process opened it. Older records belong to an earlier run. */
   openedAt: number | null
   signal: ClientStatus | null
   evidence: Evidence[]

@@ -1,10 +1,10 @@
 // Which times can be believed, and how times are shown.
 
-/** No coding agent is older. A clock that shows less was never set. */
+/** No coding agent is older than this, so an earlier time is from a clock that was never set. */
 const EARLIEST = Date.UTC(2020, 0)
-/** This code is no older, so a clock that shows less cannot tell what is in the future. */
+/** This code was written after this date. A clock that shows less is wrong, and cannot tell what is in the future. */
 const CLOCK_IS_SET_FROM = Date.UTC(2026, 0)
-/** Clocks that are in order differ by less. */
+/** How far two correct clocks may differ. */
 export const SKEW_MS = 60_000
 
 /** Any later time is in the future. */
@@ -12,6 +12,7 @@ export function latestPossible(now: number): number {
   return now < CLOCK_IS_SET_FROM ? Number.MAX_SAFE_INTEGER : now + SKEW_MS
 }
 
+/** A time from a wrong clock would keep its session at the top of every list. */
 export function isPossible(at: number, now: number): boolean {
   return at >= EARLIEST && at <= latestPossible(now)
 }

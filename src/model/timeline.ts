@@ -17,7 +17,7 @@ export type TimeSpan = [
 /** The computer may have slept through a longer silence in a session's records. */
 export const SILENCE_MS = 15 * 60_000
 
-/** Notes what the time up to `event` was spent on. `activity` has not taken the event yet. */
+/** Adds spans for the time up to `event`. Call it before the event is applied to `activity`. */
 export function extendTimeline(spans: TimeSpan[], activity: Activity, event: SessionEvent, at: number): void {
   if (activity.turn !== 'running') return
   const { lastEventAt, beganAt, prompt = '' } = activity

@@ -50,7 +50,10 @@ export function allChanges(
   })
 }
 
-/** `unmet` is emptied as its files are met. Known paths go first, so that a file with two keeps the one it has. */
+/**
+ * `unmet` has the stored signatures, and loses each as its file is met. Known paths go first, so that a file with two
+ * paths keeps the one it has.
+ */
 function changesOf(store: Store, client: string, listed: SourceRef[], unmet: Signatures): Change[] {
   const changes: Change[] = []
   const seen = new Map<number, Set<number>>()
@@ -70,7 +73,7 @@ function changesOf(store: Store, client: string, listed: SourceRef[], unmet: Sig
     if (unmet.delete(source.path)) check(source, signature)
     else fresh.push(source)
   }
-  // No longer listed is not yet gone: its folder may be unreadable, or belong to another shell's override.
+  // A file that is not listed may still exist: its folder may be unreadable, or be set by a variable in another shell.
   for (const [path, signature] of unmet) {
     const source = sourceRefAt(store, client, path)
     if (source) check(source, signature)
@@ -79,7 +82,7 @@ function changesOf(store: Store, client: string, listed: SourceRef[], unmet: Sig
   return changes
 }
 
-/** The same for a few named sources, without listing any folder. */
+/** The changes among a few named sources, without listing any folder. */
 export function changesAmong(store: Store, sources: SourceRef[]): Change[] {
   const distinct = new Map(sources.map((source) => [`${source.client}\n${source.path}`, source]))
   return [...distinct.values()].flatMap((source) => {
@@ -91,12 +94,12 @@ export function changesAmong(store: Store, sources: SourceRef[]): Change[] {
   })
 }
 
-/** Null while its mount is down: what the store has of it stands. */
+/** Undefined for a file that is gone. Null while its mount is down, and what the store has of it is then kept. */
 export function tryStat(source: SourceRef): FileStat | undefined | null {
   try {
     return fileStat(source.path, formatOf(source))
   } catch (error) {
-    // Reading it records why.
+    // Any other error counts as a change, so that the read fails too and records why.
     return error instanceof MountDown ? null : OUT_OF_REACH
   }
 }
@@ -111,7 +114,7 @@ function unreadBytes(source: SourceRef, stat: FileStat | undefined, signature: s
 }
 
 export interface FileStat {
-  /** Differs whenever the file may have. */
+  /** Changes whenever the file's content may have. It begins with the size. */
   signature: string
   /** These two are the same for every path to one file. The inode is 0 where the system does not say. */
   device: number
@@ -120,7 +123,7 @@ export interface FileStat {
   modifiedAt: number
 }
 
-/** Undefined for a file that is gone. Throws for one that is out of reach. */
+/** Undefined for a file that is gone. Throws for one that cannot be reached. */
 export function fileStat(path: string, format: Format | undefined): FileStat | undefined {
   const stats = statOrThrow(path)
   if (!stats) return undefined
@@ -146,7 +149,7 @@ function signatureOf(stats: Stats): string {
   return `${stats.size}:${Math.trunc(stats.ctimeMs * 100)}`
 }
 
-/** Not by the change time: run as root, SQLite sets the owner of a log that it only reads. */
+/** Uses the modification time, not the change time: run as root, SQLite sets the owner of a log that it only reads. */
 function companionSignature(stats: Stats | undefined): string {
   return stats ? `${stats.size}:${Math.trunc(stats.mtimeMs * 100)}` : ''
 }

@@ -1,4 +1,4 @@
-// Unpacks a zstd file, within bounds: a few bytes of it can ask for gigabytes.
+// Decompresses a zstd file, within bounds: a few bytes of it can ask for gigabytes.
 
 import { fstatSync, readSync } from 'node:fs'
 import { Decompress } from 'fzstd'

@@ -1,4 +1,5 @@
-// When a newer reader takes a file up: whether the file still has all the records that the older one read.
+// A correction is a newer reader's first read of a file that an older one read. It may replace the older text only as
+// far as the file still has the records that the text came from, which is decided here.
 import { closeSync, openSync } from 'node:fs'
 import type { Format } from '../../clients/client.ts'
 import type { FragmentRef } from '../../model/events.ts'
@@ -11,7 +12,7 @@ import type { FileStat } from './changes.ts'
 import type { Fingerprint } from './read-lines.ts'
 import { stillFits } from './read-lines.ts'
 
-/** Null unless this reading begins to correct an older reader's, or goes on with that. */
+/** Null unless this read begins a correction, or continues one. */
 export function correctionOf(
   path: string,
   stored: StoredSource | undefined,
@@ -23,7 +24,7 @@ export function correctionOf(
   const pending: Correction | null = JSON.parse(stored.correction ?? 'null')
   if (!pending && stored.reader >= readerVersion) return null
   const { generation, damaged } = pending ?? stored
-  // After a failure, the stamp is not that of what was read.
+  // After a failure, the signature is not that of what was read.
   const lastIntact = stored.error ? null : pending ? pending.intactAt : stored.signature
   const isIntact =
     lastIntact === stat.signature ||
@@ -31,7 +32,7 @@ export function correctionOf(
   return { generation, damaged, intactAt: isIntact ? stat.signature : null }
 }
 
-/** Whether a correction has before it every record that the stored part was last read from. */
+/** Whether a correction has read every record that the stored fragment came from. */
 export function hasAllRecords(
   store: Store,
   { correction, kind }: { correction?: Correction | null; kind?: Format['kind'] },
@@ -42,16 +43,16 @@ export function hasAllRecords(
   // A history keeps no track of what its file has lost.
   if (!correction || role === 'history') return false
   if (correction.intactAt !== null && (kind === 'snapshot' || stored.generation === correction.generation)) return true
-  // A database changes with any of its sessions, and a file's stamp when it is only copied or touched.
+  // A database changes with any of its sessions, and a file's signature when it is only copied or touched.
   return isSameStretch(store, stored, read.summary, read.entries)
 }
 
-/** Of a summary that is replaced, only this may come from a record that the file has lost. */
+/** When a summary is replaced, the user's own title is kept: it may come from a record that the file has lost. */
 export function withUsersTitle(read: FragmentSummary, { title, titleByUser }: FragmentSummary): FragmentSummary {
   return titleByUser && !read.titleByUser ? { ...read, title, titleByUser } : read
 }
 
-/** What stays of a source's progress when a reading fails. A newer reader has had its try, and begins again later. */
+/** The progress to store after a failed read. If a newer reader failed, it starts from the beginning next time. */
 export function progressKept(
   stored: StoredSource | undefined,
   reader: number,

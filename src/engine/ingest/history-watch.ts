@@ -1,4 +1,4 @@
-// Knows from file events which sources changed, so that the daemon need not look at them all.
+// Tells from file events which sources changed, so that the daemon need not stat them all.
 
 import { dirname, sep } from 'node:path'
 import { LIMITS } from '../../model/limits.ts'
@@ -18,12 +18,15 @@ export class HistoryWatch {
   readonly #env: Environment
   readonly #watch: FolderWatch
   readonly #budget: number
-  /** macOS tells a folder's watcher nothing of a file that its writer keeps open, so the latest have their own. */
+  /**
+   * macOS tells a folder's watcher nothing of a file that its writer keeps open, so the latest files are watched
+   * singly.
+   */
   readonly #fileWatch: FolderWatch
   #latestFiles: string[] = []
   /** The folders that adapters list are the ones to watch. A listing is kept until its folder changes. */
   #listings = new Map<string, Listed[]>()
-  /** By its own path and by those of its companions. */
+  /** Each source, by its own path and by those of its companions. */
   #sources = new Map<string, SourceRef>()
   readonly #touched = new Set<SourceRef>()
   /** Files come and go in these all the time, and none is a source. */
@@ -135,7 +138,10 @@ export class HistoryWatch {
 
   readonly #changedAt = new WeakMap<Listed[], number>()
 
-  /** Watches are shared with the user's editor. Past the budget, the folders that changed longest ago are only swept. */
+  /**
+   * The system's limit on watches is shared with the user's editor. Past the budget, the folders that changed longest
+   * ago are left to the periodic scan.
+   */
   #withinBudget(holders: string[]): string[] {
     const folders = [...new Set([...this.#listings.keys(), ...holders])]
     if (folders.length <= this.#budget) return folders

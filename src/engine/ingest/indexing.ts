@@ -1,4 +1,5 @@
-// Brings the store up to date. The readers are loaded only when there is something to read.
+// Brings the store up to date. Every command loads this, so the driver is imported only when there is something to
+// read.
 
 import type { Problem } from '../../model/errors.ts'
 import { checkoutOf } from '../../system/git.ts'
@@ -25,7 +26,7 @@ export async function updateIndex(perch: Perch, options: IndexOptions = {}): Pro
   const scan = (): Change[] =>
     allChanges(perch.store, perch.roots, perch.env, (found) => problems.set(found.path, found))
   await runMaintenance(perch)
-  // First, since a rebuild forgets what tells an older reader's mistakes from records that a file has lost.
+  // Before a rebuild, which drops the progress that tells an older reader's mistakes from records that a file has lost.
   const reread = await rereadOutdated(perch, options)
   if (options.rebuild) forgetProgress(perch.store)
   const result = reread.reduce(added, await readAll(perch, scan, options))
@@ -47,7 +48,7 @@ export async function rereadOutdated(perch: Perch, options: IndexOptions = {}): 
   return (await import('./reread.ts')).reread(perch, Boolean(options.whole || options.rebuild), options)
 }
 
-/** Gives their projects to the sessions whose folders were on a mount that was down, and now answers. */
+/** Finds the projects of the sessions whose folders were on a mount that was down, and is back. */
 async function placeSessions({ store, env }: Perch): Promise<number[]> {
   const folders = unplacedFolders(store).filter((folder) => checkoutOf(folder, env.home) !== null)
   if (folders.length === 0) return []
@@ -61,7 +62,7 @@ async function readAll({ store, env }: Perch, scan: () => Change[], options: Ind
   const { ingest, isBulk } = await import('./ingest.ts')
   if (!isBulk(changes)) return ingest(store, env, changes)
 
-  // Two processes could both do it and store it once, but each would take twice as long.
+  // Without the lock, two processes would still store everything once, but each would take twice as long.
   const { takeLock } = await import('../store/lock.ts')
   let hadToWait = false
   const release = await takeLock(store.folder, 'index', () => {

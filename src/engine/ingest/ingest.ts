@@ -1,4 +1,5 @@
-// The one driver: reads changed sources and stores what they say. Any number of processes may run it at once.
+// The driver for all clients: reads changed sources and stores what they say. Any number of processes may run it at
+// once.
 
 import { join } from 'node:path'
 import type { Problem } from '../../model/errors.ts'
@@ -49,7 +50,7 @@ export async function ingest(
   const totals = { totalFiles: changes.length, totalBytes: totalBytes(changes) }
   const uncounted = new Map(changes.map(({ source, bytes }) => [source.path, bytes]))
 
-  /** Gives the readings that another process got ahead of. */
+  /** Gives the results that were not stored because another process stored their source first. */
   function save(results: ReadResult[]): ReadResult[] {
     const folders = results.flatMap(({ updates }) => updates.map(({ summary }) => summary.cwd))
     const checkouts = findCheckouts(folders, env.home)
@@ -62,7 +63,7 @@ export async function ingest(
     return outdated
   }
 
-  /** Gives the sources that need another reading. */
+  /** Gives the sources that need another read. */
   async function readAndStore(round: Change[]): Promise<SourceRef[]> {
     const [again, large]: [SourceRef[], SourceRef[]] = [[], []]
     let [held, heldChars, storedAt] = [[] as ReadResult[], 0, Date.now()]
@@ -101,7 +102,7 @@ export async function ingest(
     if (large.length === 0) return again
 
     await collectSooner()
-    // Two processes would each make the other begin again, without end.
+    // Without the lock, each step of one process would make the other start again, without end.
     const release = await takeLock(store.folder, 'steps')
     try {
       for (const { source } of changesAmong(store, large.splice(0))) {
@@ -122,7 +123,7 @@ export async function ingest(
     uncounted.delete(path)
   }
 
-  // Files that speak of many sessions come last, when it is known which sessions have a transcript.
+  // Files that hold many sessions come last, when it is known which sessions have a transcript.
   for (const shared of [false, true]) {
     let round = changes.filter(({ source }) => Boolean(formatOf(source)?.shared) === shared)
     while (round.length > 0) round = changesAmong(store, await readAndStore(round))

@@ -9,7 +9,7 @@ const LINE_FEED = 10
 
 /** Cuts a stream of bytes into lines. A line past the limit is dropped as it arrives, never held. */
 export class LineSplitter {
-  /** The bytes taken so far that need not be read again. */
+  /** How many bytes so far are in complete or dropped lines, and need not be read again. */
   settled = 0
   /** Inside a line that is too long. */
   skipping: boolean
@@ -110,8 +110,8 @@ function openingOf(line: Buffer, end: number): number {
 }
 
 /**
- * An object that stands where a value could may be the last field of the record that was cut. It is not if the cut
- * is inside a string, or if it begins as that record does.
+ * Whether the object at `start` may be a field of the record that was cut, and not a record of its own. It is no field
+ * if the cut is inside a string, or if it begins with the same key as that record.
  */
 function isField(line: Buffer, start: number): boolean {
   if (!/[:,[]\s*$/.test(line.toString('latin1', Math.max(0, start - 8), start))) return false

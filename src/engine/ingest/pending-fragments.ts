@@ -1,4 +1,4 @@
-// Gathers one reading's events by part, on top of what the store has of each.
+// Gathers one read's events by fragment, on top of what the store has of each.
 import type { Format } from '../../clients/client.ts'
 import { rebased } from '../../model/conversation/item.ts'
 import type { FragmentRef, SessionEvent } from '../../model/events.ts'
@@ -26,10 +26,10 @@ import { hasAllRecords, withUsersTitle } from './correction.ts'
 
 interface Open {
   ref: FragmentRef
-  /** Null for a part that is not kept. */
+  /** Null for a fragment that is not kept. */
   pending: PendingFragment | null
   stored: StoredFragment | undefined
-  /** The draft goes on from the stored part, and does not begin it again. */
+  /** The pending fragment extends the stored one, and does not replace it. */
   appends: boolean
   /** A record of it had a time that cannot be right. */
   hasWrongTime?: boolean
@@ -41,7 +41,7 @@ interface Open {
 interface Origin {
   /** Undefined for a source that is new to the store. */
   source: { key: number; generation: number; signature?: string | null } | undefined
-  /** True when the events follow those of the last reading, false when they are the source from its start. */
+  /** True when the events follow those of the last read, false when they are the source from its start. */
   continues: boolean
   modifiedAt: number
   /** Set when an older reader read it before. */
@@ -49,7 +49,7 @@ interface Origin {
   kind?: Format['kind']
 }
 
-/** A clock in the wrong time zone is ahead by less, and is so for every record. */
+/** A clock in the wrong time zone is ahead by less than this, and is so for every record. */
 const DAY_MS = 86_400_000
 /** Before the time of any entry, even one that has none. */
 const NOTHING_LOST = -1
@@ -77,7 +77,7 @@ export class PendingFragments {
     applyEvent(open.pending, isRight ? event : this.#retimed(open, event))
   }
 
-  /** Null for a part that is not kept. */
+  /** Null for a fragment that is not kept. */
   pendingFor(ref: FragmentRef): PendingFragment | null {
     return this.#openOf(ref).pending
   }
@@ -127,7 +127,8 @@ export class PendingFragments {
     entries: Entry[],
   ): TextUpdate & Pick<FragmentUpdate, 'summary'> & Partial<Pick<FragmentUpdate, 'added'>> {
     if (!stored) return { summary, ...replacedText(entries) }
-    // A file that was cut may be getting back what it had. A history keeps no track of that, and is small.
+    // A file that was cut may be getting its lost entries back. A history does not track those, and is small enough to
+    // match whole.
     const until = summary.absent?.until
     const mayRepeat = ([, at, , estimated]: Entry): boolean => until !== undefined && (estimated || at <= until)
     const isHistory = ref.role === 'history'
@@ -135,7 +136,7 @@ export class PendingFragments {
       return { summary, ...appendedText(this.#store, stored.key, entries) }
     }
     const after = appends && !isHistory ? summary : undefined
-    // Where all that was misread is dropped at the end, no prompt needs telling by its time.
+    // When every misread entry will be dropped at the end, no prompt needs to be identified by its time.
     const isExact = summary.lostUntil === NOTHING_LOST
     const read = { entries, folder: summary.cwd, isCorrection: !!turnTimes, turnTimes: isExact ? undefined : turnTimes }
     const { facts, ...text } = rereadText(this.#store, stored, read, this.#now, after)
@@ -145,18 +146,21 @@ export class PendingFragments {
   #lacked({ session, role }: FragmentRef, entries: Entry[], from: number | undefined): Entry[] {
     if (from === undefined) return entries
     const { source, continues } = this.#origin
-    // A long history takes several readings, and one with no stamp is not yet read to its end.
+    // A long history takes several reads, and one with no signature is not yet read to its end.
     const isNews = continues && (role === 'hooks' || source?.signature !== null)
     return lackedByTranscripts(this.#store, this.#client, session, entries, isNews ? from : undefined)
   }
 
-  /** A record that was just added is as old as its file. Any other gets the time of the one before it. */
+  /**
+   * Replaces an impossible time. A record that was just appended gets its file's time, and any other that of the one
+   * before.
+   */
   #retimed(open: Open, event: SessionEvent): SessionEvent {
     const { at = 0 } = event
     this.#now = Date.now()
     if (isPossible(at, this.#now)) return event
     open.hasWrongTime = true
-    // The file's own time agrees with the record's.
+    // If the file's own time agrees with the record's, it may be this machine's clock that is behind.
     const summary = at > this.#now && at < this.#origin.modifiedAt + SKEW_MS ? open.pending?.summary : undefined
     if (summary) summary.doubtedAt = Math.max(summary.doubtedAt ?? 0, at)
     const isRecent = open.appends || (at > this.#now && at < this.#now + DAY_MS)

@@ -1,4 +1,4 @@
-// Reads many sources at once on worker threads, and hands the readings back to be stored.
+// Reads many sources at once on worker threads, and hands the results back to be stored.
 
 import { on } from 'node:events'
 import { availableParallelism } from 'node:os'
@@ -15,18 +15,18 @@ export interface WorkerData {
 export interface Delivery {
   results: ReadResult[]
   chars: number
-  /** Of its slice. */
+  /** It is the last delivery of its slice. */
   isLast: boolean
 }
 
-/** The one thread that stores keeps up with no more. */
+/** The main thread, which stores, cannot keep up with more. */
 const MAX_WORKERS = 3
 const SLICE_BYTES = 16 * 1024 * 1024
 const SLICE_FILES = 200
 /** Slices given to a worker in advance, so that it reads on while the main thread stores. */
 const SLICES_AHEAD = 4
 
-/** `receive` gives the sources that need another reading, such as the rest of a long file. */
+/** `receive` gives the sources that need another read, such as the rest of a long file. */
 export async function readOnWorkers(
   program: string,
   storeFolder: string,

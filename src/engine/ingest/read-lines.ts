@@ -1,4 +1,4 @@
-// Reads a file of JSON lines from where the last reading stopped.
+// Reads a file of JSON lines from where the last read stopped.
 
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs'
 import type { Emit, LineParser } from '../../clients/client.ts'
@@ -31,7 +31,7 @@ const SKIM_FROM_BYTES = 1024
 
 let block: Buffer | undefined
 
-/** `begin` is told whether this reading goes on from `earlier`, and gives the place for its events. */
+/** `begin` is told whether this read continues from `earlier`, and gives the function that takes its events. */
 export function readLines(
   path: string,
   parser: LineParser,
@@ -92,7 +92,7 @@ function feed(
     if (length === 0) return true
     const bytes = block.subarray(0, length)
     sample(fingerprint, bytes, position)
-    // A file that was replaced since the last block must not be joined to it. The next reading starts again.
+    // A file that was replaced since the last block must not be joined to it. The next read starts again.
     if (position > 0 && !stillFits(fingerprint, file)) {
       fingerprint.splice(0, fingerprint.length, FITS_NOTHING)
       return true
@@ -105,13 +105,13 @@ function feed(
 
 type Sample = [position: number, length: number, hash: number]
 /**
- * Tells a file that has grown from one that was replaced, by samples of the very bytes that were read: the file's start,
- * and the ends of the last two blocks, since the last may be a single byte.
+ * Tells a file that has grown from one that was replaced, by samples of the bytes that were read: the file's start, and
+ * the ends of the last two blocks, since the last may be a single byte.
  */
 export type Fingerprint = Sample[]
 
 const SAMPLE_BYTES = 256
-/** The hash of no bytes is not 0. */
+/** A sample that no file fits, since the hash of no bytes is not 0. */
 const FITS_NOTHING: Sample = [0, 0, 0]
 
 /** `bytes` were just read at `position`. */
@@ -139,7 +139,7 @@ function hashOf(bytes: Buffer): number {
 }
 
 interface LastRecordTimer {
-  /** The place for the events of the next record. */
+  /** Gives the function that takes the next record's events. */
   nextRecord(): Emit
   end(modifiedAt: number | undefined): void
 }
@@ -154,7 +154,7 @@ function lastRecordTimer(emit: Emit): LastRecordTimer {
   }
   return {
     nextRecord() {
-      // A record that means nothing leaves the one before it the last.
+      // A record with no events leaves the one before it the last.
       let isFirst = true
       return (fragment, event) => {
         if (isFileEvent(event)) return emit(fragment, event)

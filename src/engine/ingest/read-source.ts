@@ -33,15 +33,15 @@ export interface ReadResult {
   /** Null for a file that is gone. */
   progress: SourceProgress | null
   updates: FragmentUpdate[]
-  /** Set when the parts of its generation are complete, and replace what an older reader made of them. */
+  /** Set when the fragments of its generation are complete, and replace what an older reader made of them. */
   corrects?: Correction | undefined
-  /** It was given up, and says nothing: the source is for `readInSteps`. */
+  /** The read was abandoned because it needs too much memory. The source must go through `readInSteps`. */
   needsRoom?: true
 }
 
-/** Errors of the moment: the file is tried again even though it has not changed. */
+/** Transient errors: the file is tried again even though it has not changed. */
 const TRANSIENT = /\b(EMFILE|ENFILE|EAGAIN|EBUSY|EINTR|ENOMEM|EIO|EACCES|EPERM)\b|database is locked/
-/** The stamp of a file to try again at the next look. */
+/** The signature stored for a file that the next scan must try again. */
 const RETRY = 'retry'
 
 export function charsIn({ updates }: ReadResult): number {
@@ -57,7 +57,7 @@ export function charsIn({ updates }: ReadResult): number {
 
 export type LoadedFormat = (LineFormat & LineParser) | (SnapshotFormat & SnapshotParser)
 
-/** Apart from the read itself, since a parser that cannot be imported is no fault of the file. */
+/** Separate from the read, since a parser that cannot be imported is no fault of the file. */
 export async function loadFormat(source: SourceRef): Promise<LoadedFormat | undefined> {
   const format = formatOf(source)
   if (format?.kind === 'lines') return { ...format, ...(await format.parser()) }
@@ -70,8 +70,8 @@ export async function readSource(store: Store, source: SourceRef): Promise<ReadR
 }
 
 /**
- * Has `save` store the text as it comes, and gives the last step. The reading is given up if `save` is absent or refuses.
- * One that is cut short between steps is begun again.
+ * Reads a source in bounded memory: `save` stores the text a step at a time, and the last step is returned. The read is
+ * abandoned if a step is needed and `save` is absent or refuses. One that is cut short between steps starts again.
  */
 export function readInSteps(
   store: Store,
@@ -148,7 +148,8 @@ function readFormat(
     (fragment, event) =>
       isFileEvent(event) ? addToReport(parseReport, event) : pendingFragments.emit(fragment, event),
     () => {
-      // Going on from a line's old place would add this step's text again. A snapshot replaces what it repeats.
+      // Continuing a file of lines from its old cursor would add this step's text again. A snapshot replaces what it
+      // repeats.
       const cursor = format.kind === 'snapshot' && earlier ? JSON.stringify(earlier) : null
       const kept = { ...unfinished, cursor, parseReport: stored?.parseReport ?? null }
       pendingFragments = pendingOn(
@@ -199,11 +200,11 @@ function readFormat(
   }
 }
 
-/** A reading that can stop, and go on from there later, does so at this much. */
+/** A read holds its text in memory until that is stored. One that can stop and continue later stops at this much. */
 const FULL_CHARS = 2_500_000
-/** Any other must have what it holds stored at this much. */
+/** Any other read has what it holds stored, as a step, at this much. */
 const STEP_CHARS = 4_000_000
-/** What an event takes beside its text. */
+/** The memory that an event takes beside its text. */
 const EVENT_CHARS = 40
 
 interface Meter {

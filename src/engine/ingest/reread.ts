@@ -1,4 +1,4 @@
-// After an upgrade, reads again the files that an older reader read. No command waits for more than a little of that.
+// After an upgrade, reads again the files that an older reader read. A command waits for at most one slice of that.
 
 import { setPriority } from 'node:os'
 import { dataFolder } from '../../system/environment.ts'
@@ -12,12 +12,14 @@ import type { IndexOptions } from './indexing.ts'
 import type { Ingested } from './ingest.ts'
 import { formatOf, READER_VERSIONS } from './roots.ts'
 
-/** What a command reads by itself, and what is stored at once, so that other processes soon get their turn. */
+/**
+ * A slice is what a command reads by itself, and what is stored at once, so that other processes soon get their turn.
+ */
 const SLICE_BYTES = 4 * 1024 * 1024
 const SLICE_FILES = 100
 const BACKGROUND_PRIORITY = 10
 
-/** Gives what was read here. Unless the caller `waits` for all of it, more than one slice is left to another process. */
+/** Gives what was read here. Unless the caller `waits`, more than one slice is left to a background process. */
 export async function reread(perch: Perch, waits: boolean, { onProgress, onWait }: IndexOptions): Promise<Ingested[]> {
   const { store, env } = perch
   // First, so that a command stats no file while another process is at it.
@@ -57,7 +59,7 @@ async function readSlices(
 async function startInBackground({ env }: Perch): Promise<void> {
   const { spawn } = await import('node:child_process')
   const child = spawn(process.execPath, [ownScript(env), 'index'], {
-    // Not here: it would keep this folder's drive busy.
+    // Not the current folder, whose drive it would keep busy.
     cwd: dataFolder(env),
     env: { ...env.variables, PERCH_HOME: dataFolder(env) },
     stdio: 'ignore',
@@ -69,11 +71,11 @@ async function startInBackground({ env }: Perch): Promise<void> {
   try {
     if (child.pid) setPriority(child.pid, BACKGROUND_PRIORITY)
   } catch {
-    // It is lower already.
+    // Its priority is lower already.
   }
 }
 
-/** The files that an older reader read, changed or not. Those that speak of many sessions come last. */
+/** The files that an older reader read, changed or not. Those that hold many sessions come last. */
 export function outdatedChanges(store: Store): Change[] {
   const isShared = ({ source }: Change): number => Number(formatOf(source)?.shared === true)
   return outdatedSources(store, READER_VERSIONS)

@@ -1,3 +1,4 @@
+// The folders in which clients keep their sessions, and each client and file format by its name.
 import { join } from 'node:path'
 import type { Adapter, Client, Format, Source } from '../../clients/client.ts'
 import { CLIENTS, NOTE_TAKERS } from '../../clients/index.ts'
@@ -46,7 +47,7 @@ export function withNoteTakers(roots: Root[], env: Environment): ReadRoot[] {
   return [...roots, ...NOTE_TAKERS.map((client) => ({ client, path: client.root(env) }))]
 }
 
-/** An adapter that cannot make sense of its folder costs that folder, and no other. */
+/** An adapter that throws loses only this one folder. */
 export function sourcesOf(
   { client, path }: ReadRoot,
   list: Lister,

@@ -1,3 +1,4 @@
+// The entry of a worker thread of pool.ts. It reads and packs sources, and only the main thread stores them.
 import { on } from 'node:events'
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads'
 import { refuseLargeInput } from '../../system/large-input.ts'

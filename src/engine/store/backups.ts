@@ -49,7 +49,7 @@ export function copiesHolding(store: Store, sessions: { client: string; id: stri
 }
 
 function mayHold(path: string, sessions: { client: string; id: string }[]): boolean {
-  // An immutable file is read without its log, and with no trace.
+  // Opening a file as immutable leaves no side files, but ignores its write-ahead log.
   if (statOf(`${path}-wal`)?.size) return true
   let database: DatabaseSyncInstance | undefined
   try {
@@ -66,13 +66,13 @@ function mayHold(path: string, sessions: { client: string; id: string }[]): bool
 }
 
 export interface Imported {
-  /** How many the other store has. */
+  /** How many sessions the other store has. */
   sessions: number
   /** Those that this one did not have. */
   added: number
-  /** Those that it had less of. */
+  /** Those that gained text. */
   extended: number
-  /** The ids of those that stay out. */
+  /** The ids of those that were skipped because the user had removed them. */
   forgotten: string[]
 }
 
@@ -88,7 +88,8 @@ export function importStore(store: Store, other: Store, now: number): Imported {
     const rows = keys.splice(0, SESSIONS_AT_ONCE).flatMap((key) => sessionAt(other, key) ?? [])
     const known = new Set(rows.filter(({ client, id }) => sessionNamed(store, client, id)?.listed))
     const extended = new Set<SessionRow>()
-    // The logs come in a batch of their own, or their lines would be taken for the new records of other lines.
+    // Logs go in a batch of their own, or the imported transcripts would count as new records, and match log lines
+    // twice.
     for (const logs of [false, true]) {
       writeBatch(store, (batch) => {
         for (const row of rows.filter(isWanted))
@@ -118,7 +119,7 @@ function importPlacesAndForgotten(store: Store, other: Store): void {
     store.run('INSERT OR IGNORE INTO places (cwd, repository, worktree) VALUES (?, ?, ?)', ...Object.values(place))
   }
   for (const path of rememberedBackups(other)) rememberBackup(store, path)
-  // Nothing that this store has is taken from it.
+  // A restore never removes a session that this store has.
   for (const { client, id, owner } of other.all<Record<'client' | 'id' | 'owner', string>>('SELECT * FROM forgotten')) {
     if (!sessionNamed(store, client, owner)) markForgotten(store, client, id, owner)
   }
@@ -133,7 +134,7 @@ interface Importing {
 
 type FragmentRow = SourceRef & { key: number; role: Role; agent: string; summary: string; reader: number }
 
-/** True when it brings text. */
+/** True if it added any text. */
 function importFragments(importing: Importing, row: SessionRow, logs: boolean): boolean {
   const sql = `SELECT parts.key, role, agent, summary, client, path, root, format, reader
     FROM parts JOIN sources ON sources.key = source WHERE session = ? ORDER BY parts.key`
@@ -164,7 +165,7 @@ function importFragment({ store, other, batch, now }: Importing, row: SessionRow
   )
   const hasMore = text.chunks.length > 0
   const summary: FragmentSummary = hasMore ? { ...joined, ...facts } : { ...joined, absent: own?.summary.absent }
-  // The batch counts it anew if the log gains a line.
+  // The batch recounts it if the log gains a line.
   summary.unrecorded = own?.summary.unrecorded
   const writes = other.list<[string, number]>(
     'SELECT json_group_array(json_array(path, at)) FROM writes WHERE part = ?',
@@ -177,9 +178,9 @@ function importFragment({ store, other, batch, now }: Importing, row: SessionRow
     spans: [],
     ...text,
   })
-  // The file has the last word on where the session stands, and on whether it still holds it.
+  // Read the file again: only it can tell the session's state, and which of the entries it still has.
   if (hasMore || isAhead) forgetProgressOf(store, source.key)
-  // What an older reader took for prompts is told apart again, as far as the file still shows.
+  // Text from an older reader is corrected again, as far as the file still has its records.
   if (hasMore) store.run('UPDATE sources SET reader = min(reader, ?) WHERE key = ?', fragment.reader, source.key)
   return hasMore
 }
@@ -192,7 +193,7 @@ function importSeenAndAliases(store: Store, other: Store, row: SessionRow): void
   }
 }
 
-/** Only of runs that were over. One that was open then may have been closed since in any way. */
+/** Only of runs that had ended. One that was open at the time of the backup may have been closed since in any way. */
 function importBindings(store: Store, other: Store): void {
   const known = new Set(terminalBindings(store, 0).map(({ session }) => session))
   for (const binding of terminalBindings(other, 0).filter(({ goneAt }) => goneAt !== null)) {

@@ -1,4 +1,5 @@
-// Every change to sessions goes through a batch: one transaction that leaves parts, records and words in step.
+// Every change to sessions goes through a batch: one transaction that keeps fragments, session rows and the word index
+// consistent.
 import type { FragmentRef } from '../../model/events.ts'
 import { type FragmentSummary, inherited } from '../../model/fragment.ts'
 import { type Fragment, isLog, mergedActivity, mergeFragments, movedFragments, titleFrom } from '../../model/merge.ts'
@@ -21,10 +22,10 @@ import { WordChanges } from './words.ts'
 export interface FragmentUpdate extends TextUpdate {
   ref: FragmentRef
   summary: FragmentSummary
-  /** For a log, it goes back to the earliest entry that was read, new or not. */
+  /** For a log, `from` is the earliest entry that was read, new or not. */
   added: Added | undefined
   writes: [path: string, at: number][]
-  /** The part's earlier writes were misread, or are among these. */
+  /** The fragment's earlier writes were misread, or are among these. */
   replacesWrites?: boolean
   spans: TimeSpan[]
 }
@@ -45,9 +46,9 @@ export class Batch {
   readonly #changed = new Set<number>()
   /** By session: what is new in its transcripts, and in its logs. */
   readonly #recorded = new Map<number, Added[]>()
-  readonly #logged = new Map<number, Added[]>()
+  readonly #inLogs = new Map<number, Added[]>()
   readonly #timelines: Timeline[] = []
-  /** A folder or a folder's hash has come to be known. */
+  /** The batch has brought a new folder, or a new hash of one. */
   #hasNewFolder = false
 
   constructor(store: Store) {
@@ -68,7 +69,7 @@ export class Batch {
     const fragment =
       store.value<number>(sql, session, source, role, agent, generation, summaryText(update.summary)) ?? 0
     this.#saveText(session, fragment, update)
-    const added = isLog(update.ref) ? this.#logged : this.#recorded
+    const added = isLog(update.ref) ? this.#inLogs : this.#recorded
     if (update.added && role !== 'notes') added.set(session, [...(added.get(session) ?? []), update.added])
     if (update.replacesWrites) store.run('DELETE FROM writes WHERE part = ?', fragment)
     const writes = `INSERT INTO writes SELECT ?, key, value FROM json_each(?) WHERE true
@@ -86,7 +87,7 @@ export class Batch {
     }
   }
 
-  /** Changes a part other than by reading its source. Without `text`, that stays. */
+  /** Changes a fragment other than by reading its source. Without `text`, its text stays as it is. */
   reviseFragment(session: number, fragment: number, summary: FragmentSummary, text?: TextUpdate): void {
     this.#outdateReads(fragment)
     this.#store.run('UPDATE parts SET summary = ? WHERE key = ?', summaryText(summary), fragment)
@@ -118,7 +119,9 @@ export class Batch {
     return [...this.#changed]
   }
 
-  /** Text that two parts have is kept in one, or a search would count it twice. Gives the parts that are left. */
+  /**
+   * Text that two fragments have is kept in one, or a search would count it twice. Gives the fragments that are left.
+   */
   #withoutRepeats(session: number): Fragment[] {
     const store = this.#store
     let fragments = this.#withPrunedLogs(session, ownFragmentsOf(store, session))
@@ -140,8 +143,8 @@ export class Batch {
   }
 
   #withPrunedLogs(session: number, fragments: Fragment[]): Fragment[] {
-    const added = { recorded: this.#recorded.get(session) ?? [], logged: this.#logged.get(session) ?? [] }
-    if (added.recorded.length + added.logged.length === 0) return fragments
+    const added = { recorded: this.#recorded.get(session) ?? [], inLogs: this.#inLogs.get(session) ?? [] }
+    if (added.recorded.length + added.inLogs.length === 0) return fragments
     // With no transcript all of a log counts, and reading it at each hook would cost more and more.
     if (!fragments.some(({ role }) => role === 'transcript')) return fragments
     return fragments.map((fragment) => {
@@ -217,7 +220,9 @@ export class Batch {
     }
   }
 
-  /** Another process may be reading the part's source, on top of chunks that are about to change. */
+  /**
+   * Voids any read of the fragment's source that another process has under way: it builds on the chunks as they were.
+   */
   #outdateReads(fragment: number): void {
     this.#store.run(
       'UPDATE sources SET revision = revision + 1 WHERE key = (SELECT source FROM parts WHERE key = ?)',

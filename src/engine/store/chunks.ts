@@ -1,4 +1,4 @@
-// A part's text, kept as compressed chunks. Packing is done by whoever read the text, often a worker.
+// A fragment's text, stored as compressed chunks. Whoever read the text packs it, which is often a worker.
 
 import { deflateRawSync, inflateRawSync } from 'node:zlib'
 import type { Entry, EntryKind } from '../../model/fragment.ts'

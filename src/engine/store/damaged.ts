@@ -5,13 +5,13 @@ import { DatabaseSync, type DatabaseSyncInstance } from '@photostructure/sqlite'
 
 type Row = Record<string, string | number | null | Uint8Array>
 
-/** The steps across a hole grow, so that this many tries span more rows than any page leads to. */
+/** The step over damaged rows grows with each failure, so this many tries skip more rows than one page can lead to. */
 const TRIES = 5000
 
 export class Damaged {
   #database: DatabaseSyncInstance
 
-  /** `model` is a new database. It lends its header to one that has lost its own. */
+  /** `model` is a new database, whose header replaces a damaged one. */
   constructor(file: string, model: string) {
     this.#database = new DatabaseSync(file, { defensive: false })
     // With this, SQLite also reads a file that is shorter than its header says.
@@ -37,7 +37,7 @@ export class Damaged {
     }
   }
 
-  /** For a table without rowids, which has no numbers to step across a hole by. */
+  /** For a table without rowids, in which damaged rows cannot be skipped by number. */
   *rowsFromBothEnds(table: string): Generator<Row> {
     for (const order of ['ASC', 'DESC']) yield* this.#until(`SELECT * FROM ${table} ORDER BY 1 ${order}`)
   }

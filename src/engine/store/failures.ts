@@ -19,12 +19,12 @@ export function damage(cause: unknown): StoreFailure {
   return new StoreFailure(`${DAMAGED}: ${messageOf(cause)}`, { cause })
 }
 
-/** By its message, which is all that is left of an error from a worker. */
+/** Goes by the message, which is all that is left of an error from a worker. */
 export function isDamage(error: unknown): boolean {
   return messageOf(error).startsWith(DAMAGED)
 }
 
-/** By its message, as above. */
+/** Goes by the message, like `isDamage`. */
 export function isNewerFormat(error: unknown): boolean {
   return messageOf(error).includes(NEWER)
 }

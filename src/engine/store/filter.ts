@@ -4,7 +4,7 @@ import type { Filter } from '../api.ts'
 import { COUNTED_SESSION, knownSessionKey } from './sessions.ts'
 import type { Store, Value } from './store.ts'
 
-/** It hides the sessions that fit every part which is not null. */
+/** Hides the sessions that match every field that is not null. */
 export interface HideRule {
   folder: string | null
   client: string | null

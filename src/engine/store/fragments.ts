@@ -1,4 +1,4 @@
-// The parts of sessions, and the files that they wrote. Only a batch changes them.
+// Reads sessions' fragments, and the files that they wrote. Only a batch changes them.
 
 import type { FragmentRef, Role, WaitReason } from '../../model/events.ts'
 import type { FragmentSummary } from '../../model/fragment.ts'
@@ -20,7 +20,7 @@ interface FragmentRow {
   gone: number
 }
 
-/** A finished call as it is stored. Its keys, eight times over, would be a third of a summary. */
+/** A finished call is stored as a tuple: as objects, the keys of eight calls would be a third of a summary. */
 type StoredCall = [id: string, name: string, detail: string, at: number, ms: number, failed: number, asks?: WaitReason]
 
 export function summaryText(summary: FragmentSummary): string {
@@ -50,7 +50,7 @@ export function summaryFrom(text: string): FragmentSummary {
   })
 }
 
-/** With the records of the sessions that went on as this one. */
+/** Includes the transcripts of the sessions that were continued as this one. */
 export function fragmentsOf(store: Store, session: number): Fragment[] {
   return fragmentsWhere(store, COUNTS_FOR, session)
 }
@@ -95,7 +95,7 @@ export function writesOf(store: Store, session: number): Write[] {
   return store.all(sql, session)
 }
 
-/** A part that does not name its folder has relative paths, until another part or session tells `cwd`. */
+/** A fragment that does not name its folder has relative paths, until another fragment or session gives `cwd`. */
 export function resolveWrites(store: Store, fragment: number, cwd: string): void {
   for (const { path, at } of store.all<Write>('SELECT path, at FROM writes WHERE part = ?', fragment)) {
     if (isAbsolutePath(path)) continue

@@ -6,7 +6,7 @@ import type { Store } from './store.ts'
 
 const NO_FILE = 'hooks'
 
-/** Parts belong to a source. This one is marked gone, so that nothing looks for a file of its name. */
+/** Every fragment needs a source, and hooks have no file. Theirs is marked gone, so that nothing looks for one. */
 export function hooksSource(store: Store, client: string): { key: number; generation: number } {
   return ensureSource(store, { client, path: NO_FILE, root: '', format: NO_FILE })
 }
@@ -36,7 +36,7 @@ export interface Hooked {
   id: string
   cwd: string | null
   state: HookState
-  /** Of any hook, its subagents' too. */
+  /** The time of its latest hook, its subagents' included. */
   lastAt: number
 }
 

@@ -1,4 +1,4 @@
-// A part's entries as items to match, each with its place in the store. Only a few chunks are unpacked at a time.
+// A fragment's entries as items to match, each with its place in the store. Only a few chunks are unpacked at a time.
 import { type Item, itemOf } from '../../model/conversation/item.ts'
 import type { Entry } from '../../model/fragment.ts'
 import { memoize } from '../../model/memoize.ts'
@@ -8,7 +8,7 @@ import type { Store } from './store.ts'
 export interface StoredItem extends Item {
   /** `entries` counts its items. */
   chunk: { key: number; entries: number; chars: number }
-  /** Its place in the chunk, and in the part. */
+  /** Its place in the chunk, and in the fragment. */
   index: number
   place: number
 }
@@ -22,8 +22,8 @@ export function storedItems(store: Store, fragment: number, now: number): Stored
 }
 
 /**
- * The same, but of a very long part only the chunks are unpacked that have the time of one of `entries`, that are
- * beside those, or that have one of the `places`.
+ * Like `storedItems`, but in a very long fragment it unpacks only the chunks that span the time of one of `entries`,
+ * their neighbours, and those that hold one of `places`.
  */
 export function itemsNear(
   store: Store,

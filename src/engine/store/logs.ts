@@ -1,5 +1,5 @@
-// A log's part holds only the text that the session's transcripts lack. That is safe since a transcript's part
-// never loses any.
+// A log (a prompt history, or hooks) is stored only as far as the session's transcripts lack its text. That is safe
+// because a transcript's fragment never loses text.
 import { grouped } from '../../model/conversation/item.ts'
 import { LOG_SLACK_MS, QUEUE_MS, unrecorded } from '../../model/conversation/logs.ts'
 import { type Entry, type FragmentSummary, isPrompt } from '../../model/fragment.ts'
@@ -12,7 +12,10 @@ import { knownSessionKey } from './sessions.ts'
 import type { Store } from './store.ts'
 import { type Added, replacedText, type TextUpdate } from './text.ts'
 
-/** `from` is the time of the first of `entries`, when earlier ones of the log have been compared already. */
+/**
+ * The entries that no transcript has. `from` is the time of the first, if earlier ones of the log were compared
+ * already.
+ */
 export function lackedByTranscripts(
   store: Store,
   client: string,
@@ -23,14 +26,16 @@ export function lackedByTranscripts(
   const session = knownSessionKey(store, client, id)
   if (session === undefined) return entries
   const reachMs = from === undefined ? Number.POSITIVE_INFINITY : QUEUE_MS
-  // The rest may follow a prompt from an earlier reading, and is compared once it is stored beside that.
+  // Other entries may follow a prompt from an earlier read, and are compared once they are stored beside it.
   const prompts = entries.filter(isPrompt)
   if (prompts.length === 0) return entries
   const lacked = new Set(unrecorded(prompts, distinct(recordedSince(store, session, prompts, from ?? 0)), reachMs))
   return entries.filter((entry) => !isPrompt(entry) || lacked.has(entry))
 }
 
-/** What this store's transcripts lack of another's log. The records that the other has too have had their lines. */
+/**
+ * The entries of a backup's log that this store's transcripts lack. Records that both stores have were matched already.
+ */
 export function lackedHereToo(store: Store, session: number, other: Store, theirs: number, log: Entry[]): Entry[] {
   if (log.length === 0) return log
   const shared = new Set(recordedSince(other, theirs, log, 0).map(nameOf))
@@ -43,16 +48,16 @@ export function prunedLog(
   store: Store,
   session: number,
   { key, role, summary }: Fragment,
-  { recorded, logged }: Record<'recorded' | 'logged', Added[]>,
+  { recorded, inLogs }: Record<'recorded' | 'inLogs', Added[]>,
 ): { summary: FragmentSummary; text: TextUpdate | undefined } | undefined {
   const entries = fragmentEntries(store, key)
   if (entries.length === 0) return undefined
   const since = (added: Added[]): Entry[] =>
     added.length > 0 ? recordedSince(store, session, entries, Math.min(...added.map(({ from }) => from))) : []
-  // A new record may be of any line that is still waiting. An old one has had its line, unless this is that line.
-  const waiting = unrecorded(entries, distinct(since(logged)), LOG_SLACK_MS)
+  // A new record may match any line still in the log. An old record can match only a line that was just added.
+  const waiting = unrecorded(entries, distinct(since(inLogs)), LOG_SLACK_MS)
   const lacked = unrecorded(waiting, distinct(newAmong(since(recorded), recorded)), QUEUE_MS)
-  const left = role === 'hooks' ? withoutUntyped(store, session, lacked, [...recorded, ...logged]) : lacked
+  const left = role === 'hooks' ? withoutUntyped(store, session, lacked, [...recorded, ...inLogs]) : lacked
   const prompts = left.filter(isPrompt)
   const [first, last] = [prompts[0], prompts.at(-1)]
   const facts = first &&
@@ -67,7 +72,10 @@ export function prunedLog(
   return { summary: { ...summary, unrecorded: facts }, text: isShorter ? replacedText(left) : undefined }
 }
 
-/** A hook takes a schedule's or another agent's message for a prompt. The transcript, which has it as a note, knows better. */
+/**
+ * Hooks report a message from a schedule or another agent as a prompt. It is dropped if the transcript has it as a
+ * note.
+ */
 function withoutUntyped(store: Store, session: number, log: Entry[], added: Added[]): Entry[] {
   if (!log.some(isPrompt)) return log
   const notes = recordedSince(store, session, [['note', 0, '']], Math.min(...added.map(({ from }) => from)))
@@ -77,13 +85,16 @@ function withoutUntyped(store: Store, session: number, log: Entry[], added: Adde
 
 const nameOf = ([kind, at, text]: Entry): string => `${kind} ${at} ${text}`
 
-/** A record that two copies of a transcript have answers for one line. Estimated times do not tell copies from repeats. */
+/**
+ * A record that two copies of a transcript have counts once. Those with estimated times all stay, since they may be
+ * repeats.
+ */
 function distinct(records: Entry[]): Entry[] {
   const seen = new Set<string>()
   return records.filter((record) => record[3] || seen.size < seen.add(nameOf(record)).size)
 }
 
-/** Leaves out the prompts that the session had before, in the same part or in a copy. */
+/** Leaves out the prompts that the session had before, in the same fragment or in a copy. */
 function newAmong(records: Entry[], added: Added[]): Entry[] {
   const additions = grouped(
     added.flatMap(({ prompts }) => prompts),
@@ -95,7 +106,7 @@ function newAmong(records: Entry[], added: Added[]): Entry[] {
   return records.filter((record) => record[3] || isNew(record))
 }
 
-/** The recorded entries that may be among `log`'s. Those before `from` have answered for earlier lines of it. */
+/** The transcripts' entries that may match `log`. Those before `from` were matched to earlier lines of it. */
 function recordedSince(store: Store, session: number, log: Entry[], from: number): Entry[] {
   const kinds = new Set(log.map(([kind]) => kind))
   const roles = kinds.size === 1 && kinds.has('prompt') ? `'transcript'` : `'transcript', 'subagent'`

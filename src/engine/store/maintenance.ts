@@ -6,7 +6,7 @@ import type { Environment } from '../../system/environment.ts'
 import { FROM_THE_FUTURE } from './sessions.ts'
 import type { Store } from './store.ts'
 
-/** Raised whenever the rules in core/secrets improve, so that text that is already stored is masked again. */
+/** Raise it whenever the rules in model/secrets improve, so that text that is already stored is masked again. */
 const MASKING_VERSION = 2
 
 export interface DueMaintenance {
@@ -23,7 +23,7 @@ export function dueMaintenance(store: Store, now: number): DueMaintenance {
   return store.get<DueMaintenance>(sql, latestPossible(now), now) as DueMaintenance
 }
 
-/** One query when nothing is due. */
+/** Costs one query when nothing is due. */
 export async function runMaintenance({ store, env }: { store: Store; env: Environment }): Promise<void> {
   const now = Date.now()
   const due = dueMaintenance(store, now)

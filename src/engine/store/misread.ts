@@ -1,5 +1,5 @@
-// Takes out what an older reader made of records that a newer one reads otherwise. Only text that is known to have
-// come from records still in the file is touched: what the file has lost stays, right or wrong.
+// Removes what an older reader made of records that a newer one reads differently. Only text that is known to come from
+// records still in the file is touched: what the file has lost stays, right or wrong.
 import { digestOf } from '../../model/conversation/item.ts'
 import { type Entry, type FragmentSummary, isPrompt } from '../../model/fragment.ts'
 import type { Fragment } from '../../model/merge.ts'
@@ -17,7 +17,7 @@ interface Reviser {
 
 type Row = { key: number; session: number; summary: string }
 
-/** When the source was read to its end in `generation`: what that reading did not give again was misread. */
+/** Call it once the source is read to its end in `generation`: whatever that read did not produce again was misread. */
 export function dropMisreadEntries(store: Store, batch: Reviser, source: number, generation: number): void {
   const sql = `SELECT key, session, summary FROM parts
     WHERE source = ? AND generation = ? AND summary ->> 'lostUntil' IS NOT NULL`
@@ -28,7 +28,7 @@ export function dropMisreadEntries(store: Store, batch: Reviser, source: number,
   }
 }
 
-/** The conversations that the older reader found in an unchanged file, and the newer one does not. */
+/** Removes the conversations that the older reader found in an unchanged file, and the newer one does not. */
 export function dropMisreadFragments(store: Store, batch: Reviser, source: number, { generation }: Correction): void {
   const sql = `SELECT key, session FROM parts WHERE source = ? AND generation = ?
     AND role IN ('transcript', 'subagent') AND summary ->> 'absent' IS NULL`
@@ -36,8 +36,8 @@ export function dropMisreadFragments(store: Store, batch: Reviser, source: numbe
 }
 
 /**
- * Whether a new reading has the same stretch of conversation as a stored part, whatever became of the file's bytes: it
- * spans the same time, and has every reply. Readers differ on prompts, and hardly ever on replies.
+ * Whether a new read covers the same conversation as a stored fragment, whatever became of the file's bytes: it spans
+ * the same time, and has every reply. Reader versions differ on prompts, and hardly ever on replies.
  */
 export function isSameStretch(
   store: Store,
@@ -51,7 +51,7 @@ export function isSameStretch(
   return before.size > 0 && [...before].every(([reply, count]) => count <= (now.get(reply) ?? 0))
 }
 
-/** Whether a part whose file has moved is only an older reading of what `copy` has. */
+/** Whether a fragment whose file has moved is only an older read of what `copy` has. */
 export function isSuperseded(store: Store, moved: Fragment, copy: Fragment): boolean {
   const { absent, titleByUser } = moved.summary
   if (moved.source.readerVersion >= copy.source.readerVersion || absent) return false
@@ -100,7 +100,7 @@ function withoutMisread(
     text.chunks.push(...(chunks ?? []))
   }
   const absent = ranges.length > 0 ? { ranges, until: lostUntil } : undefined
-  // A first prompt that is no entry is the reader's word, and stands.
+  // A first prompt that came from the reader's context event, and not from an entry, is kept.
   const asked = first ? beginning(first) : summary.prompts > 0 && { firstPrompt: undefined, askedAt: undefined }
   return { summary: { ...summary, prompts, absent, ...asked }, text }
 }

@@ -35,7 +35,7 @@ export function createPrivately(file: string): void {
   closeSync(openSync(file, 'a', 0o600))
 }
 
-/** As it is at one moment, whoever is writing. `copy` appears only once it is whole. */
+/** Copies a consistent snapshot, whoever is writing. `copy` appears only once it is complete. */
 export function copyDatabase(file: string, copy: string): void {
   const partial = `${copy}.partial`
   for (const leftOver of [partial, `${partial}-journal`]) rmSync(leftOver, { force: true })
@@ -71,7 +71,7 @@ function migrate(
   tables: readonly Tables[],
 ): void {
   database.exec('BEGIN IMMEDIATE')
-  // Asked again: another process may have got here first.
+  // Checked again under the lock: another process may have migrated it first.
   const version = versionOf(database, file, migrations)
   if (version > 0 && version < migrations.length) copyDatabase(file, `${file}.format-${version}`)
   for (const migration of migrations.slice(version)) database.exec(migration)
@@ -82,7 +82,7 @@ function migrate(
   database.exec(`PRAGMA user_version = ${migrations.length}; COMMIT`)
 }
 
-/** SQLite does not wait its turn for this change, and first runs can race. */
+/** Retries, because SQLite ignores the busy timeout for this change, and first runs can race. */
 function useWriteAheadLog(database: DatabaseSyncInstance): void {
   for (const deadline = Date.now() + BUSY_MS; ; ) {
     try {

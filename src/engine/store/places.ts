@@ -25,7 +25,7 @@ export function placeOf(
   }
 }
 
-/** In place of a repository: the folder's mount was down, so it is still to be looked at. */
+/** Stored in place of a repository when the folder's mount was down, so that it is looked up later. */
 const UNKNOWN = ''
 
 /** By folder, as `checkoutOf` gives them. */
@@ -39,7 +39,10 @@ export function unplacedFolders(store: Store): string[] {
   return store.list('SELECT json_group_array(cwd) FROM places WHERE repository = ?', UNKNOWN)
 }
 
-/** Gives the sessions in the folders whose answer is new. An answer outlives its folder, and its mount. */
+/**
+ * Gives the sessions in the folders whose checkout changed. A stored checkout is kept when its folder or mount goes
+ * away.
+ */
 export function saveCheckouts(store: Store, checkouts: Checkouts): number[] {
   return [...checkouts].flatMap(([cwd, found]) => {
     if (found === null) store.run('INSERT OR IGNORE INTO places VALUES (?, ?, NULL)', cwd, UNKNOWN)

@@ -1,5 +1,5 @@
-// Applies today's masking rules to text that earlier ones let through. Every step can be done twice, and uses only
-// what every format has, since the copy that a migration leaves is masked too.
+// Applies the current masking rules to text that earlier ones let through. Every step is idempotent, and uses only what
+// every format has, since the copy that a migration leaves is masked too.
 
 import type { Entry } from '../../model/fragment.ts'
 import { titleFrom } from '../../model/merge.ts'
@@ -27,7 +27,7 @@ export function remask(store: Store, version: number): void {
   const hasText = maskAll(store, store.tables)
   for (let format = 1; format < MIGRATIONS.length; format++) maskCopy(store, format)
   store.write(() => {
-    // Readers' cursors hold text too. And a file that still exists gives back what the earlier rules masked wrongly.
+    // Cursors hold text too. And reading a file again restores what the earlier rules masked wrongly.
     outdateSources(store)
     if (hasText) markUnscrubbed(store)
     store.run('UPDATE upkeep SET masking = ?', version)

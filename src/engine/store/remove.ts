@@ -5,7 +5,7 @@ import { markForgotten, predecessorsOf } from './sessions.ts'
 import { forgetProgressOf } from './sources.ts'
 import type { Store } from './store.ts'
 
-/** Each one's row stays, blank, so that a feature's rows can still refer to it. The bytes are there until `scrub`. */
+/** Each session's row stays, blank, so that a feature's rows can still refer to it. The bytes remain until `scrub`. */
 export function removeSessions(store: Store, sessions: SessionRow[]): void {
   store.write(() => {
     for (const each of store.tables) each.forget?.(store, sessions)
@@ -43,7 +43,7 @@ function removeFragments(store: Store, batch: Batch, session: number): void {
     session,
   )) {
     batch.removeFragment(session, key)
-    // Where a reader stopped in a transcript, it holds on to some text, such as the title.
+    // A transcript's cursor holds some text, such as the title.
     if (role === 'transcript' || role === 'subagent') forgetProgressOf(store, source)
     store.run(
       'DELETE FROM sources WHERE key = ?1 AND gone AND NOT EXISTS (SELECT 1 FROM parts WHERE source = ?1)',
@@ -57,7 +57,7 @@ export function markUnscrubbed(store: Store): void {
   store.run('UPDATE upkeep SET unscrubbed = unscrubbed + 1')
 }
 
-/** Leaves no byte of what was removed, or stays due. */
+/** Overwrites the bytes of removed text. If it cannot finish, the work stays due. */
 export function scrub(store: Store): void {
   const due = store.value<number>('SELECT unscrubbed FROM upkeep') ?? 0
   if (!overwriteRemoved(store)) return

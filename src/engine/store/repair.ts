@@ -27,7 +27,7 @@ export async function repair(folder: string, tables: readonly Tables[]): Promise
   }
 }
 
-/** Reads all of it, and throws where it is damaged. */
+/** Reads the whole store, and throws if any of it is damaged. */
 export function verify(store: Store): void {
   const verdict = store.value<string>('PRAGMA integrity_check(1)')
   if (verdict !== 'ok') throw damage(verdict)

@@ -13,7 +13,7 @@ import { Store, storeFile } from './store.ts'
 import type { Tables } from './tables.ts'
 import { WordChanges } from './words.ts'
 
-/** What stands for a column that is lost, in a row of which an index still has the rest. */
+/** Defaults for the columns of a row that survives only in an index. */
 const STAND_INS: Record<string, Record<string, string | number>> = {
   sessions: {},
   sources: { root: '', format: '', gone: 1 },
@@ -25,7 +25,7 @@ const CHUNKS_AT_ONCE = 500
 
 export function salvage(damagedFile: string, folder: string, tables: readonly Tables[]): void {
   const copy = new Store(folder, tables)
-  // With no log beside it, the one file is all of it.
+  // No write-ahead log, so that the repair has only one file to move.
   copy.value('PRAGMA journal_mode = DELETE')
   const damaged = new Damaged(damagedFile, storeFile(folder))
   try {
@@ -37,7 +37,7 @@ export function salvage(damagedFile: string, folder: string, tables: readonly Ta
       remakeSummaries(copy)
       // Whatever is still in the clients' files is read again.
       forgetProgress(copy)
-      // By which rules the text was masked may be what was lost.
+      // The masking version may be among what was lost, so everything is masked again.
       copy.run('UPDATE upkeep SET masking = 0, unscrubbed = 0')
       copy.run('UPDATE sessions SET listed = 0')
       writeBatch(copy, (batch) => {
@@ -59,7 +59,7 @@ function copyRows(damaged: Damaged, store: Store): void {
       const [columns, values] = [Object.keys(row).map((column) => RENAMED[column] ?? column), Object.values(row)]
       store.run(`INSERT OR IGNORE INTO ${name} (${columns}) VALUES (${columns.map(() => '?')})`, ...values)
     }
-    // A new database has a first row in some tables, which the saved one takes the place of.
+    // Migrations seed some tables with one row, which the saved row replaces.
     const seeded = store.get(`SELECT 1 FROM ${name}`) !== undefined
     for (const row of wr ? damaged.rowsFromBothEnds(name) : damaged.rows(name)) {
       if (seeded) store.run(`DELETE FROM ${name}`)
@@ -96,7 +96,7 @@ function remakeWords(store: Store): void {
   }
 }
 
-/** A part that has lost its summary gets one from its text and from its session's record. */
+/** A fragment that has lost its summary gets one from its text and from its session's record. */
 function remakeSummaries(store: Store): void {
   type Row = { key: number; session: number; summary: string }
   const lost = [...store.each<Row>('SELECT key, session, summary FROM parts')].filter(

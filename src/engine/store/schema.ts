@@ -1,5 +1,7 @@
-// One entry for each format version. A released entry is never edited: a change is a new one at the end.
-// Features keep their own tables: see tables.ts.
+// One entry for each format version. A released entry is never edited: a change is a new one at the end. Features keep
+// their own tables: see tables.ts. Names in SQL are data, so some differ from the code's: `parts` holds fragments,
+// `sightings` terminal bindings, `stamp` a file signature, `remarks` a parse report, and `upkeep` the maintenance that
+// is due.
 
 const WORDS = `words, content='', contentless_delete=1, detail=none, tokenize=ascii`
 
@@ -22,7 +24,7 @@ export const MIGRATIONS: readonly string[] = [
     UNIQUE (path, client)
   );
 
-  -- Made from a session's parts whenever one changes, except for seen_at.
+  -- Made from a session's fragments whenever one changes, except for seen_at.
   CREATE TABLE sessions (
     key INTEGER PRIMARY KEY,
     client TEXT NOT NULL,
@@ -47,7 +49,7 @@ export const MIGRATIONS: readonly string[] = [
   );
   CREATE INDEX sessions_by_time ON sessions (updated_at, key, client) WHERE listed;
 
-  -- What one source says about one session.
+  -- A fragment: what one source says about one session.
   CREATE TABLE parts (
     key INTEGER PRIMARY KEY,
     session INTEGER NOT NULL,
@@ -69,7 +71,7 @@ export const MIGRATIONS: readonly string[] = [
     PRIMARY KEY (part, path)
   ) WITHOUT ROWID;
 
-  -- A part's text, in order. Bodies are apart so that a search, which looks up thousands of chunks, stays in cache.
+  -- A fragment's text, in order. Bodies are apart so that a search, which looks up thousands of chunks, stays in cache.
   CREATE TABLE chunks (
     key INTEGER PRIMARY KEY AUTOINCREMENT,
     session INTEGER NOT NULL,
@@ -105,7 +107,7 @@ export const MIGRATIONS: readonly string[] = [
   ALTER TABLE sources RENAME pass TO generation;
   ALTER TABLE parts RENAME pass TO generation;
 
-  -- A part's text is in the order of position, then key, so that a chunk can go between two others.
+  -- A fragment's text is in the order of position, then key, so that a chunk can go between two others.
   ALTER TABLE chunks ADD COLUMN position INTEGER NOT NULL DEFAULT 0;
   -- What it holds, so that it need not be unpacked. Null from format 1, and the times also if one is estimated.
   ALTER TABLE chunks ADD COLUMN entries INTEGER;
@@ -143,7 +145,7 @@ export const MIGRATIONS: readonly string[] = [
   ALTER TABLE sources ADD COLUMN reader INTEGER NOT NULL DEFAULT 0;
   -- It has all that a search compares with the disk, so that no row with its cursor is read for that.
   CREATE INDEX sources_by_reader ON sources (client, reader, path, stamp, gone) WHERE NOT gone;
-  -- As JSON: such a reading while it is under way, and what the reader said of the file.
+  -- As JSON: the correction that is under way, and the parse report.
   ALTER TABLE sources ADD COLUMN correction TEXT;
   ALTER TABLE sources ADD COLUMN remarks TEXT;
   CREATE INDEX sources_unreadable ON sources (key) WHERE error IS NOT NULL;

@@ -12,7 +12,7 @@ export interface SessionRow {
   seenAt: number
   headless: number
   sourceGone: number
-  /** How it stands if no process has it open. */
+  /** Its detail when no process has it open. */
   detail: Detail
   project: string | null
   projectPath: string | null
@@ -23,7 +23,7 @@ export interface SessionRow {
   source: string | null
   title: string | null
   firstPrompt: string | null
-  /** The session that it went on as, which is listed in its place. */
+  /** The session that it was continued as, which is listed in its place. */
   successor: number | null
 }
 
@@ -43,7 +43,7 @@ export function knownSessionKey(store: Store, client: string, id: string): numbe
   return store.value('SELECT key FROM sessions WHERE id = ? AND client = ?', id, client)
 }
 
-/** Makes its row if it has none. */
+/** Inserts its row if it has none. */
 export function sessionKey(store: Store, client: string, id: string): number {
   return knownSessionKey(store, client, id) ?? store.run('INSERT INTO sessions (id, client) VALUES (?, ?)', id, client)
 }
@@ -73,7 +73,10 @@ export function markSeen(store: Store, key: number, at: number): void {
   store.run('UPDATE sessions SET seen_at = max(seen_at, ?) WHERE key = ?', at, key)
 }
 
-/** The sessions whose times need correcting at `?2`, when `?1` is the latest possible. Each line is one step in an index. */
+/**
+ * In SQL: the sessions whose times need correcting, where `?1` is the latest possible time and `?2` is now. Each line
+ * is one index lookup.
+ */
 export const FROM_THE_FUTURE = `SELECT key FROM sessions WHERE listed AND updated_at > ?1
   UNION ALL SELECT key FROM sessions WHERE seen_at > 0 AND seen_at > ?1
   UNION ALL SELECT key FROM sessions WHERE recheck_at <= ?2`
@@ -109,7 +112,7 @@ export function unmarkForgotten(store: Store, { client, id }: Forgotten): void {
 // A session can go on under a new id, which begins with a copy of it. Its records then count for that successor, since
 // the copy may lack its beginning and its subagents, and only the successor is listed.
 
-/** In SQL: the parts that count for the session `?1`. */
+/** In SQL: the fragments that count for the session `?1`. */
 export const COUNTS_FOR = `(parts.session = ?1 OR parts.session IN (SELECT key FROM sessions WHERE successor = ?1)
   AND role IN ('transcript', 'subagent'))`
 /** In SQL: the session that the row's `session` counts for. */

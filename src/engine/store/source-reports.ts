@@ -14,13 +14,13 @@ export interface SourceReport extends SourceRef {
   isForgotten: boolean
   /** A session is listed with this for its transcript. */
   isMain: boolean
-  /** Such a session has no prompt, and no title either. */
+  /** That session has no first prompt; it has no title. */
   lacksPrompt: boolean
   lacksTitle: boolean
-  /** What it is to the sessions that can be found, and to the others. */
+  /** Its roles in sessions that are listed, and in those that are not. */
   roles: Role[]
   unlistedRoles: Role[]
-  /** One of those others has a model's replies in it. */
+  /** It holds a model's replies for a session that is not listed. */
   hasUnlistedReplies: boolean
 }
 
@@ -59,7 +59,7 @@ export interface Transcript {
   summary: FragmentSummary
 }
 
-/** Those whose files exist, listed or not. They go by their session's time, which a log may know where they do not. */
+/** Those whose files exist, listed or not. They are ordered by their session's time, which may come from a log. */
 export function latestTranscripts(store: Store, client: string, limit: number): Transcript[] {
   const sql = `SELECT parts.key, path, summary FROM parts JOIN sources ON sources.key = parts.source
     JOIN sessions ON sessions.key = session WHERE sources.client = ? AND role = 'transcript' AND NOT gone

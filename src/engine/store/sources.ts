@@ -16,7 +16,7 @@ export interface StoredSource extends SourceProgress {
 }
 
 export interface SourceProgress {
-  /** Null while there is more to read. */
+  /** The file's signature when it was read to its end. Null while there is more to read. */
   signature: string | null
   cursor: string | null
   generation: number
@@ -24,21 +24,21 @@ export interface SourceProgress {
   error: string | null
   /** The version of the reader that the cursor is from. */
   reader: number
-  /** A `Correction`, while there is more to read. */
+  /** A `Correction` as JSON, while there is more to read. */
   correction: string | null
-  /** `ParseReport`. */
+  /** A `ParseReport`, as JSON. */
   parseReport: string | null
 }
 
-/** A reading that takes the place of an older reader's. The generation and the count are of that older reading. */
+/** A read that replaces an older reader's. `generation` and `damaged` are those of the older read. */
 export interface Correction {
   generation: number
   damaged: number
-  /** The file's stamp, if it still has every record that was read then. */
+  /** The file's signature, if it still has every record that was read then. */
   intactAt: string | null
 }
 
-/** A stamp begins with the file's size. */
+/** A signature begins with the file's size. */
 export const sizeIn = (signature: string | null | undefined): number => Number.parseInt(signature ?? '', 10)
 
 export function storedSource(
@@ -52,7 +52,7 @@ export function storedSource(
 
 export type Signatures = Map<string, string | null>
 
-/** By client, the stamp of each file that is not known to be gone. In one scan, however many clients there are. */
+/** By client, the signature of each file that is not known to be gone. In one scan, however many clients there are. */
 export function storedSignatures(store: Store): Map<string, Signatures> {
   const sql = `SELECT json_group_array(client) AS clients, json_group_array(path) AS paths,
     json_group_array(stamp) AS signatures FROM sources WHERE NOT gone`
@@ -120,7 +120,7 @@ export function forgetProgress(store: Store): void {
   store.run('UPDATE sources SET stamp = NULL, cursor = NULL, revision = revision + 1')
 }
 
-/** Leaves of each reader's state only what tells whether the file has changed. It works on every format. */
+/** Strips each cursor down to the fingerprint that tells whether its file was replaced. It works on every format. */
 export function clearCursors(store: Store): void {
   store.run(`UPDATE sources SET revision = revision + 1, cursor = iif(json_valid(cursor) AND cursor -> 'fingerprint' NOT NULL,
     json_object('fingerprint', cursor -> 'fingerprint'), NULL)`)

@@ -17,7 +17,9 @@ export function repairFolder(folder: string): string {
   return join(folder, 'repair')
 }
 
-/** For what the store keeps inside a value, where SQLite cannot tell that it has changed on the disk. */
+/**
+ * Wraps the decoding of a stored value: SQLite cannot see damage inside one, so a failure here is reported as damage.
+ */
 export function decoded<Result>(decode: () => Result): Result {
   try {
     return decode()
@@ -52,7 +54,7 @@ export class Store {
     this.#database = this.#open()
   }
 
-  /** Windows does not let an open file be replaced. */
+  /** For a repair: Windows does not let an open file be replaced. */
   static closeAll(folder: string): void {
     for (const store of Store.#opened) if (store.folder === folder) store.close()
   }
@@ -91,13 +93,13 @@ export class Store {
 
   write<Result>(work: () => Result): Result {
     if (this.#database.isTransaction) return work()
-    // Either way, what is written would go to a file that nobody will read.
+    // During a repair, or after one, a write to the open file would be lost.
     if (statOf(repairFolder(this.folder))) throw this.#failure(damage('it is being repaired'))
     this.reopenIfReplaced()
     return this.#transaction('BEGIN IMMEDIATE', work)
   }
 
-  /** Everything that `work` reads is from one moment. */
+  /** Runs `work` on a consistent snapshot. */
   read<Result>(work: () => Result): Result {
     return this.#transaction('BEGIN', work)
   }

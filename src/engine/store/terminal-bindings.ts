@@ -7,7 +7,7 @@ export interface TerminalBinding {
   host: number
   openedAt: number
   seenAt: number
-  /** The first look at which it was missing. */
+  /** The first poll at which it was missing. */
   goneAt: number | null
   /** 1 when the terminal had gone too. */
   wentDown: number

@@ -1,5 +1,5 @@
-// Works out what a part's chunks become when entries are added to it. Nothing that a part has is ever dropped for
-// being gone from its source, and a chunk in which nothing changes is left as it is.
+// Works out what a fragment's chunks become when entries are added to it. No entry is ever dropped for being gone from
+// its source, and a chunk in which nothing changes is not rewritten.
 import { type Item, isTimed, itemsOf, rebasedItems } from '../../model/conversation/item.ts'
 import { type United, unite, withoutMisreadPrompts } from '../../model/conversation/union.ts'
 import { type Entry, type EntryKind, type FragmentSummary, isPrompt } from '../../model/fragment.ts'
@@ -11,18 +11,18 @@ import { itemsNear, type StoredItem, storedItems } from './items.ts'
 import type { Store } from './store.ts'
 
 export interface TextUpdate {
-  /** All the part's chunks in order: the key of one that stays, or null for the next of `chunks`. */
+  /** All the fragment's chunks in order: the key of one that stays, or null for the next of `chunks`. */
   layout: (number | null)[]
   chunks: PackedChunk[]
 }
 
-/** A part's text with what its summary must then say of it. */
+/** A change to a fragment's text, with the facts that its summary must take from it. */
 export interface Revision extends TextUpdate {
   facts: Pick<FragmentSummary, 'prompts' | 'firstPrompt' | 'askedAt' | 'absent'>
   added: Added | undefined
 }
 
-/** The entries that are new to a part: the time of the earliest, and that of each prompt. */
+/** The entries that are new to a fragment: the time of the earliest, and that of each prompt. */
 export interface Added {
   from: number
   prompts: number[]
@@ -30,7 +30,9 @@ export interface Added {
 
 type Stored = Pick<Fragment, 'key' | 'summary'>
 
-/** A last chunk below this is rewritten with what follows, so that a live session is not kept in crumbs. */
+/**
+ * A last chunk smaller than this is rewritten with what follows, so that a live session does not leave many tiny ones.
+ */
 const SMALL_CHUNK_CHARS = 8000
 
 export function replacedText(entries: Entry[]): TextUpdate {
@@ -48,15 +50,15 @@ export function appendedText(store: Store, fragment: number, entries: Entry[]): 
 
 interface Read {
   entries: Entry[]
-  /** The part's from now on. */
+  /** The fragment's folder from now on. */
   folder: string | undefined
   /** A newer reader read them, so its prompts outrank the stored ones. */
   isCorrection?: boolean
-  /** Where such a reader met a prompt, or a record in a prompt's place. */
+  /** The times at which that reader met a prompt, or a record in a prompt's place. */
   turnTimes?: Set<number> | undefined
 }
 
-/** `entries` are what the source has from its start or, with `after`, what follows the reading that it summarises. */
+/** `entries` are what the source has from its start or, with `after`, what follows the read that `after` summarises. */
 export function rereadText(
   store: Store,
   { key, summary }: Stored,
@@ -77,8 +79,8 @@ export function rereadText(
 }
 
 /**
- * The usual case: `entries` are the very ones that the part has next, and perhaps more after its last. Matching takes
- * time and memory for every entry of the part, at each step of a long reading, and this takes a chunk at a time.
+ * The fast path: `entries` are exactly those that the fragment has next, and perhaps more after its last. Full matching
+ * takes time and memory for every entry of the fragment, at each step of a long read; this takes a chunk at a time.
  */
 function repeatedText(
   store: Store,
@@ -91,7 +93,8 @@ function repeatedText(
   if (after && (!range || another)) return undefined
   const start = range?.[0] ?? 0
   const end = start + entries.length
-  // A first step counts what the part has. The next ones have that from its summary, where `entries` were counted too.
+  // The first step counts the fragment's entries. Later steps take the count from `after`, which already includes
+  // `entries`.
   let [index, prompts, until] = [0, after?.prompts ?? entries.filter(isPrompt).length, after?.absent?.until ?? 0]
   let first = entries.find(isAsked)
   for (const { key, entries: count } of chunksOf(store, fragment)) {
@@ -130,7 +133,9 @@ export function addedOf(entries: [kind: EntryKind, at: number, ...unknown[]][]):
   }
 }
 
-/** Adds what only another reading has, to a part or to none. `folder` is the part's from now on, and that reading's. */
+/**
+ * Adds what only another copy has, to a fragment or to none. `folder` is that copy's, and the fragment's from now on.
+ */
 export function joinedText(
   store: Store,
   fragment: Stored | undefined,

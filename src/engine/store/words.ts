@@ -1,4 +1,4 @@
-// The two full-text tables. A row is one slot of a heading or of a chunk: see core/search/postings.ts.
+// The two full-text tables. A row is one slot of a heading or of a chunk: see model/search/postings.ts.
 import { memoize } from '../../model/memoize.ts'
 import { type Postings, SLOTS } from '../../model/search/postings.ts'
 import type { WordIndex } from '../../model/search/rank.ts'
@@ -8,8 +8,8 @@ import type { Store } from './store.ts'
 type Table = 'text_words' | 'heading_words'
 
 /**
- * Collects one transaction's changes to a table and makes them last. FTS5 writes out a new segment whenever
- * rows arrive out of order or other statements come between them.
+ * Collects one transaction's changes to a table and applies them together at the end. FTS5 writes out a new segment
+ * whenever rows arrive out of order or other statements come between them.
  */
 export class WordChanges {
   readonly #table: Table
@@ -61,7 +61,7 @@ function lookUpIn(store: Store, table: Table, vocabulary: string): WordIndex['in
   return (word, prefix) => matching(`"${word.replaceAll('"', '""')}"${prefix && beginsAnother(word) ? '*' : ''}`)
 }
 
-/** It remembers its answers, so it is good only until the store changes. */
+/** It caches its results, so it is valid only until the store changes. */
 export function wordIndex(store: Store): WordIndex {
   const successorOf = successors(store)
   return {

@@ -4,22 +4,15 @@ import { inertLine, plural } from '../../model/text.ts'
 import type { Input } from '../../ui/terminal/command.ts'
 import { type Palette, paletteFor, print, printJson } from '../../ui/terminal/output.ts'
 import { stderrReporter } from '../../ui/terminal/progress.ts'
-import { type Account, STATUSES } from './accounts.ts'
+import { type Account, STATUS_WORDS, STATUSES } from './accounts.ts'
 import { type ClientReport, diagnose } from './doctor.ts'
-import type { Finding } from './finding.ts'
-import { typeName } from './formats.ts'
-import { type BugReport, bugReport } from './report.ts'
+import type { Finding } from './findings.ts'
+import { bugReport, reportLines } from './report.ts'
 
 const PATHS_SHOWN = 5
-const STATUS_WORDS: Record<Account['status'], string> = {
-  read: 'read into a session',
-  part: 'part of another',
-  empty: 'empty',
-  notUnderstood: 'not understood',
-}
 
 export async function run({ env, has, engine: openEngine }: Input): Promise<undefined> {
-  // The findings tell of what could not be read, and a report must name no path.
+  // No warnings: the findings cover what could not be read, and a bug report must name no path.
   const engine = await openEngine({ ...stderrReporter(), onWarnings() {} })
   const { perch } = engine
   verify(perch.store)
@@ -65,29 +58,6 @@ function accountsInShort(accounts: Account[]): string {
     const files = accounts.reduce((sum, each) => sum + (each.status === status ? each.paths.length : 0), 0)
     return files > 0 ? `${files} ${STATUS_WORDS[status]}` : []
   }).join(', ')
-}
-
-function reportLines({ perch, node, system, storeFormat, clients }: BugReport): string[] {
-  return [
-    `perch ${perch}, store format ${storeFormat}, Node ${node}, ${system}`,
-    ...clients.flatMap((facts) => [
-      '',
-      `${facts.client} ${facts.version ?? '(version unknown)'}, reader ${facts.reader}, run with ${facts.ran.join(', ') || 'none'}`,
-      `  ${plural(facts.sessions, 'session')}, ${facts.sourceGone} with no transcript, ${facts.open} open, ${plural(facts.damagedLines, 'damaged line')}`,
-      ...facts.accounts.flatMap(({ status, reason, files, shapes }) => [
-        `  ${plural(files, 'file')} ${STATUS_WORDS[status]}${status === 'read' ? '' : `: ${reason}`}`,
-        ...shapes.map((shape) => `    ${shape}`),
-      ]),
-      ...facts.gaps.flatMap(({ lacks, sessions, shapes }) => [
-        `  no ${lacks} in the latest ${sessions} sessions that should have some`,
-        ...shapes.map((shape) => `    ${shape}`),
-      ]),
-      ...facts.unknownRecords.flatMap(({ name, version, count, files, shape }) => [
-        `  ${plural(count, 'unknown record')} in ${plural(files, 'file')}: ${typeName(name, version)}`,
-        `    ${shape}`,
-      ]),
-    ]),
-  ]
 }
 
 function findingLines({ level, says, advice, paths }: Finding, { red, dim }: Palette): string[] {

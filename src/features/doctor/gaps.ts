@@ -1,5 +1,5 @@
-// A renamed field loses text with no unknown record to show for it. It shows as a run of the latest sessions that all
-// lack something which they should have. One such session may be chance.
+// When a client renames a field, text is lost with no unknown record to show for it. It shows as a run of the latest
+// sessions that all lack something that they should have. One such session may be chance.
 
 import { WRITING_TOOL } from '../../clients/diagnostics.ts'
 import { entriesBackwards } from '../../engine/store/chunks.ts'
@@ -7,14 +7,14 @@ import { latestTranscripts, type Transcript } from '../../engine/store/source-re
 import type { Store } from '../../engine/store/store.ts'
 import type { FragmentSummary } from '../../model/fragment.ts'
 import { memoize } from '../../model/memoize.ts'
-import { type Glance, glanceAt } from './glance.ts'
+import { type Sniffed, sniff } from './sniff.ts'
 
 export interface Gap {
   lacks: string
-  /** How many of the latest sessions do. */
+  /** How many of the latest sessions lack it. */
   sessions: number
   paths: string[]
-  /** Of the records in the latest one's file. */
+  /** The shapes of the records in the latest one's file. */
   shapes: string[]
 }
 
@@ -23,7 +23,7 @@ interface Sample {
   summary: FragmentSummary
   /** The kinds of entry that it has with some text. */
   kinds: Set<string>
-  raw: Glance
+  raw: Sniffed
 }
 
 const SAMPLED = 30
@@ -47,9 +47,9 @@ const CHECKS: Record<string, (sample: Sample) => [shouldHave: boolean, has: bool
 }
 
 export function gapsOf(store: Store, client: string): Gap[] {
-  // A database is the file of all its sessions.
-  const glance = memoize(glanceAt, SAMPLED)
-  const samples = latestTranscripts(store, client, SAMPLED).map((each) => sampleOf(store, each, glance(each.path)))
+  // Memoized, since all the sessions in a database have the same file.
+  const sniffOnce = memoize(sniff, SAMPLED)
+  const samples = latestTranscripts(store, client, SAMPLED).map((each) => sampleOf(store, each, sniffOnce(each.path)))
   return Object.entries(CHECKS).flatMap(([lacks, check]) => {
     const expected = samples.filter((sample) => check(sample)[0])
     const firstWhole = expected.findIndex((sample) => check(sample)[1])
@@ -60,7 +60,7 @@ export function gapsOf(store: Store, client: string): Gap[] {
   })
 }
 
-function sampleOf(store: Store, { key, path, summary }: Transcript, raw: Glance): Sample {
+function sampleOf(store: Store, { key, path, summary }: Transcript, raw: Sniffed): Sample {
   const kinds = new Set<string>()
   for (const [kind, , text] of entriesBackwards(store, key)) if (text) kinds.add(kind)
   return { path, summary, kinds, raw }

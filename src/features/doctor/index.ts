@@ -1,4 +1,4 @@
-// Whether perch sees all that it should, and works.
+// Commands that check whether perch reads all that it should, and whether hooks reach it.
 import { JSON_OPTION } from '../../ui/terminal/command.ts'
 import type { Feature } from '../feature.ts'
 

@@ -1,4 +1,4 @@
-// An entry as it is compared with others. Its text is loaded on demand: a conversation can be larger than memory.
+// An item is an entry prepared for matching. Its text is loaded on demand: a conversation can be larger than memory.
 
 import type { Entry, EntryKind } from '../fragment.ts'
 import { absolute, shortened } from '../paths.ts'
@@ -8,7 +8,7 @@ import { isPossible } from '../time.ts'
 export interface Item {
   kind: EntryKind
   at: number
-  /** False when the time is an estimate, which differs from one reading to the next. */
+  /** False when the time is an estimate, which differs from one read to the next. */
   timed: boolean
   /** The same for entries of the same kind and text. */
   digest: string
@@ -49,15 +49,16 @@ const textOf = (item: Item): string => item.entry()[2]
 
 export const isCommand = (item: Item): boolean => item.kind === 'prompt' && /^\/[\w:/-]+(?:\s|$)/.test(textOf(item))
 
-/** Whether `whole` is `fragment` with more streamed after it. A prompt grows only by whole blocks. */
-export function grewInto(fragment: Item, whole: Item): boolean {
-  if (fragment.chars >= whole.chars || (fragment.kind !== 'reply' && fragment.kind !== 'prompt')) return false
-  return textOf(whole).startsWith(
-    fragment.kind === 'prompt' && fragment.chars > 0 ? `${textOf(fragment)}\n` : textOf(fragment),
-  )
+/** Whether `whole` is `start` with more streamed after it. A prompt grows only by whole blocks. */
+export function grewInto(start: Item, whole: Item): boolean {
+  if (start.chars >= whole.chars || (start.kind !== 'reply' && start.kind !== 'prompt')) return false
+  return textOf(whole).startsWith(start.kind === 'prompt' && start.chars > 0 ? `${textOf(start)}\n` : textOf(start))
 }
 
-/** Whether two different texts can be one entry: at two moments, under two sets of masking rules, or from two folders. */
+/**
+ * Whether two different texts can be one entry: read at two moments of streaming, masked by two versions of the rules,
+ * or a path relative to two folders.
+ */
 export function areVersions(a: Item, b: Item): boolean {
   if (a.kind !== b.kind) return false
   if (a.kind === 'file') return isTailOf(a, b) || isTailOf(b, a)
@@ -88,12 +89,12 @@ export function fitsPieces(text: string, pieces: string[]): boolean {
   return text.endsWith(last) && text.length - last.length >= from
 }
 
-/** The same for entries that are beyond doubt one. */
+/** A key that only certain duplicates share. Undefined when the time is an estimate. */
 export function timeAndText({ timed, at, digest }: Item): string | undefined {
   return timed ? `${at} ${digest}` : undefined
 }
 
-/** Leaves out those with no key. */
+/** Groups by key, and leaves out those with none. */
 export function grouped<Each>(all: Each[], keyOf: (each: Each) => string | undefined): Map<string | undefined, Each[]> {
   const groups = new Map<string | undefined, Each[]>()
   for (const each of all) {
@@ -111,7 +112,7 @@ type Folder = string | undefined
  */
 export function rebased(entry: Entry, from: Folder, to: Folder): Entry {
   if (entry[0] !== 'file') return entry
-  // Even with one folder: a path is whole if it was read before the record that names the folder.
+  // Also when the folders are equal: a path is absolute if it was read before the record that names the folder.
   return entry.with(2, shortened(to, from === to ? entry[2] : absolute(from, entry[2]))) as Entry
 }
 

@@ -1,5 +1,5 @@
-// A log is a second account of a conversation: the client's prompt history, or its hooks. It has its own clock and
-// its own spelling of a prompt, and counts only for what the transcripts lack.
+// A log is a second source for a conversation: the client's prompt history, or its hooks. It has its own clock and its
+// own spelling of a prompt, and is used only for what the transcripts lack.
 
 import { type Entry, isPrompt } from '../fragment.ts'
 import { CLOCK_SLACK_MS } from '../hook-activity.ts'
@@ -34,7 +34,8 @@ function unmatched(log: Entry[], records: Entry[], reachMs: number, notBefore: (
   if (log.length === 0) return log
   const isInTurn = (entry: Entry, [, at, , estimated]: Entry): boolean => estimated === true || at >= notBefore(entry)
 
-  // One record answers for one entry of the log, the nearest first: "yes" may have been typed twice and kept once.
+  // A record matches at most one entry of the log, the nearest first: "yes" may have been typed twice and recorded
+  // once.
   const claimed = new Set<Entry>()
   const without = (entries: Entry[], candidates: (entry: Entry) => Entry[], withinMs: number): Entry[] =>
     entries.filter((entry) => {
@@ -51,7 +52,7 @@ function unmatched(log: Entry[], records: Entry[], reachMs: number, notBefore: (
     return (entry) => groups.get(nameOf(entry))?.filter(([kind]) => kind === entry[0]) ?? []
   }
   let left = log
-  // Nearly all have the very same text, and a first index should not have to tidy it.
+  // Exact text first: nearly all match that way, which spares a first index the stripping of spaces.
   for (const spelled of [(text: string): string => text, unspaced]) {
     const equal = equalBy(([, , text]) => spelled(text))
     for (const withinMs of [1000, LOG_SLACK_MS, QUEUE_MS, reachMs].filter((ms) => ms <= reachMs)) {
@@ -78,7 +79,7 @@ const unspaced = (text: string): string => text.replace(/\s+/g, '')
 
 const others = (entries: Entry[]): Entry[] => entries.filter((entry) => !isPrompt(entry))
 
-/** Nothing is known of the distance to an estimated time. */
+/** The distance to an estimated time is unknown, so it counts as the most that still matches. */
 function distance([, at]: Entry, [, recordedAt, , estimated]: Entry): number {
   return estimated ? LOG_SLACK_MS : Math.abs(at - recordedAt)
 }
@@ -95,11 +96,11 @@ function expands([, , short]: Entry, [, , long]: Entry, gap: RegExp | string): b
 /** Queued prompts are recorded as one, and a hook has the whole of a reply that was recorded in pieces. */
 function overlaps(entry: Entry, record: Entry, withinMs: number): boolean {
   if (entry[0] !== record[0] || distance(entry, record) > withinMs) return false
-  const [logged, recorded] = [entry[2].trim(), record[2].trim()]
-  if (!logged || !recorded) return distance(entry, record) <= LOG_SLACK_MS
-  if (entry[0] === 'file') return logged.endsWith(recorded) || recorded.endsWith(logged)
-  if (entry[0] === 'reply') return logged.includes(recorded) || (mayFollow(entry, record) && recorded.includes(logged))
-  return mayFollow(entry, record) && `\n${recorded}\n`.includes(`\n${logged}\n`)
+  const [inLogs, recorded] = [entry[2].trim(), record[2].trim()]
+  if (!inLogs || !recorded) return distance(entry, record) <= LOG_SLACK_MS
+  if (entry[0] === 'file') return inLogs.endsWith(recorded) || recorded.endsWith(inLogs)
+  if (entry[0] === 'reply') return inLogs.includes(recorded) || (mayFollow(entry, record) && recorded.includes(inLogs))
+  return mayFollow(entry, record) && `\n${recorded}\n`.includes(`\n${inLogs}\n`)
 }
 
 /** Puts each of `others` in by its time. Not a sort: `own` keeps the order of its file, even where a clock went back. */

@@ -1,8 +1,8 @@
-// Tells which entries of two readings of one conversation are the same. Records have no id that every client keeps,
-// so turns are matched by their words and times, from the surest sign to the least, and then the entries within them.
+// Matches the entries of two copies of one conversation. Records have no id that every client keeps, so turns are
+// matched by their text and times, from the strongest evidence to the weakest, and then the entries within them.
 import { areVersions, grouped, type Item, isCommand, timeAndText } from './item.ts'
 
-/** A prompt and what follows it. A reading's first turn is what comes before any prompt, and is often empty. */
+/** A prompt and what follows it. A copy's first turn is what comes before any prompt, and is often empty. */
 interface Turn {
   index: number
   prompt: Item | undefined
@@ -10,7 +10,7 @@ interface Turn {
   twin?: Turn
 }
 
-/** Few calls take longer. */
+/** Few tool calls take longer than this. */
 const CALL_MS = 10 * 60_000
 /** Calls that are made together are recorded within this. */
 const TOGETHER_MS = 1000
@@ -27,10 +27,10 @@ export function matchEntries(known: Item[], incoming: Item[]): Map<Item, Item> {
 
   const pairs = [...after.flatMap((turn): Pair[] => (turn.twin ? [[turn.twin, turn]] : [])), ...cutPairs(before, after)]
   for (const [old, turn] of pairs) matching.addEqual(old.body, turn.body, timeAndText)
-  // A reply is still itself where its prompt was dropped or edited. One that only shares a new prompt's time is not.
+  // A reply still matches when its prompt was dropped or edited, unless it merely has the time of a new prompt.
   const strays = after.flatMap(({ prompt, twin, body }) => body.filter(({ at }) => twin || at !== prompt?.at))
   matching.addEqual(known, strays, timeAndText)
-  // A path is whole in a reading that had not yet met its folder.
+  // A path is absolute in a copy that was read before the record that names its folder.
   matching.addEqual(
     known,
     strays,
@@ -126,7 +126,7 @@ function matchTurns(before: Turn[], after: Turn[], matches: Map<Item, Item>): vo
   }
   match((turn) => (turn.prompt.timed ? `${turn.prompt.at} ${words(turn)}` : undefined))
   match(({ prompt }) => timeAndText(prompt))
-  // The same words at another time were asked again, as "continue" often is. But no turn has the time of another.
+  // The same text at another time is a new turn, as "continue" often is, unless a known turn has that very time.
   match(words, (old, turn) => mayHaveOneTime(old.prompt, turn.prompt) || knownTimes.has(turn.prompt.at))
   match(
     ({ prompt }) => prompt.digest,
@@ -142,7 +142,7 @@ function matchTurns(before: Turn[], after: Turn[], matches: Map<Item, Item>): vo
       return mayBeOne && areVersions(a, b) && (haveOneTime(a, b) || beginAlike(old, turn))
     },
   )
-  // A reader may tell a command from its expansion only for as long as the template exists.
+  // A parser can tell a slash command from its expansion only while the command's template exists.
   match(
     ({ prompt }) => (prompt.timed ? `${prompt.at}` : undefined),
     (old, turn) =>
@@ -153,7 +153,7 @@ function matchTurns(before: Turn[], after: Turn[], matches: Map<Item, Item>): vo
   )
 }
 
-/** A reading that lost its head begins with the end of the turn before its first whole one. */
+/** A copy that lost its head begins with the tail of a turn: the one before its first whole turn. */
 function cutPairs(before: Turn[], after: Turn[]): Pair[] {
   const cutFrom = (turns: Turn[]): Turn | undefined => {
     const first = turns.findIndex(({ twin }) => twin)
@@ -180,7 +180,7 @@ function matchBodies(matching: Matching, old: Turn, turn: Turn): void {
     const twin = next && matching.matches.get(next)
     return twin !== undefined && twin === old.body[old.body.indexOf(a) + 1]
   }
-  // A call that a cut goes through is known by its start in one reading, and by its end in the one that lost that.
+  // When a file is cut between a call and its result, one copy has the call's start time and the other its end time.
   const isCutCall = (a: Item, b: Item): boolean =>
     a.kind === 'command' &&
     (!(a.at > b.at ? old : turn).prompt || goOnAlike(a, b)) &&
@@ -205,9 +205,9 @@ function hasBetween(items: Item[], a: Item, b: Item, marginMs: number): boolean 
   return items.some(({ at }) => at > from && at < until)
 }
 
-/** No model says this much twice. */
+/** A model does not repeat this much text by chance. */
 const NO_COINCIDENCE_CHARS = 200
-/** Words that are in more places than this say nothing about which is meant. */
+/** Text that occurs more often than this does not identify a place. */
 const PLACES_TRIED = 8
 
 /**
@@ -246,7 +246,7 @@ function onlyIn(items: Item[], others: Item[]): boolean[] {
   return items.map((item) => item.timed && !theirs.has(timeAndText(item)))
 }
 
-/** People repeat a prompt, and a client its errors. Two different prompts with their answers are more than that. */
+/** Users repeat a prompt and clients repeat an error, so only a long reply, or two different prompts, prove a copy. */
 function isCopy(run: Item[], opensBoth: boolean): boolean {
   const distinct = [...new Map(run.map((item) => [item.digest, item])).values()]
   const replies = distinct.filter(({ kind }) => kind === 'reply')

@@ -1,10 +1,10 @@
-// Makes one conversation of two readings: everything that either has, once, in order.
+// Merges two copies of a conversation: everything that either has, once, in order.
 import type { Entry } from '../fragment.ts'
 import { grewInto, grouped, type Item, isCommand, itemsOf } from './item.ts'
 import { matchEntries } from './match.ts'
 
 export interface United {
-  /** The known item itself, wherever the other reading adds nothing to it. */
+  /** The known item itself, unless the incoming copy has a better version of it. */
   item: Item
   isKnown: boolean
   isIncoming: boolean
@@ -14,7 +14,7 @@ export interface United {
  * Where the incoming items are from:
  * - `file`: just read from the same file, so that their masks are the right ones.
  * - `reader`: the same, by a newer reader, which also knows better what of a prompt was typed.
- * - `store`: an earlier reading of that file.
+ * - `store`: an earlier read of that file.
  * - `copy`: another file, which may have gone on with other turns at the same time.
  */
 type Incoming = 'file' | 'reader' | 'store' | 'copy'
@@ -36,7 +36,7 @@ export function unite(known: Item[], incoming: Item[], from: Incoming): United[]
   return all.concat(newAt(known.length))
 }
 
-/** Leaves out each known prompt whose very record, told by its time, a newer reader has read as something else. */
+/** Leaves out each known prompt whose record, identified by its time, a newer reader has read as something else. */
 export function withoutMisreadPrompts(united: United[], turnTimes: Set<number>): United[] {
   const isTimedPrompt = ({ item, isKnown }: United): boolean => isKnown && item.kind === 'prompt' && item.timed
   const byTime = grouped(united.filter(isTimedPrompt), ({ item }) => String(item.at))
@@ -54,7 +54,7 @@ export function unionOf(copies: Entry[][], now: number): Entry[] {
     .map((item) => item.entry())
 }
 
-/** Leaves out what a file says a second time: entries that go back to a time, and a text, that it has had. */
+/** Leaves out entries that a file replays: those that go back to a time and a text that it already had. */
 export function withoutReplays(entries: Entry[]): Entry[] {
   const seen = new Map<number, Entry[]>()
   let [latest, isReplaying] = [0, false]
@@ -81,7 +81,7 @@ function placesOfNew(
   const places = new Map<number, Item[]>()
   const firstPrompt = known.findIndex(({ kind }) => kind === 'prompt')
   let [place, furthest, isInNewTurn] = [0, 0, false]
-  /** Whether `item` goes after the known one at `place`, which it can only when the new reading lacks that. */
+  /** Whether `item` goes after the known one at `place`, which it can only when the incoming copy lacks that. */
   const goesFurther = (item: Item): boolean => {
     const next = known[place]
     if (!next || shared.has(next)) return false
@@ -90,7 +90,7 @@ function placesOfNew(
     const hasLostPrompt = firstPrompt < 0 || place < firstPrompt
     const isEarlier = areTimed && item.at < next.at
     if (item.kind === 'prompt') {
-      // What has lost its prompt cannot be older than that prompt, but may share its time.
+      // Entries whose prompt was lost cannot be older than that prompt, but may share its time.
       if (hasLostPrompt) return !(areTimed && item.at <= next.at)
       // A turn is never split by another.
       return !(isEarlier && next.kind === 'prompt')
@@ -121,7 +121,7 @@ function better(known: Item, incoming: Item, from: Incoming): Item {
     grewInto(incoming, known) &&
     known.entry()[2].trimEnd() !== incoming.entry()[2].trimEnd()
   const isBetter = (): boolean => {
-    // What was typed, and not what it expands to.
+    // Prefer the slash command that was typed to the text that it expands to.
     if (isCommand(known) !== isCommand(incoming)) return isCommand(incoming)
     return isFresh ? !isLessOfIt() : grewInto(known, incoming)
   }

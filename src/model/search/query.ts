@@ -60,7 +60,7 @@ export interface Vocabulary {
   beginsAWord(start: string): boolean
 }
 
-/** For a term that leads nowhere as typed. */
+/** Variants to try when a term matches nothing as typed. */
 export function lastResorts({ text }: Term, vocabulary: Vocabulary): QueryVariant[] {
   if (!isUnspaced(text)) return vocabulary.known(oneEditFrom(text, vocabulary)).map((word) => variant([word], 0.4))
   // Several words typed without spaces: the pairs that straddle two of them need not occur.
@@ -74,7 +74,7 @@ function oneEditFrom(word: string, { beginsAWord }: Vocabulary): string[] {
   const edits = new Set<string>()
   for (let index = 0; index <= word.length; index++) {
     const [before, after] = [word.slice(0, index), word.slice(index)]
-    // Then the typo is further to the left.
+    // No word begins like this, so the typo is further to the left.
     if (before?.isWellFormed() && !beginsAWord(before)) break
     edits.add(before + after.slice(1))
     edits.add(before + after.charAt(1) + after.charAt(0) + after.slice(2))

@@ -46,7 +46,7 @@ function* matchesIn(text: string, lower: string, needles: string[]): Generator<R
   }
 }
 
-/** The same, with ranges that touch joined. */
+/** Where the needles are in `text`, with ranges that touch joined. */
 export function highlightsIn(text: string, needles: string[]): Range[] {
   const found = [...matchesIn(text, folded(text), needles)]
   const joined: Range[] = []

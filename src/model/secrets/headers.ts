@@ -1,4 +1,4 @@
-// HTTP's credentials, of which the scheme and the names of parameters and cookies stay.
+// Credentials in HTTP headers. The scheme, and the names of parameters and cookies, stay unmasked.
 import { isCode, isRandom, isStandIn, isVariable, matchAt, type Span } from './values.ts'
 
 const SCHEME = /(?:[fr]?\\{0,3}["'`])?(?:([A-Za-z][\w-]{1,24}) +(?=[\w+/$<{[-]))?/y

@@ -1,4 +1,5 @@
-// Judges a value by its name, its syntax and its look. The less the first two say, the more the last must.
+// Decides whether a value is a secret, by its name, its syntax and its shape. The less the first two say, the more the
+// shape must.
 import { isCode, isLiteral, isProse, isRandom, isStandIn, isVariable, MASK, type Value } from './values.ts'
 
 /**
@@ -69,7 +70,7 @@ interface Setting {
   after: string
 }
 
-/** The first rules stopped at a password's first punctuation, and stored the rest. */
+/** The first version of the rules stopped at a password's first punctuation, and stored the rest. */
 const PARTLY_MASKED = /^\[masked\][!@#$%^&*?]+[A-Za-z\d]/
 /** What lies between two strings, as in `"password: " + input + "\n"`. */
 const BETWEEN_STRINGS = /^\s|^[,;)\]}+.](?:.*\s|.*[(+,]$|$)/

@@ -1,4 +1,4 @@
-// A look into a file that owes nothing to the readers, and so can tell where they have missed a conversation.
+// Guesses what a file holds without the clients' parsers, and so can tell where they have missed a conversation.
 import { closeSync, openSync } from 'node:fs'
 import { REPLY, RESULT } from '../../clients/diagnostics.ts'
 import { decompress } from '../../engine/ingest/compressed.ts'
@@ -7,29 +7,29 @@ import { shapeOf } from '../../model/parse-report.ts'
 import { quoted, readDatabase } from '../../system/client-database.ts'
 import { readEnd } from '../../system/files.ts'
 
-export interface Glance {
-  /** A database is told only by the names of its tables. */
+export interface Sniffed {
+  /** `perhaps` for a database, which is judged only by the names of its tables. */
   hasReplies: boolean | 'perhaps'
-  /** Of tool calls. */
+  /** It has results of tool calls. */
   hasResults: boolean
   hasRecords: boolean
-  /** Of its first records, or its tables. */
+  /** The shapes of its first records, or of its tables. */
   shapes: string[]
 }
 
-const GLANCE_BYTES = 512 * 1024
+const SNIFF_BYTES = 512 * 1024
 const RECORDS_PARSED = 50
 const SHAPES_KEPT = 10
 const MESSAGE_TABLE = /^(?:\w+_)?(?:messages?|turns|conversations?)(?:_v\d+)?$/i
-const NOTHING: Glance = { hasReplies: false, hasResults: false, hasRecords: false, shapes: [] }
+const NOTHING: Sniffed = { hasReplies: false, hasResults: false, hasRecords: false, shapes: [] }
 
-export function glanceAt(path: string): Glance {
+export function sniff(path: string): Sniffed {
   try {
-    const head = path.endsWith('.zst') ? unpackedHead(path) : readEnd(path, 'head', GLANCE_BYTES)
-    if (head.startsWith('SQLite format 3\0')) return glanceAtDatabase(path)
+    const head = path.endsWith('.zst') ? unpackedHead(path) : readEnd(path, 'head', SNIFF_BYTES)
+    if (head.startsWith('SQLite format 3\0')) return sniffDatabase(path)
     const whole = parseObject(head)
     const records = whole ? [whole] : head.split('\n', RECORDS_PARSED).map(parseObject).filter(isObject)
-    const hasReplies = REPLY.test(head) || REPLY.test(readEnd(path, 'tail', GLANCE_BYTES))
+    const hasReplies = REPLY.test(head) || REPLY.test(readEnd(path, 'tail', SNIFF_BYTES))
     return { hasReplies, hasResults: RESULT.test(head), hasRecords: records.length > 0, shapes: shapesOf(records) }
   } catch {
     return NOTHING
@@ -43,7 +43,7 @@ function unpackedHead(path: string): string {
   let head = ''
   try {
     decompress(file, (bytes) => {
-      if (head.length < GLANCE_BYTES) head += bytes.toString()
+      if (head.length < SNIFF_BYTES) head += bytes.toString()
     })
     return head
   } finally {
@@ -51,7 +51,7 @@ function unpackedHead(path: string): string {
   }
 }
 
-function glanceAtDatabase(path: string): Glance {
+function sniffDatabase(path: string): Sniffed {
   return readDatabase(path, ({ each, columns }) => {
     const [tables, shapes]: [string[], string[]] = [[], []]
     each(['name'], `sqlite_master where type = ${quoted('table')}`, ({ name }) => tables.push(String(name)))
