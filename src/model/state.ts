@@ -26,7 +26,7 @@ export interface Liveness {
   attached: boolean
   /** When the process opened it. Older records belong to an earlier run. */
   openedAt: number | null
-  signal: ClientStatus | null
+  clientStatus: ClientStatus | null
   evidence: Evidence[]
 }
 
@@ -48,7 +48,9 @@ const HOOKS_ALONE: Evidence = { source: 'hooks', says: 'nothing else tells, and 
 
 export function decideState(activity: Activity, live: Liveness | null, now: number): Verdict {
   if (!live) return ended(activity, [])
-  const verdict = live.signal ? fromClientStatus(activity, live.signal, live, now) : fromRecords(activity, live, now)
+  const verdict = live.clientStatus
+    ? fromClientStatus(activity, live.clientStatus, live, now)
+    : fromRecords(activity, live, now)
   const evidence = [...verdict.evidence, ...live.evidence]
   return verdict.state === 'idle' && !live.attached ? ended(activity, evidence) : { ...verdict, evidence }
 }
@@ -63,23 +65,23 @@ function lastOutcome(activity: Activity, ifCutShort: Detail): Detail {
   return activity.mayBeOver ? 'completed' : ifCutShort
 }
 
-function fromClientStatus(activity: Activity, signal: ClientStatus, live: Liveness, now: number): Verdict {
-  const evidence = [signal.evidence, describe(activity)]
+function fromClientStatus(activity: Activity, clientStatus: ClientStatus, live: Liveness, now: number): Verdict {
+  const evidence = [clientStatus.evidence, describe(activity)]
   const running = activity.turn === 'running'
-  if (signal.state === 'working') {
-    const since = signal.since ?? (running ? activity.since : activity.lastEventAt || (live.openedAt ?? now))
+  if (clientStatus.state === 'working') {
+    const since = clientStatus.since ?? (running ? activity.since : activity.lastEventAt || (live.openedAt ?? now))
     return { state: 'working', detail: null, since, evidence }
   }
-  if (signal.state === 'waiting') {
+  if (clientStatus.state === 'waiting') {
     // Dialogs come in the order of the calls, and a client may call any of them a permission prompt.
-    const detail = (signal.reason === 'permission' && activity.openTools[0]?.asks) || signal.reason
-    return { state: 'waiting', detail, since: signal.since ?? (activity.lastEventAt || now), evidence }
+    const detail = (clientStatus.reason === 'permission' && activity.openTools[0]?.asks) || clientStatus.reason
+    return { state: 'waiting', detail, since: clientStatus.since ?? (activity.lastEventAt || now), evidence }
   }
-  const changedAt = Math.max(signal.since ?? 0, activity.lastEventAt)
+  const changedAt = Math.max(clientStatus.since ?? 0, activity.lastEventAt)
   if (running && !isFromEarlierRun(activity, live) && Math.abs(now - changedAt) < SETTLE_MS) {
     return { state: 'working', detail: null, since: activity.since, evidence }
   }
-  const detail = signal.outcome ?? lastOutcome(activity, 'interrupted')
+  const detail = clientStatus.outcome ?? lastOutcome(activity, 'interrupted')
   return { state: 'idle', detail, since: idleSince(activity, live, running ? changedAt : 0) || now, evidence }
 }
 

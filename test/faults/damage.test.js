@@ -47,7 +47,7 @@ describe('a store that holds the only copy of its sessions', () => {
     ['its first page', () => wiped(1), 'status'],
     ['a page of its words', () => wiped(pagesOf('text_words_data')[3], 0xff)],
     ['a page of its sessions', () => wiped(pagesOf('sessions')[1])],
-    ['a page of its chunks by part', () => wiped(pagesOf('chunks_by_part')[0])],
+    ['a page of its chunks by fragment', () => wiped(pagesOf('chunks_by_part')[0])],
   ])('is whole again after damage to %s', (_, damaged, command) => {
     expect(afterDamage(damaged(), command)).toEqual(expected)
   })

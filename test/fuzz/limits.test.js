@@ -67,7 +67,7 @@ test('a compressed transcript that is cut short gives what it has', () => {
   expect(prompts()).toEqual(['first'])
 })
 
-test('a database with more text than one reading holds is read to its end', () => {
+test('a database with more text than one read holds is read to its end', () => {
   const { write, run } = capped()
   const numbers = 'WITH RECURSIVE n (id) AS (SELECT 1 UNION SELECT id + 1 FROM n WHERE id < 40) SELECT'
   runSql(

@@ -29,14 +29,14 @@ function leaks({ env }, store) {
   return [...bodies, ...files].flatMap((text) => text.match(new RegExp(`.{0,80}${SECRET}`)) ?? [])
 }
 
-test.each(EVERY_SAMPLE)('no key in the files or hooks of %s is kept, at any point of the reading', async (...given) => {
+test.each(EVERY_SAMPLE)('no key in the files or hooks of %s is kept, wherever a read stops', async (...given) => {
   const [, client, sample] = given
   const { sandbox, perch, files, sources } = unpacked(client, sample)
   for (const path of files) rewrite(path, plantedIn, planted)
   for (const { payload, at } of sample.hooks?.slice(0, 60) ?? []) {
     spoolHook(sandbox, JSON.parse(plantedIn(payload)), { client: client.name, at })
   }
-  // A reader's state is stored wherever a reading stops.
+  // A parser's state is stored wherever a read stops.
   for (const { path, format } of sources.filter(({ format }) => format.kind === 'lines')) {
     const state = format.start(path)
     for (const line of fs.readFileSync(path, 'utf8').match(/^\{.*\}$/gm) ?? []) {

@@ -48,11 +48,11 @@ function* mutations(records) {
 
 /** What went wrong, if `fold` throws or leaves something that cannot be stored. */
 function faultOf(fold) {
-  const draft = newFragment()
+  const pending = newFragment()
   try {
-    const state = fold(draft)
-    JSON.stringify([state, draft.summary, packChunks(draft.entries)])
-    const { startedAt, updatedAt } = draft.summary
+    const state = fold(pending)
+    JSON.stringify([state, pending.summary, packChunks(pending.entries)])
+    const { startedAt, updatedAt } = pending.summary
     return startedAt >= 0 && updatedAt < YEAR_2100 ? [] : [`times ${startedAt}, ${updatedAt}`]
   } catch (error) {
     return [error.stack.split('\n').slice(0, 4).join()]
@@ -63,7 +63,7 @@ describe.each(EVERY_SAMPLE)('%s', (_, client, sample) => {
   test('no value in any field makes a reader throw', PATIENCE, async () => {
     const { sources, root } = unpacked(client, sample)
     const faults = []
-    // The state before each record, so that a mutation costs three readings and not a whole file's.
+    // The state before each record, so that a mutation costs three reads and not a whole file's.
     const steps = logsAmong(sources).flatMap(({ path, format }) => {
       const state = format.start(path)
       return recordsIn(path).map((record, index, all) => {
@@ -74,11 +74,11 @@ describe.each(EVERY_SAMPLE)('%s', (_, client, sample) => {
     })
     for (const { index, text, label } of mutations(steps.map(({ record }) => record))) {
       const { format, before, after } = steps[index]
-      const fault = faultOf((draft) => {
+      const fault = faultOf((pending) => {
         const state = JSON.parse(before)
         const skimmed = format.skim?.(Buffer.from(text), state)
         for (const record of [skimmed ?? JSON.parse(text), ...after]) {
-          format.read(record, state, (_, event) => applyEvent(draft, event))
+          format.read(record, state, (_, event) => applyEvent(pending, event))
         }
         return state
       })
@@ -88,9 +88,9 @@ describe.each(EVERY_SAMPLE)('%s', (_, client, sample) => {
     const readHook = await client.hooks?.parser()
     const payloads = client.hooks ? (sample.hooks ?? BORROWED_HOOKS).map(({ payload }) => payload) : []
     for (const { text, label } of mutations(payloads)) {
-      const fault = faultOf((draft) => {
-        const reading = readHook(JSON.parse(text), { event: undefined, root, activityOf: noActivity })
-        if (reading) applyHook(draft, reading, { at: 1, digest: '' })
+      const fault = faultOf((pending) => {
+        const hook = readHook(JSON.parse(text), { event: undefined, root, activityOf: noActivity })
+        if (hook) applyHook(pending, hook, { at: 1, digest: '' })
       })
       faults.push(...fault.filter((what) => !/names no session/.test(what)).map((what) => `${label}: ${what}`))
     }
@@ -122,12 +122,12 @@ describe.each(EVERY_SAMPLE)('%s', (_, client, sample) => {
     }
   })
 
-  test('a record that is glued to a cut one is still read', PATIENCE, () => {
+  test('a record that is appended to a cut one is still read', PATIENCE, () => {
     const pick = picker()
     const eventsIn = ({ path, format }, lines) => {
       const events = []
       fs.writeFileSync(path, `${lines.join('\n')}\n`)
-      readLines(path, { ...format, untimed: false }, undefined, () => (part, event) => events.push([part, event]))
+      readLines(path, { ...format, untimed: false }, undefined, () => (ref, event) => events.push([ref, event]))
       return events
     }
     const { sources } = unpacked(client, sample)
@@ -160,10 +160,10 @@ describe.each(EVERY_SAMPLE)('%s', (_, client, sample) => {
       for (const unit of IS_LONG ? [...units, text.slice(0, 40)] : [pick(units)]) {
         const long = JSON.stringify(`${text.slice(0, 40)}${unit.repeat(200_000 / unit.length)}.${text}`)
         const first = steps.find((step) => step.path === path).record
-        const fault = faultOf((draft) => {
+        const fault = faultOf((pending) => {
           const state = format.start(path)
           for (const each of [first, JSON.parse(withValue(record, place, long))]) {
-            format.read(each, state, (_, event) => applyEvent(draft, event))
+            format.read(each, state, (_, event) => applyEvent(pending, event))
           }
         })
         expect(fault).toEqual([])

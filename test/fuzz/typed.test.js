@@ -16,9 +16,16 @@ import { distinctPlaces, ODD_VALUES, picker, placesIn, runs, SEED, withValue } f
 import { createSandbox, EXTENSIONS } from '../support/perch.js'
 import { loadRecording } from '../support/recordings.js'
 
-const SIGNS = [...' \t\n#*-+`~[]{}()<>!?,.:;"\'/\\|@%_^$\0\ud800é中😀', '**/', '{#', '<!--', '__proto__', 'constructor']
+const SYMBOLS = [
+  ...' \t\n#*-+`~[]{}()<>!?,.:;"\'/\\|@%_^$\0\ud800é中😀',
+  '**/',
+  '{#',
+  '<!--',
+  '__proto__',
+  'constructor',
+]
 const scraps = (words) =>
-  fc.array(fc.constantFrom(...SIGNS, ...words), { maxLength: 30 }).map((pieces) => pieces.join(''))
+  fc.array(fc.constantFrom(...SYMBOLS, ...words), { maxLength: 30 }).map((pieces) => pieces.join(''))
 const LINE_STARTS = ['', '## ', '## A {#', '- [ ] ', 'files: [', 'files: ', 'needs: [', 'url: ', '```', '- 2026-04-01']
 const LONG_PATH = `src/${'a-long-name-for-a-folder/'.repeat(8)}${'a'.repeat(40)}.ts`
 
@@ -32,9 +39,9 @@ test('any plan is read, and its globs can be matched', PATIENCE, () => {
 })
 
 // Nothing is timed: a pattern that backtracks runs into the test's own timeout.
-test.each(LINE_STARTS)('a plan with a line of %j and a long run of one sign is read', PATIENCE, (start) => {
-  for (const sign of SIGNS) {
-    const plan = parsePlan(`${PLAN}## More {#more}\n${start}a${sign.repeat(runs(50_000) / sign.length)}b\n`)
+test.each(LINE_STARTS)('a plan with a line of %j and a long run of one symbol is read', PATIENCE, (start) => {
+  for (const symbol of SYMBOLS) {
+    const plan = parsePlan(`${PLAN}## More {#more}\n${start}a${symbol.repeat(runs(50_000) / symbol.length)}b\n`)
     expect(plan.components[0].id).toBe('orders')
   }
 })

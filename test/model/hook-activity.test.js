@@ -9,7 +9,7 @@ import { decideState } from '../../src/model/state.ts'
 
 const RUNS = { seed: 11, numRuns: 500 }
 const START = 1_000_000
-const LIVE = { attached: true, openedAt: null, signal: null, evidence: [] }
+const LIVE = { attached: true, openedAt: null, clientStatus: null, evidence: [] }
 
 /** A turn's steps. Each is the record that it leaves and the hook that it fires, if any: Esc fires none. */
 function stepsOf({ text, tools, asks, outcome }, turn) {
@@ -49,20 +49,20 @@ const session = fc.record({
   gap: fc.integer({ min: 2 * CLOCK_SLACK_MS + 1, max: 20_000 }),
 })
 
-/** Calls `look` after each step's hook, and again after its record. */
-function play({ turns, skew, gap }, look) {
+/** Calls `check` after each step's hook, and again after its record. */
+function play({ turns, skew, gap }, check) {
   const [records, hooks] = [newFragment(), newFragment()]
   const context = { activityOf: () => hooks.summary.activity }
   turns.flatMap(stepsOf).forEach(([event, payload], index) => {
     const at = START + index * gap
     if (payload) {
-      const reading = readHook({ session_id: 's', ...payload }, context)
-      applyHook(hooks, reading, { at: at + skew, digest: JSON.stringify(payload) })
-      look({ records: records.summary, hooks: hooks.summary, at, payload })
+      const hook = readHook({ session_id: 's', ...payload }, context)
+      applyHook(hooks, hook, { at: at + skew, digest: JSON.stringify(payload) })
+      check({ records: records.summary, hooks: hooks.summary, at, payload })
     }
     if (!event) return
     applyEvent(records, { ...event, at })
-    look({ records: records.summary, hooks: hooks.summary, at })
+    check({ records: records.summary, hooks: hooks.summary, at })
   })
 }
 
@@ -90,16 +90,16 @@ test('hooks tell of a prompt, a wait and an end before the records do', () => {
   fc.assert(fc.property(session, holds), RUNS)
 })
 
-test("a client's sure signal decides, whatever the hooks say", () => {
+test('a status that the client is sure of decides, whatever the hooks say', () => {
   const holds = (each, state) =>
     play(each, ({ records, hooks, at }) => {
-      const signal = { state, reason: 'permission', evidence: { source: 'status file', says: state } }
+      const clientStatus = { state, reason: 'permission', evidence: { source: 'status file', says: state } }
       const now = at + 2 * CLOCK_SLACK_MS
-      const weighed = resolveSignals(
-        { records: records.activity, hooks: hooks.activity, hookState: hooks.hooks, signal },
+      const resolved = resolveSignals(
+        { records: records.activity, hooks: hooks.activity, hookState: hooks.hooks, clientStatus },
         now,
       )
-      expect(decideState(weighed.activity, { ...LIVE, signal: weighed.signal }, now).state).toBe(state)
+      expect(decideState(resolved.activity, { ...LIVE, clientStatus: resolved.clientStatus }, now).state).toBe(state)
     })
   fc.assert(fc.property(session, fc.constantFrom('working', 'waiting', 'idle'), holds), RUNS)
 })

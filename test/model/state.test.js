@@ -14,10 +14,10 @@ const tool = (id, asks) => ({ type: 'toolStarted', id, name: 'Tool', detail: '',
 const ended = (outcome) => ({ type: 'turnEnded', outcome })
 const plan = { type: 'waiting', reason: 'plan', detail: '' }
 const maybeLast = { type: 'reply', text: 'Done', mayEndTurn: true }
-const open = (signal, more) => ({
+const open = (clientStatus, more) => ({
   attached: true,
   openedAt: 1,
-  signal: signal && { evidence, ...signal },
+  clientStatus: clientStatus && { evidence, ...clientStatus },
   evidence: [],
   ...more,
 })
@@ -33,7 +33,7 @@ function verdict(events, live, now = SOON) {
   return `${state} ${detail ?? ''}`.trim()
 }
 
-describe('by the records alone', () => {
+describe('by the records only', () => {
   test.each([
     ['before any turn', [], SOON, 'idle'],
     ['a turn under way', [prompt], SOON, 'working'],
@@ -75,8 +75,8 @@ describe("with the client's own word", () => {
       permission,
       'waiting permission',
     ],
-  ])('%s', (_, events, signal, expected) => {
-    expect(verdict(events, open(signal))).toBe(expected)
+  ])('%s', (_, events, clientStatus, expected) => {
+    expect(verdict(events, open(clientStatus))).toBe(expected)
   })
 
   test('a turn is not called interrupted while its end may still be on the way', () => {
@@ -104,14 +104,14 @@ describe('for any events', () => {
     ),
     { maxLength: 40 },
   )
-  const signal = fc.constantFrom(
+  const clientStatus = fc.constantFrom(
     null,
     { state: 'working' },
     { state: 'idle' },
     { state: 'waiting', reason: 'permission' },
   )
   const live = fc
-    .tuple(signal, fc.boolean(), fc.constantFrom(null, 1, AT + 1))
+    .tuple(clientStatus, fc.boolean(), fc.constantFrom(null, 1, AT + 1))
     .map(([each, attached, openedAt]) => open(each, { attached, openedAt }))
   const now = fc.integer({ min: AT + 1, max: AT + DAY })
   const OUTCOMES = [null, 'completed', 'interrupted', 'failed']
@@ -129,7 +129,8 @@ describe('for any events', () => {
       expect(since).toBeLessThanOrEqual(at)
       expect(evidence).not.toEqual([])
       if (liveness.attached) expect(state).not.toBe('ended')
-      if (liveness.signal && liveness.signal.state !== 'idle') expect(state).toBe(liveness.signal.state)
+      if (liveness.clientStatus && liveness.clientStatus.state !== 'idle')
+        expect(state).toBe(liveness.clientStatus.state)
     }
     fc.assert(fc.property(events, live, now, holds), RUNS)
   })

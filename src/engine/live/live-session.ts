@@ -49,9 +49,9 @@ export function liveSession(perch: Perch, machine: Machine, loaded: Loaded): Liv
     const host = caller ? findProcess(machine, caller.pid, { ...caller, aliveAt: undefined })?.pid : presence.pid
     return host ? commandStartedSince(machine, host, at, now) : undefined
   }
-  const signs = { records, hooks, hookState, commandSince, signal: presence.status(records, now, hooks) }
-  const { activity, signal } = resolveSignals(signs, now)
-  const verdict = decideState(activity, { ...presence, signal }, now)
+  const signs = { records, hooks, hookState, commandSince, clientStatus: presence.status(records, now, hooks) }
+  const { activity, clientStatus } = resolveSignals(signs, now)
+  const verdict = decideState(activity, { ...presence, clientStatus }, now)
   const row = completed(stored, loaded, verdict, env.home)
   const session: OpenSession = {
     ...endedSession(row, perch),
@@ -111,7 +111,7 @@ export interface Signals {
   records: Activity
   hooks: Activity | undefined
   hookState: HookState | undefined
-  signal: ClientStatus | null
+  clientStatus: ClientStatus | null
   /** When the client started a process that still runs, if it did so after `at`. Costly. */
   commandSince(at: number): number | undefined
 }
@@ -120,26 +120,26 @@ export interface Signals {
 const LONGEST_COMPACTION_MS = 5 * 60_000
 
 /** What `decideState` should go by. */
-export function resolveSignals(signs: Signals, now: number): { activity: Activity; signal: ClientStatus | null } {
-  const { records, hookState, signal } = signs
+export function resolveSignals(signs: Signals, now: number): { activity: Activity; clientStatus: ClientStatus | null } {
+  const { records, hookState, clientStatus } = signs
   const activity = withHooks(records, signs.hooks)
-  if (signal && !signal.evidence.unsure) {
+  if (clientStatus && !clientStatus.evidence.unsure) {
     // Another hook may have blocked the prompt that ours announced.
-    const neverRan = signal.state === 'idle' && activity.turn === 'running' && records.turn !== null
-    return { activity: neverRan ? records : activity, signal }
+    const neverRan = clientStatus.state === 'idle' && activity.turn === 'running' && records.turn !== null
+    return { activity: neverRan ? records : activity, clientStatus }
   }
   if (hookState?.compacting) {
     const { at } = hookState.last
     if (records.lastEventAt < at + CLOCK_SLACK_MS && now - at < LONGEST_COMPACTION_MS) {
       const evidence = { source: 'hooks', says: 'it is compacting the conversation' }
-      return { activity, signal: { state: 'working', since: at, evidence } }
+      return { activity, clientStatus: { state: 'working', since: at, evidence } }
     }
   }
-  if (!activity.byHooks) return { activity, signal }
+  if (!activity.byHooks) return { activity, clientStatus }
 
   // An approval fires no hook, and the command may run for an hour.
   const since = activity.waiting?.reason === 'permission' ? signs.commandSince(activity.waiting.at) : undefined
-  if (since === undefined) return { activity, signal: null }
+  if (since === undefined) return { activity, clientStatus: null }
   const evidence = { source: 'process', says: 'a command has started since permission was asked', unsure: true }
-  return { activity: { ...activity, waiting: null }, signal: { state: 'working', since, evidence } }
+  return { activity: { ...activity, waiting: null }, clientStatus: { state: 'working', since, evidence } }
 }

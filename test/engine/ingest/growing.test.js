@@ -90,7 +90,7 @@ test.each([
   expect(skipped(sandbox)).toContain('skipped 1 line, damaged or too long, in 1 file')
 })
 
-test('a line past the limit costs that line, even when it arrives in two parts', () => {
+test('a line past the limit costs that line, even when it arrives in two pieces', () => {
   const sandbox = createSandbox()
   truncateSync(sandbox.write(FILE, prompts('before')), LIMITS.lineBytes + 2 ** 21)
   expect(sandbox.json('show', ID).prompts).toEqual(['before'])

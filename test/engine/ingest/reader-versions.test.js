@@ -19,15 +19,15 @@ const [A, B, C, D] = [1, 2, 3, 4].map((minute) => turnAt(minute))
 
 /** What an older reader makes of a prompt. */
 const MISTAKES = {
-  none: (part, event) => [[part, event]],
+  none: (ref, event) => [[ref, event]],
   lost: () => [],
-  wrapped: (part, event) => [[part, { ...event, text: `<wrapper>\n${event.text}` }]],
-  trailed: (part, event) => [[part, { ...event, text: `${event.text}\nwrapper` }]],
-  doubled: (part, event) => [event, { ...event }].map((each) => [part, each]),
-  injected: (part, event) => [{ ...event, text: 'wrapper', at: event.at && event.at - 1 }, event].map((e) => [part, e]),
-  written: (part, event) => [event, { type: 'fileWritten', path: '/wrapper.ts', at: event.at }].map((e) => [part, e]),
-  titled: (part, event) => [event, { type: 'renamed', title: 'wrapper' }].map((each) => [part, each]),
-  split: (part, event) => [part, { ...part, session: 'wrapper' }].map((each) => [each, { ...event }]),
+  wrapped: (ref, event) => [[ref, { ...event, text: `<wrapper>\n${event.text}` }]],
+  suffixed: (ref, event) => [[ref, { ...event, text: `${event.text}\nwrapper` }]],
+  doubled: (ref, event) => [event, { ...event }].map((each) => [ref, each]),
+  injected: (ref, event) => [{ ...event, text: 'wrapper', at: event.at && event.at - 1 }, event].map((e) => [ref, e]),
+  written: (ref, event) => [event, { type: 'fileWritten', path: '/wrapper.ts', at: event.at }].map((e) => [ref, e]),
+  titled: (ref, event) => [event, { type: 'renamed', title: 'wrapper' }].map((each) => [ref, each]),
+  split: (ref, event) => [ref, { ...ref, session: 'wrapper' }].map((each) => [each, { ...event }]),
 }
 
 /** Gives each of the client's parsers `wrap(read)` for its `read`, until the spies are restored. */
@@ -44,9 +44,9 @@ function replaceRead(client, wrap) {
 /** Indexes with a reader that makes `mistakeOf(text)` of each prompt, and then upgrades it. */
 async function indexWithOlderReader(sandbox, client, mistakeOf) {
   const spies = replaceRead(client, (read) => (input, state, emit, ...rest) => {
-    const misread = (part, event) => {
+    const misread = (ref, event) => {
       const mistake = MISTAKES[event.type === 'prompt' ? mistakeOf(event.text) : 'none']
-      for (const each of mistake(part, event)) emit(...each)
+      for (const each of mistake(ref, event)) emit(...each)
     }
     return read(input, state, misread, ...rest)
   })
@@ -121,14 +121,14 @@ describe.each(Object.entries(REWRITABLE))('%s', (name, format) => {
 
   if (name.includes('no times')) return
 
-  test.each(['moved', 'touched'])('a file that was %s just before the upgrade is mended too', async (what) => {
+  test.each(['moved', 'touched'])('a file that was %s just before the upgrade is corrected too', async (what) => {
     const sandbox = await misread([A, B], (text) => (text === 'ask1' ? 'doubled' : 'injected'))
     if (what === 'moved') format.move(sandbox, 0, 1)
     else format.write(sandbox, 0, [A, B])
     expect(await indexed(sandbox, format.client)).toEqual(textsOf([A, B]))
   })
 
-  test('a file that was rewritten still mends the prompts that it has', async () => {
+  test('a file that was rewritten still corrects the prompts that it has', async () => {
     const sandbox = await misread([A, B, C], (text) => (text === 'ask1' ? 'none' : 'wrapped'))
     format.write(sandbox, 0, [B, C, D])
     expect(await indexed(sandbox, format.client)).toEqual(textsOf([A, B, C, D]))
@@ -138,7 +138,7 @@ describe.each(Object.entries(REWRITABLE))('%s', (name, format) => {
 const transcriptOf = (turns) =>
   jsonLines(turns.flatMap(({ at, ...turn }) => [typed(turn.prompt, { at }), reply(turn.reply, 'end_turn', { at })]))
 
-test('a file that takes several readings is mended whole', async () => {
+test('a file that takes several reads is corrected whole', async () => {
   const sandbox = createSandbox()
   const turns = Array.from({ length: 300 }, (_, index) =>
     turnAt(index, `ask${index}`, `${index} ${'so '.repeat(7000)}`),
