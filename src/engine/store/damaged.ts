@@ -3,7 +3,7 @@
 import { closeSync, openSync, readFileSync, readSync, writeSync } from 'node:fs'
 import { DatabaseSync, type DatabaseSyncInstance } from '@photostructure/sqlite'
 
-type Row = Record<string, string | number | null | Uint8Array>
+export type Row = Record<string, string | number | null | Uint8Array>
 
 /** The step over damaged rows grows with each failure, so this many tries skip more rows than one page can lead to. */
 const TRIES = 5000

@@ -66,9 +66,13 @@ function maskAll(store: Store, tables: readonly Tables[]): boolean {
 }
 
 function maskColumn(store: Store, table: string, column: string): void {
-  const rows = store.all<{ key: number; json: string }>(`SELECT rowid AS key, ${column} AS json FROM ${table}`)
-  for (const { key, json } of rows)
-    store.run(`UPDATE ${table} SET ${column} = ? WHERE rowid = ?`, maskedJson(json), key)
+  // Rows are found by their value, since a feature's table may have no rowid.
+  for (const { json } of store.all<{ json: string }>(
+    `SELECT ${column} AS json FROM ${table} WHERE ${column} NOT NULL`,
+  )) {
+    const masked = maskedJson(json)
+    if (masked !== json) store.run(`UPDATE ${table} SET ${column} = ? WHERE ${column} = ?`, masked, json)
+  }
 }
 
 function inSteps(store: Store, table: string, mask: (store: Store, keys: number[]) => void): void {

@@ -4,7 +4,7 @@ import { type FragmentSummary, isPrompt, newFragment } from '../../model/fragmen
 import { textPostings } from '../../model/search/postings.ts'
 import { writeBatch } from './batch.ts'
 import { fragmentEntries, unpack } from './chunks.ts'
-import { Damaged } from './damaged.ts'
+import { Damaged, type Row } from './damaged.ts'
 import { isDamage } from './failures.ts'
 import { summaryFrom, summaryText } from './fragments.ts'
 import { sessionAt } from './sessions.ts'
@@ -30,6 +30,7 @@ export function salvage(damagedFile: string, folder: string, tables: readonly Ta
   const damaged = new Damaged(damagedFile, storeFile(folder))
   try {
     copy.write(() => {
+      addAbsentFeatures(damaged, copy)
       copyRows(damaged, copy)
       dropStrays(copy)
       for (const each of tables) each.repair?.(copy)
@@ -50,8 +51,26 @@ export function salvage(damagedFile: string, folder: string, tables: readonly Ta
   }
 }
 
+/** Creates the tables of features that this perch lacks and another has used, so that their rows are copied too. */
+function addAbsentFeatures(damaged: Damaged, store: Store): void {
+  const isAbsent = ({ name }: Row): boolean => !store.tables.some((each) => each.name === name)
+  const features = [...damaged.rowsFromBothEnds('features')].filter(isAbsent)
+  if (features.length === 0) return
+  for (const { name = null, version = null } of features) {
+    store.run('INSERT OR IGNORE INTO features VALUES (?, ?)', name, version)
+  }
+  for (const { name = null, sql } of damaged.rows('sqlite_schema')) {
+    const isMissing = !store.get('SELECT 1 FROM sqlite_schema WHERE name = ?', name)
+    try {
+      if (isMissing && typeof sql === 'string') store.run(sql)
+    } catch {
+      // The statement is damaged too. The damaged database, which is kept, still has the rows.
+    }
+  }
+}
+
 function copyRows(damaged: Damaged, store: Store): void {
-  // `features` describes the new database, not the damaged one.
+  // `features` describes the new database's tables, not the damaged one's.
   const sql = `SELECT name, wr FROM pragma_table_list
     WHERE type = 'table' AND name NOT LIKE 'sqlite%' AND name != 'features'`
   for (const { name, wr } of store.all<{ name: string; wr: number }>(sql)) {
@@ -59,10 +78,11 @@ function copyRows(damaged: Damaged, store: Store): void {
       const [columns, values] = [Object.keys(row).map((column) => RENAMED[column] ?? column), Object.values(row)]
       store.run(`INSERT OR IGNORE INTO ${name} (${columns}) VALUES (${columns.map(() => '?')})`, ...values)
     }
-    // Migrations seed some tables with one row, which the saved row replaces.
-    const seeded = store.get(`SELECT 1 FROM ${name}`) !== undefined
+    // Migrations seed some tables. The saved rows replace those, if any are saved.
+    let isSeeded = store.get(`SELECT 1 FROM ${name}`) !== undefined
     for (const row of wr ? damaged.rowsFromBothEnds(name) : damaged.rows(name)) {
-      if (seeded) store.run(`DELETE FROM ${name}`)
+      if (isSeeded) store.run(`DELETE FROM ${name}`)
+      isSeeded = false
       insert(row)
     }
     const standIns = STAND_INS[name]
@@ -98,8 +118,8 @@ function remakeWords(store: Store): void {
 
 /** A fragment that has lost its summary gets one from its text and from its session's record. */
 function remakeSummaries(store: Store): void {
-  type Row = { key: number; session: number; summary: string }
-  const lost = [...store.each<Row>('SELECT key, session, summary FROM parts')].filter(
+  type FragmentRow = { key: number; session: number; summary: string }
+  const lost = [...store.each<FragmentRow>('SELECT key, session, summary FROM parts')].filter(
     ({ summary }) => !unlessDamaged(() => summaryFrom(summary)),
   )
   for (const { key, session } of lost) {

@@ -104,9 +104,11 @@ export class Store {
     return this.#transaction('BEGIN', work)
   }
 
-  /** Throws once a newer perch has migrated the database. Every transaction begins with this. */
+  /** Throws once a newer perch has migrated the database, or a feature's tables. Every transaction begins with this. */
   checkFormat(): void {
-    if (Number(this.value('PRAGMA user_version')) > this.#migrations.length) {
+    const isNewer = ({ name, migrations }: Tables): boolean =>
+      this.get('SELECT 1 FROM features WHERE name = ? AND version > ?', name, migrations.length) !== undefined
+    if (Number(this.value('PRAGMA user_version')) > this.#migrations.length || this.tables.some(isNewer)) {
       throw new NewerFormat(this.file)
     }
   }

@@ -9,7 +9,10 @@ export interface Tables {
   name: string
   /** SQL, oldest first. A released entry is never edited: a change is a new one at the end. */
   migrations: readonly string[]
-  /** By table, a JSON column that holds sessions' text. It is masked again whenever the rules improve. */
+  /**
+   * By table, a JSON column that holds sessions' text. Whenever the rules improve, the strings in it are masked again
+   * whose keys are among `TEXT_FIELDS` in remask.ts, such as `title`, `prompt` and `detail`.
+   */
   masked?: Record<string, string>
   /** Called in the transaction that stores what sessions spent their time on. A file may be read more than once. */
   onTimelines?(store: Store, timelines: Timeline[]): void

@@ -97,7 +97,7 @@ describe.each(Object.entries(REWRITABLE))('%s', (name, format) => {
   })
 
   test('a session whose file is gone keeps what it has', async () => {
-    const sandbox = await misread([A, B], () => 'trailed')
+    const sandbox = await misread([A, B], () => 'suffixed')
     format.remove(sandbox, 0)
     expect(await indexed(sandbox, format.client)).toEqual(['ask1\nwrapper', 'answer1', 'ask2\nwrapper', 'answer2'])
     expect(outdatedChanges(sandbox.open().store)).toEqual([])
