@@ -68,7 +68,7 @@ export async function repairStore(
   if (aside) log(`the database was damaged. What could be read is in a new one, and the old one is kept in ${aside}`)
 }
 
-/** A fresh look at this machine. Nothing is read until it is asked for. */
+/** A new snapshot of this machine's processes. Nothing is read until it is asked for. */
 export async function currentMachine(env: Environment): Promise<Machine> {
   const table = await processTable(env.platform)
   let view: ProcessView | undefined

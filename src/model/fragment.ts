@@ -52,7 +52,7 @@ export interface HookState {
    */
   announced?: boolean
   endedTurn?: string | undefined
-  /** All its hooks came from POST /hook. */
+  /** All the hooks of this run came from POST /hook. */
   posted?: boolean | undefined
   /** Those that posts told of, oldest first. They have no fragments of their own. */
   subagents?: { name: string; callId?: string | undefined; startedAt: number; endedAt?: number }[]

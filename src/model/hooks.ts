@@ -43,17 +43,19 @@ export function applyHook(
   const { summary } = pending
   const before = summary.hooks
   const sinceLast = deliveredAt - (before?.last.at ?? 0)
+  // The client's own hook knows the process, even when a post of the same event came first.
+  if (before?.posted && !posted) Object.assign(before, { posted: undefined, process })
   if (!hook.mayRepeat && before?.last.digest === digest && Math.abs(sinceLast) < ECHO_MS) return
   // A spool file's time is coarse, and no two turns may share a time.
   const at = before && sinceLast <= 0 && sinceLast > -ECHO_MS ? before.last.at + 1 : deliveredAt
+  const startsAnew = hook.phase === 'opened' || hook.events.some(({ type }) => type === 'prompt')
   const state: HookState = { ...before, last: { at, digest }, compacting: hook.phase === 'compacting' }
-  state.posted = (posted && (!before || before.posted)) || undefined
+  if (posted && (!before || (before.closed && startsAnew))) state.posted = true
   summary.hooks = state
 
   // Hooks run late and may outlive their client, so only a session start or a prompt reopens a session or changes its
-  // process.
-  const beginning = state.posted ? 'turnStarted' : 'prompt'
-  const begins = hook.phase === 'opened' || hook.events.some(({ type }) => type === beginning)
+  // process. A program that posts may send neither, so there any new turn does.
+  const begins = startsAnew || (state.posted && hook.events.some(({ type }) => type === 'turnStarted'))
   if (begins || !before) {
     if (hook.phase === 'opened' || state.closed) state.openedAt = at
     // A post does not know the process that the client's own hooks have named.

@@ -22,7 +22,7 @@ export function quoted(text: string): string {
   return `'${text.replaceAll("'", "''")}'`
 }
 
-/** Moves on the time up to which rows were read. One row from the future must not hide all later changes. */
+/** Advances the time up to which rows were read. One row from the future must not hide all later changes. */
 export function readUpTo(mark: number, rowTime: unknown, unitMs = 1): number {
   return Math.max(mark, Math.min(number(rowTime) ?? 0, Math.floor(Date.now() / unitMs)))
 }

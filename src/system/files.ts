@@ -1,3 +1,4 @@
+// Lists, stats and reads other programs' files, without blocking on a dead mount, a pipe or a device.
 import {
   closeSync,
   constants,
@@ -48,9 +49,9 @@ export function lister(report: (problem: Problem) => void = () => {}): Lister {
 }
 
 function listed(folder: string, entry: Dirent): Listed {
-  // Not `join`: normalising thousands of paths shows in the time of every search.
+  // Not `join`: normalising thousands of paths would slow every search.
   const path = folder + sep + entry.name
-  // A link to a mount that is down passes for a folder, so that listing it reports the problem.
+  // A link to a mount that is down counts as a folder, so that listing it reports the problem.
   return {
     name: entry.name,
     path,
@@ -100,7 +101,7 @@ export function isFolder(path: string): boolean {
   return statOf(path)?.isDirectory() === true
 }
 
-/** Refuses a pipe or a device, whose reading might never end. */
+/** Refuses a pipe or a device, where a read might never end. */
 function withFile<Result>(path: string, read: (descriptor: number, size: number) => Result): Result {
   checkMount(path)
   const descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK)

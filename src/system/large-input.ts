@@ -1,6 +1,7 @@
 // Large input is read on the main thread, one source at a time, so that the memory of several does not add up.
+// Every reader of files, lines and rows shares this flag, so it has a module of its own.
 
-/** The reading is given up, and begun again where it has room. */
+/** Thrown in a worker, which gives the source up. The main thread then reads it. */
 export class NeedsRoom extends Error {}
 
 let isRefused = false

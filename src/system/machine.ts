@@ -7,13 +7,13 @@ export interface ProcessInfo {
   name: string
   /** Epoch milliseconds. */
   startedAt: number | null
-  /** The kernel's own start mark, which tells a process from a later one with its pid. Linux only. */
+  /** The start time in the kernel's ticks, which tells a process from a later one with its pid. Linux only. */
   startTicks: string | null
   /** The device path of its terminal. */
   tty: string | null
 }
 
-/** Where a pid is valid. A part that was not recorded is undefined. */
+/** Where a pid is valid. A field that was not recorded is undefined. */
 export interface PidSpace {
   /** Linux's machine id, which many containers leave empty. */
   machine?: string | undefined
@@ -34,7 +34,7 @@ export interface ProcessView {
   mountOf(path: string): 'own' | 'disk' | 'network'
 }
 
-/** One look at the machine: answers are cached, so take a new one for each observation. */
+/** A snapshot of the machine. Answers are cached, so take a new one for each poll. */
 export interface Machine {
   /** Undefined when no such process lives; a zombie does not. */
   process(pid: number): ProcessInfo | undefined

@@ -54,7 +54,7 @@ export function readUserFile(path: string): Content {
 }
 
 async function attempt({ path, change }: Edit, write: typeof replace): Promise<EditResult> {
-  const hasMoved = async (before: Content): Promise<boolean> => {
+  const hasChanged = async (before: Content): Promise<boolean> => {
     await pause(SETTLE_MS)
     return !isSame(before, readUserFile(path))
   }
@@ -62,17 +62,17 @@ async function attempt({ path, change }: Edit, write: typeof replace): Promise<E
     for (let tries = 0; tries < ATTEMPTS; tries++) {
       const before = readUserFile(path)
       // A file that is empty, or is refused, may have been caught half written.
-      if (before?.length === 0 && (await hasMoved(before))) continue
+      if (before?.length === 0 && (await hasChanged(before))) continue
       let after: Content
       try {
         after = change(before)
       } catch (error) {
-        if (await hasMoved(before)) continue
+        if (await hasChanged(before)) continue
         throw error
       }
       if (isSame(before, after)) return 'unchanged'
       const target = targetOf(path)
-      // Or the change could not be undone.
+      // perch would refuse to read a larger file, and so could not undo the change.
       if (after && Buffer.byteLength(after) > LIMITS.userFileBytes) throw new Error('it would grow past the limit')
       checkWritable(target)
       if (write(target, before, after)) return before ? (after ? 'updated' : 'removed') : 'created'
@@ -95,34 +95,34 @@ export function targetOf(path: string): string {
   return isLink ? targetOf(resolve(folder, fs.readlinkSync(named))) : named
 }
 
-/** A rename would get past a read-only file, so that is asked too. */
+/** A rename would replace even a read-only file, so the file's own mode is checked too. */
 function checkWritable(target: string): void {
   let folder = dirname(target)
   while (!statOf(folder)) folder = dirname(folder)
   for (const path of statOf(target) ? [target, folder] : [folder]) fs.accessSync(path, fs.constants.W_OK)
 }
 
-/** False when the file no longer holds `before`. That is asked last, after the slow steps. */
+/** False when the file no longer holds `before`. That is checked last, after the slow steps. */
 function replace(target: string, before: Content, after: Content): boolean {
   const stats = statOf(target)
-  const draft = join(dirname(target), `.perch-${randomUUID()}.tmp`)
+  const temporary = join(dirname(target), `.perch-${randomUUID()}.tmp`)
   try {
-    if (after) writeDraft(draft, after, stats)
+    if (after) writeTemporary(temporary, after, stats)
     if (!isSame(before, readUserFile(target))) return false
     if (!after) fs.rmSync(target)
-    // A rename would part the file from its other hard links.
+    // A rename would separate the file from its other hard links.
     else if (stats && stats.nlink > 1) fs.writeFileSync(target, after)
-    else fs.renameSync(draft, target)
+    else fs.renameSync(temporary, target)
     return true
   } finally {
-    fs.rmSync(draft, { force: true })
+    fs.rmSync(temporary, { force: true })
   }
 }
 
-function writeDraft(draft: string, content: Buffer, like: fs.Stats | undefined): void {
-  fs.mkdirSync(dirname(draft), { recursive: true })
-  fs.writeFileSync(draft, content, { flag: 'wx', mode: like ? 0o600 : 0o666, flush: true })
+function writeTemporary(temporary: string, content: Buffer, like: fs.Stats | undefined): void {
+  fs.mkdirSync(dirname(temporary), { recursive: true })
+  fs.writeFileSync(temporary, content, { flag: 'wx', mode: like ? 0o600 : 0o666, flush: true })
   if (!like) return
-  if (process.getuid?.() === 0) fs.chownSync(draft, like.uid, like.gid)
-  fs.chmodSync(draft, like.mode)
+  if (process.getuid?.() === 0) fs.chownSync(temporary, like.uid, like.gid)
+  fs.chmodSync(temporary, like.mode)
 }

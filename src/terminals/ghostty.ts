@@ -1,6 +1,6 @@
 import { Failure } from '../model/errors.ts'
 import { appleScript } from '../system/programs/runner.ts'
-import type { Opening, Seat, Terminal } from './terminal.ts'
+import type { Location, NewCommand, Terminal } from './terminal.ts'
 
 // Builds that do not tell a terminal's tty tell its folder, which serves when only one terminal has it.
 const SELECT = `tell application id "com.mitchellh.ghostty"
@@ -33,11 +33,11 @@ export const ghostty: Terminal = {
   },
 }
 
-function typedInto(making: string): (seat: Seat, opening: Opening) => Promise<string> {
+function typedInto(creation: string): (location: Location, command: NewCommand) => Promise<string> {
   const script = `tell application id "com.mitchellh.ghostty"
   set wanted to new surface configuration
   set initial input of wanted to (item 1 of argv) & linefeed
-  ${making} with configuration wanted
+  ${creation} with configuration wanted
 end tell`
   return async ({ run, platform }, { line }) => {
     if (platform !== 'darwin') throw new Failure('Ghostty lets other programs open a tab only on macOS')

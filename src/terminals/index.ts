@@ -7,14 +7,14 @@ import { cmux } from './cmux.ts'
 import { ghostty } from './ghostty.ts'
 import { iterm } from './iterm.ts'
 import { kitty } from './kitty.ts'
-import type { Desktop, Seat, Terminal } from './terminal.ts'
+import type { Desktop, Location, Terminal } from './terminal.ts'
 import { tmux } from './tmux.ts'
 import { vscode } from './vscode.ts'
 import { wezterm } from './wezterm.ts'
 import { windowsTerminal } from './windows-terminal.ts'
 import { zellij } from './zellij.ts'
 
-/** The first that recognises a seat has it: multiplexers come first, and cmux before the Ghostty that it embeds. */
+/** The first that recognises a location has it: multiplexers come first, and cmux before the Ghostty that it embeds. */
 export const TERMINALS: Terminal[] = [
   tmux,
   zellij,
@@ -30,7 +30,7 @@ export const TERMINALS: Terminal[] = [
 
 export interface Located {
   terminal: Terminal
-  seat: Seat
+  location: Location
 }
 
 /** What focus.ts needs to raise any terminal's window. */
@@ -38,16 +38,16 @@ const WINDOW_VARIABLES = ['WINDOWID', 'DISPLAY', 'XAUTHORITY', 'WAYLAND_DISPLAY'
 const NAMES = [...new Set(['PATH', 'TERM', ...WINDOW_VARIABLES, ...TERMINALS.flatMap(({ variables }) => variables)])]
 
 export async function locate(desktop: Desktop, pid: number, folder: string | null): Promise<Located> {
-  const seat = seatOf(desktop, pid, folder)
-  for (const terminal of TERMINALS) if (await terminal.recognises(seat)) return { terminal, seat }
+  const location = locationOf(desktop, pid, folder)
+  for (const terminal of TERMINALS) if (await terminal.recognises(location)) return { terminal, location }
 
-  const host = seat.host === undefined ? undefined : desktop.machine.process(seat.host)
+  const host = location.host === undefined ? undefined : desktop.machine.process(location.host)
   // `script` and `sudo` put a tty of their own in between, and are no terminals: they change none of its variables.
-  if (host?.tty && !seat.own.TERM && !seat.own.WINDOWID) return locate(desktop, host.pid, folder)
-  return { terminal: { label: host?.name ?? 'a terminal', variables: [], recognises: () => true }, seat }
+  if (host?.tty && !location.own.TERM && !location.own.WINDOWID) return locate(desktop, host.pid, folder)
+  return { terminal: { label: host?.name ?? 'a terminal', variables: [], recognises: () => true }, location }
 }
 
-function seatOf(desktop: Desktop, pid: number, folder: string | null): Seat {
+function locationOf(desktop: Desktop, pid: number, folder: string | null): Location {
   const { machine } = desktop
   const process = machine.process(pid)
   const parent = process?.tty ? firstOnTerminal(machine, process).parent : 0
@@ -57,7 +57,7 @@ function seatOf(desktop: Desktop, pid: number, folder: string | null): Seat {
   const own = Object.fromEntries(Object.entries(variables).filter(([name, value]) => inherited[name] !== value))
   // A terminal puts its own programs on the PATH inside it, and a key binding or a service may have a bare one.
   const PATH = [desktop.path, variables.PATH].filter(Boolean).join(delimiter)
-  const run: Seat['run'] = (argv, options) =>
+  const run: Location['run'] = (argv, options) =>
     desktop.run(argv, { ...options, variables: { PATH, ...options?.variables } })
   return { ...desktop, run, pid, tty: process?.tty ?? null, folder, host, variables, own }
 }

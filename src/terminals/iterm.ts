@@ -1,5 +1,5 @@
 import { appleScript } from '../system/programs/runner.ts'
-import type { Opening, Seat, Terminal } from './terminal.ts'
+import type { Location, NewCommand, Terminal } from './terminal.ts'
 
 const SELECT = `tell application id "com.googlecode.iterm2"
   repeat with w in windows
@@ -24,10 +24,10 @@ export const iterm: Terminal = {
   variables: ['ITERM_SESSION_ID'],
   bundleId: 'com.googlecode.iterm2',
   recognises: ({ own, platform }) => platform === 'darwin' && !!own.ITERM_SESSION_ID,
-  async select(seat) {
-    await seat.run(appleScript(SELECT, idOf(seat)))
+  async select(location) {
+    await location.run(appleScript(SELECT, idOf(location)))
   },
-  isSelected: async (seat) => (await seat.run(appleScript(SELECTED))).trim() === idOf(seat),
+  isSelected: async (location) => (await location.run(appleScript(SELECTED))).trim() === idOf(location),
   open: {
     tab: typedInto('current session of (create tab with default profile)', 'current window'),
     split: typedInto('(split vertically with default profile)', 'current session of current window'),
@@ -36,9 +36,9 @@ export const iterm: Terminal = {
 }
 
 /** What comes before the colon is the position at launch, which goes stale. */
-const idOf = ({ variables }: Seat): string => variables.ITERM_SESSION_ID?.split(':').at(-1) ?? ''
+const idOf = ({ variables }: Location): string => variables.ITERM_SESSION_ID?.split(':').at(-1) ?? ''
 
-function typedInto(session: string, maker: string): (seat: Seat, opening: Opening) => Promise<string> {
+function typedInto(session: string, maker: string): (location: Location, command: NewCommand) => Promise<string> {
   const script = `tell application id "com.googlecode.iterm2"
   tell ${maker} to set made to ${session}
   tell made to write text (item 1 of argv)

@@ -4,10 +4,10 @@ import { commandLine, type Launch, quotePosix } from '../model/shell.ts'
 import { cmux } from './cmux.ts'
 import { explained } from './focus.ts'
 import { type Located, locate } from './index.ts'
-import type { Desktop, Seat, Spot } from './terminal.ts'
+import type { Desktop, Location, Placement } from './terminal.ts'
 import { tmux } from './tmux.ts'
 
-/** Those that read a `commandLine`. A login shell's name begins with a dash. */
+/** The shells that understand a `commandLine`. A login shell's name begins with a dash. */
 const SHELL = /(?:^-?|\/)(?:ba|z|da|k|fi)?sh$/
 const CMUX_HANDLE = /^(?:surface:\d+|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})$/i
 
@@ -17,38 +17,41 @@ export interface Caller extends Desktop {
 }
 
 /** Gives where it opened, such as "a tmux tab". A terminal with no tabs to offer opens a window. */
-export async function openBeside(caller: Caller, wanted: Spot, launch: Launch & { cwd: string }): Promise<string> {
-  const { terminal, seat } = await terminalInUse(caller)
-  const spot = wanted === 'tab' && !terminal.open?.tab ? 'window' : wanted
-  const open = terminal.open?.[spot]
-  const line = commandLine(launch, seat.platform)
+export async function openBeside(caller: Caller, wanted: Placement, launch: Launch & { cwd: string }): Promise<string> {
+  const { terminal, location } = await terminalInUse(caller)
+  const placement = wanted === 'tab' && !terminal.open?.tab ? 'window' : wanted
+  const open = terminal.open?.[placement]
+  const line = commandLine(launch, location.platform)
   if (!open) throw new Failure(`cannot open a ${wanted} in ${terminal.label}. Open one yourself, and run: ${line}`)
-  await open(seat, { cwd: launch.cwd, line, argv: inShell(caller, launch) }).catch((error) => {
+  await open(location, { cwd: launch.cwd, line, argv: inShell(caller, launch) }).catch((error) => {
     throw new Failure(explained(messageOf(error)))
   })
-  return `a new ${spot} of ${terminal.label}`
+  return `a new ${placement} of ${terminal.label}`
 }
 
 export async function sendToSurface(caller: Caller, name: string, launch: Launch): Promise<string> {
-  const { terminal: inUse, seat } = await terminalInUse(caller)
+  const { terminal: inUse, location } = await terminalInUse(caller)
   const terminal = CMUX_HANDLE.test(name) ? cmux : /^%\d+$|:\d+\.\d+$/.test(name) ? tmux : inUse
-  const surface = await terminal.surface?.(seat, name)
+  const surface = await terminal.surface?.(location, name)
   if (!surface) throw new Failure(`"${name}" is neither a tmux pane, such as %7, nor a cmux surface, such as surface:7`)
-  const front = surface.tty ? await inForeground(seat, surface.tty) : []
+  const front = surface.tty ? await inForeground(location, surface.tty) : []
   if (front.length === 0) throw new Failure(`cannot tell what runs in ${name}, so nothing was typed there`)
   const busy = front.findLast((words) => !isInteractiveShell(words)) ?? front[1]
   if (busy) throw new Failure(`${busy[0]} is running in ${name}, so nothing was typed there`)
-  await surface.enter(commandLine(launch, seat.platform))
+  await surface.enter(commandLine(launch, location.platform))
   return `${terminal.label} ${name}`
 }
 
 /** A popup or a key binding of tmux is in none of its panes. */
 async function terminalInUse(caller: Caller): Promise<Located> {
-  const { terminal, seat } = await locate(caller, caller.pid, null)
-  return { seat, terminal: seat.variables.TMUX && (!seat.tty || terminal.variables.length === 0) ? tmux : terminal }
+  const { terminal, location } = await locate(caller, caller.pid, null)
+  return {
+    location,
+    terminal: location.variables.TMUX && (!location.tty || terminal.variables.length === 0) ? tmux : terminal,
+  }
 }
 
-/** With the user's profile and perch's PATH. The shell stays afterwards, and so does any complaint of the client's. */
+/** With the user's profile and perch's PATH. The shell stays afterwards, and so does any error that the client printed. */
 function inShell({ platform, shell = '', path }: Caller, launch: Launch): string[] {
   if (platform === 'win32') {
     const encoded = Buffer.from(commandLine(launch, platform), 'utf16le').toString('base64')
@@ -59,7 +62,7 @@ function inShell({ platform, shell = '', path }: Caller, launch: Launch): string
 }
 
 /** The command lines of the processes that would get what is typed. */
-async function inForeground({ run }: Seat, tty: string): Promise<string[][]> {
+async function inForeground({ run }: Location, tty: string): Promise<string[][]> {
   const listing = await run(['ps', '-t', tty.replace('/dev/', ''), '-o', 'stat=', '-o', 'args=']).catch(() => '')
   return [...listing.matchAll(/^ *\S*\+\S* +(.+)$/gm)].map(([, command = '']) => command.trim().split(' '))
 }

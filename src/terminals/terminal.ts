@@ -1,4 +1,4 @@
-// What a terminal declares. Finding a process's terminal and raising windows belong to the files beside this one.
+// What a terminal declares. index.ts finds a process's terminal, and focus.ts and open.ts act on it.
 import type { Machine } from '../system/machine.ts'
 import type { Runner } from '../system/programs/runner.ts'
 
@@ -10,24 +10,24 @@ export interface Desktop {
   run: Runner
 }
 
-/** Where a process sits: the pane, tab or window that shows it. */
-export interface Seat extends Desktop {
+/** Where a process runs: the pane, tab or window that shows it. */
+export interface Location extends Desktop {
   pid: number
   tty: string | null
   /** The session's folder. */
   folder: string | null
   /** The process at the other end of the tty: the terminal itself, or a multiplexer's server. */
   host: number | undefined
-  /** Those that some terminal declares, and no others. */
+  /** The process's variables that some terminal declares, and no others. */
   variables: Record<string, string>
   /** The same, less those that the host only inherited from wherever it was started. */
   own: Record<string, string>
 }
 
-export type Spot = 'tab' | 'split' | 'window'
+export type Placement = 'tab' | 'split' | 'window'
 
 /** One command, in the two forms that terminals take. Each changes to the folder by itself. */
-export interface Opening {
+export interface NewCommand {
   cwd: string
   /** To be typed into a shell. */
   line: string
@@ -48,23 +48,23 @@ export interface Terminal {
   variables: string[]
   /** Its application on macOS. */
   bundleId?: string
-  recognises(seat: Seat): boolean | Promise<boolean>
-  /** What it calls this seat, such as "pane 7". */
-  place?(seat: Seat): string | Promise<string>
-  /** Makes the seat the current pane or tab, or throws a `Failure` that says why not. */
-  select?(seat: Seat): Promise<void>
-  isSelected?(seat: Seat): Promise<boolean>
+  recognises(location: Location): boolean | Promise<boolean>
+  /** What it calls this location, such as "pane 7". */
+  place?(location: Location): string | Promise<string>
+  /** Makes the location the current pane or tab, or throws a `Failure` that says why not. */
+  select?(location: Location): Promise<void>
+  isSelected?(location: Location): Promise<boolean>
   /** For a terminal whose windows the system cannot find. */
-  raise?(seat: Seat): Promise<void>
-  /** Runs a command in a new place beside the seat. */
-  open?: Partial<Record<Spot, (seat: Seat, opening: Opening) => Promise<unknown>>>
+  raise?(location: Location): Promise<void>
+  /** Runs a command in a new place beside the location. */
+  open?: Partial<Record<Placement, (location: Location, command: NewCommand) => Promise<unknown>>>
   /** Finds a pane by what the user calls it, or throws a `Failure`. */
-  surface?(seat: Seat, name: string): Promise<Surface>
+  surface?(location: Location, name: string): Promise<Surface>
   multiplexer?: {
-    /** The process that shows the seat in an outer terminal; undefined when there is none, or it is not known. */
-    viewer(seat: Seat): Promise<number | undefined>
-    attach(seat: Seat): string[]
+    /** The process that shows the location in an outer terminal; undefined when there is none, or it is not known. */
+    viewer(location: Location): Promise<number | undefined>
+    attach(location: Location): string[]
     /** Whether the outer terminal has reported having the keyboard. */
-    hasFocus?(seat: Seat): Promise<boolean>
+    hasFocus?(location: Location): Promise<boolean>
   }
 }

@@ -1,4 +1,4 @@
-// Reads the title and the screen of the tmux pane that a process runs in.
+// Reads the title and the screen of the tmux pane that a process runs in. Apart from tmux.ts, since every poll loads it.
 import type { Machine } from '../system/machine.ts'
 import { programOutput } from '../system/programs/output.ts'
 

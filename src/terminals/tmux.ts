@@ -1,78 +1,79 @@
 import { Failure } from '../model/errors.ts'
-import type { Opening, Seat, Terminal } from './terminal.ts'
+import type { Location, NewCommand, Terminal } from './terminal.ts'
 import { socketOf } from './tmux-screen.ts'
 
 export const tmux: Terminal = {
   label: 'tmux',
   variables: ['TMUX', 'TMUX_PANE'],
-  recognises: async (seat) => !!seat.variables.TMUX && (await panesAt(seat).catch(() => [])).length > 0,
-  place: async (seat) => `pane ${(await panesAt(seat))[0]?.name}`,
-  async select(seat) {
-    const { pane, client } = await viewOf(seat)
+  recognises: async (location) => !!location.variables.TMUX && (await panesAt(location).catch(() => [])).length > 0,
+  place: async (location) => `pane ${(await panesAt(location))[0]?.name}`,
+  async select(location) {
+    const { pane, client } = await viewOf(location)
     const target = `${pane.session}:.${pane.id}`
-    await ask(seat, 'select-window', '-t', pane.window, ';', 'select-pane', '-t', pane.id)
-    if (client) await ask(seat, 'switch-client', '-c', client.name, '-t', target)
+    await ask(location, 'select-window', '-t', pane.window, ';', 'select-pane', '-t', pane.id)
+    if (client) await ask(location, 'switch-client', '-c', client.name, '-t', target)
   },
-  async isSelected(seat) {
-    const { pane, client } = await viewOf(seat)
+  async isSelected(location) {
+    const { pane, client } = await viewOf(location)
     return client?.pane === pane.id
   },
   // What tmux calls a window is a tab. The folder is not given to -c, which would expand a `#` in its name.
   open: { tab: opener('new-window'), window: opener('new-window'), split: opener('split-window', '-h') },
-  async surface(seat, name) {
+  async surface(location, name) {
     const fields = ['#{pane_id}', '#S:#I.#P', '#{pane_tty}', '#{synchronize-panes}']
-    const panes = await rows(seat, ['list-panes', '-a'], fields)
+    const panes = await rows(location, ['list-panes', '-a'], fields)
     const [id, , tty = null, synchronized] = panes.find((pane) => pane.slice(0, 2).includes(name)) ?? []
     if (!id) throw new Failure(`tmux has no pane ${name}. \`tmux list-panes -a\` lists them.`)
     if (synchronized === '1') throw new Failure(`tmux would type into every pane beside ${name}: they are synchronized`)
     return {
       tty,
       async enter(line) {
-        await ask(seat, 'copy-mode', '-q', '-t', id, ';', 'send-keys', '-t', id, 'C-c')
-        await ask(seat, 'send-keys', '-t', id, '-l', '--', line, ';', 'send-keys', '-t', id, 'Enter')
+        await ask(location, 'copy-mode', '-q', '-t', id, ';', 'send-keys', '-t', id, 'C-c')
+        await ask(location, 'send-keys', '-t', id, '-l', '--', line, ';', 'send-keys', '-t', id, 'Enter')
       },
     }
   },
   multiplexer: {
-    viewer: async (seat) => (await viewOf(seat)).client?.pid,
+    viewer: async (location) => (await viewOf(location)).client?.pid,
     attach: ({ variables: { TMUX = '', TMUX_PANE = '' } }) => ['tmux', '-S', socketOf(TMUX), 'attach', '-t', TMUX_PANE],
     // Without focus-events, a client counts as focused for ever.
-    hasFocus: async (seat) => /^1.*\bfocused\b/.test((await viewOf(seat)).client?.focus ?? ''),
+    hasFocus: async (location) => /^1.*\bfocused\b/.test((await viewOf(location)).client?.focus ?? ''),
   },
 }
 
-function opener(command: string, ...options: string[]): (seat: Seat, opening: Opening) => Promise<string> {
-  return async (seat, { argv }) => {
+function opener(command: string, ...options: string[]): (location: Location, command: NewCommand) => Promise<string> {
+  return async (location, { argv }) => {
     // From a popup or a key binding, tmux's own choice is the pane in view.
-    const [pane] = await panesAt(seat)
+    const [pane] = await panesAt(location)
     const target = pane ? ['-t', command === 'new-window' ? `${pane.session}:` : pane.id] : []
-    return ask(seat, command, ...options, ...target, '--', ...argv)
+    return ask(location, command, ...options, ...target, '--', ...argv)
   }
 }
 
-function ask({ run, variables: { TMUX } }: Seat, ...command: string[]): Promise<string> {
+function ask({ run, variables: { TMUX } }: Location, ...command: string[]): Promise<string> {
   return run(['tmux', '-u', ...(TMUX ? ['-S', socketOf(TMUX)] : []), ...command])
 }
 
-async function rows(seat: Seat, command: string[], fields: string[]): Promise<string[][]> {
-  const listing = await ask(seat, ...command, '-F', fields.join('\t'))
+async function rows(location: Location, command: string[], fields: string[]): Promise<string[][]> {
+  const listing = await ask(location, ...command, '-F', fields.join('\t'))
   return listing.split('\n').flatMap((line) => (line ? [line.split('\t')] : []))
 }
 
-/** The seat's pane, once for each session that its window is linked to. */
-async function panesAt(seat: Seat): Promise<{ id: string; session: string; window: string; name: string }[]> {
+/** The location's pane, once for each session that its window is linked to. */
+async function panesAt(location: Location): Promise<{ id: string; session: string; window: string; name: string }[]> {
   const fields = ['#{pane_tty}', '#{pane_id}', '#{session_id}', '#{window_id}', '#S:#I.#P']
-  return (await rows(seat, ['list-panes', '-a'], fields)).flatMap(([tty, id = '', session = '', window, name = '']) =>
-    tty === seat.tty ? { id, session, window: `${session}:${window}`, name } : [],
+  return (await rows(location, ['list-panes', '-a'], fields)).flatMap(
+    ([tty, id = '', session = '', window, name = '']) =>
+      tty === location.tty ? { id, session, window: `${session}:${window}`, name } : [],
   )
 }
 
 /** Of the clients in the pane's session, or else of all, the one that was used last. */
-async function viewOf(seat: Seat) {
+async function viewOf(location: Location) {
   const fields = ['#{client_activity}', '#{client_pid}', '#{client_name}', '#{session_id}', '#{pane_id}']
   const [panes, listed] = await Promise.all([
-    panesAt(seat),
-    rows(seat, ['list-clients'], [...fields, '#{focus-events}#{client_flags}']),
+    panesAt(location),
+    rows(location, ['list-clients'], [...fields, '#{focus-events}#{client_flags}']),
   ])
   const clients = listed
     .sort(([a], [b]) => Number(b) - Number(a))

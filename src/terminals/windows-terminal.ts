@@ -1,6 +1,6 @@
 // Nothing lists Windows Terminal's tabs, so only a window can be raised.
 import { powerShell } from '../system/programs/runner.ts'
-import type { Opening, Seat, Terminal } from './terminal.ts'
+import type { Location, NewCommand, Terminal } from './terminal.ts'
 
 // The nearest ancestor with a window, which may also be an editor. A process in WSL has none that Windows knows.
 const RAISE = `$id = [int]$env:PERCH_PID
@@ -25,7 +25,7 @@ export const windowsTerminal: Terminal = {
   open: { tab: wt('0', 'new-tab'), split: wt('0', 'split-pane'), window: wt('-1', 'new-tab') },
 }
 
-function wt(window: string, command: string): (seat: Seat, opening: Opening) => Promise<string> {
+function wt(window: string, command: string): (location: Location, command: NewCommand) => Promise<string> {
   return ({ run, platform, variables: { WSL_DISTRO_NAME = '' } }, { argv }) => {
     const program = platform === 'win32' ? argv : ['wsl.exe', '-d', WSL_DISTRO_NAME, '--exec', ...argv]
     return run(['wt.exe', '-w', window, command, ...program.map(escaped)])

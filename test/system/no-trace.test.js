@@ -1,4 +1,4 @@
-// Looking changes nothing in a client's folder. `npm run test:live -- traces` shows the same with the clients.
+// Reading changes nothing in a client's folder. `npm run test:live -- traces` shows the same with the clients.
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { chmodSync, readdirSync, readFileSync, symlinkSync } from 'node:fs'

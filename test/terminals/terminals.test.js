@@ -7,7 +7,7 @@ import { fakeMachine } from '../support/perch.js'
 const AGENT = 30
 const TTY = '/dev/ttys004'
 
-/** An agent under a shell under a terminal. `replies` maps a part of a command line to its output, or to an Error. */
+/** An agent under a shell under a terminal. `replies` maps a piece of a command line to its output, or to an Error. */
 function desktop(variables, { platform = 'darwin', inherited = {}, replies = {}, more = [] } = {}) {
   const machine = fakeMachine([
     { pid: 10, name: 'host', variables: inherited },
@@ -116,7 +116,7 @@ test('an editor is raised by its workspace, and is not taken for the terminal th
   expect(on.lines()).toEqual(['cursor /shop'])
 })
 
-test('a program that only wraps the tty is looked through', async () => {
+test('a program that only wraps the tty is skipped', async () => {
   const more = [{ pid: 40, parent: AGENT, tty: '/dev/ttys009', variables: KITTY }]
   expect(await focus(desktop(KITTY, { more }), 40, null)).toMatchObject({ reached: 'exact', where: 'kitty window 7' })
 })

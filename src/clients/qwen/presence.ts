@@ -5,7 +5,7 @@ import { type Json, number, object, string, time } from '../../model/json.ts'
 import { type ClientStatus, TURN_QUIET_MS } from '../../model/state.ts'
 import { type Listed, readObject, statOf } from '../../system/files.ts'
 import type { Machine } from '../../system/machine.ts'
-import { findProcess, isOutOfSight, type Trace } from '../../system/processes/find.ts'
+import { findProcess, isOutOfSight, type ProcessClues } from '../../system/processes/find.ts'
 import { outOfSight, type Presence } from '../client.ts'
 import { guessFromCalls, hooksFollow, type TitleMarks, titleStatus } from '../shared/gemini-status.ts'
 import { RUNTIME_VARIABLE, sessionSources, transcriptPath } from './sources.ts'
@@ -19,11 +19,11 @@ export function openSessions(root: string, files: Listed[], machine: Machine): P
     const record = named ? readObject(path) : undefined
     const id = string(record?.sessionId)
     if (!record || !id || /[/\\]/.test(id)) return []
-    const [cwd, trace] = [string(record.cwd) ?? null, traceOf(record)]
-    const process = findProcess(machine, named, trace)
+    const [cwd, clues] = [string(record.cwd) ?? null, traceOf(record)]
+    const process = findProcess(machine, named, clues)
     if (!process) {
-      const { aliveAt = 0 } = trace
-      if (!isOutOfSight(machine, trace, path)) return []
+      const { aliveAt = 0 } = clues
+      if (!isOutOfSight(machine, clues, path)) return []
       return outOfSight({ id, cwd, openedAt: aliveAt, aliveAt, sources: sessionSources(transcriptPath(root, id, cwd)) })
     }
     const { pid } = process
@@ -49,7 +49,7 @@ export function openSessions(root: string, files: Listed[], machine: Machine): P
 }
 
 /** A killed client leaves its file behind. On Linux, `procStart` is `<boot id>:<start ticks>`. */
-function traceOf({ startedAt, procStart, pidNs }: Json): Trace {
+function traceOf({ startedAt, procStart, pidNs }: Json): ProcessClues {
   const [startTicks, boot] = string(procStart)?.split(':').reverse() ?? []
   const namespace = number(pidNs)?.toString()
   return { aliveAt: time(startedAt), startTicks, space: namespace ? { boot, namespace } : undefined }

@@ -1,4 +1,4 @@
-// Puts an event in the spool, for a hook that runs perch itself.
+// `perch hook`: puts an event in the spool. It runs inside an agent's hook, so it loads neither the config nor the store.
 import { basename } from 'node:path'
 import { CLIENTS } from '../../clients/index.ts'
 import { parseObject } from '../../model/json.ts'
@@ -10,13 +10,13 @@ import { writeSpoolFile } from '../../system/spool/folder.ts'
 const LONG_TEXT_CHARS = LIMITS.hookBytes / 16
 const SHELL = /^-?(\w?|ba|da|fi)sh$/
 
-/** With no name, it is the first client's. An unknown one is for `doctor`. */
+/** With no name, it is the first client's. An unknown name is spooled too, so that `doctor` reports it. */
 export async function recordOwnHook(env: Environment, name: string | undefined, payload: Buffer): Promise<void> {
   const client = name ?? CLIENTS[0]?.name ?? ''
   const table = await processTable(env.platform)
   let caller = table.process(process.ppid)
   while (caller && SHELL.test(caller.name)) caller = table.process(caller.parent)
-  // A script that pipes in a payload says nothing of the session by living or ending.
+  // Only the client's own process is recorded: a script that pipes in a payload may end long before the session.
   const words = caller ? [caller.name, ...table.commandLine(caller.pid).slice(0, 3)] : []
   const own = words.some((word) => basename(word) === client) ? caller : undefined
   writeSpoolFile(env, { client, pid: own?.pid, startTicks: own?.startTicks ?? undefined }, bounded(payload))

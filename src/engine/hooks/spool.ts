@@ -26,7 +26,7 @@ import { forgetSpooled, hooksSource, markSpooled, setHooked, spooledFiles } from
 import { findCheckouts } from '../store/places.ts'
 import type { Store } from '../store/store.ts'
 
-interface Waiting {
+interface SpoolFile {
   name: string
   path: string
   /** Tells it from a later file of the same name. */
@@ -36,7 +36,7 @@ interface Waiting {
 }
 
 interface SpoolEntry {
-  file: Waiting
+  file: SpoolFile
   spooled: Spooled | Error
 }
 
@@ -44,10 +44,15 @@ interface SpoolEntry {
 const BATCH_FILES = 500
 const BATCH_BYTES = 16 * LIMITS.hookBytes
 
-/** `names` are files of the spool. Gives the keys of the sessions that changed. */
-export async function ingestSpool(store: Store, env: Environment, roots: Root[], names: string[]): Promise<number[]> {
+/** `list` gives the names of the spool's files. Gives the keys of the sessions that changed. */
+export async function ingestSpool(
+  store: Store,
+  env: Environment,
+  roots: Root[],
+  list: () => string[],
+): Promise<number[]> {
   const folder = spoolFolder(env)
-  const files = names.flatMap((name) => look(folder, name) ?? []).sort((a, b) => a.at - b.at)
+  const files = waitingFiles(folder, list)
   const salvage = files.some(({ bytes }) => mayBeCut(bytes)) ? await loadSalvage() : undefined
   const sessions: number[][] = []
   for (const batchFiles of batches(files)) {
@@ -58,7 +63,7 @@ export async function ingestSpool(store: Store, env: Environment, roots: Root[],
     const changed = writeBatch(store, (batch) => {
       const fresh = read.filter(
         ({ file: { name, signature } }) =>
-          look(folder, name)?.signature === signature && markSpooled(store, name, signature),
+          statSpoolFile(folder, name)?.signature === signature && markSpooled(store, name, signature),
       )
       storeEvents({ store, env, roots, batch, folders }, fresh)
     })
@@ -69,7 +74,20 @@ export async function ingestSpool(store: Store, env: Environment, roots: Root[],
   return sessions.flat()
 }
 
-function look(folder: string, name: string): Waiting | undefined {
+/**
+ * Oldest first, with none missing between two. Names are reused, so a listed name may by now be a newer file than some
+ * that the listing lacks. A second listing has all that are as old as any of the first.
+ */
+function waitingFiles(folder: string, list: () => string[]): SpoolFile[] {
+  const statAll = (): SpoolFile[] =>
+    list()
+      .flatMap((name) => statSpoolFile(folder, name) ?? [])
+      .sort((a, b) => a.at - b.at)
+  const latest = statAll().at(-1)
+  return latest ? statAll().filter(({ at }) => at <= latest.at) : []
+}
+
+function statSpoolFile(folder: string, name: string): SpoolFile | undefined {
   const path = join(folder, name)
   const stats = lstatSync(path, { throwIfNoEntry: false })
   return (
@@ -83,10 +101,10 @@ function look(folder: string, name: string): Waiting | undefined {
   )
 }
 
-/** Files with one time stay together, since their order is inside them. */
-function batches(files: Waiting[]): Waiting[][] {
-  const all: Waiting[][] = []
-  let [batch, bytes] = [[] as Waiting[], 0]
+/** Files with one time stay together, since only their first lines tell their order. */
+function batches(files: SpoolFile[]): SpoolFile[][] {
+  const all: SpoolFile[][] = []
+  let [batch, bytes] = [[] as SpoolFile[], 0]
   files.forEach((file, index) => {
     batch.push(file)
     bytes += file.bytes
@@ -98,7 +116,7 @@ function batches(files: Waiting[]): Waiting[][] {
   return all
 }
 
-interface Taking {
+interface BatchContext {
   store: Store
   env: Environment
   roots: Root[]
@@ -107,7 +125,7 @@ interface Taking {
   folders: (string | undefined)[]
 }
 
-function storeEvents({ store, env, roots, batch, folders }: Taking, entries: SpoolEntry[]): void {
+function storeEvents({ store, env, roots, batch, folders }: BatchContext, entries: SpoolEntry[]): void {
   for (const { file, spooled } of entries) if (spooled instanceof Error) setAside(env, file.path, spooled.message)
   const events = entries
     .flatMap(({ file, spooled }) => (spooled instanceof Error ? [] : { file, spooled }))
@@ -119,7 +137,7 @@ function storeEvents({ store, env, roots, batch, folders }: Taking, entries: Spo
     const root = roots.find((each) => each.client.name === client)?.path ?? ''
     for (const { file, spooled } of events) {
       try {
-        if (spooled.client === client) fold(pendingFragments, spooled, root, roots)
+        if (spooled.client === client) applySpooled(pendingFragments, spooled, root, roots)
       } catch (error) {
         if (error instanceof StoreFailure) throw error
         setAside(env, file.path, messageOf(error))
@@ -135,7 +153,7 @@ function storeEvents({ store, env, roots, batch, folders }: Taking, entries: Spo
   }
 }
 
-function fold(pendingFragments: PendingFragments, spooled: Spooled, root: string, roots: Root[]): void {
+function applySpooled(pendingFragments: PendingFragments, spooled: Spooled, root: string, roots: Root[]): void {
   const pendingFor = (session: string, agent = '') =>
     pendingFragments.pendingFor({ session, role: 'hooks', agent: agent.slice(0, LIMITS.idChars) })
   const { parse, payload, event } = spooled
@@ -143,23 +161,23 @@ function fold(pendingFragments: PendingFragments, spooled: Spooled, root: string
   const hook = parse
     ? parse(payload, { event, root, activityOf })
     : readPost(payload, (session) => pendingFor(session)?.summary)
-  if (!hook || isAnothers(hook.transcript, spooled.client, roots)) return
+  if (!hook || isAnotherClients(hook.transcript, spooled.client, roots)) return
   const pending = pendingFor(hook.session, hook.agent)
   if (!pending) throw new Error('its session id is too long, or is not text')
   applyHook(pending, hook, spooled)
 }
 
 /** Some clients run, or copy, another's hooks. The folder that holds the transcript tells whose session it is. */
-function isAnothers(transcript: string | undefined, client: string, roots: Root[]): boolean {
+function isAnotherClients(transcript: string | undefined, client: string, roots: Root[]): boolean {
   const holders = transcript ? roots.filter(({ path }) => isWithin(path, transcript)) : []
   return holders.length > 0 && holders.every((root) => root.client.name !== client)
 }
 
-/** Under the write lock, or another process could free a name, and a hook reuse it, between the look and the removal. */
+/** Under the write lock, or another process could free a name, and a hook reuse it, between the stat and the removal. */
 function removeStored(store: Store, folder: string): void {
   for (const { name, signature } of spooledFiles(store)) {
     try {
-      if (look(folder, name)?.signature === signature) unlinkSync(join(folder, name))
+      if (statSpoolFile(folder, name)?.signature === signature) unlinkSync(join(folder, name))
       forgetSpooled(store, name)
     } catch {
       // It stays marked, and `doctor` reports a spool that cannot be written.

@@ -1,4 +1,4 @@
-// Hook events, from the spool into the store.
+// Called on each poll. Apart from spool.ts, so that an empty spool loads none of that code.
 import { rmSync } from 'node:fs'
 import { lister, statOf } from '../../system/files.ts'
 import { spoolFolder } from '../../system/spool/folder.ts'
@@ -7,14 +7,17 @@ import type { Perch } from '../perch.ts'
 /** A temporary file this old was left by a writer that was killed. */
 const ABANDONED_MS = 10 * 60_000
 
-/** Gives the keys of the sessions that changed. An empty spool costs one look at its folder. */
+/** Gives the keys of the sessions that changed. An empty spool costs one listing of its folder. */
 export async function takeSpool({ store, env, roots }: Perch): Promise<number[]> {
-  const names = lister()(spoolFolder(env)).flatMap(({ name, path }) => {
+  const list = (): string[] => waitingNames(spoolFolder(env))
+  return list().length === 0 ? [] : (await import('./spool.ts')).ingestSpool(store, env, roots, list)
+}
+
+function waitingNames(folder: string): string[] {
+  return lister()(folder).flatMap(({ name, path }) => {
     if (name.endsWith('.tmp')) removeIfAbandoned(path)
     return name.endsWith('.tmp') || name.startsWith('.') ? [] : name
   })
-  if (names.length === 0) return []
-  return (await import('./spool.ts')).ingestSpool(store, env, roots, names)
 }
 
 function removeIfAbandoned(path: string): void {

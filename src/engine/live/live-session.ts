@@ -15,7 +15,7 @@ import { isHidden } from '../store/filter.ts'
 import { fragmentsOf } from '../store/fragments.ts'
 import { placeOf } from '../store/places.ts'
 import { type SessionRow, sessionNamed } from '../store/sessions.ts'
-import type { Loaded } from './presence.ts'
+import type { Candidate } from './presence.ts'
 
 export interface Live {
   session: OpenSession
@@ -31,8 +31,8 @@ export interface Live {
   attach?: string[] | undefined
 }
 
-export function liveSession(perch: Perch, machine: Machine, loaded: Loaded): Live {
-  const { client, presence } = loaded
+export function liveSession(perch: Perch, machine: Machine, candidate: Candidate): Live {
+  const { client, presence } = candidate
   const { store, env } = perch
   const now = perch.now()
   const { stored, fragments } = store.read(() => {
@@ -49,10 +49,10 @@ export function liveSession(perch: Perch, machine: Machine, loaded: Loaded): Liv
     const host = caller ? findProcess(machine, caller.pid, { ...caller, aliveAt: undefined })?.pid : presence.pid
     return host ? commandStartedSince(machine, host, at, now) : undefined
   }
-  const signs = { records, hooks, hookState, commandSince, clientStatus: presence.status(records, now, hooks) }
-  const { activity, clientStatus } = resolveSignals(signs, now)
+  const signals = { records, hooks, hookState, commandSince, clientStatus: presence.status(records, now, hooks) }
+  const { activity, clientStatus } = resolveSignals(signals, now)
   const verdict = decideState(activity, { ...presence, clientStatus }, now)
-  const row = completed(stored, loaded, verdict, env.home)
+  const row = withDefaults(stored, candidate, verdict, env.home)
   const session: OpenSession = {
     ...endedSession(row, perch),
     ...verdict,
@@ -72,9 +72,9 @@ export function liveSession(perch: Perch, machine: Machine, loaded: Loaded): Liv
 }
 
 /** Fills in what the records do not say yet. */
-function completed(
+function withDefaults(
   stored: SessionRow | undefined,
-  { client, root, presence }: Loaded,
+  { client, root, presence }: Candidate,
   { since }: Verdict,
   home: string,
 ): SessionRow {
@@ -119,10 +119,13 @@ export interface Signals {
 /** A cancelled compaction fires no hook. */
 const LONGEST_COMPACTION_MS = 5 * 60_000
 
-/** What `decideState` should go by. */
-export function resolveSignals(signs: Signals, now: number): { activity: Activity; clientStatus: ClientStatus | null } {
-  const { records, hookState, clientStatus } = signs
-  const activity = withHooks(records, signs.hooks)
+/** Ranks the client's own status against its hooks. A sure status outranks them, and a guess does not. */
+export function resolveSignals(
+  signals: Signals,
+  now: number,
+): { activity: Activity; clientStatus: ClientStatus | null } {
+  const { records, hookState, clientStatus } = signals
+  const activity = withHooks(records, signals.hooks)
   if (clientStatus && !clientStatus.evidence.unsure) {
     // Another hook may have blocked the prompt that ours announced.
     const neverRan = clientStatus.state === 'idle' && activity.turn === 'running' && records.turn !== null
@@ -138,7 +141,7 @@ export function resolveSignals(signs: Signals, now: number): { activity: Activit
   if (!activity.byHooks) return { activity, clientStatus }
 
   // An approval fires no hook, and the command may run for an hour.
-  const since = activity.waiting?.reason === 'permission' ? signs.commandSince(activity.waiting.at) : undefined
+  const since = activity.waiting?.reason === 'permission' ? signals.commandSince(activity.waiting.at) : undefined
   if (since === undefined) return { activity, clientStatus: null }
   const evidence = { source: 'process', says: 'a command has started since permission was asked', unsure: true }
   return { activity: { ...activity, waiting: null }, clientStatus: { state: 'working', since, evidence } }

@@ -1,21 +1,23 @@
-// Which sessions are open: by what each client shows of itself, and by their hooks. One whose process perch cannot see
-// does not count as gone without proof.
+// Which sessions are open: by what each client shows of itself, by their hooks, and by their posts. One whose process
+// perch cannot see does not count as gone without proof.
 import { outOfSight, type Presence } from '../../clients/client.ts'
+import { messageOf, type Problem } from '../../model/errors.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { isWithin } from '../../model/paths.ts'
 import type { Evidence } from '../../model/state.ts'
 import { dataFolder } from '../../system/environment.ts'
 import type { Machine } from '../../system/machine.ts'
+import { checkMount } from '../../system/mounts/guard.ts'
 import { findProcess, isOutOfSight } from '../../system/processes/find.ts'
 import { clientNamed } from '../ingest/roots.ts'
 import type { Perch } from '../perch.ts'
 import { type Hooked, hookedSessions, setHooked } from '../store/hooks.ts'
-import { sessionNamed } from '../store/sessions.ts'
-import { terminalBindings } from '../store/terminal-bindings.ts'
-import type { Live } from './live-session.ts'
-import { isNotedElsewhere } from './terminal-bindings.ts'
+import { isForgotten, knownSessionKey } from '../store/sessions.ts'
+import { type StoredBinding, terminalBindings } from '../store/terminal-bindings.ts'
+import { isBoundElsewhere } from './terminal-bindings.ts'
 
-export interface Loaded {
+/** A session that may be open. Its state is not decided yet. */
+export interface Candidate {
   client: string
   /** Null for an agent that posts under a name of its own. */
   root: string | null
@@ -28,98 +30,108 @@ const POSTED: Evidence = {
   unsure: true,
 }
 
-export function withHookedSessions(perch: Perch, machine: Machine, loaded: Loaded[]): Loaded[] {
-  const now = perch.now()
-  const hooked = hookedSessions(perch.store)
-  const open = hooked.flatMap((session) => ifOpen(session, machine, now))
-  const missing = hooked.filter((session) => !open.some((each) => markOf(each) === markOf(session)))
-  const unseen = missing.filter((session) => mayLiveOn(perch, machine, session))
-  const ended = missing.filter((session) => !unseen.includes(session))
-  if (ended.length > 0) forgetEnded(perch, ended)
-
-  let all = loaded.filter((each) => !isOverruled(each, open))
-  for (const session of open) {
-    const [{ client, id }, pid] = [session, session.state.process?.pid]
-    const own = all.filter((each) => each.client === client)
-    if (own.some(({ presence }) => presence.id === id)) continue
-    const found = presenceOf(perch, session, machine)
-    const sharesProcess = clientNamed(client)?.hooks?.sharesProcess
-    if (!found || (!sharesProcess && hasMovedOn(session, open))) continue
-    // A process shows one session. The hooks know which, unless the client itself names it.
-    const rival = sharesProcess ? undefined : own.find(({ presence }) => presence.pid === pid)
-    if (rival && !rival.presence.evidence.some(({ unsure }) => unsure)) continue
-    all = [...all.filter((each) => each !== rival), found]
-  }
-  for (const session of unseen) {
-    const found = presenceOf(perch, session, machine)
-    if (!found || (!clientNamed(session.client)?.hooks?.sharesProcess && hasMovedOn(session, unseen))) continue
-    const { id, cwd, sources } = found.presence
-    const presence = outOfSight({ id, cwd, sources, openedAt: session.state.openedAt ?? null, aliveAt: session.lastAt })
-    all.push({ ...found, presence })
-  }
-  return all
-}
-
-function isOverruled({ client, presence }: Loaded, open: Hooked[]): boolean {
-  if (!clientNamed(client)?.hooks?.overrulesPresence) return false
-  return open.some(
-    (hooked) =>
-      hooked.client === client &&
-      !hooked.state.posted &&
-      (hooked.id === presence.id || hooked.state.process?.pid === presence.pid),
+/** A client's folder that cannot be read is added to `problems`, and costs no other. */
+export async function findCandidates(perch: Perch, machine: Machine, problems: Problem[]): Promise<Candidate[]> {
+  const shown = await Promise.all(
+    perch.roots.map(async ({ client, path }) => {
+      try {
+        checkMount(path)
+        const presences = await client.presence(path, machine, perch.env)
+        return presences.map((presence) => ({ client: client.name, root: path, presence }))
+      } catch (error) {
+        problems.push({ path, message: messageOf(error) })
+        return []
+      }
+    }),
+  )
+  const { open, unreachable, posted } = sortHooked(perch, machine)
+  const found = withoutDisproved(perch, machine, [
+    ...withHooked(perch, machine, shown.flat(), open),
+    ...unreachable.flatMap((session) => outOfSightCandidate(perch, machine, session, unreachable)),
+  ])
+  return [...found, ...postedCandidates(perch, machine, posted, found)].filter(
+    ({ client, presence }) => !isForgotten(perch.store, client, presence.id),
   )
 }
 
-/** With the pid that its process has here, which in a container is not the one that the hook recorded. */
-function ifOpen(session: Hooked, machine: Machine, now: number): Hooked[] {
-  const { state, lastAt } = session
-  if (!state.process)
-    return now - lastAt < (state.posted ? LIMITS.postSilenceMs : LIMITS.hookSilenceMs) ? [session] : []
-  const { pid, startTicks } = state.process
-  const living = findProcess(machine, pid, { aliveAt: lastAt, startTicks })
-  return living ? [{ ...session, state: { ...state, process: { pid: living.pid, startTicks } } }] : []
+/** Groups the sessions that no hook has closed, and takes those that have ended all the same off that list. */
+function sortHooked(perch: Perch, machine: Machine): Record<'open' | 'unreachable' | 'posted', Hooked[]> {
+  const [open, unreachable, posted, ended]: [Hooked[], Hooked[], Hooked[], Hooked[]] = [[], [], [], []]
+  for (const session of hookedSessions(perch.store)) {
+    const { state, lastAt } = session
+    const silentMs = perch.now() - lastAt
+    if (!state.process) {
+      const [group, limit] = state.posted ? [posted, LIMITS.postSilenceMs] : [open, LIMITS.hookSilenceMs]
+      ;(silentMs < limit ? group : ended).push(session)
+      continue
+    }
+    const { pid, startTicks } = state.process
+    const clues = { aliveAt: lastAt, startTicks }
+    const living = findProcess(machine, pid, clues)
+    // A process in a container has another pid here than the one that its hook recorded.
+    if (living) open.push({ ...session, state: { ...state, process: { pid: living.pid, startTicks } } })
+    else if (silentMs > LIMITS.restoreMs || !isOutOfSight(machine, clues, dataFolder(perch.env))) ended.push(session)
+    else unreachable.push(session)
+  }
+  if (ended.length > 0) unlistEnded(perch, ended)
+  return { open, unreachable, posted }
 }
 
-function mayLiveOn({ env, now }: Perch, machine: Machine, { state: { process }, lastAt }: Hooked): boolean {
-  if (!process || now() - lastAt > LIMITS.restoreMs) return false
-  return isOutOfSight(machine, { aliveAt: lastAt, startTicks: process.startTicks }, dataFolder(env))
-}
-
-const markOf = ({ client, id, lastAt }: Hooked): string => `${client} ${lastAt} ${id}`
-
-function hasMovedOn({ client, state }: Hooked, open: Hooked[]): boolean {
-  const { process, last } = state
-  return open.some(
-    (other) =>
-      process && other.client === client && other.state.process?.pid === process.pid && other.state.last.at > last.at,
-  )
-}
-
-/** So that the list stays short. A session that has had another hook meanwhile stays. */
-function forgetEnded({ store }: Perch, sessions: Hooked[]): void {
-  const ended = new Set(sessions.map(markOf))
+/** Keeps each poll's list short. A session that has had another hook meanwhile stays. */
+function unlistEnded({ store }: Perch, sessions: Hooked[]): void {
+  const versionOf = ({ client, id, lastAt }: Hooked): string => `${client} ${lastAt} ${id}`
+  const ended = new Set(sessions.map(versionOf))
   store.write(() => {
     for (const session of hookedSessions(store)) {
-      if (ended.has(markOf(session))) setHooked(store, session.client, session.id, false)
+      if (ended.has(versionOf(session))) setHooked(store, session.client, session.id, false)
     }
   })
 }
 
-function presenceOf({ roots }: Perch, { client, id, cwd, state }: Hooked, machine: Machine): Loaded | undefined {
-  const own = roots.filter((each) => each.client.name === client)
-  if (state.posted) {
-    // `follow` is for a client's own hooks: it takes them to name a process, and reads the files that they name.
-    const known = { id, cwd, pid: null, attached: true, openedAt: state.openedAt ?? null, sources: [] }
-    return { client, root: own[0]?.path ?? null, presence: { ...known, evidence: [POSTED], status: () => null } }
+/** Adds the sessions that are `open` by their hooks to those that the clients show. */
+function withHooked(perch: Perch, machine: Machine, shown: Candidate[], open: Hooked[]): Candidate[] {
+  let all = shown.filter((each) => !isOverruled(each, open))
+  for (const session of open) {
+    const [{ client, id }, pid] = [session, session.state.process?.pid]
+    const own = all.filter((each) => each.client === client)
+    if (own.some(({ presence }) => presence.id === id)) continue
+    const found = hookedCandidate(perch, machine, session)
+    if (!found || hasMovedOn(session, open)) continue
+    // A process shows one session. The hooks know which, unless the client itself names it.
+    const rival = sharesProcess(client) ? undefined : own.find(({ presence }) => presence.pid === pid)
+    if (rival && !rival.presence.evidence.some(({ unsure }) => unsure)) continue
+    all = [...all.filter((each) => each !== rival), found]
   }
+  return all
+}
+
+const sharesProcess = (client: string): boolean => clientNamed(client)?.hooks?.sharesProcess === true
+
+function isOverruled({ client, presence }: Candidate, open: Hooked[]): boolean {
+  if (!clientNamed(client)?.hooks?.overrulesPresence) return false
+  return open.some(
+    (hooked) => hooked.client === client && (hooked.id === presence.id || hooked.state.process?.pid === presence.pid),
+  )
+}
+
+/** Its process has since run a hook for another session. */
+function hasMovedOn({ client, state: { process, last } }: Hooked, others: Hooked[]): boolean {
+  if (!process || sharesProcess(client)) return false
+  return others.some(
+    (other) => other.client === client && other.state.process?.pid === process.pid && other.state.last.at > last.at,
+  )
+}
+
+function hookedCandidate({ roots }: Perch, machine: Machine, { client, id, cwd, state }: Hooked): Candidate | null {
+  const own = roots.filter((each) => each.client.name === client)
   const holder = own.find(({ path }) => state.transcript && isWithin(path, state.transcript))
   const root = holder ?? own[0]
-  if (!root) return undefined
+  if (!root) return null
   const pid = state.process?.pid ?? null
   // A payload must not have perch read a file outside the client's folder.
   const transcript = holder && !/[/\\]\.\.[/\\]/.test(state.transcript ?? '') ? state.transcript : undefined
   const followed = root.client.hooks?.follow?.({ id, cwd, pid, transcript }, root.path, machine)
-  if (followed === null) return undefined
+  if (followed === null) return null
   const openedAt = state.openedAt ?? (pid && machine.process(pid)?.startedAt) ?? null
   const presence = { id, cwd, pid, attached: true, openedAt, sources: [], evidence: [whyOpen(pid)], status: () => null }
   return { client, root: root.path, presence: { ...presence, ...followed } }
@@ -131,26 +143,44 @@ function whyOpen(pid: number | null): Evidence {
   return { source: 'timeout', says, unsure: true }
 }
 
-/** Drops those whose process is seen, or was seen from here during this run and so is known to have gone. */
-export function withoutSettled(perch: Perch, machine: Machine, loaded: Loaded[]): Loaded[] {
-  const inSight = loaded.filter(({ presence }) => presence.aliveAt === undefined)
-  if (inSight.length === loaded.length) return loaded
+function outOfSightCandidate(perch: Perch, machine: Machine, session: Hooked, others: Hooked[]): Candidate[] {
+  const found = hookedCandidate(perch, machine, session)
+  if (!found || hasMovedOn(session, others)) return []
+  const { id, cwd, sources } = found.presence
+  const openedAt = session.state.openedAt ?? null
+  return [{ ...found, presence: outOfSight({ id, cwd, sources, openedAt, aliveAt: session.lastAt }) }]
+}
+
+/** A session is not out of sight if perch sees its process, or saw it during this run and so knows that it has gone. */
+function withoutDisproved(perch: Perch, machine: Machine, candidates: Candidate[]): Candidate[] {
+  const inSight = candidates.filter(({ presence }) => presence.aliveAt === undefined)
+  if (inSight.length === candidates.length) return candidates
   const since = perch.now() - LIMITS.restoreMs
-  const seen = terminalBindings(perch.store, since).filter(
-    (each) => each.pid && !isNotedElsewhere(perch, machine, each),
-  )
-  return loaded.filter(({ client, presence }) => {
-    const aliveAt = presence.aliveAt
+  const bindings = bindingsSeenHere(perch, machine, since)
+  return candidates.filter(({ client, presence: { id, aliveAt, openedAt } }) => {
     if (aliveAt === undefined) return true
     if (aliveAt < since) return false
-    if (inSight.some((other) => other.client === client && other.presence.id === presence.id)) return false
-    const key = sessionNamed(perch.store, client, presence.id)?.key
-    return !seen.some(({ session, seenAt }) => session === key && seenAt >= (presence.openedAt ?? aliveAt))
+    if (inSight.some((other) => other.client === client && other.presence.id === id)) return false
+    const key = knownSessionKey(perch.store, client, id)
+    return !bindings.some(({ session, seenAt }) => session === key && seenAt >= (openedAt ?? aliveAt))
   })
 }
 
-/** A file that a killed process left behind must not keep a session among the open ones for good. */
-export function isSilent({ presence }: Loaded, { activity }: Live, now: number): boolean {
-  const aliveAt = presence.aliveAt
-  return aliveAt !== undefined && now - Math.max(aliveAt, activity.lastEventAt) >= LIMITS.hookSilenceMs
+/** The client's `follow` is not asked: it expects hooks to name a process, and reads the files that they name. */
+function postedCandidates(perch: Perch, machine: Machine, posted: Hooked[], found: Candidate[]): Candidate[] {
+  if (posted.length === 0) return []
+  const bindings = bindingsSeenHere(perch, machine, perch.now() - LIMITS.postSilenceMs)
+  return posted.flatMap(({ client, id, cwd, state, lastAt }) => {
+    if (found.some((other) => other.client === client && other.presence.id === id)) return []
+    // perch saw it in a terminal, and it has gone from there since its last post.
+    const key = knownSessionKey(perch.store, client, id)
+    if (bindings.some(({ session, goneAt }) => session === key && (goneAt ?? lastAt) >= lastAt)) return []
+    const root = perch.roots.find((each) => each.client.name === client)?.path ?? null
+    const known = { id, cwd, pid: null, attached: true, openedAt: state.openedAt ?? null }
+    return { client, root, presence: { ...known, sources: [], evidence: [POSTED], status: () => null } }
+  })
+}
+
+function bindingsSeenHere(perch: Perch, machine: Machine, goneAfter: number): StoredBinding[] {
+  return terminalBindings(perch.store, goneAfter).filter((each) => each.pid && !isBoundElsewhere(perch, machine, each))
 }

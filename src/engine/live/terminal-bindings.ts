@@ -1,4 +1,4 @@
-// Every look notes which terminal shows each session, and whether that terminal outlived it. `restore` reads this.
+// Each poll records which terminal shows each session, and whether that terminal outlived it. `restore` reads this.
 
 import { dataFolder } from '../../system/environment.ts'
 import type { Machine } from '../../system/machine.ts'
@@ -8,13 +8,13 @@ import type { TerminalBinding } from '../store/terminal-bindings.ts'
 import { GOING_DOWN_MS, type StoredBinding, saveBinding, terminalBindings } from '../store/terminal-bindings.ts'
 import type { Live } from './live-session.ts'
 
-const NOTE_EVERY_MS = 60_000
+const SAVE_EVERY_MS = 60_000
 /** A process's start time is known to about this much. */
 const START_SLACK_MS = 1000
 /** A client that was started in another tab is not missing until it has had this long to come up. */
 const STARTING_MS = 30_000
 
-export function noteBindings(perch: Perch, machine: Machine, open: Live[]): void {
+export function updateBindings(perch: Perch, machine: Machine, open: Live[]): void {
   const { store } = perch
   const now = perch.now()
   const known = new Map(terminalBindings(store, now - GOING_DOWN_MS).map((each) => [each.session, each]))
@@ -24,16 +24,16 @@ export function noteBindings(perch: Perch, machine: Machine, open: Live[]): void
     if (key === undefined || !process?.tty) continue
     const before = known.get(key)
     known.delete(key)
-    if (before?.pid === process.pid && before.goneAt === null && now - before.seenAt < NOTE_EVERY_MS) continue
+    if (before?.pid === process.pid && before.goneAt === null && now - before.seenAt < SAVE_EVERY_MS) continue
     const { pid: shell, parent: host } = firstOnTerminal(machine, process)
     const openedAt = (process.startedAt ?? now) - START_SLACK_MS
     changed.push({ session: key, pid: process.pid, shell, host, openedAt, ...seenNow(machine, now) })
   }
   for (const missing of known.values()) {
-    if (isNotedElsewhere(perch, machine, missing)) continue
+    if (isBoundElsewhere(perch, machine, missing)) continue
     const wentDown = Number(!isHostAlive(machine, missing))
     if (!wentDown && missing.pid === 0 && now - missing.openedAt < STARTING_MS) continue
-    // A shell that is back at its prompt settles it. Without one, the terminal may be about to follow.
+    // If its shell lives on, the user quit the client. If not, the terminal may be about to close too.
     const shell = !wentDown && machine.process(missing.shell)?.parent === missing.host ? missing.shell : 0
     if (missing.goneAt === null) changed.push({ ...missing, goneAt: now, wentDown, shell })
     else if (wentDown && !missing.wentDown && !missing.shell && missing.host) changed.push({ ...missing, wentDown })
@@ -42,10 +42,10 @@ export function noteBindings(perch: Perch, machine: Machine, open: Live[]): void
 }
 
 /** A new run begins in the terminal that perch runs in. Whatever earlier runs left behind no longer counts. */
-export async function noteLaunch(perch: Perch, session: number, isHere: boolean): Promise<void> {
+export async function bindLaunch(perch: Perch, session: number, isHere: boolean): Promise<void> {
   const machine = await perch.machine()
   const own = machine.process(process.pid)
-  if (!own?.tty) return forgetRun(perch, session)
+  if (!own?.tty) return clearBinding(perch, session)
   const { pid: shell, parent: host } = firstOnTerminal(machine, own)
   const [now, pid] = [perch.now(), isHere ? own.pid : 0]
   saveBinding(perch.store, { session, pid, shell, host, openedAt: now, ...seenNow(machine, now) })
@@ -56,12 +56,12 @@ function seenNow(machine: Machine, now: number): Pick<TerminalBinding, 'seenAt' 
   return { seenAt: now, goneAt: null, wentDown: 0, pidSpace: JSON.stringify({ machine: id, namespace }) }
 }
 
-/** Another perch noted it, whose processes this one cannot see. Only that one can tell when it goes. */
-export function isNotedElsewhere({ env }: Perch, machine: Machine, { pidSpace, seenAt }: TerminalBinding): boolean {
+/** Another perch recorded it, whose processes this one cannot see. Only that one can tell when it goes. */
+export function isBoundElsewhere({ env }: Perch, machine: Machine, { pidSpace, seenAt }: TerminalBinding): boolean {
   return !!pidSpace && isOutOfSight(machine, { aliveAt: seenAt, space: JSON.parse(pidSpace) }, dataFolder(env))
 }
 
-export function forgetRun({ store, now: clock }: Perch, session: number): void {
+export function clearBinding({ store, now: clock }: Perch, session: number): void {
   const now = clock()
   saveBinding(store, { session, pid: 0, shell: 0, host: 0, openedAt: now, seenAt: now, goneAt: now, wentDown: 0 })
 }

@@ -8,7 +8,7 @@ import type { Engine } from '../../engine/engine.ts'
 import { activeRoot, clientNamed, typedClient } from '../../engine/ingest/roots.ts'
 import type { Live } from '../../engine/live/live-session.ts'
 import { poll } from '../../engine/live/poll.ts'
-import { noteLaunch } from '../../engine/live/terminal-bindings.ts'
+import { bindLaunch } from '../../engine/live/terminal-bindings.ts'
 import type { Perch } from '../../engine/perch.ts'
 import { resumeLaunch, rootVariables } from '../../engine/sessions/record.ts'
 import { filteredKeys } from '../../engine/store/filter.ts'
@@ -25,11 +25,11 @@ import { checkMount } from '../../system/mounts/guard.ts'
 import { copiesOf, directly } from '../../system/programs/installed.ts'
 import { runInTerminal } from '../../system/programs/runner.ts'
 import { openBeside, sendToSurface } from '../../terminals/open.ts'
-import type { Spot } from '../../terminals/terminal.ts'
+import type { Placement } from '../../terminals/terminal.ts'
 
 export interface Destination {
   /** `here` when absent. */
-  in?: 'here' | Spot | undefined
+  in?: 'here' | Placement | undefined
   /** An existing tmux pane or cmux surface. */
   surface?: string | undefined
   /** In place of the session's own, or of the current one. */
@@ -73,7 +73,7 @@ export async function goBack(engine: Engine, session: SessionName, destination: 
     if (!isFolder(row.cwd)) throw new FolderGone(row)
   }
   const opened = await go(perch, row.client, { ...launch, argv: live?.attach ?? launch.argv }, destination)
-  await noteLaunch(perch, row.key, opened.launch !== undefined)
+  await bindLaunch(perch, row.key, opened.launch !== undefined)
   return opened
 }
 

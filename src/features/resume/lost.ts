@@ -1,7 +1,7 @@
 // The sessions that were open when their terminal or the machine went down.
 
 import type { Live } from '../../engine/live/live-session.ts'
-import { isNotedElsewhere } from '../../engine/live/terminal-bindings.ts'
+import { isBoundElsewhere } from '../../engine/live/terminal-bindings.ts'
 import type { Perch } from '../../engine/perch.ts'
 import { resumeLaunch } from '../../engine/sessions/record.ts'
 import { filteredKeys } from '../../engine/store/filter.ts'
@@ -29,7 +29,7 @@ export async function lostSessions(perch: Perch, open: Live[]): Promise<Lost[]> 
   const machine = await perch.machine()
   const shown = new Set(open.flatMap(({ key, attach }) => (attach ? [] : key)))
   for (const [key, binding] of seen) {
-    if (binding.goneAt === null && isNotedElsewhere(perch, machine, binding)) shown.add(key)
+    if (binding.goneAt === null && isBoundElsewhere(perch, machine, binding)) shown.add(key)
   }
   const keys = new Set([
     ...filteredKeys(store, { since, hide: config.hide }, undefined),

@@ -1,4 +1,4 @@
-// Asks a mount for a sign of life from another process: a call that hangs cannot be given up, and even on another
+// Tests from another process whether a mount answers: a call that hangs cannot be cancelled, and even on another
 // thread it keeps Node from exiting. That process waits for as long as the mount does, and keeps a marker file
 // meanwhile. So a dead mount costs one process and one timeout, however many commands meet it.
 

@@ -4,7 +4,7 @@ import { CLOCK_SLACK_MS } from '../../model/hook-activity.ts'
 import type { Machine, PidSpace, ProcessInfo } from '../machine.ts'
 
 /** What a file or a hook recorded of the process that had a pid. */
-export interface Trace {
+export interface ProcessClues {
   aliveAt: number | undefined
   startTicks?: string | undefined
   /** Where its pid is valid, if that was recorded. */
@@ -14,9 +14,9 @@ export interface Trace {
 const INIT = 1
 
 /** False for a later process that was given the same pid. A start is worked out from the clock, hence the slack. */
-export function isSameProcess(process: ProcessInfo, trace: Trace, slackMs = CLOCK_SLACK_MS): boolean {
-  if (trace.startTicks && process.startTicks) return trace.startTicks === process.startTicks
-  return trace.aliveAt === undefined || (process.startedAt ?? 0) <= trace.aliveAt + slackMs
+export function isSameProcess(process: ProcessInfo, clues: ProcessClues, slackMs = CLOCK_SLACK_MS): boolean {
+  if (clues.startTicks && process.startTicks) return clues.startTicks === process.startTicks
+  return clues.aliveAt === undefined || (process.startedAt ?? 0) <= clues.aliveAt + slackMs
 }
 
 /**
@@ -26,24 +26,24 @@ export function isSameProcess(process: ProcessInfo, trace: Trace, slackMs = CLOC
 export function findProcess(
   machine: Machine,
   pid: number,
-  trace: Trace,
+  clues: ProcessClues,
   { fits, slackMs }: { fits?: (process: ProcessInfo) => boolean; slackMs?: number } = {},
 ): ProcessInfo | undefined {
-  const isForeign = trace.space !== undefined && !isOwnSpace(machine, trace.space)
+  const isForeign = clues.space !== undefined && !isOwnSpace(machine, clues.space)
   const isIt = (process: ProcessInfo): boolean =>
-    (isForeign ? process.startTicks === trace.startTicks : isSameProcess(process, trace, slackMs)) &&
+    (isForeign ? process.startTicks === clues.startTicks : isSameProcess(process, clues, slackMs)) &&
     fits?.(process) !== false
   const here = machine.process(pid)
   if (here && isIt(here)) return here
-  if (!machine.view || (trace.space && !isForeign) || !(trace.startTicks || fits)) return undefined
+  if (!machine.view || (clues.space && !isForeign) || !(clues.startTicks || fits)) return undefined
   return machine.processes().find((process) => isIt(process) && machine.view?.().innerPid(process.pid) === pid)
 }
 
 /** For a process that was not found: whether it may live all the same. `path` is the file that tells of it. */
-export function isOutOfSight(machine: Machine, trace: Trace, path: string): boolean {
+export function isOutOfSight(machine: Machine, clues: ProcessClues, path: string): boolean {
   const view = machine.view?.()
   if (!view) return false
-  const { space, startTicks, aliveAt = 0 } = trace
+  const { space, startTicks, aliveAt = 0 } = clues
   if (space && isOwnSpace(machine, space)) return false
   if (space?.machine && space.machine !== view.space.machine) return true
   const mount = view.mountOf(path)
@@ -73,10 +73,10 @@ export function firstOnTerminal(machine: Machine, process: ProcessInfo): Process
 
 /** The hooks of an event start at about its time, and some stay until the user has answered. */
 const AFTER_MS = 300
-/** Later hooks and status lines are over sooner. */
+/** Later hooks and status line commands end sooner than this. */
 const LASTING_MS = 500
 
-/** When `pid` started a process that has lasted, if it did so after `at`. */
+/** When `pid` started a child that still runs and is no hook, if it did so after `at`. */
 export function commandStartedSince(machine: Machine, pid: number, at: number, now: number): number | undefined {
   const starts = machine.processes().flatMap(({ parent, startedAt }) => (parent === pid && startedAt) || [])
   return starts.find((startedAt) => startedAt > at + AFTER_MS && startedAt < now - LASTING_MS)

@@ -1,4 +1,4 @@
-// Windows: whether a pid lives. Anything more means starting PowerShell, which takes longer than a whole command.
+// Windows: the process table tells only whether a pid is alive. Anything more means starting PowerShell, which takes longer than a whole command.
 import { codeOf } from '../../model/errors.ts'
 import type { ProcessTable } from '../machine.ts'
 

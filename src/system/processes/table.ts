@@ -4,7 +4,7 @@ import { readdirSync, readFileSync, readlinkSync } from 'node:fs'
 import { statOf } from '../files.ts'
 import type { ProcessInfo, ProcessTable } from '../machine.ts'
 
-/** One look at the running processes. Nothing is read until it is asked for, and then only once. */
+/** A snapshot of the running processes. Nothing is read until it is asked for, and then only once. */
 export async function processTable(platform: NodeJS.Platform): Promise<ProcessTable> {
   if (platform === 'linux') return procTable()
   if (platform === 'win32') return (await import('./liveness.ts')).livenessTable()
@@ -90,7 +90,7 @@ function strings(path: string): string[] {
   return all.slice(0, all.findLastIndex(Boolean) + 1)
 }
 
-/** Empty once the process has gone. Not `readText`, whose decoder shows in a scan of every process. */
+/** Empty once the process has gone. Not `readText`, whose decoder slows a scan of every process. */
 function read(path: string): string {
   try {
     return readFileSync(path, 'utf8')

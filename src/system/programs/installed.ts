@@ -31,13 +31,13 @@ function onPath(program: string, env: Environment): string[] {
 
 /** Every copy on the PATH, each once. */
 export function copiesOf(program: string, env: Environment): string[] {
-  // Run by its own name: a version manager's shim goes by it.
+  // Symlinks are not resolved in the result: a version manager's shim goes by the name that it is run under.
   return [...new Map(onPath(program, env).map((path) => [realpathSync(path), path])).values()]
 }
 
 /**
  * On Windows, names the program by its path, since the current folder would be searched first. A package's wrapper is
- * passed over: its .ps1 is forbidden by the default policy, and its .cmd reads arguments as code.
+ * bypassed: its .ps1 is forbidden by the default policy, and its .cmd reads arguments as code.
  */
 export function directly(argv: string[], env: Environment): string[] {
   if (env.platform !== 'win32') return argv

@@ -1,3 +1,4 @@
+// Runs a program and waits for it. Apart from runner.ts, since every command loads this.
 import type { SpawnOptions } from 'node:child_process'
 import { createRequire } from 'node:module'
 

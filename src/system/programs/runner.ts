@@ -16,7 +16,7 @@ export interface RunOptions {
   signal?: AbortSignal
 }
 
-/** Gives what the program printed, or throws a `Failure` with its complaint, and that output as `cause`. No shell. */
+/** Gives what the program printed, or throws a `Failure` with its error output, and that output as `cause`. No shell. */
 export type Runner = (argv: string[], options?: RunOptions) => Promise<string>
 
 export class NotInstalled extends Failure {}
@@ -60,7 +60,7 @@ export function runInTerminal(launch: Launch, env: Environment): Promise<number>
   })
 }
 
-/** The script finds the values in `argv`. */
+/** The script must be a constant. It finds the values in `argv`, so no text can become code. */
 export function appleScript(script: string, ...values: string[]): string[] {
   return ['osascript', '-e', `on run argv\n${script}\nend run`, '--', ...values]
 }

@@ -118,7 +118,7 @@ function added(text: string, path: string[], value: unknown): string {
   return parent ? appended(text, parent, value, key) : added(text, parentPath, { [key]: value })
 }
 
-/** From the last to the first, so that the paths stay true. */
+/** From the last to the first, so that the indexes in the paths stay valid. */
 function removed(text: string, paths: Path[], original: Original | undefined): string {
   return paths.reduceRight((rest: string, path) => pruned(rest, path, filled(original?.text)), text)
 }

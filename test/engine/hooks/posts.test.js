@@ -1,8 +1,11 @@
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { CLIENTS } from '../../../src/clients/index.ts'
 import { LIMITS } from '../../../src/model/limits.ts'
+import { runs, SEED } from '../../support/fuzz.js'
 import { payloadOf, spoolHook } from '../../support/hooks.js'
 import { createSandbox, fakeMachine } from '../../support/perch.js'
 import { addClaude, claudeText, idOf } from '../../support/sessions.js'
@@ -158,9 +161,41 @@ test("a post leaves the process that the client's own hooks named, and is no sec
   expect((await sandbox.status()).sessions).toEqual([])
 })
 
+test("the client's own hook names the process, even after a post of the same event", async () => {
+  const { send, open, show, sandbox } = poster({ machine: fakeMachine([{ pid: 40 }]) })
+  const prompt = payloadOf('UserPromptSubmit', { prompt: 'one' })
+  await send(prompt)
+  spoolHook(sandbox, prompt, { pid: 40 })
+  expect(await open()).toMatchObject([{ pid: 40, state: 'working' }])
+  expect((await show({ client: 'claude', id: 'hooked-1' })).conversation.prompts).toEqual(['one'])
+})
+
+test("after the client's own hooks have closed it, a posted prompt opens it again and a late result does not", async () => {
+  const { send, open, sandbox } = poster()
+  spoolHook(sandbox, payloadOf('SessionEnd'), { pid: 40, at: Date.now() - 1 })
+  await send(payloadOf('PostToolUse', edit))
+  expect(await open()).toEqual([])
+  await send(payloadOf('UserPromptSubmit', { prompt: 'go on' }))
+  expect(await open()).toMatchObject([{ pid: null, state: 'working' }])
+})
+
+test('one that perch saw in a terminal ends with its process, until it posts again', async () => {
+  const { post, sandbox } = poster()
+  const { id } = addClaude(sandbox)
+  sandbox.write('.claude/sessions/40.json', JSON.stringify({ sessionId: id, cwd: CWD, status: 'busy' }))
+  const pids = async (...processes) =>
+    (await sandbox.status({ machine: fakeMachine(processes) })).sessions.map(({ pid }) => pid)
+  await post('PreToolUse', { agent: 'claude', session_id: id })
+  expect(await pids({ pid: 40, name: 'claude', tty: '/dev/pts/0' })).toEqual([40])
+  expect([await pids(), await pids()]).toEqual([[], []])
+  await sleep(5)
+  await post('PreToolUse', { agent: 'claude', session_id: id })
+  expect(await pids()).toEqual([null])
+})
+
 test('a burst keeps its order', async () => {
   const { post, show } = poster()
-  const prompts = Array.from({ length: 60 }, (_, index) => `step ${index}`)
+  const prompts = Array.from({ length: 150 }, (_, index) => `step ${index}`)
   await Promise.all(prompts.map((prompt) => post('UserPromptSubmit', { prompt })))
   expect((await show()).conversation.prompts).toEqual(prompts)
 })
@@ -258,4 +293,48 @@ test('it can be backed up and restored, and once forgotten it stays so', async (
   const other = poster()
   await other.engine.act('restoreBackup', { path })
   expect(await other.found({ query: 'marmalade' })).toMatchObject([{ client: 'mybot', id: 'a1' }])
+})
+
+test("in any mix of posts, each session's state, writes and recent tools follow from its own posts alone", async () => {
+  const STATE_AFTER = {
+    ...{ SessionStart: 'idle', UserPromptSubmit: 'working', PreToolUse: 'working', PostToolUse: 'working' },
+    ...{ PostToolUseFailure: 'working', PermissionRequest: 'waiting', Stop: 'idle', StopFailure: 'idle' },
+    ...{ SessionEnd: 'ended', SubagentStop: undefined, Unheard: undefined },
+  }
+  const anyPost = fc.record({
+    agent: fc.constantFrom('mybot', 'claude', 'codex'),
+    event: fc.constantFrom(...Object.keys(STATE_AFTER)),
+    name: fc.constantFrom('Edit', 'Read', 'Task', undefined),
+    file: fc.constantFrom('a.ts', 'b.ts', undefined),
+    hasId: fc.boolean(),
+    odd: fc.dictionary(fc.constantFrom('prompt', 'cwd', 'message', 'agent_id', 'tool_response'), fc.jsonValue()),
+  })
+  const { post, show, inFolder } = poster()
+  let [round, calls] = [0, 0]
+  const holds = async (posts) => {
+    const id = `round-${++round}`
+    for (const { agent, event, name, file, hasId, odd } of posts) {
+      const call = tool(name, { file_path: file && `${CWD}/${file}` }, hasId ? `call-${++calls}` : undefined)
+      await post(event, { ...odd, ...call, agent, session_id: id, source: 'startup' })
+    }
+    for (const client of new Set(posts.map(({ agent }) => agent))) {
+      const own = posts.filter(({ agent }) => agent === client)
+      const results = own.filter(({ event }) => event.startsWith('PostToolUse'))
+      const edits = results.filter(({ event, name, file }) => event === 'PostToolUse' && name === 'Edit' && file)
+      const { session, progress } = await show({ client, id })
+      expect(session.state).toBe(own.map(({ event }) => STATE_AFTER[event]).findLast(Boolean) ?? 'working')
+      expect(new Set(progress.writes.map(({ path }) => path))).toEqual(
+        new Set(edits.map(({ file }) => `${CWD}/${file}`)),
+      )
+      expect(progress.recentTools.map(({ name }) => name)).toEqual(
+        results
+          .map(({ name }) => name ?? 'tool')
+          .reverse()
+          .slice(0, LIMITS.recentTools),
+      )
+    }
+    expect(inFolder('spool')).toEqual(['spool'])
+  }
+  const anyPosts = fc.array(anyPost, { minLength: 1, maxLength: 20, size: 'max' })
+  await fc.assert(fc.asyncProperty(anyPosts, holds), { seed: SEED, numRuns: runs(25) })
 })

@@ -88,6 +88,16 @@ test('a file that was stored but not removed is not stored again', async () => {
   expect(files.map(fs.existsSync)).toEqual([false, false])
 })
 
+test('a file that takes a name which has just been freed does not overtake older ones', async () => {
+  const sandbox = createSandbox()
+  const reused = spoolHook(sandbox, prompt('taken by another process'), { at: AT })
+  const taking = takeSpool(sandbox.open())
+  spoolHook(sandbox, prompt('one'), { at: AT + 1 })
+  fs.renameSync(spoolHook(sandbox, prompt('two'), { at: AT + 2 }), reused)
+  await taking
+  expect(sandbox.json('show', 'hooked-1').prompts).toEqual(['one', 'two'])
+})
+
 test('processes that race, some of them killed, store each event once and in order', { timeout: 60_000 }, async () => {
   const sandbox = createSandbox()
   const prompts = Array.from({ length: 3000 }, (_, index) => `prompt ${index}`)

@@ -6,7 +6,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { updateIndex } from '../../../src/engine/ingest/indexing.ts'
 import { poll } from '../../../src/engine/live/poll.ts'
-import { noteLaunch } from '../../../src/engine/live/terminal-bindings.ts'
+import { bindLaunch } from '../../../src/engine/live/terminal-bindings.ts'
 import { causesOf } from '../../../src/features/resume/causes.ts'
 import { lostSessions } from '../../../src/features/resume/lost.ts'
 import { AT, CWD } from '../../support/claude.js'
@@ -151,7 +151,7 @@ test('a session that is still starting in its new tab is not taken for quit', as
   const perch = sandbox.open({ now: AT + MINUTE, machine: fakeMachine(processes) })
   await updateIndex(perch)
   const [{ row }] = await lostSessions(perch, [])
-  await noteLaunch(perch, row.key, false)
+  await bindLaunch(perch, row.key, false)
   expect(await lost({ now: AT + MINUTE + 100, processes })).toEqual({})
   expect(await lost()).toEqual({ shop: 'terminal' })
 })

@@ -1,5 +1,5 @@
 import type { Engine } from '../../../engine/engine.ts'
-import { forgetRun } from '../../../engine/live/terminal-bindings.ts'
+import { clearBinding } from '../../../engine/live/terminal-bindings.ts'
 import { endedSession } from '../../../engine/sessions/record.ts'
 import type { SessionRow } from '../../../engine/store/sessions.ts'
 import { Failure, UsageError } from '../../../model/errors.ts'
@@ -32,7 +32,7 @@ export async function run(input: Input): Promise<number | undefined> {
   if (lost.length === 0) return void warn('no session is known to have gone down. `perch find` lists the latest.')
   if (has('print')) return void print(sessions.flatMap(({ resume }) => resume ?? []))
   if (has('forget')) {
-    for (const { row } of chosen) forgetRun(perch, row.key)
+    for (const { row } of chosen) clearBinding(perch, row.key)
     return void print([`Took ${plural(chosen.length, 'session')} off the list.`])
   }
   if (words.length > 0 || has('all')) return reopen(engine, chosen, destination)

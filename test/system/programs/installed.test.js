@@ -1,10 +1,10 @@
 // How programs are started on Windows, worked out from files such as npm leaves there.
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { wiring } from '../../src/clients/claude/wiring.ts'
-import { resumeLaunch } from '../../src/engine/sessions/record.ts'
-import { startOf } from '../../src/system/programs/installed.ts'
-import { createSandbox } from '../support/perch.js'
+import { wiring } from '../../../src/clients/claude/wiring.ts'
+import { resumeLaunch } from '../../../src/engine/sessions/record.ts'
+import { startOf } from '../../../src/system/programs/installed.ts'
+import { createSandbox } from '../../support/perch.js'
 
 function windowsWith(files) {
   const { home, write } = createSandbox()
@@ -16,7 +16,7 @@ test.each([
   ['npm', '"%_prog%"  "%dp0%\\lib\\agent" %*', [process.execPath, 'lib/agent']],
   ['pnpm', '"%~dp0\\node.exe"  "%~dp0\\lib\\agent" %*', [process.execPath, 'lib/agent']],
   ['npm, for a native program,', '"%dp0%\\lib\\agent.exe"   %*', ['lib/agent.exe']],
-])('the wrapper that %s wrote is passed over', (_, wrapper, start) => {
+])('the wrapper that %s wrote is bypassed', (_, wrapper, start) => {
   const env = windowsWith({ 'agent.cmd': wrapper, 'lib/agent': '#!/usr/bin/env node\n', 'lib/agent.exe': 'MZ' })
   const { program, args } = startOf(['agent', '{"a":"b & c"}'], env)
   const paths = start.map((path) => (path.startsWith('lib') ? join(env.home, path) : path))

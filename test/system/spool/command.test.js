@@ -3,10 +3,10 @@ import { once } from 'node:events'
 import fs from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
-import { hookCommand, isPerchHook, pluginPrelude, prepareSpool } from '../../src/system/spool/command.ts'
-import { ROWS, SLOTS } from '../../src/system/spool/folder.ts'
-import { payloadOf } from '../support/hooks.js'
-import { createSandbox } from '../support/perch.js'
+import { hookCommand, isPerchHook, pluginPrelude, prepareSpool } from '../../../src/system/spool/command.ts'
+import { ROWS, SLOTS } from '../../../src/system/spool/folder.ts'
+import { payloadOf } from '../../support/hooks.js'
+import { createSandbox } from '../../support/perch.js'
 
 const SILENT = { status: 0, stdout: '', stderr: '', error: undefined }
 const prompt = (text) => payloadOf('UserPromptSubmit', { prompt: text })

@@ -29,7 +29,7 @@ function world() {
     return sandbox.open({ now, machine: { ...fakeMachine(processes), view: () => view } })
   }
   /** Each open session's pid, or `unsure`; `silent` for one that is only kept from being reopened; or why it was lost. */
-  async function look(options) {
+  async function outcomes(options) {
     const perch = open(options)
     await updateIndex(perch)
     const { all, silent } = await poll(perch)
@@ -43,7 +43,7 @@ function world() {
     write('.claude/sessions/7.json', { sessionId: session.id, cwd: CWD, status: 'idle', pidDomain, ...times })
     return session
   }
-  return { sandbox, write, open, look, claude }
+  return { sandbox, write, open, outcomes, claude }
 }
 
 describe('Claude Code', () => {
@@ -62,36 +62,36 @@ describe('Claude Code', () => {
     ['in a container, seen from a Mac', 'linux::pid:[2]', { space: {} }, 'unsure'],
     ['killed on a Mac', 'darwin', { space: {} }, 'killed'],
   ])('%s', async (_, domain, view, expected) => {
-    const { claude, look } = world()
+    const { claude, outcomes } = world()
     claude(domain)
-    expect(await look(view)).toEqual([expected])
+    expect(await outcomes(view)).toEqual([expected])
   })
 
   test('one that perch saw in its container, and sees no more, was killed', async () => {
-    const { claude, look } = world()
+    const { claude, outcomes } = world()
     claude('linux::pid:[2]')
-    await look({ processes: [contained('claude')] })
-    expect(await look({ now: AT + 2 * MINUTE })).toEqual(['killed'])
+    await outcomes({ processes: [contained('claude')] })
+    expect(await outcomes({ now: AT + 2 * MINUTE })).toEqual(['killed'])
   })
 
   test('a perch in a sandbox, with the same data folder, does not take what another perch saw for gone', async () => {
-    const { claude, look } = world()
+    const { claude, outcomes } = world()
     claude('linux:aa:pid:[1]')
-    expect(await look({ processes: [{ ...contained('claude'), pid: 7 }] })).toEqual([7])
+    expect(await outcomes({ processes: [{ ...contained('claude'), pid: 7 }] })).toEqual([7])
     const sandboxed = { space: { ...SPACE, namespace: '3' }, isNested: true, now: AT + 2 * MINUTE }
-    expect(await look(sandboxed)).toEqual(['unsure'])
-    expect(await look({ now: AT + 3 * MINUTE })).toEqual(['killed'])
+    expect(await outcomes(sandboxed)).toEqual(['unsure'])
+    expect(await outcomes({ now: AT + 3 * MINUTE })).toEqual(['killed'])
   })
 
   test('resume starts no second copy, until a later run has closed', async () => {
-    const { sandbox, claude, look, open } = world()
+    const { sandbox, claude, outcomes, open } = world()
     const { id, path } = claude('linux::pid:[2]')
-    await look()
+    await outcomes()
     for (const perch of [open(), open({ now: AT + DAY })]) {
       await expect(goBack(new Engine(perch), { client: 'claude', id })).rejects.toThrow(/may still be open.*--resume/)
     }
     sandbox.append(path, jsonLines([{ type: 'cost-state', sessionId: id, startTime: AT, totalDuration: MINUTE }]))
-    expect(await look()).toEqual([])
+    expect(await outcomes()).toEqual([])
   })
 })
 
@@ -102,9 +102,9 @@ test.each([
   ['in one that it does not', 'b1', 2, {}, ['unsure']],
   ['on another machine', 'b9', 1, {}, ['unsure']],
 ])('Qwen Code, %s', async (_, boot, pidNs, view, expected) => {
-  const { write, look } = world()
+  const { write, outcomes } = world()
   write('.qwen/sessions/7.json', { sessionId: 'a', cwd: CWD, startedAt: AT, procStart: `${boot}:55`, pidNs })
-  expect(await look(view)).toEqual(expected)
+  expect(await outcomes(view)).toEqual(expected)
 })
 
 const THREAD = `${AT.toString(16).padStart(12, '0').replace(/^.{8}/, '$&-')}-7000-8000-000000000001`
@@ -143,7 +143,7 @@ describe.each(Object.keys(LEFT_BY))('what names no namespace: %s', (name) => {
   ])('%s', async (_, view, expected) => {
     const here = world()
     LEFT_BY[name](here)
-    expect(await here.look(view)).toEqual(expected)
+    expect(await here.outcomes(view)).toEqual(expected)
   })
 })
 
@@ -155,5 +155,5 @@ test.each([
   const here = world()
   LEFT_BY[name](here)
   const stranger = { ...contained('nginx'), pid: 800, startTicks: '3' }
-  expect(await here.look({ processes: [stranger, contained(program)] })).toEqual([900])
+  expect(await here.outcomes({ processes: [stranger, contained(program)] })).toEqual([900])
 })
