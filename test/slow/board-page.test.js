@@ -1,11 +1,11 @@
-import { rmSync, utimesSync } from 'node:fs'
+import { renameSync, rmSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { AWKWARD, controlsIn } from '../support/awkward.js'
 import { createRepository, eventually, PLAN, serveBoard } from '../support/board.js'
 import { withBrowser } from '../support/browser.js'
 import { startDaemon } from '../support/daemon.js'
-import { addClaude, addCodex } from '../support/sessions.js'
+import { addClaude, addCodex, addUnreadable } from '../support/sessions.js'
 
 const open = withBrowser()
 const TITLES = ['Take orders', 'Take payment', 'Send parcels']
@@ -45,6 +45,27 @@ test('a run card shows its tool and todos, and its session is pinned on the map'
   await text('.run .todos summary').toBe('Fix the basket1/2')
   await text('.run .tools').toContain('src/orders/basket.ts')
   await texts('.component:has(.pin) strong').toEqual(['Take orders'])
+})
+
+test('two agents with one id have a card and a pin each, with states worded as everywhere', async () => {
+  const { hook, used, text, texts } = await openBoard()
+  for (const agent of ['ant', 'bee']) await used('Edit', 'src/pay/card.ts', { agent })
+  await hook('PermissionRequest', { agent: 'bee', tool_name: 'Bash', tool_input: { command: 'make' } })
+  await texts('.run .client').toEqual(['bee', 'ant'])
+  await texts('.run .state').toEqual(['waiting: permission', 'working'])
+  await texts('.pin').toHaveLength(2)
+  await text('.group:has-text("Two sessions")').toContain('ant and bee')
+})
+
+test('a file that cannot be read is a notice, as text, for as long as that lasts', async () => {
+  const { sandbox, text, texts } = await openBoard()
+  await texts('.warnings').toEqual([])
+  const usual = addUnreadable(sandbox)
+  const path = usual.replace('broken', '<i>broken')
+  renameSync(usual, path)
+  await text('.warnings').toContain(`could not read ${path}`)
+  rmSync(path)
+  await text('.warnings').not.toContain(path)
 })
 
 test('claims are held against evidence, and what perch could not see is unknown', async () => {

@@ -3,8 +3,8 @@ import { execFileSync } from 'node:child_process'
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { withBlock } from '../../src/features/board/plan/block.ts'
-import { CONVENTION } from '../../src/features/board/plan/texts.ts'
+import { withBlock } from '../../src/features/board/init/blocks.ts'
+import { CONVENTION } from '../../src/features/board/init/texts.ts'
 import { createSandbox } from '../support/perch.js'
 
 function repository() {

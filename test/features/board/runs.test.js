@@ -19,12 +19,18 @@ test('a posted run shows at once: its tool, its todos, its subagents and its end
 
   const todos = [{ content: 'Charge the card', status: 'in_progress' }]
   await hook('PostToolUse', { tool_name: 'TodoWrite', tool_input: { todos } })
-  await hook('PreToolUse', { tool_name: 'Task', tool_input: { description: 'Look around' } })
+  await hook('PreToolUse', { tool_name: 'Task', tool_use_id: 't1', tool_input: { description: 'Look around' } })
   await hook('SubagentStop')
+  await hook('PostToolUse', { tool_name: 'Task', tool_use_id: 't1' })
   await board.used('Edit', 'src/pay/card.ts', { agent: 'Aider' })
   expect(await run()).toMatchObject({
-    ...{ todos, componentId: 'pay', currentTool: null, subagents: [{ name: 'Look around', ended: true }] },
-    recentTools: [{ name: 'Edit', detail: 'src/pay/card.ts' }, { name: 'TodoWrite' }],
+    ...{
+      todos,
+      componentId: 'pay',
+      currentTool: null,
+      subagents: [{ name: 'Look around', ended: true, callId: 't1' }],
+    },
+    recentTools: [{ name: 'Edit', detail: 'src/pay/card.ts' }, { name: 'Task' }, { name: 'TodoWrite' }],
   })
 
   await hook('PermissionRequest', { tool_name: 'Bash', tool_input: { command: 'rm -r old' } })

@@ -72,7 +72,7 @@ test('a plan long behind the code is stale, and /nudge says so', async () => {
   expect(await nudge(board.sandbox.home)).toBe('')
 })
 
-test('a task ticked with no edit is marked, and that and all else observed survives a restart', async () => {
+test('a task ticked with no edit is marked, and all that the board saw survives a restart', async () => {
   const board = await serveBoard()
   const evidence = (model) => ['basket', 'charge'].map((id) => nodeOf(model, id).evidence)
   board.write('PLAN.md', PLAN.replace('[ ]', '[x]'))

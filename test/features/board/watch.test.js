@@ -22,12 +22,12 @@ beforeEach(() => void Object.assign(system, { budget: Number.POSITIVE_INFINITY, 
 
 async function watched(files) {
   const repository = createRepository(files)
-  const [written, logged] = [new Set(), []]
+  const [written, messages] = [new Set(), []]
   // A file saved in the same instant as the start counts as written.
   await new Promise((resolve) => setTimeout(resolve, 30))
   const watcher = new RepositoryWatcher(repository.root, new Ignored(repository.root), {
     platform: process.platform,
-    log: (message) => logged.push(message),
+    log: (message) => messages.push(message),
     onChange: (changes) => {
       for (const file of changes.written) written.add(file)
     },
@@ -38,7 +38,7 @@ async function watched(files) {
     await eventually(() => [...written].sort()).toEqual(files)
     written.clear()
   }
-  return { ...repository, watcher, logged, sees, at: (path) => join(repository.root, path) }
+  return { ...repository, watcher, messages, sees, at: (path) => join(repository.root, path) }
 }
 
 describe.each([
@@ -97,22 +97,22 @@ describe.runIf(process.platform === 'linux')('with a watch for each folder', () 
 
   test('when watches run out later, it gives back its own, polls, and says so once', async () => {
     system.budget = 2
-    const { write, sees, watcher, logged } = await watched({ 'src/a.ts': '' })
+    const { write, sees, watcher, messages } = await watched({ 'src/a.ts': '' })
     expect(watcher.polling).toBe(false)
     for (const file of ['one/a.ts', 'two/a.ts']) write(file)
     await sees('one/a.ts', 'two/a.ts')
     write('src/a.ts')
     await sees('src/a.ts')
-    expect([watcher.polling, system.watches.size, logged]).toEqual([true, 0, [expect.stringContaining('polling')]])
+    expect([watcher.polling, system.watches.size, messages]).toEqual([true, 0, [expect.stringContaining('polling')]])
   })
 })
 
 test('an error on a running watch leads to polling too', async () => {
-  const { write, sees, logged } = await watched({ 'src/a.ts': '' })
+  const { write, sees, messages } = await watched({ 'src/a.ts': '' })
   for (const each of system.watches.keys()) each.emit('error', Object.assign(new Error('full'), { code: 'ENOSPC' }))
   write('src/a.ts')
   await sees('src/a.ts')
-  expect(logged).toEqual([expect.stringContaining('watches ran out')])
+  expect(messages).toEqual([expect.stringContaining('watches ran out')])
 })
 
 describe('the tree', () => {

@@ -1,3 +1,4 @@
+// `perch init`
 import { shortened } from '../../../model/paths.ts'
 import { inertLine } from '../../../model/text.ts'
 import { dataFolder } from '../../../system/environment.ts'
@@ -5,8 +6,8 @@ import { guardMounts } from '../../../system/mounts/guard.ts'
 import type { Input } from '../../../ui/terminal/command.ts'
 import { paletteFor, print, warn } from '../../../ui/terminal/output.ts'
 import { folderNamed, isStarterPlan, readPlan } from '../plan/file.ts'
-import { CONVENTION, fillInPrompt } from '../plan/texts.ts'
 import { type Change, initRepository, undoInit } from './init.ts'
+import { CONVENTION, fillInPrompt } from './texts.ts'
 
 export async function run({ env, words, has }: Input): Promise<undefined> {
   guardMounts(env.home, dataFolder(env))

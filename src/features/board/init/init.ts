@@ -1,4 +1,4 @@
-// Sets a repository up, with a plan, the note that says how to keep it, and hooks. And takes that back.
+// Gives a repository a plan, hooks, and a note that tells agents how to keep the plan. `undoInit` removes them.
 import { realpathSync, rmdirSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import { CLIENTS } from '../../../clients/index.ts'
@@ -19,12 +19,11 @@ import { isMountDown } from '../../../system/mounts/guard.ts'
 import { backedUpFiles, originalOf, removeNewFolders } from '../../../system/settings/originals.ts'
 import { prepareSpool } from '../../../system/spool/command.ts'
 import { type Edit, type EditResult, editFiles, readUserFile, targetOf } from '../../../system/user-file.ts'
-import { hasBlock } from '../plan/block.ts'
 import { PLAN_FILE } from '../plan/file.ts'
-import { hidingNotes, type InstructionUser, namesOf, placeNote, SHARED_FILE } from '../plan/instructions.ts'
-import { CONVENTION, CONVENTION_MARKER, ignoreLines, POINTER, starterPlan } from '../plan/texts.ts'
-import { blockEdit, git, noteEdit } from './added.ts'
+import { blockEdit, git, hasBlock, noteEdit } from './blocks.ts'
 import { layoutOf } from './layout.ts'
+import { hidingNotes, type InstructionUser, namesOf, placeNote, SHARED_FILE } from './placement.ts'
+import { CONVENTION, CONVENTION_MARKER, ignoreLines, POINTER, starterPlan } from './texts.ts'
 
 export interface Change {
   path: string
@@ -57,7 +56,7 @@ export async function initRepository(env: Environment, dir: string, hooksOnly: b
 export async function undoInit(env: Environment, dir: string, hooksOnly: boolean): Promise<Change[]> {
   const targets = await userTargets(env, [])
   const wired = inProject(targets, dir).filter(({ file }) => statOf(file))
-  const notes = hooksOnly ? [] : namesOf(readersOf(targets, dir)).map((name) => join(dir, name))
+  const notes = hooksOnly ? [] : namesOf(instructionUsers(targets, dir)).map((name) => join(dir, name))
   const noted = notes.filter((path) => readText(path)?.includes(CONVENTION_MARKER))
   // The folder may have had another name when the plan was started.
   const starters = [dir, ...foldersSetUp(env, targets)].map(starterOf)
@@ -89,8 +88,8 @@ export async function notesThatHide(env: Environment, dir: string): Promise<Retu
   const targets = (await userTargets(env, [])).map(
     (target): Target => ({ ...target, setup: { ...target.setup, isAtLeast: () => undefined } }),
   )
-  const readers = readersOf(targets, dir)
-  return hidingNotes(readers, layoutOf(env, dir, namesOf(readers)))
+  const clients = instructionUsers(targets, dir)
+  return hidingNotes(clients, layoutOf(env, dir, namesOf(clients)))
 }
 
 function foldersSetUp(env: Environment, targets: Target[]): string[] {
@@ -124,7 +123,7 @@ function isUsed(target: Target): boolean {
 
 const starterOf = (dir: string): string => starterPlan(oneLine(basename(dir)))
 
-function readersOf(targets: Target[], dir: string): InstructionUser[] {
+function instructionUsers(targets: Target[], dir: string): InstructionUser[] {
   return targets.flatMap((target) => {
     const { client, wiring, setup } = target
     return wiring.instructions
@@ -139,10 +138,10 @@ const ANY_AGENT: InstructionUser = { label: '', isUsed: true, groups: [[SHARED_F
 
 /** Also takes the note out of a file where it costs a client some of its instructions. */
 function noteEdits(env: Environment, dir: string, targets: Target[]): Omit<Initialized, 'changes'> & { edits: Edit[] } {
-  const readers = [ANY_AGENT, ...readersOf(targets, dir)]
-  const names = namesOf(readers)
+  const clients = [ANY_AGENT, ...instructionUsers(targets, dir)]
+  const names = namesOf(clients)
   const layout = layoutOf(env, dir, names)
-  const { notes, leftOut } = placeNote(readers, layout, NOTE_BYTES)
+  const { notes, leftOut } = placeNote(clients, layout, NOTE_BYTES)
   const files = names
     .map((name) => ({ name, ...layout.file(name) }))
     .filter(({ target }, index, all) => all.findIndex((other) => other.target === target) === index)

@@ -6,8 +6,8 @@ import type { Environment } from '../../../system/environment.ts'
 import { type Listed, lister, statOf } from '../../../system/files.ts'
 import { checkoutOf } from '../../../system/git.ts'
 import { type Content, readUserFile, targetOf } from '../../../system/user-file.ts'
-import type { Folder, Layout, OwnFile } from '../plan/instructions.ts'
-import { noteIn, withoutNote } from './added.ts'
+import { noteIn, withoutNote } from './blocks.ts'
+import type { Folder, Layout, OwnFile } from './placement.ts'
 
 /** Tools' own folders and installed packages, where no one starts an agent. */
 const NOT_THE_PROJECT = /^\.|^(node_modules|site-packages)$/

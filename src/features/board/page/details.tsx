@@ -96,7 +96,7 @@ function Task({ task: { title, status, evidence, by, tech, src } }: { task: Task
 function Builders({ component: { id, touchedAt, runs }, repo, now }: Omit<Props, 'components'>) {
   const path = withParams('/history', { repo, component: id })
   const { value, error } = useAnswer<History>(path, `${touchedAt} ${runs.map((run) => run.lastEventAt)}`)
-  if (!value) return <p class="remark">{error ?? 'Looking…'}</p>
+  if (!value) return <p class="remark">{error ?? 'Reading…'}</p>
   if (value.sessions.length === 0) return <p class="remark">No session on record wrote its files.</p>
   return (
     <ul class="builders">

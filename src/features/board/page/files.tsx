@@ -1,3 +1,4 @@
+// The file tree, with the latest writes.
 import { useState } from 'preact/hooks'
 import { Icon } from '../../../ui/page/icon.tsx'
 import { Ago, Path } from '../../../ui/page/text.tsx'
@@ -6,7 +7,7 @@ import { isLive } from './components.tsx'
 
 const LATEST = 4
 /** An older write leaves no mark in the tree. */
-const NEWS_MS = 3_600_000
+const MARKED_MS = 3_600_000
 const LEFT_OUT: Record<Abridgement, string> = {
   entries: 'the repository has too many files to list',
   folder: 'some folders have too many entries to list',
@@ -80,7 +81,7 @@ function Entries({ nodes, ...activity }: Activity & { nodes: TreeNode[] }) {
 function Entry({ node, writes, now }: Activity & { node: TreeNode }) {
   const [choice, setChoice] = useState<boolean>()
   const written = writes.get(node.path) ?? 0
-  const at = now - written < NEWS_MS ? written : undefined
+  const at = now - written < MARKED_MS ? written : undefined
   const row = isLive(at, now) ? 'row hot' : 'row'
   const isOpen = node.dir && (choice ?? at !== undefined)
   const label = (

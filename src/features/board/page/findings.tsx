@@ -12,8 +12,8 @@ export function Findings({ model, components, now }: { model: Model; components:
   const { collisions, offPlan, planStale, warnings } = model
   const labelOf = useClientLabel()
   const ticked = (evidence: string): TaskNode[] => tasksOf(model).filter((task) => task.evidence === evidence)
-  const [unbacked, unknown] = [ticked('none'), ticked('unknown')]
-  const isClear = !planStale.stale && [collisions, offPlan, unbacked, warnings].every(({ length }) => length === 0)
+  const [withoutEdit, unknown] = [ticked('none'), ticked('unknown')]
+  const isClear = !planStale.stale && [collisions, offPlan, withoutEdit, warnings].every(({ length }) => length === 0)
   if (isClear && components.length === 0) return null
 
   return (
@@ -35,7 +35,7 @@ export function Findings({ model, components, now }: { model: Model; components:
           ))}
         </Group>
         <Group icon="warning" tone="waiting" title="Ticked, no edit seen">
-          {unbacked.map(({ id, title, parent }) => (
+          {withoutEdit.map(({ id, title, parent }) => (
             <li key={id}>
               <Link to={{ component: parent }}>{title}</Link>
               <small>{components.find((each) => each.id === parent)?.title}</small>

@@ -1,3 +1,4 @@
+// `perch plan`
 import { dirname, join } from 'node:path'
 import { inertLine, plural } from '../../../model/text.ts'
 import { dataFolder } from '../../../system/environment.ts'

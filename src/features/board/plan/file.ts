@@ -1,3 +1,4 @@
+// Finds PLAN.md and reads it.
 import { readFileSync, statSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { Failure, messageOf } from '../../../model/errors.ts'
@@ -8,7 +9,7 @@ import { checkoutOf } from '../../../system/git.ts'
 import { checkMount } from '../../../system/mounts/guard.ts'
 import { parsePlan } from './parse.ts'
 import type { Plan } from './plan.ts'
-import { STARTER_IDS } from './texts.ts'
+import { STARTER_IDS } from './plan.ts'
 
 export const PLAN_FILE = 'PLAN.md'
 

@@ -1,6 +1,6 @@
-// What each `key: value` line does. Each gives a warning's text when it cannot.
+// The `key: value` lines of a plan. Each setter gives a warning's text when it cannot take the value.
 import { LIMITS } from '../../../model/limits.ts'
-import { cleanGlob } from './lists.ts'
+import type { Line } from './lines.ts'
 import type { Component, PlanNode } from './plan.ts'
 
 const ORIGINS = new Map<string, PlanNode['from']>([
@@ -54,4 +54,37 @@ function wildcardsIn(glob: string): number {
   const count = (text: string): number => text.match(/\*+|\+\(/g)?.length ?? 0
   const most = (_: string, inner: string): string => '*.'.repeat(Math.max(...inner.split(',').map(count)))
   return count(glob.replace(/\{([^{}]*)\}/g, most))
+}
+
+/** A comma inside braces belongs to its glob. */
+const ITEM = /(?:\{[^{}]*\}|[^,])+/g
+
+/** The items of the list that begins at `lines[at]`, however it is written. Undefined when its bracket never closes. */
+export function listAt(lines: Line[], at: number): string[] | undefined {
+  const first = lines[at]?.text ?? ''
+  const parts = [first]
+  if (first === '') {
+    for (let next = lines[++at]; next?.kind === 'bullet'; next = lines[++at]) parts.push(next.text)
+  } else if (first.startsWith('[') && !first.includes(']')) {
+    while (!parts.at(-1)?.endsWith(']')) {
+      const next = lines[++at]
+      if (next?.kind !== 'prose') return undefined
+      parts.push(next.text)
+    }
+  }
+  const inner = parts.join(',').replace(/^`?\[(.*)\](?:[`.,;]|\s+[#(][^\]]*)?$/s, '$1')
+  const items = (inner.match(ITEM) ?? []).map((item) => item.trim().replace(/^["'`“‘](.*)["'`”’]$/s, '$1'))
+  return items.filter(Boolean)
+}
+
+/** One spelling for `src`, `src/`, `./src` and `/src`. The repository itself is `**`. */
+function cleanGlob(glob: string): string {
+  const negation = /^!(?!\()/.test(glob) ? '!' : ''
+  const segments = glob
+    .slice(negation.length)
+    .replace(/\\(?![[\](){}])/g, '/')
+    .split('/')
+  const path = segments.filter((segment) => segment !== '' && segment !== '.').join('/') || '**'
+  const isGlobOfFolders = segments.at(-1) === '' && /[*?]/.test(path) && !path.endsWith('**')
+  return negation + path + (isGlobOfFolders ? '/**' : '')
 }

@@ -1,7 +1,7 @@
+// From the text of PLAN.md to a `Plan`.
 import { oneLine } from '../../../model/text.ts'
-import { isNodeKey, setFiles, setOnComponent, setOnNode } from './keys.ts'
+import { isNodeKey, listAt, setFiles, setOnComponent, setOnNode } from './keys.ts'
 import { type Line, linesOf, plain } from './lines.ts'
-import { listAt } from './lists.ts'
 import { type Component, type Plan, type PlanNode, type Status, statusOfTasks } from './plan.ts'
 
 const MARKS: Record<string, Status> = { '': 'pending', '~': 'active', x: 'done', '!': 'blocked' }

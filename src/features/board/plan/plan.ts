@@ -42,6 +42,9 @@ export interface Plan {
   warnings: Warning[]
 }
 
+/** Those of the placeholder that `perch init` writes. */
+export const STARTER_IDS = { component: 'setup', task: 'setup-first' }
+
 export function statusOfTasks(tasks: Task[]): Status {
   if (tasks.some(({ status }) => status === 'blocked')) return 'blocked'
   if (tasks.some(({ status }) => status === 'active')) return 'active'

@@ -52,9 +52,9 @@ export function cardOf({ session, progress }: SessionProgress, root: string, pre
     })),
     todos,
     todosUpdatedAt: hasSameTodos ? (previous?.todosUpdatedAt ?? null) : progress.lastEventAt,
-    subagents: subagents.slice(-KEPT.subagents).map(({ name, startedAt, updatedAt, isRunning }) => {
+    subagents: subagents.slice(-KEPT.subagents).map(({ name, startedAt, updatedAt, isRunning, callId }) => {
       const ended = !isBusy || !isRunning
-      return { name, startedAt, ended, ...(ended && { endedAt: updatedAt }) }
+      return { name, startedAt, ended, callId, ...(ended && { endedAt: updatedAt }) }
     }),
   }
 }

@@ -49,12 +49,12 @@ export class Ignored {
     return statOf(join(folder, '.git'))?.isFile() === true && checkoutOf(folder, this.#root)?.worktree === folder
   }
 
-  /** As in git, the nearest file with a word to say decides. */
+  /** As in git, the nearest file with a rule that matches decides. */
   #byRules(path: string, isFolder: boolean): boolean {
     for (let folder = parentOf(path); ; folder = parentOf(folder)) {
       const below = path.slice(folder ? folder.length + 1 : 0) + (isFolder ? '/' : '')
-      const verdict = this.#rulesIn(folder)?.test(below)
-      if (verdict?.ignored || verdict?.unignored) return verdict.ignored
+      const match = this.#rulesIn(folder)?.test(below)
+      if (match?.ignored || match?.unignored) return match.ignored
       if (!folder) return false
     }
   }

@@ -1,4 +1,4 @@
-// What a repository holds, as last seen. File events and polling only say where to look: this finds what changed.
+// What a repository holds, as last seen. A file event or a poll only names a path: comparing finds what changed.
 
 import { lstatSync, type Stats } from 'node:fs'
 import { join, posix } from 'node:path'
@@ -21,8 +21,8 @@ interface FolderListener {
   full(): void
 }
 
-/** A file's time is asked for only once it may have changed: a large repository has too many. */
-const NOT_ASKED = -1
+/** A file's time is read only once it may have changed: a large repository has too many. */
+const NOT_READ = -1
 /** File times come from a coarser clock. */
 const FILE_CLOCK_LAG_MS = 10
 
@@ -58,8 +58,8 @@ export class Snapshot {
         const path = childOf(folder, entry.name)
         if (entry.isDirectory()) {
           if (!this.#ignored.entry(path, true)) queue.push(path)
-        } else if (changes) this.#lookAtFile(path, this.#stat(path), changes, false)
-        else known.files.set(entry.name, NOT_ASKED)
+        } else if (changes) this.#checkFile(path, this.#stat(path), changes, false)
+        else known.files.set(entry.name, NOT_READ)
       }
       yield
     }
@@ -76,13 +76,13 @@ export class Snapshot {
   }
 
   /** `replaced`: the name may now stand for another file or folder. */
-  *look(path: string, changes: Changes, replaced: boolean): Generator<void> {
+  *check(path: string, changes: Changes, replaced: boolean): Generator<void> {
     if (!this.has(parentOf(path))) return
     const stats = this.#stat(path)
-    this.#lookAtFile(path, stats, changes, replaced)
+    this.#checkFile(path, stats, changes, replaced)
     const isFolder = stats?.isDirectory() === true && !this.#ignored.entry(path, true)
     if (isFolder && this.has(path)) {
-      if (replaced) yield* this.sweep(changes, path, true)
+      if (replaced) yield* this.scan(changes, path, true)
     } else if (isFolder || this.has(path)) {
       changes.reshaped = true
       if (isFolder) yield* this.enter(path, changes)
@@ -90,18 +90,18 @@ export class Snapshot {
     }
   }
 
-  /** Looks at everything below a folder. `reenter`: its watches may be on folders that are gone. */
-  *sweep(changes: Changes, folder = '', reenter = false): Generator<void> {
+  /** Checks everything below a folder. `reenter`: its watches may be on folders that are gone. */
+  *scan(changes: Changes, folder = '', reenter = false): Generator<void> {
     const known = this.#folders.get(folder)
     if (!known) return
     if (reenter) this.#listener.entered(folder)
     const below = [...known.folders]
     const listed = entriesOf(this.#root, folder).map(({ name }) => name)
     for (const name of new Set([...known.files.keys(), ...below, ...listed])) {
-      yield* this.look(childOf(folder, name), changes, false)
+      yield* this.check(childOf(folder, name), changes, false)
       yield
     }
-    for (const name of below) yield* this.sweep(changes, childOf(folder, name), reenter)
+    for (const name of below) yield* this.scan(changes, childOf(folder, name), reenter)
   }
 
   /** After the ignore rules change, drops the folders that they now leave out and takes in those they let in. */
@@ -117,7 +117,7 @@ export class Snapshot {
     }
   }
 
-  #lookAtFile(path: string, stats: Stats | undefined, changes: Changes, replaced: boolean): void {
+  #checkFile(path: string, stats: Stats | undefined, changes: Changes, replaced: boolean): void {
     const files = this.#folders.get(parentOf(path))?.files
     const name = posix.basename(path)
     const before = files?.get(name)
@@ -126,7 +126,7 @@ export class Snapshot {
     else files?.set(name, after)
     if (before === after) return
     if (before === undefined || after === undefined) this.#report(path, changes, true)
-    else if (before !== NOT_ASKED || replaced || after >= this.#takenAt) this.#report(path, changes, false)
+    else if (before !== NOT_READ || replaced || after >= this.#takenAt) this.#report(path, changes, false)
   }
 
   #report(file: string, changes: Changes, reshaped: boolean): void {

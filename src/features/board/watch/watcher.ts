@@ -37,7 +37,7 @@ export class RepositoryWatcher {
   readonly #options: WatchOptions
   readonly #snapshot: Snapshot
   readonly #watches = new Map<string, FSWatcher>()
-  /** Where to look, and whether the name was added, removed or replaced. */
+  /** The paths to check, and whether each was added, removed or replaced. */
   #pending = new Map<string, boolean>()
   #timer: NodeJS.Timeout | undefined
   #work = Promise.resolve()
@@ -70,7 +70,7 @@ export class RepositoryWatcher {
     if (isMountDown(join(this.#root, folder))) return
     try {
       const watcher = watch(join(this.#root, folder), { recursive }, (event, name) =>
-        this.#notice(name ? childOf(folder, name.replaceAll(sep, '/')) : folder, event === 'rename'),
+        this.#onEvent(name ? childOf(folder, name.replaceAll(sep, '/')) : folder, event === 'rename'),
       )
       this.#watches.set(folder, watcher)
       watcher.on('error', (error) => this.#startPolling(error))
@@ -89,9 +89,9 @@ export class RepositoryWatcher {
     for (const folder of this.#watches.keys()) this.#unwatch(folder)
   }
 
-  #notice(path: string, replaced: boolean): void {
+  #onEvent(path: string, replaced: boolean): void {
     if (!this.#snapshot.has(parentOf(path))) return
-    if (this.#pending.size === 0) this.#timer = setTimeout(() => this.#queue(this.#check()), GATHER_MS)
+    if (this.#pending.size === 0) this.#timer = setTimeout(() => this.#queue(this.#checkPending()), GATHER_MS)
     this.#pending.set(path, replaced || this.#pending.get(path) === true)
   }
 
@@ -107,19 +107,19 @@ export class RepositoryWatcher {
 
   async #poll(): Promise<void> {
     const startedAt = Date.now()
-    await this.#queue(this.#check())
+    await this.#queue(this.#checkPending())
     const rest = Math.max(POLL_MS, (Date.now() - startedAt) * POLL_REST)
     if (!this.#closed) this.#timer = setTimeout(() => this.#poll(), rest)
   }
 
-  *#check(): Generator<void> {
+  *#checkPending(): Generator<void> {
     const changes: Changes = { written: new Set(), reshaped: false }
     const pending = this.#pending
     this.#pending = new Map()
-    // No name means that the system lost count.
-    if (this.polling || pending.has('')) yield* this.#snapshot.sweep(changes)
+    // An event with no name means that the system dropped some.
+    if (this.polling || pending.has('')) yield* this.#snapshot.scan(changes)
     for (const [path, replaced] of pending) {
-      if (path) yield* this.#snapshot.look(path, changes, replaced)
+      if (path) yield* this.#snapshot.check(path, changes, replaced)
       yield
     }
     if ([...changes.written].some((path) => posix.basename(path) === RULES_FILE)) {

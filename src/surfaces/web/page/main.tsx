@@ -4,7 +4,7 @@ import { logIn } from '../../../ui/page/requests.ts'
 import { App } from './app.tsx'
 import { applyTheme } from './theme.ts'
 
-// Every text node passes here. A browser obeys bidi controls, which could make one command read as another.
+// Called for every node. A browser obeys bidi controls, which could make one command read as another.
 options.vnode = (node: { props: unknown }) => {
   if (typeof node.props === 'string') node.props = inert(node.props)
 }

@@ -4,11 +4,11 @@ import { join } from 'node:path'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { wiring } from '../../../../src/clients/claude/wiring.ts'
+import { withBlock, withoutBlock } from '../../../../src/features/board/init/blocks.ts'
 import { initRepository, undoInit } from '../../../../src/features/board/init/init.ts'
 import { layoutOf } from '../../../../src/features/board/init/layout.ts'
-import { withBlock, withoutBlock } from '../../../../src/features/board/plan/block.ts'
-import { placeNote } from '../../../../src/features/board/plan/instructions.ts'
-import { CONVENTION, POINTER } from '../../../../src/features/board/plan/texts.ts'
+import { placeNote } from '../../../../src/features/board/init/placement.ts'
+import { CONVENTION, POINTER } from '../../../../src/features/board/init/texts.ts'
 import { compareVersions } from '../../../../src/system/programs/installed.ts'
 import { createSandbox } from '../../../support/perch.js'
 
@@ -100,7 +100,7 @@ test.each([
 ])('Claude Code %s gets a CLAUDE.md only if it reads no rules', (version, expected) => {
   const { env, dir } = repository()
   const claude = wiring.instructions({ isAtLeast: (since) => compareVersions(version, since) >= 0 })
-  const readers = [{ groups: [['AGENTS.md']], creates: ['AGENTS.md'] }, claude].map((each) => ({
+  const clients = [{ groups: [['AGENTS.md']], creates: ['AGENTS.md'] }, claude].map((each) => ({
     ...each,
     isUsed: true,
   }))
@@ -109,7 +109,7 @@ test.each([
     layout.file(name).target,
     kind,
   ])
-  expect(placeNote(readers, layout, 0)).toEqual({ notes: new Map(notes), leftOut: [] })
+  expect(placeNote(clients, layout, 0)).toEqual({ notes: new Map(notes), leftOut: [] })
 })
 
 test.each([[CONVENTION], [POINTER]])('a CLAUDE.md with only the note gives way to a rule (%#)', async (text) => {

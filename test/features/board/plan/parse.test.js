@@ -1,9 +1,9 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { claimsOf } from '../../../../src/features/board/plan/claims.ts'
+import { CONVENTION, starterPlan } from '../../../../src/features/board/init/texts.ts'
 import { isStarterPlan } from '../../../../src/features/board/plan/file.ts'
+import { claimsOf } from '../../../../src/features/board/plan/loaded.ts'
 import { parsePlan } from '../../../../src/features/board/plan/parse.ts'
-import { CONVENTION, starterPlan } from '../../../../src/features/board/plan/texts.ts'
 
 const CLEAN = `# Tide tables
 ## Fetch the readings {#fetch}

@@ -1,3 +1,4 @@
+// One component on the map.
 import { stateWord } from '../../../../model/state-words.ts'
 import { Link } from '../../../../ui/page/address.tsx'
 import { Icon } from '../../../../ui/page/icon.tsx'

@@ -71,8 +71,8 @@ export function ranked(edges: Edge[], card: Size, rankdir: Direction): Layout {
     edges: edges.map((edge) => {
       const bends: Point[] = graph.edge(key(edge.from), key(edge.to)).points.slice(1, -1)
       // Every other bend is level with a rank of cards, which the edge must pass between.
-      const passes = bends.filter((_, index) => index % 2 === 1)
-      return { ...edge, path: curve([centre(edge.from), ...passes, centre(edge.to)], card, rankdir) }
+      const between = bends.filter((_, index) => index % 2 === 1)
+      return { ...edge, path: curve([centre(edge.from), ...between, centre(edge.to)], card, rankdir) }
     }),
   }
 }

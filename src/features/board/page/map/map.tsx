@@ -1,3 +1,4 @@
+// The components and their edges, or in a narrow window a list.
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks'
 import type { Component } from '../components.tsx'
 import { arranger } from './arrange.ts'

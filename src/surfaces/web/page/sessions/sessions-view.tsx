@@ -35,7 +35,7 @@ function SessionsView({ now, version, projects, lastEventOf }: ViewProps) {
     [chosen],
   )
   return (
-    <div class={id ? 'sessions reading' : 'sessions'}>
+    <div class={id ? 'sessions has-chosen' : 'sessions'}>
       <section class="finder" aria-label="Search">
         <Filters params={params} projects={projects} />
         <div class="results" data-arrows>

@@ -1,6 +1,6 @@
 // What `perch init` writes and prints.
 
-export const STARTER_IDS = { component: 'setup', task: 'setup-first' }
+import { STARTER_IDS } from '../plan/plan.ts'
 
 export function starterPlan(title: string): string {
   return `# ${title}

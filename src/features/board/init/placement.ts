@@ -25,7 +25,7 @@ export interface OwnFile {
 }
 
 export interface Layout {
-  /** For any name that a reader has. */
+  /** For any name that a client reads. */
   file(name: string): OwnFile
   /** The folder that is being set up, without the files that hold only the note. */
   own: Folder
@@ -41,9 +41,9 @@ export interface Placement {
   leftOut: string[]
 }
 
-export function placeNote(readers: InstructionUser[], layout: Layout, noteBytes: number): Placement {
+export function placeNote(clients: InstructionUser[], layout: Layout, noteBytes: number): Placement {
   const { file } = layout
-  const names = namesOf(readers)
+  const names = namesOf(clients)
   const notes: Placement['notes'] = new Map()
   const hasNote = (name: string): boolean => notes.has(file(name).target) || file(name).note === 'user'
   const wasThere = (name: string): boolean => file(name).text !== undefined
@@ -54,47 +54,47 @@ export function placeNote(readers: InstructionUser[], layout: Layout, noteBytes:
     !file(name).isShared &&
     names
       .filter((alias) => file(alias).target === file(name).target)
-      .every((alias) => !readers.some((reader) => costsRules(reader, alias, layout, noteBytes)))
-  const getsNote = (reader: InstructionUser): boolean =>
-    filesRead(reader, isThere).some(
-      (name) => hasNote(name) || (reader.imports && importsOf(name, file(name).text).some(hasNote)),
+      .every((alias) => !clients.some((client) => costsRules(client, alias, layout, noteBytes)))
+  const getsNote = (client: InstructionUser): boolean =>
+    filesRead(client, isThere).some(
+      (name) => hasNote(name) || (client.imports && importsOf(name, file(name).text).some(hasNote)),
     )
 
   // A file that holds only the note, and could come to hide another, stays only if it is chosen again below.
-  const stays = (name: string): boolean => wasThere(name) || !readers.some((each) => laterNames(each, name).length > 0)
+  const stays = (name: string): boolean => wasThere(name) || !clients.some((each) => laterNames(each, name).length > 0)
   for (const name of names.filter(stays))
     if (file(name).note === 'perch' && isSafe(name)) notes.set(file(name).target, 'note')
   // Those that can import come last, since another's file may do for them.
-  for (const reader of readers.toSorted((a, b) => Number(!!a.imports) - Number(!!b.imports))) {
-    const creates = reader.isUsed ? reader.creates : []
-    const usual = filesRead(reader, wasThere).length === 0 ? creates.slice(0, 1) : []
-    const name = [...usual, ...(getsNote(reader) ? [] : [...filesRead(reader, isThere), ...creates])].find(isSafe)
+  for (const client of clients.toSorted((a, b) => Number(!!a.imports) - Number(!!b.imports))) {
+    const creates = client.isUsed ? client.creates : []
+    const usual = filesRead(client, wasThere).length === 0 ? creates.slice(0, 1) : []
+    const name = [...usual, ...(getsNote(client) ? [] : [...filesRead(client, isThere), ...creates])].find(isSafe)
     if (name && !hasNote(name)) notes.set(file(name).target, 'note')
   }
   // Rules that are later written in the shared file must not be hidden either.
-  for (const reader of readers.filter(({ imports }) => imports && hasNote(SHARED_FILE))) {
-    const [name = ''] = reader.groups[0] ?? []
-    const isAhead = laterNames(reader, name).includes(SHARED_FILE) && file(name).target !== file(SHARED_FILE).target
+  for (const client of clients.filter(({ imports }) => imports && hasNote(SHARED_FILE))) {
+    const [name = ''] = client.groups[0] ?? []
+    const isAhead = laterNames(client, name).includes(SHARED_FILE) && file(name).target !== file(SHARED_FILE).target
     if (isAhead && hasNote(name) && !wasThere(name)) notes.set(file(name).target, 'pointer')
   }
-  const isCutOff = (reader: InstructionUser): boolean =>
-    bytesRead(reader, [...inRepository(layout), layout.own]) + noteBytes > (reader.maxBytes ?? Infinity)
-  const leftOut = readers.filter((reader) => reader.isUsed && (!getsNote(reader) || isCutOff(reader)))
+  const isCutOff = (client: InstructionUser): boolean =>
+    bytesRead(client, [...inRepository(layout), layout.own]) + noteBytes > (client.maxBytes ?? Infinity)
+  const leftOut = clients.filter((client) => client.isUsed && (!getsNote(client) || isCutOff(client)))
   return { notes, leftOut: leftOut.map(({ label }) => label) }
 }
 
 /** The files that hold only the note, and keep a client from reading rules that were written since. */
-export function hidingNotes(readers: InstructionUser[], layout: Layout): { name: string; from: string[] }[] {
-  return namesOf(readers).flatMap((name) => {
+export function hidingNotes(clients: InstructionUser[], layout: Layout): { name: string; from: string[] }[] {
+  return namesOf(clients).flatMap((name) => {
     const { note, text } = layout.file(name)
     if (note !== 'perch' || text?.trim()) return []
-    const from = readers.filter((reader) => hidesRules(reader, name, layout)).map(({ label }) => label)
+    const from = clients.filter((client) => hidesRules(client, name, layout)).map(({ label }) => label)
     return from.length > 0 ? { name, from } : []
   })
 }
 
-export function namesOf(readers: Instructions[]): string[] {
-  return [...new Set(readers.flatMap(({ groups, creates }) => [...groups.flat(), ...creates]))]
+export function namesOf(clients: Instructions[]): string[] {
+  return [...new Set(clients.flatMap(({ groups, creates }) => [...groups.flat(), ...creates]))]
 }
 
 /** A file that it may be given, and that is in no group, is read beside whichever group is. */
@@ -116,36 +116,36 @@ function laterNames({ groups }: InstructionUser, name: string): string[] {
 }
 
 /** Whether the client would read less than now, were the note in the file `name`. */
-function costsRules(reader: InstructionUser, name: string, layout: Layout, noteBytes: number): boolean {
-  if (!reader.groups.flat().includes(name)) return false
+function costsRules(client: InstructionUser, name: string, layout: Layout, noteBytes: number): boolean {
+  if (!client.groups.flat().includes(name)) return false
   const { text } = layout.file(name)
   // On another system, a name that differs only in case is the same file.
   if (text === undefined && hasAny(layout.own, [name])) return true
-  // A client may pass over an empty file.
-  return (!text?.trim() && hidesRules(reader, name, layout)) || crowdsOut(reader, layout, noteBytes)
+  // A client may skip an empty file.
+  return (!text?.trim() && hidesRules(client, name, layout)) || crowdsOut(client, layout, noteBytes)
 }
 
-function hidesRules(reader: InstructionUser, name: string, layout: Layout): boolean {
-  const later = laterNames(reader, name)
+function hidesRules(client: InstructionUser, name: string, layout: Layout): boolean {
+  const later = laterNames(client, name)
   if (later.length === 0) return false
-  const earlier = reader.groups.flat().filter((each) => !later.includes(each))
-  const above = reader.hides === 'everywhere' ? layout.above.map(({ files }) => files) : inRepository(layout)
-  const others = reader.hides ? [...above, ...layout.below.flatMap((chain) => chain.slice(0, 1))] : []
+  const earlier = client.groups.flat().filter((each) => !later.includes(each))
+  const above = client.hides === 'everywhere' ? layout.above.map(({ files }) => files) : inRepository(layout)
+  const others = client.hides ? [...above, ...layout.below.flatMap((chain) => chain.slice(0, 1))] : []
   const isRead = (folder: Folder): boolean => hasAny(folder, later) && !earlier.some((each) => folder.has(each))
   const beside = new Map([...layout.own].filter(([spelled]) => spelled !== name))
   return hasAny(beside, later) || others.some(isRead)
 }
 
 /** The files of folders below are read after the note, and would be cut off that much sooner. */
-function crowdsOut(reader: InstructionUser, layout: Layout, noteBytes: number): boolean {
-  const left = (reader.maxBytes ?? Infinity) - bytesRead(reader, [...inRepository(layout), layout.own])
-  const needs = layout.below.map((chain) => bytesRead(reader, chain))
+function crowdsOut(client: InstructionUser, layout: Layout, noteBytes: number): boolean {
+  const left = (client.maxBytes ?? Infinity) - bytesRead(client, [...inRepository(layout), layout.own])
+  const needs = layout.below.map((chain) => bytesRead(client, chain))
   return left > 0 && needs.some((bytes) => bytes > 0 && bytes + noteBytes > left)
 }
 
-function bytesRead(reader: InstructionUser, folders: Folder[]): number {
+function bytesRead(client: InstructionUser, folders: Folder[]): number {
   const sizes = folders.flatMap((folder) =>
-    filesRead(reader, (name) => folder.has(name)).map((name) => folder.get(name)),
+    filesRead(client, (name) => folder.has(name)).map((name) => folder.get(name)),
   )
   return sizes.reduce((sum: number, size = 0) => sum + size, 0)
 }
