@@ -57,7 +57,7 @@ export interface Sprite {
 
 const desktop = { tray: orElse(flag, true) }
 
-/** A feature that adds settings to this section declares their types here. */
+/** A feature that adds settings to this section declares their types here. @public */
 export interface DesktopConfig extends Values<typeof desktop> {}
 
 declare module '../engine/config.ts' {
@@ -66,4 +66,5 @@ declare module '../engine/config.ts' {
   }
 }
 
+/** Loaded with the features' extensions. @public */
 export const extension: Extension = { settings: { desktop } }

@@ -6,12 +6,10 @@ import { fromMarkdown } from 'mdast-util-from-markdown'
 import { describe, expect, test } from 'vitest'
 import { reportOf } from '../../src/features/cards/openclaw.ts'
 import { sendToCommand } from '../../src/features/notify/senders.ts'
-import { whoWaits } from '../../src/features/pet/desktop.ts'
 import { commandLine } from '../../src/model/shell.ts'
 import { inertLine } from '../../src/model/text.ts'
 import { markdownOf } from '../../src/surfaces/cli/views/markdown.ts'
 import { barFormat } from '../../src/surfaces/cli/views/status-bars.ts'
-import { menuOf } from '../../src/surfaces/desktop/menu.ts'
 import { brief, listReply } from '../../src/surfaces/mcp/replies.ts'
 import { windowsTerminal } from '../../src/terminals/windows-terminal.ts'
 import { AWKWARD, controlsIn } from '../support/awkward.js'
@@ -40,8 +38,6 @@ describe.each(TEXTS)('%s', (_, text) => {
 
   test.each([
     ['a printed command', () => [session.resume, commandLine(launch, 'win32')]],
-    ['the tray menu', () => menuOf([session], 1, {}).flatMap(({ label }) => label ?? [])],
-    ['the bubble', () => Object.values(whoWaits([session]))],
     ['a status bar', () => ['line', 'tmux', 'waybar', 'swiftbar'].flatMap((name) => barFormat(name)([session], {}))],
     ['MCP', () => [listReply([brief(session)], 1)]],
     ['OpenClaw', () => cardWith({ resume: null }).rows[0]],

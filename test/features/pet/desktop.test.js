@@ -3,6 +3,8 @@ import { join } from 'node:path'
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { bubbleBox, catBox, whoWaits } from '../../../src/features/pet/desktop.ts'
+import { inertLine } from '../../../src/model/text.ts'
+import { AWKWARD } from '../../support/awkward.js'
 import { eventually, RECORD, screens, startWithHost } from '../../support/desktop-host.js'
 
 const SIZE = { width: 132, height: 100 }
@@ -27,6 +29,12 @@ test('the bubble names the first who waits, and counts the others', () => {
   expect(whoWaits([session({ state: 'working' })])).toBeUndefined()
   const notice = whoWaits([session(), session({ project: 'blog' })])
   expect(notice).toEqual({ title: 'shop (Claude Code) has a plan to approve', body: 'and 1 more waiting' })
+})
+
+test.each(Object.entries(AWKWARD))('with %s in a session, the bubble has only inert lines', (_, text) => {
+  const fields = Object.fromEntries(['id', 'title', 'project', 'label', 'asks'].map((name) => [name, text]))
+  const { title, body } = whoWaits([session(fields)])
+  expect([title, body].map(inertLine)).toEqual([title, body])
 })
 
 describe.runIf(process.platform === 'linux')('in the daemon', () => {

@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest'
 import { warningOf } from '../../../src/model/errors.ts'
 import { LIMITS } from '../../../src/model/limits.ts'
+import { inertLine } from '../../../src/model/text.ts'
 import { menuOf } from '../../../src/surfaces/desktop/menu.ts'
+import { AWKWARD } from '../../support/awkward.js'
 import { createSandbox } from '../../support/perch.js'
 
 const session = (more) => ({ client: 'claude', id: '1', project: 'shop', state: 'waiting', detail: 'plan', ...more })
@@ -45,3 +47,14 @@ test('a click on a session that has closed since says so', async () => {
   await menu.find(({ id }) => id?.startsWith('jump:')).onClick()
   expect(told).toEqual(['This session is not open.'])
 })
+
+test.each(Object.entries(AWKWARD))(
+  'with %s in a session and a warning, every label is an inert line',
+  async (_, text) => {
+    const fields = Object.fromEntries(['id', 'title', 'project', 'label', 'asks'].map((name) => [name, text]))
+    const warnings = [warningOf({ path: text, message: text })]
+    const labels = (await labelsFor({ sessions: [session(fields)], warnings })).filter(Boolean)
+    expect(labels).toContainEqual(expect.stringContaining('(Claude Code, '))
+    expect(labels.map(inertLine)).toEqual(labels)
+  },
+)
