@@ -5,6 +5,7 @@ import { once } from 'node:events'
 import type { Problem, Warning } from '../model/errors.ts'
 import { logOnce, Outdated, UsageError, warningOf } from '../model/errors.ts'
 import { countByGroup } from '../model/session.ts'
+import type { ACTIONS } from './actions/index.ts'
 import type {
   Actions,
   Answer,
@@ -57,7 +58,7 @@ export class Engine implements SessionApi {
   #queue: Promise<unknown> = Promise.resolve()
   #latest: Pick<PollResult, 'all' | 'silent' | 'problems'> = { all: [], silent: [], problems: [] }
   /** Kept, since imports may resolve in any order, and actions must start in the order of their calls. */
-  #actions: Promise<typeof import('./actions/index.ts')> | undefined
+  #actions: Promise<typeof ACTIONS> | undefined
   #searched: { revision: string; cache: SearchCache } | undefined
 
   constructor(perch: Perch, options: EngineOptions = {}) {
@@ -127,11 +128,11 @@ export class Engine implements SessionApi {
   }
 
   async act<Name extends keyof Actions>(name: Name, input: Actions[Name]['input']): Promise<Actions[Name]['output']> {
-    this.#actions ??= import('./actions/index.ts')
-    const { ACTIONS } = await this.#actions
-    if (!Object.hasOwn(ACTIONS, name)) throw new UsageError(`there is no action "${name}"`)
+    this.#actions ??= import('./actions/index.ts').then((module) => module.ACTIONS)
+    const actions = await this.#actions
+    if (!Object.hasOwn(actions, name)) throw new UsageError(`there is no action "${name}"`)
     await this.snapshot('cached')
-    return ACTIONS[name](this, input)
+    return actions[name](this, input)
   }
 
   /** The first step of every call, for a feature that goes on to read `perch.store` itself. */

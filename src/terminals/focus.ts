@@ -81,7 +81,7 @@ export function explained(message: string): string {
 }
 
 /** True when the window that came up is known to be the location's own. Throws a `Failure` when none did. */
-export async function raiseWindow(terminal: Terminal, location: Location): Promise<boolean> {
+async function raiseWindow(terminal: Terminal, location: Location): Promise<boolean> {
   if (terminal.raise) await terminal.raise(location)
   else if (location.platform === 'darwin') await location.run(['open', '-b', bundleOf(terminal, location)])
   else {
@@ -94,7 +94,7 @@ export async function raiseWindow(terminal: Terminal, location: Location): Promi
 }
 
 /** Throws a `Failure` where the system does not tell. */
-export async function isWindowInFront(terminal: Terminal, location: Location): Promise<boolean> {
+async function isWindowInFront(terminal: Terminal, location: Location): Promise<boolean> {
   if (location.platform === 'darwin') {
     const front = (await location.run(['lsappinfo', 'front'])).trim()
     return (await location.run(['lsappinfo', 'info', '-only', 'bundleid', front])).includes(

@@ -15,7 +15,7 @@ import { windowsTerminal } from './windows-terminal.ts'
 import { zellij } from './zellij.ts'
 
 /** The first that recognises a location has it: multiplexers come first, and cmux before the Ghostty that it embeds. */
-export const TERMINALS: Terminal[] = [
+const TERMINALS: Terminal[] = [
   tmux,
   zellij,
   cmux,

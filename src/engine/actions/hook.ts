@@ -1,6 +1,6 @@
 // A payload that a program posts goes through the spool, like any other hook.
 import { existsSync } from 'node:fs'
-import { postingClient, postText } from '../../clients/shared/post.ts'
+import { postingClient, postText } from '../../clients/post.ts'
 import { isObject } from '../../model/json.ts'
 import { writeSpoolFile } from '../../system/spool/folder.ts'
 import type { ActionResult } from '../api.ts'

@@ -7,13 +7,14 @@ import type { Engine } from '../engine.ts'
 import type { Live } from '../live/live-session.ts'
 import { checkHost } from '../sessions/record.ts'
 import { listedClients, sessionCounts, sessionNamed } from '../store/sessions.ts'
+import type { postHook } from './hook.ts'
 
 type Handlers = {
   [Name in keyof Actions]: (engine: Engine, input: Actions[Name]['input']) => Promise<Actions[Name]['output']>
 }
 
 /** One import for all posts, so that a burst keeps its order. */
-let hookAction: Promise<typeof import('./hook.ts')> | undefined
+let hookAction: Promise<typeof postHook> | undefined
 
 export const ACTIONS: Handlers = {
   async jump(engine, { session }) {
@@ -31,8 +32,8 @@ export const ACTIONS: Handlers = {
   },
 
   async hook(engine, { payload }) {
-    hookAction ??= import('./hook.ts')
-    return (await hookAction).postHook(engine, payload)
+    hookAction ??= import('./hook.ts').then((module) => module.postHook)
+    return (await hookAction)(engine, payload)
   },
 
   refresh: (engine, change) => engine.announceChange(change).then(() => null),

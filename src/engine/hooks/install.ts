@@ -60,7 +60,7 @@ export function isWired(target: Target): boolean | undefined {
   }
 }
 
-export function statusOf(target: Target): HookStatus {
+function statusOf(target: Target): HookStatus {
   const { client, wiring, scope, file, setup } = target
   const none = {
     client: client.name,

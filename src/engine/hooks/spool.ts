@@ -5,7 +5,7 @@ import { createHash } from 'node:crypto'
 import { lstatSync, readFileSync, statSync, unlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import type { HookParser } from '../../clients/client.ts'
-import { readPost } from '../../clients/shared/post.ts'
+import { readPost } from '../../clients/post.ts'
 import { noActivity } from '../../model/activity.ts'
 import { messageOf } from '../../model/errors.ts'
 import type { Delivery } from '../../model/hooks.ts'
@@ -185,7 +185,7 @@ function removeStored(store: Store, folder: string): void {
   }
 }
 
-export interface Spooled extends Delivery {
+interface Spooled extends Delivery {
   client: string
   /** Undefined for a post. */
   parse: HookParser | undefined
@@ -195,10 +195,10 @@ export interface Spooled extends Delivery {
 }
 
 /** Reads JSON that ends in the middle, as far as it goes. */
-export type Salvage = (text: string) => unknown
+type Salvage = (text: string) => unknown
 
 /** Gives an error that says what is wrong with the file. Rejects only if the client's parser cannot be imported. */
-export async function readSpoolFile(path: string, salvage: Salvage | undefined): Promise<Spooled | Error> {
+async function readSpoolFile(path: string, salvage: Salvage | undefined): Promise<Spooled | Error> {
   let read: ReturnType<typeof readPayload>
   try {
     read = readPayload(path, salvage)
@@ -238,10 +238,10 @@ function readPayload(path: string, salvage: Salvage | undefined): Omit<Spooled, 
 }
 
 /** Writers cut a long payload, whose bulk is a file's content or a tool's output, and comes late in it. */
-export function mayBeCut(bytes: number): boolean {
+function mayBeCut(bytes: number): boolean {
   return bytes >= LIMITS.hookBytes
 }
 
-export async function loadSalvage(): Promise<Salvage> {
+async function loadSalvage(): Promise<Salvage> {
   return (await import('jsonc-parser')).parse
 }

@@ -64,7 +64,7 @@ export function prepareSpool(env: Environment): void {
 }
 
 /** Arguments: client, event, the pid that started the hook. It starts only `head` and `mv`. */
-export const SH_SCRIPT = `# Written by perch: puts the hook payload on stdin in the spool beside this file.
+const SH_SCRIPT = `# Written by perch: puts the hook payload on stdin in the spool beside this file.
 client=$1 event=$2 pid=\${3:-0} ticks= PATH=$PATH:/usr/bin:/bin
 umask 077
 set -Cf
@@ -98,7 +98,7 @@ echo >|"\${0%/*}/${OVERFLOW_MARK}"
 `
 
 /** Arguments: the spool, client, event. */
-export const POWERSHELL_SCRIPT = `# Written by perch: puts the hook payload on stdin in the spool.
+const POWERSHELL_SCRIPT = `# Written by perch: puts the hook payload on stdin in the spool.
 param($spool, $client, $hookEvent)
 $ErrorActionPreference = 'Stop'
 $payload = New-Object IO.MemoryStream

@@ -1,15 +1,15 @@
 // Reads a payload of POST /hook. It has Claude Code's shape whichever agent sent it. Unlike a client's own hooks, a
 // program may post only some events and leave out any field, so each post is made to stand by itself.
 import { createHash } from 'node:crypto'
-import { type Activity, noActivity } from '../../model/activity.ts'
-import { type SessionEvent, todoStatus } from '../../model/events.ts'
-import type { FragmentSummary } from '../../model/fragment.ts'
-import type { ParsedHook } from '../../model/hooks.ts'
-import { type Json, object, objects, string } from '../../model/json.ts'
-import { LIMITS } from '../../model/limits.ts'
-import { isAbsolutePath, isWithin } from '../../model/paths.ts'
-import { storable } from '../../model/secrets.ts'
-import { inertLine, oneLine } from '../../model/text.ts'
+import { type Activity, noActivity } from '../model/activity.ts'
+import { type SessionEvent, todoStatus } from '../model/events.ts'
+import type { FragmentSummary } from '../model/fragment.ts'
+import type { ParsedHook } from '../model/hooks.ts'
+import { type Json, object, objects, string } from '../model/json.ts'
+import { LIMITS } from '../model/limits.ts'
+import { isAbsolutePath, isWithin } from '../model/paths.ts'
+import { storable } from '../model/secrets.ts'
+import { inertLine, oneLine } from '../model/text.ts'
 
 const AGENT_CHARS = 24
 const DEFAULT_AGENT = 'claude'
