@@ -22,7 +22,7 @@ export interface Header {
   startTicks?: string | undefined
   /** Orders events whose files have the same time. */
   order?: number | undefined
-  /** It came from POST /hook: it has Claude Code's shape, and `client` may be any name. */
+  /** It came from POST /hook, so clients/post.ts reads it, and `client` may be any name. */
   posted?: boolean
 }
 
