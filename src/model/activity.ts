@@ -128,7 +128,7 @@ function endTurn(activity: Activity, outcome: Outcome, at: number): void {
   if (outcome !== 'completed' || activity.waiting?.reason !== 'plan') activity.waiting = null
 }
 
-export function changeTodo(todos: Todo[], { id, content, status }: SessionEvent & { type: 'todoChanged' }): Todo[] {
+function changeTodo(todos: Todo[], { id, content, status }: SessionEvent & { type: 'todoChanged' }): Todo[] {
   if (status === 'deleted') return todos.filter((todo) => todo.id !== id)
   if (!todos.some((todo) => todo.id === id)) {
     return content ? [...todos, { id, content, status: status ?? 'pending' }] : todos

@@ -1,5 +1,4 @@
-// Brings the store up to date. Every command loads this, so the driver is imported only when there is something to
-// read.
+// Brings the store up to date. Most commands load this, so it imports the driver only when there is something to read.
 
 import type { Problem } from '../../model/errors.ts'
 import { checkoutOf } from '../../system/git.ts'

@@ -1,5 +1,4 @@
-// The driver for all clients: reads changed sources and stores what they say. Any number of processes may run it at
-// once.
+// The driver: reads every client's changed sources and stores what they say. Several processes may run it at once.
 
 import { join } from 'node:path'
 import type { Problem } from '../../model/errors.ts'

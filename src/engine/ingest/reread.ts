@@ -12,9 +12,7 @@ import type { IndexOptions } from './indexing.ts'
 import type { Ingested } from './ingest.ts'
 import { formatOf, READER_VERSIONS } from './roots.ts'
 
-/**
- * A slice is what a command reads by itself, and what is stored at once, so that other processes soon get their turn.
- */
+/** A slice is the most that a command reads by itself, and that is stored at once: other processes must get a turn. */
 const SLICE_BYTES = 4 * 1024 * 1024
 const SLICE_FILES = 100
 const BACKGROUND_PRIORITY = 10

@@ -26,7 +26,10 @@ export class Damaged {
   }
 
   *rows(table: string): Generator<Row> {
-    const last = Number(this.#attempt(`SELECT max(rowid) AS at FROM ${table} NOT INDEXED`)?.[0]?.at ?? Infinity)
+    const [end] = this.#attempt(`SELECT max(rowid) AS last FROM ${table} NOT INDEXED`) ?? []
+    // Empty from both ends, with no error: there is no damage to step over.
+    if (end?.last === null && this.#attempt(`SELECT 1 FROM ${table} NOT INDEXED LIMIT 1`)?.length === 0) return
+    const last = Number(end?.last ?? Infinity)
     for (let from = 0, failures = 0; from <= last && failures < TRIES; from += 1 + Math.floor(failures++ / 100)) {
       for (const { _at, ...row } of this.#until(`SELECT rowid AS _at, * FROM ${table} WHERE rowid >= ${from}`)) {
         // A damaged page can lead back to rows that were read.

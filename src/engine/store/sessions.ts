@@ -91,11 +91,6 @@ export function isForgotten(store: Store, client: string, id: string): boolean {
   return store.get('SELECT 1 FROM forgotten WHERE id = ? AND client = ?', id, client) !== undefined
 }
 
-export function forgottenAmong(store: Store, ids: string[]): string[] {
-  const sql = 'SELECT json_group_array(id) FROM forgotten WHERE id IN (SELECT value FROM json_each(?))'
-  return store.list(sql, JSON.stringify(ids))
-}
-
 export function forgottenSessions(store: Store): Forgotten[] {
   return store.all('SELECT client, id FROM forgotten WHERE id = owner')
 }

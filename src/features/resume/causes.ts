@@ -1,7 +1,6 @@
 // Tells the sessions that went down with their terminal or machine from those that the user left.
 
-import type { TerminalBinding } from '../../engine/store/terminal-bindings.ts'
-import { GOING_DOWN_MS } from '../../engine/store/terminal-bindings.ts'
+import { GOING_DOWN_MS, type TerminalBinding } from '../../engine/store/terminal-bindings.ts'
 import type { Ending } from '../../model/events.ts'
 
 export interface Traces {
@@ -33,7 +32,7 @@ export function lastSeen({ updatedAt, ending, binding }: Traces): number {
   return Math.max(updatedAt, ending?.at ?? 0, binding?.seenAt ?? 0)
 }
 
-/** Drops whichever of the two is about an earlier run. */
+/** Drops the ending or the terminal binding, if it is from an earlier run than the other. */
 function ofLastRun({ updatedAt, ending, binding }: Traces): Traces {
   if (!binding) return { updatedAt, ending, binding }
   const ranAgain = Math.max(updatedAt, ending?.at ?? 0) > (binding.goneAt ?? Infinity) + GOING_DOWN_MS
