@@ -17,8 +17,7 @@ import { recapOf } from '../sessions/recap.ts'
 import { currentSession } from '../sessions/record.ts'
 import { chunkEntries } from '../store/chunks.ts'
 import type { RowFilter } from '../store/filter.ts'
-import { filteredKeys, isWriteTo } from '../store/filter.ts'
-import { writesOf } from '../store/fragments.ts'
+import { filteredKeys, writesTo } from '../store/filter.ts'
 import { listedClients, type SessionRow, sessionAt } from '../store/sessions.ts'
 import type { Store } from '../store/store.ts'
 import { wordIndex } from '../store/words.ts'
@@ -112,9 +111,17 @@ function choose(
 function latestWriters(store: Store, filter: RowFilter): Candidate[] {
   const { file } = filter
   if (!file) throw new UsageError('sorting by the last write needs a file')
-  const isWanted = isWriteTo(file)
-  return filteredKeys(store, filter, undefined)
-    .map((key) => ({ key, writes: writesOf(store, key).filter(({ path }) => isWanted(path)) }))
+  const lastWrites = new Map<number, Map<string, number>>()
+  for (const [key, path, at] of writesTo(store, file)) {
+    const own = lastWrites.get(key) ?? new Map<string, number>()
+    lastWrites.set(key, own.set(path, Math.max(at, own.get(path) ?? 0)))
+  }
+  const oldestFirst = (key: number): Write[] =>
+    Array.from(lastWrites.get(key) ?? [], ([path, at]) => ({ path, at })).sort(
+      (a, b) => a.at - b.at || (a.path < b.path ? -1 : 1),
+    )
+  return filteredKeys(store, { ...filter, file: undefined }, [...lastWrites.keys()])
+    .map((key) => ({ key, writes: oldestFirst(key) }))
     .sort((a, b) => (b.writes.at(-1)?.at ?? 0) - (a.writes.at(-1)?.at ?? 0))
 }
 

@@ -45,7 +45,7 @@ export function filteredKeys(store: Store, filter: RowFilter, among: number[] | 
   if (filter.client) where('client = ?', filter.client)
   if (filter.since !== undefined) where('updated_at >= ?', filter.since)
   if (filter.project) where(`json_array(cwd, project_path) ${oneOf}`, JSON.stringify(placesIn(store, filter.project)))
-  if (filter.file) where(`key ${oneOf}`, JSON.stringify(writersOf(store, filter.file)))
+  if (filter.file) where(`key ${oneOf}`, JSON.stringify(writesTo(store, filter.file).map(([session]) => session)))
   if (filter.except?.length) {
     const keys = filter.except.flatMap(({ client, id }) => knownSessionKey(store, client, id) ?? [])
     where(`key NOT ${oneOf}`, JSON.stringify(keys))
@@ -83,24 +83,28 @@ function placesIn(store: Store, project: NonNullable<Filter['project']>): string
   return places.filter(({ cwd, path }) => matches(cwd) || matches(path)).map(({ both }) => both)
 }
 
-function writersOf(store: Store, file: string): number[] {
+/** The writes to `file`, as a `Filter` has it. A session may have several for one path. */
+export function writesTo(store: Store, file: string): [session: number, path: string, at: number][] {
   // The longest stretch that every spelling shares narrows the rows in SQL.
   const [stretch = ''] = file
     .normalize()
     .split(/[^\w.-]/)
     .sort((a, b) => b.length - a.length)
-  const sql = `SELECT json_group_array(json_array(${COUNTED_SESSION}, path))
+  const sql = `SELECT json_group_array(json_array(${COUNTED_SESSION}, path, at))
     FROM writes JOIN parts ON parts.key = part WHERE path LIKE '%' || ? || '%'`
   const matches = isWriteTo(file)
-  return store.list<[number, string]>(sql, stretch).flatMap(([session, path]) => (matches(path) ? session : []))
+  return store.list<[number, string, number]>(sql, stretch).filter(([, path]) => matches(path))
 }
 
-/** Tests a written path against `file`, as a `Filter` has it. */
-export function isWriteTo(file: string): (path: string) => boolean {
+function isWriteTo(file: string): (path: string) => boolean {
   const wanted = comparable(file)
   const isAbsolute = /^([a-z]:)?\//.test(wanted)
+  if (isAbsolute) {
+    // As `isWithin`, with the folder spelled once for all the rows.
+    const folder = wanted.replace(/\/?$/, '/')
+    return (path) => `${comparable(path)}/`.startsWith(folder)
+  }
   return (path) => {
-    if (isAbsolute) return isWithin(file, path)
     const spelled = `/${comparable(path)}/`
     const tail = `/${wanted.replaceAll('\\', '/')}/`
     return spelled.includes(ignoresCase(path) ? tail.toLowerCase() : tail)
