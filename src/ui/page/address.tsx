@@ -15,7 +15,7 @@ export function currentParams(): Params {
   return Object.fromEntries(new URLSearchParams(location.search))
 }
 
-export function addressWith(changes: Params): string {
+function addressWith(changes: Params): string {
   return withParams('/', { ...currentParams(), ...changes })
 }
 
