@@ -56,13 +56,6 @@ export function filteredKeys(store: Store, filter: RowFilter, among: number[] | 
   return store.list(`SELECT json_group_array(key) FROM (${ordered})`, ...values, limit)
 }
 
-/** Of `among`, each project's latest that a person ran, latest first. */
-export function latestInEachProject(store: Store, among: number[], limit: number): number[] {
-  const sql = `SELECT key, max(updated_at) FROM sessions WHERE key IN (SELECT value FROM json_each(?))
-    AND NOT headless AND project_path IS NOT NULL GROUP BY project_path ORDER BY 2 DESC, 1 DESC LIMIT ?`
-  return store.all<{ key: number }>(sql, JSON.stringify(among), limit).map(({ key }) => key)
-}
-
 const HIDEABLE = 'client, cwd, project_path, headless'
 
 function hiddenKinds(store: Store, rules: readonly HideRule[]): string[] {

@@ -3,9 +3,10 @@ import type { Live } from '../../engine/live/live-session.ts'
 import type { Perch } from '../../engine/perch.ts'
 import { recapOf } from '../../engine/sessions/recap.ts'
 import { currentSession, resumeLaunch } from '../../engine/sessions/record.ts'
-import { filteredKeys, latestInEachProject } from '../../engine/store/filter.ts'
+import { filteredKeys } from '../../engine/store/filter.ts'
 import { fragmentsOf, writesOf } from '../../engine/store/fragments.ts'
 import { type SessionRow, sessionAt } from '../../engine/store/sessions.ts'
+import type { Store } from '../../engine/store/store.ts'
 import { promptCount } from '../../model/merge.ts'
 import type { Recap } from '../../model/recap.ts'
 import { CAUSES, type Cause, lostSessions } from '../resume/public.ts'
@@ -62,4 +63,11 @@ export async function cardsOf(perch: Perch, open: Live[]): Promise<Cards> {
 
 function lossOf(cause: Cause): string {
   return CAUSES[cause].replace(/^./, (initial) => initial.toUpperCase())
+}
+
+/** Of `among`, each project's latest that a person ran, latest first. */
+function latestInEachProject(store: Store, among: number[], limit: number): number[] {
+  const sql = `SELECT key, max(updated_at) FROM sessions WHERE key IN (SELECT value FROM json_each(?))
+    AND NOT headless AND project_path IS NOT NULL GROUP BY project_path ORDER BY 2 DESC, 1 DESC LIMIT ?`
+  return store.all<{ key: number }>(sql, JSON.stringify(among), limit).map(({ key }) => key)
 }

@@ -1,10 +1,10 @@
 // Accounts for each of a client's files. One that gave no session is sniffed, so that no loss goes unseen.
 import { formatOf, type Root } from '../../engine/ingest/roots.ts'
-import type { SourceReport } from '../../engine/store/source-reports.ts'
 import type { Role } from '../../model/events.ts'
 import type { Environment } from '../../system/environment.ts'
 import { lister, statOf } from '../../system/files.ts'
 import { sniff } from './sniff.ts'
+import type { SourceReport } from './source-reports.ts'
 
 export const STATUSES = ['read', 'part', 'empty', 'notUnderstood'] as const
 

@@ -5,7 +5,6 @@ import { CLIENTS, NOTE_TAKERS } from '../../clients/index.ts'
 import type { PollResult } from '../../engine/live/poll.ts'
 import type { Perch } from '../../engine/perch.ts'
 import { sessionCounts } from '../../engine/store/sessions.ts'
-import { type SourceReport, sourceReports } from '../../engine/store/source-reports.ts'
 import { storeFile } from '../../engine/store/store.ts'
 import type { Problem } from '../../model/errors.ts'
 import { compareVersions } from '../../model/parse-report.ts'
@@ -28,6 +27,7 @@ import {
   unreadable,
 } from './findings.ts'
 import { type Gap, gapsOf } from './gaps.ts'
+import { type SourceReport, sourceReports } from './source-reports.ts'
 
 export interface ClientReport {
   client: string

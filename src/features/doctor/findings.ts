@@ -7,7 +7,6 @@ import { isWired } from '../../engine/hooks/install.ts'
 import { userTargets } from '../../engine/hooks/targets.ts'
 import type { Live } from '../../engine/live/live-session.ts'
 import type { Perch } from '../../engine/perch.ts'
-import type { SourceReport } from '../../engine/store/source-reports.ts'
 import { messageOf } from '../../model/errors.ts'
 import { hooksFragment } from '../../model/merge.ts'
 import { compareVersions, type UnknownRecord } from '../../model/parse-report.ts'
@@ -17,6 +16,7 @@ import { overflowMark, rejectedFolder, spoolFolder } from '../../system/spool/fo
 import { rejectedFiles } from '../../system/spool/rejected.ts'
 import { type Account, causeOf, NO_PARENT, UNREADABLE } from './accounts.ts'
 import type { Gap } from './gaps.ts'
+import type { SourceReport } from './source-reports.ts'
 
 export interface Finding {
   /** A `problem` means that something is missing from perch's answers. */

@@ -3,11 +3,11 @@
 
 import { WRITING_TOOL } from '../../clients/diagnostics.ts'
 import { entriesBackwards } from '../../engine/store/chunks.ts'
-import { latestTranscripts, type Transcript } from '../../engine/store/source-reports.ts'
 import type { Store } from '../../engine/store/store.ts'
 import type { FragmentSummary } from '../../model/fragment.ts'
 import { memoize } from '../../model/memoize.ts'
 import { type Sniffed, sniff } from './sniff.ts'
+import { latestTranscripts, type Transcript } from './source-reports.ts'
 
 export interface Gap {
   lacks: string

@@ -1,11 +1,12 @@
-// What each of a client's files gave, for `perch doctor`.
+// Queries the store for what each of a client's files gave.
+
+import { entriesBackwards } from '../../engine/store/chunks.ts'
+import { summaryFrom } from '../../engine/store/fragments.ts'
+import { FORGOTTEN, type SourceRef } from '../../engine/store/sources.ts'
+import { decoded, type Store } from '../../engine/store/store.ts'
 import type { Role } from '../../model/events.ts'
 import type { FragmentSummary } from '../../model/fragment.ts'
 import type { ParseReport } from '../../model/parse-report.ts'
-import { entriesBackwards } from './chunks.ts'
-import { summaryFrom } from './fragments.ts'
-import { FORGOTTEN, type SourceRef } from './sources.ts'
-import { decoded, type Store } from './store.ts'
 
 export interface SourceReport extends SourceRef {
   damaged: number
