@@ -174,7 +174,7 @@ function withLoginOf({ variables }: Environment, env: Environment): Environment 
 }
 
 /** Another shell may have other overrides or another time zone. Its command is then left to answer by itself. */
-export function sessionsFor(engine: Engine, asker: Environment): SessionApi {
+function sessionsFor(engine: Engine, asker: Environment): SessionApi {
   const { perch } = engine
   const view = ({ variables }: Environment, roots: Root[]): string =>
     JSON.stringify([variables.TZ, roots.map(({ path }) => path)])

@@ -3,7 +3,7 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser'
-import { CLIENTS, NOTE_TAKERS } from '../clients/index.ts'
+import { NOTE_TAKERS } from '../clients/index.ts'
 import { ConfigError, Failure, parsingMessageOf } from '../model/errors.ts'
 import { LIMITS } from '../model/limits.ts'
 import type { Values } from '../model/setting.ts'
@@ -12,17 +12,33 @@ import { dataFolder, type Environment } from '../system/environment.ts'
 import { statOf } from '../system/files.ts'
 import type { Extension } from './extension.ts'
 import { configuredClient, configuredPath, type Root, rootsOf } from './ingest/roots.ts'
+import type { HideRule } from './store/filter.ts'
 
 const ownSettings = {
   roots: orElse(listOf(section({ client: text, path: text, label: orElse(text, null) })), []),
   hide: orElse(
-    listOf(section({ folder: orElse(text, null), client: orElse(text, null), headless: orElse(flag, null) })),
+    listOf(
+      section({
+        folder: orElse(text, null),
+        client: orElse(text, null),
+        agent: orElse(text, null),
+        headless: orElse(flag, null),
+      }),
+    ),
     [],
   ),
 }
 
+type Settings = Values<typeof ownSettings>
+
 /** docs/config.md describes the settings. Features add sections of their own: see `Extension`. */
-export interface Config extends Values<typeof ownSettings> {}
+export interface Config {
+  roots: Settings['roots']
+  hide: readonly HideRule[]
+}
+
+/** As the file has it, before its hide rules are checked. */
+type Written = Omit<Config, 'hide'> & Settings
 
 export interface LoadedConfig {
   config: Config
@@ -52,16 +68,16 @@ export function loadConfig(env: Environment, extensions: readonly Extension[]): 
   }
 }
 
-export function readConfig(content: unknown, extensions: readonly Extension[]): Config {
+export function readConfig(content: unknown, extensions: readonly Extension[]): Written {
   const shapes: NonNullable<Extension['settings']> = {}
   for (const [name, shape] of extensions.flatMap(({ settings = {} }) => Object.entries(settings))) {
     shapes[name] = { ...shapes[name], ...shape }
   }
   const sections = Object.entries(shapes).map(([name, shape]) => [name, section(shape)])
-  return section({ ...ownSettings, ...Object.fromEntries(sections) })(content, '') as unknown as Config
+  return section({ ...ownSettings, ...Object.fromEntries(sections) })(content, '') as unknown as Written
 }
 
-function withHideRules(env: Environment, config: Config): Config {
+function withHideRules(env: Environment, config: Written): Config {
   const rules = hideRules(env, config.hide)
   const folders = NOTE_TAKERS.map((taker) => taker.workFolder(taker.root(env)))
   return {
@@ -73,24 +89,20 @@ function withHideRules(env: Environment, config: Config): Config {
   }
 }
 
-function hideRules(env: Environment, rules: Config['hide']): Config['hide'] {
-  return rules.map(({ folder, client, headless }, index) => {
-    if (folder === null && client === null && headless === null) {
-      throw new Failure(`"hide[${index}]" would hide every session. Give it a folder, a client or headless`)
+function hideRules(env: Environment, rules: Settings['hide']): HideRule[] {
+  return rules.map(({ folder, client, agent, headless }, index) => {
+    const name = `hide[${index}]`
+    if (client && agent) throw new Failure(`"${name}" has both a client and an agent. Keep one`)
+    if (folder === null && client === null && agent === null && headless === null) {
+      throw new Failure(`"${name}" would hide every session. Give it a folder, a client, an agent or headless`)
     }
     return {
       folder: folder && configuredPath(env, folder),
-      client: client && hiddenClient(client, `hide[${index}].client`),
+      // A misspelt client would hide nothing, so it is checked. A program may post hooks under any name.
+      client: client ? configuredClient(client, `${name}.client`).name : (agent?.trim().toLowerCase() ?? null),
       headless,
     }
   })
-}
-
-/** Any name may post hooks. But a misspelt one would hide nothing, so a known client's with other vowels is refused. */
-function hiddenClient(name: string, setting: string): string {
-  const consonants = (word: string): string => word.toLowerCase().replace(/[aeiou\s_-]/g, '')
-  const isKnown = CLIENTS.some((client) => [client.name, client.label].map(consonants).includes(consonants(name)))
-  return isKnown ? configuredClient(name, setting).name : name.toLowerCase()
 }
 
 function contentOf(file: string): unknown {

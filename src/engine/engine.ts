@@ -159,8 +159,8 @@ export class Engine implements SessionApi {
   }
 
   /** From now on, follows the clients' files. Resolves after the first poll. */
-  async watch(): Promise<Monitor> {
-    return this.#watch()
+  async watch(): Promise<void> {
+    await this.#watch()
   }
 
   async close(): Promise<void> {

@@ -46,7 +46,7 @@ function rowOf({ project, title, id, reason, resume }: Card): string[] {
   return [clip(project ?? '-', 40), clip(title ?? id, 80), reason, command].map(inertLine)
 }
 
-export async function putReport(run: Runner, sessionKey: string, report: Block[], moment: string): Promise<void> {
+async function putReport(run: Runner, sessionKey: string, report: Block[], moment: string): Promise<void> {
   const board = parseObject(await call(run, 'board.get', { sessionKey }))
   // Sent again, a placement would undo the user's own.
   const isNew = board && !objects(board.widgets).some(({ name }) => name === WIDGET)

@@ -257,7 +257,7 @@ test("a transcript that a post names is not read, even in its client's folder", 
   expect(await found({ query: 'private' })).toEqual([])
 })
 
-test.each([{ client: 'MyBot' }, { folder: CWD }])('the rule %j hides it', async (rule) => {
+test.each([{ agent: 'MyBot' }, { folder: CWD }])('the rule %j hides it', async (rule) => {
   const { post, sandbox } = poster()
   await post('PreToolUse')
   await post('PreToolUse', { agent: 'other', cwd: '/home/dev/blog' })
