@@ -13,7 +13,7 @@ import { clientNamed } from '../ingest/roots.ts'
 import type { Perch } from '../perch.ts'
 import { type Hooked, hookedSessions, setHooked } from '../store/hooks.ts'
 import { isForgotten, knownSessionKey } from '../store/sessions.ts'
-import { type StoredBinding, terminalBindings } from '../store/terminal-bindings.ts'
+import { terminalBindings } from '../store/terminal-bindings.ts'
 import { isBoundElsewhere } from './terminal-bindings.ts'
 
 /** A session that may be open. Its state is not decided yet. */
@@ -49,7 +49,7 @@ export async function findCandidates(perch: Perch, machine: Machine, problems: P
     ...withHooked(perch, machine, shown.flat(), open),
     ...unreachable.flatMap((session) => outOfSightCandidate(perch, machine, session, unreachable)),
   ])
-  return [...found, ...postedCandidates(perch, machine, posted, found)].filter(
+  return [...found, ...postedCandidates(perch, posted, found)].filter(
     ({ client, presence }) => !isForgotten(perch.store, client, presence.id),
   )
 }
@@ -73,12 +73,12 @@ function sortHooked(perch: Perch, machine: Machine): Record<'open' | 'unreachabl
     else if (silentMs > LIMITS.restoreMs || !isOutOfSight(machine, clues, dataFolder(perch.env))) ended.push(session)
     else unreachable.push(session)
   }
-  if (ended.length > 0) unlistEnded(perch, ended)
+  if (ended.length > 0) unlist(perch, ended)
   return { open, unreachable, posted }
 }
 
 /** Keeps each poll's list short. A session that has had another hook meanwhile stays. */
-function unlistEnded({ store }: Perch, sessions: Hooked[]): void {
+function unlist({ store }: Perch, sessions: Hooked[]): void {
   const versionOf = ({ client, id, lastAt }: Hooked): string => `${client} ${lastAt} ${id}`
   const ended = new Set(sessions.map(versionOf))
   store.write(() => {
@@ -156,7 +156,9 @@ function withoutDisproved(perch: Perch, machine: Machine, candidates: Candidate[
   const inSight = candidates.filter(({ presence }) => presence.aliveAt === undefined)
   if (inSight.length === candidates.length) return candidates
   const since = perch.now() - LIMITS.restoreMs
-  const bindings = bindingsSeenHere(perch, machine, since)
+  const bindings = terminalBindings(perch.store, since).filter(
+    (each) => each.pid && !isBoundElsewhere(perch, machine, each),
+  )
   return candidates.filter(({ client, presence: { id, aliveAt, openedAt } }) => {
     if (aliveAt === undefined) return true
     if (aliveAt < since) return false
@@ -167,20 +169,17 @@ function withoutDisproved(perch: Perch, machine: Machine, candidates: Candidate[
 }
 
 /** The client's `follow` is not asked: it expects hooks to name a process, and reads the files that they name. */
-function postedCandidates(perch: Perch, machine: Machine, posted: Hooked[], found: Candidate[]): Candidate[] {
-  if (posted.length === 0) return []
-  const bindings = bindingsSeenHere(perch, machine, perch.now() - LIMITS.postSilenceMs)
-  return posted.flatMap(({ client, id, cwd, state, lastAt }) => {
-    if (found.some((other) => other.client === client && other.presence.id === id)) return []
-    // perch saw it in a terminal, and it has gone from there since its last post.
-    const key = knownSessionKey(perch.store, client, id)
-    if (bindings.some(({ session, goneAt }) => session === key && (goneAt ?? lastAt) >= lastAt)) return []
+function postedCandidates(perch: Perch, posted: Hooked[], found: Candidate[]): Candidate[] {
+  const candidateOf = ({ client, id }: Hooked): Candidate | undefined =>
+    found.find((other) => other.client === client && other.presence.id === id)
+  // While its client shows it, its earlier posts need not keep it open. So it ends when the client closes it.
+  const shown = posted.filter((session) => candidateOf(session) && candidateOf(session)?.presence.aliveAt === undefined)
+  if (shown.length > 0) unlist(perch, shown)
+  return posted.flatMap((session) => {
+    if (candidateOf(session)) return []
+    const { client, id, cwd, state } = session
     const root = perch.roots.find((each) => each.client.name === client)?.path ?? null
     const known = { id, cwd, pid: null, attached: true, openedAt: state.openedAt ?? null }
     return { client, root, presence: { ...known, sources: [], evidence: [POSTED], status: () => null } }
   })
-}
-
-function bindingsSeenHere(perch: Perch, machine: Machine, goneAfter: number): StoredBinding[] {
-  return terminalBindings(perch.store, goneAfter).filter((each) => each.pid && !isBoundElsewhere(perch, machine, each))
 }

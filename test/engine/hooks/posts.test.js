@@ -179,14 +179,14 @@ test("after the client's own hooks have closed it, a posted prompt opens it agai
   expect(await open()).toMatchObject([{ pid: null, state: 'working' }])
 })
 
-test('one that perch saw in a terminal ends with its process, until it posts again', async () => {
+test('one that its client shows ends with its process, until it posts again', async () => {
   const { post, sandbox } = poster()
   const { id } = addClaude(sandbox)
   sandbox.write('.claude/sessions/40.json', JSON.stringify({ sessionId: id, cwd: CWD, status: 'busy' }))
   const pids = async (...processes) =>
     (await sandbox.status({ machine: fakeMachine(processes) })).sessions.map(({ pid }) => pid)
   await post('PreToolUse', { agent: 'claude', session_id: id })
-  expect(await pids({ pid: 40, name: 'claude', tty: '/dev/pts/0' })).toEqual([40])
+  expect(await pids({ pid: 40, name: 'claude' })).toEqual([40])
   expect([await pids(), await pids()]).toEqual([[], []])
   await sleep(5)
   await post('PreToolUse', { agent: 'claude', session_id: id })

@@ -50,8 +50,6 @@ onLinux.each([
       .shows((model) => model)
       .toMatchObject({ runs: [{ id, source: 'hook+claude-log', state, currentTool }], collisions: [] })
     await close()
-    // Its posts alone would keep it open for 15 minutes.
-    await board.hook('SessionEnd', { session_id: id })
     await board.shows(({ runs }) => runs).toMatchObject([{ state: 'ended', currentTool: null }])
   },
 )
@@ -96,7 +94,7 @@ test('a session that the config starts to hide leaves the board, and comes back 
   // By the stream, which no request settles. Nor does a viewer keep the other repository.
   const { frames } = await listen(daemon)
   await listen(daemon, `/events?repo=${encodeURIComponent(blog.root)}`)
-  hide({ client: 'bot' })
+  hide({ agent: 'bot' })
   await eventually(() => shown(frames.at(-1))).toEqual({
     runs: [['claude', 'pay']],
     collisions: 0,
