@@ -1,8 +1,8 @@
 import { test } from 'vitest'
-import { withBrowser } from '../support/browser.js'
-import { agentIn } from '../support/claude-agent.js'
-import { startDaemon } from '../support/daemon.js'
-import { createSandbox } from '../support/perch.js'
+import { withBrowser } from '../../support/browser.js'
+import { agentIn } from '../../support/claude-agent.js'
+import { startDaemon } from '../../support/daemon.js'
+import { createSandbox } from '../../support/perch.js'
 
 const open = withBrowser()
 

@@ -1,11 +1,11 @@
 import { renameSync, rmSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { AWKWARD, controlsIn } from '../support/awkward.js'
-import { createRepository, eventually, PLAN, serveBoard } from '../support/board.js'
-import { withBrowser } from '../support/browser.js'
-import { startDaemon } from '../support/daemon.js'
-import { addClaude, addCodex, addUnreadable } from '../support/sessions.js'
+import { AWKWARD, controlsIn } from '../../../support/awkward.js'
+import { createRepository, eventually, PLAN, serveBoard } from '../../../support/board.js'
+import { withBrowser } from '../../../support/browser.js'
+import { startDaemon } from '../../../support/daemon.js'
+import { addClaude, addCodex, addUnreadable } from '../../../support/sessions.js'
 
 const open = withBrowser()
 const TITLES = ['Take orders', 'Take payment', 'Send parcels']

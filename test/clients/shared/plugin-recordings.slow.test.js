@@ -32,7 +32,7 @@ async function installed(sandbox, client) {
   return import(`data:text/javascript;base64,${readFileSync(join(sandbox.home, PLUGINS[client]), 'base64')}`)
 }
 
-// The plugin does not work in OpenCode 2, whose run is replayed in opencode-v2.test.js.
+// The plugin does not work in OpenCode 2, whose run is replayed in ../opencode/v2.test.js.
 const NAMES = [...recordingNames('opencode'), ...recordingNames('pi')].filter((name) => !name.startsWith('opencode-2'))
 
 describe.each(NAMES)('%s', (name) => {

@@ -1,9 +1,9 @@
 import { test } from 'vitest'
-import { withBrowser } from '../support/browser.js'
-import { claudeMemIn } from '../support/claude-mem.js'
-import { startDaemon } from '../support/daemon.js'
-import { createSandbox } from '../support/perch.js'
-import { addClaude } from '../support/sessions.js'
+import { withBrowser } from '../../support/browser.js'
+import { claudeMemIn } from '../../support/claude-mem.js'
+import { startDaemon } from '../../support/daemon.js'
+import { createSandbox } from '../../support/perch.js'
+import { addClaude } from '../../support/sessions.js'
 
 const open = withBrowser()
 

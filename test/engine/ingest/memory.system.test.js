@@ -2,11 +2,11 @@
 import { execFileSync, spawnSync } from 'node:child_process'
 import { join, resolve } from 'node:path'
 import { expect, test } from 'vitest'
-import { idOf, times, WRITERS } from '../support/large.js'
-import { createSandbox } from '../support/perch.js'
+import { idOf, times, WRITERS } from '../../support/large.js'
+import { createSandbox } from '../../support/perch.js'
 
 const MiB = 2 ** 20
-const REPORT = resolve(import.meta.dirname, '../../bench/lib/report-memory.cjs')
+const REPORT = resolve(import.meta.dirname, '../../../bench/lib/report-memory.cjs')
 const PATIENCE = { timeout: 600_000 }
 
 /** One wide character makes V8 keep a whole string at two bytes each. */

@@ -2,12 +2,12 @@ import { spawnSync } from 'node:child_process'
 import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { expect, onTestFinished, test } from 'vitest'
-import { launchWithProfile } from '../../scripts/lib/chromium.mjs'
-import { loginCode } from '../../src/daemon/login-code.ts'
-import { createRepository, eventually } from '../support/board.js'
-import { startDaemon } from '../support/daemon.js'
-import { fakeOpener } from '../support/opener.js'
-import { createSandbox } from '../support/perch.js'
+import { launchWithProfile } from '../../../scripts/lib/chromium.mjs'
+import { loginCode } from '../../../src/daemon/login-code.ts'
+import { createRepository, eventually } from '../../support/board.js'
+import { startDaemon } from '../../support/daemon.js'
+import { fakeOpener } from '../../support/opener.js'
+import { createSandbox } from '../../support/perch.js'
 
 async function browserIn({ home }) {
   const browser = await launchWithProfile(home)

@@ -1,9 +1,9 @@
 import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, test } from 'vitest'
-import { createSandbox } from '../support/perch.js'
-import { addClaude } from '../support/sessions.js'
-import { shellPane } from '../support/shell-pane.js'
+import { createSandbox } from '../../support/perch.js'
+import { addClaude } from '../../support/sessions.js'
+import { shellPane } from '../../support/shell-pane.js'
 
 const FOLDER = `it's a "$(folder)" 폴더*`
 

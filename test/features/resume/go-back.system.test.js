@@ -3,10 +3,10 @@ import { execFileSync } from 'node:child_process'
 import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { expect, test } from 'vitest'
-import { quotePosix } from '../../src/model/shell.ts'
-import { CLI, createSandbox } from '../support/perch.js'
-import { addClaude, idsOf } from '../support/sessions.js'
-import { tmuxServer } from '../support/tmux-server.js'
+import { quotePosix } from '../../../src/model/shell.ts'
+import { CLI, createSandbox } from '../../support/perch.js'
+import { addClaude, idsOf } from '../../support/sessions.js'
+import { tmuxServer } from '../../support/tmux-server.js'
 
 const AWKWARD = 'it\'s #(echo a) "$(echo b)" \\new 店;'
 /** Notes how it was started, says that its session is open, and leaves no trace when it quits or is hung up on. */
@@ -170,7 +170,7 @@ test('with no look in between, restore knows what perch itself resumed, and what
 const OWN_SURFACE = '5A000000-0000-4000-8000-000000000001'
 
 function inCmux(sandbox, { mode = 'automation', surfaces = [] } = {}) {
-  const standIn = join(import.meta.dirname, '../support/cmux.js')
+  const standIn = join(import.meta.dirname, '../../support/cmux.js')
   chmodSync(sandbox.write('bin/cmux', `#!/bin/sh\nexec '${process.execPath}' '${standIn}' "$@"\n`), 0o755)
   const all = [{ id: OWN_SURFACE }, ...surfaces].map((each, index) => ({
     ref: `surface:${index + 1}`,

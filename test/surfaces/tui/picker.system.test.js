@@ -2,11 +2,11 @@ import { mkdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { DatabaseSync } from '@photostructure/sqlite'
 import { expect, onTestFinished, test } from 'vitest'
-import { AT } from '../support/claude.js'
-import { agentIn } from '../support/claude-agent.js'
-import { createSandbox } from '../support/perch.js'
-import { addClaude, addCodex, DAY } from '../support/sessions.js'
-import { running, shellPane } from '../support/shell-pane.js'
+import { AT } from '../../support/claude.js'
+import { agentIn } from '../../support/claude-agent.js'
+import { createSandbox } from '../../support/perch.js'
+import { addClaude, addCodex, DAY } from '../../support/sessions.js'
+import { running, shellPane } from '../../support/shell-pane.js'
 
 function home() {
   const sandbox = createSandbox()

@@ -2,10 +2,10 @@ import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, onTestFinished, test } from 'vitest'
-import { agentIn } from '../support/claude-agent.js'
-import { startDaemon } from '../support/daemon.js'
-import { eventually, withPanel } from '../support/panel.js'
-import { createSandbox } from '../support/perch.js'
+import { agentIn } from '../../support/claude-agent.js'
+import { startDaemon } from '../../support/daemon.js'
+import { eventually, withPanel } from '../../support/panel.js'
+import { createSandbox } from '../../support/perch.js'
 
 const { desktop, focused, isChecked, onDesktop, started, xterm } = withPanel()
 

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest'
-import { LIMITS } from '../../src/model/limits.ts'
-import { AT } from '../support/claude.js'
-import { idOf, times, WRITERS } from '../support/large.js'
-import { createSandbox } from '../support/perch.js'
+import { LIMITS } from '../../../src/model/limits.ts'
+import { AT } from '../../support/claude.js'
+import { idOf, times, WRITERS } from '../../support/large.js'
+import { createSandbox } from '../../support/perch.js'
 
 const turnOf = (index) => ({
   prompt: `prompt ${index}`,

@@ -6,8 +6,8 @@ import { delimiter, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { promisify } from 'node:util'
 import { afterAll, beforeAll, expect, test, vi } from 'vitest'
-import { root } from '../../scripts/lib/checkout.mjs'
-import { loadRecording } from '../support/recordings.js'
+import { root } from '../scripts/lib/checkout.mjs'
+import { loadRecording } from './support/recordings.js'
 
 vi.setConfig({ testTimeout: 600_000 })
 

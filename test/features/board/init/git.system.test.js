@@ -3,9 +3,9 @@ import { execFileSync } from 'node:child_process'
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { withBlock } from '../../src/features/board/init/blocks.ts'
-import { CONVENTION } from '../../src/features/board/init/texts.ts'
-import { createSandbox } from '../support/perch.js'
+import { withBlock } from '../../../../src/features/board/init/blocks.ts'
+import { CONVENTION } from '../../../../src/features/board/init/texts.ts'
+import { createSandbox } from '../../../support/perch.js'
 
 function repository() {
   const sandbox = createSandbox()

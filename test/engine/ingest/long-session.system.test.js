@@ -1,9 +1,9 @@
 // A session with more entries than are matched at once, and more text than one reading holds.
 import { expect, test } from 'vitest'
-import { fragmentsOf } from '../../src/engine/store/fragments.ts'
-import { promptCount } from '../../src/model/merge.ts'
-import { createSandbox } from '../support/perch.js'
-import { indexed, REWRITABLE, textsOf, turnAt } from '../support/rewritable.js'
+import { fragmentsOf } from '../../../src/engine/store/fragments.ts'
+import { promptCount } from '../../../src/model/merge.ts'
+import { createSandbox } from '../../support/perch.js'
+import { indexed, REWRITABLE, textsOf, turnAt } from '../../support/rewritable.js'
 
 test('it keeps every turn once when stretches are dropped, added and brought back', { timeout: 300_000 }, async () => {
   const [sandbox, format] = [createSandbox(), REWRITABLE['a Gemini document']]

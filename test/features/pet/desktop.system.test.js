@@ -2,10 +2,10 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, test } from 'vitest'
-import { agentIn } from '../support/claude-agent.js'
-import { startDaemon } from '../support/daemon.js'
-import { eventually, withPanel } from '../support/panel.js'
-import { createSandbox } from '../support/perch.js'
+import { agentIn } from '../../support/claude-agent.js'
+import { startDaemon } from '../../support/daemon.js'
+import { eventually, withPanel } from '../../support/panel.js'
+import { createSandbox } from '../../support/perch.js'
 
 const { desktop, xdotool, focused, isChecked, onDesktop, started, xterm } = withPanel()
 const cat = () => desktop.windowBox('perch cat')

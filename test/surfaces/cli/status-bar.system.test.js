@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest'
-import { barFormat } from '../../src/surfaces/cli/views/status-bars.ts'
-import { eventually } from '../support/board.js'
-import { createSandbox } from '../support/perch.js'
-import { tmuxServer } from '../support/tmux-server.js'
+import { barFormat } from '../../../src/surfaces/cli/views/status-bars.ts'
+import { eventually } from '../../support/board.js'
+import { createSandbox } from '../../support/perch.js'
+import { tmuxServer } from '../../support/tmux-server.js'
 
 test.for(['#[fg=red]a ##[b] #{pid}', '#(echo x) #H ## ### %Y', '50% #, #} #'])(
   'tmux draws %s as it is',

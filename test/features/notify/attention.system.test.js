@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test, vi } from 'vitest'
-import { openDesktop } from '../../scripts/lib/notification-desktop.mjs'
-import { BURST_MS } from '../../src/features/notify/alerts.ts'
-import { agentIn } from '../support/claude-agent.js'
-import { startDaemon } from '../support/daemon.js'
-import { createSandbox } from '../support/perch.js'
-import { tmuxServer } from '../support/tmux-server.js'
+import { openDesktop } from '../../../scripts/lib/notification-desktop.mjs'
+import { BURST_MS } from '../../../src/features/notify/alerts.ts'
+import { agentIn } from '../../support/claude-agent.js'
+import { startDaemon } from '../../support/daemon.js'
+import { createSandbox } from '../../support/perch.js'
+import { tmuxServer } from '../../support/tmux-server.js'
 
 let desktop
 const eventually = (read) => expect.poll(read, { timeout: 20_000 })

@@ -3,9 +3,9 @@ import { once } from 'node:events'
 import { mkdirSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
-import { withBrowser } from '../support/browser.js'
-import { CLI, createSandbox } from '../support/perch.js'
-import { addClaude } from '../support/sessions.js'
+import { withBrowser } from '../../support/browser.js'
+import { CLI, createSandbox } from '../../support/perch.js'
+import { addClaude } from '../../support/sessions.js'
 
 const open = withBrowser()
 
