@@ -19,7 +19,7 @@ const forbid = (name, from, to) => ({ name, severity: 'error', from, to })
 
 module.exports = {
   forbidden: [
-    forbid('no-cycles', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),
+    forbid('no-cycles', {}, { circular: true }),
     forbid('imports-resolve', {}, { couldNotResolve: true }),
     forbid('every-file-has-a-layer', { path: '^src/', pathNot: anyOf(LAYERS.flat()) }, {}),
     ...LAYERS.flatMap((folders, index) =>

@@ -6,11 +6,10 @@ import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser'
 import { NOTE_TAKERS } from '../clients/index.ts'
 import { ConfigError, Failure, parsingMessageOf } from '../model/errors.ts'
 import { LIMITS } from '../model/limits.ts'
-import type { Values } from '../model/setting.ts'
+import type { Setting, Values } from '../model/setting.ts'
 import { flag, listOf, orElse, section, text } from '../model/setting.ts'
 import { dataFolder, type Environment } from '../system/environment.ts'
 import { statOf } from '../system/files.ts'
-import type { Extension } from './extension.ts'
 import { configuredClient, configuredPath, type Root, rootsOf } from './ingest/roots.ts'
 import type { HideRule } from './store/filter.ts'
 
@@ -40,6 +39,11 @@ export interface Config {
 /** As the file has it, before its hide rules are checked. */
 type Written = Omit<Config, 'hide'> & Settings
 
+export interface WithSettings {
+  /** Its keys in config.json, by section. Declare their types by adding to `Config`. */
+  settings?: Record<string, Record<string, Setting<unknown>>>
+}
+
 export interface LoadedConfig {
   config: Config
   roots: Root[]
@@ -56,7 +60,7 @@ export function configSignature(env: Environment): string {
   return [stats?.ino, stats?.size, stats?.ctimeMs].join()
 }
 
-export function loadConfig(env: Environment, extensions: readonly Extension[]): LoadedConfig {
+export function loadConfig(env: Environment, extensions: readonly WithSettings[]): LoadedConfig {
   const file = configFile(env)
   // Taken first, so that a change during the read is noticed later.
   const signature = configSignature(env)
@@ -68,8 +72,8 @@ export function loadConfig(env: Environment, extensions: readonly Extension[]): 
   }
 }
 
-export function readConfig(content: unknown, extensions: readonly Extension[]): Written {
-  const shapes: NonNullable<Extension['settings']> = {}
+export function readConfig(content: unknown, extensions: readonly WithSettings[]): Written {
+  const shapes: NonNullable<WithSettings['settings']> = {}
   for (const [name, shape] of extensions.flatMap(({ settings = {} }) => Object.entries(settings))) {
     shapes[name] = { ...shapes[name], ...shape }
   }

@@ -18,11 +18,11 @@ import type {
   Status,
   Update,
 } from './api.ts'
-import type { IndexOptions } from './ingest/indexing.ts'
+import type { Extension } from './extension.ts'
 import { updateIndex } from './ingest/indexing.ts'
-import type { Ingested } from './ingest/ingest.ts'
+import type { IndexOptions, Ingested } from './ingest/ingest.ts'
 import type { Monitor } from './live/monitor.ts'
-import type { PollResult } from './live/poll.ts'
+import type { Depth, PollResult, Snapshot } from './live/poll.ts'
 import { poll } from './live/poll.ts'
 import type { Perch } from './perch.ts'
 import { reloadConfig, repairStore, whyOutdated } from './perch.ts'
@@ -44,13 +44,8 @@ export interface EngineOptions extends Pick<IndexOptions, 'onProgress' | 'onWait
   askDaemon?<Result>(call: (api: SessionApi) => Promise<Result>): Promise<Result | undefined>
 }
 
-/** What to bring up to date: nothing, the open sessions, or every session. */
-export type Depth = 'cached' | 'open' | 'history'
-
-export type Snapshot = Pick<PollResult, 'open' | 'all' | 'silent'> & Answer
-
 export class Engine implements SessionApi {
-  readonly perch: Perch
+  readonly perch: Perch<Extension>
   readonly #options: EngineOptions
   #monitor: Monitor | undefined
   #watching: Promise<Monitor> | undefined
@@ -61,7 +56,7 @@ export class Engine implements SessionApi {
   #actions: Promise<typeof ACTIONS> | undefined
   #searched: { revision: string; cache: SearchCache } | undefined
 
-  constructor(perch: Perch, options: EngineOptions = {}) {
+  constructor(perch: Perch<Extension>, options: EngineOptions = {}) {
     this.perch = perch
     this.#options = options
   }

@@ -1,14 +1,11 @@
 // What a feature may add to the engine, which imports no feature and is handed these.
-import type { Setting } from '../model/setting.ts'
+
 import type { Status } from './api.ts'
 import type { Live } from './live/live-session.ts'
-import type { Perch } from './perch.ts'
-import type { Tables } from './store/tables.ts'
+import type { BaseExtension, Perch } from './perch.ts'
 
-export interface Extension {
-  /** Its keys in config.json, by section. Declare their types by adding to `Config`. */
-  settings?: Record<string, Record<string, Setting<unknown>>>
-  tables?: Tables
+/** Besides these, it may have `settings` and `tables`. */
+export interface Extension extends BaseExtension {
   /** Its keys in the answer to `status`. Declare their types by adding to `Status`. */
   status?(perch: Perch, open: Live[]): Partial<Status>
   /** Checks its part of `status` after the one turn of `perch selftest`, which also prints `figures`. */

@@ -10,14 +10,18 @@ import { lockHolders, openFiles } from '../system/processes/open-files.ts'
 import { processTable } from '../system/processes/table.ts'
 import { processView } from '../system/processes/view.ts'
 import { tmuxTerminals } from '../terminals/tmux-screen.ts'
-import type { LoadedConfig } from './config.ts'
+import type { LoadedConfig, WithSettings } from './config.ts'
 import { configSignature, loadConfig } from './config.ts'
-import type { Extension } from './extension.ts'
 import { isNewerFormat } from './store/failures.ts'
+import type { Tables } from './store/store.ts'
 import { Store } from './store/store.ts'
-import type { Tables } from './store/tables.ts'
 
-export interface Perch extends LoadedConfig {
+/** What the config and the store need of a feature's `Extension`. */
+export interface BaseExtension extends WithSettings {
+  tables?: Tables
+}
+
+export interface Perch<Extension extends BaseExtension = BaseExtension> extends LoadedConfig {
   env: Environment
   store: Store
   extensions: readonly Extension[]
@@ -26,7 +30,10 @@ export interface Perch extends LoadedConfig {
   now(): number
 }
 
-export function openPerch(env: Environment, extensions: readonly Extension[]): Perch {
+export function openPerch<Extension extends BaseExtension>(
+  env: Environment,
+  extensions: readonly Extension[],
+): Perch<Extension> {
   guardMounts(env.home, dataFolder(env))
   return {
     env,
@@ -38,7 +45,7 @@ export function openPerch(env: Environment, extensions: readonly Extension[]): P
   }
 }
 
-const tablesOf = (extensions: readonly Extension[]): Tables[] => extensions.flatMap(({ tables }) => tables ?? [])
+const tablesOf = (extensions: readonly BaseExtension[]): Tables[] => extensions.flatMap(({ tables }) => tables ?? [])
 
 /** True if the file had changed. While it is not valid this throws, and the earlier config stands. */
 export function reloadConfig(perch: Perch): boolean {

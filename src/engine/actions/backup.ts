@@ -16,8 +16,8 @@ import { takeLock } from '../store/lock.ts'
 import { runMaintenance } from '../store/maintenance.ts'
 import { copyDatabase } from '../store/open.ts'
 import { verify } from '../store/repair.ts'
+import type { Tables } from '../store/store.ts'
 import { Store, storeFile } from '../store/store.ts'
-import type { Tables } from '../store/tables.ts'
 
 export function backUp({ store, now }: Perch, place: Actions['backup']['input']): Actions['backup']['output'] {
   const path = place.isFolder ? freeName(place.path, now()) : place.path

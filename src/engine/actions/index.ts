@@ -3,11 +3,21 @@
 import { Failure } from '../../model/errors.ts'
 import { isSameSession } from '../../model/session.ts'
 import type { Actions, SessionName } from '../api.ts'
-import type { Engine } from '../engine.ts'
+import type { IndexOptions, Ingested } from '../ingest/ingest.ts'
 import type { Live } from '../live/live-session.ts'
+import type { Depth, Snapshot } from '../live/poll.ts'
+import type { Perch } from '../perch.ts'
 import { checkHost } from '../sessions/record.ts'
 import { listedClients, sessionCounts, sessionNamed } from '../store/sessions.ts'
 import type { postHook } from './hook.ts'
+
+/** What the actions use of the engine, which documents these. */
+interface Engine {
+  perch: Perch
+  snapshot(depth: Depth): Promise<Snapshot>
+  index(options?: IndexOptions): Promise<Ingested>
+  announceChange(change?: Actions['refresh']['input']): Promise<void>
+}
 
 type Handlers = {
   [Name in keyof Actions]: (engine: Engine, input: Actions[Name]['input']) => Promise<Actions[Name]['output']>
@@ -33,7 +43,7 @@ export const ACTIONS: Handlers = {
 
   async hook(engine, { payload }) {
     hookAction ??= import('./hook.ts').then((module) => module.postHook)
-    return (await hookAction)(engine, payload)
+    return (await hookAction)(engine.perch, payload, () => engine.announceChange({ openOnly: true }))
   },
 
   refresh: (engine, change) => engine.announceChange(change).then(() => null),

@@ -8,17 +8,8 @@ import { runMaintenance } from '../store/maintenance.ts'
 import { findCheckouts, unplacedFolders } from '../store/places.ts'
 import { forgetProgress, outdatedSources, type SourceRef } from '../store/sources.ts'
 import { allChanges, type Change, changesAmong } from './changes.ts'
-import type { IndexProgress, Ingested } from './ingest.ts'
+import type { IndexOptions, Ingested } from './ingest.ts'
 import { READER_VERSIONS } from './roots.ts'
-
-export interface IndexOptions {
-  rebuild?: boolean
-  /** Also waits for the files that are read again after an upgrade. */
-  whole?: boolean
-  onProgress?(progress: IndexProgress): void
-  /** Another process is in the middle of a large index. */
-  onWait?(): void
-}
 
 export async function updateIndex(perch: Perch, options: IndexOptions = {}): Promise<Ingested> {
   const problems = new Map<string, Problem>()

@@ -21,6 +21,15 @@ export interface IndexProgress {
   totalBytes: number
 }
 
+export interface IndexOptions {
+  rebuild?: boolean
+  /** Also waits for the files that are read again after an upgrade. */
+  whole?: boolean
+  onProgress?(progress: IndexProgress): void
+  /** Another process is in the middle of a large index. */
+  onWait?(): void
+}
+
 export interface Ingested {
   files: number
   bytes: number

@@ -8,8 +8,7 @@ import { takeLock, tryLock } from '../store/lock.ts'
 import { outdatedSources, storedSource } from '../store/sources.ts'
 import type { Store } from '../store/store.ts'
 import { type Change, inSlices, totalBytes, tryStat } from './changes.ts'
-import type { IndexOptions } from './indexing.ts'
-import type { Ingested } from './ingest.ts'
+import type { IndexOptions, Ingested } from './ingest.ts'
 import { formatOf, READER_VERSIONS } from './roots.ts'
 
 /** A slice is the most that a command reads by itself, and that is stored at once: other processes must get a turn. */

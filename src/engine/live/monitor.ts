@@ -7,6 +7,7 @@ import { FolderWatch } from '../../system/folder-watch.ts'
 import { isAlive } from '../../system/processes/liveness.ts'
 import { spoolFolder } from '../../system/spool/folder.ts'
 import { configSignature } from '../config.ts'
+import type { Extension } from '../extension.ts'
 import type { Perch } from '../perch.ts'
 import { reloadConfig, repairStore, whyOutdated } from '../perch.ts'
 import { isDamage } from '../store/failures.ts'
@@ -37,7 +38,7 @@ export class Monitor {
   readonly outdated: Promise<Outdated>
   whyOutdated: Outdated | undefined
   #onOutdated: (reason: Outdated) => void = () => {}
-  readonly #perch: Perch
+  readonly #perch: Perch<Extension>
   readonly #log: (message: string) => void
   readonly #history: History
   readonly #spool: FolderWatch
@@ -59,7 +60,7 @@ export class Monitor {
   #configSignature: string
   #openings: number
 
-  constructor(perch: Perch, log: (message: string) => void) {
+  constructor(perch: Perch<Extension>, log: (message: string) => void) {
     this.#perch = perch
     this.#log = log
     this.#afterPoll = perch.extensions.flatMap((each) => each.onWatch?.(perch) ?? [])

@@ -3,6 +3,8 @@
 import type { Problem } from '../../model/errors.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { byUrgency } from '../../model/session.ts'
+import type { Answer } from '../api.ts'
+import type { Extension } from '../extension.ts'
 import { takeSpool } from '../hooks/take-spool.ts'
 import { updateSources } from '../ingest/indexing.ts'
 import type { Perch } from '../perch.ts'
@@ -22,7 +24,12 @@ export interface PollResult {
   problems: Problem[]
 }
 
-export async function poll(perch: Perch): Promise<PollResult> {
+/** What to bring up to date: nothing, the open sessions, or every session. */
+export type Depth = 'cached' | 'open' | 'history'
+
+export type Snapshot = Pick<PollResult, 'open' | 'all' | 'silent'> & Answer
+
+export async function poll(perch: Perch<Extension>): Promise<PollResult> {
   // Before the processes are listed, so that whatever ran a hook is either seen or gone.
   const spooled = await takeSpool(perch)
   const machine = await perch.machine()

@@ -1,12 +1,12 @@
 // Each poll records which terminal shows each session, and whether that terminal outlived it. `restore` reads this.
 
+import type { OpenSession } from '../../model/session.ts'
 import { dataFolder } from '../../system/environment.ts'
 import type { Machine } from '../../system/machine.ts'
 import { firstOnTerminal, isOutOfSight, isSameProcess } from '../../system/processes/find.ts'
 import type { Perch } from '../perch.ts'
 import type { TerminalBinding } from '../store/terminal-bindings.ts'
 import { GOING_DOWN_MS, type StoredBinding, saveBinding, terminalBindings } from '../store/terminal-bindings.ts'
-import type { Live } from './live-session.ts'
 
 const SAVE_EVERY_MS = 60_000
 /** A process's start time is known to about this much. */
@@ -14,7 +14,11 @@ const START_SLACK_MS = 1000
 /** A client that was started in another tab is not missing until it has had this long to come up. */
 const STARTING_MS = 30_000
 
-export function updateBindings(perch: Perch, machine: Machine, open: Live[]): void {
+export function updateBindings(
+  perch: Perch,
+  machine: Machine,
+  open: { key: number | undefined; session: OpenSession }[],
+): void {
   const { store } = perch
   const now = perch.now()
   const known = new Map(terminalBindings(store, now - GOING_DOWN_MS).map((each) => [each.session, each]))

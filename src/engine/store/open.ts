@@ -5,14 +5,21 @@ import { dirname } from 'node:path'
 import { DatabaseSync, type DatabaseSyncInstance } from '@photostructure/sqlite'
 import { statOf } from '../../system/files.ts'
 import { isBusy, NewerFormat } from './failures.ts'
-import type { Tables } from './tables.ts'
 
 const BUSY_MS = 60_000
+
+/** Of a feature's tables. */
+export interface Migrations {
+  /** The store notes under this name how many of `migrations` have run. */
+  name: string
+  /** SQL, oldest first. A released entry is never edited: a change is a new one at the end. */
+  migrations: readonly string[]
+}
 
 export function openDatabase(
   file: string,
   migrations: readonly string[],
-  tables: readonly Tables[],
+  tables: readonly Migrations[],
 ): DatabaseSyncInstance {
   if (!statOf(file)) createPrivately(file)
   const database = new DatabaseSync(file, { timeout: BUSY_MS })
@@ -56,7 +63,7 @@ function versionOf(database: DatabaseSyncInstance, file: string, migrations: rea
   throw new NewerFormat(file)
 }
 
-function dueMigrations(database: DatabaseSyncInstance, file: string, tables: readonly Tables[]): string[] {
+function dueMigrations(database: DatabaseSyncInstance, file: string, tables: readonly Migrations[]): string[] {
   return tables.flatMap(({ name, migrations }) => {
     const version = Number(database.prepare('SELECT version FROM features WHERE name = ?').get(name)?.version ?? 0)
     if (version > migrations.length) throw new NewerFormat(file)
@@ -68,7 +75,7 @@ function migrate(
   database: DatabaseSyncInstance,
   file: string,
   migrations: readonly string[],
-  tables: readonly Tables[],
+  tables: readonly Migrations[],
 ): void {
   database.exec('BEGIN IMMEDIATE')
   // Checked again under the lock: another process may have migrated it first.

@@ -13,8 +13,8 @@ import { markUnscrubbed, overwriteRemoved } from './remove.ts'
 import { MIGRATIONS } from './schema.ts'
 import type { SessionRow } from './sessions.ts'
 import { clearCursors, outdateSources } from './sources.ts'
+import type { Tables } from './store.ts'
 import { Store } from './store.ts'
-import type { Tables } from './tables.ts'
 import { WordChanges } from './words.ts'
 
 /** So that no transaction keeps other processes waiting for long. */

@@ -12,8 +12,8 @@ import { damage, explained, isDamage } from './failures.ts'
 import { summaryFrom } from './fragments.ts'
 import { takeLock } from './lock.ts'
 import { salvage } from './salvage.ts'
+import type { Tables } from './store.ts'
 import { decoded, repairFolder, Store, storeFile } from './store.ts'
-import type { Tables } from './tables.ts'
 
 /** Gives the folder where the damaged one is kept, or nothing if another process has repaired it meanwhile. */
 export async function repair(folder: string, tables: readonly Tables[]): Promise<string | undefined> {

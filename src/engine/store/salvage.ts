@@ -9,8 +9,8 @@ import { isDamage } from './failures.ts'
 import { summaryFrom, summaryText } from './fragments.ts'
 import { sessionAt } from './sessions.ts'
 import { forgetProgress } from './sources.ts'
+import type { Tables } from './store.ts'
 import { Store, storeFile } from './store.ts'
-import type { Tables } from './tables.ts'
 import { WordChanges } from './words.ts'
 
 /** Defaults for the columns of a row that survives only in an index. */

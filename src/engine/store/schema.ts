@@ -1,5 +1,5 @@
 // One entry for each format version. A released entry is never edited: a change is a new one at the end. Features keep
-// their own tables: see tables.ts. Names in SQL are data, so some differ from the code's: `parts` holds fragments,
+// their own tables: see store.ts. Names in SQL are data, so some differ from the code's: `parts` holds fragments,
 // `sightings` terminal bindings, `stamp` a file signature, `remarks` a parse report, and `upkeep` the maintenance that
 // is due.
 

@@ -1,12 +1,37 @@
 import { join } from 'node:path'
 import type { DatabaseSyncInstance, StatementSyncInstance } from '@photostructure/sqlite'
+import type { FragmentRef } from '../../model/events.ts'
+import type { TimeSpan } from '../../model/timeline.ts'
 import { statOf } from '../../system/files.ts'
 import { damage, explained, isDamage, NewerFormat } from './failures.ts'
+import type { Migrations } from './open.ts'
 import { openDatabase } from './open.ts'
 import { MIGRATIONS } from './schema.ts'
-import type { Tables } from './tables.ts'
 
 export type Value = string | number | null | Uint8Array
+
+/** A feature's own tables, and what the store has to know to keep them whole. */
+export interface Tables extends Migrations {
+  /**
+   * By table, a JSON column that holds sessions' text. Whenever the rules improve, the strings in it are masked again
+   * whose keys are among `TEXT_FIELDS` in remask.ts, such as `title`, `prompt` and `detail`.
+   */
+  masked?: Record<string, string>
+  /** Called in the transaction that stores what sessions spent their time on. A file may be read more than once. */
+  onTimelines?(store: Store, timelines: Timeline[]): void
+  /** Called in the transaction that forgets these sessions, before their text goes. */
+  forget?(store: Store, sessions: { key: number; client: string; id: string }[]): void
+  /** Adds what only `backup` has. `keys` leads from a session's key there to its key in `store`. */
+  restore?(store: Store, backup: Store, keys: Map<number, number>): void
+  /** Called after the rows were copied out of a damaged store, when some may be missing. */
+  repair?(store: Store): void
+}
+
+export interface Timeline {
+  session: number
+  ref: FragmentRef
+  spans: TimeSpan[]
+}
 
 export function storeFile(folder: string): string {
   return join(folder, 'perch.db')

@@ -51,7 +51,7 @@ function rowsOf(store: Store): Row[] {
 }
 
 /** A row's state without these sessions of the same store, and without the files that they were the last to write. */
-function stateWithout(store: Store, row: Row, sessions: SessionRow[]): BoardState {
+function stateWithout(store: Store, row: Row, sessions: Pick<SessionRow, 'key' | 'client' | 'id'>[]): BoardState {
   const state = parseState(row.json)
   const asBoardFiles = ({ path, at }: Write): [file: string, at: number][] => {
     const folders = path.split(sep)

@@ -1,8 +1,7 @@
 // The cat's tables: its own row, the checkpoints that spare a replay from the start, and the waits that are open.
 import { join } from 'node:path'
 import { forgetProgress } from '../../engine/store/sources.ts'
-import type { Store } from '../../engine/store/store.ts'
-import type { Tables } from '../../engine/store/tables.ts'
+import type { Store, Tables } from '../../engine/store/store.ts'
 import { statOf } from '../../system/files.ts'
 import type { Checkpoint } from './energy.ts'
 import { importIntervals, saveTimeline } from './intervals.ts'
