@@ -11,7 +11,7 @@ const LAYERS = [
 ]
 
 /** What a surface may know of the engine: the session API, and installing hooks, which touches no session. */
-const ENGINE_FOR_SURFACES = '^src/engine/(api|engine|stream/\\w+|hooks/(install|status|record))\\.ts$'
+const ENGINE_FOR_SURFACES = '^src/engine/(api|engine|stream/\\w+|hooks/(install|record))\\.ts$'
 const FEATURES_PUBLIC = '^src/features/[^/]+/(index|public|page/public)\\.tsx?$'
 
 const anyOf = (folders) => `^src/(${folders.join('|')})/`
@@ -49,7 +49,7 @@ module.exports = {
       { path: anyOf(['surfaces', 'ui']) },
       { path: '^src/engine/', pathNot: ENGINE_FOR_SURFACES, dependencyTypesNot: ['type-only'] },
     ),
-    forbid('surfaces-never-import-the-store', { path: anyOf(['surfaces', 'ui']) }, { path: '^src/engine/store/' }),
+    forbid('surfaces-never-import-the-store', { path: anyOf(['surfaces', 'ui']) }, { path: '^src/engine/(store/|perch\\.ts$)' }),
     forbid(
       'surfaces-are-independent',
       { path: '^src/surfaces/([^/]+)/', pathNot: '^src/surfaces/cli/' },

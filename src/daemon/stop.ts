@@ -54,7 +54,7 @@ export async function isUnlockedSoon(folder: string): Promise<boolean> {
   return false
 }
 
-/** The daemon's pid as this process would signal it, or undefined without proof. The recorded pid alone is none. */
+/** The daemon's pid, if the system confirms it. The pid in its record may be stale, or from another container. */
 export async function daemonProcess(env: Environment, record: DaemonRecord | undefined): Promise<number | undefined> {
   const { platform } = env
   // A pipe's name is random, and it ends with the process that made it and recorded it.

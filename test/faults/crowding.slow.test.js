@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest'
 import { call, reply, result, typed } from '../support/claude.js'
 import { startDaemon } from '../support/daemon.js'
-import { answersOf, generatedHome, IS_LONG, PATIENCE, start, withFolder, withStore } from '../support/faults.js'
+import { answersOf, generatedHome, PATIENCE, start, withFolder, withStore } from '../support/faults.js'
+import { IS_LONG } from '../support/perch.js'
 import { idOf, jsonLines, transcriptOf } from '../support/sessions.js'
 
 const COMMANDS = [['index'], ['find', 'the'], ['status'], ['find'], ['doctor'], ['pet'], ['index'], ['backup']]

@@ -4,8 +4,8 @@ import fc from 'fast-check'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { Store } from '../../src/engine/store/store.ts'
 import { startDaemon } from '../support/daemon.js'
-import { answersOf, generatedHome, IS_LONG, PATIENCE, start, withFolder, withStore } from '../support/faults.js'
-import { createSandbox } from '../support/perch.js'
+import { answersOf, generatedHome, PATIENCE, start, withFolder, withStore } from '../support/faults.js'
+import { createSandbox, IS_LONG } from '../support/perch.js'
 import { addClaude, idsOf } from '../support/sessions.js'
 
 const PAGE = 4096

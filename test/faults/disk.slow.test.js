@@ -16,9 +16,9 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, test } from 'vitest'
 import { root } from '../../scripts/lib/checkout.mjs'
 import { readLines } from '../../src/engine/ingest/read-lines.ts'
-import { answersOf, generatedHome, IS_LONG, PATIENCE, start, withStore } from '../support/faults.js'
+import { answersOf, generatedHome, PATIENCE, start, withStore } from '../support/faults.js'
 import { payloadOf, spoolHook } from '../support/hooks.js'
-import { CLI, createSandbox } from '../support/perch.js'
+import { CLI, createSandbox, IS_LONG } from '../support/perch.js'
 import { addClaude, claudeText } from '../support/sessions.js'
 
 test('a full disk is named, and with space again nothing is missing', PATIENCE, () => {

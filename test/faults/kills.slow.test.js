@@ -7,8 +7,9 @@ import { expect, test } from 'vitest'
 import { root } from '../../scripts/lib/checkout.mjs'
 import { MIGRATIONS } from '../../src/engine/store/schema.ts'
 import { Store } from '../../src/engine/store/store.ts'
-import { answersOf, generatedHome, IS_LONG, PATIENCE, start, withFolder, withStore } from '../support/faults.js'
+import { answersOf, generatedHome, PATIENCE, start, withFolder, withStore } from '../support/faults.js'
 import { payloadOf, spoolHook } from '../support/hooks.js'
+import { IS_LONG } from '../support/perch.js'
 
 const KILLS = IS_LONG ? { index: 100, spool: 60, migration: 40 } : { index: 5, spool: 4, migration: 3 }
 

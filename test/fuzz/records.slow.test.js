@@ -8,7 +8,7 @@ import { noActivity } from '../../src/model/activity.ts'
 import { applyEvent, newFragment } from '../../src/model/fragment.ts'
 import { applyHook } from '../../src/model/hooks.ts'
 import { parseObject } from '../../src/model/json.ts'
-import { answersOf, IS_LONG, PATIENCE } from '../support/faults.js'
+import { answersOf, PATIENCE } from '../support/faults.js'
 import {
   distinctPlaces,
   EVERY_SAMPLE,
@@ -22,6 +22,7 @@ import {
   withValue,
 } from '../support/fuzz.js'
 import { spoolHook } from '../support/hooks.js'
+import { IS_LONG } from '../support/perch.js'
 import { loadRecording } from '../support/recordings.js'
 
 const YEAR_2100 = Date.UTC(2100, 0)

@@ -10,12 +10,10 @@ import { search } from '../../src/engine/search/search.ts'
 import { conversationOf } from '../../src/engine/sessions/conversation.ts'
 import { verify } from '../../src/engine/store/repair.ts'
 import { sessionNamed } from '../../src/engine/store/sessions.ts'
-import { petReport } from '../../src/features/pet/report.ts'
 import { parseSearch } from '../../src/ui/search-options.ts'
-import { CLI, createSandbox, EXTENSIONS } from './perch.js'
+import { ageCat, catAnswers } from '../features/pet/faults.js'
+import { CLI, createSandbox, EXTENSIONS, IS_LONG } from './perch.js'
 
-/** `npm run test:faults` sets this, and takes minutes. */
-export const IS_LONG = process.env.PERCH_FAULTS === 'long'
 export const PATIENCE = { timeout: IS_LONG ? 3_600_000 : 180_000 }
 
 /** Large enough to be read on workers. */
@@ -41,7 +39,7 @@ export function withFolder(sandbox, name) {
 export function withStore(sandbox, name) {
   const own = withFolder(sandbox, name)
   const { store } = opened(own)
-  store.run('UPDATE pet SET start_at = ?', Date.UTC(2025, 0))
+  ageCat(store)
   store.close()
   return own
 }
@@ -63,13 +61,9 @@ export function answersOf(sandbox, now = SOON) {
         .map(({ id }) => id)
         .sort(),
     ])
-    const { energy, level, days } = petReport(perch, [])
-    const pet = { energy, level, days }
-    const earned = perch.store.get(
-      'SELECT total(turns) AS turns, total(working_ms) AS workingMs, max(peak) AS peak FROM pet_slots',
-    )
+    const cat = catAnswers(perch)
     perch.store.value('PRAGMA wal_checkpoint(TRUNCATE)')
-    return { sessions: Object.fromEntries(sessions), matches: Object.fromEntries(matches), pet, earned }
+    return { sessions: Object.fromEntries(sessions), matches: Object.fromEntries(matches), ...cat }
   } finally {
     perch.store.close()
   }

@@ -7,9 +7,8 @@ import fc from 'fast-check'
 import { CLIENTS } from '../../src/clients/index.ts'
 import { parseObject } from '../../src/model/json.ts'
 import { lister } from '../../src/system/files.ts'
-import { IS_LONG } from './faults.js'
 import { FORMATS } from './parsers.js'
-import { createSandbox } from './perch.js'
+import { createSandbox, IS_LONG } from './perch.js'
 import { samplesOf } from './samples.js'
 
 export const SEED = Number(process.env.PERCH_SEEDS ?? 1)

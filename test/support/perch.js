@@ -17,6 +17,9 @@ import { loadExtensions } from '../../src/features/index.ts'
 export const EXTENSIONS = await loadExtensions()
 export const TABLES = EXTENSIONS.flatMap(({ tables }) => tables ?? [])
 
+/** `npm run test:faults` sets this, and takes minutes. */
+export const IS_LONG = process.env.PERCH_FAULTS === 'long'
+
 export const CLI = resolve(import.meta.dirname, '../..', process.env.PERCH_DIST ?? 'dist', 'cli.js')
 
 /** A machine on which nothing runs but `processes`: `{ pid, name, cwd, args, variables, title, screen, locks, ... }`. */

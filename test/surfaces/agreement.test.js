@@ -1,4 +1,6 @@
 // The surfaces say the same, since they ask one API and take their words from one place.
+import { readdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { noticeOf } from '../../src/features/notify/notice.ts'
 import { stateText, stateWord } from '../../src/model/state-words.ts'
@@ -50,4 +52,14 @@ test.each([
   expect(JSON.parse(barFormat('waybar')([session])[0]).tooltip).toContain(` ${words} `)
   expect(picker.rows.join('\n')).toContain(` ${stateWord(session)} `)
   if (session.unseen) expect(noticeOf([{ session }], String).title).toContain(` ${words} `)
+})
+
+// `npm run imports` cannot see this way to the store, which is for features.
+test('no surface reaches into the engine for the store', () => {
+  const source = join(import.meta.dirname, '../../src')
+  const files = readdirSync(source, { recursive: true }).filter((name) => /^(surfaces|ui)\b.*\.tsx?$/.test(name))
+  const reaches = (name) =>
+    /\.(perch|store|snapshot)\b|\bStore\b|\{ perch\b/.test(readFileSync(join(source, name), 'utf8'))
+  expect(files.length).toBeGreaterThan(0)
+  expect(files.filter(reaches)).toEqual([])
 })

@@ -1,4 +1,5 @@
 // Copies of the store (backups, and what a migration or a repair left): which exist, and restoring from one.
+
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { DatabaseSync, type DatabaseSyncInstance } from '@photostructure/sqlite'
@@ -13,7 +14,9 @@ import { fragmentEntries } from './chunks.ts'
 import { storedFragment, summaryFrom } from './fragments.ts'
 import { storedItems } from './items.ts'
 import { lackedHereToo } from './logs.ts'
+import { markUnscrubbed } from './remove.ts'
 import {
+  forgottenSessions,
   isForgotten,
   markForgotten,
   markSeen,
@@ -108,7 +111,13 @@ export function importStore(store: Store, other: Store, now: number): Imported {
     }
   }
   store.write(() => {
-    for (const each of store.tables) each.restore?.(store, other, ownKeys)
+    const forgotten = forgottenSessions(store).flatMap(({ client, id }) => sessionNamed(store, client, id) ?? [])
+    for (const each of store.tables) {
+      each.restore?.(store, other, ownKeys)
+      // The backup may be from before a session was forgotten.
+      if (forgotten.length > 0) each.forget?.(store, forgotten)
+    }
+    if (result.forgotten.length > 0) markUnscrubbed(store)
     importBindings(store, other)
   })
   return result

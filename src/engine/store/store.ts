@@ -21,7 +21,7 @@ export interface Tables extends Migrations {
   onTimelines?(store: Store, timelines: Timeline[]): void
   /** Called in the transaction that forgets these sessions, before their text goes. */
   forget?(store: Store, sessions: { key: number; client: string; id: string }[]): void
-  /** Adds what only `backup` has. `keys` leads from a session's key there to its key in `store`. */
+  /** Adds what only `backup` has. `keys` leads from a session's key there to its key in `store`. `forget` follows. */
   restore?(store: Store, backup: Store, keys: Map<number, number>): void
   /** Called after the rows were copied out of a damaged store, when some may be missing. */
   repair?(store: Store): void

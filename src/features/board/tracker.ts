@@ -123,7 +123,7 @@ export class Tracker {
 
   /**
    * For a session that lists leave out, or that `isGone` from the record. The path of one that is only hidden is kept
-   * for as long as its run would have been, since the rule may go. False if it had no run here.
+   * for as long as its run would have been, in case the hide rule is removed. False if it had no run here.
    */
   unsetSession(name: SessionName, isGone: boolean): boolean {
     const key = keyOf(name)

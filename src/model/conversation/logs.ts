@@ -15,7 +15,7 @@ const PLACEHOLDER = /\[[^[\]\n]{1,80}\]/
 
 /**
  * The entries of `log` that `recorded` lacks. The same prompt counts as another when more than `reachMs` apart.
- * What follows a prompt that is lacking is not looked for in the turns before it.
+ * When a prompt is missing from `recorded`, its replies and commands cannot match those of earlier turns.
  */
 export function unrecorded(log: Entry[], recorded: Entry[], reachMs: number): Entry[] {
   const left = new Set(unmatched(log.filter(isPrompt), recorded.filter(isPrompt), reachMs, () => 0))

@@ -11,7 +11,7 @@ import { clearCookies, cookieName, NEEDS_TOKEN } from './guard.ts'
 
 /** Another user could read a code on the browser's command line, and be here first. */
 function mayRedeem(socket: Socket): boolean {
-  // There it is on no command line that they can read: see system/browser.ts.
+  // On these systems other users cannot read that command line: see system/programs/desktop.ts.
   if (process.platform === 'darwin' || process.platform === 'win32') return true
   const uid = peerUid(socket)
   // Root can read the token's file anyway, and may be relaying for a browser outside a virtual machine.

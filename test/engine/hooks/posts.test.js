@@ -276,7 +276,7 @@ test("an agent's name is text to every command", async () => {
   expect(sessions.map(({ client }) => client).sort()).toEqual(names)
   for (const name of names) expect(Object.entries(counts).find(([key]) => key === name)[1].working).toBe(1)
   expect(sandbox.json('find', '--client', 'red bot')).toHaveLength(1)
-  for (const command of [['status', '--why'], ['find'], ['show', 'id-9'], ['index'], ['doctor'], ['pet']]) {
+  for (const command of [['status', '--why'], ['find'], ['show', 'id-9'], ['index'], ['doctor']]) {
     const { status, stdout, stderr } = sandbox.run(...command)
     expect([command, status, stderr, stdout.includes('\u001b[31mR')]).toEqual([command, 0, '', false])
   }

@@ -1,4 +1,4 @@
-// A feature's own tables: their migrations, and their part in repair and masking.
+// A feature's own tables: their migrations, and their part in repair, masking and restoring.
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { readFileSync } from 'node:fs'
@@ -8,6 +8,8 @@ import { DatabaseSync } from '@photostructure/sqlite'
 import { build } from 'rolldown'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { root } from '../../../scripts/lib/checkout.mjs'
+import { Engine } from '../../../src/engine/engine.ts'
+import { openPerch } from '../../../src/engine/perch.ts'
 import { runMaintenance } from '../../../src/engine/store/maintenance.ts'
 import { repair, verify } from '../../../src/engine/store/repair.ts'
 import { Store, storeFile } from '../../../src/engine/store/store.ts'
@@ -163,4 +165,28 @@ test.each(['', 'WITHOUT ROWID'])('a masked column is masked again when the rules
   await runMaintenance({ store, env: { home: sandbox.home, platform: process.platform, variables: sandbox.env } })
   expect(store.all('SELECT note FROM notes ORDER BY id')).toEqual([{ note: noteWith('[masked]') }, { note: null }])
   expect(filesWith(sandbox, 'qqhunter2x9')).toEqual([])
+})
+
+test("a restore brings back a feature's rows, but not those of a forgotten session", async () => {
+  const notes = {
+    name: 'notes',
+    migrations: ['CREATE TABLE notes (id TEXT PRIMARY KEY, note TEXT)'],
+    forget: (store, sessions) => sessions.map(({ id }) => store.run('DELETE FROM notes WHERE id = ?', id)),
+    restore: (store, backup) =>
+      backup.all('SELECT * FROM notes').map(({ id, note }) => store.run('REPLACE INTO notes VALUES (?, ?)', id, note)),
+  }
+  const sandbox = createSandbox()
+  const [kept, gone] = [addClaude(sandbox), addClaude(sandbox)]
+  const engine = new Engine(
+    openPerch({ home: sandbox.home, platform: process.platform, variables: sandbox.env }, [{ tables: notes }]),
+  )
+  onTestFinished(() => engine.close())
+  const { store } = engine.perch
+  store.run("INSERT INTO notes VALUES (?, 'walrus'), (?, 'marmalade')", kept.id, gone.id)
+  const { path } = await engine.act('backup', { path: sandbox.home, isFolder: true })
+  store.run('DELETE FROM notes')
+  await engine.act('forget', { sessions: [{ client: 'claude', id: gone.id }] })
+  await engine.act('restoreBackup', { path })
+  expect(store.all('SELECT * FROM notes')).toEqual([{ id: kept.id, note: 'walrus' }])
+  expect(filesWith(sandbox.env.PERCH_HOME, 'marmalade')).toEqual([])
 })

@@ -20,9 +20,9 @@ const check = (...parts) => fc.assert(fc.property(...parts), { seed: 4, numRuns:
 function eventsOf(looks) {
   let history = new Map()
   return looks.flatMap((open, index) => {
-    const look = findAlerts(history, open, START, START + index * 10)
-    history = look.history
-    return look.alerts.map(({ event }) => event)
+    const result = findAlerts(history, open, START, START + index * 10)
+    history = result.history
+    return result.alerts.map(({ event }) => event)
   })
 }
 
