@@ -49,7 +49,11 @@ module.exports = {
       { path: anyOf(['surfaces', 'ui']) },
       { path: '^src/engine/', pathNot: ENGINE_FOR_SURFACES, dependencyTypesNot: ['type-only'] },
     ),
-    forbid('surfaces-never-import-the-store', { path: anyOf(['surfaces', 'ui']) }, { path: '^src/engine/(store/|perch\\.ts$)' }),
+    forbid(
+      'surfaces-never-import-the-store',
+      { path: anyOf(['surfaces', 'ui']) },
+      { path: '^src/engine/(store/|perch\\.ts$)' },
+    ),
     forbid(
       'surfaces-are-independent',
       { path: '^src/surfaces/([^/]+)/', pathNot: '^src/surfaces/cli/' },

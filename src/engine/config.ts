@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser'
 import { NOTE_TAKERS } from '../clients/index.ts'
-import { ConfigError, Failure, parsingMessageOf } from '../model/errors.ts'
+import { Failure, parsingMessageOf } from '../model/errors.ts'
 import { LIMITS } from '../model/limits.ts'
 import type { Setting, Values } from '../model/setting.ts'
 import { flag, listOf, orElse, section, text } from '../model/setting.ts'
@@ -49,6 +49,8 @@ export interface LoadedConfig {
   roots: Root[]
   /** Differs once the file has changed. */
   configSignature: string
+  /** False when there is no file, or it is empty. */
+  hasConfigFile: boolean
 }
 
 export function configFile(env: Environment): string {
@@ -65,10 +67,16 @@ export function loadConfig(env: Environment, extensions: readonly WithSettings[]
   // Taken first, so that a change during the read is noticed later.
   const signature = configSignature(env)
   try {
-    const config = readConfig(contentOf(file), extensions)
-    return { config: withHideRules(env, config), roots: rootsOf(env, config.roots), configSignature: signature }
+    const content = contentOf(file)
+    const config = readConfig(content, extensions)
+    return {
+      config: withHideRules(env, config),
+      roots: rootsOf(env, config.roots),
+      configSignature: signature,
+      hasConfigFile: content !== undefined,
+    }
   } catch (error) {
-    throw new ConfigError(`${file}: ${parsingMessageOf(error)}`)
+    throw new Failure(`${file}: ${parsingMessageOf(error)}`)
   }
 }
 

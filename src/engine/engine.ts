@@ -3,7 +3,7 @@
 
 import { once } from 'node:events'
 import type { Problem, Warning } from '../model/errors.ts'
-import { logOnce, Outdated, UsageError, warningOf } from '../model/errors.ts'
+import { logOnce, messageOf, Outdated, UsageError, warningOf } from '../model/errors.ts'
 import { countByGroup } from '../model/session.ts'
 import type { ACTIONS } from './actions/index.ts'
 import type {
@@ -189,9 +189,14 @@ export class Engine implements SessionApi {
     if (perch.store.isDamaged) await repairStore(perch, (message) => this.#log(message))
     const outdated = whyOutdated(perch)
     if (outdated) throw outdated
-    reloadConfig(perch)
+    const warnings: Warning[] = []
+    await reloadConfig(perch).catch((error) => {
+      // What is already known can still be shown, by the last valid config.
+      if (depth !== 'cached') throw error
+      warnings.push({ path: null, message: messageOf(error) })
+    })
     try {
-      const warnings = depth === 'history' ? await this.#updateHistory() : []
+      if (depth === 'history') warnings.push(...(await this.#updateHistory()))
       if (depth === 'cached') await runMaintenance(perch)
       else this.#latest = await poll(perch)
       return snapshotOf(this.#latest, warnings, depth !== 'cached')

@@ -16,6 +16,9 @@ import { isNewerFormat } from './store/failures.ts'
 import type { Tables } from './store/store.ts'
 import { Store } from './store/store.ts'
 
+const SAVING_MS = 1500
+const SAVING_POLL_MS = 20
+
 /** What the config and the store need of a feature's `Extension`. */
 export interface BaseExtension extends WithSettings {
   tables?: Tables
@@ -48,9 +51,16 @@ export function openPerch<Extension extends BaseExtension>(
 const tablesOf = (extensions: readonly BaseExtension[]): Tables[] => extensions.flatMap(({ tables }) => tables ?? [])
 
 /** True if the file had changed. While it is not valid this throws, and the earlier config stands. */
-export function reloadConfig(perch: Perch): boolean {
+export async function reloadConfig(perch: Perch): Promise<boolean> {
   if (configSignature(perch.env) === perch.configSignature) return false
-  Object.assign(perch, loadConfig(perch.env, perch.extensions))
+  const deadline = performance.now() + SAVING_MS
+  let loaded = loadConfig(perch.env, perch.extensions)
+  // While a program saves the file it may be empty or missing, which must not bring hidden sessions into view.
+  while (perch.hasConfigFile && !loaded.hasConfigFile && performance.now() < deadline) {
+    await new Promise((resolve) => setTimeout(resolve, SAVING_POLL_MS))
+    loaded = loadConfig(perch.env, perch.extensions)
+  }
+  Object.assign(perch, loaded)
   return true
 }
 

@@ -4,9 +4,6 @@ export class Failure extends Error {}
 /** A wrong flag or value: exit status 2. */
 export class UsageError extends Failure {}
 
-/** config.json cannot be used as it is. */
-export class ConfigError extends Failure {}
-
 /** The package or the store was upgraded under this process, which must end. */
 export class Outdated extends Failure {}
 

@@ -1,7 +1,8 @@
 // One suite for the session API, run on each implementation.
-import { mkdirSync, rmSync, symlinkSync } from 'node:fs'
+import { mkdirSync, rmSync, symlinkSync, truncateSync } from 'node:fs'
 import { join } from 'node:path'
 import { PassThrough } from 'node:stream'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { Engine } from '../../src/engine/engine.ts'
 import { openPerch } from '../../src/engine/perch.ts'
@@ -136,8 +137,23 @@ describe.each(Object.keys(IMPLEMENTATIONS))('%s', (name) => {
     configure({ hyde: [] })
     const outcome = await api.search({ limit: 5 }).catch(({ message }) => ({ found: [], warnings: [{ message }] }))
     expect(outcome).toMatchObject({ found: [], warnings: [{ message: expect.stringContaining('no setting "hyde"') }] })
+    expect(await api.search({ limit: 5, all: true, cached: true })).toMatchObject({ found: [{ id }], warnings: [{}] })
     configure({})
     expect(await api.search({ limit: 5 })).toMatchObject({ found: [{ id }], warnings: [], isCurrent: true })
+  })
+
+  test('a config that is empty or missing while it is saved shows nothing that was hidden', async () => {
+    const { sandbox, configure, find } = await setUp()
+    addClaude(sandbox)
+    const file = configure({ hide: [{ client: 'claude' }] })
+    expect(await find({})).toEqual([])
+    for (const begin of [truncateSync, rmSync]) {
+      begin(file)
+      const during = find({})
+      await sleep(50)
+      configure({ hide: [{ client: 'claude' }] })
+      expect(await during).toEqual([])
+    }
   })
 
   test('a file that cannot be read is a warning for as long as that lasts', async () => {
@@ -158,7 +174,6 @@ describe.each(Object.keys(IMPLEMENTATIONS))('%s', (name) => {
     mkdirSync(join(sandbox.home, '.claude'))
     const path = join(sandbox.home, '.claude/projects')
     symlinkSync(path, path)
-    await api.act('refresh', {})
     expect((await api.search({ limit: 5 })).warnings).toMatchObject([{ path }])
     rmSync(path)
     expect((await api.search({ limit: 5 })).warnings).toEqual([])
@@ -194,6 +209,18 @@ describe.each(Object.keys(IMPLEMENTATIONS))('%s', (name) => {
     await eventually(all.states).toEqual(['waiting'])
     expect(some.updates[0]).toMatchObject({ reset: true })
     expect(JSON.stringify(some.updates)).not.toContain(agent.id)
+  })
+
+  test('a subscriber is told to read again when another process forgets a session', async () => {
+    const { sandbox, api, subscribe } = await setUp()
+    const { id } = addClaude(sandbox)
+    const { updates } = subscribe()
+    await eventually(() => updates.at(-1)?.isCurrent).toBe(true)
+    await api.search({ limit: 0 })
+    updates.length = 0
+    sandbox.json('forget', id, '--yes')
+    await api.status()
+    await eventually(() => updates.some(({ reset }) => reset)).toBe(true)
   })
 
   test('dismiss clears "done", and jump says when a session is not open', async () => {

@@ -1,6 +1,8 @@
+import { rmSync } from 'node:fs'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { readConfig } from '../../src/engine/config.ts'
+import { reloadConfig } from '../../src/engine/perch.ts'
 import { Failure } from '../../src/model/errors.ts'
 import { createSandbox, EXTENSIONS } from '../support/perch.js'
 import { claudeText, idOf, idsOf } from '../support/sessions.js'
@@ -48,4 +50,12 @@ test('any JSON is either a config or a clear refusal', () => {
     }
   }
   fc.assert(fc.property(fc.object({ key, maxKeys: 2, values: [fc.jsonValue()] }), holds), { seed: 1, numRuns: 1000 })
+})
+
+test('a config that stays removed is given up', async () => {
+  const sandbox = createSandbox()
+  const file = sandbox.write('perch-data/config.json', '{ "hide": [{ "client": "claude" }] }')
+  const perch = sandbox.open()
+  rmSync(file)
+  expect([await reloadConfig(perch), perch.config.hide]).toEqual([true, []])
 })

@@ -34,6 +34,13 @@ test('a file that cannot be read is named by every command and route that reads 
   }
 })
 
+test('the picker shows a warning beside its keys', () => {
+  const state = { ...initialState({ width: 60, height: 10 }), warnings: ['could not read \x1b[2J/a'] }
+  expect(draw(state, { palette: paletteFor({}), now: 0, home: '/' }).rows.at(-1)).toMatch(
+    /! could not read \S*\/a +\? help/,
+  )
+})
+
 test.each([
   [{ state: 'waiting', detail: 'question' }, 'waiting: question'],
   [{ state: 'working', detail: null }, 'working'],

@@ -34,6 +34,8 @@ export class HistoryWatch {
   /** Folders that could not be listed or watched, because their mount was down. */
   #awaited: string[] = []
   #isStale = true
+  /** The folders that the last `take` tried to list, and could not. */
+  readonly unlisted = new Set<string>()
 
   constructor(env: Environment, { onChange, onFailure }: WatchEvents, budget: number = LIMITS.historyFolders) {
     this.#env = env
@@ -67,6 +69,7 @@ export class HistoryWatch {
 
   /** The sources that may have changed since the last call. */
   take(roots: Root[]): SourceRef[] {
+    this.unlisted.clear()
     if (!this.#awaited.every(isMountDown)) this.#isStale = true
     while (this.#isStale) this.#list(withNoteTakers(roots, this.#env))
     const touched = [...this.#touched]
@@ -102,6 +105,7 @@ export class HistoryWatch {
     const earlier = this.#listings
     const read = lister(({ path }) => {
       if (isMountDown(path)) this.#awaited.push(path)
+      else this.unlisted.add(path)
     })
     for (const folder of this.#awaited) earlier.delete(folder)
     this.#awaited = []

@@ -57,11 +57,13 @@ export class History {
   /** Gives the keys of the sessions that changed. */
   async update(): Promise<Set<number>> {
     const { store, env, roots } = this.#perch
-    const isSweep = this.#isSweepWanted || performance.now() >= this.#sweepAt
+    let isSweep = this.#isSweepWanted || performance.now() >= this.#sweepAt
     if (this.#indexer || (this.#isBehind && !isSweep)) return new Set()
     this.#isSweepWanted = false
     if (isSweep) this.#watch.reset()
     const touched = this.#watch.take(roots)
+    // Only a sweep says why a folder cannot be listed.
+    isSweep ||= [...this.#watch.unlisted].some((folder) => !this.problems.some(({ path }) => path === folder))
     const nextSweep = isSweep ? performance.now() + (this.isPolling ? POLLING_MS : SWEEP_MS) : this.#sweepAt
     // Until this succeeds, the events just taken are lost, and only a sweep makes up for them.
     this.#isBehind = true

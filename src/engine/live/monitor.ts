@@ -12,6 +12,7 @@ import type { Perch } from '../perch.ts'
 import { reloadConfig, repairStore, whyOutdated } from '../perch.ts'
 import { isDamage } from '../store/failures.ts'
 import { runMaintenance } from '../store/maintenance.ts'
+import { forgottenSignature } from '../store/sessions.ts'
 import { unreadableSources } from '../store/sources.ts'
 import { History } from './history.ts'
 import type { Live } from './live-session.ts'
@@ -59,6 +60,7 @@ export class Monitor {
   /** Of the config that was last tried, valid or not. */
   #configSignature: string
   #openings: number
+  #forgotten = ''
 
   constructor(perch: Perch<Extension>, log: (message: string) => void) {
     this.#perch = perch
@@ -224,9 +226,9 @@ export class Monitor {
     for (const listener of this.#listeners) listener(changed, reset)
   }
 
-  #checkConfig(): void {
+  async #checkConfig(): Promise<void> {
     this.#configSignature = configSignature(this.#perch.env)
-    if (!reloadConfig(this.#perch)) return
+    if (!(await reloadConfig(this.#perch))) return
     this.#history.sweepSoon()
     this.#isResetDue = true
   }
@@ -236,11 +238,13 @@ export class Monitor {
     if (store.isDamaged) await repairStore(this.#perch, this.#log)
     store.reopenIfReplaced()
     // Counted, since any write may have been the one to reopen it.
-    if (store.openings !== this.#openings) {
+    const forgotten = forgottenSignature(store)
+    if (store.openings !== this.#openings || forgotten !== this.#forgotten) {
       this.#history.sweepSoon()
       this.#isResetDue = true
     }
     this.#openings = store.openings
+    this.#forgotten = forgotten
     await runMaintenance(this.#perch)
   }
 
@@ -258,10 +262,19 @@ export class Monitor {
     return false
   }
 
-  /** For what leaves no file event here: a killed process, an upgrade, a repair, a change of config. */
+  /** For what leaves no file event here: a killed process, an upgrade, a repair, a change of config, a `forget`. */
   #check(): void {
     if (!this.#checkUpToDate()) return
     const hasDied = this.latest.all.some(({ session: { pid } }) => pid !== null && !isAlive(pid))
-    if (hasDied || this.#isSetUpChanged()) this.#wake()
+    if (hasDied || this.#isSetUpChanged() || this.#hasForgotten()) this.#wake()
+  }
+
+  /** `forget` tells only the daemon. A store that cannot say is left to the next poll, which reports why. */
+  #hasForgotten(): boolean {
+    try {
+      return forgottenSignature(this.#perch.store) !== this.#forgotten
+    } catch {
+      return false
+    }
   }
 }

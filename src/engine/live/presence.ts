@@ -1,11 +1,14 @@
 // Which sessions are open: by what each client shows of itself, by their hooks, and by their posts. One whose process
 // perch cannot see does not count as gone without proof.
+
+import { accessSync, constants } from 'node:fs'
 import { outOfSight, type Presence } from '../../clients/client.ts'
 import { messageOf, type Problem } from '../../model/errors.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { isWithin } from '../../model/paths.ts'
 import type { Evidence } from '../../model/state.ts'
 import { dataFolder } from '../../system/environment.ts'
+import { statOf } from '../../system/files.ts'
 import type { Machine } from '../../system/machine.ts'
 import { checkMount } from '../../system/mounts/guard.ts'
 import { findProcess, isOutOfSight } from '../../system/processes/find.ts'
@@ -36,6 +39,7 @@ export async function findCandidates(perch: Perch, machine: Machine, problems: P
     perch.roots.map(async ({ client, path }) => {
       try {
         checkMount(path)
+        problems.push(...(client.extraWatchDirs?.(path) ?? []).flatMap(whyUnreadable))
         const presences = await client.presence(path, machine, perch.env)
         return presences.map((presence) => ({ client: client.name, root: path, presence }))
       } catch (error) {
@@ -52,6 +56,16 @@ export async function findCandidates(perch: Perch, machine: Machine, problems: P
   return [...found, ...postedCandidates(perch, posted, found)].filter(
     ({ client, presence }) => !isForgotten(perch.store, client, presence.id),
   )
+}
+
+/** To a client's `presence`, a folder that may not be read is the same as an empty one. */
+function whyUnreadable(path: string): Problem[] {
+  try {
+    if (statOf(path)) accessSync(path, constants.R_OK | constants.X_OK)
+    return []
+  } catch (error) {
+    return [{ path, message: messageOf(error) }]
+  }
 }
 
 /** Groups the sessions that no hook has closed, and takes those that have ended all the same off that list. */

@@ -150,3 +150,8 @@ function endOfChain(nextOf: Map<number, number | null>, start: number): number |
   }
   return null
 }
+
+/** Differs once a session has been forgotten, or brought back. */
+export function forgottenSignature(store: Store): string {
+  return store.value<string>("SELECT group_concat(client || ' ' || id) FROM forgotten") ?? ''
+}

@@ -17,7 +17,7 @@ export const extension: Extension = {
     name: 'board',
     // A store of format 1 has this table already.
     migrations: ['CREATE TABLE IF NOT EXISTS boards (path TEXT PRIMARY KEY, observed TEXT NOT NULL)'],
-    // A row of format 1 holds sessions' text until it is next saved.
+    // A row of format 1 holds sessions' text, until its last posted run has retired.
     masked: { boards: 'observed' },
     forget(store, sessions) {
       for (const row of rowsOf(store)) {

@@ -8,9 +8,10 @@ import { storeBoard, storedBoard } from './extension.ts'
 import { locator } from './paths.ts'
 import { PLAN_FILE } from './plan/file.ts'
 import { type LoadedPlan, loadPlan } from './plan/loaded.ts'
-import type { SessionCard, SessionProgress } from './state/runs.ts'
+import type { SessionProgress } from './state/runs.ts'
 import {
   addRunWrite,
+  agedCard,
   cardOf,
   countCalls,
   enterComponent,
@@ -22,7 +23,7 @@ import {
   retireRuns,
   runsOf,
 } from './state/runs.ts'
-import type { BoardState, WriteSource } from './state/state.ts'
+import type { BoardState, SessionCard, WriteSource } from './state/state.ts'
 import { applyStoredChange, dropRun, keyOf, parseState, pruneWrites, recordWrite, stateJson } from './state/state.ts'
 import { creditTasks, followTasks } from './state/tasks.ts'
 import type { Run, Touch } from './types.ts'
@@ -31,7 +32,7 @@ import type { Ignored } from './watch/ignored.ts'
 export class Tracker {
   readonly state: BoardState
   plan: LoadedPlan
-  /** What the session API last said of each run that is shown. It is never stored. */
+  /** What the session API last said of each run that is shown. It is not stored. */
   readonly #cards = new Map<string, SessionCard>()
   readonly #store: Store
   readonly #now: () => number
@@ -107,6 +108,7 @@ export class Tracker {
     }
     const record = state.runs.get(key) ?? { client, id, path: [], writes: [], calls: { count: 0, until: 0 } }
     delete record.summary
+    delete record.posted
     state.runs.set(key, record)
     this.#cards.set(key, card)
     countCalls(record, card)
@@ -128,6 +130,7 @@ export class Tracker {
   unsetSession(name: SessionName, isGone: boolean): boolean {
     const key = keyOf(name)
     const record = this.state.runs.get(key)
+    if (record?.posted) return false
     const hadCard = this.#cards.delete(key)
     if (!record) return hadCard
     const lastAt = Math.max(record.calls.until, record.writes.at(-1)?.[1] ?? 0)
@@ -143,6 +146,7 @@ export class Tracker {
     const { plan, claims } = this.plan
     creditTasks(state.tasks, plan, claims, state.writes.values())
     pruneWrites(state, claims)
+    for (const [key, { posted }] of state.runs) if (posted) this.#cards.set(key, agedCard(posted, this.#now()))
     retireRuns(state, this.#cards, this.#now())
     for (const key of this.#cards.keys()) if (!state.runs.has(key)) this.#cards.delete(key)
   }

@@ -12,7 +12,7 @@ import { isMuted, setMuted } from '../../features/notify/public.ts'
 import { type Warning, warningLines } from '../../model/errors.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { countByGroup, type OpenSession } from '../../model/session.ts'
-import { MARKS, stateWord } from '../../model/state-words.ts'
+import { MARKS, stateText, stateWord } from '../../model/state-words.ts'
 import { clip, inertLine } from '../../model/text.ts'
 import { dataFolder, type Environment } from '../../system/environment.ts'
 import type { MenuItem } from '../../ui/desktop.ts'
@@ -87,10 +87,10 @@ function sessionItem(session: OpenSession, onClick: () => unknown): MenuItem {
   const about = asks ?? title
   const state = stateWord(session)
   const who = [labelOf(client), session.label ?? []].flat().join(', ')
-  const label = `${MARKS[state]} ${clip(project ?? 'no project', PROJECT_CHARS)} (${who}), ${state}`
+  const label = `${MARKS[state]} ${clip(project ?? 'no project', PROJECT_CHARS)} (${who}), ${stateText(session)}`
   return {
     id: `jump:${client}:${encodeURIComponent(id.toWellFormed())}`,
-    label: clip(inertLine(about ? `${label}: ${about}` : label), SESSION_CHARS),
+    label: clip(inertLine(about ? `${label} · ${about}` : label), SESSION_CHARS),
     onClick,
   }
 }

@@ -74,14 +74,17 @@ export function addTools(
         "Read one page of a session: prompts, replies, commands and files written, without tool output. Pass the reply's nextOffset as offset for the next page.",
       inputSchema: {
         id: z.string().min(4).max(LIMITS.idChars).describe("The session's id, or the start of it"),
+        client: z.string().max(LIMITS.idChars).optional().describe('Needed only when two clients have that id'),
         offset: z.number().int().default(0).describe('In characters. A negative one counts from the end'),
         seek: z.string().min(1).max(LIMITS.queryChars).optional().describe('Begin near where this text next occurs'),
       },
       annotations,
     },
-    answering(async ({ id, offset, seek }) => {
-      const { found: named, warnings } = await sessions.search({ id, limit: CANDIDATES })
-      if (named.length > 1) throw new Failure(`"${id}" may be ${named.map((each) => each.id).join(', ')}`)
+    answering(async ({ id, client, offset, seek }) => {
+      const { found, warnings } = await sessions.search({ id, limit: CANDIDATES })
+      const named = found.filter((each) => !client || each.client === client.toLowerCase())
+      if (named.length > 1)
+        throw new Failure(`"${id}" may be ${named.map((each) => `${each.id} (${each.client})`).join(', ')}`)
       const shown = named[0] && (await sessions.show({ session: named[0], include: ['conversation'], cached: true }))
       if (!shown?.session) {
         throw new Failure(
@@ -90,9 +93,9 @@ export function addTools(
       }
       const text = conversationText(shown.conversation?.messages ?? [])
       const from = offset < 0 ? Math.max(0, text.length + offset) : offset
-      const found = seek === undefined ? 0 : text.slice(from).search(new RegExp(seek.replace(/\W/g, '\\$&'), 'i'))
-      if (found < 0) throw new Failure(`"${seek}" does not occur after offset ${from}`)
-      return pageReply(shown.session, text, from + Math.max(0, found - LEAD_CHARS), warnings)
+      const sought = seek === undefined ? 0 : text.slice(from).search(new RegExp(seek.replace(/\W/g, '\\$&'), 'i'))
+      if (sought < 0) throw new Failure(`"${seek}" does not occur after offset ${from}`)
+      return pageReply(shown.session, text, from + Math.max(0, sought - LEAD_CHARS), warnings)
     }),
   )
 

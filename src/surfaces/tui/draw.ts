@@ -1,5 +1,7 @@
 // The whole screen, as a function of the state.
-import { graphemes, widthOf } from '../../ui/terminal/columns.ts'
+
+import { inertLine } from '../../model/text.ts'
+import { fitted, graphemes, widthOf } from '../../ui/terminal/columns.ts'
 import { drawList } from './draw-list.ts'
 import { drawPreview } from './draw-preview.ts'
 import { type Field, textOf } from './field.ts'
@@ -117,13 +119,19 @@ function drawQuestion({ title, options, selected }: Question, width: number, { p
   ]
 }
 
-function footer(state: State, { palette: { bold, dim } }: Style): string[] {
+function footer(state: State, { palette: { bold, dim, yellow } }: Style): string[] {
   const { width } = state.size
   if (state.message) return paragraph(state.message, width, bold)
   const hints = hintsFor(state).map((hint): Span[] => [
     [`  ${hint.replace(/ .*/, '')}`],
     [hint.replace(/^\S+/, ''), dim],
   ])
+  // On the keys' own row, so that the list keeps its height.
+  if (state.warnings.length > 0) {
+    const keys = hints.at(-1) ?? []
+    const text = fitted(inertLine(`  ! ${state.warnings.join('; ')}`), Math.max(0, width - widthOfSpans(keys)))
+    return [rowOf([[text, yellow], ...keys], width)]
+  }
   // The last one leads to the rest, so it stays.
   while (hints.length > 1 && widthOfSpans(hints.flat()) > width) hints.splice(-2, 1)
   return [rowOf(hints.flat(), width)]

@@ -6,7 +6,7 @@ import type { SessionApi, Update } from '../../engine/api.ts'
 import type { Engine } from '../../engine/engine.ts'
 import { sessionsOver } from '../../engine/stream/client.ts'
 import type { Opened } from '../../features/resume/public.ts'
-import { ConfigError, Failure, Outdated, warningLines } from '../../model/errors.ts'
+import { Failure, Outdated, warningLines } from '../../model/errors.ts'
 import { lastName } from '../../model/paths.ts'
 import type { OpenSession } from '../../model/session.ts'
 import type { Environment } from '../../system/environment.ts'
@@ -40,7 +40,7 @@ export async function pick(engine: Engine, { env, all, cdFile }: PickerOptions):
   let state = initialState(screen.size)
   let open: OpenSession[] = []
   let [listedFor, previewedFor] = ['', '']
-  let [warned, updates] = ['', 0]
+  let updates = 0
   /** Keys are taken strictly in turn, each after the reads that the one before it began. */
   let turns: Promise<unknown> = Promise.resolve()
   let pending: NodeJS.Immediate | undefined
@@ -54,14 +54,7 @@ export async function pick(engine: Engine, { env, all, cdFile }: PickerOptions):
   const paint = (): void => void (isOver || screen.show(draw(state, { ...style, now: Date.now() })))
 
   function inTurn(work: () => unknown): void {
-    turns = turns.then(() => isOver || work()).catch(onError)
-  }
-
-  /** The user may be in the middle of editing the config. */
-  function onError(error: unknown): void {
-    if (!(error instanceof ConfigError)) fail(error)
-    else state = { ...state, message: error.message }
-    paint()
+    turns = turns.then(() => isOver || work()).catch(fail)
   }
 
   async function readList(): Promise<void> {
@@ -127,16 +120,14 @@ export async function pick(engine: Engine, { env, all, cdFile }: PickerOptions):
 
   function onUpdate({ sessions, warnings, indexing, isCurrent }: Update): void {
     open = sessions
-    const warning = warningLines(warnings).join('; ')
-    const message = warning && warning !== warned ? sentence(warning) : state.message
     // Where file events cannot be had, the index is never known to be current.
     state = {
       ...state,
-      message,
+      warnings: warningLines(warnings),
       indexing: indexing ?? undefined,
       isCurrent: state.isCurrent || isCurrent || (updates++ > 0 && indexing === null),
     }
-    ;[warned, listedFor] = [warning, '']
+    listedFor = ''
     refresh()
   }
 
@@ -149,7 +140,7 @@ export async function pick(engine: Engine, { env, all, cdFile }: PickerOptions):
     watcher.subscribe({ all }, onUpdate, subscription.signal).catch((error) => {
       if (error instanceof Outdated) return fail(error)
       watcher = engine
-      state = { ...state, isCurrent: true, message: 'The list is no longer kept current. Start perch again.' }
+      state = { ...state, isCurrent: true, warnings: ['the list is no longer kept current. Start perch again.'] }
       refresh()
     })
   }

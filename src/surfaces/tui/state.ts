@@ -72,6 +72,8 @@ export interface State {
   match: Place | undefined
   /** In place of the keys, until the next one. */
   message: string | undefined
+  /** Shown for as long as they are true. */
+  warnings: string[]
   /** From 0 to 1, while a large index runs. */
   indexing: number | undefined
   /** The index has been brought up to date once. */
@@ -80,7 +82,15 @@ export interface State {
 
 export function initialState(size: Size): State {
   return {
-    ...{ size, view: 'list', question: undefined, message: undefined, indexing: undefined, isCurrent: false },
+    ...{
+      size,
+      view: 'list',
+      question: undefined,
+      message: undefined,
+      warnings: [],
+      indexing: undefined,
+      isCurrent: false,
+    },
     ...{ query: EMPTY, scope: { client: undefined, isHere: false, sort: 'score', titlesOnly: false } },
     listing: { rows: [], total: 0, needles: [], isGuess: false, clients: [] },
     ...{ selected: 0, isChosen: false, top: 0, preview: undefined, find: EMPTY, place: START, match: undefined },

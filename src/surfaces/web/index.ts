@@ -21,17 +21,14 @@ const HOST = '127.0.0.1'
 const MORE_PORTS = 20
 
 /** `port` is the first to try, and with 0 the system chooses. `start` gives the features, once the port is known. */
-export const serve: Surfaces['serve'] = async ({ sessions, env, now, log }, options, start) => {
+export const serve: Surfaces['serve'] = async (context, options, start) => {
+  const { env, log } = context
   const token = options.auth ? storedToken(dataFolder(env())) : null
   scrubEarlierLogs(env(), log)
   const server = createServer()
   const port = await listen(server, options.port)
   const ready = start(port).then((features) => {
-    const own = [
-      pageRoutes(join(env().bundle ?? '', 'web')),
-      loginRoutes(token, port),
-      sessionRoutes(sessions, env, now),
-    ]
+    const own = [pageRoutes(join(env().bundle ?? '', 'web')), loginRoutes(token, port), sessionRoutes(context)]
     return { features, app: guarded([...own, features.routes], port, token, log) }
   })
   // A request that comes early waits.

@@ -1,20 +1,21 @@
 // The session API as routes: docs/http.md.
 
 import { type Context, Hono } from 'hono'
-import { CLIENTS } from '../../clients/index.ts'
-import type { ActionResult, Answer, SessionApi, SessionName } from '../../engine/api.ts'
-import { warningLines } from '../../model/errors.ts'
+import { CLIENTS, labelOf } from '../../clients/index.ts'
+import type { ActionResult, Answer, SessionName } from '../../engine/api.ts'
+import type { DaemonContext } from '../../features/feature.ts'
+import { logOnce, warningLines } from '../../model/errors.ts'
 import { parseObject } from '../../model/json.ts'
 import { isSameSession } from '../../model/session.ts'
 import { asciiJson, clip, inert } from '../../model/text.ts'
-import type { Environment } from '../../system/environment.ts'
 import { refusal } from '../../ui/http.ts'
 import { isOn, parseSearch } from '../../ui/search-options.ts'
 
 const NOT_OPEN = 'This session is not open.'
 const WARNING_CHARS = 300
 
-export function sessionRoutes(sessions: SessionApi, env: () => Environment, now: () => number): Hono {
+export function sessionRoutes({ sessions, env, now, log }: DaemonContext): Hono {
+  const logLostPost = logOnce((message) => log(`a posted hook was lost: ${message}`))
   const nameIn = ({ req }: Context): SessionName => ({ client: req.param('client') ?? '', id: req.param('id') ?? '' })
 
   const onOpen = (act: (session: SessionName) => Promise<ActionResult>) => async (context: Context) => {
@@ -25,7 +26,11 @@ export function sessionRoutes(sessions: SessionApi, env: () => Environment, now:
   }
 
   return new Hono()
-    .get('/clients', (context) => context.json(CLIENTS.map(({ name, label }) => ({ name, label }))))
+    .get('/clients', async (context) => {
+      const { totals } = await sessions.search({ limit: 0, totals: true, cached: true })
+      const names = new Set([...CLIENTS.map(({ name }) => name), ...(totals?.clients ?? [])])
+      return context.json([...names].map((name) => ({ name, label: labelOf(name) })))
+    })
     .get('/status', async (context) => context.json(await sessions.status({ all: isOn(context.req.query('all')) })))
     .get('/warnings', async (context) => context.json((await sessions.search({ limit: 0 })).warnings))
     .get('/sessions', async (context) => {
@@ -43,8 +48,8 @@ export function sessionRoutes(sessions: SessionApi, env: () => Environment, now:
     })
     .post('/hook', async (context) => {
       const payload = parseObject(await context.req.text())
-      // An agent may act on its hook's answer, so a fault here is left for the warnings and `doctor` to report.
-      if (payload) await sessions.act('hook', { payload }).catch(() => {})
+      // An agent may act on its hook's answer, so a fault here goes only to the log.
+      if (payload) await sessions.act('hook', { payload }).catch(logLostPost)
       return context.body(null, 200)
     })
     .post(

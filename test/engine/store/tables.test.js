@@ -188,5 +188,5 @@ test("a restore brings back a feature's rows, but not those of a forgotten sessi
   await engine.act('forget', { sessions: [{ client: 'claude', id: gone.id }] })
   await engine.act('restoreBackup', { path })
   expect(store.all('SELECT * FROM notes')).toEqual([{ id: kept.id, note: 'walrus' }])
-  expect(filesWith(sandbox.env.PERCH_HOME, 'marmalade')).toEqual([])
+  expect(filesWith(sandbox, 'marmalade')).toEqual([])
 })

@@ -38,7 +38,7 @@ function format1(cwd, id, at) {
 }
 
 test.each(['store', 'backup'])(
-  'a board of format 1 opens whole from a %s, and a run that was only posted is a cycle',
+  'a board of format 1 opens whole from a %s, with a run that was only posted',
   async (from) => {
     const repository = createRepository({ 'PLAN.md': PLAN.replace('[ ] Keep', '[x] Keep') })
     const { sandbox, root } = repository
@@ -49,18 +49,14 @@ test.each(['store', 'backup'])(
     storeBoard(holder.open().store, root, JSON.stringify(old))
     if (from === 'backup') sandbox.json('backup', '--restore', holder.json('backup').path)
 
-    const posted = {
-      start: at - 500,
-      end: at,
-      sessions: [{ agent: 'bot', componentId: 'ship', tools: 7, todosDone: 1 }],
-    }
+    const posted = { id: 'one', agent: 'bot', source: 'hook', componentId: 'ship', ...old.trails[1][1].posted }
     for (const _ of ['first', 'after a restart']) {
       const { model, daemon } = await serveBoard(repository)
       const shown = await model()
       expect(shown).toMatchObject({
-        runs: [{ id, client: 'claude', state: 'ended', path: old.trails[0][1].path }],
+        runs: [{ id, client: 'claude', state: 'ended', path: old.trails[0][1].path }, posted],
         handoffs: old.handoffs,
-        cycles: [...old.cycles, posted],
+        cycles: old.cycles,
       })
       expect(['pay', 'ship'].map((each) => nodeOf(shown, each).recent)).toEqual([
         [{ file: 'src/pay/card.ts', at, n: 3 }],
@@ -69,6 +65,27 @@ test.each(['store', 'backup'])(
       expect(nodeOf(shown, 'basket').evidence).toBe('none')
       await daemon.stop()
     }
-    expect(storedBoard(sandbox.open().store, root)).not.toMatch(/walrus|trails/)
+    expect(storedBoard(sandbox.open().store, root)).not.toMatch(/trails/)
   },
 )
+
+test('a posted run of format 1 ends when it has been silent, becomes a cycle, or goes on with its next post', async () => {
+  async function boardAfter(minutes) {
+    const repository = createRepository()
+    const at = Date.now() - minutes * 60_000
+    const old = format1(repository.root, 'unused', at)
+    const { store } = repository.sandbox.open()
+    storeBoard(store, repository.root, JSON.stringify({ ...old, trails: old.trails.slice(1), cycles: [] }))
+    return { ...(await serveBoard(repository)), at, stored: () => storedBoard(store, repository.root) }
+  }
+  const silent = await boardAfter(16)
+  expect((await silent.model()).runs).toMatchObject([{ state: 'ended', detail: 'unfinished', status: 'unknown' }])
+  await silent.hook('UserPromptSubmit', { agent: 'bot', prompt: 'go on' })
+  expect((await silent.model()).runs).toMatchObject([{ state: 'working', title: 'go on', componentId: 'ship' }])
+
+  const past = await boardAfter(121)
+  const sessions = [{ agent: 'bot', componentId: 'ship', tools: 7, todosDone: 1 }]
+  expect(await past.model()).toMatchObject({ runs: [], cycles: [{ start: past.at - 500, end: past.at, sessions }] })
+  await past.daemon.stop()
+  expect(past.stored()).not.toContain('walrus')
+})

@@ -23,7 +23,7 @@ test('the menu counts every session by client, and lists as many as fit', async 
     `Claude Code: 0 working, ${many.length} waiting, 0 done`,
     'Codex: 1 working, 0 waiting, 0 done',
     undefined,
-    '! shop (Claude Code), waiting: a b',
+    '! shop (Claude Code), waiting: plan · a b',
   ])
   expect(labels).toEqual(expect.arrayContaining(['and 3 more', 'From a feature']))
 })

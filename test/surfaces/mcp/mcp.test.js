@@ -175,3 +175,12 @@ test('a reply names the files that could not be read', async () => {
     expect((await call(...each)).warnings).toEqual([expect.stringContaining(`could not read ${path}`)])
   }
 })
+
+test('of two sessions with one id, the client chooses', async () => {
+  const { sandbox, call } = await connect()
+  const { id } = addCodex(sandbox, { prompt: 'seal' })
+  addClaude(sandbox, { id, prompt: 'walrus' })
+  await expect(call('read_session', { id })).rejects.toThrow(`${id} (codex)`)
+  expect((await call('read_session', { id, client: 'claude' })).page).toContain('walrus')
+  expect((await call('read_session', { id, client: 'codex' })).page).toContain('seal')
+})

@@ -1,20 +1,19 @@
 // A run is a session as one repository sees it. Here: its card, its path through the components, handoffs, collisions,
 // and the cycles that past runs become.
+
 import type { ToolCall } from '../../../model/activity.ts'
 import { LIMITS } from '../../../model/limits.ts'
 import { shortened } from '../../../model/paths.ts'
 import type { OpenSession, Progress, Session } from '../../../model/session.ts'
 import type { Claims } from '../plan/plan.ts'
 import type { Collision, Run, RunTool } from '../types.ts'
+import type { SessionCard } from './state.ts'
 import { type BoardState, countDone, keyOf, type RunRecord, type RunSummary } from './state.ts'
 
 export interface SessionProgress {
   session: Session & Partial<Pick<OpenSession, 'since' | 'unseen' | 'asks'>>
   progress: Progress
 }
-
-/** What a run takes from its session. */
-export type SessionCard = Omit<Run, 'componentId' | 'path' | 'evidence'>
 
 /** By `keyOf`. A record with no card here is not shown: its session is hidden, or has not been read yet. */
 export type Cards = ReadonlyMap<string, SessionCard>
@@ -57,6 +56,13 @@ export function cardOf({ session, progress }: SessionProgress, root: string, pre
       return { name, startedAt, ended, callId, ...(ended && { endedAt: updatedAt }) }
     }),
   }
+}
+
+/** The card of a run that format 1 knew only by its posts. It ends after the same silence as a posted session. */
+export function agedCard(card: SessionCard, now: number): SessionCard {
+  if (card.state === 'ended' || now - card.lastEventAt <= LIMITS.postSilenceMs) return card
+  const outcome = card.ended ? {} : ({ detail: 'unfinished', status: 'unknown' } as const)
+  return { ...card, state: 'ended', status: 'ended', ended: true, currentTool: null, asks: null, ...outcome }
 }
 
 function statusOf({ state, detail }: Session, hasLog: boolean): Run['status'] {

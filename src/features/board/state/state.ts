@@ -31,9 +31,14 @@ export interface RunRecord extends Pick<Run, 'client' | 'id' | 'path'> {
   writes: [file: string, at: number][]
   /** How many tool calls it has finished, and when the last of them ended. A session keeps only its last few. */
   calls: { count: number; until: number }
-  /** Only from format 1, where a run may have had no session. It then becomes a cycle with this. */
+  /** Only from format 1. If the run's session is not listed, it becomes a cycle with this. */
   summary?: RunSummary | undefined
+  /** Only from format 1, where a run that was only posted has no session. It is shown from this until it retires. */
+  posted?: SessionCard | undefined
 }
+
+/** What a run takes from its session. */
+export type SessionCard = Omit<Run, 'componentId' | 'path' | 'evidence'>
 
 export type RunSummary = Pick<Run, 'startedAt' | 'lastEventAt'> & { todosDone: number }
 
@@ -64,9 +69,13 @@ interface Format1 {
 
 /** It had a copy of its session: `posted` from POST /hook, and `logged` from the client's files. */
 type Format1Run = Pick<RunRecord, 'id' | 'path' | 'writes'> &
-  Pick<Run, 'agent' | 'startedAt'> & { tools: number } & {
-    [Source in 'posted' | 'logged']?: Pick<Run, 'lastEventAt' | 'todos'>
-  }
+  Pick<Run, 'agent' | 'cwd' | 'startedAt'> & { tools: number; posted?: Format1Copy; logged?: Format1Copy }
+
+type Format1Copy = Pick<
+  Run,
+  | ('lastEventAt' | 'state' | 'detail' | 'since' | 'asks')
+  | ('currentTool' | 'recentTools' | 'todos' | 'todosUpdatedAt' | 'subagents')
+>
 
 function fromFormat1({ writes = [], trails, ...rest }: Format1): object {
   return {
@@ -75,12 +84,21 @@ function fromFormat1({ writes = [], trails, ...rest }: Format1): object {
       const sources = new Set(witnesses.map((each) => (each === 'watcher' ? each : 'session')))
       return [file, { ...write, sources: [...sources] }]
     }),
-    runs: trails.map(([, { id, agent, startedAt, path, writes, tools, posted, logged }]): RunRecord => {
-      const latest = (posted?.lastEventAt ?? 0) > (logged?.lastEventAt ?? 0) ? posted : logged
-      const { lastEventAt = startedAt, todos = [] } = latest ?? {}
-      const summary = { startedAt, lastEventAt, todosDone: countDone(todos) }
-      return { client: agent, id, path, writes, calls: { count: tools, until: lastEventAt }, summary }
-    }),
+    runs: trails.map(([, run]) => runFromFormat1(run)),
+  }
+}
+
+function runFromFormat1({ id, agent, cwd, startedAt, path, writes, tools, posted, logged }: Format1Run): RunRecord {
+  const latest = (posted?.lastEventAt ?? 0) > (logged?.lastEventAt ?? 0) ? posted : logged
+  const { lastEventAt = startedAt, todos = [] } = latest ?? {}
+  const record = { client: agent, id, path, writes, calls: { count: tools, until: lastEventAt } }
+  if (logged || !posted) return { ...record, summary: { startedAt, lastEventAt, todosDone: countDone(todos) } }
+  const { state } = posted
+  const status = state === 'working' || state === 'waiting' ? 'active' : state
+  const names = { id, client: agent, agent, provider: agent, source: 'hook', title: null, resume: null }
+  return {
+    ...record,
+    posted: { ...posted, ...names, cwd, startedAt, status, ended: status !== 'active', unseen: false },
   }
 }
 

@@ -72,9 +72,15 @@ function printChanges(table: Table): (status: Status) => void {
   let printed = ''
   return (status) => {
     onWarnings(status.warnings)
-    const current = JSON.stringify(
-      status.sessions.map((session) => [session.id, session.title, groupOf(session), session.detail, session.asks]),
-    )
+    const states = status.sessions.map((each) => [
+      each.client,
+      each.id,
+      each.title,
+      groupOf(each),
+      each.detail,
+      each.asks,
+    ])
+    const current = JSON.stringify([states, table ? [] : status.warnings])
     if (current === printed) return
     printed = current
     if (table) print([...table(status), ''])

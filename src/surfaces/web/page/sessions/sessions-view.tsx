@@ -61,7 +61,7 @@ function SessionsView({ now, version, projects, lastEventOf }: ViewProps) {
           client={client}
           id={id}
           needles={needles}
-          version={lastEventOf({ client, id })}
+          version={`${lastEventOf({ client, id })} ${found?.some((each) => each.client === client && each.id === id)}`}
         />
       ) : (
         <p class="conversation unchosen">Choose a session to read it.</p>
