@@ -1,4 +1,4 @@
-// Runs the screen: input and news change the state, and what the state lacks is then read and drawn.
+// Runs the screen: input and updates change the state, and what the state lacks is then read and drawn.
 
 import { type ChildProcess, spawn } from 'node:child_process'
 import { join } from 'node:path'
@@ -40,7 +40,7 @@ export async function pick(engine: Engine, { env, all, cdFile }: PickerOptions):
   let state = initialState(screen.size)
   let open: OpenSession[] = []
   let [listedFor, previewedFor] = ['', '']
-  let updates = 0
+  let isFirstUpdate = true
   /** Keys are taken strictly in turn, each after the reads that the one before it began. */
   let turns: Promise<unknown> = Promise.resolve()
   let pending: NodeJS.Immediate | undefined
@@ -120,12 +120,14 @@ export async function pick(engine: Engine, { env, all, cdFile }: PickerOptions):
 
   function onUpdate({ sessions, warnings, indexing, isCurrent }: Update): void {
     open = sessions
-    // Where file events cannot be had, the index is never known to be current.
+    // The first update comes before the history is read. Where file events cannot be had, none is ever current.
+    const hasRead = isCurrent || (!isFirstUpdate && indexing === null)
+    isFirstUpdate = false
     state = {
       ...state,
       warnings: warningLines(warnings),
       indexing: indexing ?? undefined,
-      isCurrent: state.isCurrent || isCurrent || (updates++ > 0 && indexing === null),
+      isCurrent: state.isCurrent || hasRead,
     }
     listedFor = ''
     refresh()
