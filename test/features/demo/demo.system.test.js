@@ -27,7 +27,7 @@ async function startDemo(sandbox = createSandbox()) {
 test('the demo is labelled, moves, and puts the session that waits first', async () => {
   const { page, text, texts } = await startDemo()
   await text('.demo').toContain('made-up')
-  await texts('.run .state').toEqual(['Needs permission', 'Done', 'Working', 'Working'])
+  await texts('.run .state').toEqual(['waiting: permission', 'done', 'working', 'working'])
   await text('.run .asks').toContain('npm run migrate')
   await text('.run .subagents').toContain('List the postcode formats')
   await texts('.live strong').toContain('Check out')
@@ -38,7 +38,7 @@ test('the demo is labelled, moves, and puts the session that waits first', async
 test('a run card dismisses a finished session, and tells how a jump went', async () => {
   const { page, text, texts } = await startDemo()
   await page.getByRole('button', { name: 'Dismiss' }).click()
-  await texts('.run .state').toEqual(['Needs permission', 'Working', 'Working', 'Idle'])
+  await texts('.run .state').toEqual(['waiting: permission', 'working', 'working', 'idle'])
   await page.locator('.run.waiting').getByRole('button', { name: 'Jump' }).click()
   await text('.run.waiting output').toContain('No terminal is known')
 })
