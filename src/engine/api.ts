@@ -5,6 +5,7 @@ import type { Json } from '../model/json.ts'
 import type { MatchedIn, Recap } from '../model/recap.ts'
 import type { Range } from '../model/search/snippet.ts'
 import type { Conversation, Counts, OpenSession, Progress, Session, Write } from '../model/session.ts'
+import type { Edit, Work } from '../model/work/work.ts'
 
 export interface SessionApi {
   /** The sessions that are open now. Only their own files are read, however large the history. */
@@ -98,8 +99,8 @@ export interface SearchResult extends Answer {
 /** A session that is named is shown even if the config hides it. */
 export interface ShowRequest extends Pick<ReadOptions, 'cached'> {
   session: SessionName
-  /** What to read besides its record. */
-  include?: ('conversation' | 'progress')[]
+  /** What to read besides its record. `edits` can be megabytes. */
+  include?: ('conversation' | 'progress' | 'work' | 'edits')[]
 }
 
 export interface ShowResult extends Answer {
@@ -109,6 +110,9 @@ export interface ShowResult extends Answer {
   isListed: boolean
   conversation?: Conversation
   progress?: Progress
+  work?: Work
+  /** Oldest first, with their lines. */
+  edits?: Edit[]
 }
 
 export interface Update extends Answer {

@@ -1,4 +1,5 @@
 import type { Outcome, SessionEvent, Todo, WaitReason } from './events.ts'
+import { failureOf, type TurnFailure } from './failure.ts'
 import { LIMITS } from './limits.ts'
 
 export interface ToolCall {
@@ -18,6 +19,8 @@ export interface FinishedToolCall extends ToolCall {
 export interface Activity {
   /** Null before the first turn. */
   turn: 'running' | Outcome | null
+  /** Why, if `turn` is `failed` and the record says. */
+  failure?: TurnFailure | undefined
   /** When `turn` last changed. */
   since: number
   /** When the last turn began. */
@@ -86,6 +89,7 @@ export function advance(activity: Activity, event: SessionEvent, at: number): vo
       break
     case 'turnEnded':
       endTurn(activity, event.outcome, at)
+      if (event.failure && activity.turn === 'failed') activity.failure ??= failureOf(event.failure)
       break
     case 'todos':
       activity.todos = event.todos.slice(0, LIMITS.todos)
@@ -102,6 +106,7 @@ export function advance(activity: Activity, event: SessionEvent, at: number): vo
 function keepRunning(activity: Activity, at: number): void {
   if (activity.turn !== 'running') activity.since = activity.beganAt = at
   activity.turn = 'running'
+  if (activity.failure) activity.failure = undefined
   activity.mayBeOver = false
   activity.waiting = null
 }

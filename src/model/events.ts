@@ -1,5 +1,7 @@
 // The events common to all clients. Adapters turn their client's records into these, and nothing else sees a record.
+import type { FailureReport } from './failure.ts'
 import type { Json } from './json.ts'
+import type { CommandResult } from './work/work.ts'
 
 export type Outcome = 'completed' | 'interrupted' | 'failed'
 export type WaitReason = 'permission' | 'question' | 'plan'
@@ -32,6 +34,15 @@ export interface Context {
 /** A turn's summary by a note taker, a separate tool that writes notes on sessions. */
 export type Summarised = Record<'request' | 'outcome' | 'next', string | undefined>
 
+/** The lines of an edit. `clients/shared/changes.ts` makes one from each form that clients record. */
+export type Change =
+  /** Hunks, with no file header: each line begins with `@@`, `+`, `-` or a space. */
+  | { diff: string }
+  /** The whole file, where there was none or the earlier one is not known. */
+  | { content: string }
+
+type Written = { path: string; id?: string | undefined; change?: Change | undefined }
+
 type Payload =
   | ({ type: 'context' } & Context)
   /** A title that the user chose is never replaced by a generated one. */
@@ -46,10 +57,35 @@ type Payload =
   | { type: 'turnStarted' }
   /** `asks` marks a tool whose whole job is to wait for the user. */
   | { type: 'toolStarted'; id: string; name: string; detail: string; asks?: WaitReason }
-  | { type: 'toolEnded'; id: string; failed?: boolean }
-  | { type: 'commandRun'; command: string }
-  /** An absolute path, or one relative to the session's folder. */
-  | { type: 'fileWritten'; path: string }
+  /** `output` is for `find --output`, which parses whole records. It is never stored, and `skim` may leave it out. */
+  | { type: 'toolEnded'; id: string; failed?: boolean; output?: string | undefined }
+  /**
+   * `id` is the same at every read, and promises a `commandEnded`: until then the command is unfinished. With no `id`,
+   * its result is unknown. `cwd` is where it starts, if the record says.
+   */
+  | { type: 'commandRun'; command: string; id?: string | undefined; cwd?: string | undefined }
+  /**
+   * `output` is what it printed, without the client's wrapping. It may be left out if the result is `ok` and
+   * `needsOutput` says no. A second event for one command, as when a background job ends, replaces the first.
+   */
+  | {
+      type: 'commandEnded'
+      id: string
+      result: CommandResult
+      exitCode?: number | undefined
+      output?: string | undefined
+    }
+  /** For a client whose results lack the lines. They count once a `fileWritten` has the same `id` and no `change`. */
+  | { type: 'editProposed'; id: string; path: string; change: Change }
+  /**
+   * An absolute path, or one relative to the session's folder. `id` is the call's, and the same at every read.
+   * `byShell`: the client saw the file change during the command `id`.
+   */
+  | ({ type: 'fileWritten'; movedFrom?: string | undefined; byShell?: boolean } & Written)
+  | ({ type: 'fileDeleted' } & Written)
+  /** Only where the client itself records one. Those that a command's output shows are found without it. */
+  | { type: 'committed'; id: string; sha: string; subject?: string | undefined }
+  | { type: 'pullRequestOpened'; id: string; url: string }
   | { type: 'todos'; todos: Todo[] }
   | { type: 'todoChanged'; id: string; content?: string; status?: Todo['status'] | 'deleted' }
   /**
@@ -59,7 +95,7 @@ type Payload =
   | { type: 'waiting'; reason: WaitReason; detail: string; tool?: string | undefined }
   /** The user has answered, and the call in question may run on. */
   | { type: 'answered' }
-  | { type: 'turnEnded'; outcome: Outcome }
+  | { type: 'turnEnded'; outcome: Outcome; failure?: FailureReport | undefined }
   /** Text about the session, which is searched but is no part of the conversation. */
   | { type: 'note'; text: string }
   | ({ type: 'summarised' } & Summarised)
@@ -80,8 +116,14 @@ export type FileEvent =
 export const isFileEvent = (event: SessionEvent): event is FileEvent =>
   event.type === 'writtenBy' || event.type === 'unknown' || event.type === 'skipped'
 
-/** `at` is absent on records that carry no time. It is `estimated` when it is not the record's own, but its file's. */
-export type SessionEvent = Payload & { at?: number | undefined; estimated?: boolean }
+export type SessionEvent = Payload & {
+  /** Absent on records that carry no time. */
+  at?: number | undefined
+  /** The time is not the record's own, but its file's. */
+  estimated?: boolean
+  /** The id of the session that a fork copied this record from, where the record says. The work is that session's. */
+  copiedFrom?: string | undefined
+}
 
 /**
  * What a source is to a session:

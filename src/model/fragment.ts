@@ -2,11 +2,12 @@
 import { type Activity, advance, noActivity, type ToolCall } from './activity.ts'
 import type { Context, SessionEvent, Summarised } from './events.ts'
 import { LIMITS } from './limits.ts'
-import { absolute, shortened } from './paths.ts'
+import { absolute, shortened, storablePath } from './paths.ts'
 import { storable } from './secrets.ts'
 import { oneLine } from './text.ts'
 import { latestPossible } from './time.ts'
 import { extendTimeline, type TimeSpan } from './timeline.ts'
+import { foldWork, noWork, type PendingWork, type WorkSummary } from './work/fold.ts'
 
 export interface FragmentSummary extends Context {
   title?: string
@@ -19,6 +20,7 @@ export interface FragmentSummary extends Context {
   startedAt: number
   updatedAt: number
   activity: Activity
+  work?: NonNullable<WorkSummary['work']>
   hooks?: HookState
   /** The latest summary by a note taker. */
   summarised?: Summarised & { at: number }
@@ -58,7 +60,8 @@ export interface HookState {
   subagents?: { name: string; callId?: string | undefined; startedAt: number; endedAt?: number }[]
 }
 
-export type EntryKind = 'prompt' | 'reply' | 'command' | 'file' | 'note'
+/** `output` is an excerpt of what a failed command printed. */
+export type EntryKind = 'prompt' | 'reply' | 'command' | 'output' | 'file' | 'note'
 
 /** One piece of a conversation. A tuple, since a store holds millions. */
 export type Entry = [kind: EntryKind, at: number, text: string, estimated?: true]
@@ -70,6 +73,7 @@ export interface PendingFragment {
   summary: FragmentSummary
   entries: Entry[]
   writes: Map<string, number>
+  work: PendingWork
   spans: TimeSpan[]
 }
 
@@ -81,6 +85,7 @@ export function newFragment(summary?: FragmentSummary): PendingFragment {
     summary: summary ?? { prompts: 0, startedAt: 0, updatedAt: 0, activity: noActivity() },
     entries: [],
     writes: new Map(),
+    work: noWork(),
     spans: [],
   }
 }
@@ -89,8 +94,18 @@ export function newFragment(summary?: FragmentSummary): PendingFragment {
  * The summary of a fragment that was read again, plus what only `earlier` (its old summary, or a copy's) still knows.
  */
 export function inherited(summary: FragmentSummary, earlier: FragmentSummary): FragmentSummary {
-  const { cwd, cwdHash, branch, repository, headless, firstPrompt, unprompted, summarised } = earlier
-  const known = Object.entries({ cwd, cwdHash, branch, repository, headless, firstPrompt, unprompted, summarised })
+  const { cwd, cwdHash, branch, repository, headless, firstPrompt, unprompted, summarised, work } = earlier
+  const known = Object.entries({
+    cwd,
+    cwdHash,
+    branch,
+    repository,
+    headless,
+    firstPrompt,
+    unprompted,
+    summarised,
+    work,
+  })
   const keepsTitle = earlier.title && (!summary.title || (earlier.titleByUser && !summary.titleByUser))
   const aliases = [...new Set([...(earlier.aliases ?? []), ...(summary.aliases ?? [])])].slice(-ALIASES_KEPT)
   return {
@@ -112,9 +127,14 @@ export function applyEvent(pending: PendingFragment, event: SessionEvent): void 
     summary.startedAt = Math.min(summary.startedAt || at, at)
     summary.updatedAt = Math.max(summary.updatedAt, at)
   }
-  const count = pending.entries.length
+  const [entries, records] = [pending.entries.length, pending.work.records.length]
   keepText(pending, event, at)
-  if (event.estimated || event.at === undefined) pending.entries[count]?.push(true)
+  const excerpt = foldWork(pending.work, summary, event, at)
+  if (excerpt) pending.entries.push(['output', at, excerpt])
+  if (event.estimated || event.at === undefined) {
+    pending.entries[entries]?.push(true)
+    for (const record of pending.work.records.slice(records)) record.isUntimed = true
+  }
   if (event.type === 'prompt' && event.inDialog) return
   extendTimeline(pending.spans, summary.activity, event, at)
   advance(summary.activity, withStorableText(event), at)
@@ -180,11 +200,6 @@ function applyContext(summary: FragmentSummary, context: Context): void {
   if (unprompted) summary.unprompted = true
   if (continuedIn) summary.continuedIn = continuedIn.slice(0, LIMITS.idChars)
   if (firstPrompt) summary.firstPrompt ??= storable(firstPrompt, LIMITS.firstPromptChars)
-}
-
-/** Not masked: a path must stay the one that opens. */
-function storablePath(path: string): string {
-  return path.slice(0, LIMITS.pathChars).toWellFormed().replaceAll('\0', '')
 }
 
 function withStorableText(event: SessionEvent): SessionEvent {

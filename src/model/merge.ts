@@ -6,6 +6,7 @@ import type { FragmentSummary } from './fragment.ts'
 import { withHooks } from './hook-activity.ts'
 import { LIMITS } from './limits.ts'
 import { clip, oneLine } from './text.ts'
+import type { WorkState } from './work/concerns.ts'
 
 export interface Fragment {
   key: number
@@ -127,6 +128,13 @@ export function subagentFragments(fragments: Fragment[]): Fragment[] {
   return [...agents]
     .flatMap((agent) => copies(fragments, 'subagent', agent).slice(0, 1))
     .sort((a, b) => a.summary.startedAt - b.summary.startedAt)
+}
+
+/** What the session and its subagents have done, by their records or else by its hooks. */
+export function workStates(fragments: Fragment[]): WorkState[] {
+  const statesOf = (some: Fragment[]): WorkState[] => some.flatMap(({ summary }) => summary.work ?? [])
+  const recorded = statesOf([...copies(fragments, 'transcript'), ...subagentFragments(fragments)])
+  return recorded.length > 0 ? recorded : statesOf(fragments.filter(({ role }) => role === 'hooks'))
 }
 
 export function mergeFragments(fragments: Fragment[], lentTitle: string | undefined): Merged {

@@ -1,5 +1,6 @@
 // Paths as clients recorded them, perhaps on another system, so nothing here asks which system this is.
 import { posix, win32 } from 'node:path'
+import { LIMITS } from './limits.ts'
 
 const WINDOWS = /^([A-Za-z]:[\\/]|\\\\)/
 /** A Windows drive as WSL mounts it. */
@@ -35,6 +36,11 @@ export function isAbsolutePath(path: string): boolean {
 export function absolute(folder: string | undefined, path: string): string {
   if (!folder || isAbsolutePath(path)) return path
   return (WINDOWS.test(folder) ? win32 : posix).join(folder, path)
+}
+
+/** Not masked: a path must stay the one that opens. */
+export function storablePath(path: string): string {
+  return path.slice(0, LIMITS.pathChars).toWellFormed().replaceAll('\0', '')
 }
 
 export function lastName(path: string): string {

@@ -16,18 +16,25 @@ const MAX_PASSES = 4
 /** A quick check: text of only lower-case words holds no secret, unless one follows `password` or the like. */
 const BEYOND_WORDS = /[-_=:：/<'"`\dA-Z]/
 
-export function maskSecrets(text: string): string {
+export const maskSecrets = (text: string): string => masked(text, () => MASK)
+
+/** For code, whose lines must stay in their places. */
+export const maskLines = (text: string): string => masked(text, (secret) => MASK + secret.replace(/[^\n]+/g, ''))
+
+type Mask = (secret: string) => string
+
+function masked(text: string, mask: Mask): string {
   if (!BEYOND_WORDS.test(text) && !text.includes('pass')) return text
-  let masked = text
+  let after = text
   for (let pass = 0; pass < MAX_PASSES; pass++) {
-    const before = masked
-    masked = maskOnce(before)
-    if (masked === before) break
+    const before = after
+    after = maskOnce(before, mask)
+    if (after === before) break
   }
-  return masked
+  return after
 }
 
-function maskOnce(text: string): string {
+function maskOnce(text: string, mask: Mask): string {
   const spans: Span[] = []
   findVendorKeys(text, spans)
   findPrivateKeys(text, spans)
@@ -36,13 +43,16 @@ function maskOnce(text: string): string {
   findInCommands(text, spans)
   if (spans.length === 0) return text
 
-  let masked = ''
-  let done = -1
+  const joined: Span[] = []
   for (const [start, end] of spans.sort((a, b) => a[0] - b[0])) {
-    if (start > done) masked += text.slice(Math.max(done, 0), start) + MASK
-    done = Math.max(done, end)
+    const last = joined.at(-1)
+    if (last && start <= last[1]) last[1] = Math.max(last[1], end)
+    else joined.push([start, end])
   }
-  return masked + text.slice(done)
+  const pieces = joined.map(
+    ([start, end], at) => text.slice(joined[at - 1]?.[1] ?? 0, start) + mask(text.slice(start, end)),
+  )
+  return pieces.join('') + text.slice(joined.at(-1)?.[1])
 }
 
 /** Room for a secret that straddles the cut to be recognised whole. */
@@ -55,7 +65,7 @@ export function storable(text: string, length: number): string {
   for (let taken = length + MASKING_MARGIN; ; taken *= 2) {
     SPACE.lastIndex = taken
     taken = SPACE.exec(text)?.index ?? text.length
-    const masked = maskSecrets(text.slice(0, taken))
-    if (taken === text.length || masked.length >= length + MASKING_MARGIN) return clip(masked, length).toWellFormed()
+    const start = maskSecrets(text.slice(0, taken))
+    if (taken === text.length || start.length >= length + MASKING_MARGIN) return clip(start, length).toWellFormed()
   }
 }

@@ -2,9 +2,11 @@
 
 import type { Activity } from './activity.ts'
 import type { Role, Todo } from './events.ts'
+import type { TurnFailure } from './failure.ts'
 import type { EntryKind } from './fragment.ts'
 import type { Recap } from './recap.ts'
 import type { Detail, Evidence, State } from './state.ts'
+import type { CommandResult, Concern } from './work/work.ts'
 
 export interface Session {
   client: string
@@ -26,6 +28,10 @@ export interface Session {
   sourceGone: boolean
   state: State
   detail: Detail
+  /** Why its last turn failed, if it did. */
+  failure: TurnFailure | null
+  /** The gravest first. */
+  concerns: Concern[]
   resume: string | null
 }
 
@@ -39,11 +45,16 @@ export interface OpenSession extends Session {
 }
 
 export interface Message {
-  kind: EntryKind
+  kind: Exclude<EntryKind, 'output'>
   at: number
   text: string
   /** True for a subagent's, whose `prompt` is the task that it was given. */
   subagent: boolean
+  /** These three are a command's only, and null where the client does not record them. */
+  result?: CommandResult | null
+  exitCode?: number | null
+  /** An excerpt, where it failed. */
+  output?: string | null
 }
 
 export interface Conversation {

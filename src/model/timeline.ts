@@ -32,7 +32,12 @@ export function extendTimeline(spans: TimeSpan[], activity: Activity, event: Ses
     case 'alias':
     case 'note':
     case 'commandRun':
+    case 'commandEnded':
+    case 'editProposed':
     case 'fileWritten':
+    case 'fileDeleted':
+    case 'committed':
+    case 'pullRequestOpened':
       return
   }
   const isSilence = at - lastEventAt > SILENCE_MS

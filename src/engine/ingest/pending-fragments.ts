@@ -15,6 +15,7 @@ import { LIMITS } from '../../model/limits.ts'
 import { isLog } from '../../model/merge.ts'
 import { absolute } from '../../model/paths.ts'
 import { isPossible, SKEW_MS } from '../../model/time.ts'
+import { recordsToStore } from '../../model/work/fold.ts'
 import type { FragmentUpdate } from '../store/batch.ts'
 import { type StoredFragment, storedFragment } from '../store/fragments.ts'
 import { lackedByTranscripts } from '../store/logs.ts'
@@ -22,6 +23,7 @@ import { isForgotten } from '../store/sessions.ts'
 import type { Correction } from '../store/sources.ts'
 import type { Store } from '../store/store.ts'
 import { addedOf, appendedText, replacedText, rereadText, type TextUpdate } from '../store/text.ts'
+import { addedWork, replacedWork } from '../store/work.ts'
 import { hasAllRecords, withUsersTitle } from './correction.ts'
 
 interface Open {
@@ -109,7 +111,11 @@ export class PendingFragments {
       if (isCovered) summary.lostUntil = stored.summary.absent?.until ?? NOTHING_LOST
       const entries = lacked.map((entry) => rebased(entry, pending.summary.cwd, summary.cwd))
       if (open.hasWrongTime && summary.updatedAt === 0) summary.startedAt = summary.updatedAt = this.#writtenAt()
+      const records = recordsToStore(pending.work)
       const update = {
+        work: isReplaced
+          ? replacedWork(this.#store, stored.key, records)
+          : addedWork(this.#store, stored?.key, records),
         ref,
         added: read,
         spans,

@@ -52,6 +52,7 @@ export function charsIn({ updates }: ReadResult): number {
       postings.reduce((all, words) => all + words.length, 0),
     )
   }
+  for (const { head, lines } of updates.flatMap(({ work }) => work.blocks)) sum += head.length + lines.length
   return sum
 }
 
@@ -244,6 +245,11 @@ function charsOf(event: SessionEvent): number {
     return weighted(text.length, Buffer.byteLength(text))
   }
   if (event.type === 'context') return Math.min(event.firstPrompt?.length ?? 0, LIMITS.firstPromptChars)
-  if (event.type === 'commandRun') return Math.min(event.command.length, LIMITS.commandChars)
-  return event.type === 'fileWritten' ? Math.min(event.path.length, LIMITS.pathChars) : 0
+  if (event.type === 'commandRun') return Math.min(event.command.length, LIMITS.editChars)
+  if (event.type === 'commandEnded') return event.result === 'ok' ? 0 : 2 * LIMITS.outputChars
+  if (!('path' in event)) return 0
+  const { path, change = { diff: '' } } = event
+  // Lines are only held and compressed, which takes a fraction of the memory that indexing their words would.
+  const lines = Math.min(('diff' in change ? change.diff : change.content).length, LIMITS.editChars)
+  return Math.min(path.length, LIMITS.pathChars) + lines / 4
 }

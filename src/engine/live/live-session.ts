@@ -1,11 +1,13 @@
 // The state of one open session, from its records, its hooks and its client's own status.
 import type { Activity } from '../../model/activity.ts'
+import { UNEXPLAINED } from '../../model/failure.ts'
 import type { HookState } from '../../model/fragment.ts'
 import { CLOCK_SLACK_MS, withHooks } from '../../model/hook-activity.ts'
-import { type Fragment, hookedActivity, hooksFragment, recordedActivity } from '../../model/merge.ts'
+import { type Fragment, hookedActivity, hooksFragment, recordedActivity, workStates } from '../../model/merge.ts'
 import type { OpenSession } from '../../model/session.ts'
 import type { ClientStatus } from '../../model/state.ts'
 import { decideState, type Verdict } from '../../model/state.ts'
+import { concernsWhileWorking } from '../../model/work/concerns.ts'
 import { checkoutOf } from '../../system/git.ts'
 import type { Machine } from '../../system/machine.ts'
 import { commandStartedSince, findProcess } from '../../system/processes/find.ts'
@@ -56,6 +58,8 @@ export function liveSession(perch: Perch, machine: Machine, candidate: Candidate
   const session: OpenSession = {
     ...endedSession(row, perch),
     ...verdict,
+    failure: verdict.detail === 'failed' ? (activity.failure ?? UNEXPLAINED) : null,
+    ...(verdict.state !== 'idle' && { concerns: concernsWhileWorking(workStates(fragments)) }),
     unseen: isUnseen(verdict, activity, Math.max(row.seenAt, presence.openedAt ?? 0)),
     asks: verdict.state === 'waiting' ? askedFor(activity) : null,
     pid: presence.pid,
@@ -82,6 +86,7 @@ function withDefaults(
     ...{ key: 0, client, id: presence.id, root, listed: 0, headless: 0, seenAt: 0 },
     ...{ startedAt: 0, updatedAt: 0, sourceGone: 0, detail: null, branch: null, source: null, title: null },
     ...{ firstPrompt: null, successor: null, cwd: null, project: null, projectPath: null, worktree: null },
+    ...{ failure: null, concerns: null },
   }
   const { cwd } = presence
   return {

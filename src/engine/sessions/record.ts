@@ -3,6 +3,7 @@
 import { dirname } from 'node:path'
 import type { Client } from '../../clients/client.ts'
 import { Failure } from '../../model/errors.ts'
+import { UNEXPLAINED } from '../../model/failure.ts'
 import type { Session } from '../../model/session.ts'
 import { commandLine, type Launch } from '../../model/shell.ts'
 import type { Environment } from '../../system/environment.ts'
@@ -21,6 +22,7 @@ export function currentSession(
   return {
     ...endedSession(row, perch),
     ...(live && { state: live.state, detail: live.detail, sourceGone: live.sourceGone }),
+    ...(live && { failure: live.failure, concerns: live.concerns }),
   }
 }
 
@@ -35,6 +37,8 @@ export function endedSession(row: SessionRow, { env, roots }: Perch): Session {
     sourceGone: row.sourceGone === 1,
     state: 'ended',
     detail: row.detail,
+    failure: row.detail === 'failed' ? (JSON.parse(row.failure ?? 'null') ?? UNEXPLAINED) : null,
+    concerns: JSON.parse(row.concerns ?? '[]'),
     resume: launch && commandLine(launch, env.platform),
   }
 }

@@ -4,6 +4,7 @@ import { CLOCK_SLACK_MS } from '../../model/hook-activity.ts'
 import { type Fragment, hooksFragment, mergedActivity, subagentFragments, titleFrom } from '../../model/merge.ts'
 import type { Progress } from '../../model/session.ts'
 import { isSameSession } from '../../model/session.ts'
+import type { Work } from '../../model/work/work.ts'
 import type { Answer, ShowRequest, ShowResult } from '../api.ts'
 import type { Live } from '../live/live-session.ts'
 import type { Perch } from '../perch.ts'
@@ -13,6 +14,9 @@ import { isForgotten, sessionNamed } from '../store/sessions.ts'
 import type { Store } from '../store/store.ts'
 import { conversationOf } from './conversation.ts'
 import { currentSession } from './record.ts'
+import { editsOf, workOf } from './work.ts'
+
+const NO_WORK: Work = { files: [], commits: [], pullRequests: [], checks: [] }
 
 export function show(
   perch: Perch,
@@ -33,6 +37,8 @@ export function show(
       isListed: live ? !live.hidden : row?.listed === 1 && !isHidden(perch.config.hide, row),
       ...(include.includes('conversation') && { conversation: conversationOf(perch, key) }),
       ...(include.includes('progress') && { progress: progressOf(store, key, live) }),
+      ...(include.includes('work') && { work: row ? workOf(store, row) : NO_WORK }),
+      ...(include.includes('edits') && { edits: row ? editsOf(store, row) : [] }),
     }
   })
 }

@@ -29,6 +29,7 @@ import { ensureSource, forgetProgressOf, type SourceRef } from './sources.ts'
 import type { Store, Value } from './store.ts'
 import { saveBinding, terminalBindings } from './terminal-bindings.ts'
 import { joinedText } from './text.ts'
+import { addedWork, recordsOf } from './work.ts'
 
 export function rememberBackup(store: Store, path: string): void {
   store.run('INSERT OR IGNORE INTO backups VALUES (?)', path)
@@ -184,6 +185,7 @@ function importFragment({ store, other, batch, now }: Importing, row: SessionRow
     ref,
     summary,
     writes,
+    work: addedWork(store, own?.key, recordsOf(other, fragment.key)),
     spans: [],
     ...text,
   })

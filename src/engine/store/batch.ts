@@ -2,10 +2,19 @@
 // consistent.
 import type { FragmentRef } from '../../model/events.ts'
 import { type FragmentSummary, inherited } from '../../model/fragment.ts'
-import { type Fragment, isLog, mergedActivity, mergeFragments, movedFragments, titleFrom } from '../../model/merge.ts'
+import {
+  type Fragment,
+  isLog,
+  mergedActivity,
+  mergeFragments,
+  movedFragments,
+  titleFrom,
+  workStates,
+} from '../../model/merge.ts'
 import { headingPostings } from '../../model/search/postings.ts'
 import { decideState } from '../../model/state.ts'
 import { type TimeSpan, unfinishedTurn } from '../../model/timeline.ts'
+import { concernsWhenDone } from '../../model/work/concerns.ts'
 import { folderHash } from '../../system/places.ts'
 import { chunksOf } from './chunks.ts'
 import { fragmentsOf, ownFragmentsOf, resolveWrites, summaryText } from './fragments.ts'
@@ -17,6 +26,7 @@ import { isForgotten, linkSuccessors, type SessionRow, sessionAt, sessionKey } f
 import type { Store, Timeline } from './store.ts'
 import { type Added, joinedText, replacedText, type TextUpdate } from './text.ts'
 import { WordChanges } from './words.ts'
+import { addedWork, recordsOf, saveWork, type WorkUpdate } from './work.ts'
 
 export interface FragmentUpdate extends TextUpdate {
   ref: FragmentRef
@@ -26,6 +36,7 @@ export interface FragmentUpdate extends TextUpdate {
   writes: [path: string, at: number][]
   /** The fragment's earlier writes were misread, or are among these. */
   replacesWrites?: boolean
+  work: WorkUpdate
   spans: TimeSpan[]
 }
 
@@ -68,6 +79,7 @@ export class Batch {
     const fragment =
       store.value<number>(sql, session, source, role, agent, generation, summaryText(update.summary)) ?? 0
     this.#saveText(session, fragment, update)
+    saveWork(store, fragment, update.work)
     const added = isLog(update.ref) ? this.#inLogs : this.#recorded
     if (update.added && role !== 'notes') added.set(session, [...(added.get(session) ?? []), update.added])
     if (update.replacesWrites) store.run('DELETE FROM writes WHERE part = ?', fragment)
@@ -98,6 +110,7 @@ export class Batch {
     this.#outdateReads(fragment)
     this.#saveText(session, fragment, replacedText([]))
     this.#store.run('DELETE FROM writes WHERE part = ?', fragment)
+    this.#store.run('DELETE FROM work WHERE part = ?', fragment)
     this.#store.run('DELETE FROM parts WHERE key = ?', fragment)
     this.touch(session)
   }
@@ -139,6 +152,7 @@ export class Batch {
     const { facts, ...text } = joinedText(store, to, earlier, now)
     this.reviseFragment(session, to.key, { ...inherited(to.summary, from.summary), ...facts }, text)
     store.run('INSERT OR IGNORE INTO writes SELECT ?, path, at FROM writes WHERE part = ?', to.key, from.key)
+    saveWork(store, to.key, addedWork(store, to.key, recordsOf(store, from.key)))
   }
 
   #withPrunedLogs(session: number, fragments: Fragment[]): Fragment[] {
@@ -173,14 +187,17 @@ export class Batch {
     const { project, projectPath, worktree } = placeOf(cwd, knownCheckout(this.#store, cwd), merged.repository)
     const title = merged.title ?? (firstPrompt && titleFrom(firstPrompt))
     const recheckAt = Math.max(0, ...fragments.map(({ summary }) => summary.doubtedAt ?? 0))
-    const { detail } = decideState(mergedActivity(fragments), null, 0)
+    const activity = mergedActivity(fragments)
+    const { detail } = decideState(activity, null, 0)
+    const concerns = concernsWhenDone(workStates(fragments))
     this.#store.run(
       `UPDATE sessions SET listed = ?, started_at = ?, updated_at = ?, headless = ?, source_gone = ?, detail = ?,
         project = ?, project_path = ?, cwd = ?, worktree = ?, branch = ?, root = ?, source = ?, title = ?,
-        first_prompt = ?, recheck_at = ?, continued_in = ? WHERE key = ?`,
+        first_prompt = ?, recheck_at = ?, continued_in = ?, failure = ?, concerns = ? WHERE key = ?`,
       ...[listed, merged.startedAt, merged.updatedAt, merged.headless, merged.sourceGone].map(Number),
       ...[detail, project, projectPath, cwd, worktree, branch, merged.root, source, title, firstPrompt],
-      ...[recheckAt || null, continuedIn, before.key],
+      ...[recheckAt || null, continuedIn, activity.failure ? JSON.stringify(activity.failure) : null],
+      ...[concerns.length > 0 ? JSON.stringify(concerns) : null, before.key],
     )
 
     const heading = { title, project, branch, cwd, source }

@@ -5,6 +5,8 @@ import type { Entry } from '../../model/fragment.ts'
 import { titleFrom } from '../../model/merge.ts'
 import { headingPostings, textPostings } from '../../model/search/postings.ts'
 import { maskSecrets } from '../../model/secrets.ts'
+import { maskedText } from '../../model/work/lines.ts'
+import { textOf, type WorkRecord } from '../../model/work/records.ts'
 import { statOf } from '../../system/files.ts'
 import { chunkEntries, pack } from './chunks.ts'
 import { isDamage } from './failures.ts'
@@ -16,11 +18,16 @@ import { clearCursors, outdateSources } from './sources.ts'
 import type { Tables } from './store.ts'
 import { Store } from './store.ts'
 import { WordChanges } from './words.ts'
+import { blockRecords, rewriteBlock } from './work.ts'
 
 /** So that no transaction keeps other processes waiting for long. */
 const ROWS_AT_ONCE = 200
 /** The fields of a summary, and of a feature's JSON, that hold a client's text. The rest are ids, paths and states. */
-const TEXT_FIELDS = new Set('title firstPrompt first prompt detail asks content name request outcome next'.split(' '))
+const TEXT_FIELDS = new Set(
+  'title firstPrompt first prompt detail asks content name request outcome next command output subject message says'.split(
+    ' ',
+  ),
+)
 
 /** `version` is that of the rules. */
 export function remask(store: Store, version: number): void {
@@ -61,6 +68,10 @@ function maskAll(store: Store, tables: readonly Tables[]): boolean {
   inSteps(store, 'chunks', maskChunks)
   inSteps(store, 'parts', maskSummaries)
   inSteps(store, 'sessions', maskHeadings)
+  if (store.get(`SELECT 1 FROM sqlite_schema WHERE name = 'work'`)) {
+    inSteps(store, 'work', maskWork)
+    columns.push(['sessions', 'failure'], ['sessions', 'concerns'])
+  }
   for (const [table, column] of columns) store.write(() => maskColumn(store, table, column))
   return true
 }
@@ -94,6 +105,25 @@ function maskChunks(store: Store, keys: number[]): void {
     words.add(key, textPostings(masked))
   }
   words.apply(store)
+}
+
+function maskWork(store: Store, keys: number[]): void {
+  const maskedRecord = (record: WorkRecord): WorkRecord => {
+    if (record.type === 'edit') {
+      const text = textOf(record)
+      return text === undefined ? record : { ...record, text: maskedText(text, record.isWhole ?? false) }
+    }
+    const masked: WorkRecord = JSON.parse(maskedJson(JSON.stringify(record)))
+    if (masked.type === 'command') for (const check of masked.checks ?? []) check[1] = maskSecrets(check[1])
+    return masked
+  }
+  const plain = (record: WorkRecord): string =>
+    record.type === 'edit' ? (textOf(record) ?? '') : JSON.stringify(record)
+  for (const key of keys) {
+    const records = blockRecords(store, key)
+    const masked = records.map(maskedRecord)
+    if (masked.map(plain).join() !== records.map(plain).join()) rewriteBlock(store, key, masked)
+  }
 }
 
 function maskSummaries(store: Store, keys: number[]): void {

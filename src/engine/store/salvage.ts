@@ -2,6 +2,7 @@
 
 import { type FragmentSummary, isPrompt, newFragment } from '../../model/fragment.ts'
 import { textPostings } from '../../model/search/postings.ts'
+import { textOf } from '../../model/work/records.ts'
 import { writeBatch } from './batch.ts'
 import { fragmentEntries, unpack } from './chunks.ts'
 import { Damaged, type Row } from './damaged.ts'
@@ -12,6 +13,7 @@ import { forgetProgress } from './sources.ts'
 import type { Tables } from './store.ts'
 import { Store, storeFile } from './store.ts'
 import { WordChanges } from './words.ts'
+import { blockRecords } from './work.ts'
 
 /** Defaults for the columns of a row that survives only in an index. */
 const STAND_INS: Record<string, Record<string, string | number>> = {
@@ -35,6 +37,7 @@ export function salvage(damagedFile: string, folder: string, tables: readonly Ta
       dropStrays(copy)
       for (const each of tables) each.repair?.(copy)
       remakeWords(copy)
+      dropDamagedWork(copy)
       remakeSummaries(copy)
       // Whatever is still in the clients' files is read again.
       forgetProgress(copy)
@@ -97,6 +100,7 @@ function dropStrays(store: Store): void {
     'DELETE FROM chunks WHERE part NOT IN (SELECT key FROM parts) OR key NOT IN (SELECT chunk FROM bodies)',
     'DELETE FROM bodies WHERE chunk NOT IN (SELECT key FROM chunks)',
     'DELETE FROM writes WHERE part NOT IN (SELECT key FROM parts)',
+    'DELETE FROM work WHERE part NOT IN (SELECT key FROM parts)',
   ]) {
     store.run(sql)
   }
@@ -113,6 +117,13 @@ function remakeWords(store: Store): void {
       else for (const rows of ['chunks WHERE key', 'bodies WHERE chunk']) store.run(`DELETE FROM ${rows} = ?`, chunk)
     }
     words.apply(store)
+  }
+}
+
+function dropDamagedWork(store: Store): void {
+  for (const key of store.list<number>('SELECT json_group_array(key) FROM work')) {
+    const read = unlessDamaged(() => blockRecords(store, key).map((record) => record.type === 'edit' && textOf(record)))
+    if (!read) store.run('DELETE FROM work WHERE key = ?', key)
   }
 }
 

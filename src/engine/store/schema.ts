@@ -150,6 +150,24 @@ export const MIGRATIONS: readonly string[] = [
   ALTER TABLE sources ADD COLUMN remarks TEXT;
   CREATE INDEX sources_unreadable ON sources (key) WHERE error IS NOT NULL;
 
+  -- Blocks of a fragment's commands, edits and commits: see work.ts.
+  CREATE TABLE work (
+    key INTEGER PRIMARY KEY,
+    part INTEGER NOT NULL,
+    since INTEGER NOT NULL,
+    until INTEGER NOT NULL,
+    chars INTEGER NOT NULL,
+    names TEXT NOT NULL,
+    head BLOB NOT NULL,
+    lines BLOB NOT NULL
+  );
+  -- With the names, so that a look-up by name reads no block.
+  CREATE INDEX work_by_part ON work (part, names);
+  CREATE INDEX sessions_by_start ON sessions (started_at);
+  -- As JSON, and as they stand when no process has the session open.
+  ALTER TABLE sessions ADD COLUMN failure TEXT;
+  ALTER TABLE sessions ADD COLUMN concerns TEXT;
+
   -- How many of each feature's own migrations have run.
   CREATE TABLE features (name TEXT PRIMARY KEY, version INTEGER NOT NULL) WITHOUT ROWID;
   `,

@@ -14,6 +14,9 @@ export interface SessionRow {
   sourceGone: number
   /** Its detail when no process has it open. */
   detail: Detail
+  /** These two are JSON, and hold for a session that is not in a turn. */
+  failure: string | null
+  concerns: string | null
   project: string | null
   projectPath: string | null
   cwd: string | null
@@ -28,7 +31,7 @@ export interface SessionRow {
 }
 
 const SELECT = `SELECT key, client, id, listed, started_at AS startedAt, updated_at AS updatedAt, seen_at AS seenAt,
-  headless, source_gone AS sourceGone, detail, project, project_path AS projectPath, cwd, worktree, branch, root,
+  headless, source_gone AS sourceGone, detail, failure, concerns, project, project_path AS projectPath, cwd, worktree, branch, root,
   source, title, first_prompt AS firstPrompt, successor FROM sessions`
 
 export function sessionAt(store: Store, key: number): SessionRow | undefined {

@@ -10,7 +10,7 @@ export const TEXT_WORTH = [0.7, 1, 1.4, 1.8]
 export const HEADING_WORTH = [3.2, 2.4, 2.2, 0.6]
 export const TITLE_SLOT = 0
 
-const KIND_WEIGHT: Record<EntryKind, number> = { prompt: 3, file: 2, note: 1, reply: 1, command: 1 }
+const KIND_WEIGHT: Record<EntryKind, number> = { prompt: 3, file: 2, note: 1, reply: 1, command: 1, output: 0.5 }
 const USUAL_CHARS = 16_000
 
 /** Space-separated words, for each slot. */

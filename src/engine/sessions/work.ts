@@ -1,0 +1,74 @@
+// One session's work: its subagents' too, and not what it copied from another session.
+import { copies, type Fragment, subagentFragments } from '../../model/merge.ts'
+import { keyOf, mergedRecords, type WorkRecord } from '../../model/work/records.ts'
+import { checksOf, commitsIn, editOf, editsIn, filesOf, pullRequestsIn } from '../../model/work/resolve.ts'
+import type { Edit, Work } from '../../model/work/work.ts'
+import { fragmentsOf } from '../store/fragments.ts'
+import { type SessionRow, sessionNamed } from '../store/sessions.ts'
+import type { Store } from '../store/store.ts'
+import { recordsOf } from '../store/work.ts'
+
+export function workOf(store: Store, row: SessionRow): Work {
+  const [records, cwd] = [ownRecords(store, row), row.cwd ?? undefined]
+  const edits = editsIn(records, cwd)
+  return {
+    files: filesOf(edits),
+    commits: commitsIn(records).map(({ sha, subject, at }) => ({ sha, subject, at })),
+    pullRequests: pullRequestsIn(records),
+    checks: checksOf(records, edits, cwd),
+  }
+}
+
+export function editsOf(store: Store, row: SessionRow): Edit[] {
+  return editsIn(ownRecords(store, row), row.cwd ?? undefined).map(editOf)
+}
+
+/** Merged and oldest first, with what a fork copied. Hooks count only where no transcript tells of any work. */
+export function allRecords(store: Store, fragments: Fragment[]): WorkRecord[] {
+  const recordsIn = (...roles: Fragment['role'][]): WorkRecord[] =>
+    fragments.flatMap(({ key, role }) => (roles.includes(role) ? recordsOf(store, key) : []))
+  const recorded = recordsIn('transcript', 'subagent')
+  return mergedRecords(recorded.length > 0 ? recorded : recordsIn('hooks'))
+}
+
+/** Merged and oldest first. What a fork copied is the first session's, unless perch has no record of that one. */
+export function ownRecords(store: Store, row: SessionRow): WorkRecord[] {
+  const records = allRecords(store, fragmentsOf(store, row.key))
+  const origins = new Set(records.flatMap(({ copiedFrom }) => copiedFrom ?? []))
+  const others = [...origins].flatMap((id) => sessionNamed(store, row.client, id) ?? [])
+  const theirs = new Set<string>()
+  for (const { key } of others.filter(({ key, successor }) => key !== row.key && successor !== row.key)) {
+    for (const record of allRecords(store, fragmentsOf(store, key))) theirs.add(keyOf(record))
+  }
+  const left = records.filter((record) => !(record.copiedFrom && theirs.has(keyOf(record))))
+  return origins.size > 0 ? left : withoutUnmarkedCopies(store, row, left)
+}
+
+const timedKey = (record: WorkRecord): string => `${record.at} ${keyOf(record)}`
+
+/** Some versions leave no mark on what a fork copies. It then begins at the very time that the first session does. */
+function withoutUnmarkedCopies(store: Store, row: SessionRow, records: WorkRecord[]): WorkRecord[] {
+  if (records.length === 0) return records
+  const sql = `SELECT json_group_array(key) FROM sessions INDEXED BY sessions_by_start
+    WHERE started_at = ? AND client = ? AND key != ? AND listed`
+  let left = records
+  for (const other of store.list<number>(sql, row.startedAt, row.client, row.key)) {
+    const fragments = fragmentsOf(store, other)
+    const theirs = allRecords(store, fragments)
+    const keys = new Set(theirs.filter(({ copiedFrom }) => !copiedFrom).map(timedKey))
+    const lastShared = records.findLast((record) => keys.has(timedKey(record)))
+    if (!lastShared) continue
+    const order = forkOrder(fragments, lastShared.at) - forkOrder(fragmentsOf(store, row.key), lastShared.at)
+    if ((order || other - row.key) < 0) left = left.filter((record) => !keys.has(timedKey(record)))
+  }
+  return left
+}
+
+/**
+ * Lower for the session that came first. Only it has the subagents of the shared turns, and a fork has turns of its own
+ * from the moment that it is made, so it is the one that went on later.
+ */
+function forkOrder(fragments: Fragment[], sharedUntil: number): number {
+  if (subagentFragments(fragments).some(({ summary }) => summary.startedAt <= sharedUntil)) return 0
+  return copies(fragments, 'transcript')[0]?.summary.updatedAt ?? 0
+}

@@ -1,0 +1,23 @@
+// One screen on what a session did. Its JSON is a promise: docs/json.md.
+import type { Todo } from '../../model/events.ts'
+import type { Session } from '../../model/session.ts'
+import type { Check, Commit, Edit, EditedFile, PullRequest } from '../../model/work/work.ts'
+
+/** The session's own record has its concerns and its failure. */
+export interface Review extends Session {
+  /** What was asked: the first prompt, and the last if it is another. */
+  asked: string[]
+  /** What the agent says it did: its last reply. */
+  says: string | null
+  edits: EditedFile[]
+  /** The last run of each. */
+  checks: Check[]
+  commits: Commit[]
+  pullRequests: PullRequest[]
+  /** Those of its files that differ from the last commit now. Null when git cannot tell. */
+  uncommitted: string[] | null
+  /** Those that are open. */
+  todos: Todo[]
+  /** Only when asked for: each edit with its lines, oldest first. */
+  diffs?: Edit[]
+}

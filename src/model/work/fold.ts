@@ -1,0 +1,229 @@
+// Folds a fragment's events into records of its work, and into the little that its concerns need.
+import type { SessionEvent } from '../events.ts'
+import { LIMITS } from '../limits.ts'
+import { absolute, storablePath } from '../paths.ts'
+import { storable } from '../secrets.ts'
+import { clip, oneLine } from '../text.ts'
+import { checksIn, hasPassed, needsChecking, type PlannedCheck } from './checks.ts'
+import { commitsMade, type GitIntent, gitIntentOf, pullRequestNumber, pullRequestsOpened } from './commits.ts'
+import { noteEdit, noteResult, type WorkState } from './concerns.ts'
+import { excerptOf } from './excerpt.ts'
+import { keptLines } from './lines.ts'
+import { type CommandRecord, type EditRecord, shortDigest, type WorkRecord } from './records.ts'
+import { parseScript } from './script.ts'
+import { shellEditsIn } from './shell-edits.ts'
+
+/** What a command's result will mean. It is stored with the summary, since the result may come in a later read. */
+export interface RunningCommand {
+  call: string
+  digest: string
+  at: number
+  /** Its start, on one line. */
+  command: string
+  cwd?: string | undefined
+  checks?: PlannedCheck[] | undefined
+  git?: GitIntent | undefined
+  /** It spells out an edit that would outdate a check. */
+  edits?: true | undefined
+  copiedFrom?: string | undefined
+}
+
+export interface PendingWork {
+  records: WorkRecord[]
+  /** Those of `records` that a later event may complete, by call. */
+  commands: Map<string, CommandRecord>
+  proposals: Map<string, EditRecord[]>
+}
+
+export interface WorkSummary {
+  cwd?: string | undefined
+  work?: WorkState & { running?: RunningCommand[] | undefined }
+}
+
+export const noWork = (): PendingWork => ({ records: [], commands: new Map(), proposals: new Map() })
+
+/** With the proposed edits whose calls have no result yet. */
+export function recordsToStore({ records, proposals }: PendingWork): WorkRecord[] {
+  return records.concat(...proposals.values())
+}
+
+/** Whether the output of this command says something even when it succeeds. A parser may skip any other's. */
+export function needsOutput(command: string): boolean {
+  const script = parseScript(command)
+  return gitIntentOf(script) !== undefined || checksIn(script).some(({ passesWithCommand }) => !passesWithCommand)
+}
+
+type Event<Type> = Extract<SessionEvent, { type: Type }>
+
+/** Gives the excerpt of a failed command's output, for the search to index. */
+export function foldWork(work: PendingWork, summary: WorkSummary, event: SessionEvent, at: number): string | undefined {
+  switch (event.type) {
+    case 'commandRun':
+      startCommand(work, summary, event, at)
+      break
+    case 'commandEnded':
+      return endCommand(work, summary, event, at)
+    case 'editProposed': {
+      const record = editRecord(summary, event, at)
+      record.basis = 'proposed'
+      work.proposals.set(record.call, [...(work.proposals.get(record.call) ?? []), record])
+      break
+    }
+    case 'fileWritten':
+    case 'fileDeleted':
+      addEdit(work, summary, event, at)
+      break
+    case 'committed': {
+      const { id, sha, subject = null, copiedFrom } = event
+      if (/^[\da-f]{7,64}$/.test(sha))
+        addCommit(work, summary, { call: shortDigest(id), at, copiedFrom }, at, sha, subject)
+      break
+    }
+    case 'pullRequestOpened':
+      addPullRequest(work, { call: shortDigest(event.id), copiedFrom: event.copiedFrom }, at, event.url)
+      break
+    case 'prompt':
+      // The user has had a say, so what the agent repeats from here is a new attempt.
+      if (summary.work?.repeated) summary.work.repeated = undefined
+      break
+    case 'turnEnded':
+      work.proposals.clear()
+      break
+  }
+  return undefined
+}
+
+const brief = (text: string): string => oneLine(storable(text, LIMITS.detailChars))
+
+function startCommand(work: PendingWork, summary: WorkSummary, event: Event<'commandRun'>, at: number): void {
+  const { id, copiedFrom } = event
+  const command = storable(event.command, LIMITS.commandChars)
+  const digest = shortDigest(event.command)
+  const call = shortDigest(id ?? `${digest} ${event.estimated ? '' : event.at}`)
+  const folder = event.cwd ? storablePath(absolute(summary.cwd, event.cwd)) : summary.cwd
+  const cwd = folder === summary.cwd ? undefined : folder
+  const script = parseScript(event.command.slice(0, LIMITS.editChars))
+  const planned = checksIn(script).slice(0, LIMITS.checksInCommand)
+  const checks = planned.length > 0 ? planned.map((check) => ({ ...check, name: brief(check.name) })) : undefined
+  const record: CommandRecord = {
+    ...{ type: 'command', call, digest, at, command, cwd, copiedFrom },
+    result: id === undefined ? undefined : 'unfinished',
+    checks: checks?.map(({ kind, name }) => [kind, name, null]),
+  }
+  work.records.push(record)
+
+  let edits: true | undefined
+  for (const { path, change, survivesFailure } of shellEditsIn(script)) {
+    const edit = editRecord(summary, { path: absolute(folder, path), change, copiedFrom }, at)
+    work.records.push({ ...edit, call, basis: survivesFailure ? 'spelledFirst' : 'spelled' })
+    if (needsChecking(edit.path, summary.cwd)) edits = true
+  }
+  if (id === undefined) return
+  work.commands.set(call, record)
+  const intent = gitIntentOf(script)
+  const git = intent && { ...intent, subjects: intent.subjects.map((subject) => subject && brief(subject)) }
+  const running = {
+    call,
+    digest,
+    at,
+    command: oneLine(clip(command, LIMITS.detailChars)),
+    cwd,
+    checks,
+    git,
+    edits,
+    copiedFrom,
+  }
+  summary.work ??= {}
+  const others = summary.work.running?.filter((each) => each.call !== call) ?? []
+  summary.work.running = [...others.slice(1 - LIMITS.openTools), running]
+}
+
+function endCommand(
+  work: PendingWork,
+  summary: WorkSummary,
+  { id, result, exitCode, output = '' }: Event<'commandEnded'>,
+  at: number,
+): string | undefined {
+  const call = shortDigest(id)
+  const state = summary.work
+  const running = state?.running?.find((each) => each.call === call)
+  if (!state || !running) return undefined
+  // One that is unfinished may have gone to the background, and end later.
+  if (result !== 'unfinished') {
+    const left = state.running?.filter((each) => each !== running)
+    state.running = left?.length ? left : undefined
+  }
+  const { digest, copiedFrom, git } = running
+  const checks = result === 'refused' ? undefined : running.checks
+  const verdicts = checks?.map((check) => ({ ...check, passed: hasPassed(check, result, output) })) ?? []
+  const hasFailed = result === 'failed' || verdicts.some(({ passed }) => passed === false)
+  const excerpt = (hasFailed && excerptOf(output)) || undefined
+
+  const started = work.commands.get(call)
+  const record: CommandRecord = started ?? { type: 'command', call, digest, at: running.at, copiedFrom }
+  if (!started) work.records.push(record)
+  record.result = result
+  record.exitCode = Number.isInteger(exitCode) ? exitCode : undefined
+  record.output = excerpt
+  record.checks = checks && verdicts.map(({ kind, name, passed }) => [kind, name, passed])
+
+  if (git && (result === 'ok' || result === 'failed')) {
+    for (const { sha, subject } of commitsMade(git, result === 'ok', output)) {
+      addCommit(work, summary, running, at, sha, subject)
+    }
+    for (const url of pullRequestsOpened(git, result === 'ok', output)) addPullRequest(work, running, at, url)
+  }
+  if (copiedFrom) return undefined
+  if (running.edits && result === 'ok') noteEdit(state, running.at)
+  noteResult(state, { ...running, result, exitCode: record.exitCode, verdicts, excerpt, endedAt: at })
+  return excerpt
+}
+
+type Edited = Pick<Event<'fileWritten'>, 'id' | 'path' | 'change' | 'estimated' | 'copiedFrom'>
+
+function editRecord({ cwd }: WorkSummary, { id, change, copiedFrom, ...event }: Edited, at: number): EditRecord {
+  const path = storablePath(absolute(cwd, event.path))
+  const call = shortDigest(id ?? (event.estimated ? '' : `${at}`))
+  return { type: 'edit', call, at, path, copiedFrom, ...(change && keptLines(path, change)) }
+}
+
+function addEdit(
+  work: PendingWork,
+  summary: WorkSummary,
+  event: Event<'fileWritten' | 'fileDeleted'>,
+  at: number,
+): void {
+  let record = editRecord(summary, event, at)
+  const proposals = work.proposals.get(record.call) ?? []
+  // A result may spell the path in another way than its call did.
+  const index = proposals.length === 1 ? 0 : proposals.findIndex(({ path }) => path === record.path)
+  const [proposal] = index < 0 ? [] : proposals.splice(index, 1)
+  if (proposal && !event.change) record = { ...proposal, ...record, basis: undefined }
+  if (event.type === 'fileDeleted') record.isDeleted = true
+  else if (event.byShell) record.basis = 'seen'
+  else if (event.movedFrom) record.movedFrom = storablePath(absolute(summary.cwd, event.movedFrom))
+  work.records.push(record)
+  if (event.copiedFrom || !needsChecking(record.path, summary.cwd)) return
+  summary.work ??= {}
+  // What a command changed is no later than that command's own check.
+  noteEdit(summary.work, (record.basis === 'seen' && work.commands.get(record.call)?.at) || at)
+}
+
+type Call = Pick<RunningCommand, 'call' | 'copiedFrom'>
+
+function addCommit(
+  work: PendingWork,
+  summary: WorkSummary,
+  { call, copiedFrom, cwd, at: since }: Call & Pick<RunningCommand, 'at' | 'cwd'>,
+  at: number,
+  sha: string | null,
+  subject: string | null,
+): void {
+  work.records.push({ type: 'commit', call, at, since, cwd, sha, subject: subject && brief(subject), copiedFrom })
+  if (!copiedFrom) summary.work = Object.assign(summary.work ?? {}, { committedAt: at })
+}
+
+function addPullRequest(work: PendingWork, { call, copiedFrom }: Call, at: number, url: string): void {
+  const number = pullRequestNumber(url)
+  if (number) work.records.push({ type: 'pullRequest', call, at, number, url: brief(url), copiedFrom })
+}

@@ -1,0 +1,66 @@
+// An edit's lines as perch keeps them: counted, bounded and masked.
+import type { Change } from '../events.ts'
+import { LIMITS } from '../limits.ts'
+import { maskLines } from '../secrets.ts'
+
+export interface KeptLines {
+  added: number
+  removed: number
+  /** `text` is the file itself, and not hunks. */
+  isWhole?: true
+  isCut?: true
+  /** Absent for a file of secrets. */
+  text?: string
+}
+
+/** Every value in these is secret, whatever it is called. */
+const SECRET_FILE =
+  /(?:^|[\\/])(?:\.env(?:\.(?!example$|sample$|template$|dist$)[\w.-]+)?|[\w-]+\.env|\.envrc|\.dev\.vars|[._]netrc|\.pgpass|\.htpasswd|\.git-credentials|credentials(?:\.json)?|secrets?\.(?:ya?ml|json|toml)|id_(?:rsa|dsa|ecdsa|ed25519)|[^\\/]+\.(?:pem|key|p8|tfvars))$/i
+
+export function keptLines(path: string, change: Change): KeptLines {
+  const isWhole = 'content' in change
+  const whole = isWhole ? change.content : change.diff
+  const kept: KeptLines = isWhole
+    ? { added: lineCount(whole), removed: 0, isWhole }
+    : { added: countOf(`\n${whole}`, '\n+'), removed: countOf(`\n${whole}`, '\n-') }
+  if (SECRET_FILE.test(path)) return kept
+  // At a line's end, so that no secret is cut in two.
+  const text = whole.length > LIMITS.editChars ? whole.slice(0, whole.lastIndexOf('\n', LIMITS.editChars) + 1) : whole
+  if (text.length < whole.length) kept.isCut = true
+  kept.text = maskedText(text, isWhole).toWellFormed()
+  return kept
+}
+
+export function maskedText(text: string, isWhole: boolean): string {
+  return isWhole ? maskLines(text) : maskedDiff(text)
+}
+
+/** The old text and the new are masked apart and without their signs, since that is how the rules know them. */
+function maskedDiff(diff: string): string {
+  const lines = diff.split('\n')
+  for (const otherSide of ['-', '+']) {
+    const side = [...lines.keys()].filter((index) => lines[index]?.[0] !== otherSide)
+    const plain = side.map((index) => lines[index]?.slice(1)).join('\n')
+    const masked = maskLines(plain)
+    if (masked === plain) continue
+    masked.split('\n').forEach((line, at) => {
+      const index = side[at] ?? 0
+      lines[index] = (lines[index]?.charAt(0) ?? '') + line
+    })
+  }
+  return lines.join('\n')
+}
+
+/** A whole file's text as one hunk. */
+export function diffOfWhole(content: string): string {
+  const lines = content === '' ? [] : content.replace(/\n$/, '').split('\n')
+  return [`@@ -0,0 +1,${lines.length} @@`, ...lines.map((line) => `+${line}`)].join('\n')
+}
+
+const lineCount = (text: string): number => countOf(text, '\n') + Number(text !== '' && !text.endsWith('\n'))
+
+function countOf(text: string, piece: string): number {
+  let count = 0
+  for (let at = text.indexOf(piece); at >= 0; at = text.indexOf(piece, at + piece.length)) count++
+  return count
+}

@@ -1,0 +1,116 @@
+// The stored form of a session's work. A call may end after it was stored, and a file may be read twice, so records are
+// only ever added, and those with one key are merged as they are read. Their field names are data.
+import type { KeptLines } from './lines.ts'
+import type { CheckKind, CommandResult } from './work.ts'
+
+interface Common {
+  /** A short digest of the client's id for the call. */
+  call: string
+  at: number
+  /** `at` is an estimate. */
+  isUntimed?: true
+  /** The id of the session that it was copied from. */
+  copiedFrom?: string | undefined
+}
+
+export interface CommandRecord extends Common {
+  type: 'command'
+  /** Of the command. Some models number their calls from 1 in each reply. */
+  digest: string
+  /** Absent in a record that only adds the result. */
+  command?: string
+  cwd?: string | undefined
+  /** Absent where the client records none. */
+  result?: CommandResult | undefined
+  exitCode?: number | undefined
+  output?: string | undefined
+  checks?: [kind: CheckKind, name: string, passed: boolean | null][] | undefined
+}
+
+export interface EditRecord extends Common, Partial<KeptLines> {
+  type: 'edit'
+  path: string
+  /**
+   * Absent for an editing tool's.
+   * - `proposed`: not known to have happened. It lends its lines to a later record of the call.
+   * - `seen`: the client saw the file change during a command.
+   * - `spelled`: a command's words say so. It counts if the command succeeded.
+   * - `spelledFirst`: the same, but also if the command failed.
+   */
+  basis?: 'proposed' | 'seen' | 'spelled' | 'spelledFirst' | undefined
+  movedFrom?: string | undefined
+  isDeleted?: true | undefined
+  /** Set by the store, in place of `text`, which it unpacks only on demand. */
+  load?: () => string
+}
+
+export interface CommitRecord extends Common {
+  type: 'commit'
+  sha: string | null
+  subject: string | null
+  /** When its command began, and where. These find a commit whose hash was not printed. */
+  since: number
+  cwd?: string | undefined
+}
+
+export interface PullRequestRecord extends Common {
+  type: 'pullRequest'
+  number: number
+  url: string
+}
+
+export type WorkRecord = CommandRecord | EditRecord | CommitRecord | PullRequestRecord
+
+/** The same for two records of one thing. */
+export function keyOf(record: WorkRecord): string {
+  switch (record.type) {
+    case 'command':
+      return `command ${record.call} ${record.digest}`
+    case 'edit':
+      return `edit ${record.call} ${record.basis} ${record.added} ${record.removed} ${record.path}`
+    case 'commit':
+      return `commit ${record.call} ${record.sha ?? record.subject}`
+    case 'pullRequest':
+      return `pullRequest ${record.url}`
+  }
+}
+
+/** One record for each key, oldest first. A later record adds to an earlier one, but never takes back its result. */
+export function mergedRecords(records: WorkRecord[]): WorkRecord[] {
+  const merged = new Map<string, WorkRecord>()
+  for (const record of records) {
+    const key = keyOf(record)
+    const earlier = merged.get(key)
+    if (!earlier) merged.set(key, record)
+    else if (record.type === 'command' && earlier.type === 'command') merged.set(key, mergedCommand(earlier, record))
+    else merged.set(key, { ...record, ...origin(earlier, record) })
+  }
+  return [...merged.values()].sort((a, b) => a.at - b.at)
+}
+
+/** A session that went on under a new id has its own records twice, the second time as copies. */
+function origin(earlier: Common, later: Common): Pick<Common, 'at' | 'copiedFrom'> {
+  return { at: earlier.at || later.at, copiedFrom: earlier.copiedFrom && later.copiedFrom }
+}
+
+function mergedCommand(earlier: CommandRecord, later: CommandRecord): CommandRecord {
+  const command = later.command ?? earlier.command
+  const ended = hasEnded(later) || !hasEnded(earlier) ? later : earlier
+  return { ...ended, ...origin(earlier, later), cwd: later.cwd ?? earlier.cwd, ...(command && { command }) }
+}
+
+export const hasEnded = ({ result }: CommandRecord): boolean => result !== undefined && result !== 'unfinished'
+
+export const textOf = (record: EditRecord): string | undefined => record.text ?? record.load?.()
+
+/** About 50 bits of hash, in ten characters. Not node:crypto, which takes `status` milliseconds to load. */
+export function shortDigest(text: string): string {
+  let [first, second] = [0x811c9dc5, 0x9747b28c]
+  for (let index = 0; index < text.length; index++) {
+    const unit = text.charCodeAt(index)
+    first = Math.imul(first ^ unit, 0x01000193)
+    second = Math.imul(second ^ unit, 0x5bd1e995)
+    second ^= second >>> 15
+  }
+  return (first >>> 7).toString(32) + (second >>> 7).toString(32)
+}

@@ -1,0 +1,100 @@
+// From a session's merged records to what it did.
+import { absolute } from '../paths.ts'
+import { needsChecking } from './checks.ts'
+import { diffOfWhole } from './lines.ts'
+import { type CommandRecord, type CommitRecord, type EditRecord, textOf, type WorkRecord } from './records.ts'
+import type { Check, Command, Edit, EditedFile, PullRequest } from './work.ts'
+
+function ofType<Type extends WorkRecord['type']>(records: WorkRecord[], type: Type) {
+  return records.filter((record): record is Extract<WorkRecord, { type: Type }> => record.type === type)
+}
+
+export function commandsIn(records: WorkRecord[]): Command[] {
+  return ofType(records, 'command').flatMap(({ call, at, command, result = null, exitCode = null, output = null }) =>
+    command === undefined ? [] : { call, at, command, result, exitCode, output },
+  )
+}
+
+/** The edits that happened, each once, with absolute paths. Their lines are not unpacked. */
+export function editsIn(records: WorkRecord[], cwd: string | undefined): EditRecord[] {
+  const results = new Map(ofType(records, 'command').map(({ call, result }) => [call, result]))
+  const all = ofType(records, 'edit').map((edit) => ({ ...edit, path: absolute(cwd, edit.path) }))
+  const nameOf = ({ call, path }: EditRecord): string => `${call} ${path}`
+  const hasLines = ({ added }: EditRecord): boolean => added !== undefined
+  const isRecorded = ({ basis }: EditRecord): boolean => basis === undefined || basis === 'seen'
+  const proposals = new Map(all.filter(({ basis }) => basis === 'proposed').map((edit) => [edit.call, edit]))
+  for (const edit of all) if (edit.basis === 'proposed') proposals.set(nameOf(edit), edit)
+
+  const happened = all.flatMap((edit): EditRecord | [] => {
+    const { basis, call, at, path, movedFrom, isDeleted } = edit
+    if (isRecorded(edit)) {
+      const proposal = !hasLines(edit) && (proposals.get(nameOf(edit)) ?? proposals.get(call))
+      return proposal ? { ...proposal, basis, at, path, movedFrom, isDeleted } : edit
+    }
+    const result = results.get(call) ?? 'ok'
+    return basis !== 'proposed' && (result === 'ok' || (result === 'failed' && basis === 'spelledFirst')) ? edit : []
+  })
+  // Of one call's records of a file, those with lines outrank those without, and the client's a command's words.
+  const rankOf = (edit: EditRecord): number => 2 * Number(hasLines(edit)) + Number(isRecorded(edit))
+  const best = new Map<string, number>()
+  for (const edit of happened) best.set(nameOf(edit), Math.max(rankOf(edit), best.get(nameOf(edit)) ?? 0))
+  return happened.filter((edit) => rankOf(edit) === best.get(nameOf(edit)))
+}
+
+/** Unpacks its lines. */
+export function editOf(record: EditRecord): Edit {
+  const { call, at, path, basis, added = null, removed = null, isWhole = false, isCut = false } = record
+  const text = textOf(record)
+  return {
+    ...{ call, at, path, how: basis ? 'shell' : 'edit', added, removed },
+    diff: text === undefined ? null : isWhole ? diffOfWhole(text) : text,
+    ...{ isCut, isWhole, isDeleted: record.isDeleted ?? false, movedFrom: record.movedFrom ?? null },
+  }
+}
+
+/** In the order of their first edits. */
+export function filesOf(edits: EditRecord[]): EditedFile[] {
+  const files = new Map<string, EditedFile>()
+  const sum = (total: number | null | undefined, more: number | undefined): number | null =>
+    more === undefined ? (total ?? null) : (total ?? 0) + more
+  for (const { path, added, removed, isDeleted = false } of edits) {
+    const file = files.get(path)
+    files.set(path, { path, added: sum(file?.added, added), removed: sum(file?.removed, removed), isDeleted })
+  }
+  return [...files.values()]
+}
+
+export function checksOf(records: WorkRecord[], edits: EditRecord[], cwd: string | undefined): Check[] {
+  const commands = ofType(records, 'command')
+  const began = new Map(commands.map(({ call, at }) => [call, at]))
+  const editedAt = edits
+    .filter(({ path }) => needsChecking(path, cwd))
+    .reduce((latest, { call, at, basis }) => Math.max(latest, (basis && began.get(call)) || at), 0)
+  return commands.flatMap(({ checks = [], command, at, output }: CommandRecord) =>
+    checks.map(([kind, name, passed]) => ({
+      ...{ command: command ?? name, kind, name, passed, at },
+      editedSince: editedAt > at,
+      output: (passed === false && output) || null,
+    })),
+  )
+}
+
+/** A commit that both the client and the command's output tell of counts once. */
+export function commitsIn(records: WorkRecord[]): CommitRecord[] {
+  const commits: CommitRecord[] = []
+  for (const commit of ofType(records, 'commit')) {
+    const isSame = ({ call, sha, subject }: CommitRecord): boolean => {
+      if (sha && commit.sha) return sha.startsWith(commit.sha) || commit.sha.startsWith(sha)
+      return call === commit.call && (!subject || !commit.subject || subject === commit.subject)
+    }
+    const index = commits.findIndex(isSame)
+    const twin = commits[index]
+    if (!twin) commits.push(commit)
+    else commits[index] = { ...twin, sha: twin.sha ?? commit.sha, subject: twin.subject ?? commit.subject }
+  }
+  return commits
+}
+
+export function pullRequestsIn(records: WorkRecord[]): PullRequest[] {
+  return ofType(records, 'pullRequest').map(({ number, url }) => ({ number, url }))
+}

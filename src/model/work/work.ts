@@ -1,0 +1,85 @@
+// What a session did, as against what it said. Its JSON is a promise: docs/json.md.
+
+/** `refused`: it never ran, by the user's or a rule's decision. `unfinished`: it was cut short, or still runs. */
+export type CommandResult = 'ok' | 'failed' | 'refused' | 'unfinished'
+
+export interface Command {
+  /** Names the tool call, also in a copy of the session. */
+  call: string
+  at: number
+  command: string
+  /** Null where the client records none. */
+  result: CommandResult | null
+  exitCode: number | null
+  /** An excerpt, where it or its check failed. */
+  output: string | null
+}
+
+export interface Edit {
+  call: string
+  at: number
+  path: string
+  /** By an editing tool, or by the shell command `call`. */
+  how: 'edit' | 'shell'
+  /** Null where the record does not have the lines. */
+  added: number | null
+  removed: number | null
+  /** Hunks, masked: each line begins with `@@`, `+`, `-` or a space. Null for unknown lines, and a file of secrets. */
+  diff: string | null
+  /** `diff` stops at the limit. */
+  isCut: boolean
+  /** It wrote the whole file, and what was there before is not known: some of the lines may not be new. */
+  isWhole: boolean
+  isDeleted: boolean
+  movedFrom: string | null
+}
+
+/** The sum of a session's edits to one file. */
+export type EditedFile = Pick<Edit, 'path' | 'added' | 'removed' | 'isDeleted'>
+
+export interface Commit {
+  /** As recorded, so often short. Null for a quiet commit that its repository does not have any more. */
+  sha: string | null
+  subject: string | null
+  at: number
+}
+
+export interface PullRequest {
+  number: number
+  url: string
+}
+
+export type CheckKind = 'tests' | 'types' | 'lint' | 'build'
+
+/** One run of a command that checks the work. */
+export interface Check {
+  command: string
+  kind: CheckKind
+  /** The same for runs of the same check, whatever pipes and redirections they had. */
+  name: string
+  /** Null when neither the exit status nor the output tells. */
+  passed: boolean | null
+  at: number
+  /** The session changed code after it. */
+  editedSince: boolean
+  /** An excerpt, where it failed. */
+  output: string | null
+}
+
+/** Each list is oldest first. A subagent's work is in it, and what a fork copied is not. */
+export interface Work {
+  files: EditedFile[]
+  commits: Commit[]
+  pullRequests: PullRequest[]
+  checks: Check[]
+}
+
+export type ConcernKind = 'checkFailed' | 'looping' | 'stalled' | 'collision' | 'editedSinceCheck'
+
+export interface Concern {
+  kind: ConcernKind
+  /** The fact with its evidence, as a clause: "its tests failed: npm test, exit 1". */
+  says: string
+  /** A few words, to follow "done, but": "its tests failed". */
+  brief: string
+}
