@@ -171,7 +171,8 @@ export interface LineParser<State = unknown> {
 }
 
 export interface SnapshotParser<State = unknown> {
-  start(path: string): State
+  /** `withOutput` asks for every `toolEnded.output`, which a parser may otherwise leave out. That state is not stored. */
+  start(path: string, withOutput?: boolean): State
   /**
    * Gives `'more'` when it stopped early because `isFull`, and is then called again.
    * A file of many sessions passes all their ids to `holds` whenever one may have been deleted.
