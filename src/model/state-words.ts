@@ -1,8 +1,11 @@
 // What every surface calls a state.
 import type { WaitReason } from './events.ts'
+import type { FailureKind, TurnFailure } from './failure.ts'
 import { groupOf, type OpenSession, type StatusGroup } from './session.ts'
+import { clockOf, dayOf, momentOf } from './time.ts'
 
-export type Stated = Pick<OpenSession, 'state' | 'detail'> & Partial<Pick<OpenSession, 'unseen'>>
+export type Stated = Pick<OpenSession, 'state' | 'detail'> &
+  Partial<Pick<OpenSession, 'unseen' | 'failure' | 'concerns'>>
 type Evidenced = Partial<Pick<OpenSession, 'evidence'>>
 export type StateWord = StatusGroup | 'failed' | 'ended'
 
@@ -21,27 +24,70 @@ const WAITS: Record<WaitReason, string> = {
   plan: 'has a plan to approve',
 }
 
+const FAILURES: Record<FailureKind, string | undefined> = {
+  usageLimit: 'usage limit',
+  overloaded: 'overloaded',
+  auth: 'login needed',
+  context: 'context full',
+  other: undefined,
+}
+
 export function stateWord({ state, detail, unseen = false }: Stated): StateWord {
   if (state === 'ended') return state
   const group = groupOf({ state, unseen })
   return group === 'done' && detail === 'failed' ? 'failed' : group
 }
 
-/** Such as `waiting: permission`. A question mark says that the state is inferred. */
+/** Such as `waiting: permission` or `failed: usage limit`. A question mark says that the state is inferred. */
 export function stateText(session: Stated & Evidenced): string {
   const word = stateWord(session)
-  const detail =
-    session.detail && session.detail !== 'completed' && session.detail !== word ? `: ${session.detail}` : ''
-  return `${word}${detail}${session.evidence?.some(({ unsure }) => unsure) ? '?' : ''}`
+  const reason = reasonOf(session)
+  const own = session.detail === 'completed' || session.detail === word ? null : session.detail
+  const detail = own && reason ? `${own} (${reason})` : (own ?? reason)
+  return `${word}${detail ? `: ${detail}` : ''}${session.evidence?.some(({ unsure }) => unsure) ? '?' : ''}`
+}
+
+/** The state with its gravest concern: `done, but its tests failed`. */
+export function stateSummary(session: Stated & Evidenced): string {
+  return withConcern(stateText(session), session)
 }
 
 export function stateLabel(session: Stated & Evidenced): string {
   return `${MARKS[stateWord(session)]} ${stateText(session)}`
 }
 
-/** To follow a name in a sentence, as in "… needs permission". */
-export function statePhrase(session: Stated): string {
+/** To follow a name in a sentence, as in "… needs permission" or "… is done in shop, but its tests failed". */
+export function statePhrase(session: Stated, project?: string | null): string {
   const word = stateWord(session)
-  if (word === 'failed') return word
-  return (word === 'waiting' && WAITS[session.detail as WaitReason]) || `is ${word}`
+  const place = project ? ` in ${project}` : ''
+  const reason = reasonOf(session)
+  if (word === 'failed') return `${word}${place}${reason ? `: ${reason}` : ''}`
+  // The request is what the user has to answer.
+  if (word === 'waiting') return `${WAITS[session.detail as WaitReason] ?? 'is waiting'}${place}`
+  return withConcern(`is ${word}${place}`, session)
+}
+
+/** A line for why the turn failed, if that is known, and one for each concern with its evidence. Not yet inert. */
+export function stateNotes({ failure, concerns = [] }: Pick<Stated, 'failure' | 'concerns'>, now: number): string[] {
+  const why = failure ? failureText(failure, now) : ''
+  return [...(why ? [why] : []), ...concerns.map(({ says }) => says)]
+}
+
+/** The client's own message, or else the kind, and when a limit resets. Empty if nothing is known. */
+export function failureText({ kind, message, resetsAt }: TurnFailure, now: number): string {
+  const why = message ?? FAILURES[kind] ?? ''
+  if (resetsAt === null || resetsAt <= now) return why
+  const resets = `resets at ${dayOf(resetsAt) === dayOf(now) ? clockOf(resetsAt) : momentOf(resetsAt)}`
+  return why ? `${why} (${resets})` : resets
+}
+
+function reasonOf({ detail, failure }: Stated): string | undefined {
+  return detail === 'failed' && failure ? FAILURES[failure.kind] : undefined
+}
+
+function withConcern(text: string, { state, detail, concerns = [] }: Stated): string {
+  const [gravest] = concerns
+  if (!gravest) return text
+  const joint = state === 'waiting' || detail === 'failed' ? 'and' : 'but'
+  return `${text}${text.endsWith('?') ? '' : ','} ${joint} ${gravest.brief}`
 }

@@ -35,7 +35,7 @@ export function noticeOf(alerts: Alert[], labelOf: LabelOf): Notice {
 function single({ session }: Alert, labelOf: LabelOf): Notice {
   const { client, project, asks, title } = session
   return {
-    title: line(`${labelOf(client)} ${statePhrase(session)}${project ? ` in ${project}` : ''}`),
+    title: line(`${labelOf(client)} ${statePhrase(session, project)}`),
     body: line(asks ?? title ?? ''),
   }
 }

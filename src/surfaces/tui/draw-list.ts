@@ -31,7 +31,7 @@ export function drawList(state: State, { width, height }: Size, { palette, now }
     const { live } = row
     const when: Span[] = live
       ? [
-          [padded(stateLabel(live).replace(/: \w+/, ''), AGE_COLUMNS), statePaint(live, palette)],
+          [padded(stateLabel(live).replace(/: [^?]+/, ''), AGE_COLUMNS), statePaint(live, palette)],
           [`${age(now - live.since).padStart(4)}  `, dim],
         ]
       : [[padded(`  ${ago(row.updatedAt, now)}`, AGE_COLUMNS + 6), dim]]
