@@ -7,10 +7,11 @@ import type { Check, Commit, Edit, EditedFile, PullRequest } from '../../model/w
 export interface Review extends Session {
   /** What was asked: the first prompt, and the last if it is another. */
   asked: string[]
-  /** What the agent says it did: its last reply. */
+  promptCount: number
+  /** What the agent says it did: its last reply to the last prompt. */
   says: string | null
   edits: EditedFile[]
-  /** The last run of each. */
+  /** The last run of each, oldest first. */
   checks: Check[]
   commits: Commit[]
   pullRequests: PullRequest[]

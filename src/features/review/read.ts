@@ -1,0 +1,42 @@
+// A session's review, from the session API and from git.
+import type { SessionApi, SessionName } from '../../engine/api.ts'
+import type { Environment } from '../../system/environment.ts'
+import type { Review } from './review.ts'
+import { uncommittedAmong } from './uncommitted.ts'
+
+interface ReviewOptions {
+  diffs?: boolean
+  /** As for `show`: without reading the clients' files first. */
+  cached?: boolean
+}
+
+/** Undefined when there is no such session. Like `show`, it also answers for one that the config hides. */
+export async function reviewOf(
+  { sessions, env }: { sessions: SessionApi; env: Pick<Environment, 'home'> },
+  { client, id, host = null }: SessionName,
+  { diffs = false, cached = false }: ReviewOptions = {},
+): Promise<Review | undefined> {
+  const { session, conversation, work, edits } = await sessions.show({
+    session: { host, client, id },
+    include: diffs ? ['conversation', 'work', 'edits'] : ['conversation', 'work'],
+    cached,
+  })
+  if (!session || !conversation || !work) return undefined
+  const { prompts, messages, todos } = conversation
+  const last = messages.findLast(({ kind, subagent }) => !subagent && (kind === 'prompt' || kind === 'reply'))
+  const lastRuns = new Map(work.checks.map((check) => [check.name, check]))
+  const paths = work.files.map(({ path }) => path)
+  return {
+    ...session,
+    asked: [...new Set([...prompts.slice(0, 1), ...prompts.slice(-1)])],
+    promptCount: prompts.length,
+    says: last?.kind === 'reply' ? last.text : null,
+    edits: work.files,
+    checks: work.checks.filter((check) => lastRuns.get(check.name) === check),
+    commits: work.commits,
+    pullRequests: work.pullRequests,
+    uncommitted: await uncommittedAmong(paths, session, env.home),
+    todos: todos.filter(({ status }) => status !== 'completed'),
+    ...(edits && { diffs: edits }),
+  }
+}
