@@ -18,6 +18,8 @@ test('no source outside its folder imports or names the cat, but for the lines t
   const files = readdirSync(SOURCE, { recursive: true })
     .map((name) => name.replaceAll(sep, '/'))
     .filter((name) => /\.\w+$/.test(name) && !name.startsWith('features/pet/'))
+    // These read shell commands, in which it is the Unix program.
+    .filter((name) => !name.startsWith('model/work/'))
   const namesIt = (line) => wordsOf(withoutNamesakes(line)).some((word) => /^(cats?|pets?|energy)$/.test(word))
   const mentions = files
     .sort()
