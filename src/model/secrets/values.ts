@@ -187,11 +187,16 @@ function bareEnd(text: string, start: number): number {
   return end
 }
 
-const BITS_PER_CHAR = 5
-const HASHES = 1 << (3 * BITS_PER_CHAR)
+const BITS_PER_CHAR = 4
+const WINDOW_CHARS = 4
+const HASHES = 1 << (WINDOW_CHARS * BITS_PER_CHAR)
+const CHAR_BITS = 31
 
-/** A hash of the last three characters, the same in either case. */
-const roll = (hash: number, code: number): number => ((hash << BITS_PER_CHAR) | (code & 31)) & (HASHES - 1)
+/** A hash of the last four characters, the same in either case. */
+const roll = (hash: number, code: number): number => ((hash << BITS_PER_CHAR) ^ (code & CHAR_BITS)) & (HASHES - 1)
+
+/** The text that was searched last, and the low byte of each of its characters, which is quicker to step through. */
+let searched = { text: '', bytes: Buffer.alloc(1) }
 
 /**
  * Gives a search for the first of `words`, each of three characters or more, from a given place on. All text is searched
@@ -200,12 +205,19 @@ const roll = (hash: number, code: number): number => ((hash << BITS_PER_CHAR) | 
 export function wordSearch(words: string[], flags = ''): (text: string, from: number) => RegExpExecArray | null {
   const pattern = new RegExp(words.map((word) => word.replaceAll('.', '\\.')).join('|'), `y${flags}`)
   const starts = new Uint8Array(HASHES)
-  for (const word of words) starts[[0, 1, 2].map((index) => word.charCodeAt(index)).reduce(roll, 0)] = 1
+  for (const word of words) {
+    const start = [0, 1, 2].map((index) => word.charCodeAt(index)).reduce(roll, 0)
+    if (word.length >= WINDOW_CHARS) starts[roll(start, word.charCodeAt(3))] = 1
+    else for (let any = 0; any <= CHAR_BITS; any++) starts[roll(start, any)] = 1
+  }
   return (text, from) => {
-    for (let at = from, hash = 0; at < text.length; at++) {
-      hash = roll(hash, text.charCodeAt(at))
-      if (starts[hash] === 0 || at - 2 < from) continue
-      pattern.lastIndex = at - 2
+    if (text !== searched.text) searched = { text, bytes: Buffer.from(text, 'latin1') }
+    const { bytes } = searched
+    // One step past the end, for a word of three characters there.
+    for (let at = from, hash = 0; at <= text.length; at++) {
+      hash = roll(hash, at < text.length ? (bytes[at] as number) : 0)
+      if (starts[hash] === 0 || at - 3 < from) continue
+      pattern.lastIndex = at - 3
       const found = pattern.exec(text)
       if (found) return found
     }
