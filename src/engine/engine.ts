@@ -19,7 +19,7 @@ import type {
   Update,
 } from './api.ts'
 import type { Extension } from './extension.ts'
-import { updateIndex } from './ingest/indexing.ts'
+import { rereadSession, updateIndex } from './ingest/indexing.ts'
 import type { IndexOptions, Ingested } from './ingest/ingest.ts'
 import type { Monitor } from './live/monitor.ts'
 import type { Depth, PollResult, Snapshot } from './live/poll.ts'
@@ -88,6 +88,9 @@ export class Engine implements SessionApi {
   async show(request: ShowRequest): Promise<ShowResult> {
     checkHost(request.session)
     const snapshot = await this.snapshot(request.cached ? 'cached' : 'history')
+    if (request.include?.some((each) => each === 'work' || each === 'edits')) {
+      await this.#inTurn(() => rereadSession(this.perch, request.session))
+    }
     const { show } = await import('./sessions/show.ts')
     return { ...show(this.perch, request, snapshot.all), ...answerOf(snapshot) }
   }

@@ -4,8 +4,10 @@ import type { Problem } from '../../model/errors.ts'
 import { checkoutOf } from '../../system/git.ts'
 import { takeSpool } from '../hooks/take-spool.ts'
 import type { Perch } from '../perch.ts'
+import { fragmentsOf } from '../store/fragments.ts'
 import { runMaintenance } from '../store/maintenance.ts'
 import { findCheckouts, unplacedFolders } from '../store/places.ts'
+import { knownSessionKey, type SessionRow } from '../store/sessions.ts'
 import { forgetProgress, outdatedSources, type SourceRef } from '../store/sources.ts'
 import { allChanges, type Change, changesAmong } from './changes.ts'
 import type { IndexOptions, Ingested } from './ingest.ts'
@@ -36,6 +38,21 @@ export async function updateSources(perch: Perch, sources: SourceRef[]): Promise
 export async function rereadOutdated(perch: Perch, options: IndexOptions = {}): Promise<Ingested[]> {
   if (outdatedSources(perch.store, READER_VERSIONS).length === 0) return []
   return (await import('./reread.ts')).reread(perch, Boolean(options.whole || options.rebuild), options)
+}
+
+/** After an upgrade, reads one session's files ahead of the rest: an older reader may have kept none of its work. */
+export async function rereadSession(
+  { store, env }: Perch,
+  { client, id }: Pick<SessionRow, 'client' | 'id'>,
+): Promise<void> {
+  const key = knownSessionKey(store, client, id)
+  const outdated = key === undefined ? [] : outdatedSources(store, READER_VERSIONS)
+  if (key === undefined || outdated.length === 0) return
+  const own = fragmentsOf(store, key).filter(({ role }) => role === 'transcript' || role === 'subagent')
+  const changes = outdated
+    .filter(({ path }) => own.some(({ source }) => source.path === path))
+    .map((source) => ({ source, bytes: 0 }))
+  if (changes.length > 0) await (await import('./ingest.ts')).ingest(store, env, changes)
 }
 
 /** Finds the projects of the sessions whose folders were on a mount that was down, and is back. */

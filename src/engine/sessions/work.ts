@@ -1,9 +1,9 @@
 // One session's work: its subagents' too, and not what it copied from another session.
 import { copies, type Fragment, subagentFragments } from '../../model/merge.ts'
-import { keyOf, mergedRecords, type WorkRecord } from '../../model/work/records.ts'
+import { keyOf, mergedRecords, timedKeyOf, type WorkRecord } from '../../model/work/records.ts'
 import { checksOf, commitsIn, editOf, editsIn, filesOf, pullRequestsIn } from '../../model/work/resolve.ts'
-import type { Edit, Work } from '../../model/work/work.ts'
-import { fragmentsOf } from '../store/fragments.ts'
+import type { Edit, EditedFile, Work } from '../../model/work/work.ts'
+import { fragmentsOf, writesOf } from '../store/fragments.ts'
 import { type SessionRow, sessionNamed } from '../store/sessions.ts'
 import type { Store } from '../store/store.ts'
 import { recordsOf } from '../store/work.ts'
@@ -12,11 +12,17 @@ export function workOf(store: Store, row: SessionRow): Work {
   const [records, cwd] = [ownRecords(store, row), row.cwd ?? undefined]
   const edits = editsIn(records, cwd)
   return {
-    files: filesOf(edits),
+    files: records.length > 0 ? filesOf(edits) : filesWithoutLines(store, row),
     commits: commitsIn(records).map(({ sha, subject, at }) => ({ sha, subject, at })),
     pullRequests: pullRequestsIn(records),
     checks: checksOf(records, edits, cwd),
   }
+}
+
+/** For a session whose transcript was gone before perch kept any work. */
+function filesWithoutLines(store: Store, { key }: SessionRow): EditedFile[] {
+  if (allRecords(store, fragmentsOf(store, key)).length > 0) return []
+  return writesOf(store, key).map(({ path }) => ({ path, added: null, removed: null, isDeleted: false }))
 }
 
 export function editsOf(store: Store, row: SessionRow): Edit[] {
@@ -44,8 +50,6 @@ export function ownRecords(store: Store, row: SessionRow): WorkRecord[] {
   return origins.size > 0 ? left : withoutUnmarkedCopies(store, row, left)
 }
 
-const timedKey = (record: WorkRecord): string => `${record.at} ${keyOf(record)}`
-
 /** Some versions leave no mark on what a fork copies. It then begins at the very time that the first session does. */
 function withoutUnmarkedCopies(store: Store, row: SessionRow, records: WorkRecord[]): WorkRecord[] {
   if (records.length === 0) return records
@@ -55,11 +59,11 @@ function withoutUnmarkedCopies(store: Store, row: SessionRow, records: WorkRecor
   for (const other of store.list<number>(sql, row.startedAt, row.client, row.key)) {
     const fragments = fragmentsOf(store, other)
     const theirs = allRecords(store, fragments)
-    const keys = new Set(theirs.filter(({ copiedFrom }) => !copiedFrom).map(timedKey))
-    const lastShared = records.findLast((record) => keys.has(timedKey(record)))
+    const keys = new Set(theirs.filter(({ copiedFrom }) => !copiedFrom).map(timedKeyOf))
+    const lastShared = records.findLast((record) => keys.has(timedKeyOf(record)))
     if (!lastShared) continue
     const order = forkOrder(fragments, lastShared.at) - forkOrder(fragmentsOf(store, row.key), lastShared.at)
-    if ((order || other - row.key) < 0) left = left.filter((record) => !keys.has(timedKey(record)))
+    if ((order || other - row.key) < 0) left = left.filter((record) => !keys.has(timedKeyOf(record)))
   }
   return left
 }

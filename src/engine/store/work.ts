@@ -1,7 +1,7 @@
 // A fragment's work, stored as compressed blocks of records. Whoever read the records packs them, often a worker.
 import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib'
 import { lastName } from '../../model/paths.ts'
-import { type EditRecord, hasEnded, keyOf, textOf, type WorkRecord } from '../../model/work/records.ts'
+import { type EditRecord, hasEnded, textOf, timedKeyOf, type WorkRecord } from '../../model/work/records.ts'
 import { COUNTED_SESSION } from './sessions.ts'
 import { decoded, type Store } from './store.ts'
 
@@ -56,9 +56,9 @@ export function addedWork(store: Store, fragment: number | undefined, records: W
   const [since, until] = spanOf(records)
   const known = new Map<string, WorkRecord>()
   for (const block of stored.filter((each) => each.since <= until && each.until >= since)) {
-    for (const record of blockRecords(store, block.key)) known.set(keyOf(record), record)
+    for (const record of blockRecords(store, block.key)) known.set(timedKeyOf(record), record)
   }
-  const news = known.size > 0 ? records.filter((record) => isNews(record, known.get(keyOf(record)))) : records
+  const news = known.size > 0 ? records.filter((record) => isNews(record, known.get(timedKeyOf(record)))) : records
   const last = stored.at(-1)
   if (news.length === 0 || !last || last.chars >= SMALL_BLOCK_CHARS) return { dropped: [], blocks: packBlocks(news) }
   return { dropped: [last.key], blocks: packBlocks(blockRecords(store, last.key).concat(news)) }

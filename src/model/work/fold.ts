@@ -98,7 +98,8 @@ const brief = (text: string): string => oneLine(storable(text, LIMITS.detailChar
 function startCommand(work: PendingWork, summary: WorkSummary, event: Event<'commandRun'>, at: number): void {
   const { id, copiedFrom } = event
   const command = storable(event.command, LIMITS.commandChars)
-  const digest = shortDigest(event.command)
+  // Of the masked text, or a password could be found by trying.
+  const digest = shortDigest(command)
   const call = shortDigest(id ?? `${digest} ${event.estimated ? '' : event.at}`)
   const folder = event.cwd ? storablePath(absolute(summary.cwd, event.cwd)) : summary.cwd
   const cwd = folder === summary.cwd ? undefined : folder

@@ -15,7 +15,7 @@ interface Common {
 
 export interface CommandRecord extends Common {
   type: 'command'
-  /** Of the command. Some models number their calls from 1 in each reply. */
+  /** Of the command, since an id may be used again. */
   digest: string
   /** Absent in a record that only adds the result. */
   command?: string
@@ -75,17 +75,33 @@ export function keyOf(record: WorkRecord): string {
   }
 }
 
+export const timedKeyOf = (record: WorkRecord): string => `${record.isUntimed ? '' : record.at} ${keyOf(record)}`
+
 /** One record for each key, oldest first. A later record adds to an earlier one, but never takes back its result. */
 export function mergedRecords(records: WorkRecord[]): WorkRecord[] {
   const merged = new Map<string, WorkRecord>()
+  // A copy of a file may have other times, so they count only where nothing else tells two calls apart.
+  const nameOf = reusesIds(records) ? timedKeyOf : keyOf
   for (const record of records) {
-    const key = keyOf(record)
+    const key = nameOf(record)
     const earlier = merged.get(key)
     if (!earlier) merged.set(key, record)
     else if (record.type === 'command' && earlier.type === 'command') merged.set(key, mergedCommand(earlier, record))
+    else if (record.type === 'commit' && earlier.type === 'commit' && earlier.subject) continue
     else merged.set(key, { ...record, ...origin(earlier, record) })
   }
   return [...merged.values()].sort((a, b) => a.at - b.at)
+}
+
+/** Some models number their calls from 0 in each reply. */
+function reusesIds(records: WorkRecord[]): boolean {
+  const digests = new Map<string, string>()
+  return records.some((record) => {
+    if (record.type !== 'command') return false
+    const earlier = digests.get(record.call) ?? record.digest
+    digests.set(record.call, record.digest)
+    return earlier !== record.digest
+  })
 }
 
 /** A session that went on under a new id has its own records twice, the second time as copies. */

@@ -17,21 +17,24 @@ export function commandsIn(records: WorkRecord[]): Command[] {
 
 /** The edits that happened, each once, with absolute paths. Their lines are not unpacked. */
 export function editsIn(records: WorkRecord[], cwd: string | undefined): EditRecord[] {
-  const results = new Map(ofType(records, 'command').map(({ call, result }) => [call, result]))
+  const results = new Map(ofType(records, 'command').map(({ call, at, result }) => [`${call} ${at}`, result]))
   const all = ofType(records, 'edit').map((edit) => ({ ...edit, path: absolute(cwd, edit.path) }))
   const nameOf = ({ call, path }: EditRecord): string => `${call} ${path}`
   const hasLines = ({ added }: EditRecord): boolean => added !== undefined
   const isRecorded = ({ basis }: EditRecord): boolean => basis === undefined || basis === 'seen'
   const proposals = new Map(all.filter(({ basis }) => basis === 'proposed').map((edit) => [edit.call, edit]))
   for (const edit of all) if (edit.basis === 'proposed') proposals.set(nameOf(edit), edit)
+  const withLines = new Set(all.filter((edit) => isRecorded(edit) && hasLines(edit)).map(nameOf))
 
   const happened = all.flatMap((edit): EditRecord | [] => {
     const { basis, call, at, path, movedFrom, isDeleted } = edit
     if (isRecorded(edit)) {
       const proposal = !hasLines(edit) && (proposals.get(nameOf(edit)) ?? proposals.get(call))
-      return proposal ? { ...proposal, basis, at, path, movedFrom, isDeleted } : edit
+      if (!proposal) return edit
+      // A later read of the whole file has the two as one record.
+      return withLines.has(nameOf(edit)) ? [] : { ...proposal, basis, at, path, movedFrom, isDeleted }
     }
-    const result = results.get(call) ?? 'ok'
+    const result = results.get(`${call} ${at}`) ?? 'ok'
     return basis !== 'proposed' && (result === 'ok' || (result === 'failed' && basis === 'spelledFirst')) ? edit : []
   })
   // Of one call's records of a file, those with lines outrank those without, and the client's a command's words.
