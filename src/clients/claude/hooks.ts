@@ -2,7 +2,7 @@
 import type { SessionEvent } from '../../model/events.ts'
 import { object, string } from '../../model/json.ts'
 import type { HookParser } from '../client.ts'
-import { type DescribeCall, type HookedCall, readCommonHook } from '../shared/hook-events.ts'
+import { callId, type DescribeCall, type HookedCall, readCommonHook } from '../shared/hook-events.ts'
 import type { ParserState } from './records/state.ts'
 import { readResults, startCall } from './records/tools.ts'
 import { APPROVED_PLAN, messageIn, withoutContext, withoutPasteTags } from './records/typed.ts'
@@ -27,13 +27,20 @@ function asInTranscript(event: SessionEvent): SessionEvent[] {
 /** A call means what it would in a transcript. */
 export const describeCall: DescribeCall = (name, input, payload) => {
   const call: HookedCall = { detail: '', effects: [] }
-  const state: ParserState = { part: null, effects: [] }
+  const state: ParserState = { part: null, effects: [], lacksDetails: true }
   const say = (event: SessionEvent): void => {
     if (event.type === 'toolStarted') Object.assign(call, { detail: event.detail, asks: event.asks })
     else if (!['toolEnded', 'prompt', 'note'].includes(event.type)) call.effects.push(event)
   }
-  startCall({ id: name, name, input }, state, say)
-  const content = [{ type: 'tool_result', tool_use_id: name }]
-  readResults({ message: { content }, toolUseResult: object(payload.tool_response) }, state, say)
+  const id = callId(payload)
+  startCall({ id, name, input }, payload, state, say)
+  const { tool_response: response, error, is_interrupt } = payload
+  const failed = payload.hook_event_name === 'PostToolUseFailure'
+  const content = [
+    { type: 'tool_result', tool_use_id: id, is_error: failed, content: string(failed ? error : response) },
+  ]
+  const toolCallEnded = is_interrupt === true ? 'stopped_during_run' : undefined
+  readResults({ message: { content }, toolUseResult: object(response), toolCallEnded }, state, say)
+  if (failed) call.whenFailed = call.effects.filter(({ type }) => type === 'commandRun' || type === 'commandEnded')
   return call
 }

@@ -14,7 +14,7 @@ export const claude: Client = {
     transcript: { kind: 'lines', parser: async () => (await import('./records/transcript.ts')).transcript },
     history: { kind: 'lines', shared: true, parser: async () => (await import('./records/history.ts')).history },
   },
-  readerVersion: 1,
+  readerVersion: 2,
   survey,
   presence,
   extraWatchDirs: (root) => [join(root, 'sessions'), join(root, 'todos')],

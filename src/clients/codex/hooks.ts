@@ -1,10 +1,11 @@
 // Codex's hooks. They are children of its daemon, which outlives every session, so their pid never shows what is open.
 import type { SessionEvent } from '../../model/events.ts'
 import { type Json, string } from '../../model/json.ts'
-import { absolute, lastName } from '../../model/paths.ts'
+import { lastName } from '../../model/paths.ts'
 import type { HookParser } from '../client.ts'
-import { type DescribeCall, readCommonHook } from '../shared/hook-events.ts'
+import { callId, type DescribeCall, readCommonHook } from '../shared/hook-events.ts'
 import { patchedFiles } from '../shared/records.ts'
+import { patchEvent, patchedBelow } from './records/calls.ts'
 import { describeCall } from './records/tools.ts'
 import { typedText } from './records/typed.ts'
 import { THREAD_ID } from './thread.ts'
@@ -24,15 +25,16 @@ function isOfReview({ session_id, agent_id, transcript_path }: Json): boolean {
   return !agent_id && thread !== undefined && thread !== session_id
 }
 
-const describeHookedCall: DescribeCall = (name, input, { cwd }) => {
+const describeHookedCall: DescribeCall = (name, input, payload) => {
   const command = string(input.command)
   if (name === 'apply_patch') {
-    const files = patchedFiles(command ?? '')
+    const id = callId(payload)
     return {
-      detail: files[0] ?? '',
-      effects: files.map((path) => ({ type: 'fileWritten', path: absolute(string(cwd), path) })),
+      detail: patchedFiles(command ?? '')[0] ?? '',
+      effects: patchedBelow(string(payload.cwd), command ?? '').map((file) => patchEvent(id, file)),
     }
   }
+  // The payload has the output and no exit code, so the result stays unknown.
   if (name === 'Bash' && command) return { detail: command, effects: [{ type: 'commandRun', command }] }
   const { detail, asks, todos } = describeCall({ name, action: input })
   const effects: SessionEvent[] = todos ? [{ type: 'todos', todos }] : []

@@ -18,7 +18,7 @@ export const qoder: Client = {
     sidecar: { kind: 'snapshot', parser: async () => (await import('./transcript.ts')).sidecar },
     history: { kind: 'lines', parser: async () => (await import('./history.ts')).history },
   },
-  readerVersion: 1,
+  readerVersion: 2,
   survey,
   presence: async (root, machine) => (statOf(root) ? (await import('./presence.ts')).openSessions(root, machine) : []),
   extraWatchDirs: (root) => [join(root, 'sessions')],

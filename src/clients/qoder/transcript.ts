@@ -44,7 +44,10 @@ interface QoderParserState extends ParserState {
 export const transcript: LineParser<QoderParserState> = {
   // Not Claude Code's `skim`, which skips `progress` rows and relies on its order of keys.
   start(path, session, earlier) {
-    const [state, name] = [claudeTranscript.start(path, session, earlier), basename(path, '.jsonl')]
+    const [state, name] = [
+      { ...claudeTranscript.start(path, session, earlier), lacksDetails: true },
+      basename(path, '.jsonl'),
+    ]
     // A Quest task goes by its file's name, as its sidecar does.
     return name.endsWith(QUEST) ? { ...state, part: { session: name, role: 'transcript' } } : state
   },

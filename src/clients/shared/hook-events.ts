@@ -5,15 +5,21 @@ import type { ParsedHook } from '../../model/hooks.ts'
 import { type Json, object, string } from '../../model/json.ts'
 import { LIMITS } from '../../model/limits.ts'
 import type { HookContext } from '../client.ts'
+import { hookedFailure } from './api-errors.ts'
 
 export interface HookedCall {
   detail: string
   asks?: WaitReason | undefined
   /** What it has done once it has succeeded. */
   effects: SessionEvent[]
+  /** What it has done if it failed. */
+  whenFailed?: SessionEvent[]
 }
 
 export type DescribeCall = (name: string, input: Json, payload: Json) => HookedCall
+
+/** A payload is folded only once, so a call with no id may be given any that is new. */
+export const callId = ({ tool_use_id }: Json): string => string(tool_use_id) ?? `hook:${Math.random()}`
 
 export function readCommonHook(payload: Json, context: HookContext, describe: DescribeCall): ParsedHook {
   const session = string(payload.session_id)
@@ -51,7 +57,7 @@ function eventsOf(name: string | undefined, payload: Json, activity: Activity, d
         { type: 'turnEnded', outcome: 'completed' },
       ]
     case 'StopFailure':
-      return [{ type: 'turnEnded', outcome: 'failed' }]
+      return [{ type: 'turnEnded', outcome: 'failed', failure: hookedFailure(payload) }]
     case 'Interrupt':
       return [{ type: 'turnEnded', outcome: 'interrupted' }]
     case 'Notification': {
@@ -78,7 +84,7 @@ const NOTIFIED_WAITS = new Map<unknown, WaitReason>([
 
 function toolEvents(event: string, payload: Json, activity: Activity, describe: DescribeCall): SessionEvent[] {
   const name = string(payload.tool_name) ?? 'a tool'
-  const { detail, asks, effects } = describe(name, object(payload.tool_input), payload)
+  const { detail, asks, effects, whenFailed = [] } = describe(name, object(payload.tool_input), payload)
   // A request for permission has no id, nor has a payload that was cut short.
   const namesakes = event === 'PreToolUse' ? [] : activity.openTools.filter((tool) => tool.name === name)
   const meant = namesakes.findLast((tool) => tool.detail === detail) ?? namesakes.at(-1)
@@ -101,5 +107,9 @@ function toolEvents(event: string, payload: Json, activity: Activity, describe: 
   // A result can come after its turn's end, and must not start that turn again.
   const wasMissed = !open && (activity.turn === null || activity.turn === 'running')
   const cutShort: SessionEvent[] = payload.is_interrupt === true ? [{ type: 'turnEnded', outcome: 'interrupted' }] : []
-  return [...(wasMissed ? [started] : []), { type: 'toolEnded', id, failed }, ...(failed ? cutShort : effects)]
+  return [
+    ...(wasMissed ? [started] : []),
+    { type: 'toolEnded', id, failed },
+    ...(failed ? [...whenFailed, ...cutShort] : effects),
+  ]
 }

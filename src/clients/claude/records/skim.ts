@@ -2,8 +2,10 @@
 
 import { type Json, object, objects, parseObject } from '../../../model/json.ts'
 import { holdsRecord } from '../../shared/records.ts'
+import { awaitsPatch } from './edits.ts'
 import { unknownIn } from './row-types.ts'
-import type { ParserState } from './state.ts'
+import type { Effect, ParserState } from './state.ts'
+import { writesFiles } from './tools.ts'
 
 const HEAD_BYTES = 320
 const WINDOW_BYTES = 160
@@ -11,8 +13,10 @@ const WINDOW_BYTES = 160
 const BOOKKEEPING =
   /^\{(?:"\w+":(?:"[\w-]*"|\w+),)*(?:"type":"(?:api-request|file-history-|progress"|call-started")|"attachment":\{"type":"(?!queued_command")\w+")/
 const REPLY = /"role":"assistant",[^[]*"content":\[\{"type":"text"/
+/** Its input is all needed. */
+const WHOLE_CALL = /"role":"assistant",[^[]*"content":\[\{"type":"tool_use","id":"[\w-]+","name":"(?:Write|Bash)"/
 const ROW_START = Buffer.from('{"parentUuid"')
-const SHELL_EDITS = Buffer.from('EditDiff"')
+const DETAILS = Buffer.from('"toolUseResult":')
 const READ_ROW_START =
   /^\{"(?:parentUuid|type":"(?:user|assistant|system|attachment|summary|[\w-]+-title|worktree-state|queue-operation|continued-in))"/
 
@@ -20,6 +24,8 @@ const READ_ROW_START =
 const BEFORE_OUTPUT =
   /^\{"parentUuid":"[\w-]+","isSidechain":(true|false),(?:"(?:promptId|agentId)":"[\w-]+",)*"type":"user","message":\{"role":"user","content":\[\{"tool_use_id":"([\w-]+)","type":"tool_result","content":"/
 const AFTER_OUTPUT = /^"(?:,"is_error":false)?\}\]\},"uuid":"[\w-]+","timestamp":"([\w:.-]+)"/
+const BEFORE_STDOUT = ',"toolUseResult":{"stdout":"'
+const NEW_FILE = ',"toolUseResult":{"type":"create",'
 const ROW_END = /,"gitBranch":"[^"\\]*"(?:,"slug":"[\w-]+")?\}$/
 
 export function skim(line: Buffer, state: ParserState): Json | null | undefined {
@@ -27,32 +33,63 @@ export function skim(line: Buffer, state: ParserState): Json | null | undefined 
   // Another row's start inside a line means that it was cut short, and the other row may matter.
   if (BOOKKEEPING.test(head)) return holdsRecord(line, READ_ROW_START) ? undefined : null
   // A reply has no bulk to leave out.
-  if (REPLY.test(head)) return undefined
-  // The next result may have the user's answers.
-  if (state.effects.some(([, effect]) => effect.offers)) return undefined
-  const plain = plainResult(line, head, state)
+  if (REPLY.test(head) || WHOLE_CALL.test(head)) return undefined
+  const start = BEFORE_OUTPUT.exec(head)
+  const effect = start ? effectOf(start[2], state) : undefined
+  if (needsResult(effect)) return undefined
+  const plain = start && plainResult(line, start, effect, state)
   if (plain) return plain
   const row = parseObject(withoutBulk(line))
-  return row && ((row.type === 'user' && hasFailure(row)) || unknownIn(row)) ? undefined : row
+  return row && (needsBulk(row, state) || unknownIn(row)) ? undefined : row
 }
 
-/** A call that was refused may have the user's words for its output. */
-function hasFailure({ message }: Json): boolean {
-  return objects(object(message).content).some((block) => block.is_error === true)
+function effectOf(id: unknown, { effects }: ParserState): Effect | undefined {
+  return effects.find(([call]) => call === id)?.[1]
 }
 
-function plainResult(line: Buffer, head: string, state: ParserState): Json | undefined {
-  const [before, isSidechain, id] = BEFORE_OUTPUT.exec(head) ?? []
+/** The result may have the user's answers, a job's end, or output that says something. */
+function needsResult(effect: Effect | undefined): boolean {
+  return effect !== undefined && (effect.offers !== undefined || effect.polls === true || effect.runs === 'forOutput')
+}
+
+function needsBulk(row: Json, state: ParserState): boolean {
+  const blocks = objects(object(row.message).content)
+  return blocks.some((block) => {
+    if (block.type === 'tool_use') return writesFiles(block.name) && !awaitsPatch(block.name, row, state)
+    if (block.type !== 'tool_result') return false
+    const effect = effectOf(block.tool_use_id, state)
+    // A refusal may have the user's words, and only its text may say that a command went to the background.
+    if (block.is_error === true || needsResult(effect)) return true
+    return effect?.runs !== undefined && (blocks.length > 1 || !hasSucceeded(row))
+  })
+}
+
+const hasSucceeded = ({ toolUseResult }: Json): boolean => Boolean(toolUseResult) && !object(toolUseResult).exitCode
+
+function plainResult(line: Buffer, start: string[], effect: Effect | undefined, state: ParserState): Json | undefined {
+  const [before = '', isSidechain, id] = start
   // In these cases the rest of the row is needed.
-  if (!before || !state.part || (isSidechain === 'true' && !state.agent)) return undefined
-  if (state.effects.some(([, effect]) => effect.addsTask)) return undefined
+  if (!state.part || (isSidechain === 'true' && !state.agent) || effect?.addsTask) return undefined
 
   const end = jumpToEnd(line, before.length)
-  const [after, timestamp] = (end && AFTER_OUTPUT.exec(line.toString('latin1', end, end + WINDOW_BYTES))) || []
-  if (!after || !ROW_END.test(line.toString('latin1', Math.max(end, line.length - WINDOW_BYTES)))) return undefined
-  if (line.includes(ROW_START, end) || line.includes(SHELL_EDITS, end)) return undefined
-  const result = { type: 'tool_result', tool_use_id: id }
-  return { type: 'user', message: { content: [result] }, timestamp }
+  const window = end ? line.toString('latin1', end, end + WINDOW_BYTES) : ''
+  const [after, timestamp] = AFTER_OUTPUT.exec(window) ?? []
+  if (!after) return undefined
+  const result = { type: 'tool_result', tool_use_id: id, content: '' }
+  const row = { type: 'user', message: { content: [result] }, timestamp }
+  if (effect?.runs && window.startsWith(BEFORE_STDOUT, after.length)) {
+    const stdoutEnd = jumpToEnd(line, end + after.length + BEFORE_STDOUT.length)
+    const rest = stdoutEnd ? parseObject(`{${BEFORE_STDOUT.slice(1)}${line.toString('utf8', stdoutEnd)}`) : undefined
+    return rest && hasSucceeded(rest) ? { ...row, toolUseResult: rest.toolUseResult } : undefined
+  }
+
+  if (!ROW_END.test(line.toString('latin1', Math.max(end, line.length - WINDOW_BYTES)))) return undefined
+  if (line.includes(ROW_START, end)) return undefined
+  if (line.includes(DETAILS, end)) {
+    const isNeeded = effect?.runs || (effect?.writes && !window.startsWith(NEW_FILE, after.length))
+    return isNeeded ? undefined : { ...row, toolUseResult: {} }
+  }
+  return effect?.runs && line.toString('latin1', before.length, before.length + 8) === 'Command ' ? undefined : row
 }
 
 // Any other long row is parsed without the long strings that perch never reads, which are not even decoded.
@@ -71,6 +108,7 @@ const SHORT_STRING = 96
 
 // Depths: a row's own keys are at 1, a block's at 4, and those of a call's input at 5.
 const BULK_OF_BLOCK = new Set(['content', 'thinking', 'signature', 'data'])
+const KEPT_DETAILS = new Set(['structuredPatch', 'bashEditDiff', 'gitOperation', 'returnCodeInterpretation'])
 const BULK_OF_INPUT = new Set(['content', 'old_string', 'new_string', 'new_source', 'data'])
 
 /** The row's JSON with those strings emptied. Undefined when it is plainly damaged. */
@@ -132,8 +170,7 @@ function isBulk(line: Buffer, keys: number[], depth: number): boolean {
   }
   const section = key(1)
   if (section === 'toolUseResult') {
-    // Of a command's edits, the paths are kept and the lines are not.
-    if (depth > 2 && key(2) === 'bashEditDiff') return depth > 5
+    if (depth > 1 && KEPT_DETAILS.has(key(2))) return false
     return depth !== 3 || key(3) !== 'id'
   }
   if (section !== 'message' || depth < 4) return false

@@ -4,6 +4,11 @@ import type { FragmentRef } from '../../../model/events.ts'
 /** What a call does once it succeeds. */
 export interface Effect {
   writes?: string
+  deletes?: string
+  /** It is a command. `forOutput`: its output says something even if it succeeds. */
+  runs?: 'forResult' | 'forOutput'
+  /** It asks how a job in the background is doing. */
+  polls?: true
   addsTask?: string
   /** It asks the user, who may pick one of these or type something else. */
   offers?: string[]
@@ -42,6 +47,14 @@ export interface ParserState {
   expects?: 'schedule' | 'output' | undefined
   /** The effects of calls that have no result yet, by id. */
   effects: [id: string, effect: Effect][]
+  /** The commands that run on in the background: the client's name for the job, and the call's id. */
+  jobs?: [job: string, id: string][] | undefined
+  /** A result has come with no `toolUseResult`, so an edit's may have no patch. */
+  lacksDetails?: boolean
+  /** The session that the last reply was copied from, and so the results of its calls. */
+  copiedFrom?: string | undefined
+  /** From here on, a row's `session_id` does not mark a copy. */
+  isPastCopies?: boolean
   /** Set in files of the versions that may record a queued prompt only as an operation on the queue. */
   queue?: Queue | undefined
 }

@@ -3,9 +3,12 @@ import { todoStatus, type WaitReason } from '../../../model/events.ts'
 import { type Json, object, objects, string } from '../../../model/json.ts'
 import { LIMITS } from '../../../model/limits.ts'
 import { storable } from '../../../model/secrets.ts'
+import { needsOutput } from '../../../model/work/fold.ts'
 import type { Say } from '../../client.ts'
-import { detailLine } from '../../shared/records.ts'
+import { detailLine, textOf } from '../../shared/records.ts'
+import { endCommand, readPoll } from './commands.ts'
 import { optionsOf, readAnswers, readApproval, readRefusal } from './dialogs.ts'
+import { awaitsPatch, proposedChange, readShellEdits, recordedChange } from './edits.ts'
 import type { Effect, ParserState } from './state.ts'
 
 export const WRITING_TOOLS = new Set(['Write', 'Edit', 'MultiEdit', 'NotebookEdit'])
@@ -13,69 +16,86 @@ export const SHELL_TOOLS = new Set(['Bash', 'PowerShell'])
 /** Zed puts tools of its own in the place of the client's. The last two are the MCP file system server's. */
 const WRITING_MCP_TOOL = /^mcp__(?:acp__(?:write|edit|multi-edit)|\w*filesystem\w*__(?:write|edit)_file)$/i
 const SHELL_MCP_TOOL = 'mcp__acp__Bash'
+const POLLING_TOOLS = new Set(['TaskOutput', 'BashOutput', 'BashOutputTool'])
+/** Qoder's. */
+const DELETING_TOOL = 'delete_file'
 const ASKING_TOOLS = new Map<string, WaitReason>([
   ['mcp__conductor__AskUserQuestion', 'question'],
   ['AskUserQuestion', 'question'],
   ['ExitPlanMode', 'plan'],
 ])
-export function startCall(block: Json, state: ParserState, say: Say): void {
+
+export const writesFiles = (name: unknown): boolean =>
+  typeof name === 'string' && (WRITING_TOOLS.has(name) || WRITING_MCP_TOOL.test(name))
+
+export function startCall(block: Json, row: Json, state: ParserState, say: Say): void {
   const [id, name] = [string(block.id), string(block.name)]
   if (!id || !name) return
   const input = object(block.input)
   say({ type: 'toolStarted', id, name, detail: detailLine(input), asks: ASKING_TOOLS.get(name) })
 
   const command = (SHELL_TOOLS.has(name) || name === SHELL_MCP_TOOL) && string(input.command)
-  if (command) say({ type: 'commandRun', command })
+  if (command) say({ type: 'commandRun', id, command, cwd: string(row.cwd) })
   else if (name === 'TodoWrite') readTodos(input, say)
   else if (name === 'TaskUpdate') readTaskUpdate(input, say)
 
-  const effect = effectOf(name, input)
+  const effect: Effect | undefined = command
+    ? { runs: needsOutput(command) ? 'forOutput' : 'forResult' }
+    : effectOf(name, input)
   if (!effect) return
+  const change = effect.writes && !awaitsPatch(name, row, state) && proposedChange(input)
+  if (change && effect.writes) say({ type: 'editProposed', id, path: effect.writes, change })
   state.effects = state.effects.filter(([call]) => call !== id)
   if (state.effects.push([id, effect]) > LIMITS.openTools) state.effects.shift()
 }
 
-/** False when the row holds no result. */
-export function readResults(row: Json, state: ParserState, say: Say): boolean {
-  const blocks = objects(object(row.message).content)
-  if (!blocks.some((block) => block.type === 'tool_result')) return false
-  for (const block of blocks) {
-    if (block.type === 'tool_result') endCall(block, row, state, say)
-    else if (block.type === 'text' && row.isMeta !== true) readApproval(block, say)
-  }
-  readShellEdits(object(object(row.toolUseResult).bashEditDiff), say)
-  return true
+export function holdsResult({ type, message }: Json): boolean {
+  return type === 'user' && objects(object(message).content).some((block) => block.type === 'tool_result')
 }
 
-/** What the client saw change during a command. `shared` says that something else was at work there too. */
-function readShellEdits({ changedFiles, files, shared }: Json, say: Say): void {
-  if (shared === true || !(changedFiles ?? files)) return
-  const paths: unknown[] = Array.isArray(changedFiles) ? changedFiles : objects(files).map(({ filePath }) => filePath)
-  for (const path of paths) if (string(path)) say({ type: 'fileWritten', path: String(path) })
+export function readResults(row: Json, state: ParserState, say: Say): void {
+  const blocks = objects(object(row.message).content)
+  // A row's details cannot be told to belong to one of several results.
+  const isShared = blocks.length > 1 && blocks.filter((block) => block.type === 'tool_result').length > 1
+  for (const block of blocks) {
+    if (block.type === 'tool_result') endCall(block, isShared ? { ...row, toolUseResult: undefined } : row, state, say)
+    else if (block.type === 'text' && row.isMeta !== true) readApproval(block, say)
+  }
 }
 
 function endCall(result: Json, row: Json, state: ParserState, say: Say): void {
   const id = string(result.tool_use_id)
   if (!id) return
   const failed = result.is_error === true
-  say({ type: 'toolEnded', id, failed })
-
   const index = state.effects.findIndex(([call]) => call === id)
   const effect = index < 0 ? undefined : state.effects.splice(index, 1)[0]?.[1]
+  const details = object(row.toolUseResult)
+  if (!failed && !row.toolUseResult) state.lacksDetails = true
+
+  const endsJob = effect?.polls && !failed && readPoll(result, row, state, say)
+  say({ type: 'toolEnded', id, failed, output: effect?.runs || endsJob ? undefined : textOf(result.content) })
+  if (effect?.runs) {
+    readShellEdits(id, details, say)
+    endCommand(id, result, row, state, say)
+  }
   if (failed) readRefusal(result, row, effect?.offers, say)
   if (!effect || failed) return
   if (effect.offers) readAnswers(result, row, effect.offers, say)
-  if (effect.writes) say({ type: 'fileWritten', path: effect.writes })
-  const task = effect.addsTask && string(object(object(row.toolUseResult).task).id)
+  if (effect.writes) say({ type: 'fileWritten', id, path: effect.writes, change: recordedChange(details) })
+  if (effect.deletes) say({ type: 'fileDeleted', id, path: effect.deletes })
+  const task = effect.addsTask && string(object(details.task).id)
   if (task) say({ type: 'todoChanged', id: task, content: effect.addsTask, status: 'pending' })
 }
 
 function effectOf(name: string, input: Json): Effect | undefined {
   if (name === 'TaskCreate') return { addsTask: storable(string(input.subject) ?? '', LIMITS.titleChars) }
   if (ASKING_TOOLS.get(name) === 'question') return { offers: optionsOf(input) }
-  const writes = WRITING_TOOLS.has(name) || (WRITING_MCP_TOOL.test(name) && input.dryRun !== true)
-  const path = writes && string(input.file_path ?? input.notebook_path ?? input.abs_path ?? input.path)
-  return path && path.length <= LIMITS.pathChars ? { writes: path } : undefined
+  if (POLLING_TOOLS.has(name)) return { polls: true }
+  const writes = writesFiles(name) && input.dryRun !== true
+  const path =
+    (writes || name === DELETING_TOOL) && string(input.file_path ?? input.notebook_path ?? input.abs_path ?? input.path)
+  if (!path || path.length > LIMITS.pathChars) return undefined
+  return writes ? { writes: path } : { deletes: path }
 }
 
 function readTodos(input: Json, say: Say): void {

@@ -4,13 +4,16 @@ import { type Json, object, objects, string, time } from '../../../model/json.ts
 import { LIMITS } from '../../../model/limits.ts'
 import { storable } from '../../../model/secrets.ts'
 import type { Emit, LineParser, Say } from '../../client.ts'
+import { apiFailure } from '../../shared/api-errors.ts'
 import { blocksOf, textOf } from '../../shared/records.ts'
 import { SESSION_ID } from '../sources.ts'
+import { readJobNotices } from './commands.ts'
+import { originOf } from './copies.ts'
 import { readQueue } from './queue.ts'
 import { unknownIn } from './row-types.ts'
 import { skim } from './skim.ts'
 import type { ParserState } from './state.ts'
-import { readResults, startCall } from './tools.ts'
+import { holdsResult, readResults, startCall } from './tools.ts'
 import { withoutContext } from './typed.ts'
 import { nameByReply, readBlockedPrompt, readLocalCommand, readQueuedCommand, readUser } from './user-row.ts'
 
@@ -69,8 +72,10 @@ function read(row: Json, state: ParserState, emit: Emit): void {
   const isInlineAgent = row.isSidechain === true && !state.agent
   const fragment = isInlineAgent ? fragmentOf(state.part.session, string(row.agentId) ?? 'inline') : state.part
   const at = time(row.timestamp)
+  let copiedFrom: string | undefined
   const say: Say = (event) => {
     event.at = at
+    if (copiedFrom) event.copiedFrom = copiedFrom
     emit(fragment, event)
   }
 
@@ -79,7 +84,14 @@ function read(row: Json, state: ParserState, emit: Emit): void {
     return
   }
   // A result says nothing else, which lets `skim` leave the rest of its row unread.
-  if (row.type === 'user' && readResults(row, state, say)) return
+  if (holdsResult(row)) {
+    copiedFrom = state.copiedFrom
+    readResults(row, state, say)
+    return
+  }
+  copiedFrom = originOf(row, state)
+  if (row.type === 'assistant') state.copiedFrom = copiedFrom
+  if (row.type === 'user' && state.jobs) readJobNotices(textOf(object(row.message).content), state, say)
   if (!isInlineAgent) readContext(row, state, say)
   if (row.type === 'user') readUser(row, state, fragment.role === 'subagent', say)
   else if (row.type === 'assistant') readAssistant(row, state, say)
@@ -99,9 +111,8 @@ function readAside(row: Json, state: ParserState, emit: Emit): void {
 }
 
 /** Not the rows that `skim` skips or cuts short. */
-function tellsVersion({ type, message }: Json): boolean {
-  if (type !== 'user') return type === 'assistant' || type === 'system'
-  return !objects(object(message).content).some((block) => block.type === 'tool_result')
+function tellsVersion(row: Json): boolean {
+  return row.type === 'user' ? !holdsResult(row) : row.type === 'assistant' || row.type === 'system'
 }
 
 function readVersion(row: Json, state: ParserState, emit: Emit): void {
@@ -169,11 +180,15 @@ function readBookkeeping(row: Json, state: ParserState, say: Say): void {
     const repository = changed('repository', object(row.worktreeSession).originalCwd)
     if (repository) say({ type: 'context', repository })
   } else if (row.type === 'attachment') {
-    readQueuedCommand(object(row.attachment), state, say)
+    const attachment = object(row.attachment)
+    if (attachment.type === 'queued_command') readJobNotices(textOf(attachment.prompt), state, say)
+    readQueuedCommand(attachment, state, say)
   } else if (row.type === 'continued-in') {
     say({ type: 'context', continuedIn: string(row.continuedInSessionId) })
-  } else if (row.type === 'queue-operation' && state.queue) {
-    readQueue(row, state.queue, say)
+  } else if (row.type === 'queue-operation') {
+    // A poll that waits for the job is about to tell its output too.
+    if (!state.effects.some(([, { polls }]) => polls)) readJobNotices(string(row.content) ?? '', state, say)
+    if (state.queue) readQueue(row, state.queue, say)
   }
 }
 
@@ -182,17 +197,18 @@ const PLACEHOLDER = 'No response requested.'
 
 /** One reply is a row for each of its blocks, and each repeats the reply's `stop_reason` if that is known by then. */
 function readAssistant(row: Json, state: ParserState, say: Say): void {
+  const { content, model, stop_reason: stop } = object(row.message)
   if (row.isApiErrorMessage === true) {
-    say({ type: 'turnEnded', outcome: 'failed' })
+    const failure = apiFailure(row.error, textOf(content), row.apiErrorStatus, object(row.quotaLimits).resetsAt)
+    say({ type: 'turnEnded', outcome: 'failed', failure })
     return
   }
-  const { content, model, stop_reason: stop } = object(row.message)
   const isMadeUp = model === '<synthetic>'
   // The part of a reply that had arrived when the user stopped it. A marker follows.
   const isCutShort = isMadeUp || row.isAbortedMidStream === true
 
   for (const block of blocksOf(content)) {
-    if (block.type === 'tool_use') startCall(block, state, say)
+    if (block.type === 'tool_use') startCall(block, row, state, say)
     const text = block.type === 'text' && string(block.text)
     if (text && state.opening === 'wordless' && !isMadeUp && text.trim()) nameByReply(text, state, say)
     if (text && !(isMadeUp && text === PLACEHOLDER)) say({ type: 'reply', text, mayEndTurn: !stop && !isCutShort })

@@ -1,25 +1,23 @@
 // Tool calls, and the commands and edits that come of them.
 
+import type { SessionEvent } from '../../../model/events.ts'
 import { type Json, object, objects, parseObject, string } from '../../../model/json.ts'
 import { LIMITS } from '../../../model/limits.ts'
 import { absolute } from '../../../model/paths.ts'
 import { storable } from '../../../model/secrets.ts'
 import type { Say } from '../../client.ts'
-import { patchedFiles } from '../../shared/records.ts'
+import { fromPatch, fromUnified, type PatchedFile, replaced } from '../../shared/changes.ts'
+import { commandOfCall, readResult, scriptOutput, startCommand, startPoll } from './commands.ts'
+import { printedIn } from './outputs.ts'
 import type { Handler, ParserState } from './state.ts'
 import { keyOf } from './state.ts'
-import {
-  type Call,
-  changedFiles,
-  commandText,
-  describeCall,
-  folderEntered,
-  outputText,
-  scriptCommands,
-} from './tools.ts'
+import { type Call, describeCall, folderEntered, outputText, scriptCommands } from './tools.ts'
 
 const PATCH_APPLIED = 'Success. Updated the following files'
-const NOT_RUN = /^(aborted|.{0,40}rejected by user)/i
+const APPLIES_PATCH = /\bapply_?patch\b/
+/** Codex applies such a patch itself, and runs no shell. */
+const PATCH_START = /^\s*(?:cd [^\n;&|]+(?:&&|;|\n)\s*)?apply_?patch\b/
+const PATCH_END = /\*\*\* End Patch\s*["']?\w*\s*$/
 
 export const callStarted: Handler = (payload, state, say) => {
   const id = string(payload.call_id)
@@ -30,66 +28,103 @@ export const callStarted: Handler = (payload, state, say) => {
   say({ type: 'toolStarted', id, name, detail, ...(asks && { asks }) })
   if (todos) say({ type: 'todos', todos })
   if (name.startsWith('request_user_input')) questionsAsked(id, payload, state)
-  if (state.records !== 'all') noteIntent(id, call, state)
+  if (call.polls !== undefined) startPoll(id, call.polls, state)
+  noteWork(id, call, state, say)
 }
 
-function noteIntent(id: string, { command, patch = command, script, workdir }: Call, state: ParserState): void {
-  const patched = patchedFiles(patch ?? '')
-  const folder = [workdir, command && folderEntered(command)].reduce(
-    (from, to) => (to ? absolute(from, to) : from),
-    state.cwd,
-  )
-  const files = state.records ? [] : patched.map((path) => absolute(folder, path))
+function noteWork(id: string, { command, patch, script, workdir }: Call, state: ParserState, say: Say): void {
+  const folder = workdir ? absolute(state.cwd, workdir) : state.cwd
+  const hasPatch = command !== undefined && APPLIES_PATCH.test(command)
+  const isOnlyPatch =
+    hasPatch && PATCH_START.test(command) && (PATCH_END.test(command) || !command.includes('*** End Patch'))
+  if (command && !isOnlyPatch) startCommand(id, command, folder, state, say)
+
   // Code mode came with records of patches, and pagination with records of commands.
-  const scripted = script && !state.isPaginated ? scriptCommands(script) : []
-  const commands = (command && patched.length === 0 ? [command] : scripted).map((each) =>
-    storable(each, LIMITS.commandChars),
-  )
+  const text = hasPatch ? command : needsPatchText(state) && patch
+  const entered = hasPatch && folderEntered(command)
+  const patched = text ? patchedBelow(entered ? absolute(folder, entered) : folder, text) : []
+  for (const { path, change } of patched) if (change) say({ type: 'editProposed', id, path, change })
+  const files = patched.map(({ change, ...file }) => file)
+  const scripted = script && !state.isPaginated && state.records !== 'all' ? scriptCommands(script) : []
+  const commands = scripted.map((each) => storable(each, LIMITS.commandChars))
   if (commands.length + files.length === 0) return
   const others = (state.intents ?? []).filter((each) => each.id !== id)
   state.intents = [...others, { id, commands, files }].slice(-LIMITS.openTools)
+}
+
+export const needsPatchText = ({ records }: ParserState): boolean => !records
+
+export function patchedBelow(folder: string | undefined, patch: string): PatchedFile[] {
+  return fromPatch(patch).map(({ path, movedFrom, ...file }) => ({
+    ...file,
+    path: absolute(folder, path),
+    ...(movedFrom && { movedFrom: absolute(folder, movedFrom) }),
+  }))
+}
+
+export function patchEvent(id: string | undefined, { path, movedFrom, isDeleted, change }: PatchedFile): SessionEvent {
+  return isDeleted ? { type: 'fileDeleted', id, path, change } : { type: 'fileWritten', id, path, movedFrom, change }
 }
 
 export const callEnded: Handler = (payload, state, say) => {
   const id = string(payload.call_id)
   if (!id) return
   questionsAnswered(id, payload.output, state, say)
+  const text = outputText(payload.output)
   const intent = state.intents?.find((each) => each.id === id)
-  if (intent) {
-    state.intents = state.intents?.filter((each) => each !== intent)
-    const output = outputText(payload.output)
-    if (!NOT_RUN.test(output)) for (const command of intent.commands) say({ type: 'commandRun', command })
-    if (output.includes(PATCH_APPLIED)) for (const path of intent.files) say({ type: 'fileWritten', path })
-  }
+  if (intent) state.intents = state.intents?.filter((each) => each !== intent)
+  if (intent && text.includes(PATCH_APPLIED)) for (const file of intent.files) say(patchEvent(id, file))
+
+  const command = commandOfCall(id, state)
+  let output: string | undefined
+  if (command) readResult(command, text, state, say)
+  else if (text.startsWith('Script ') || intent?.commands.length)
+    output = readScript(id, intent?.commands ?? [], payload.output, state, say)
+  else output = printedIn(text).output
   // In code mode a command does not bear its call's id, so a failure goes to the next result.
-  say({ type: 'toolEnded', id, failed: state.toolFailed === true })
+  say({ type: 'toolEnded', id, failed: state.toolFailed === true, output })
   state.toolFailed = false
 }
 
-export const commandEnded: Handler = ({ command, status, source }, state, say) => {
-  // A line that the user ran with `!` is recorded also where the model's commands are not.
-  if (source !== 'user_shell') {
-    state.records = 'all'
-    state.intents = undefined
+/** Gives the output that no command's event has. `commands` are those that have no records of their own. */
+function readScript(call: string, commands: string[], output: unknown, state: ParserState, say: Say): string {
+  const { chunks, rest } = scriptOutput(output)
+  const stopped = printedIn(rest.replace(/^Script error:\n/, ''))
+  // The script is not run here, so only a lone command can be matched with what was printed.
+  const [end] = chunks.length > 0 ? chunks : stopped.result === 'ok' || stopped.result === 'failed' ? [] : [stopped]
+  const [command] = commands
+  if (command && commands.length === 1 && chunks.length <= 1 && end?.result) {
+    say({ type: 'commandRun', id: call, command })
+    say({ type: 'commandEnded', id: call, result: end.result, exitCode: end.exitCode, output: end.output })
+    return end === stopped ? '' : rest
   }
-  if (status === 'failed' || status === 'declined') state.toolFailed = true
-  const text = status !== 'declined' && commandText(command)
-  if (text) say({ type: 'commandRun', command: text })
+  if (end !== stopped || !stopped.result) for (const each of commands) say({ type: 'commandRun', command: each })
+  const untold = chunks.filter(({ exitCode }) => state.records !== 'all' || exitCode === undefined)
+  return [...untold.map((chunk) => chunk.output), rest].filter(Boolean).join('\n')
 }
 
-export const patchEnded: Handler = ({ changes, status, success }, state, say) => {
-  const isApplied = status === 'completed' || success === true
+export const patchEnded: Handler = ({ changes, status, success, call_id, id }, state, say) => {
   state.records ??= 'patches'
   state.intents = state.intents?.filter(({ files }) => files.length === 0)
-  if (!isApplied) state.toolFailed = true
-  if (isApplied) for (const path of changedFiles(changes)) say({ type: 'fileWritten', path })
+  if (status !== 'completed' && success !== true) {
+    state.toolFailed = true
+    return
+  }
+  for (const [path, change] of Object.entries(object(changes)))
+    say(patchEvent(string(call_id ?? id), changedFile(path, object(change))))
 }
 
-export const needsFolder = ({ records, isPaginated }: ParserState): boolean => !records && !isPaginated
+function changedFile(path: string, { type, content, unified_diff, move_path }: Json): PatchedFile {
+  const [isDeleted, movedTo] = [type === 'delete', string(move_path)]
+  const text = typeof content === 'string' ? content : undefined
+  const whole = text === undefined ? undefined : isDeleted ? replaced([[text, '']]) : { content: text }
+  const change = whole ?? fromUnified(string(unified_diff)) ?? (typeof unified_diff === 'string' && { diff: '' })
+  return { path: movedTo ?? path, ...(movedTo && { movedFrom: path }), isDeleted, ...(change && { change }) }
+}
 
 /** A session can be resumed in another folder than its first. */
 export const folderNamed: Handler = ({ cwd }, state) => {
-  if (needsFolder(state)) state.cwd = string(cwd)
+  state.cwd = string(cwd)?.slice(0, LIMITS.pathChars)
 }
 
 // The model's questions. An option that was picked and words that were typed come back in the same list.

@@ -29,8 +29,16 @@ export const document: SnapshotParser<null> = {
 /** The file's name stands in for a header that is damaged. */
 function start(path: string, _?: string, earlier?: ParserState): ParserState {
   const thread = THREAD_ID.exec(basename(path))?.[0] ?? ''
-  const { intents, records, asked, options } = earlier ?? {}
-  return { thread, part: thread ? { session: thread, role: 'transcript' } : null, intents, records, asked, options }
+  const { intents, commands, records, asked, options } = earlier ?? {}
+  return {
+    thread,
+    part: thread ? { session: thread, role: 'transcript' } : null,
+    intents,
+    commands,
+    records,
+    asked,
+    options,
+  }
 }
 
 function read(record: Json, state: ParserState, emit: Emit): void {
@@ -51,16 +59,16 @@ function read(record: Json, state: ParserState, emit: Emit): void {
   }
   if (!handler) return
   const at = time(record.timestamp)
-  // `turn_context` is often skipped by `skim`, so it must not decide where a fork's copy ends.
-  if (replay && record.type !== 'turn_context') {
+  // These are no part of the conversation, so they do not decide where a fork's copy ends.
+  if (replay && record.type !== 'turn_context' && payload.type !== 'token_count') {
     if (isReplayed(replay, outer, at ?? replay.lastAt)) return
     state.replay = undefined
   }
   const say = (event: SessionEvent): void => {
-    event.at = at
+    event.at ??= at
     emit(fragment, event)
   }
-  handler(payload, state, say, string(outer.turn_id))
+  handler(payload, state, say, string(outer.turn_id), at)
 }
 
 function readHeader(header: Json, state: ParserState, at: number | undefined, emit: Emit): void {
@@ -81,7 +89,7 @@ function readHeader(header: Json, state: ParserState, at: number | undefined, em
 
 function begin(header: Json, id: string, state: ParserState, emit: Emit): void {
   // The file is whole, so nothing from the earlier state is needed.
-  state.intents = state.records = state.asked = state.options = undefined
+  state.intents = state.commands = state.records = state.asked = state.options = undefined
   state.hasHeader = true
   state.thread = id
   state.part = fragmentOf(header, id)

@@ -1,8 +1,10 @@
 import type { FragmentRef, Outcome } from '../../../model/events.ts'
+import type { FailureReport } from '../../../model/failure.ts'
 import type { Json } from '../../../model/json.ts'
 import { LIMITS } from '../../../model/limits.ts'
 import { storable } from '../../../model/secrets.ts'
 import type { Say } from '../../client.ts'
+import type { PatchedFile } from '../../shared/changes.ts'
 import type { Sender } from './typed.ts'
 
 /** What the parser keeps of a rollout between records. It is stored between runs, so its keys must not change. */
@@ -18,7 +20,10 @@ export interface ParserState {
   marksTurns?: boolean
   /** The last turn, once it is over. */
   ended?: { turn: string | undefined; outcome: Outcome } | undefined
-  turnFailed?: boolean
+  /** The error that this turn has met. */
+  failure?: FailureReport | undefined
+  /** When the usage limit that is used up is reset. */
+  resetsAt?: number | undefined
   /** The heading of a plan that this turn has proposed. */
   plan?: string | undefined
   /** A command or a patch has failed since the last tool result. */
@@ -26,8 +31,10 @@ export interface ParserState {
   /** Which effects this version records as they end. Many have recorded patches but no commands. */
   records?: 'patches' | 'all' | undefined
   /** For the others: what each open call will have done if it succeeds, by its id. */
-  intents?: { id: string; commands: string[]; files: string[] }[] | undefined
-  /** Where the turn runs, until patches are known to be recorded, which have whole paths. */
+  intents?: { id: string; commands: string[]; files: Omit<PatchedFile, 'change'>[] }[] | undefined
+  /** The commands of which more records may come. */
+  commands?: OpenCommand[] | undefined
+  /** Where the turn runs. */
   cwd?: string | undefined
   /** The session has a prompt or a title. */
   hasBegun?: boolean
@@ -48,6 +55,19 @@ export interface ParserState {
   options?: string[] | undefined
 }
 
+export interface OpenCommand {
+  id: string
+  /** Of its text, for an event that does not bear its call's id. */
+  digest: string
+  needsOutput?: true | undefined
+  /** The record that has told its end. */
+  endedBy?: 'result' | 'event'
+  /** While it runs on: Codex's number for it, the last call that polls it, and the end of its output so far. */
+  session?: number | undefined
+  poll?: string
+  printed?: string | undefined
+}
+
 /** Progress through the copy of its parent's records with which an older fork begins. */
 export interface Replay {
   forkedAt: number
@@ -56,7 +76,7 @@ export interface Replay {
   proven: boolean
 }
 
-export type Handler = (payload: Json, state: ParserState, say: Say, turn: string | undefined) => void
+export type Handler = (payload: Json, state: ParserState, say: Say, turn: string | undefined, at?: number) => void
 
 /** A short stand-in for a text, to recognise it later without storing it whole. */
 export function keyOf(text: string): string {

@@ -1,6 +1,6 @@
 // What a tool call is about, in the shapes that Codex has had: a function, a patch, or JavaScript ("code mode").
 import { type Todo, todoStatus, type WaitReason } from '../../../model/events.ts'
-import { type Json, object, objects, parseObject, string } from '../../../model/json.ts'
+import { type Json, number, object, objects, parseObject, string } from '../../../model/json.ts'
 
 export interface Call {
   name: string
@@ -11,6 +11,8 @@ export interface Call {
   patch?: string
   script?: string
   workdir?: string | undefined
+  /** The number of the running command that it polls. */
+  polls?: number | undefined
 }
 
 const PATCH_FILE = /^\*\*\* (?:Add|Update|Delete) File: (.+)$/m
@@ -34,6 +36,7 @@ export function describeCall(payload: Json): Call {
   if (name === 'update_plan') {
     return { name, detail: '', todos: objects(args.plan).flatMap(({ step, status }) => todo(string(step), status)) }
   }
+  if (name === 'write_stdin') return { name, detail: '', polls: number(args.session_id) }
   const patch = name === 'apply_patch' && string(args.input ?? args.patch)
   if (patch) return { name, detail: firstFile(patch), patch }
   const command = SHELL.test(name) && commandText(args.cmd ?? args.command ?? args.input)
@@ -95,12 +98,4 @@ export function outputText(output: unknown): string {
       .flatMap(({ text }) => string(text) ?? [])
       .join('\n')
   )
-}
-
-/** The files that an applied patch left written: a moved one under its new name, and no deleted one. */
-export function changedFiles(changes: unknown): string[] {
-  return Object.entries(object(changes)).flatMap(([path, change]) => {
-    const { type, move_path } = object(change)
-    return type === 'delete' ? [] : (string(move_path) ?? path)
-  })
 }

@@ -3,6 +3,7 @@ import type { Outcome } from '../../../model/events.ts'
 import { type Json, object, objects, string } from '../../../model/json.ts'
 import { LIMITS } from '../../../model/limits.ts'
 import { storable } from '../../../model/secrets.ts'
+import { failureIn } from './failures.ts'
 import type { Handler } from './state.ts'
 import { headingOf, type Sender } from './typed.ts'
 
@@ -20,8 +21,8 @@ function senderOf(trigger: unknown): Sender | undefined {
 
 export const turnStarted: Handler = (payload, state, say) => {
   state.marksTurns = true
-  state.turnFailed = state.toolFailed = state.gaveFindings = false
-  state.ended = state.plan = state.intents = state.asked = undefined
+  state.toolFailed = state.gaveFindings = false
+  state.failure = state.ended = state.plan = state.intents = state.asked = undefined
   state.sender = senderOf(object(payload.turn_attribution).turn_trigger) ?? state.sender
   say({ type: 'turnStarted' })
 }
@@ -39,12 +40,9 @@ export const planProposed: Handler = (payload, state, say) => {
   say({ type: 'reply', text })
 }
 
-export const errorMet: Handler = (_, state) => {
-  state.turnFailed = true
-}
-
 export const turnEnded: Handler = (payload, state, say, turn) => {
-  let outcome: Outcome = payload.error || state.turnFailed ? 'failed' : 'completed'
+  const failure = payload.error ? failureIn(payload.error, state) : state.failure
+  let outcome: Outcome = failure ? 'failed' : 'completed'
   if (payload.type === 'turn_aborted') outcome = 'interrupted'
   // The terminal asks about a plan only once the turn is over.
   if (state.plan !== undefined && outcome === 'completed') {
@@ -55,7 +53,7 @@ export const turnEnded: Handler = (payload, state, say, turn) => {
   // A migrated rollout ends a turn between a review's command and its message.
   if (outcome !== 'completed') state.review = undefined
   state.ended = { turn, outcome }
-  say({ type: 'turnEnded', outcome })
+  say({ type: 'turnEnded', outcome, ...(outcome === 'failed' && { failure }) })
 }
 
 /** Versions that mark turns all have the findings as a reply too, and so do some of the others. */
