@@ -7,8 +7,9 @@ import type { Feature } from './feature.ts'
 import { notify } from './notify/index.ts'
 import { pet } from './pet/index.ts'
 import { resume } from './resume/index.ts'
+import { review } from './review/index.ts'
 
-export const FEATURES: readonly Feature[] = [resume, cards, board, notify, pet, doctor]
+export const FEATURES: readonly Feature[] = [review, resume, cards, board, notify, pet, doctor]
 
 export async function loadExtensions(): Promise<Extension[]> {
   const modules = [import('../ui/desktop.ts'), ...FEATURES.flatMap((feature) => feature.extension?.() ?? [])]

@@ -29,6 +29,10 @@ export function shortened(folder: string | null | undefined, path: string): stri
   return isBelow ? path.slice(folder.length + 1) : path
 }
 
+export function fromHome(path: string, home: string): string {
+  return path === home || path.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path
+}
+
 export function isAbsolutePath(path: string): boolean {
   return path.startsWith('/') || WINDOWS.test(path)
 }

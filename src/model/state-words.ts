@@ -81,7 +81,8 @@ export function failureText({ kind, message, resetsAt }: TurnFailure, now: numbe
   return why ? `${why} (${resets})` : resets
 }
 
-function reasonOf({ detail, failure }: Stated): string | undefined {
+/** Why the last turn failed, in a word or two. */
+export function reasonOf({ detail, failure }: Stated): string | undefined {
   return detail === 'failed' && failure ? FAILURES[failure.kind] : undefined
 }
 

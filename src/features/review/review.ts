@@ -5,6 +5,8 @@ import type { Check, Commit, Edit, EditedFile, PullRequest } from '../../model/w
 
 /** The session's own record has its concerns and its failure. */
 export interface Review extends Session {
+  /** It is done, and the user has not come back to it. */
+  unseen: boolean
   /** What was asked: the first prompt, and the last if it is another. */
   asked: string[]
   promptCount: number

@@ -1,15 +1,18 @@
 // Which of a session's files differ from the last commit now, in whichever checkout each lies.
 import { realpathSync } from 'node:fs'
 import { dirname, isAbsolute, join, relative, sep } from 'node:path'
+import { Failure } from '../../model/errors.ts'
 import { isWithin } from '../../model/paths.ts'
 import type { Session } from '../../model/session.ts'
-import { isFolder } from '../../system/files.ts'
+import type { Environment } from '../../system/environment.ts'
+import { isFolder, isMissing } from '../../system/files.ts'
 import { checkoutOf } from '../../system/git.ts'
 import { isMountDown } from '../../system/mounts/guard.ts'
-import { programOutput } from '../../system/programs/output.ts'
+import { git } from '../../system/run-git.ts'
 
 /** git status takes paths only as arguments, and Windows allows a command line 32,767 characters. */
 const ARGUMENT_CHARS = 24_000
+const TIMEOUT_MS = 10_000
 
 interface Located {
   path: string
@@ -22,21 +25,27 @@ interface Located {
 export async function uncommittedAmong(
   paths: string[],
   { cwd, worktree }: Pick<Session, 'cwd' | 'worktree'>,
-  home: string,
+  env: Environment,
 ): Promise<string[] | null> {
   if (paths.length === 0) return []
   // A removed worktree may lie within its repository, which would then call its files clean.
   const gone = [cwd, worktree].filter((folder) => folder && !isFolder(folder))
   if (paths.some((path) => isMountDown(path) || gone.some((folder) => folder && isWithin(folder, path)))) return null
-  const located = paths.flatMap((path) => locate(path, home) ?? [])
-  if (located.length === 0) return null
   const changed = new Set<string>()
-  for (const top of new Set(located.map((file) => file.top))) {
-    for (const files of batches(located.filter((file) => file.top === top))) {
-      const names = await changedNames(top, files)
-      if (!names) return null
-      for (const { path, name } of files) if (names.has(name)) changed.add(path)
+  try {
+    const located = paths.flatMap((path) => locate(path, env.home) ?? [])
+    for (const top of new Set(located.map((file) => file.top))) {
+      for (const files of batches(located.filter((file) => file.top === top))) {
+        const names = await changedNames(env, top, files)
+        for (const { path, name } of files) if (names.has(name)) changed.add(path)
+      }
     }
+    // With no folder left, as of a subagent's worktree, git's silence says nothing.
+    if (changed.size === 0 && !located.some(({ path }) => isFolder(dirname(path)))) return null
+  } catch (error) {
+    // Git is missing, refused or took too long, or a folder has just gone.
+    if (error instanceof Failure || isMissing(error)) return null
+    throw error
   }
   return paths.filter((path) => changed.has(path))
 }
@@ -68,9 +77,9 @@ function batches(files: Located[]): Located[][] {
   return all
 }
 
-async function changedNames(top: string, files: Located[]): Promise<Set<string> | undefined> {
-  const options = ['--no-optional-locks', '--literal-pathspecs', '-c', 'core.fsmonitor=false', '-C', top]
-  const status = ['status', '--porcelain', '--branch', '-z', '--no-renames', '--untracked-files=all', '--']
-  const output = programOutput('git', [...options, ...status, ...files.map(({ name }) => name)], 5000)
-  return output ? new Set(output.split('\0').map((entry) => entry.slice(3))) : undefined
+async function changedNames(env: Environment, top: string, files: Located[]): Promise<Set<string>> {
+  const flags = ['--porcelain', '-z', '--no-renames', '--untracked-files=all']
+  const names = files.map(({ name }) => name)
+  const output = await git(env, top, ['status', ...flags, '--', ...names], { timeout: TIMEOUT_MS })
+  return new Set(output.split('\0').map((entry) => entry.slice('XY '.length)))
 }

@@ -63,7 +63,7 @@ export const COMMANDS: Record<string, Command> = {
     about: 'one session, by its number in the last find, its id, or the start of its id',
     takes: '<ref>',
     options: {
-      full: { about: 'the whole conversation, with commands and edits' },
+      full: { about: 'the whole conversation, with commands, their results and edits' },
       format: { about: 'markdown, to export the conversation', value: 'FORMAT', choices: ['markdown'] },
       json,
     },

@@ -6,14 +6,30 @@ import type { Message, Session } from '../../model/session.ts'
 import { clip, inert, inertJson } from '../../model/text.ts'
 
 const FIELD_CHARS = 400
+const CONCERNS = 5
 /** Room for the keys around a list, or beside a page. */
 const FRAME_CHARS = 100
 
 /** Times are spelled out, since a model cannot read epoch milliseconds. */
 export const moment = (at: number): string => new Date(at).toISOString().replace(/\.\d+/, '')
 
-export function brief({ client, id, title, cwd, branch, updatedAt, state, detail }: Session): object {
-  return { client, id, title, cwd, branch, updatedAt: moment(updatedAt), state, detail }
+export function brief({
+  client,
+  id,
+  title,
+  cwd,
+  branch,
+  updatedAt,
+  state,
+  detail,
+  failure,
+  concerns,
+}: Session): object {
+  return {
+    ...{ client, id, title, cwd, branch, updatedAt: moment(updatedAt), state, detail },
+    failure: failure && { ...failure, resetsAt: failure.resetsAt && moment(failure.resetsAt) },
+    concerns: concerns.slice(0, CONCERNS).map(({ kind, says }) => ({ kind, says })),
+  }
 }
 
 function compact(value: unknown): string {
@@ -36,8 +52,11 @@ export function listReply(sessions: object[], limit: number, warnings: Warning[]
 }
 
 export function conversationText(messages: Message[]): string {
-  const block = ({ kind, at, text, subagent }: Message): string =>
-    `[${subagent ? 'subagent ' : ''}${kind} ${moment(at)}]\n${inert(text)}\n`
+  const block = ({ kind, at, text, subagent, result, exitCode, output }: Message): string => {
+    const outcome = `${result ? `, ${result}` : ''}${exitCode ? `, exit ${exitCode}` : ''}`
+    const excerpt = output ? `[output, an excerpt]\n${inert(output)}\n` : ''
+    return `[${subagent ? 'subagent ' : ''}${kind} ${moment(at)}${outcome}]\n${inert(text)}\n${excerpt}`
+  }
   return messages.map(block).join('\n')
 }
 

@@ -2,11 +2,14 @@ import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js'
 import * as z from 'zod'
 import { CLIENTS } from '../../clients/index.ts'
 import type { SessionApi } from '../../engine/api.ts'
-import { Failure, messageOf, Outdated, warningLines } from '../../model/errors.ts'
+import { reviewLines, reviewOf } from '../../features/review/public.ts'
+import { Failure, messageOf, Outdated, type Warning, warningLines } from '../../model/errors.ts'
 import { LIMITS } from '../../model/limits.ts'
+import type { Session } from '../../model/session.ts'
 import { clip, inert } from '../../model/text.ts'
 import type { Environment } from '../../system/environment.ts'
 import { parseSearch } from '../../ui/search-options.ts'
+import { PLAIN } from '../../ui/terminal/palette.ts'
 import { brief, conversationText, listReply, moment, pageReply } from './replies.ts'
 
 const CANDIDATES = 10
@@ -14,10 +17,30 @@ const FILES_NAMED = 5
 const ERROR_CHARS = 2000
 /** A page that was sought begins so far before the words. */
 const LEAD_CHARS = 1000
+const FORGOTTEN = 'that session has just been forgotten'
 
 const annotations = { readOnlyHint: true, openWorldHint: false }
 const limit = z.number().int().min(1).max(LIMITS.mcpResults).default(10)
 const path = z.string().min(1).max(LIMITS.pathChars)
+const sessionName = {
+  id: z.string().min(4).max(LIMITS.idChars).describe("The session's id, or the start of it"),
+  client: z.string().max(LIMITS.idChars).optional().describe('Needed only when two clients have that id'),
+}
+
+/** A hidden session is found only by its whole id. */
+async function sessionWithId(
+  sessions: SessionApi,
+  id: string,
+  client: string | undefined,
+): Promise<{ session: Session; warnings: Warning[] }> {
+  const { found, warnings } = await sessions.search({ id, limit: CANDIDATES })
+  const named = found.filter((each) => !client || each.client === client.toLowerCase())
+  const [session] = named
+  if (named.length > 1)
+    throw new Failure(`"${id}" may be ${named.map((each) => `${each.id} (${each.client})`).join(', ')}`)
+  if (session) return { session, warnings }
+  throw new Failure([`no session has the id "${id}". search_sessions gives ids.`, ...warningLines(warnings)].join('\n'))
+}
 
 /** `onOutdated` is called when an upgrade leaves this process unable to answer. The call gets the reason as its error. */
 export function addTools(
@@ -71,31 +94,44 @@ export function addTools(
     'read_session',
     {
       description:
-        "Read one page of a session: prompts, replies, commands and files written, without tool output. Pass the reply's nextOffset as offset for the next page.",
+        "Read one page of a session: prompts, replies, files written, and commands with their results and an excerpt of the output where they failed. Pass the reply's nextOffset as offset for the next page.",
       inputSchema: {
-        id: z.string().min(4).max(LIMITS.idChars).describe("The session's id, or the start of it"),
-        client: z.string().max(LIMITS.idChars).optional().describe('Needed only when two clients have that id'),
+        ...sessionName,
         offset: z.number().int().default(0).describe('In characters. A negative one counts from the end'),
         seek: z.string().min(1).max(LIMITS.queryChars).optional().describe('Begin near where this text next occurs'),
       },
       annotations,
     },
     answering(async ({ id, client, offset, seek }) => {
-      const { found, warnings } = await sessions.search({ id, limit: CANDIDATES })
-      const named = found.filter((each) => !client || each.client === client.toLowerCase())
-      if (named.length > 1)
-        throw new Failure(`"${id}" may be ${named.map((each) => `${each.id} (${each.client})`).join(', ')}`)
-      const shown = named[0] && (await sessions.show({ session: named[0], include: ['conversation'], cached: true }))
-      if (!shown?.session) {
-        throw new Failure(
-          [`no session has the id "${id}". search_sessions gives ids.`, ...warningLines(warnings)].join('\n'),
-        )
-      }
+      const { session, warnings } = await sessionWithId(sessions, id, client)
+      const shown = await sessions.show({ session, include: ['conversation'], cached: true })
+      if (!shown.session) throw new Failure(FORGOTTEN)
       const text = conversationText(shown.conversation?.messages ?? [])
       const from = offset < 0 ? Math.max(0, text.length + offset) : offset
       const sought = seek === undefined ? 0 : text.slice(from).search(new RegExp(seek.replace(/\W/g, '\\$&'), 'i'))
       if (sought < 0) throw new Failure(`"${seek}" does not occur after offset ${from}`)
       return pageReply(shown.session, text, from + Math.max(0, sought - LEAD_CHARS), warnings)
+    }),
+  )
+
+  server.registerTool(
+    'review_session',
+    {
+      description:
+        "What a session did, as against what it said: concerns, the request, its last reply, its checks with their last results, files with line counts, what is uncommitted, commits, pull requests and open todos. Pass the reply's nextOffset as offset for the next page.",
+      inputSchema: {
+        ...sessionName,
+        diff: z.boolean().default(false).describe('Also the lines of each edit, by file'),
+        offset: z.number().int().min(0).default(0).describe('In characters'),
+      },
+      annotations,
+    },
+    answering(async ({ id, client, diff, offset }) => {
+      const { session, warnings } = await sessionWithId(sessions, id, client)
+      const review = await reviewOf({ sessions, env }, session, { diffs: diff, cached: true })
+      if (!review) throw new Failure(FORGOTTEN)
+      const lines = reviewLines(review, { palette: PLAIN, home: env.home }, { width: Number.POSITIVE_INFINITY })
+      return pageReply(review, lines.join('\n'), offset, warnings)
     }),
   )
 

@@ -5,11 +5,11 @@ import type { SessionApi } from '../../engine/api.ts'
 import type { Engine } from '../../engine/engine.ts'
 import { FolderGone, goBack, launchOf, type Opened, startableClients, startNew } from '../../features/resume/public.ts'
 import { Failure } from '../../model/errors.ts'
+import { fromHome } from '../../model/paths.ts'
 import { commandLine } from '../../model/shell.ts'
 import type { Environment } from '../../system/environment.ts'
 import { isFolder } from '../../system/files.ts'
 import { copyToClipboard } from '../../system/programs/desktop.ts'
-import { fromHome } from './spans.ts'
 import type { Action, Question, Row } from './state.ts'
 
 export interface Surroundings {

@@ -1,22 +1,26 @@
 import { highlightsIn } from '../../model/search/snippet.ts'
-import { clientWithLabel } from '../../model/session.ts'
-import { stateLabel } from '../../model/state-words.ts'
+import { clientWithLabel, type OpenSession } from '../../model/session.ts'
+import { reasonOf, stateLabel } from '../../model/state-words.ts'
 import { inertLine } from '../../model/text.ts'
 import { dayOf, duration } from '../../model/time.ts'
 import { fitted, padded, widthOf } from '../../ui/terminal/columns.ts'
 import { statePaint } from '../../ui/terminal/palette.ts'
+import type { Size } from '../../ui/terminal/screen.ts'
+import { rowOf, type Span, widthOfSpans } from '../../ui/terminal/spans.ts'
 import { textOf } from './field.ts'
-import { marked, rowOf, type Span, type Style, widthOfSpans } from './spans.ts'
-import type { Row, Size, State } from './state.ts'
+import { marked, type Style } from './spans.ts'
+import type { Row, State } from './state.ts'
 
 const AGE_COLUMNS = 10
 const DAYS_AS_AGE = 30 * 86_400_000
 const SNIPPET_LEAD = 8
+/** The most that a concern takes of the title's room. */
+const NOTE_SHARE = 0.7
 /** In a narrower pane, the client and the project would leave the title no room. */
 const NAMES_FROM_COLUMNS = 60
 
 export function drawList(state: State, { width, height }: Size, { palette, now }: Style): string[] {
-  const { bold, dim, cyan, magenta, match } = palette
+  const { bold, dim, cyan, magenta, red, yellow, match } = palette
   const { rows, needles } = state.listing
   if (rows.length === 0) return [rowOf([[`  ${whyEmpty(state)}`, dim]], width)]
   const column = (textFor: (row: Row) => string, most: number): ((row: Row) => string) => {
@@ -40,6 +44,8 @@ export function drawList(state: State, { width, height }: Size, { palette, now }
       [project(row), cyan],
     ]
     const lead: Span[] = [[isSelected ? '▌ ' : '  ', cyan], ...when, ...(width >= NAMES_FROM_COLUMNS ? names : [])]
+    const note = live ? fitted(noteOf(live), Math.floor((width - widthOfSpans(lead)) * NOTE_SHARE)) : ''
+    if (note) lead.push([`${note}  `, live?.failure ? red : yellow])
     const room = width - 1 - widthOfSpans(lead)
     const title = fitted(row.title ?? '(no prompt yet)', room)
     const inTitle = highlightsIn(title, needles)
@@ -54,6 +60,11 @@ export function drawList(state: State, { width, height }: Size, { palette, now }
       width - 1,
     ).concat(' ')
   })
+}
+
+/** What the state alone would hide, in a few words. The preview has the evidence. */
+function noteOf(live: OpenSession): string {
+  return reasonOf(live) ?? live.concerns[0]?.brief ?? ''
 }
 
 const age = (ms: number): string => duration(ms).replace(/ .*/, '')

@@ -1,22 +1,25 @@
+import { fromHome } from '../../model/paths.ts'
 import { highlightsIn } from '../../model/search/snippet.ts'
 import { stateLabel } from '../../model/state-words.ts'
 import { momentOf } from '../../model/time.ts'
 import { fitted } from '../../ui/terminal/columns.ts'
 import { type Paint, statePaint } from '../../ui/terminal/palette.ts'
-import { fromHome, marked, rowOf, type Span, type Style } from './spans.ts'
+import { rowOf, type Span, wrapped } from '../../ui/terminal/spans.ts'
+import { marked, type Style } from './spans.ts'
 import { factsOf, layoutOf, MARGIN, pageOf, previewNeedles, type Row, type State } from './state.ts'
-import { compare, wrapped } from './transcript.ts'
+import { compare } from './transcript.ts'
 
 export function drawPreview(state: State, style: Style): string[] {
-  const { bold, dim, yellow } = style.palette
+  const { bold, dim, red, yellow } = style.palette
   const { preview: size, isBeside } = layoutOf(state)
   if (!state.preview || size.height === 0) return []
   const { row } = state.preview
   const needles = previewNeedles(state)
   const title: Span = [fitted(row.title ?? '(no prompt yet)', size.width - 6), bold]
   const isUnderList = !isBeside && state.view === 'list'
-  const facts = factsOf(state).map(([label, text]): Span[] => [
-    [margin(label), label === 'wants' ? yellow : dim],
+  const paints: Record<string, Paint> = { wants: yellow, failed: red, concern: yellow }
+  const facts = factsOf(state, style.now).map(([label, text]): Span[] => [
+    [margin(label), paints[label] ?? dim],
     ...marked(text, highlightsIn(text, needles), style.palette.match),
   ])
   return [

@@ -2,24 +2,20 @@
 
 import { inertLine } from '../../model/text.ts'
 import { fitted, graphemes, widthOf } from '../../ui/terminal/columns.ts'
+import type { Frame } from '../../ui/terminal/screen.ts'
+import { hintRow, hintSpans, rowOf, type Span, widthOfSpans, wrapped } from '../../ui/terminal/spans.ts'
 import { drawList } from './draw-list.ts'
 import { drawPreview } from './draw-preview.ts'
 import { type Field, textOf } from './field.ts'
-import { rowOf, type Span, type Style, widthOfSpans } from './spans.ts'
+import type { Style } from './spans.ts'
 import { HEAD_ROWS, layoutOf, type Question, type State, selectedRow } from './state.ts'
-import { wrapped } from './transcript.ts'
-
-export interface Frame {
-  rows: string[]
-  /** The cursor's column, in the first row. An input method opens its window there. */
-  cursor: number
-}
 
 const HELP: [string, string][] = [
   ['enter', 'resume the session, or jump to it if it is open'],
   ['↑ ↓ pgup pgdn', 'select; so do ^p ^n, a click and the wheel'],
   ['shift ↑ ↓', 'scroll the preview'],
   ['tab', 'read it full screen: type to find, ^n ^p for next and previous'],
+  ['^v shift tab', 'review what it did: d for the diff, ← → for other sessions'],
   ['', ''],
   ['^f', 'one client, the next, or all'],
   ['^r', 'this project only'],
@@ -39,6 +35,10 @@ const HELP: [string, string][] = [
 export function draw(state: State, style: Style): Frame {
   const { width, height } = state.size
   const { bold, dim, cyan } = style.palette
+  const foot = footer(state, style)
+  if (state.pane && !state.question) {
+    return { rows: [...state.pane.rows().slice(0, Math.max(0, height - foot.length)), ...foot].slice(0, height) }
+  }
   const [prompt, field] = state.view === 'read' ? ['find ❯ ', state.find] : ['❯ ', state.query]
   const before = endOf(field, width - prompt.length - 2)
   const placeholder = state.view === 'read' ? 'in this session' : 'Search your sessions'
@@ -46,7 +46,6 @@ export function draw(state: State, style: Style): Frame {
     rowOf([[prompt, cyan], textOf(field) ? [before + field.after, bold] : [placeholder, dim]], width),
     rowOf(summary(state, style), width, ['─', dim]),
   ]
-  const foot = footer(state, style)
   const room = Math.max(0, height - HEAD_ROWS - foot.length)
   return {
     rows: [...head, ...filled(body(state, style), room, width), ...foot].slice(0, height),
@@ -122,19 +121,14 @@ function drawQuestion({ title, options, selected }: Question, width: number, { p
 function footer(state: State, { palette: { bold, dim, yellow } }: Style): string[] {
   const { width } = state.size
   if (state.message) return paragraph(state.message, width, bold)
-  const hints = hintsFor(state).map((hint): Span[] => [
-    [`  ${hint.replace(/ .*/, '')}`],
-    [hint.replace(/^\S+/, ''), dim],
-  ])
+  const hints = hintsFor(state)
   // On the keys' own row, so that the list keeps its height.
   if (state.warnings.length > 0) {
-    const keys = hints.at(-1) ?? []
+    const keys = hintSpans(hints.at(-1) ?? '', dim)
     const text = fitted(inertLine(`  ! ${state.warnings.join('; ')}`), Math.max(0, width - widthOfSpans(keys)))
     return [rowOf([[text, yellow], ...keys], width)]
   }
-  // The last one leads to the rest, so it stays.
-  while (hints.length > 1 && widthOfSpans(hints.flat()) > width) hints.splice(-2, 1)
-  return [rowOf(hints.flat(), width)]
+  return [hintRow(hints, width, dim)]
 }
 
 function hintsFor(state: State): string[] {
@@ -142,15 +136,11 @@ function hintsFor(state: State): string[] {
   if (state.view === 'help') return ['esc back']
   const live = selectedRow(state)?.live
   const enter = live?.pid ? 'enter jump' : 'enter resume'
+  const dismiss = live?.unseen ? ['^x dismiss'] : []
+  if (state.pane) return [...state.pane.hints(), enter, ...dismiss, '←→ sessions', 'esc back']
   if (state.view === 'read') {
     return [textOf(state.find) ? 'enter next' : enter, '↑↓ scroll', '^n next match', '^p previous', 'esc back']
   }
   const rest = ['^f client', '^r project', '^t titles', '^s sort', '^o new', '^y copy', '^g cd']
-  return [
-    enter,
-    'tab read',
-    ...(live?.unseen ? ['^x dismiss'] : []),
-    ...rest,
-    textOf(state.query) ? 'f1 help' : '? help',
-  ]
+  return [enter, 'tab read', '^v review', ...dismiss, ...rest, textOf(state.query) ? 'f1 help' : '? help']
 }

@@ -11,14 +11,14 @@ import { lastName } from '../../model/paths.ts'
 import type { OpenSession } from '../../model/session.ts'
 import type { Environment } from '../../system/environment.ts'
 import { checkoutOf } from '../../system/git.ts'
+import { type InputEvent, readInput } from '../../ui/terminal/input.ts'
 import { paletteFor } from '../../ui/terminal/palette.ts'
+import { Screen } from '../../ui/terminal/screen.ts'
 import { draw } from './draw.ts'
 import { textOf } from './field.ts'
-import { type InputEvent, readInput } from './input.ts'
-import { Screen } from './screen.ts'
 import { listingOf, previewOf } from './sessions.ts'
-import { type Action, initialState, layoutOf, selectedRow } from './state.ts'
-import { resized, update, withListing, withPreview } from './update.ts'
+import { type Action, initialState, layoutOf, reviewSize, selectedRow } from './state.ts'
+import { resized, update, withListing, withPane, withPreview, withReview } from './update.ts'
 
 export interface PickerOptions {
   env: Environment
@@ -29,7 +29,6 @@ export interface PickerOptions {
 const sentence = (text: string): string => text.replace(/^./, (first) => first.toUpperCase())
 
 const CLOCK_MS = 1000
-const SIGNALS = { SIGHUP: 1, SIGINT: 2, SIGQUIT: 3, SIGTERM: 15 }
 
 /** Resolves when the terminal is as it was, with what is left to do. */
 export async function pick(engine: Engine, { env, all, cdFile }: PickerOptions): Promise<Partial<Opened>> {
@@ -39,7 +38,7 @@ export async function pick(engine: Engine, { env, all, cdFile }: PickerOptions):
   const screen = new Screen()
   let state = initialState(screen.size)
   let open: OpenSession[] = []
-  let [listedFor, previewedFor] = ['', '']
+  let [listedFor, previewedFor, reviewedFor] = ['', '', '']
   let isFirstUpdate = true
   /** Keys are taken strictly in turn, each after the reads that the one before it began. */
   let turns: Promise<unknown> = Promise.resolve()
@@ -79,6 +78,21 @@ export async function pick(engine: Engine, { env, all, cdFile }: PickerOptions):
     return true
   }
 
+  /** Git may take long to answer, so this takes no turn from the keys. */
+  async function readReview(): Promise<void> {
+    const [row, diffs] = [selectedRow(state), state.pane?.mode === 'diff']
+    const wanted = state.pane && row ? JSON.stringify([row, diffs]) : ''
+    if (reviewedFor === wanted) return
+    reviewedFor = wanted
+    if (!wanted || !row) return
+    const { reviewOf } = await import('../../features/review/public.ts')
+    const review = await reviewOf({ sessions: engine, env }, row, { diffs, cached: true })
+    if (reviewedFor !== wanted) return
+    // Only the watcher knows what is open.
+    state = withReview(state, review && { ...review, ...row.live })
+    paint()
+  }
+
   /** In two steps, each after any keys that are waiting, so that fast typing skips the work it would outdate. */
   function refresh(): void {
     clearImmediate(pending)
@@ -86,7 +100,10 @@ export async function pick(engine: Engine, { env, all, cdFile }: PickerOptions):
     pending = setImmediate(inTurn, async () => {
       await readList()
       paint()
-      pending = setImmediate(inTurn, async () => (await readPreview()) && paint())
+      pending = setImmediate(inTurn, async () => {
+        readReview().catch(fail)
+        if (state.view !== 'review' && (await readPreview())) paint()
+      })
     })
   }
 
@@ -99,8 +116,15 @@ export async function pick(engine: Engine, { env, all, cdFile }: PickerOptions):
     if (action === 'quit') finish({})
     else if (action === 'suspend') suspend()
     else if (action === 'redraw') screen.forget()
+    else if (action === 'review') await openReview()
     else if (action && !isBusy) void act(action)
     refresh()
+  }
+
+  async function openReview(): Promise<void> {
+    const { ReviewPane } = await import('../../features/review/public.ts')
+    reviewedFor = ''
+    state = withPane(state, ReviewPane.open(style, reviewSize(state.size)))
   }
 
   async function act(action: Action): Promise<void> {
@@ -154,15 +178,9 @@ export async function pick(engine: Engine, { env, all, cdFile }: PickerOptions):
   }
 
   function suspend(): void {
-    if (env.platform === 'win32') return
-    screen.close()
-    // The whole job, as the terminal would have it. This returns when it is continued.
-    process.kill(0, 'SIGTSTP')
-    screen.open()
+    screen.suspend()
     onResize()
   }
-
-  const onSignal = (signal: keyof typeof SIGNALS): never => process.exit(128 + SIGNALS[signal])
 
   const clock = setInterval(() => {
     // Any call fails after an upgrade, which may also have kept the watcher from starting.
@@ -174,7 +192,6 @@ export async function pick(engine: Engine, { env, all, cdFile }: PickerOptions):
     return await new Promise((resolve, reject) => {
       ;[finish, fail] = [resolve, reject]
       process.on('uncaughtException', fail)
-      for (const signal of Object.keys(SIGNALS)) process.on(signal, onSignal)
       process.stdout.on('resize', onResize)
       screen.open()
       inTurn(async () => {
@@ -190,7 +207,6 @@ export async function pick(engine: Engine, { env, all, cdFile }: PickerOptions):
     clearImmediate(pending)
     stopReading()
     process.off('uncaughtException', fail)
-    for (const signal of Object.keys(SIGNALS)) process.off(signal, onSignal)
     subscription.abort()
     // It ends by itself, and stops any index that it began.
     child?.stdin?.destroy()

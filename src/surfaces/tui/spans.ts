@@ -1,10 +1,7 @@
-// A row of the screen is built from painted pieces, so that it can be measured and cut before it is painted.
+// How the picker paints its rows.
 import type { Range } from '../../model/search/snippet.ts'
-import { inertLine } from '../../model/text.ts'
-import { fitted, widthOf } from '../../ui/terminal/columns.ts'
 import type { Paint, Palette } from '../../ui/terminal/palette.ts'
-
-export type Span = [text: string, paint?: Paint | undefined]
+import type { Span } from '../../ui/terminal/spans.ts'
 
 export interface Style {
   palette: Palette
@@ -12,21 +9,6 @@ export interface Style {
   home: string
   /** What the current folder's project is called. */
   project: string
-}
-
-export const widthOfSpans = (spans: Span[]): number => spans.reduce((sum, [text]) => sum + widthOf(inertLine(text)), 0)
-
-/** Exactly `width` columns. Every text on the screen passes through here, and is made inert. */
-export function rowOf(spans: Span[], width: number, filler: Span = [' ']): string {
-  let [row, room] = ['', Math.max(0, width)]
-  for (const [given, paint = String] of spans) {
-    const whole = inertLine(given)
-    const text = fitted(whole, room)
-    row += paint(text)
-    room -= widthOf(text)
-    if (text !== whole) break
-  }
-  return row + (filler[1] ?? String)(filler[0].repeat(room))
 }
 
 /** The stretch of `text` from `from` to `to`, with the ranges painted as matches. */
@@ -45,8 +27,4 @@ export function marked(
     done = Math.min(end, to)
   }
   return [...spans, [text.slice(done, to), rest]]
-}
-
-export function fromHome(path: string, home: string): string {
-  return path === home || path.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path
 }

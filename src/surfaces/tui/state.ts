@@ -1,9 +1,12 @@
 // Everything that the screen shows, and where on the screen it goes.
 
 import type { Found } from '../../engine/api.ts'
+import type { ReviewPane } from '../../features/review/public.ts'
 import type { Recap } from '../../model/recap.ts'
 import { folded } from '../../model/search/words.ts'
 import type { OpenSession, Session } from '../../model/session.ts'
+import { failureText } from '../../model/state-words.ts'
+import type { Size } from '../../ui/terminal/screen.ts'
 import { EMPTY, type Field, textOf } from './field.ts'
 import { type Line, type Page, type Place, START } from './transcript.ts'
 
@@ -40,8 +43,8 @@ export type Action =
   | { type: 'resume' | 'cd' | 'copy' | 'dismiss'; row: Row; folder?: string }
   | { type: 'new'; client: string; folder: string }
 
-/** What a key asks of the terminal. */
-export type Control = 'quit' | 'suspend' | 'redraw'
+/** What a key asks of the picker itself. */
+export type Control = 'quit' | 'suspend' | 'redraw' | 'review'
 
 export interface Question {
   title: string
@@ -49,14 +52,11 @@ export interface Question {
   selected: number
 }
 
-export interface Size {
-  width: number
-  height: number
-}
-
 export interface State {
   size: Size
-  view: 'list' | 'read' | 'help'
+  view: 'list' | 'read' | 'review' | 'help'
+  /** Only in the review. */
+  pane: ReviewPane | undefined
   question: Question | undefined
   query: Field
   scope: Scope
@@ -85,6 +85,7 @@ export function initialState(size: Size): State {
     ...{
       size,
       view: 'list',
+      pane: undefined,
       question: undefined,
       message: undefined,
       warnings: [],
@@ -117,6 +118,7 @@ export const HEAD_ROWS = 2
 export const MARGIN = 10
 const BESIDE_FROM_COLUMNS = 150
 const PREVIEW_FROM_ROWS = 14
+const CONCERNS_SHOWN = 2
 const NONE: Size = { width: 0, height: 0 }
 
 export function layoutOf({ size: { width, height: rows }, view }: State): Layout {
@@ -131,12 +133,17 @@ export function layoutOf({ size: { width, height: rows }, view }: State): Layout
   return { list: { width, height: above }, preview: { width, height: height - above }, isBeside: false }
 }
 
+/** The review has the whole screen but for the keys. */
+export const reviewSize = ({ width, height }: Size): Size => ({ width, height: Math.max(1, height - 1) })
+
 /** What stays above the conversation, a row each, as label and text. */
-export function factsOf(state: State): [string, string][] {
+export function factsOf(state: State, now = 0): [string, string][] {
   if (!state.preview || state.view === 'read') return []
   const { row, recap } = state.preview
   const facts: [string, string | null | undefined][] = [
     ['wants', row.live?.asks],
+    ['failed', row.failure && (failureText(row.failure, now) || 'its client gave no reason')],
+    ...row.concerns.slice(0, CONCERNS_SHOWN).map(({ says }): [string, string] => ['concern', says]),
     ['asked', recap?.request],
     [recap?.by ? (recap.outdated ? 'earlier' : 'did') : 'said', recap?.outcome],
     ['next', recap?.next.join(' · ')],

@@ -5,7 +5,7 @@ import { highlightsIn, type Range } from '../../model/search/snippet.ts'
 import { folded } from '../../model/search/words.ts'
 import type { Message, Session } from '../../model/session.ts'
 import { inert } from '../../model/text.ts'
-import { graphemes, widthOf } from '../../ui/terminal/columns.ts'
+import { wrapped } from '../../ui/terminal/spans.ts'
 
 export interface Line {
   /** In the margin, on the first line of a message. */
@@ -45,25 +45,6 @@ export function linesOf(messages: Message[], { client, cwd }: Pick<Session, 'cli
     )
     return kind === 'prompt' && !subagent && index > 0 ? [{ speaker: '', kind, text: '' }, ...lines] : lines
   })
-}
-
-/** The stretches of `text` that fill a row each. */
-export function wrapped(text: string, width: number): Range[] {
-  const rows: Range[] = []
-  let [start, at, used, afterSpace] = [0, 0, 0, 0]
-  for (const grapheme of graphemes(text)) {
-    const cells = widthOf(grapheme)
-    while (used + cells > width && at > start && grapheme !== ' ') {
-      const end = afterSpace > start && cells === 1 ? afterSpace : at
-      rows.push([start, end])
-      used = widthOf(text.slice(end, at))
-      start = end
-    }
-    used += cells
-    at += grapheme.length
-    if (grapheme === ' ') afterSpace = at
-  }
-  return [...rows, [start, text.length]]
 }
 
 const rowsOf = ({ lines, width }: Page, line: number): Range[] => wrapped(lines[line]?.text ?? '', width)

@@ -1,8 +1,11 @@
 // How input and news change the state. Pure: whatever else must happen is returned as an action.
+
+import type { Review, ReviewPane } from '../../features/review/public.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { isSameSession } from '../../model/session.ts'
+import type { InputEvent } from '../../ui/terminal/input.ts'
+import type { Size } from '../../ui/terminal/screen.ts'
 import { EMPTY, edited, type Field, textOf, typed } from './field.ts'
-import type { InputEvent } from './input.ts'
 import {
   type Action,
   type Control,
@@ -13,8 +16,8 @@ import {
   pageOf,
   previewNeedles,
   type Question,
+  reviewSize,
   type Scope,
-  type Size,
   type State,
   selectedRow,
 } from './state.ts'
@@ -28,6 +31,9 @@ const STEPS: Record<string, number> = { up: -1, 'ctrl-p': -1, 'ctrl-k': -1, down
 const PAGES: Record<string, number> = { pageup: -1, pagedown: 1 }
 const ANYWHERE: Record<string, Control> = { 'ctrl-c': 'quit', 'ctrl-z': 'suspend', 'ctrl-l': 'redraw' }
 const NEXT_SORT = { score: 'time', time: 'client', client: 'score' } as const
+/** Two, since some terminals take Ctrl-V to paste. */
+const REVIEW_KEYS = ['ctrl-v', 'shift-tab']
+const NEIGHBOURS: Record<string, number> = { left: -1, right: 1 }
 const ON_ROW = { return: 'resume', 'ctrl-g': 'cd', 'ctrl-y': 'copy', 'ctrl-x': 'dismiss' } as const
 
 const clamp = (value: number, least: number, most: number): number => Math.max(least, Math.min(value, most))
@@ -38,6 +44,7 @@ export function update(before: State, event: InputEvent): Step {
   if (ANYWHERE[key]) return [state, ANYWHERE[key]]
   if (state.question) return answer(state, state.question, key)
   if (state.view === 'help') return [{ ...state, view: 'list' }]
+  if (state.pane) return reviewInput(state, state.pane, event)
   if (event.type === 'click' || event.type === 'wheel') return pointed(state, event)
 
   const field = state.view === 'read' ? state.find : state.query
@@ -82,7 +89,18 @@ function readerKey(state: State, key: string): Step | undefined {
   return by ? [scroll(state, by)] : undefined
 }
 
+function reviewInput(state: State, pane: ReviewPane, event: InputEvent): Step {
+  const changed = pane.after(event)
+  if (changed) return [{ ...state, pane: changed }]
+  const key = event.type === 'key' ? event.name : event.type === 'text' ? event.text : ''
+  if (['escape', 'q', ...REVIEW_KEYS].includes(key)) return [{ ...state, view: 'list', pane: undefined }]
+  const by = NEIGHBOURS[key]
+  if (!by) return event.type === 'key' ? rowKey(state, key) : [state]
+  return state.listing.rows[state.selected + by] ? [select(state, state.selected + by), 'review'] : [state]
+}
+
 function rowKey(state: State, key: string): Step {
+  if (REVIEW_KEYS.includes(key) && selectedRow(state)) return [state, 'review']
   if (key === 'shift-up' || key === 'shift-down') return [scroll(state, key === 'shift-up' ? -1 : 1)]
   if (key === 'ctrl-o') return [state, { type: 'offer-new', row: selectedRow(state) }]
   const [row, type] = [selectedRow(state), ON_ROW[key as keyof typeof ON_ROW]]
@@ -158,6 +176,15 @@ export function withPreview(state: State, preview: Preview | undefined): State {
   return scroll({ ...state, preview, place: state.place.line < (preview?.lines.length ?? 0) ? state.place : START }, 0)
 }
 
+export function withPane(state: State, pane: ReviewPane): State {
+  return { ...state, view: 'review', pane, isChosen: true, find: EMPTY }
+}
+
+export function withReview(state: State, review: Review | undefined): State {
+  if (review) return { ...state, pane: state.pane?.showing(review) }
+  return { ...state, view: 'list', pane: undefined, message: 'That session has just been forgotten.' }
+}
+
 export function resized(state: State, size: Size): State {
-  return scroll(select({ ...state, size }, state.selected), 0)
+  return scroll(select({ ...state, size, pane: state.pane?.resized(reviewSize(size)) }, state.selected), 0)
 }

@@ -1,14 +1,19 @@
 // Only the terminal's own named colours, and no backgrounds, so that any theme suits them.
 
-import type { OpenSession } from '../../model/session.ts'
-import { stateWord } from '../../model/state-words.ts'
+import { type Stated, stateWord } from '../../model/state-words.ts'
 
 export type Paint = (text: string) => string
 export type Palette = Record<'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'blue' | 'magenta' | 'cyan' | 'match', Paint>
 
+/** For text that no terminal will show. */
+export const PLAIN = paletteOf(false)
+
 export function paletteFor(stream: { isTTY?: boolean } = process.stdout): Palette {
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env
-  const isOn = !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== '0' : stream.isTTY && TERM !== 'dumb')
+  return paletteOf(!NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== '0' : stream.isTTY === true && TERM !== 'dumb'))
+}
+
+function paletteOf(isOn: boolean): Palette {
   const style =
     (on: string, off: string): Paint =>
     (text) =>
@@ -27,7 +32,7 @@ export function paletteFor(stream: { isTTY?: boolean } = process.stdout): Palett
   }
 }
 
-export function statePaint(session: OpenSession, { bold, dim, red, green, yellow, blue }: Palette): Paint {
+export function statePaint(session: Stated, { bold, dim, red, green, yellow, blue }: Palette): Paint {
   const waiting: Paint = (text) => bold(yellow(text))
   return { waiting, done: green, failed: red, working: blue, idle: dim, ended: dim }[stateWord(session)]
 }

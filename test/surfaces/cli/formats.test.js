@@ -71,10 +71,20 @@ test('nothing that was said becomes HTML, an image or a heading of the export', 
   const typesIn = ({ type, children = [] }) => [type, ...children.flatMap(typesIn)]
   const property = fc.property(said, (text) => {
     const messages = ['prompt', 'reply', 'prompt'].map((kind) => ({ kind, at: 0, text, subagent: false }))
-    const session = { client: 'claude', id: 'a', title: text, startedAt: 0, updatedAt: 0 }
-    const tree = fromMarkdown(markdownOf(session, { messages, filesWritten: [], todos: [], recap: {} }, false))
+    messages.push({ kind: 'command', at: 0, text, subagent: false, result: 'failed', output: `a${text}` })
+    const work = { files: [], commits: [], pullRequests: [] }
+    const session = {
+      client: 'claude',
+      id: 'a',
+      title: text,
+      failure: null,
+      concerns: [{ says: text }],
+      startedAt: 0,
+      updatedAt: 0,
+    }
+    const tree = fromMarkdown(markdownOf(session, { messages, filesWritten: [], todos: [], recap: {} }, work, true))
     expect(tree.children.map(({ type }) => type).join(' ')).toBe(
-      'heading list heading code heading blockquote heading code',
+      'heading list heading code heading blockquote heading code heading code paragraph code',
     )
     expect(typesIn(tree).filter((type) => type === 'html' || type === 'image')).toEqual([])
   })

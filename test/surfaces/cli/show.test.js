@@ -1,14 +1,15 @@
 import { expect, test } from 'vitest'
-import { AT, CWD } from '../../support/claude.js'
+import { AT, CWD, reply } from '../../support/claude.js'
 import { createSandbox } from '../../support/perch.js'
 import { addClaude, claudeText, DAY } from '../../support/sessions.js'
+import { addWorked, cartSteps } from '../../support/worked.js'
 
-test('show leaves tools out, and --full adds commands and edits but not their output', () => {
+test('show leaves tools out, and --full adds commands and edits but not the output of one that passed', () => {
   const sandbox = createSandbox()
   const { id } = addClaude(sandbox, { prompt: 'Fix it', command: 'npm test', file: `${CWD}/src/cart.ts` })
   const [brief, full] = [sandbox.run('show', id).stdout, sandbox.run('show', id, '--full').stdout]
   expect(brief).toMatch(/\nyou .*10:00\n {2}Fix it\n\nclaude 10:00\n {2}Done.\n\nFiles written\n {2}src\/cart.ts\n$/)
-  expect(full).toContain('  Fix it\n  $ npm test\n  wrote src/cart.ts\n')
+  expect(full).toContain('  Fix it\n  $ npm test  [ok, exit 0]\n  wrote src/cart.ts\n')
   expect(full).not.toContain('tooloutput')
   expect(sandbox.json('show', id)).toMatchObject({ prompts: ['Fix it'], filesWritten: [`${CWD}/src/cart.ts`] })
 })
@@ -45,4 +46,29 @@ test('the start of an id names a session, unless it starts several', () => {
   expect(several).toMatchObject({ status: 1, stdout: '' })
   expect(several.stderr).toMatch(/\[1\].*\[2\].*more than one/s)
   expect(sandbox.run('show', 'ffff')).toMatchObject({ status: 1, stderr: expect.stringContaining('no session') })
+})
+
+test('show has what the session did: every run of a check, line counts, results, and why it failed', () => {
+  const sandbox = createSandbox()
+  const refusal = { ...reply('API Error: 529 Overloaded', 'stop_sequence'), isApiErrorMessage: true }
+  const { id } = addWorked(sandbox, [...cartSteps().slice(0, -1), refusal])
+  const shown = sandbox.json('show', id, '--full')
+  expect(shown).toMatchObject({
+    failure: { kind: 'overloaded' },
+    edits: [{ path: `${CWD}/src/cart.js`, added: 1, removed: 1 }, { added: 2 }],
+    commits: [{ sha: '1ebaef3', subject: 'Round the sum' }],
+    pullRequests: [{ number: 7 }],
+    checks: [
+      { command: 'npm test', passed: true, editedSince: true },
+      { command: 'npm run lint', passed: true, editedSince: false },
+      { command: 'npm test', passed: false, editedSince: false },
+    ],
+  })
+  expect(shown.messages.findLast(({ kind }) => kind === 'command')).toMatchObject({ result: 'failed', exitCode: 1 })
+  expect(sandbox.run('show', id, '--full').stdout).toMatch(
+    /failure +API Error: 529.*concern +its tests failed.*npm test {2}\[failed, exit 1\]\n +│ not ok 1.*cart.js \(\+1 -1\).*1ebaef3 Round/s,
+  )
+  expect(sandbox.run('show', id, '--full', '--format', 'markdown').stdout).toMatch(
+    /- Failed: API Error: 529.*- Concern: its tests failed.*Result: failed, exit 1\n\n```text\nnot ok 1.*cart.js \(\+1 -1\)/s,
+  )
 })

@@ -10,6 +10,7 @@ import { AT, CWD } from '../../support/claude.js'
 import { agentIn } from '../../support/claude-agent.js'
 import { CLI, createSandbox } from '../../support/perch.js'
 import { addClaude, addCodex, addUnreadable, DAY, idsOf } from '../../support/sessions.js'
+import { addWorked, cartSteps, wrote } from '../../support/worked.js'
 
 async function connect(config) {
   const sandbox = createSandbox()
@@ -37,6 +38,7 @@ test('every tool says that it only reads', async () => {
   expect(Object.fromEntries(tools.map(({ name, annotations }) => [name, annotations.readOnlyHint]))).toEqual({
     search_sessions: true,
     read_session: true,
+    review_session: true,
     list_open_sessions: true,
     who_wrote_file: true,
   })
@@ -82,7 +84,9 @@ test('a session is read in pages, from its start, its end or some words', async 
 })
 
 test('a page from any offset is well formed and bounded', () => {
-  const session = { client: 'claude', id: 'a', title: '\x01'.repeat(999), cwd: '"'.repeat(999), updatedAt: AT }
+  const long = '"'.repeat(999)
+  const concerns = Array(99).fill({ kind: 'collision', says: long })
+  const session = { client: 'claude', id: 'a', title: '\x01'.repeat(999), cwd: long, updatedAt: AT, concerns }
   fc.assert(
     fc.property(fc.string({ unit: 'binary', minLength: 1 }), fc.nat(60_000), (unit, offset) => {
       const text = unit.repeat(50_000 / unit.length)
@@ -118,6 +122,32 @@ test('the writers of a file come latest first', async () => {
   }
 })
 
+test('a review has the facts, and its diff comes in pages', async () => {
+  const { sandbox, call } = await connect()
+  const long = wrote(`${CWD}/long.js`, `${'one line\n'.repeat(5000)}last\x1b[2J\n`)
+  const [prompt, ...steps] = cartSteps()
+  const { id } = addWorked(sandbox, [prompt, long, ...steps])
+  const review = await call('review_session', { id })
+  expect(review).toMatchObject({ id, failure: null, concerns: [{ kind: 'checkFailed' }], nextOffset: null })
+  expect(review.page).toMatch(/All tests pass.*failed +npm test.*731 !== 730.*\+5001 -0 +long.js/s)
+  let whole = ''
+  for (let offset = 0; offset !== null; ) {
+    const { page, nextOffset } = await call('review_session', { id, diff: true, offset })
+    whole += page
+    offset = nextOffset
+  }
+  expect(whole).toContain(`${'+one line\n'.repeat(5000)}+last<U+001B>[2J\n`)
+  expect((await call('read_session', { id })).page).toMatch(/, failed, exit 1\]\nnpm test\n\[output.*\nnot ok 1/)
+})
+
+test('a list says why a turn failed', async () => {
+  const { sandbox, call } = await connect()
+  agentIn(sandbox, 'shop').fail()
+  expect((await call('list_open_sessions')).sessions).toMatchObject([
+    { detail: 'failed', failure: { message: 'API Error: 500', resetsAt: null }, concerns: [] },
+  ])
+})
+
 test('bad input gets a reason, and the server goes on', async () => {
   const { call } = await connect()
   await expect(call('read_session', { id: 'nothing' })).rejects.toThrow('no session has the id')
@@ -146,7 +176,8 @@ test('a hidden session is read only by its whole id', async () => {
   const { sandbox, call } = await connect({ hide: [{ folder: '/home/dev/private' }] })
   const { id } = addClaude(sandbox, { prompt: 'walrus', cwd: '/home/dev/private' })
   await expect(call('read_session', { id: id.slice(0, 4) })).rejects.toThrow('no session has the id')
-  expect((await call('read_session', { id })).page).toContain('walrus')
+  await expect(call('review_session', { id: id.slice(0, 4) })).rejects.toThrow('no session has the id')
+  for (const tool of ['read_session', 'review_session']) expect((await call(tool, { id })).page).toContain('walrus')
 })
 
 test('a session that is hidden while the server runs is no longer handed out', async () => {

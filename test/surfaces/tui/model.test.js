@@ -1,20 +1,23 @@
 import { stripVTControlCharacters } from 'node:util'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { ReviewPane } from '../../../src/features/review/public.ts'
 import { LIMITS } from '../../../src/model/limits.ts'
 import { draw } from '../../../src/surfaces/tui/draw.ts'
 import { textOf } from '../../../src/surfaces/tui/field.ts'
-import { initialState, selectedRow } from '../../../src/surfaces/tui/state.ts'
-import { linesOf, wrapped } from '../../../src/surfaces/tui/transcript.ts'
-import { resized, update, withListing, withPreview } from '../../../src/surfaces/tui/update.ts'
+import { initialState, reviewSize, selectedRow } from '../../../src/surfaces/tui/state.ts'
+import { linesOf } from '../../../src/surfaces/tui/transcript.ts'
+import { resized, update, withListing, withPane, withPreview, withReview } from '../../../src/surfaces/tui/update.ts'
 import { widthOf } from '../../../src/ui/terminal/columns.ts'
+import { wrapped } from '../../../src/ui/terminal/spans.ts'
+import { reviewWith } from '../../support/review.js'
 
 const NOW = Date.parse('2026-04-13T10:00:00Z')
 const plain = new Proxy({}, { get: () => (text) => text })
 const style = { palette: plain, now: NOW, home: '/home/dev', project: 'shop' }
 const rowAt = (number, more) => ({
   ...{ client: 'claude', id: `id${number}`, title: `Session ${number}`, project: 'shop', cwd: '/home/dev/shop' },
-  ...{ label: null, updatedAt: NOW - 7_200_000, snippet: null, highlights: [], ...more },
+  ...{ label: null, failure: null, concerns: [], updatedAt: NOW - 7_200_000, snippet: null, highlights: [], ...more },
 })
 const many = Array.from({ length: 50 }, (_, number) => rowAt(number))
 const listing = (rows, needles = []) => ({ rows, needles, total: rows.length, clients: ['claude', 'codex'] })
@@ -114,6 +117,35 @@ test('scrolling stops with the last line at the foot', () => {
 
 test('a row shows its label', () => {
   expect(screen(opened({ rows: [rowAt(0, { label: 'work' })] }))).toMatch(/2h ago +claude \(work\) +shop +Session 0/)
+})
+
+test('a row and its preview say what "done" or "failed" would hide', () => {
+  const concerns = [{ kind: 'checkFailed', says: 'its tests failed: npm test, exit 1', brief: 'its tests failed' }]
+  const failure = { kind: 'usageLimit', message: 'You have hit your limit', resetsAt: null }
+  const [done, failed] = [
+    { detail: 'completed', concerns },
+    { detail: 'failed', failure },
+  ].map((facts, number) => {
+    const row = rowAt(number, { state: 'idle', unseen: true, since: NOW, ...facts })
+    return { ...row, live: row }
+  })
+  expect(screen(opened({ rows: [done, failed] }))).toMatch(
+    /✓ done .*its tests failed +Session 0 *\n +✗ failed .*usage limit +Session 1.*concern +its tests failed: npm test/s,
+  )
+  expect(screen(opened({ rows: [failed] }))).toMatch(/failed +You have hit your limit/)
+})
+
+test('the review takes the letters, acts on its own session, and leaves the query as it was', () => {
+  const listed = after(opened(), typing('cart'), 'down')
+  expect(['ctrl-v', 'shift-tab'].map((key) => actionOf(listed, key))).toEqual(['review', 'review'])
+  expect(actionOf(withListing(listed, listing([])), 'ctrl-v')).toBeUndefined()
+  const reviewing = withReview(withPane(listed, ReviewPane.open(style, reviewSize(listed.size))), reviewWith())
+  expect(screen(reviewing)).toMatch(/says +Fixed.*d diff.*esc back/s)
+  expect(draw(resized(reviewing, { width: 50, height: 9 }), style).rows.map(widthOf)).toEqual(Array(9).fill(50))
+  expect(actionOf(after(reviewing, 'down', typing('x')), 'return')).toEqual({ type: 'resume', row: many[1] })
+  expect(update(reviewing, eventOf('right'))).toMatchObject([{ selected: 2 }, 'review'])
+  expect(screen(after(reviewing, typing('x'), typing('d'), 'escape'))).toMatch(/^❯ cart /)
+  expect(screen(withReview(reviewing, undefined))).toContain('forgotten')
 })
 
 const anyText = fc

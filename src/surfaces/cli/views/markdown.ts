@@ -1,10 +1,12 @@
 // `show --format markdown`. Nothing that was said can break out of its message, run, or load from the network.
 import { fromMarkdown } from 'mdast-util-from-markdown'
-import { shortened } from '../../../model/paths.ts'
 import { recapLines } from '../../../model/recap.ts'
 import type { Conversation, Message, Session } from '../../../model/session.ts'
+import { failureText } from '../../../model/state-words.ts'
 import { inert, inertLine } from '../../../model/text.ts'
 import { momentOf } from '../../../model/time.ts'
+import type { Work } from '../../../model/work/work.ts'
+import { commitTexts, fileTexts, resultText } from './work.ts'
 
 interface Node {
   type: string
@@ -22,10 +24,15 @@ const fenced = (plain: string, language: string): string =>
   `${ticks(plain, 3)}${language}\n${plain}\n${ticks(plain, 3)}`
 
 /** Prompts and replies; with `full`, also commands, edits and subagents. */
-export function markdownOf(session: Session, conversation: Conversation, full: boolean): string {
-  const { client, id, title, cwd, branch, startedAt, updatedAt } = session
-  const { messages, filesWritten, todos, recap } = conversation
-  const facts = { Session: `${client} ${id}`, Folder: cwd, Branch: branch }
+export function markdownOf(session: Session, conversation: Conversation, work: Work, full: boolean): string {
+  const { client, id, title, cwd, branch, startedAt, updatedAt, failure, concerns } = session
+  const { messages, todos, recap } = conversation
+  const facts = {
+    Session: `${client} ${id}`,
+    Folder: cwd,
+    Branch: branch,
+    Failed: failure && failureText(failure, Date.now()),
+  }
   const list = (items: string[]): string => items.map((item) => `- ${item}`).join('\n')
   const section = (name: string, items: string[]): string[] => (items.length > 0 ? [`## ${name}`, list(items)] : [])
   const shown = messages.filter(({ kind, subagent }) => full || (!subagent && (kind === 'prompt' || kind === 'reply')))
@@ -34,16 +41,15 @@ export function markdownOf(session: Session, conversation: Conversation, full: b
     `# ${text(title ?? id)}`,
     list([
       ...Object.entries(facts).flatMap(([name, fact]) => (fact ? `${name}: ${text(fact)}` : [])),
+      ...concerns.map(({ says }) => `Concern: ${text(says)}`),
       `Active: ${momentOf(startedAt)} to ${momentOf(updatedAt)}`,
     ]),
     ...shown.flatMap((message, index) => [
       ...(speakers[index] === speakers[index - 1] ? [] : [`## ${speakers[index]}, ${momentOf(message.at)}`]),
       bodyOf(message),
     ]),
-    ...section(
-      'Files written',
-      filesWritten.map((path) => text(shortened(cwd, path))),
-    ),
+    ...section('Files written', fileTexts(session, conversation, work).map(text)),
+    ...section('Commits and pull requests', commitTexts(work).map(text)),
     ...section(
       'Tasks',
       todos.map(({ status, content }) => `[${status === 'completed' ? 'x' : ' '}] ${text(content)}`),
@@ -57,10 +63,16 @@ function speakerOf({ kind, subagent }: Message, client: string): string {
   return subagent ? 'Subagent' : client
 }
 
-function bodyOf({ kind, text: said }: Message): string {
+function bodyOf(message: Message): string {
+  const { kind, text: said, output } = message
   const plain = inert(said).trimEnd()
   if (kind === 'file') return `Wrote ${text(said)}`
-  if (kind !== 'reply') return fenced(plain, kind === 'command' ? 'sh' : 'text')
+  if (kind === 'command') {
+    const result = resultText(message)
+    const blocks = [fenced(plain, 'sh'), result && `Result: ${result}`, output && fenced(inert(output), 'text')]
+    return blocks.filter(Boolean).join('\n\n')
+  }
+  if (kind !== 'reply') return fenced(plain, 'text')
   // A reply is Markdown already. The quote ends whatever it left open.
   const quote = (markdown: string): string => markdown.replace(/^/gm, '> ')
   const safe = disarmed(quote(plain))

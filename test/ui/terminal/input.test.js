@@ -1,7 +1,7 @@
 import { PassThrough } from 'node:stream'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { readInput } from '../../../src/surfaces/tui/input.ts'
+import { readInput } from '../../../src/ui/terminal/input.ts'
 
 function eventsOf(...chunks) {
   const [stream, events] = [new PassThrough(), []]

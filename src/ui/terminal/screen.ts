@@ -1,16 +1,28 @@
 // The terminal, taken over and given back.
-import type { Frame } from './draw.ts'
-import type { Size } from './state.ts'
+
+export interface Size {
+  width: number
+  height: number
+}
+
+export interface Frame {
+  rows: string[]
+  /** The cursor's column, in the first row. An input method opens its window there. Without one, it is hidden. */
+  cursor?: number
+}
 
 /** The other screen, no line wrapping, bracketed paste, and mouse reports. */
 const ENTER = '\x1b[?1049h\x1b[?7l\x1b[?2004h\x1b[?1000h\x1b[?1006h'
-const LEAVE = '\x1b[?1006l\x1b[?1000l\x1b[?2004l\x1b[?7h\x1b[?1049l'
+const LEAVE = '\x1b[?1006l\x1b[?1000l\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l'
 /** A terminal that knows these shows a frame all at once. */
-const [BEGIN_FRAME, END_FRAME] = ['\x1b[?2026h\x1b[?25l', '\x1b[?25h\x1b[?2026l']
+const [BEGIN_FRAME, END_FRAME] = ['\x1b[?2026h\x1b[?25l', '\x1b[?2026l']
+const SIGNALS = { SIGHUP: 1, SIGINT: 2, SIGQUIT: 3, SIGTERM: 15 }
+
+const onSignal = (signal: keyof typeof SIGNALS): never => process.exit(128 + SIGNALS[signal])
 
 export class Screen {
   #shown: string[] = []
-  #cursor = 0
+  #cursor: number | undefined
   #isOpen = false
 
   get size(): Size {
@@ -21,6 +33,7 @@ export class Screen {
     this.#isOpen = true
     // For an exit by a signal.
     process.on('exit', this.close)
+    for (const signal of Object.keys(SIGNALS)) process.on(signal, onSignal)
     process.stdin.setRawMode(true).resume()
     process.stdout.write(ENTER)
     this.forget()
@@ -30,8 +43,18 @@ export class Screen {
     if (!this.#isOpen) return
     this.#isOpen = false
     process.off('exit', this.close)
+    for (const signal of Object.keys(SIGNALS)) process.off(signal, onSignal)
     process.stdout.write(LEAVE)
     process.stdin.setRawMode(false).pause()
+  }
+
+  /** For Ctrl-Z. Returns when the job is continued. */
+  suspend(): void {
+    if (process.platform === 'win32') return
+    this.close()
+    // The whole job, as the terminal would have it.
+    process.kill(0, 'SIGTSTP')
+    this.open()
   }
 
   /** The next frame is drawn whole. */
@@ -48,6 +71,7 @@ export class Screen {
     if (cursor === this.#cursor && !changes.some(Boolean)) return
     this.#shown = rows
     this.#cursor = cursor
-    process.stdout.write(`${BEGIN_FRAME}${changes.join('')}\x1b[1;${cursor + 1}H${END_FRAME}`)
+    const placed = cursor === undefined ? '' : `\x1b[1;${cursor + 1}H\x1b[?25h`
+    process.stdout.write(`${BEGIN_FRAME}${changes.join('')}${placed}${END_FRAME}`)
   }
 }
