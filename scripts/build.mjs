@@ -23,7 +23,7 @@ const groups = [
     name: 'engine',
     test: /daemon[/\\]open-engine\.ts$|[/\\]extension\.ts$|ui[/\\]desktop\.ts$|processes[/\\]proc\.ts$/,
   },
-  { name: 'search', test: /search[/\\]search\.ts$/ },
+  { name: 'search', test: /search[/\\]index\.ts$/ },
 ]
 
 function escapeWideCharacters(chunk) {
@@ -60,6 +60,7 @@ const { output } = await build({
   input: {
     main: 'src/surfaces/cli/main.ts',
     worker: 'src/engine/ingest/worker.ts',
+    'output-worker': 'src/engine/search/output/worker.ts',
     'tui-watcher': 'src/surfaces/tui/watcher.ts',
   },
   // CommonJS, because Node starts it faster than a module, and start-up is most of a command's time.

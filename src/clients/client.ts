@@ -31,6 +31,8 @@ export interface Client {
   presence(root: string, machine: Machine, env: Environment): Promise<Presence[]>
   /** Folders, beside those of its sources, where a change may mean that a session opened, closed or moved on. */
   extraWatchDirs?(root: string): string[]
+  /** Where it keeps the tool output that was too long for this transcript. The folder need not exist. */
+  outputFolder?(transcript: string, id: string): string | undefined
   /** How its hooks are installed, if it takes any. */
   wiring?(): Promise<{ wiring: Wiring }>
   /** The program and arguments that reopen a session, run in its folder. The id never begins with a dash. */

@@ -187,7 +187,7 @@ function sessionsFor(engine: Engine, asker: Environment): SessionApi {
   }
   return {
     status: (request) => checked(engine.status(request)),
-    search: (request) => checked(engine.search(request)),
+    search: (request, options) => checked(engine.search(request, options)),
     show: (request) => checked(engine.show(request)),
     subscribe: (request, listener, signal) => engine.subscribe(request, listener, signal),
     act: (name, input) => engine.act(name, input),

@@ -42,7 +42,11 @@ export function openSessions(
 
   return {
     status: (request = {}) => read(request, (api, cached) => api.status({ ...request, cached })),
-    search: (request) => read(request, (api, cached) => api.search({ ...request, cached })),
+    // A search of tool output takes longer than the daemon is waited for.
+    search: (request, options) =>
+      (request.output === undefined ? read : readLocally)(request, (api, cached) =>
+        api.search({ ...request, cached }, options),
+      ),
     // A long conversation would hold up the daemon's notifications, and stay in its memory.
     show: (request) => readLocally(request, (api, cached) => api.show({ ...request, cached })),
     // An action may need this terminal, and a subscription must outlast the daemon.

@@ -10,7 +10,7 @@ import type { Edit, Work } from '../model/work/work.ts'
 export interface SessionApi {
   /** The sessions that are open now. Only their own files are read, however large the history. */
   status(request?: ReadOptions): Promise<Status>
-  search(request: SearchRequest): Promise<SearchResult>
+  search(request: SearchRequest, options?: SearchOptions): Promise<SearchResult>
   show(request: ShowRequest): Promise<ShowResult>
   /**
    * Calls `listener` soon, and again after each change. Resolves when `signal` aborts. Rejects when no more updates
@@ -50,8 +50,15 @@ export interface Status extends Answer {
 }
 
 export interface SearchRequest extends ReadOptions {
-  /** With none, the latest sessions are listed. */
+  /** Words, a commit's hash or a pull request. With none, the latest sessions are listed. */
   query?: string
+  /**
+   * Text to look for in all the tool output on disk, which takes seconds. The query and the filter then only narrow
+   * the sessions, and the latest comes first.
+   */
+  output?: string | undefined
+  /** The caller's folder. Unless the search is `cached`, git is asked there about a hash that no session recorded. */
+  cwd?: string | undefined
   /** In place of a query: an id, or the start of one. A whole id also finds a hidden session. */
   id?: string
   filter?: Filter
@@ -63,6 +70,20 @@ export interface SearchRequest extends ReadOptions {
   recaps?: boolean
   /** Adds `totals`. */
   totals?: boolean
+}
+
+/** For a search of `output`. Any other is over too soon to use them. */
+export interface SearchOptions {
+  onProgress?: ((progress: SearchProgress) => void) | undefined
+  /** Ends the search, which then gives what it has found. */
+  signal?: AbortSignal | undefined
+}
+
+export interface SearchProgress {
+  searched: number
+  sessions: number
+  /** Since the last call, and latest first. */
+  found: Found[]
 }
 
 export interface Filter {
@@ -94,6 +115,10 @@ export interface SearchResult extends Answer {
   isGuess: boolean
   /** How many sessions match, past the limit too, and the clients that have any session at all. */
   totals?: { sessions: number; clients: string[] }
+  /** The same search may find more if it is not `cached`. */
+  mayFindMore?: boolean
+  /** With `output`: how many of the sessions up to the limit have a transcript that is gone or unreadable. */
+  unsearched?: number
 }
 
 /** A session that is named is shown even if the config hides it. */

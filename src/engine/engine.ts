@@ -10,6 +10,7 @@ import type {
   Actions,
   Answer,
   ReadOptions,
+  SearchOptions,
   SearchRequest,
   SearchResult,
   SessionApi,
@@ -26,7 +27,7 @@ import type { Depth, PollResult, Snapshot } from './live/poll.ts'
 import { poll } from './live/poll.ts'
 import type { Perch } from './perch.ts'
 import { reloadConfig, repairStore, whyOutdated } from './perch.ts'
-import type { SearchCache } from './search/search.ts'
+import type { SearchCache } from './search/cache.ts'
 import { checkHost } from './sessions/record.ts'
 import { isHidden } from './store/filter.ts'
 import { runMaintenance } from './store/maintenance.ts'
@@ -72,17 +73,22 @@ export class Engine implements SessionApi {
     return Object.assign({ sessions, counts: Object.fromEntries(counts) }, ...added, answerOf(snapshot))
   }
 
-  async search(request: SearchRequest): Promise<SearchResult> {
+  async search(request: SearchRequest, options: SearchOptions = {}): Promise<SearchResult> {
     const snapshot = await this.snapshot(request.cached ? 'cached' : 'history')
-    const { checkClient, search, searchCacheOf } = await import('./search/search.ts')
-    const { store } = this.perch
-    // One key's search in the picker reads much the same as the last one's. The daemon has no memory to spare for that.
-    if (!request.cached || this.#monitor) this.#searched = undefined
-    else if (this.#searched?.revision !== store.revision) {
-      this.#searched = { revision: store.revision, cache: searchCacheOf(store) }
+    const { answerSearch, searchCacheOf } = await import('./search/index.ts')
+    const cacheOf = (): SearchCache => {
+      const { store } = this.perch
+      // One key's search in the picker reads much the same as the last one's. The daemon has no memory to spare for that.
+      if (!request.cached || this.#monitor) this.#searched = undefined
+      else if (this.#searched?.revision !== store.revision) {
+        this.#searched = { revision: store.revision, cache: searchCacheOf(store) }
+      }
+      return this.#searched?.cache ?? searchCacheOf(store)
     }
-    checkClient(store, request.filter?.client, snapshot.all)
-    return { ...search(this.perch, request, snapshot.all, this.#searched?.cache), ...answerOf(snapshot) }
+    const { warnings = [], ...results } = await answerSearch(this.perch, request, snapshot.all, cacheOf, options)
+    if (warnings.length > 0) this.#options.onWarnings?.(warnings)
+    const all = new Map([...snapshot.warnings, ...warnings].map((each) => [each.message, each]))
+    return { ...results, ...answerOf({ ...snapshot, warnings: [...all.values()] }) }
   }
 
   async show(request: ShowRequest): Promise<ShowResult> {

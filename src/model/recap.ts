@@ -12,8 +12,11 @@ export interface Recap {
   next: string[]
 }
 
-/** What a search's snippet is from. `heading` is the title, project, branch, id or path. */
-export type MatchedIn = EntryKind | 'heading'
+/**
+ * What a search's snippet is from. `heading` is the title, project, branch, id or path. With `commit` and
+ * `pullRequest`, the session made the one that was asked for.
+ */
+export type MatchedIn = EntryKind | 'heading' | 'commit' | 'pullRequest'
 
 /** Pairs of label and text. The request is left out if it only repeats `title`. */
 export function recapLines({ by, outdated, request, outcome, next }: Recap, title?: string | null): [string, string][] {

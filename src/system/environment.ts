@@ -32,6 +32,15 @@ export function expandPath(env: Environment, path: string): string {
   return /^~($|[/\\])/.test(path) ? join(env.home, path.slice(1)) : resolve(env.cwd ?? '', path)
 }
 
+/** Undefined when it has been deleted. */
+export function currentFolder(): string | undefined {
+  try {
+    return process.cwd()
+  } catch {
+    return undefined
+  }
+}
+
 /** The private folder that holds everything perch stores. */
 export function dataFolder(env: Environment): string {
   return folderFrom(env, 'PERCH_HOME') ?? join(platformDataFolder(env), 'perch')

@@ -7,7 +7,7 @@ import { LIMITS } from '../model/limits.ts'
 import { type Environment, expandPath } from '../system/environment.ts'
 
 export type TypedSearch = {
-  [Name in 'query' | 'client' | 'project' | 'file' | 'since' | 'sort' | 'limit' | 'all']?: string | undefined
+  [Name in 'query' | 'output' | 'client' | 'project' | 'file' | 'since' | 'sort' | 'limit' | 'all']?: string | undefined
 }
 
 const DEFAULT_LIMIT = 20
@@ -26,6 +26,7 @@ export function parseSearch(typed: TypedSearch, env: Environment, now: number): 
     /^[A-Za-z]:|^\\\\/.test(text) && !isAbsolute(text) ? text : expandPath(env, text)
   return {
     query: typed.query ?? '',
+    output: given('output', (text) => text),
     sort: given('sort', parseSort) ?? 'score',
     limit: given('limit', parseLimit) ?? DEFAULT_LIMIT,
     all: isOn(typed.all),

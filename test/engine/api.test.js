@@ -13,6 +13,7 @@ import { Failure, Outdated, UsageError } from '../../src/model/errors.ts'
 import { AT, CWD } from '../support/claude.js'
 import { agentIn } from '../support/claude-agent.js'
 import { createSandbox, EXTENSIONS } from '../support/perch.js'
+import { addSession, committed, failed, opened, read } from '../support/printed.js'
 import { addClaude, addCodex, addUnreadable, DAY, idOf, idsOf, transcriptOf } from '../support/sessions.js'
 
 function overStreams(engine) {
@@ -80,6 +81,29 @@ describe.each(Object.keys(IMPLEMENTATIONS))('%s', (name) => {
       { id: late.id, writes: [{ path: `${CWD}/src/b.ts`, at: AT + DAY }] },
       { id: early.id, writes: [{ path: `${CWD}/src/a.ts`, at: AT }] },
     ])
+  })
+
+  test('search finds a commit, a pull request, an error and any tool output', async () => {
+    const { sandbox, api } = await setUp()
+    const made = [...committed('3f9c2ab', 'Round'), ...opened('https://github.com/acme/shop/pull/7')]
+    const { id } = addSession(sandbox, [...made, ...failed('1097 !== 731'), ...read('walrus')])
+    const asked = [{ query: '3F9C2AB41' }, { query: '#7' }, { query: '1097 !== 731' }, { output: 'alru' }]
+    const answers = await Promise.all(asked.map((request) => api.search({ ...request, limit: 5 })))
+    expect(answers).toMatchObject(
+      ['commit', 'pullRequest', 'output', 'output'].map((matchedIn) => ({ found: [{ id, matchedIn }] })),
+    )
+    expect(JSON.parse(JSON.stringify(answers))).toEqual(answers)
+  })
+
+  test('a search of output tells of its progress, and gives what it has when it is stopped', async () => {
+    const { sandbox, api } = await setUp()
+    const latest = idsOf(Array.from({ length: 30 }, () => addSession(sandbox, read('walrus')))).reverse()
+    const [updates, stop] = [[], new AbortController()]
+    const onProgress = (progress) => updates.push(progress) && stop.abort()
+    const { found } = await api.search({ output: 'walrus', limit: 30 }, { onProgress, signal: stop.signal })
+    expect(updates[0]).toMatchObject({ searched: 1, sessions: 30, found: [{ id: latest[0] }] })
+    expect(idsOf(found)).toEqual(latest.slice(0, found.length))
+    expect([found.length > 0, found.length < 30]).toEqual([true, true])
   })
 
   test('a cached search sees what has been stored since the last one', async () => {

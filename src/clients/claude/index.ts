@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import { readObject } from '../../system/files.ts'
 import { type Client, EVERY_CAPABILITY } from '../client.ts'
 import { presence } from './presence.ts'
-import { allSources, defaultRoot, isAppSession, sessionSources, survey } from './sources.ts'
+import { allSources, defaultRoot, isAppSession, outputFolder, sessionSources, survey } from './sources.ts'
 
 export const claude: Client = {
   name: 'claude',
@@ -16,6 +16,7 @@ export const claude: Client = {
   },
   readerVersion: 2,
   survey,
+  outputFolder,
   presence,
   extraWatchDirs: (root) => [join(root, 'sessions'), join(root, 'todos')],
   hooks: {

@@ -61,6 +61,9 @@ export function sessionSources(transcript: string | undefined): Source[] {
   return [{ path: transcript, format: 'transcript' }, ...subagents]
 }
 
+/** Its subagents' long output is there too. */
+export const outputFolder = (transcript: string): string => join(transcript.replace(/\.jsonl$/, ''), 'tool-results')
+
 export function hasConversation(transcript: string | undefined): boolean {
   if (!transcript) return false
   return (statOf(transcript)?.size ?? 0) > BOOKKEEPING_BYTES || !!readText(transcript)?.includes('"parentUuid"')

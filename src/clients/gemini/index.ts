@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { statOf } from '../../system/files.ts'
 import { type Client, EVERY_CAPABILITY } from '../client.ts'
-import { allSources, isFromSandbox, promptLogSignature, sessionSources, survey } from './sources.ts'
+import { allSources, isFromSandbox, outputFolder, promptLogSignature, sessionSources, survey } from './sources.ts'
 import { statusOf } from './status.ts'
 
 export const gemini: Client = {
@@ -23,6 +23,7 @@ export const gemini: Client = {
   },
   readerVersion: 1,
   survey,
+  outputFolder,
   async presence(root, machine, env) {
     return statOf(join(root, 'tmp')) ? (await import('./presence.ts')).openSessions(root, machine, env) : []
   },

@@ -74,6 +74,10 @@ export function sessionSources(id: string, transcript: string): Source[] {
   return [sourceAt(transcript), ...subagents]
 }
 
+export function outputFolder(transcript: string, id: string): string | undefined {
+  return isPlainId(id) ? join(dirname(dirname(transcript)), 'tool-outputs', `session-${id}`) : undefined
+}
+
 function subagentSources(folder: string, list: Lister): Source[] {
   return list(folder).flatMap(({ name, path }) => (/\.jsonl?$/.test(name) ? sourceAt(path) : []))
 }

@@ -3,7 +3,16 @@
 import { basename, join } from 'node:path'
 import { lister, statOf } from '../../system/files.ts'
 import type { Client } from '../client.ts'
-import { allSources, defaultRoot, MESSAGES, ROOT_VARIABLE, survey, v3Folders, v3Sources } from './sources.ts'
+import {
+  allSources,
+  defaultRoot,
+  MESSAGES,
+  outputFolder,
+  ROOT_VARIABLE,
+  survey,
+  v3Folders,
+  v3Sources,
+} from './sources.ts'
 
 export const kiro: Client = {
   name: 'kiro',
@@ -19,6 +28,7 @@ export const kiro: Client = {
   },
   readerVersion: 1,
   survey,
+  outputFolder,
   async presence(root, machine) {
     return statOf(join(root, 'sessions')) ? (await import('./presence.ts')).openSessions(root, machine) : []
   },

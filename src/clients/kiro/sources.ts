@@ -49,6 +49,10 @@ export function v3Folders(root: string, list: Lister): Listed[] {
   return v3Buckets(root, list).flatMap(({ path }) => list(path).filter(({ isFolder }) => isFolder))
 }
 
+export function outputFolder(transcript: string): string | undefined {
+  return transcript.endsWith(sep + MESSAGES) ? `${transcript.slice(0, -MESSAGES.length)}tool-outputs` : undefined
+}
+
 export function v3Sources(folder: string, list: Lister): Source[] {
   const subagents = list(folder + sep + SUBAGENTS).filter(({ name }) => name.endsWith('.jsonl'))
   return [

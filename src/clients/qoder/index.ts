@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import { statOf } from '../../system/files.ts'
+import { outputFolder } from '../claude/sources.ts'
 import { type Client, EVERY_CAPABILITY } from '../client.ts'
 import { allSources, defaultRoot, followHooked, ROOT_VARIABLE, survey } from './sources.ts'
 
@@ -20,6 +21,7 @@ export const qoder: Client = {
   },
   readerVersion: 2,
   survey,
+  outputFolder,
   presence: async (root, machine) => (statOf(root) ? (await import('./presence.ts')).openSessions(root, machine) : []),
   extraWatchDirs: (root) => [join(root, 'sessions')],
   hooks: { parser: async () => (await import('./hooks.ts')).hookParser(FOREIGN_TRANSCRIPT), follow: followHooked },

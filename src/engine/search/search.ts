@@ -3,54 +3,30 @@
 import { CLIENTS } from '../../clients/index.ts'
 import { UsageError } from '../../model/errors.ts'
 import type { Entry } from '../../model/fragment.ts'
-import { memoize } from '../../model/memoize.ts'
-import { parseQuery, type Term } from '../../model/search/query.ts'
-import type { Scores } from '../../model/search/rank.ts'
-import { bestOf, grade, keysOf, type Ranking, rank, type WordIndex } from '../../model/search/rank.ts'
-import { bestPassage, highlightsIn, type Passage, snippetOf } from '../../model/search/snippet.ts'
+import { parseQuery, pastedPattern, type Term } from '../../model/search/query.ts'
+import type { Ranking, Scores } from '../../model/search/rank.ts'
+import { bestOf, chunksWithAll, grade, keysOf, rank } from '../../model/search/rank.ts'
+import { bestPassage, type Passage, pastedPassage } from '../../model/search/snippet.ts'
 import type { Write } from '../../model/session.ts'
-import type { Answer, Found, SearchRequest, SearchResult } from '../api.ts'
+import type { SearchRequest } from '../api.ts'
 import { clientNamed } from '../ingest/roots.ts'
 import type { Live } from '../live/live-session.ts'
 import type { Perch } from '../perch.ts'
-import { recapOf } from '../sessions/recap.ts'
-import { currentSession } from '../sessions/record.ts'
-import { chunkEntries } from '../store/chunks.ts'
 import type { RowFilter } from '../store/filter.ts'
 import { filteredKeys, writesTo } from '../store/filter.ts'
-import { listedClients, type SessionRow, sessionAt } from '../store/sessions.ts'
+import { listedClients } from '../store/sessions.ts'
 import type { Store } from '../store/store.ts'
-import { wordIndex } from '../store/words.ts'
 import { sessionsWithId } from './by-id.ts'
-
-type Results = Omit<SearchResult, keyof Answer>
-
-interface Candidate {
-  key: number
-  passage?: Passage | undefined
-  writes?: Write[]
-}
+import { type SearchCache, searchCacheOf } from './cache.ts'
+import { type Candidate, type Choice, type Results, resultsOf } from './results.ts'
 
 /** So many of the best are read, to put first those that have the words together. */
 const READ_CLOSELY = 40
 const CHUNKS_READ = 2
-const REMEMBERED_CHUNKS = 300
+/** The most that are read to find a pasted query whole. */
+const PASTED_CHUNKS = 100
 /** From this share of all sessions, going down the whole list is quicker than looking each one up. */
 const MANY = 1 / 10
-
-const NO_MATCH = { snippet: null, highlights: [], matchedIn: null }
-
-/** What a search reads. It remembers the answers, and can be kept until the store changes. */
-export interface SearchCache extends WordIndex {
-  entriesOf(chunk: number): Entry[]
-  clients(): string[]
-}
-
-export const searchCacheOf = (store: Store): SearchCache => ({
-  ...wordIndex(store),
-  entriesOf: memoize((chunk: number) => chunkEntries(store, chunk), REMEMBERED_CHUNKS),
-  clients: memoize(() => listedClients(store), 1),
-})
 
 /** `open` gives their states to the sessions that are found. */
 export function search(
@@ -59,40 +35,15 @@ export function search(
   open: Live[],
   cache = searchCacheOf(perch.store),
 ): Results {
-  const { store, config } = perch
-  const filter = { ...request.filter, hide: request.all ? [] : config.hide }
-  return store.read(() => {
-    const { chosen, count, ranking } = choose(perch, request, filter, cache)
-    const needles = ranking?.needles ?? []
-    const found = chosen.flatMap(({ key, passage, writes }): Found | [] => {
-      const row = sessionAt(store, key)
-      if (!row) return []
-      const snippet = ranking && snippetOf(passage?.text ?? matchingHeading(row, needles), needles)
-      return {
-        ...currentSession(row, perch, open),
-        ...NO_MATCH,
-        ...(snippet && {
-          snippet: snippet.text,
-          highlights: snippet.highlights,
-          matchedIn: passage?.kind ?? 'heading',
-        }),
-        ...(request.recaps && { recap: recapOf(perch, row, cache.entriesOf) }),
-        ...(writes && { writes }),
-      }
-    })
-    if (request.sort === 'client') found.sort((a, b) => Number(a.client > b.client) - Number(a.client < b.client))
-    const totals = request.totals && { totals: { sessions: count, clients: cache.clients() } }
-    return { found, needles, isGuess: ranking?.isGuess ?? false, ...totals }
-  })
+  return perch.store.read(() => resultsOf(perch, request, open, cache, choose(perch, request, cache)))
 }
 
-/** `count` goes past the limit if the request asks for totals. */
-function choose(
-  perch: Perch,
-  request: SearchRequest,
-  filter: RowFilter,
-  cache: SearchCache,
-): { chosen: Candidate[]; count: number; ranking?: Ranking } {
+export function filterOf({ config }: Perch, { filter, all }: SearchRequest): RowFilter {
+  return { ...filter, hide: all ? [] : config.hide }
+}
+
+function choose(perch: Perch, request: SearchRequest, cache: SearchCache): Choice {
+  const filter = filterOf(perch, request)
   const { store } = perch
   const { id, query = '', sort, limit } = request
   const first = (all: Candidate[]) => ({ chosen: all.slice(0, limit), count: all.length })
@@ -103,9 +54,10 @@ function choose(
     return first(filteredKeys(store, filter, undefined, request.totals ? -1 : limit).map((key) => ({ key })))
   }
   const terms = parseQuery(query)
-  const ranking = rank(terms, cache, request.titlesOnly ?? false)
-  const keys = matchingKeys(store, filter, ranking.scores)
-  return { chosen: bestMatches(cache, keys, request, terms, ranking), count: keys.length, ranking }
+  const ranking = rank(terms, cache, { titlesOnly: request.titlesOnly })
+  const { scores, needles, isGuess } = ranking
+  const keys = matchingKeys(store, filter, scores)
+  return { chosen: bestMatches(cache, keys, request, terms, ranking), count: keys.length, needles, isGuess }
 }
 
 function latestWriters(store: Store, filter: RowFilter): Candidate[] {
@@ -126,16 +78,16 @@ function latestWriters(store: Store, filter: RowFilter): Candidate[] {
 }
 
 /** Latest first. */
-function matchingKeys(store: Store, filter: RowFilter, scores: Scores): number[] {
+export function matchingKeys(store: Store, filter: RowFilter, scores: Scores): number[] {
   const keys = keysOf(scores)
   if (keys.length < scores.length * MANY) return filteredKeys(store, filter, keys)
   return filteredKeys(store, filter, undefined).filter((key) => scores[key])
 }
 
-function bestMatches(
+export function bestMatches(
   cache: SearchCache,
   keys: number[],
-  { sort, limit }: SearchRequest,
+  { query = '', sort, limit, titlesOnly }: SearchRequest,
   terms: Term[],
   ranking: Ranking,
 ): Candidate[] {
@@ -143,16 +95,15 @@ function bestMatches(
   const mayReorder = sort !== 'time' && needles.length > 1
   const count = mayReorder ? Math.max(limit, READ_CLOSELY) : limit
   const best = sort === 'time' ? keys.slice(0, count) : bestOf(keys, scores, count)
-  const matching = ranking.chunksOf(best)
-  const shortlist = best.map((key, place) => {
+  const pasted = pastedIn(cache, mayReorder ? keys : best, titlesOnly ? undefined : pastedPattern(query, terms), terms)
+  const shortlisted = [...new Set([...best, ...pasted.keys()])]
+  const matching = ranking.chunksOf(shortlisted)
+  const shortlist = shortlisted.map((key, place) => {
     const chunks = (matching[place] ?? []).slice(0, mayReorder ? CHUNKS_READ : 1)
-    const passage = bestPassage(
-      chunks.flatMap((chunk) => cache.entriesOf(chunk)),
-      terms,
-      needles,
-    )
+    const entries = (): Entry[] => chunks.flatMap((chunk) => cache.entriesOf(chunk))
+    const passage = pasted.get(key) ?? bestPassage(entries(), terms, needles)
     // Only the first few, so that a larger limit does not change who comes first.
-    const closeness = place < READ_CLOSELY ? (passage?.closeness ?? 1) : 1
+    const closeness = place < READ_CLOSELY || pasted.has(key) ? (passage?.closeness ?? 1) : 1
     return { key, passage, grade: grade((scores[key] ?? 0) * closeness) }
   })
   if (!mayReorder) return shortlist
@@ -161,12 +112,25 @@ function bestMatches(
   return latestFirst.sort((a, b) => b.grade - a.grade).slice(0, limit)
 }
 
-function matchingHeading({ title, project, branch, client, id, cwd, source }: SessionRow, needles: string[]): string {
-  return (
-    [title, project, branch, client, id, cwd, source].find((text) => text && highlightsIn(text, needles).length > 0) ??
-    title ??
-    ''
-  )
+/** Those of `keys` that have a pasted query whole. Printed words score low, so the best scores would leave them out. */
+function pastedIn(
+  cache: SearchCache,
+  keys: number[],
+  pattern: RegExp | undefined,
+  terms: Term[],
+): Map<number, Passage> {
+  const passages = new Map<number, Passage>()
+  if (!pattern) return passages
+  const chunks = chunksWithAll(terms, cache)
+  const candidates = keys.flatMap((key) => chunks.get(key)?.map((chunk) => ({ key, chunk })) ?? [])
+  let left = PASTED_CHUNKS
+  for (const { key, chunk } of candidates) {
+    if (passages.has(key)) continue
+    const passage = pastedPassage(cache.entriesOf(chunk), pattern)
+    if (passage) passages.set(key, passage)
+    if (--left === 0) break
+  }
+  return passages
 }
 
 /** An agent that only posts hooks is a client too. */

@@ -53,19 +53,27 @@ export function ownRecords(store: Store, row: SessionRow): WorkRecord[] {
 /** Some versions leave no mark on what a fork copies. It then begins at the very time that the first session does. */
 function withoutUnmarkedCopies(store: Store, row: SessionRow, records: WorkRecord[]): WorkRecord[] {
   if (records.length === 0) return records
-  const sql = `SELECT json_group_array(key) FROM sessions INDEXED BY sessions_by_start
-    WHERE started_at = ? AND client = ? AND key != ? AND listed`
   let left = records
-  for (const other of store.list<number>(sql, row.startedAt, row.client, row.key)) {
-    const fragments = fragmentsOf(store, other)
-    const theirs = allRecords(store, fragments)
+  for (const other of startedWith(store, row)) {
+    const theirs = allRecords(store, fragmentsOf(store, other))
     const keys = new Set(theirs.filter(({ copiedFrom }) => !copiedFrom).map(timedKeyOf))
     const lastShared = records.findLast((record) => keys.has(timedKeyOf(record)))
     if (!lastShared) continue
-    const order = forkOrder(fragments, lastShared.at) - forkOrder(fragmentsOf(store, row.key), lastShared.at)
-    if ((order || other - row.key) < 0) left = left.filter((record) => !keys.has(timedKeyOf(record)))
+    if (cameFirst(store, other, row.key, lastShared.at)) left = left.filter((record) => !keys.has(timedKeyOf(record)))
   }
   return left
+}
+
+/** The others that it may be a fork of, or that may be forks of it. */
+export function startedWith(store: Store, row: SessionRow): number[] {
+  const sql = `SELECT json_group_array(key) FROM sessions INDEXED BY sessions_by_start
+    WHERE started_at = ? AND client = ? AND key != ? AND listed`
+  return store.list<number>(sql, row.startedAt, row.client, row.key)
+}
+
+export function cameFirst(store: Store, one: number, other: number, sharedUntil: number): boolean {
+  const order = (key: number): number => forkOrder(fragmentsOf(store, key), sharedUntil)
+  return (order(one) - order(other) || one - other) < 0
 }
 
 /**

@@ -64,6 +64,13 @@ function hiddenKinds(store: Store, rules: readonly HideRule[]): string[] {
   return kinds.filter((each) => isHidden(rules, each)).map(({ kind }) => kind)
 }
 
+/** Where a project's sessions ran, each repository before its other folders. */
+export function foldersOf(store: Store, project: NonNullable<Filter['project']>): string[] {
+  const places = placesIn(store, project).map((both): string[] => JSON.parse(both))
+  const folders = [project.path, ...places.map(([, path]) => path), ...places.map(([cwd]) => cwd)]
+  return [...new Set(folders.flatMap((folder) => folder ?? []))]
+}
+
 /** Compared here and not in SQL, which knows nothing of Unicode forms or of Windows' spellings. */
 function placesIn(store: Store, project: NonNullable<Filter['project']>): string[] {
   type Place = { both: string; cwd: string; path: string }

@@ -3,14 +3,14 @@
 import type { Readable, Writable } from 'node:stream'
 import { Failure } from '../../model/errors.ts'
 import { parseObject } from '../../model/json.ts'
-import type { SessionApi, Update } from '../api.ts'
+import type { SearchResult, SessionApi } from '../api.ts'
 import type { Call, Reply } from './protocol.ts'
 import { ERRORS, eachLine, PROTOCOL_VERSION, writeLine } from './protocol.ts'
 
 interface Pending {
   resolve(result: never): void
   reject(error: Error): void
-  listener?: ((update: Update) => void) | undefined
+  listener?: ((update: never) => void) | undefined
 }
 
 export class ConnectionClosed extends Error {
@@ -30,7 +30,7 @@ export function sessionsOver(input: Readable, output: Writable): SessionApi {
     if (id === null && error) close(new Failure(error.message))
     const call = pending.get(id)
     if (!update) pending.delete(id)
-    if (update) call?.listener?.(update)
+    if (update) call?.listener?.(update as never)
     else if (error) call?.reject(new (Object.hasOwn(ERRORS, error.kind) ? ERRORS[error.kind] : Error)(error.message))
     else call?.resolve(result as never)
   }
@@ -60,7 +60,14 @@ export function sessionsOver(input: Readable, output: Writable): SessionApi {
   void eachLine(input, receive).then(onClosed)
   return {
     status: (request = {}) => call('status', [request]),
-    search: (request) => call('search', [request]),
+    search(request, { onProgress, signal } = {}) {
+      const answer = call<SearchResult>('search', [request], onProgress)
+      const id = lastId
+      const stop = (): void => send(id, 'unsubscribe', [])
+      if (signal?.aborted) stop()
+      signal?.addEventListener('abort', stop)
+      return answer.finally(() => signal?.removeEventListener('abort', stop))
+    },
     show: (request) => call('show', [request]),
     act: (name, input) => call('act', [name, input]),
     async subscribe(request, listener, signal) {

@@ -2,7 +2,7 @@
 
 import type { Readable, Writable } from 'node:stream'
 import { Failure, Outdated, UsageError } from '../../model/errors.ts'
-import type { SessionApi, Update } from '../api.ts'
+import type { SearchProgress, SessionApi, Update } from '../api.ts'
 
 /** Raised by a change that the other side would misread. Added keys and actions do not raise it. */
 export const PROTOCOL_VERSION = 1
@@ -11,7 +11,7 @@ export interface Call {
   version: number
   /** Chosen by the caller, and repeated in each reply. */
   id: number
-  /** `unsubscribe` has the id of the subscription that it ends. */
+  /** `unsubscribe` has the id of the subscription, or of the search, that it ends. */
   method: keyof SessionApi | 'unsubscribe'
   /** The method's arguments, less any that is not data. */
   params: unknown[]
@@ -20,7 +20,7 @@ export interface Call {
 /** A call gets any number of updates, and then one result or error. */
 export interface Reply {
   id: number | null
-  update?: Update
+  update?: Update | SearchProgress
   result?: unknown
   error?: { kind: ErrorKind; message: string }
 }

@@ -25,13 +25,15 @@ export async function serveSessions(api: SessionApi, input: Readable, output: Wr
     if (typeof first !== (method === 'act' ? 'string' : 'object') || first === null) {
       throw new UsageError(`${method} has the wrong params`)
     }
-    if (method === 'status' || method === 'search' || method === 'show') return api[method](first as never)
+    if (method === 'status' || method === 'show') return api[method](first as never)
     if (method === 'act') return api.act(first as never, second as never)
-    if (method !== 'subscribe') throw new UsageError(`there is no method "${method}"`)
+    if (method !== 'subscribe' && method !== 'search') throw new UsageError(`there is no method "${method}"`)
     const stop = new AbortController()
     subscriptions.get(id)?.abort()
     subscriptions.set(id, stop)
-    return api.subscribe(first as never, (update) => reply({ id, update }), stop.signal)
+    const send = (update: NonNullable<Reply['update']>): void => reply({ id, update })
+    if (method === 'subscribe') return api.subscribe(first as never, send, stop.signal)
+    return api.search(first as never, { onProgress: send, signal: stop.signal }).finally(() => subscriptions.delete(id))
   }
 
   function receive(line: string): void {

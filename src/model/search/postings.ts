@@ -10,7 +10,8 @@ export const TEXT_WORTH = [0.7, 1, 1.4, 1.8]
 export const HEADING_WORTH = [3.2, 2.4, 2.2, 0.6]
 export const TITLE_SLOT = 0
 
-const KIND_WEIGHT: Record<EntryKind, number> = { prompt: 3, file: 2, note: 1, reply: 1, command: 1, output: 0.5 }
+/** A word that was only printed stays in the lowest slot, however often a failing command repeats it. */
+const KIND_WEIGHT: Record<EntryKind, number> = { prompt: 3, file: 2, note: 1, reply: 1, command: 1, output: 0 }
 const USUAL_CHARS = 16_000
 
 /** Space-separated words, for each slot. */
@@ -20,7 +21,7 @@ export function textPostings(entries: Entry[]): Postings {
   const tally = new WordTally()
   let chars = 0
   for (const [kind, , text] of entries) {
-    chars += text.length
+    if (kind !== 'output') chars += text.length
     tally.add(text, KIND_WEIGHT[kind])
   }
 

@@ -1,7 +1,9 @@
 // A query is only ever words. Each becomes a term, with the ways in which it may have been meant.
 import { UsageError } from '../errors.ts'
 import { LIMITS } from '../limits.ts'
-import { isUnspaced, lowered, pairsOf, piecesOf, ROUGH_WORD, runsOf } from './words.ts'
+import { inert } from '../text.ts'
+import { escaped } from './named.ts'
+import { folded, isUnspaced, lowered, pairsOf, piecesOf, ROUGH_WORD, runsOf } from './words.ts'
 
 export interface QueryVariant {
   words: string[]
@@ -29,6 +31,19 @@ export function parseQuery(query: string): Term[] {
   const runs = (query.toWellFormed().match(ROUGH_WORD) ?? []).flatMap(runsOf)
   const terms = runs.map((run) => (isUnspaced(run) ? unspacedTerm(run) : spacedTerm(run)))
   return terms.slice(0, LIMITS.queryWords)
+}
+
+/** So many words, or fewer with marks such as `:` or `/` among them, were more likely pasted than recalled. */
+const PASTED_WORDS = 5
+const MARK = /[!#$%()*+/:;<=>@[\\\]^`{|}]/
+
+/** For a query that looks pasted, such as an error: matches it in a folded text, however that is spaced. */
+export function pastedPattern(query: string, terms: Term[]): RegExp | undefined {
+  const text = folded(inert(query).normalize()).trim()
+  if (terms.length < 2 || (terms.length < PASTED_WORDS && !MARK.test(text))) return undefined
+  // Shard 3 is not shard 39.
+  const [before, after] = [/^\d/.test(text) ? '(?<!\\d)' : '', /\d$/.test(text) ? '(?!\\d)' : '']
+  return new RegExp(before + escaped(text).replace(/\s+/g, '\\s+') + after)
 }
 
 function variant(words: string[], likelihood: number, prefix = false): QueryVariant {

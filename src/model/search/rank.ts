@@ -29,7 +29,13 @@ const TYPO_SESSIONS = 10
 const REPEAT_BONUS = 0.1
 const MAX_TEXT_WORTH = 2.1
 
-export function rank(terms: Term[], index: WordIndex, titlesOnly: boolean): Ranking {
+export interface RankOptions {
+  titlesOnly?: boolean | undefined
+  /** No near spellings, and no word left out. */
+  asTypedOnly?: boolean
+}
+
+export function rank(terms: Term[], index: WordIndex, { titlesOnly, asTypedOnly }: RankOptions): Ranking {
   const needles = new Set<string>()
   const textHits: { postings: number[]; sessions: number[]; weight: number }[] = []
 
@@ -80,10 +86,10 @@ export function rank(terms: Term[], index: WordIndex, titlesOnly: boolean): Rank
     const scores = scoreVariants(term.variants)
     return { term, scores, count: countOf(scores) }
   })
-  let byTerm = asTyped.map(({ term, scores, count }) => (count > 0 ? scores : forgiven(term)))
+  let byTerm = asTyped.map(({ term, scores, count }) => (count > 0 || asTypedOnly ? scores : forgiven(term)))
   let scores = sumOf(byTerm, byTerm.length)
-  const isGuess = !scores.some(Boolean) || asTyped.some(({ count }) => count === 0)
-  if (!scores.some(Boolean)) {
+  const isGuess = !asTypedOnly && (!scores.some(Boolean) || asTyped.some(({ count }) => count === 0))
+  if (isGuess && !scores.some(Boolean)) {
     // A typo is in the index too if the user once made it in a prompt.
     byTerm = asTyped.map(({ term, scores, count }, at) =>
       count > 0 && count <= TYPO_SESSIONS
@@ -93,7 +99,7 @@ export function rank(terms: Term[], index: WordIndex, titlesOnly: boolean): Rank
     scores = sumOf(byTerm, byTerm.length)
   }
   // People misremember a word or two of a longer phrase.
-  if (!scores.some(Boolean)) scores = sumOf(byTerm, Math.ceil((byTerm.length * 2) / 3))
+  if (isGuess && !scores.some(Boolean)) scores = sumOf(byTerm, Math.ceil((byTerm.length * 2) / 3))
 
   function chunksOf(wanted: number[]): number[][] {
     const worths = wanted.map(() => new Map<number, number>())
@@ -111,6 +117,22 @@ export function rank(terms: Term[], index: WordIndex, titlesOnly: boolean): Rank
     return worths.map((worth) => [...worth].sort((a, b) => b[1] - a[1]).map(([chunk]) => chunk))
   }
   return { scores, needles: [...needles], isGuess, chunksOf }
+}
+
+/** By session, the chunks that have every word. The ends of a longer query may be cut, so they do not count. */
+export function chunksWithAll(terms: Term[], index: WordIndex): Map<number, number[]> {
+  const whole = terms.length > 3 ? terms.slice(1, -1) : terms
+  const chunkOf = (posting: number): number => Math.floor(posting / SLOTS)
+  let postings: number[] | undefined
+  for (const word of new Set(whole.flatMap(({ variants }) => variants[0]?.words ?? []))) {
+    const before = postings && new Set(postings.map(chunkOf))
+    postings = index.inText(word, false).filter((posting) => before?.has(chunkOf(posting)) ?? true)
+  }
+  const chunks = new Map<number, number[]>()
+  for (const [at, session] of index.sessionsOfChunks(postings ?? []).entries()) {
+    chunks.set(session, [...(chunks.get(session) ?? []), chunkOf(postings?.[at] ?? 0)])
+  }
+  return chunks
 }
 
 /** A score for each session, by its key; 0 for one that does not match. Dense, since a common word is in them all. */

@@ -16,12 +16,18 @@ export interface Passage {
   text: string
   /** A factor for the session's score: above 1 when the words stand together. */
   closeness: number
+  /** Where it has the whole of a pasted query. */
+  range?: Range
 }
 
 const SNIPPET_CHARS = 160
 const LEAD_CHARS = 40
 const AS_PHRASE = 1.6
 const IN_ONE_MESSAGE = 1.15
+/** Enough for an error that was only printed to pass the same words, scattered over what was said. */
+const AS_PASTED = 6
+/** Of two texts that match as well, the one to show. */
+const KIND_MERIT: Partial<Record<EntryKind, number>> = { prompt: 0.5, output: -0.25 }
 
 /** The picker reads the same entries again at each key. */
 const foldedEntries = new WeakMap<Entry, string>()
@@ -71,7 +77,7 @@ export function bestPassage(entries: Entry[], terms: Term[], needles: string[]):
     const present = needles.filter((needle) => lower.includes(needle))
     if (present.length === 0 || present.length + 1.5 < (best?.merit ?? 0)) continue
     const isPhrase = phrase.test(lower)
-    const merit = present.length + (isPhrase ? 1 : 0) + (kind === 'prompt' ? 0.5 : 0)
+    const merit = present.length + (isPhrase ? 1 : 0) + (KIND_MERIT[kind] ?? 0)
     if (merit <= (best?.merit ?? 0)) continue
     const text = entry[2].normalize()
     if (matchesIn(text, lower, present).next().done) continue
@@ -79,6 +85,31 @@ export function bestPassage(entries: Entry[], terms: Term[], needles: string[]):
     best = { kind, text, merit, closeness: isSeveral ? together : 1 }
   }
   return best
+}
+
+/** The text that has a pasted query whole: see `pastedPattern`. Where a command printed it, that is the one to show. */
+export function pastedPassage(entries: Entry[], pattern: RegExp): Passage | undefined {
+  const having = entries.filter((entry) => pattern.test(foldedEntry(entry)))
+  const entry = having.find(([kind]) => kind === 'output') ?? having.find(([kind]) => kind === 'prompt') ?? having[0]
+  const found = entry && pattern.exec(foldedEntry(entry))
+  if (!found) return undefined
+  const text = entry[2].normalize()
+  const place = placesIn(text)
+  const range: Range = [place(found.index), place(found.index + found[0].length - 1) + 1]
+  return { kind: entry[0], text, closeness: AS_PASTED, range }
+}
+
+/** One line of `passage`, which begins a little before `range` and highlights it. */
+export function snippetAround(passage: string, [start, end]: Range): Snippet {
+  const flat = (text: string): string => inert(text).replace(/\s+/g, ' ')
+  const match = flat(passage.slice(start, end))
+  const space = (index: number): string => (match.at(index) === ' ' ? ' ' : '')
+  const lead = flat(passage.slice(0, start) + space(0)).trimStart()
+  const line = (lead + match.trim() + flat(space(-1) + passage.slice(end))).trimEnd()
+  const { text, from, to } = cutAround(line, lead.length)
+  const shift = from > 0 ? 1 - from : 0
+  const range: Range = [lead.length + shift, Math.min(lead.length + match.trim().length, to) + shift]
+  return { text, highlights: range[1] > range[0] ? [range] : [] }
 }
 
 /** One line of `passage`, around the place where most of the needles are. */
@@ -91,11 +122,16 @@ export function snippetOf(passage: string, needles: string[]): Snippet {
   }
   const varieties = ranges.map(variety)
   const focus = ranges[varieties.indexOf(Math.max(...varieties))]?.[0] ?? 0
+  const { text } = cutAround(line, focus)
+  return { text, highlights: highlightsIn(text, needles) }
+}
+
+/** `text` is the line between `from` and `to`, with an ellipsis at each end that is cut. */
+function cutAround(line: string, focus: number): { text: string; from: number; to: number } {
   const lead = isUnspaced(line.charAt(focus)) ? LEAD_CHARS / 2 : LEAD_CHARS
   const space = line.indexOf(' ', focus - lead)
   const start = focus <= lead ? 0 : space >= 0 && space < focus ? space + 1 : focus - lead
-  const end = start + SNIPPET_CHARS
-  const cut = line.slice(start, end).replace(/^[\udc00-\udfff]|[\ud800-\udbff]$/g, '')
-  const text = `${start > 0 ? '…' : ''}${cut}${end < line.length ? '…' : ''}`
-  return { text, highlights: highlightsIn(text, needles) }
+  const splitsPair = (at: number): number => Number(/[\udc00-\udfff]/.test(line.charAt(at)))
+  const [from, to] = [start + splitsPair(start), start + SNIPPET_CHARS - splitsPair(start + SNIPPET_CHARS)]
+  return { text: `${from > 0 ? '…' : ''}${line.slice(from, to)}${to < line.length ? '…' : ''}`, from, to }
 }

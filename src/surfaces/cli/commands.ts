@@ -39,9 +39,10 @@ export const COMMANDS: Record<string, Command> = {
     load: () => import('./commands/status.ts'),
   },
   find: {
-    about: 'search every past session; with no query, list the latest',
+    about: 'search sessions by words, commit or #PR; with none, list the latest',
     takes: '[query...]',
     options: {
+      output: { about: 'look for this text in all tool output that is still on disk', value: 'TEXT' },
       client: { about: "one client's sessions, or all", value: 'NAME', alias: 'model' },
       project: { about: 'sessions in a project, by path or name', value: 'PROJECT' },
       file: { about: 'sessions that wrote this file, or into this folder', value: 'FILE' },
@@ -53,6 +54,9 @@ export const COMMANDS: Record<string, Command> = {
     },
     examples: [
       'perch find checkout rounding',
+      'perch find 3f9c2ab',
+      "perch find '#7'",
+      "perch find --output 'ECONNREFUSED 127.0.0.1:5432'",
       'perch find --project . --since 7d',
       'perch find --file src/cart.ts',
       'perch find -- --force-with-lease',

@@ -7,7 +7,7 @@ import { Failure, messageOf, Outdated, type Warning, warningLines } from '../../
 import { LIMITS } from '../../model/limits.ts'
 import type { Session } from '../../model/session.ts'
 import { clip, inert } from '../../model/text.ts'
-import type { Environment } from '../../system/environment.ts'
+import { currentFolder, type Environment } from '../../system/environment.ts'
 import { parseSearch } from '../../ui/search-options.ts'
 import { PLAIN } from '../../ui/terminal/palette.ts'
 import { brief, conversationText, listReply, moment, pageReply } from './replies.ts'
@@ -67,9 +67,14 @@ export function addTools(
     'search_sessions',
     {
       description:
-        'Search the prompts, replies, commands and titles of past and open coding-agent sessions, best match first. With no query, lists the latest.',
+        'Search the prompts, replies, commands, errors and titles of past and open coding-agent sessions, best match first. With no query, lists the latest.',
       inputSchema: {
-        query: z.string().max(LIMITS.queryChars).optional().describe('A few distinctive words'),
+        query: z
+          .string()
+          .max(LIMITS.queryChars)
+          .optional()
+          .describe('A few distinctive words, a commit hash or a pull request (#7)'),
+        output: z.string().max(LIMITS.queryChars).optional().describe('Exact text that a tool printed. Takes seconds'),
         client: z
           .string()
           .optional()
@@ -81,12 +86,15 @@ export function addTools(
       annotations,
     },
     answering(async ({ limit, ...typed }) => {
-      const { found, isGuess, warnings } = await sessions.search({
+      const { found, isGuess, unsearched, warnings } = await sessions.search({
         ...parseSearch(typed, env, Date.now()),
+        cwd: currentFolder(),
         limit: limit + 1,
       })
-      const listed = found.map((session) => ({ ...brief(session), snippet: session.snippet }))
-      return listReply(listed, limit, warnings, { exact: !isGuess })
+      // A match inside a mask would let a model spell out the secret, a letter at a time.
+      const shown = typed.output ? found.filter(({ highlights }) => highlights.length > 0) : found
+      const listed = shown.map((each) => ({ ...brief(each), snippet: each.snippet, matchedIn: each.matchedIn }))
+      return listReply(listed, limit, warnings, { exact: !isGuess, ...(unsearched && { unsearched }) })
     }),
   )
 

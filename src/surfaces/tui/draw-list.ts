@@ -49,7 +49,7 @@ export function drawList(state: State, { width, height }: Size, { palette, now }
     const room = width - 1 - widthOfSpans(lead)
     const title = fitted(row.title ?? '(no prompt yet)', room)
     const inTitle = highlightsIn(title, needles)
-    const snippet = inTitle.length === 0 ? fromFirstMatch(row) : ''
+    const snippet = inTitle.length === 0 ? matchOf(row) : ''
     const shown = snippet ? fitted(title, Math.floor(room * 0.45)) : title
     return rowOf(
       [
@@ -71,6 +71,11 @@ const age = (ms: number): string => duration(ms).replace(/ .*/, '')
 
 function ago(at: number, now: number): string {
   return now - at < DAYS_AS_AGE ? `${age(now - at)} ago` : dayOf(at)
+}
+
+function matchOf(row: Row): string {
+  if (row.matchedIn === 'commit' || row.matchedIn === 'pullRequest') return row.snippet ?? ''
+  return (row.matchedIn === 'output' ? '(output) ' : '') + fromFirstMatch(row)
 }
 
 /** A row has little room, and the match must be in it. */

@@ -18,6 +18,7 @@ import { draw } from './draw.ts'
 import { textOf } from './field.ts'
 import { listingOf, previewOf } from './sessions.ts'
 import { type Action, initialState, layoutOf, reviewSize, selectedRow } from './state.ts'
+import { withTracedCommits } from './traced.ts'
 import { resized, update, withListing, withPane, withPreview, withReview } from './update.ts'
 
 export interface PickerOptions {
@@ -52,6 +53,15 @@ export async function pick(engine: Engine, { env, all, cdFile }: PickerOptions):
 
   const paint = (): void => void (isOver || screen.show(draw(state, { ...style, now: Date.now() })))
 
+  const searcher = withTracedCommits(
+    engine,
+    (request) => watcher.search({ ...request, cwd }),
+    () => {
+      listedFor = ''
+      refresh()
+    },
+  )
+
   function inTurn(work: () => unknown): void {
     turns = turns.then(() => isOver || work()).catch(fail)
   }
@@ -63,7 +73,7 @@ export async function pick(engine: Engine, { env, all, cdFile }: PickerOptions):
     const wanted = { ...state.scope, query: textOf(state.query), limit, here, all }
     if (listedFor === JSON.stringify(wanted)) return
     listedFor = JSON.stringify(wanted)
-    const listing = await listingOf(engine, open, wanted)
+    const listing = await listingOf(searcher, open, wanted)
     state = withListing(state, listing)
   }
 

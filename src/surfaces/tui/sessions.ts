@@ -5,6 +5,7 @@ import { isWithin } from '../../model/paths.ts'
 import type { OpenSession } from '../../model/session.ts'
 import { isSameSession } from '../../model/session.ts'
 import type { Listing, Preview, Row, Scope } from './state.ts'
+import type { Searcher } from './traced.ts'
 import { linesOf } from './transcript.ts'
 
 export interface Wanted extends Scope {
@@ -15,7 +16,7 @@ export interface Wanted extends Scope {
   all: boolean
 }
 
-export async function listingOf(sessions: SessionApi, open: OpenSession[], wanted: Wanted): Promise<Listing> {
+export async function listingOf(sessions: Searcher, open: OpenSession[], wanted: Wanted): Promise<Listing> {
   if (wanted.sort !== 'client' || wanted.client) return ungrouped(sessions, open, wanted)
   // Each client is listed to its end before the next, so that no row moves when more are read.
   const whole = await ungrouped(sessions, open, { ...wanted, limit: 1 })
@@ -28,7 +29,7 @@ export async function listingOf(sessions: SessionApi, open: OpenSession[], wante
 }
 
 /** With no query, open sessions come first. With one, the best match does, open or not. */
-async function ungrouped(sessions: SessionApi, open: OpenSession[], wanted: Wanted): Promise<Listing> {
+async function ungrouped(sessions: Searcher, open: OpenSession[], wanted: Wanted): Promise<Listing> {
   const { query, client, isHere, here, all, sort, limit, titlesOnly } = wanted
   const isInScope = (session: OpenSession): boolean =>
     (!client || session.client === client) &&
@@ -37,12 +38,13 @@ async function ungrouped(sessions: SessionApi, open: OpenSession[], wanted: Want
   const filter = { client, project: isHere ? { path: here } : undefined, except: first }
   const request = { query, filter, sort, limit, titlesOnly, all, cached: true, totals: true }
   const { found, totals, needles, isGuess } = await sessions.search(request)
-  const rows = [...first.map((session) => ({ ...session, snippet: null, highlights: [] })), ...found].map(
-    (row): Row => {
-      const live = open.find((session) => isSameSession(session, row))
-      return { ...row, ...live, live }
-    },
-  )
+  const rows = [
+    ...first.map((session) => ({ ...session, snippet: null, highlights: [], matchedIn: null })),
+    ...found,
+  ].map((row): Row => {
+    const live = open.find((session) => isSameSession(session, row))
+    return { ...row, ...live, live }
+  })
   return { rows, needles, isGuess, total: first.length + (totals?.sessions ?? 0), clients: totals?.clients ?? [] }
 }
 

@@ -10,7 +10,7 @@ import type { Size } from '../../ui/terminal/screen.ts'
 import { EMPTY, type Field, textOf } from './field.ts'
 import { type Line, type Page, type Place, START } from './transcript.ts'
 
-export interface Row extends Session, Pick<Found, 'snippet' | 'highlights'> {
+export interface Row extends Session, Pick<Found, 'snippet' | 'highlights' | 'matchedIn'> {
   live?: OpenSession | undefined
 }
 

@@ -6,29 +6,36 @@ import { warn } from './output.ts'
 
 const BAR_COLUMNS = 20
 
+let isShowing = false
+
+/** Replaces one line on a terminal's stderr. An empty text clears it. */
+export function showProgress(text: string): void {
+  if (!process.stderr.isTTY || (text === '' && !isShowing)) return
+  process.stderr.write(`\r${text.slice(0, (process.stderr.columns || 80) - 1)}\x1b[K`)
+  isShowing = text !== ''
+}
+
 export function stderrReporter(): Required<Omit<EngineOptions, 'askDaemon'>> {
   const warned = new Set<string>()
-  let isShowing = false
-  const show = (text: string): void => {
-    if (!process.stderr.isTTY) return
-    process.stderr.write(`\r${text.slice(0, (process.stderr.columns || 80) - 1)}\x1b[K`)
-    isShowing = text !== ''
-  }
   return {
     log: warn,
-    onProgress: (progress) => show(progressLine(progress)),
-    onWait: () => show('Waiting for another perch to finish indexing…'),
-    onIndexed: () => void (isShowing && show('')),
+    onProgress: (progress) => showProgress(progressLine(progress)),
+    onWait: () => showProgress('Waiting for another perch to finish indexing…'),
+    onIndexed: () => showProgress(''),
     onWarnings(warnings) {
       const fresh = warnings.filter(({ message }) => !warned.has(message))
       for (const { message } of fresh) warned.add(message)
+      if (fresh.length > 0) showProgress('')
       for (const line of warningLines(fresh)) warn(line)
     },
   }
 }
 
 function progressLine({ files, totalFiles, bytes, totalBytes }: IndexProgress): string {
-  const share = totalBytes > 0 ? bytes / totalBytes : 1
+  return `Indexing ${progressBar(totalBytes > 0 ? bytes / totalBytes : 1)}  ${files} of ${totalFiles} files`
+}
+
+export function progressBar(share: number): string {
   const bar = '█'.repeat(Math.round(share * BAR_COLUMNS)).padEnd(BAR_COLUMNS, '░')
-  return `Indexing ${bar} ${Math.floor(share * 100)}%  ${files} of ${totalFiles} files`
+  return `${bar} ${Math.floor(share * 100)}%`
 }

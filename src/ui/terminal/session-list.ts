@@ -23,7 +23,8 @@ const MAX_RECAP_COLUMNS = 170
 /** One long path does not push every other title off the screen. */
 const MAX_ALIGNED = { cwd: 40, branch: 20 }
 
-export function sessionList(listed: Listed[], palette: Palette, width: number): string[] {
+/** `before` is how many of the list are printed already. */
+export function sessionList(listed: Listed[], palette: Palette, width: number, before = 0): string[] {
   const sessions = listed.map((session) => ({ ...session, client: clientWithLabel(session) }))
   const { bold, dim, cyan, magenta, green, yellow } = palette
   const widest = (field: 'client' | 'cwd' | 'branch', max: number): number =>
@@ -39,7 +40,7 @@ export function sessionList(listed: Listed[], palette: Palette, width: number): 
 
   return sessions.flatMap((session, index) => {
     const cell = (field: keyof typeof widths): string => padded(inertLine(session[field] ?? '-'), widths[field])
-    const number = `[${index + 1}]`.padEnd(`[${sessions.length}]`.length)
+    const number = `[${before + index + 1}]`.padEnd(`[${before + sessions.length}]`.length)
     const [client, day, cwd, branch] = [cell('client'), dayOf(session.updatedAt), cell('cwd'), cell('branch')]
     const marks = [session.worktree && '[worktree]', session.state !== 'ended' && `[open: ${stateWord(session)}]`]
       .filter(Boolean)
@@ -48,10 +49,11 @@ export function sessionList(listed: Listed[], palette: Palette, width: number): 
     const title = fitted(inertLine(session.title ?? '(no prompt yet)'), Math.max(room, MIN_TITLE_COLUMNS))
     const head = [`${bold(number)} ${magenta(client)}`, dim(day), cyan(cwd), green(branch), bold(title), yellow(marks)]
     const source = `${session.source ?? '-'}${session.sourceGone ? ' (gone)' : ''}`
+    const match = session.matchedIn === 'output' ? 'match: (output)' : 'match:'
     const details = [
       dim(inertLine(`id=${session.id} source=${source}`)),
       `${dim('resume:')} ${session.resume ?? dim(session.sourceGone ? 'not possible, its transcript is gone' : 'not possible')}`,
-      ...(session.snippet ? [`${dim('match:')} ${highlighted(session, palette.match, width - 11)}`] : []),
+      ...(session.snippet ? [`${dim(match)} ${highlighted(session, palette.match, width - 5 - match.length)}`] : []),
       ...(session.recap ? briefRecap(session.recap, session, dim, width - 4) : []),
     ]
     return [head.filter(Boolean).join('  '), ...details.map((line) => `    ${line}`)]

@@ -48,7 +48,7 @@ test('no match is not a failure, and leaves stdout empty', () => {
   expect(sandbox.run('find', 'xylophone')).toMatchObject({
     status: 0,
     stdout: '',
-    stderr: 'perch: no session matches\n',
+    stderr: expect.stringMatching(/^perch: no session matches\n.*--output.*\n$/),
   })
   expect(sandbox.json('find', 'xylophone')).toEqual([])
 })

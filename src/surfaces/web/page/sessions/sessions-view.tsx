@@ -1,7 +1,7 @@
 // Search: the filters and the results, beside the chosen conversation.
 
 import { useContext, useMemo, useState } from 'preact/hooks'
-import type { Recap } from '../../../../model/recap.ts'
+import type { MatchedIn, Recap } from '../../../../model/recap.ts'
 import type { Range } from '../../../../model/search/snippet.ts'
 import type { Session } from '../../../../model/session.ts'
 import { go, Link, type Params, toSession, useParams, withParams } from '../../../../ui/page/address.tsx'
@@ -13,7 +13,7 @@ import { Ago, Marked } from '../../../../ui/page/text.tsx'
 import type { View, ViewProps } from '../../../../ui/page/view.ts'
 import { Conversation } from './conversation.tsx'
 
-type Found = Session & { snippet: string | null; highlights: Range[]; recap: Recap }
+type Found = Session & { snippet: string | null; highlights: Range[]; matchedIn: MatchedIn | null; recap: Recap }
 
 const PAGE = 50
 const TYPING_MS = 100
@@ -79,6 +79,7 @@ function Result({ session, isCurrent, now }: { session: Found; isCurrent: boolea
         <strong>{snippet && snippet === title ? <Marked text={title} ranges={highlights} /> : (title ?? id)}</strong>
         {snippet && snippet !== title && (
           <p>
+            {session.matchedIn === 'output' && <small>(output) </small>}
             <Marked text={snippet} ranges={highlights} />
           </p>
         )}

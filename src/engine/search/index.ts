@@ -1,0 +1,29 @@
+// Chooses how to search. The rarer ways load only when they are used.
+
+import { LIMITS } from '../../model/limits.ts'
+import { namedBy } from '../../model/search/named.ts'
+import type { SearchOptions, SearchRequest } from '../api.ts'
+import type { Extension } from '../extension.ts'
+import type { Live } from '../live/live-session.ts'
+import type { Perch } from '../perch.ts'
+import type { SearchCache } from './cache.ts'
+import type { Results } from './results.ts'
+import { checkClient, search } from './search.ts'
+
+export { searchCacheOf } from './cache.ts'
+
+/** `cacheOf` gives what may be kept from earlier searches, if the store is still the same. */
+export async function answerSearch(
+  perch: Perch<Extension>,
+  request: SearchRequest,
+  open: Live[],
+  cacheOf: () => SearchCache,
+  options: SearchOptions,
+): Promise<Results> {
+  const { query = '', id, sort, output } = request
+  checkClient(perch.store, request.filter?.client, open)
+  if (output !== undefined) return (await import('./output/search.ts')).searchOutput(perch, request, open, options)
+  const named = id === undefined && sort !== 'write' && query.length <= LIMITS.queryChars && namedBy(query)
+  if (named) return (await import('./named.ts')).searchNamed(perch, request, named, open, cacheOf)
+  return search(perch, request, open, cacheOf())
+}
