@@ -98,7 +98,7 @@ export class Engine implements SessionApi {
       await this.#inTurn(() => rereadSession(this.perch, request.session))
     }
     const { show } = await import('./sessions/show.ts')
-    return { ...show(this.perch, request, snapshot.all), ...answerOf(snapshot) }
+    return { ...(await show(this.perch, request, snapshot.all)), ...answerOf(snapshot) }
   }
 
   async subscribe({ all }: ReadOptions, listener: (update: Update) => void, signal: AbortSignal): Promise<void> {

@@ -4,7 +4,6 @@ import { CLOCK_SLACK_MS } from '../../model/hook-activity.ts'
 import { type Fragment, hooksFragment, mergedActivity, subagentFragments, titleFrom } from '../../model/merge.ts'
 import type { Progress } from '../../model/session.ts'
 import { isSameSession } from '../../model/session.ts'
-import type { Work } from '../../model/work/work.ts'
 import type { Answer, ShowRequest, ShowResult } from '../api.ts'
 import type { Live } from '../live/live-session.ts'
 import type { Perch } from '../perch.ts'
@@ -16,20 +15,20 @@ import { conversationOf } from './conversation.ts'
 import { currentSession } from './record.ts'
 import { editsOf, workOf } from './work.ts'
 
-const NO_WORK: Work = { files: [], commits: [], pullRequests: [], checks: [] }
+const NO_WORK: ReturnType<typeof workOf> = { files: [], commits: [], pullRequests: [], checks: [] }
 
-export function show(
+export async function show(
   perch: Perch,
   { session: name, include = [] }: ShowRequest,
   open: Live[],
-): Omit<ShowResult, keyof Answer> {
+): Promise<Omit<ShowResult, keyof Answer>> {
   const { store } = perch
-  return store.read(() => {
+  const { work, ...shown } = store.read(() => {
     const live = open.find(({ session }) => isSameSession(session, name))
     const stored = sessionNamed(store, name.client, name.id)
     const row = stored && !isForgotten(store, name.client, name.id) ? stored : undefined
     const session = row ? currentSession(row, perch, open) : live?.session
-    if (!session) return { session: null, isListed: false }
+    if (!session) return { session: null, isListed: false, work: undefined }
     // An open session has no row until its first record, and no row has the key 0.
     const key = row?.key ?? 0
     return {
@@ -41,6 +40,9 @@ export function show(
       ...(include.includes('edits') && { edits: row ? editsOf(store, row) : [] }),
     }
   })
+  if (!work || !shown.session) return shown
+  const { withHashes } = await import('./quiet-commits.ts')
+  return { ...shown, work: { ...work, commits: await withHashes(perch.env, shown.session, work.commits) } }
 }
 
 function progressOf(store: Store, key: number, live: Live | undefined): Progress {

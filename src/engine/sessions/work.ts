@@ -1,6 +1,6 @@
 // One session's work: its subagents' too, and not what it copied from another session.
 import { copies, type Fragment, subagentFragments } from '../../model/merge.ts'
-import { keyOf, mergedRecords, timedKeyOf, type WorkRecord } from '../../model/work/records.ts'
+import { type CommitRecord, keyOf, mergedRecords, timedKeyOf, type WorkRecord } from '../../model/work/records.ts'
 import { checksOf, commitsIn, editOf, editsIn, filesOf, pullRequestsIn } from '../../model/work/resolve.ts'
 import type { Edit, EditedFile, Work } from '../../model/work/work.ts'
 import { fragmentsOf, writesOf } from '../store/fragments.ts'
@@ -8,12 +8,13 @@ import { type SessionRow, sessionNamed } from '../store/sessions.ts'
 import type { Store } from '../store/store.ts'
 import { recordsOf } from '../store/work.ts'
 
-export function workOf(store: Store, row: SessionRow): Work {
+/** Its commits are as recorded: `withHashes` completes them. */
+export function workOf(store: Store, row: SessionRow): Omit<Work, 'commits'> & { commits: CommitRecord[] } {
   const [records, cwd] = [ownRecords(store, row), row.cwd ?? undefined]
   const edits = editsIn(records, cwd)
   return {
     files: records.length > 0 ? filesOf(edits) : filesWithoutLines(store, row),
-    commits: commitsIn(records).map(({ sha, subject, at }) => ({ sha, subject, at })),
+    commits: commitsIn(records),
     pullRequests: pullRequestsIn(records),
     checks: checksOf(records, edits, cwd),
   }

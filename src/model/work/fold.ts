@@ -9,7 +9,7 @@ import { commitsMade, type GitIntent, gitIntentOf, pullRequestNumber, pullReques
 import { noteEdit, noteResult, type WorkState } from './concerns.ts'
 import { excerptOf } from './excerpt.ts'
 import { keptLines } from './lines.ts'
-import { type CommandRecord, type EditRecord, shortDigest, type WorkRecord } from './records.ts'
+import { type CommandRecord, type CommitRecord, type EditRecord, shortDigest, type WorkRecord } from './records.ts'
 import { parseScript } from './script.ts'
 import { shellEditsIn } from './shell-edits.ts'
 
@@ -114,15 +114,15 @@ function startCommand(work: PendingWork, summary: WorkSummary, event: Event<'com
   work.records.push(record)
 
   let edits: true | undefined
-  for (const { path, change, survivesFailure } of shellEditsIn(script)) {
+  for (const { path, change, movedFrom, survivesFailure } of shellEditsIn(script)) {
     const edit = editRecord(summary, { path: absolute(folder, path), change, copiedFrom }, at)
+    if (movedFrom) edit.movedFrom = storablePath(absolute(folder, movedFrom))
     work.records.push({ ...edit, call, basis: survivesFailure ? 'spelledFirst' : 'spelled' })
     if (needsChecking(edit.path, summary.cwd)) edits = true
   }
   if (id === undefined) return
   work.commands.set(call, record)
-  const intent = gitIntentOf(script)
-  const git = intent && { ...intent, subjects: intent.subjects.map((subject) => subject && brief(subject)) }
+  const git = gitIntentOf(script, brief)
   const running = {
     call,
     digest,
@@ -169,10 +169,11 @@ function endCommand(
   record.checks = checks && verdicts.map(({ kind, name, passed }) => [kind, name, passed])
 
   if (git && (result === 'ok' || result === 'failed')) {
-    for (const { sha, subject } of commitsMade(git, result === 'ok', output)) {
-      addCommit(work, summary, running, at, sha, subject)
+    for (const { sha, subject, folder, isDoubtful } of commitsMade(git, result === 'ok', output)) {
+      const cwd = folder ? storablePath(absolute(running.cwd ?? summary.cwd, folder)) : running.cwd
+      addCommit(work, summary, { ...running, cwd, isDoubtful }, at, sha, subject)
     }
-    for (const url of pullRequestsOpened(git, result === 'ok', output)) addPullRequest(work, running, at, url)
+    for (const url of pullRequestsOpened(git, output)) addPullRequest(work, running, at, url)
   }
   if (copiedFrom) return undefined
   if (running.edits && result === 'ok') noteEdit(state, running.at)
@@ -215,13 +216,13 @@ type Call = Pick<RunningCommand, 'call' | 'copiedFrom'>
 function addCommit(
   work: PendingWork,
   summary: WorkSummary,
-  { call, copiedFrom, cwd, at: since }: Call & Pick<RunningCommand, 'at' | 'cwd'>,
+  { call, copiedFrom, cwd, at: since, isDoubtful }: Call & Pick<CommitRecord, 'at' | 'cwd' | 'isDoubtful'>,
   at: number,
   sha: string | null,
   subject: string | null,
 ): void {
-  work.records.push({ type: 'commit', call, at, since, cwd, sha, subject: subject && brief(subject), copiedFrom })
-  if (!copiedFrom) summary.work = Object.assign(summary.work ?? {}, { committedAt: at })
+  work.records.push({ type: 'commit', call, at, since, cwd, sha, subject: subject && brief(subject), copiedFrom, isDoubtful })
+  if (!copiedFrom && !isDoubtful) summary.work = Object.assign(summary.work ?? {}, { committedAt: at })
 }
 
 function addPullRequest(work: PendingWork, { call, copiedFrom }: Call, at: number, url: string): void {

@@ -51,6 +51,8 @@ export interface CommitRecord extends Common {
   /** When its command began, and where. These find a commit whose hash was not printed. */
   since: number
   cwd?: string | undefined
+  /** Neither the exit status nor the output says whether it was made. It counts only if git has it. */
+  isDoubtful?: true | undefined
 }
 
 export interface PullRequestRecord extends Common {

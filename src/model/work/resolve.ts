@@ -93,7 +93,10 @@ export function commitsIn(records: WorkRecord[]): CommitRecord[] {
     const index = commits.findIndex(isSame)
     const twin = commits[index]
     if (!twin) commits.push(commit)
-    else commits[index] = { ...twin, sha: twin.sha ?? commit.sha, subject: twin.subject ?? commit.subject }
+    else {
+      const isDoubtful = twin.isDoubtful && commit.isDoubtful
+      commits[index] = { ...twin, sha: twin.sha ?? commit.sha, subject: twin.subject ?? commit.subject, isDoubtful }
+    }
   }
   return commits
 }

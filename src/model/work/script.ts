@@ -7,6 +7,10 @@ export interface SimpleCommand {
   outputs: { path: string; appends: boolean }[]
   /** A here-document. The shell takes one whose delimiter is quoted as it is, and expands any other. */
   input?: { text: string; isLiteral: boolean }
+  /** One of its words has a variable or a substitution, outside single quotes. */
+  expands?: true
+  /** The brackets that it is in, outermost first, each numbered by its place in the script. */
+  subshells?: number[]
   /** The operator after it. A new line is `;`, and the last command has none. */
   next: '&&' | '||' | '|' | ';' | '&' | ''
 }
@@ -16,6 +20,11 @@ const REDIRECTION = /(\d?|&)(<<<|<<-?|>>|>\||[<>]&?)[ \t]*/y
 const OPERATOR = /&&|\|\||\|&?|;;?|&|\n/y
 const GAP = /(?:[ \t\r()]|\\\r?\n|#[^\n]*)*/y
 const HERE_DOCUMENT = /<<-?[ \t]*(["']?)(\w+)\1[^\n]*\n/y
+const EXPANSION = /\$[\w{(]|`/
+const MAX_SUBSHELLS = 16
+
+/** Drops escaped characters and what is in single quotes, which mean nothing within double ones. */
+const withoutLiterals = (typed: string): string => typed.replace(/\\[\s\S]/g, '').replace(/("[^"]*")|'[^']*'/g, '$1')
 
 function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
   pattern.lastIndex = at
@@ -26,9 +35,16 @@ export function parseScript(script: string): SimpleCommand[] {
   const commands: SimpleCommand[] = []
   let command: SimpleCommand = { words: [], outputs: [], next: '' }
   const awaited: { command: SimpleCommand; delimiter: string; isLiteral: boolean }[] = []
+  const subshells: number[] = []
   const isEmpty = (): boolean => command.words.length + command.outputs.length === 0
   for (let at = 0; at < script.length; ) {
-    at += matchAt(GAP, script, at)?.[0].length ?? 0
+    const gap = matchAt(GAP, script, at)?.[0] ?? ''
+    for (let index = 0; index < gap.length && gap[index] !== '#'; index++) {
+      if (gap[index] === '(' && subshells.length < MAX_SUBSHELLS) subshells.push(at + index)
+      else if (gap[index] === ')') subshells.pop()
+    }
+    at += gap.length
+    if (subshells.length > 0 && isEmpty()) command.subshells = [...subshells]
     const redirection = matchAt(REDIRECTION, script, at)
     const operator = !redirection && matchAt(OPERATOR, script, at)?.[0]
     if (redirection) {
@@ -56,6 +72,7 @@ export function parseScript(script: string): SimpleCommand[] {
     } else if (at < script.length) {
       const [word, end] = wordAt(script, at)
       if (end > at) command.words.push(word)
+      if (EXPANSION.test(word) && EXPANSION.test(withoutLiterals(script.slice(at, end)))) command.expands = true
       at = Math.max(end, at + 1)
     }
   }

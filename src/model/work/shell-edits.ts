@@ -1,24 +1,90 @@
 // The files that a shell command writes, as far as its words tell.
 import type { Change } from '../events.ts'
-import { programWords, type SimpleCommand } from './script.ts'
+import { absolute, lastName } from '../paths.ts'
+import type { SimpleCommand } from './script.ts'
+import { inPlaceEditBy, printedBy, signed } from './shell-text.ts'
+import { pathIn, type Step, stepsOf } from './steps.ts'
 
 export interface ShellEdit {
   /** Absolute, or relative to the folder that the command starts in. */
   path: string
-  change?: Change
+  change?: Change | undefined
+  movedFrom?: string
   /** It happened even if the command as a whole failed. */
   survivesFailure: boolean
 }
 
+const EDITOR = /(?:^|\/)(?:tee|g?sed|perl|mv)$/
+/** What these print is a file's new text. What any other program prints is a report. */
+const FILTERS = new Set(['cat', 'echo', 'printf', 'sed', 'awk', 'jq', 'yq'])
+/** Right in the temporary folder, and so in no project. */
+const SCRATCH = /^(?:\/private|\/var)?\/tmp\/[^/]+$/
+const NO_SOURCE = /^\/(?:dev|proc|sys)\/|\.(?:log|out|err|pid)$|(?:^|[\\/])\.git[\\/]|^(?:-|nul)$/i
+const MAX_FILES = 200
+
 export function shellEditsIn(script: SimpleCommand[]): ShellEdit[] {
-  return script.flatMap((command, index) => {
-    const { outputs, input } = command
-    if (programWords(command).join(' ') !== 'cat' || !input) return []
-    const added = `@@\n${input.text.replace(/\n$/, '').replace(/^/gm, '+')}`
-    return outputs.map(({ path, appends }) => ({
-      path,
-      change: appends ? { diff: added } : { content: input.text },
-      survivesFailure: index === 0 && script.length > 1,
-    }))
+  const mayEdit = ({ words, outputs }: SimpleCommand): boolean =>
+    outputs.some(({ path }) => path !== '/dev/null') || words.some((word) => word.length < 40 && EDITOR.test(word))
+  if (!script.some(mayEdit)) return []
+  const files = new Map<string, ShellEdit[]>()
+  let piped: string | undefined
+  for (const step of stepsOf(script)) {
+    const text = printedBy(step, piped)
+    piped = step.command.next === '|' ? text : undefined
+    if (!(step.alwaysRuns || step.decidesStatus)) continue
+    const survivesFailure = step.alwaysRuns && step.precedesRisk
+    for (const [word, change] of writesOf(step, text)) {
+      const path = pathIn(step, word)
+      if (!path || NO_SOURCE.test(path) || files.size >= MAX_FILES) continue
+      files.set(path, combined(files.get(path) ?? [], { path, change, survivesFailure }))
+    }
+    for (const [from, path] of movesOf(step).slice(0, MAX_FILES - files.size)) {
+      // A file that the script wrote only to move it is its way to write the other.
+      const written = files.get(from)?.map((edit) => ({ ...edit, path, survivesFailure }))
+      files.delete(from)
+      if (!NO_SOURCE.test(path)) files.set(path, written ?? [{ path, movedFrom: from, survivesFailure }])
+    }
+  }
+  return [...files.values()].flat().filter(({ path, change }) => change || !SCRATCH.test(path))
+}
+
+function writesOf(step: Step, text: string | undefined): [word: string, change: Change | undefined][] {
+  const { program, args, command } = step
+  const inPlace = inPlaceEditBy(step)
+  if (inPlace) return inPlace.files.map((file) => [file, inPlace.diff ? { diff: inPlace.diff } : undefined])
+  const appends = args.some((word) => word === '--append' || /^-\w*a/.test(word))
+  const teed = args.filter((word) => !word.startsWith('-')).map((path) => ({ path, appends }))
+  const targets = program === 'tee' ? (text === undefined ? [] : teed) : FILTERS.has(program) ? command.outputs : []
+  return targets.map(({ path, appends }) => {
+    if (text === undefined) return [path, undefined]
+    return [path, appends ? { diff: `@@\n${signed('+', text)}` } : { content: text }]
+  })
+}
+
+/** Joins a script's writes to one file, since records of one call are told apart only by their counts of lines. */
+function combined(earlier: ShellEdit[], edit: ShellEdit): ShellEdit[] {
+  const [last, { change }] = [earlier.at(-1), edit]
+  if (!last || (change && 'content' in change)) return [edit]
+  if (!change) return earlier
+  if (!last.change) return [...earlier, edit]
+  const isAppended = !/\n[-@]/.test(change.diff)
+  const joined = (all: Change): ShellEdit[] => [...earlier.slice(0, -1), { ...edit, change: all }]
+  if ('diff' in last.change) return joined({ diff: `${last.change.diff}\n${change.diff}` })
+  const added = change.diff.slice('@@\n+'.length).replaceAll('\n+', '\n')
+  return isAppended ? joined({ content: `${last.change.content}${added}\n` }) : [...earlier, edit]
+}
+
+/** Only of files: what has no extension may be a folder. */
+function movesOf(step: Step): [from: string, to: string][] {
+  const { program, args } = step
+  const words = program === 'mv' ? args : program === 'git' && args[0] === 'mv' ? args.slice(1) : []
+  if (words.some((word) => /^-\w*[tn]|^--(?:target|dry-run|no-clobber)/.test(word))) return []
+  const sources = words.filter((word) => !word.startsWith('-'))
+  const target = sources.pop() ?? ''
+  const hasExtension = (path: string): boolean => /\.\w+$/.test(path)
+  return sources.filter(hasExtension).flatMap((source): [string, string][] => {
+    const isFolder = sources.length > 1 || !hasExtension(target)
+    const [from, to] = [pathIn(step, source), pathIn(step, target)]
+    return from && to ? [[from, isFolder ? absolute(to, lastName(from)) : to]] : []
   })
 }
