@@ -221,7 +221,17 @@ function addCommit(
   sha: string | null,
   subject: string | null,
 ): void {
-  work.records.push({ type: 'commit', call, at, since, cwd, sha, subject: subject && brief(subject), copiedFrom, isDoubtful })
+  work.records.push({
+    type: 'commit',
+    call,
+    at,
+    since,
+    cwd,
+    sha,
+    subject: subject && brief(subject),
+    copiedFrom,
+    isDoubtful,
+  })
   if (!copiedFrom && !isDoubtful) summary.work = Object.assign(summary.work ?? {}, { committedAt: at })
 }
 

@@ -41,6 +41,7 @@ export function shellEditsIn(script: SimpleCommand[]): ShellEdit[] {
     for (const [from, path] of movesOf(step).slice(0, MAX_FILES - files.size)) {
       // A file that the script wrote only to move it is its way to write the other.
       const written = files.get(from)?.map((edit) => ({ ...edit, path, survivesFailure }))
+      if (!written && !hasExtension(from)) continue
       files.delete(from)
       if (!NO_SOURCE.test(path)) files.set(path, written ?? [{ path, movedFrom: from, survivesFailure }])
     }
@@ -74,16 +75,17 @@ function combined(earlier: ShellEdit[], edit: ShellEdit): ShellEdit[] {
   return isAppended ? joined({ content: `${last.change.content}${added}\n` }) : [...earlier, edit]
 }
 
-/** Only of files: what has no extension may be a folder. */
+/** What has none may be a folder. */
+const hasExtension = (path: string): boolean => /\.\w+$/.test(path)
+
 function movesOf(step: Step): [from: string, to: string][] {
   const { program, args } = step
   const words = program === 'mv' ? args : program === 'git' && args[0] === 'mv' ? args.slice(1) : []
   if (words.some((word) => /^-\w*[tn]|^--(?:target|dry-run|no-clobber)/.test(word))) return []
   const sources = words.filter((word) => !word.startsWith('-'))
   const target = sources.pop() ?? ''
-  const hasExtension = (path: string): boolean => /\.\w+$/.test(path)
-  return sources.filter(hasExtension).flatMap((source): [string, string][] => {
-    const isFolder = sources.length > 1 || !hasExtension(target)
+  return sources.flatMap((source): [string, string][] => {
+    const isFolder = sources.length > 1 || /[./]$/.test(target) || (hasExtension(source) && !hasExtension(target))
     const [from, to] = [pathIn(step, source), pathIn(step, target)]
     return from && to ? [[from, isFolder ? absolute(to, lastName(from)) : to]] : []
   })

@@ -25,7 +25,8 @@ function echoed(args: string[]): string {
 
 function formatted(args: string[]): string | undefined {
   const [format = '', ...values] = args[0] === '--' ? args.slice(1) : args
-  if (/%(?![sd])/.test(format.replaceAll('%%', '')) || format.length * values.length > MAX_PRINTED_CHARS) return undefined
+  if (/%(?![sd])/.test(format.replaceAll('%%', '')) || format.length * values.length > MAX_PRINTED_CHARS)
+    return undefined
   let [text, used] = ['', 0]
   // The format is used again until the values run out.
   do text += unescaped(format).replace(/%./g, (code) => (code === '%%' ? '%' : (values[used++] ?? '')))
@@ -65,7 +66,8 @@ export function inPlaceEditBy({ program, args, command }: Step): InPlace | undef
 
 const ADDRESS = String.raw`(?:\d+|\$|/(?:\\.|[^\\/\n])*/)`
 const COMMAND = new RegExp(String.raw`\s*(?:${ADDRESS}(?:,${ADDRESS})?)?\s*([saic])`, 'y')
-const SUBSTITUTION = /([^\w\s\\])((?:\\[\s\S]|(?!\1)[^\\])*)\1((?:\\[\s\S]|(?!\1)[^\\])*)\1[gimsI\d]*\s*(?:;\s*|$|(?<=\n))/y
+const SUBSTITUTION =
+  /([^\w\s\\])((?:\\[\s\S]|(?!\1)[^\\])*)\1((?:\\[\s\S]|(?!\1)[^\\])*)\1[gimsI\d]*\s*(?:;\s*|$|(?<=\n))/y
 const MAX_SCRIPT_CHARS = 20_000
 
 function hunksOf(script: string, isExtended: boolean): string | undefined {

@@ -20,7 +20,10 @@ export interface Step {
 }
 
 /** These hardly ever fail. */
-const SAFE = new Set(['', ...'cd pushd popd mkdir touch cat tee echo printf sed perl mv cp rm chmod set export true'.split(' ')])
+const SAFE = new Set([
+  '',
+  ...'cd pushd popd mkdir touch cat tee echo printf sed perl mv cp rm chmod set export true'.split(' '),
+])
 const OPENS_BLOCK = new Set(['if', 'for', 'while', 'until', 'case'])
 const CLOSES_BLOCK = new Set(['fi', 'done', 'esac'])
 /** Variables, substitutions, patterns, and the home folder, which may have been another machine's. */

@@ -78,7 +78,24 @@ test.each([
 })
 
 test('a quoted here-document is kept as it is, and no command throws', () => {
-  const words = ['sed', '-i', 'perl', 's/a/b/', "'", '"', '>', '>>', 'a.js', 'printf', '%s', 'mv', 'cd', '&&', '\n', '(']
+  const words = [
+    'sed',
+    '-i',
+    'perl',
+    's/a/b/',
+    "'",
+    '"',
+    '>',
+    '>>',
+    'a.js',
+    'printf',
+    '%s',
+    'mv',
+    'cd',
+    '&&',
+    '\n',
+    '(',
+  ]
   const command = fc.array(fc.oneof(fc.constantFrom(...words), fc.string())).map((all) => all.join(' '))
   const property = fc.property(command, (text) => {
     expect(changesOf(`cat > a <<'END_'\n${text}\nEND_`)).toEqual([['a', `${text}\n`]])
