@@ -87,12 +87,11 @@ async function choose(
 ): Promise<Choice> {
   const palette = paletteFor()
   const size = (): Size => ({ ...screen.size, height: Math.max(1, screen.size.height - (note ? 2 : 1)) })
-  const mode = input.has('diff') ? 'diff' : input.has('full') ? 'full' : 'brief'
+  const mode = input.has('diff') ? 'both' : input.has('full') ? 'full' : 'brief'
   let pane = ReviewPane.open({ palette, home: input.env.home }, size(), mode)
   for (;;) {
-    const diffs = pane.mode === 'diff'
     if (!pane.isRead) {
-      const review = await reviewOf(input, session, { diffs, cached: true })
+      const review = await reviewOf(input, session, { diffs: pane.wantsDiffs, cached: true })
       if (!review) return 'keep'
       pane = pane.showing({ ...review, ...session })
     }

@@ -15,7 +15,7 @@ const HELP: [string, string][] = [
   ['↑ ↓ pgup pgdn', 'select; so do ^p ^n, a click and the wheel'],
   ['shift ↑ ↓', 'scroll the preview'],
   ['tab', 'read it full screen: type to find, ^n ^p for next and previous'],
-  ['^v shift tab', 'review what it did: d for the diff, ← → for other sessions'],
+  ['^v shift-tab', 'review what it did: d for the diff, ← → for other sessions'],
   ['', ''],
   ['^f', 'one client, the next, or all'],
   ['^r', 'this project only'],

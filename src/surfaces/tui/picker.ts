@@ -90,7 +90,7 @@ export async function pick(engine: Engine, { env, all, cdFile }: PickerOptions):
 
   /** Git may take long to answer, so this takes no turn from the keys. */
   async function readReview(): Promise<void> {
-    const [row, diffs] = [selectedRow(state), state.pane?.mode === 'diff']
+    const [row, diffs] = [selectedRow(state), state.pane?.wantsDiffs ?? false]
     const wanted = state.pane && row ? JSON.stringify([row, diffs]) : ''
     if (reviewedFor === wanted) return
     reviewedFor = wanted

@@ -31,11 +31,11 @@ export const START: Place = { line: 0, row: 0 }
 const PIECES = /[^\n]{1,2000}(?= |$)|[^\n]{1,2000}/gmu
 
 export function linesOf(messages: Message[], { client, cwd }: Pick<Session, 'client' | 'cwd'>): Line[] {
-  return messages.flatMap(({ kind, text, subagent }, index) => {
+  return messages.flatMap(({ kind, text, subagent, result }, index) => {
     const speakers = {
       prompt: subagent ? 'task' : 'you',
       reply: subagent ? 'agent' : client,
-      command: '$',
+      command: result === 'failed' ? '$ ✗' : '$',
       file: 'wrote',
       note: 'note',
     }

@@ -115,6 +115,11 @@ test('scrolling stops with the last line at the foot', () => {
   expect(rows.at(-2)).toContain('line 199')
 })
 
+test('a command that failed is marked in the conversation', () => {
+  const commands = ['ok', 'failed'].map((result) => ({ kind: 'command', text: 'make', result }))
+  expect(linesOf(commands, many[0]).map(({ speaker }) => speaker)).toEqual(['$', '$ ✗'])
+})
+
 test('a row shows its label', () => {
   expect(screen(opened({ rows: [rowAt(0, { label: 'work' })] }))).toMatch(/2h ago +claude \(work\) +shop +Session 0/)
 })

@@ -1,4 +1,5 @@
 // The review's checks. The last of each kind leads, since an earlier failure may have been mended under another command.
+import { grouped } from '../../../model/conversation/item.ts'
 import type { Check } from '../../../model/work/work.ts'
 import { fitted } from '../../../ui/terminal/columns.ts'
 import { type Span, widthOfSpans } from '../../../ui/terminal/spans.ts'
@@ -11,24 +12,23 @@ const GUTTER = '  │ '
 
 /** From the lines that say what went wrong to those that only say that something did. */
 const TELLING = [
-  /\w(?:Error|Exception)\b|\berror(?:\[\w+\]| TS\d+)?:|^\s*E {2,}\S|\bpanic(?:ked)?\b|^\s*\S+\.\w+[:(]\d+[:,].* \w/i,
-  /^\s*(?:--- )?(?:FAIL(?:ED)?\b|not ok\b|[✗✖×✕●] )|\b(?:expected|received|actual)\b/i,
+  /\w(?:Error|Exception)\b|\berror(?:\[\w+\]| TS\d+)?: +\w|^E {2,}\S|\bpanic(?:ked)?\b|^\S+\.\w+[:(]\d+[:,].* \w/i,
+  /^(?:--- )?(?:FAIL(?:ED)?:? |not ok\b|[✗✖×✕●] )|\b(?:expected|received|actual)\b/i,
   /\b[1-9]\d* (?:failed|failing|errors?|problems?)\b|\bfail(?:ed|ures)?:? [1-9]/i,
-  /\b(?:error|fail)/i,
 ]
+/** A line of the next degree goes before the second of this one, so that a few lines tell different things. */
+const DEGREE_COST = 0.6
+const STACK_FRAME = /^at .*:\d+/
 
-/** `count` lines of an excerpt, in their order: some of each degree of telling, and else its last. */
+/** At most `count` lines of an excerpt, in their order. If none tells of a fault, its last ones. */
 export function tellingLines(output: string, count: number): string[] {
   const lines = [...new Set(output.split('\n').map((line) => line.trim()))].filter((line) => /[\p{L}\d]/u.test(line))
-  const taken = TELLING.map(() => 0)
-  const scored = lines.map((line, index) => {
-    const degree = /^at .*:\d+/.test(line) ? -1 : TELLING.findIndex((pattern) => pattern.test(line))
-    if (degree < 0) return { line, index, score: 2 * lines.length + TELLING.length * 4 - index }
-    taken[degree] = (taken[degree] ?? 0) + 1
-    return { line, index, score: Math.min(taken[degree], lines.length) + degree * (degree === 3 ? 2 : 0.6) }
-  })
-  const best = scored.sort((a, b) => a.score - b.score).slice(0, count)
-  return best.sort((a, b) => a.index - b.index).map(({ line }) => line)
+  const degrees = grouped(lines, (line) => TELLING.find((each) => !STACK_FRAME.test(line) && each.test(line))?.source)
+  const ranked = TELLING.flatMap(({ source }, degree) =>
+    (degrees.get(source) ?? []).map((line, place) => ({ line, cost: place + degree * DEGREE_COST })),
+  ).sort((a, b) => a.cost - b.cost)
+  const best = new Set(ranked.slice(0, count).map(({ line }) => line))
+  return best.size > 0 ? lines.filter((line) => best.has(line)) : lines.slice(-count)
 }
 
 export function checks({ checks: all, source }: Shown, context: Context): Section {

@@ -4,10 +4,10 @@ import type { Size } from '../../../ui/terminal/screen.ts'
 import { rowOf } from '../../../ui/terminal/spans.ts'
 import { diffRows } from './diff.ts'
 import type { Row, Shown, Style } from './rows.ts'
-import { summaryRows } from './summary.ts'
+import { headRows, summaryRows } from './summary.ts'
 
-/** `brief` is folded to fit. */
-type Mode = 'brief' | 'full' | 'diff'
+/** `brief` is folded to fit, and `both` is that with the diffs below it. */
+type Mode = 'brief' | 'full' | 'diff' | 'both'
 
 interface Content {
   style: Style
@@ -35,8 +35,8 @@ export class ReviewPane {
     return new ReviewPane({ style, size, mode })
   }
 
-  get mode(): Mode {
-    return this.#content.mode
+  get wantsDiffs(): boolean {
+    return wantsDiffs(this.#content)
   }
 
   /** It has all that its mode shows. */
@@ -109,16 +109,18 @@ export class ReviewPane {
   }
 
   #toggled(mode: Mode): ReviewPane {
-    return new ReviewPane({ ...this.#content, mode: this.mode === mode ? 'brief' : mode })
+    return new ReviewPane({ ...this.#content, mode: this.#content.mode === mode ? 'brief' : mode })
   }
 }
 
-const isRead = ({ review, mode }: Content): boolean => review !== undefined && (mode !== 'diff' || !!review.diffs)
+const wantsDiffs = ({ mode }: Content): boolean => mode === 'diff' || mode === 'both'
+const isRead = (content: Content): boolean => Boolean(wantsDiffs(content) ? content.review?.diffs : content.review)
 
 function rowsOf(content: Content): Row[] {
   const { review, style, size, mode } = content
   if (!review || !isRead(content)) return [[['Reading…', style.palette.dim]]]
   const width = Math.max(1, size.width - 2 * MARGIN)
-  if (mode === 'diff') return diffRows(review, style, width)
-  return summaryRows(review, style, mode === 'full' ? { width } : { width, height: size.height })
+  if (mode === 'diff') return [...headRows(review, style, width), [], ...diffRows(review, style, width)]
+  const summary = summaryRows(review, style, mode === 'full' ? { width } : { width, height: size.height })
+  return mode === 'both' ? [...summary, [], ...diffRows(review, style, width)] : summary
 }

@@ -44,7 +44,7 @@ export function summaryRows(review: Shown, style: Style, { width, height = Numbe
 }
 
 /** Short of room, the time goes first, then the start of the folder, then the end of the branch. */
-function headRows(review: Shown, { palette, home }: Style, width: number): Row[] {
+export function headRows(review: Shown, { palette, home }: Style, width: number): Row[] {
   const { bold, dim, cyan, green, magenta } = palette
   const { title, id, cwd, branch, updatedAt } = review
   const part = (text: string | null, paint: Paint): Row =>
