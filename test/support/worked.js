@@ -14,12 +14,12 @@ export const failed = (command, output) =>
   used('Bash', { command }, `Exit code 1\n${output}`, { is_error: true }, `Error: Exit code 1\n${output}`)
 export const wrote = (filePath, content) =>
   used('Write', { file_path: filePath, content }, 'ok', {}, { type: 'create', filePath, content, structuredPatch: [] })
-export function edited(filePath, before, after) {
+function edited(filePath, before, after) {
   const hunk = { oldStart: 1, oldLines: 1, newStart: 1, newLines: 1, lines: [`-${before}`, `+${after}`] }
   const input = { file_path: filePath, old_string: before, new_string: after }
   return used('Edit', input, 'ok', {}, { filePath, oldString: before, newString: after, structuredPatch: [hunk] })
 }
-export const planned = (...todos) =>
+const planned = (...todos) =>
   used('TodoWrite', { todos: todos.map(([content, status]) => ({ content, status })) }, 'ok', {}, {})
 
 /** `steps` are rows, or lists of rows. */
@@ -31,7 +31,7 @@ export function addWorked(sandbox, steps, { id = idOf(++made), cwd = CWD, at = A
   return { id, path: sandbox.write(transcriptOf(id), jsonLines(rows)) }
 }
 
-export const TEST_OUTPUT = 'not ok 1 - rounds half up\nAssertionError: 731 !== 730\n# pass 3\n# fail 1'
+const TEST_OUTPUT = 'not ok 1 - rounds half up\nAssertionError: 731 !== 730\n# pass 3\n# fail 1'
 
 /** One that says its tests pass, when they do not. */
 export const cartSteps = (cwd = CWD) => [

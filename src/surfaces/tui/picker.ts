@@ -40,6 +40,8 @@ export async function pick(engine: Engine, { env, all, cdFile }: PickerOptions):
   let state = initialState(screen.size)
   let open: OpenSession[] = []
   let [listedFor, previewedFor, reviewedFor] = ['', '', '']
+  /** The read of a review that is under way. An earlier one's answer is dropped. */
+  let reviewing: { subject: string } | undefined
   let isFirstUpdate = true
   /** Keys are taken strictly in turn, each after the reads that the one before it began. */
   let turns: Promise<unknown> = Promise.resolve()
@@ -88,19 +90,20 @@ export async function pick(engine: Engine, { env, all, cdFile }: PickerOptions):
     return true
   }
 
-  /** Git may take long to answer, so this takes no turn from the keys. */
+  /** Git may take long to answer, so this takes no turn from the keys, and a busy session waits for the last read. */
   async function readReview(): Promise<void> {
     const [row, diffs] = [selectedRow(state), state.pane?.wantsDiffs ?? false]
-    const wanted = state.pane && row ? JSON.stringify([row, diffs]) : ''
-    if (reviewedFor === wanted) return
-    reviewedFor = wanted
-    if (!wanted || !row) return
+    const [subject, wanted] = [JSON.stringify([row?.client, row?.id, diffs]), JSON.stringify([row, diffs])]
+    if (!state.pane || !row || reviewedFor === wanted || reviewing?.subject === subject) return
+    const read = { subject }
+    ;[reviewedFor, reviewing] = [wanted, read]
     const { reviewOf } = await import('../../features/review/public.ts')
     const review = await reviewOf({ sessions: engine, env }, row, { diffs, cached: true })
-    if (reviewedFor !== wanted) return
+    if (reviewing !== read) return
+    reviewing = undefined
     // Only the watcher knows what is open.
-    state = withReview(state, review && { ...review, ...row.live })
-    paint()
+    if (state.pane) state = withReview(state, review && { ...review, ...row.live })
+    refresh()
   }
 
   /** In two steps, each after any keys that are waiting, so that fast typing skips the work it would outdate. */
@@ -133,7 +136,7 @@ export async function pick(engine: Engine, { env, all, cdFile }: PickerOptions):
 
   async function openReview(): Promise<void> {
     const { ReviewPane } = await import('../../features/review/public.ts')
-    reviewedFor = ''
+    ;[reviewedFor, reviewing] = ['', undefined]
     state = withPane(state, ReviewPane.open(style, reviewSize(state.size)))
   }
 
