@@ -1,0 +1,115 @@
+// Which edit wrote each line of a file, as it is on disk.
+import { realpathSync } from 'node:fs'
+import { basename, dirname, relative, sep } from 'node:path'
+import type { Perch } from '../../engine/perch.ts'
+import { Failure, messageOf } from '../../model/errors.ts'
+import { comparable } from '../../model/paths.ts'
+import { diffOfWhole } from '../../model/work/lines.ts'
+import { readDocument, statOrThrow } from '../../system/files.ts'
+import { commitNamed, GitRefused, git } from '../../system/run-git.ts'
+import { MIN_SIMILARITY } from './drafts.ts'
+import { editsOfFiles, type RecordedEdit } from './edits.ts'
+import { type Blamed, parseBlame, UNCOMMITTED } from './log.ts'
+import type { Credit } from './match/align.ts'
+import { creditHistory } from './match/history.ts'
+import { addedLines, countsOf, type Hunk, type Line, similarity } from './match/hunks.ts'
+import { filesAt, type Repository, repositoryOf } from './repository.ts'
+import { hunksIn, traceFiles } from './trace.ts'
+
+export interface CreditedLine {
+  text: string
+  credit: Credit<RecordedEdit> | undefined
+}
+
+const MAX_FILE_BYTES = 16 * 2 ** 20
+const DELETED_FILES_COMPARED = 200
+
+export async function creditFile({ env, store }: Perch, given: string): Promise<CreditedLine[]> {
+  const { path, text } = readSource(given)
+  const repository = await repositoryOf(env, dirname(path))
+  const name = repository ? relative(repository.top, path).replaceAll(sep, '/') : basename(path)
+  const [tip, tracked] = repository
+    ? await Promise.all([commitNamed(env, repository.top, 'HEAD'), blameOf(repository, name, path, text)])
+    : []
+  const { lines, names, root } = tracked ?? untracked(text)
+
+  const signed = lines.map(({ sha, text }) => (sha === UNCOMMITTED ? '+' : ' ') + text)
+  const [hunk] = hunksIn(['@@ -1 +1 @@', ...signed].join('\n')) as [Hunk]
+  if (repository && tracked && hunk.after.some(({ isChanged }) => isChanged)) {
+    hunk.before = await removedSinceCommit(repository, [name, ...names], hunk)
+  }
+  const never = Number.MAX_SAFE_INTEGER / 2
+  const last = { sha: UNCOMMITTED, authoredAt: never, committedAt: never, hunks: [hunk] }
+  const first = root ?? { sha: UNCOMMITTED, at: Date.now() }
+  const firstLines = hunk.after.flatMap((line): Line | [] => {
+    const blamed = lines[line.number - 1]
+    return blamed?.sha === first.sha ? { ...line, number: blamed.number } : []
+  })
+  const file = {
+    names: [...new Set([name, ...names])],
+    last,
+    wanted: hunk.after,
+    origin: { ...first, lines: firstLines },
+  }
+
+  const folders = [dirname(path), dirname(given)].map((folder) => comparable(folder).replace(/\/$/, ''))
+  const credits = repository
+    ? (await traceFiles(store, repository, tip, [file]))[0]?.credits
+    : creditHistory({
+        revisions: [{ ...last, parents: [] }],
+        edits: editsOfFiles(store, [[name]], never).flatMap((all) => all.filter(({ root }) => folders.includes(root))),
+        knownElsewhere: new Map(),
+      })
+  return lines.map(({ text, sha, number }) => ({ text, credit: credits?.get(sha)?.get(number) }))
+}
+
+function readSource(given: string): { path: string; text: string } {
+  try {
+    const stats = statOrThrow(given)
+    if (!stats?.isFile()) throw new Error(stats ? 'it is not a file' : 'there is no such file')
+    if (stats.size > MAX_FILE_BYTES) throw new Error(`it is larger than ${MAX_FILE_BYTES / 2 ** 20} MiB`)
+    const text = readDocument(given)
+    if (text.includes('\0')) throw new Error('it is not text')
+    return { path: realpathSync.native(given), text }
+  } catch (error) {
+    throw new Failure(`cannot blame ${given}: ${messageOf(error)}`)
+  }
+}
+
+function untracked(text: string): Blamed {
+  const lines = text === '' ? [] : text.replace(/\n$/, '').split('\n')
+  return {
+    lines: lines.map((text, index) => ({ text, sha: UNCOMMITTED, number: index + 1 })),
+    names: [],
+    root: undefined,
+  }
+}
+
+/** Undefined for a file that git does not have, under this name or under one that was deleted for it. */
+async function blameOf(repository: Repository, name: string, path: string, text: string): Promise<Blamed | undefined> {
+  const { env, top } = repository
+  const blame = (...words: string[]): Promise<Blamed | undefined> =>
+    git(env, top, ['blame', '--porcelain', '-w', ...words]).then(parseBlame, (error: unknown) => {
+      if (!(error instanceof GitRefused && /^no such (?:path|ref)/.test(error.message))) throw error
+      return undefined
+    })
+  const blamed = await blame('--', name)
+  if (blamed) return blamed
+  const deleted = (await git(env, top, ['ls-files', '--deleted', '-z'])).split('\0').filter(Boolean)
+  const linesOf = (content: string): Line[] => addedLines(hunksIn(diffOfWhole(content)))
+  const [ours, texts] = [linesOf(text), await filesAt(repository, 'HEAD', deleted.slice(0, DELETED_FILES_COMPARED))]
+  const [best] = [...texts]
+    .map(([other, content]) => ({ other, share: similarity(ours, linesOf(content)) }))
+    .sort((a, b) => b.share - a.share)
+  return best && best.share >= MIN_SIMILARITY ? blame('--contents', path, '--', best.other) : undefined
+}
+
+async function removedSinceCommit(repository: Repository, names: string[], { after }: Hunk): Promise<Line[]> {
+  const [committed = ''] = (await filesAt(repository, 'HEAD', names)).values()
+  const kept = countsOf(after.filter(({ isChanged }) => !isChanged))
+  return addedLines(hunksIn(diffOfWhole(committed))).filter(({ key }) => {
+    const left = kept.get(key) ?? 0
+    kept.set(key, left - 1)
+    return left <= 0
+  })
+}

@@ -1,0 +1,81 @@
+// What blame asks git.
+import { realpathSync } from 'node:fs'
+import { basename, dirname, join, resolve } from 'node:path'
+import type { Environment } from '../../system/environment.ts'
+import { lister, readText } from '../../system/files.ts'
+import { type GitArguments, GitRefused, git, gitBytes } from '../../system/run-git.ts'
+import { LOG_FORMAT, type LoggedPatch, parseLog } from './log.ts'
+
+export interface Repository {
+  env: Environment
+  /** The working tree that was asked about, or the repository itself if it is bare. */
+  top: string
+  /** The folder that its worktrees share. */
+  gitFolder: string
+  /** The main working tree first. Some may be gone. */
+  checkouts: string[]
+  /** The addresses or folders of its remotes. */
+  remotes: string[]
+  isShallow: boolean
+}
+
+/** Undefined for a folder that is in none. */
+export async function repositoryOf(env: Environment, folder: string): Promise<Repository | undefined> {
+  const question: GitArguments = ['rev-parse', '--is-shallow-repository', '--git-common-dir', '--show-cdup']
+  const answer = await git(env, folder, question).catch((error: unknown) => {
+    if (!(error instanceof GitRefused && /^not a git repository|^no such folder/.test(error.message))) throw error
+  })
+  if (!answer) return undefined
+  const [shallow, common = '', up = ''] = answer.split('\n')
+  const real = realpathSync.native(folder)
+  const [top, gitFolder] = [resolve(real, up), resolve(real, common)]
+  const worktrees = lister()(join(gitFolder, 'worktrees')).flatMap(({ path }) => {
+    const marker = readText(join(path, 'gitdir'))?.trim()
+    return marker ? dirname(resolve(path, marker)) : []
+  })
+  const main = basename(gitFolder).startsWith('.') ? dirname(gitFolder) : gitFolder
+  const remotes = readText(join(gitFolder, 'config'))?.match(/(?<=^\s*url = ).*\S/gm) ?? []
+  return { env, top, gitFolder, checkouts: [main, top, ...worktrees], remotes, isShallow: shallow === 'true' }
+}
+
+/** More would not fit on a command line on Windows, and the whole tree is read in their place. */
+const MAX_PATH_CHARS = 20_000
+
+/** Oldest first. A merge has only the lines that it adds to all its parents. White space counts for nothing. */
+export async function patchesIn(
+  { env, top }: Repository,
+  words: string[],
+  paths: string[] = [],
+): Promise<LoggedPatch[]> {
+  const flags = ['--patch', '--cc', '-w', '-M', '--unified=3', '--parents', '--topo-order', LOG_FORMAT]
+  const limited = paths.join(' ').length > MAX_PATH_CHARS ? [] : paths
+  return parseLog(await git(env, top, ['log', ...flags, ...words, '--', ...limited])).reverse()
+}
+
+export const sinceFlag = (at: number): string => `--max-age=${Math.max(0, Math.floor(at / 1000))}`
+
+/** Those of `names` that are an object's, such as `HEAD:README.md` or a short hash. */
+export async function objectsAmong({ env, top }: Repository, names: string[]): Promise<Set<string>> {
+  const asked = [...new Set(names)].filter((name) => !/[\r\n]/.test(name))
+  if (asked.length === 0) return new Set()
+  const input = `${asked.join('\n')}\n`
+  const answers = (await git(env, top, ['cat-file', '--batch-check=found'], { input })).split('\n')
+  return new Set(asked.filter((_, index) => answers[index] === 'found'))
+}
+
+/** The text of those of `paths` that the commit has. */
+export async function filesAt({ env, top }: Repository, commit: string, paths: string[]): Promise<Map<string, string>> {
+  const asked = [...new Set(paths)].filter((path) => !/[\r\n]/.test(path))
+  const texts = new Map<string, string>()
+  if (asked.length === 0) return texts
+  const input = asked.map((path) => `${commit}:${path}\n`).join('')
+  const bytes = await gitBytes(env, top, ['cat-file', '--batch'], { input })
+  let at = 0
+  for (const path of asked) {
+    const start = bytes.indexOf('\n', at) + 1
+    const [, type, size] = /^[\da-f]+ (\w+) (\d+)\n$/.exec(bytes.toString('utf8', at, start)) ?? []
+    at = size ? start + Number(size) + 1 : start
+    if (type === 'blob') texts.set(path, bytes.toString('utf8', start, at - 1))
+  }
+  return texts
+}
