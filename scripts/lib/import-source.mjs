@@ -10,7 +10,12 @@ export async function importSource(path) {
   const dir = mkdtempSync(join(root, 'node_modules', '.perch-source-'))
   try {
     const output = { dir, entryFileNames: 'source.mjs', chunkFileNames: '[name]-[hash].mjs' }
-    await build({ input: join(root, 'src', path), platform: 'node', external: ['@photostructure/sqlite'], output })
+    const options = {
+      platform: 'node',
+      external: ['@photostructure/sqlite'],
+      resolve: { mainFields: ['module', 'main'] },
+    }
+    await build({ input: join(root, 'src', path), ...options, output })
     return await import(pathToFileURL(join(dir, 'source.mjs')))
   } finally {
     rmSync(dir, { recursive: true })

@@ -1,4 +1,6 @@
 import { resolve } from 'node:path'
+import { READER_VERSIONS } from '../../engine/ingest/roots.ts'
+import { outdatedSources } from '../../engine/store/sources.ts'
 import { UsageError } from '../../model/errors.ts'
 import { statOf } from '../../system/files.ts'
 import type { Input } from '../../ui/terminal/command.ts'
@@ -13,6 +15,8 @@ export async function run({ env, words: [word], has, value, engine: openEngine }
   const here = resolve(env.cwd ?? '')
   const [path, only] = word === undefined ? [here] : placeNamed(here, word)
   const engine = await openEngine()
+  // After an upgrade, any session that an older reader read may lack its lines.
+  if (outdatedSources(engine.perch.store, READER_VERSIONS).length > 0) await engine.act('index', {})
   const asking = { perch: engine.perch, open: (await engine.snapshot('history')).all, all: has('all') }
 
   if (revision !== undefined) {
