@@ -81,8 +81,8 @@ export function failureText({ kind, message, resetsAt }: TurnFailure, now: numbe
   return why ? `${why} (${resets})` : resets
 }
 
-/** Why the last turn failed, in a word or two. */
-export function reasonOf({ detail, failure }: Stated): string | undefined {
+/** Why its turn failed, in a word or two, if that is known. */
+export function reasonOf({ detail, failure }: Pick<Stated, 'detail' | 'failure'>): string | undefined {
   return detail === 'failed' && failure ? FAILURES[failure.kind] : undefined
 }
 

@@ -18,7 +18,7 @@ export interface SessionBatch {
 
 /** Gathers updates, so that a session is read once however often it changed meanwhile. */
 export class SessionChanges {
-  /** Changes when a session opens, closes or changes state, when the warnings change, and on a reset. */
+  /** Changes when a session opens, closes or changes state or concerns, when the warnings change, and on a reset. */
   version = 0
   readonly #api: SessionApi
   readonly #changed = new Map<string, SessionName>()
@@ -79,9 +79,9 @@ export class SessionChanges {
 }
 
 function stateOf(session: OpenSession | undefined): string | undefined {
-  return (
-    session && JSON.stringify([session.state, session.detail, session.since, session.unseen, session.asks, session.cwd])
-  )
+  if (!session) return undefined
+  const { state, detail, since, unseen, asks, cwd, failure, concerns } = session
+  return JSON.stringify([state, detail, since, unseen, asks, cwd, failure, concerns])
 }
 
 /** The latest writes that sessions made below a folder, latest first. */

@@ -1,8 +1,10 @@
 // What the board's routes answer. The keys are a promise, and include all of agenttrail's: docs/http.md.
 // Files are relative to the repository, with `/`. Times are epoch milliseconds unless said.
 import type { Todo } from '../../model/events.ts'
+import type { TurnFailure } from '../../model/failure.ts'
 import type { Session } from '../../model/session.ts'
 import type { Detail, State } from '../../model/state.ts'
+import type { Concern } from '../../model/work/work.ts'
 import type { Status } from './plan/plan.ts'
 
 export interface Touch {
@@ -120,6 +122,8 @@ export interface Run {
   since: number
   unseen: boolean
   asks: string | null
+  failure: TurnFailure | null
+  concerns: Concern[]
   resume: string | null
 }
 

@@ -1,6 +1,7 @@
 // Three short lists of sessions to go back to. Their JSON is a promise: docs/cards.md.
 import type { Recap } from '../../model/recap.ts'
 import type { Session } from '../../model/session.ts'
+import { reasonOf } from '../../model/state-words.ts'
 import { clip, plural } from '../../model/text.ts'
 
 export interface Card extends Session {
@@ -28,8 +29,9 @@ const REASON_CHARS = 120
 /** Fewer, with no file written, was a quick question. */
 const LONG_TALK_PROMPTS = 3
 
-export function failureOf({ detail }: Pick<Session, 'detail'>): string | undefined {
-  if (detail === 'failed') return 'Its last turn failed'
+export function failureOf({ detail, failure }: Pick<Session, 'detail' | 'failure'>): string | undefined {
+  const reason = reasonOf({ detail, failure })
+  if (detail === 'failed') return `Its last turn failed${reason ? `: ${reason}` : ''}`
   return detail === 'unfinished' ? 'It stopped in the middle of a turn' : undefined
 }
 

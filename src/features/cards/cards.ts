@@ -2,7 +2,7 @@
 import type { Live } from '../../engine/live/live-session.ts'
 import type { Perch } from '../../engine/perch.ts'
 import { recapOf } from '../../engine/sessions/recap.ts'
-import { currentSession, resumeLaunch } from '../../engine/sessions/record.ts'
+import { currentSession, endedSession, resumeLaunch } from '../../engine/sessions/record.ts'
 import { filteredKeys } from '../../engine/store/filter.ts'
 import { fragmentsOf, writesOf } from '../../engine/store/fragments.ts'
 import { type SessionRow, sessionAt } from '../../engine/store/sessions.ts'
@@ -22,9 +22,10 @@ export async function cardsOf(perch: Perch, open: Live[]): Promise<Cards> {
   const { store, config, env } = perch
   const { hide } = config
   const lost = await lostSessions(perch, open)
+  const failureIn = (row: SessionRow): string | undefined => failureOf(endedSession(row, perch))
   const faultOf = (row: SessionRow): string | undefined => {
     const cause = lost.find((each) => each.row.key === row.key)?.cause
-    return cause && cause !== 'unclear' ? lossOf(cause) : (failureOf(row) ?? (cause && lossOf(cause)))
+    return cause && cause !== 'unclear' ? lossOf(cause) : (failureIn(row) ?? (cause && lossOf(cause)))
   }
   const rowsOf = (keys: number[]): SessionRow[] => keys.flatMap((key) => sessionAt(store, key) ?? [])
   const isOpen = (row: SessionRow): boolean => open.some(({ key }) => key === row.key)
@@ -45,11 +46,12 @@ export async function cardsOf(perch: Perch, open: Live[]): Promise<Cards> {
       (row) => !row.headless && !isOpen(row) && resumeLaunch(row, env),
     )
     const broken = rowsOf([
-      ...new Set([...lost.map(({ row }) => row), ...closed.filter(failureOf)].map(({ key }) => key)),
+      ...new Set([...lost.map(({ row }) => row), ...closed.filter(failureIn)].map(({ key }) => key)),
     ])
     const others = closed.filter((row) => !faultOf(row)).slice(0, CANDIDATES)
     const recent = cards(others, (row, recap) => looseEnd(row, recap) ?? effortOf(row))
-    const isLoose = (card: Card): number => Number(looseEnd(card, card.recap) !== undefined)
+    const isLoose = (card: Card): number =>
+      Number(looseEnd(card, card.recap) !== undefined || card.concerns.some(({ kind }) => kind === 'checkFailed'))
     const latest = latestInEachProject(store, filteredKeys(store, { hide }, undefined), MAX_CARDS)
     return {
       failed: cards(broken.slice(0, MAX_CARDS), faultOf),

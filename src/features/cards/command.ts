@@ -5,7 +5,7 @@ import { dayOf } from '../../model/time.ts'
 import { fitted, widthOf } from '../../ui/terminal/columns.ts'
 import type { Input } from '../../ui/terminal/command.ts'
 import { columns, paletteFor, print, printJson } from '../../ui/terminal/output.ts'
-import { rememberList } from '../../ui/terminal/session-list.ts'
+import { rememberList, troubles } from '../../ui/terminal/session-list.ts'
 import { CARD_LISTS, CARD_TITLES, type Card, type Cards } from './card.ts'
 import { cardsOf } from './cards.ts'
 import { pushCards } from './openclaw.ts'
@@ -29,7 +29,8 @@ export async function run({ env, has, value, engine: openEngine }: Input): Promi
 }
 
 function cardLines(cards: Cards, all: Card[]): string[] {
-  const { bold, dim, cyan, magenta } = paletteFor()
+  const palette = paletteFor()
+  const { bold, dim, cyan, magenta } = palette
   const cut = (text: string, used: number): string => fitted(inertLine(text), Math.max(columns() - used, MIN_COLUMNS))
   const lines = (card: Card): string[] => {
     const number = `[${all.indexOf(card) + 1}]`
@@ -42,6 +43,7 @@ function cardLines(cards: Cards, all: Card[]): string[] {
     return [
       `${bold(number)} ${magenta(client)}  ${dim(day)}  ${cyan(project)}  ${bold(title)}`,
       `    ${cut(card.reason, 4)}`,
+      ...troubles(card, palette, columns() - 4).map((line) => `    ${line}`),
       `    ${dim(`id=${inertLine(card.id)}`)}`,
       `    ${dim('resume:')} ${card.resume ?? dim('not possible')}`,
     ]

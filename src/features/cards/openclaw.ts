@@ -40,10 +40,11 @@ export function reportOf(cards: Cards): Block[] {
   }
 }
 
-function rowOf({ project, title, id, reason, resume }: Card): string[] {
+function rowOf({ project, title, id, reason, concerns, resume }: Card): string[] {
   // Half a command is worse than none.
   const command = resume && resume.length <= CELL_CHARS ? resume : `See perch show ${idWord(id, process.platform)}`
-  return [clip(project ?? '-', 40), clip(title ?? id, 80), reason, command].map(inertLine)
+  const why = [reason, ...concerns.map(({ brief }) => brief)].join('; ')
+  return [clip(project ?? '-', 40), clip(title ?? id, 80), why, command].map(inertLine)
 }
 
 async function putReport(run: Runner, sessionKey: string, report: Block[], moment: string): Promise<void> {

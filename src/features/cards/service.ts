@@ -63,7 +63,7 @@ function keepCardsPushed({ engine, follow, log }: FeatureContext): () => void {
     // A turn in progress changes its session all the time, and the cards hardly ever.
     const working = sessions.filter(({ state }) => state === 'working')
     const before = scene
-    scene = JSON.stringify([sessions.length, working.map(({ id }) => id)])
+    scene = JSON.stringify([sessions.length, working.map(({ id, concerns }) => [id, concerns.map(({ kind }) => kind)])])
     const isWorking = (name: SessionName): boolean => working.some((session) => isSameSession(session, name))
     if (reset || scene !== before || !changed.every(isWorking)) checkIn(GATHER_MS)
   })

@@ -5,8 +5,9 @@ import writeFileAtomic from 'write-file-atomic'
 import { labelOf } from '../../clients/index.ts'
 import { number } from '../../model/json.ts'
 import { nextInLine, type OpenSession } from '../../model/session.ts'
-import { statePhrase } from '../../model/state-words.ts'
+import { stateNotes, statePhrase } from '../../model/state-words.ts'
 import { clip, inertLine } from '../../model/text.ts'
+import type { ConcernKind } from '../../model/work/work.ts'
 import { dataFolder, type Environment } from '../../system/environment.ts'
 import { readObject } from '../../system/files.ts'
 import type { Box, DesktopAdditions, DesktopState, Point, Sprite } from '../../ui/desktop.ts'
@@ -48,13 +49,13 @@ export class DesktopCat {
     const box = loop && catBox(screens, loop, place)
     let sprite: Sprite | null = null
     if (loop && box) {
-      const text = message && now < messageEndsAt ? messageText(message.text) : whoWaits(sessions)
+      const text = message && now < messageEndsAt ? messageText(message.text) : bubbleText(sessions, now)
       sprite = {
         title: 'perch cat',
         box,
         frames: isStill ? loop.frames.slice(0, 1) : loop.frames,
         bubble: text ? { box: bubbleBox(screens, box), ...text } : null,
-        onClick: () => this.#jump(nextInLine(sessions), tell),
+        onClick: () => this.#jump(namedInBubble(sessions)[0] ?? nextInLine(sessions), tell),
         onDrop: (place) => saveChoices(env(), { place }),
       }
     }
@@ -90,17 +91,29 @@ interface BubbleText {
   body: string
 }
 
-/** Names the longest wait, which is where a click goes. `sessions` come most urgent first. */
-export function whoWaits(sessions: OpenSession[]): BubbleText | undefined {
-  const [session, ...others] = sessions.filter(({ state }) => state === 'waiting')
+/** Those that wait, or else those in trouble. A bubble stays on the screen, so lesser concerns get none. */
+function namedInBubble(sessions: OpenSession[]): OpenSession[] {
+  const waiting = sessions.filter(({ state }) => state === 'waiting')
+  if (waiting.length > 0) return waiting
+  return sessions.filter(({ state, unseen, failure, concerns }) => {
+    const has = (...kinds: ConcernKind[]): boolean => concerns.some(({ kind }) => kinds.includes(kind))
+    return state === 'working' ? has('looping', 'stalled') : unseen && (failure || has('checkFailed'))
+  })
+}
+
+/** Names the session that a click goes to. `sessions` come most urgent first. */
+export function bubbleText(sessions: OpenSession[], now: number): BubbleText | undefined {
+  const [session, ...others] = namedInBubble(sessions)
   if (!session) return undefined
   const client = labelOf(session.client)
   // The project comes first, because a long line is cut at its end.
   const who = session.project ? `${clip(inertLine(session.project), PROJECT_CHARS)} (${client})` : client
-  const about = clip(inertLine(session.asks ?? session.title ?? ''), BODY_CHARS) || 'Click to go there'
+  const isWaiting = session.state === 'waiting'
+  const detail = isWaiting ? session.asks : stateNotes(session, now)[0]
+  const about = clip(inertLine(detail ?? session.title ?? ''), BODY_CHARS) || 'Click to go there'
   return {
-    title: `${who} ${statePhrase(session)}`,
-    body: others.length > 0 ? `and ${others.length} more waiting` : about,
+    title: inertLine(`${who} ${statePhrase(session)}`),
+    body: others.length > 0 ? `and ${others.length} more ${isWaiting ? 'waiting' : 'in trouble'}` : about,
   }
 }
 

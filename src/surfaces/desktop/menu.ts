@@ -12,7 +12,7 @@ import { isMuted, setMuted } from '../../features/notify/public.ts'
 import { type Warning, warningLines } from '../../model/errors.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { countByGroup, type OpenSession } from '../../model/session.ts'
-import { MARKS, stateText, stateWord } from '../../model/state-words.ts'
+import { MARKS, stateSummary, stateWord } from '../../model/state-words.ts'
 import { clip, inertLine } from '../../model/text.ts'
 import { dataFolder, type Environment } from '../../system/environment.ts'
 import type { MenuItem } from '../../ui/desktop.ts'
@@ -20,6 +20,8 @@ import { countsInWords } from './tray.ts'
 
 const PROJECT_CHARS = 28
 const SESSION_CHARS = 72
+/** A concern does not push out all of the title, and is never cut itself. */
+const LEAST_ABOUT_CHARS = 20
 const WARNING_CHARS = 100
 const SEPARATOR: MenuItem = {}
 
@@ -87,10 +89,11 @@ function sessionItem(session: OpenSession, onClick: () => unknown): MenuItem {
   const about = asks ?? title
   const state = stateWord(session)
   const who = [labelOf(client), session.label ?? []].flat().join(', ')
-  const label = `${MARKS[state]} ${clip(project ?? 'no project', PROJECT_CHARS)} (${who}), ${stateText(session)}`
+  const label = `${MARKS[state]} ${clip(project ?? 'no project', PROJECT_CHARS)} (${who}), ${stateSummary(session)}`
+  const room = Math.max(SESSION_CHARS, label.length + LEAST_ABOUT_CHARS)
   return {
     id: `jump:${client}:${encodeURIComponent(id.toWellFormed())}`,
-    label: clip(inertLine(about ? `${label} · ${about}` : label), SESSION_CHARS),
+    label: clip(inertLine(about ? `${label} · ${about}` : label), room),
     onClick,
   }
 }

@@ -34,5 +34,6 @@ function paletteOf(isOn: boolean): Palette {
 
 export function statePaint(session: Stated, { bold, dim, red, green, yellow, blue }: Palette): Paint {
   const waiting: Paint = (text) => bold(yellow(text))
-  return { waiting, done: green, failed: red, working: blue, idle: dim, ended: dim }[stateWord(session)]
+  const [done, working] = session.concerns?.length ? [yellow, yellow] : [green, blue]
+  return { waiting, done, failed: red, working, idle: dim, ended: dim }[stateWord(session)]
 }

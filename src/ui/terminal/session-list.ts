@@ -7,7 +7,7 @@ import type { Found, SessionName } from '../../engine/api.ts'
 import { objects, string } from '../../model/json.ts'
 import { type Recap, recapLines } from '../../model/recap.ts'
 import { clientWithLabel, type Session } from '../../model/session.ts'
-import { stateWord } from '../../model/state-words.ts'
+import { failureText, stateWord } from '../../model/state-words.ts'
 import { inertLine } from '../../model/text.ts'
 import { dayOf } from '../../model/time.ts'
 import type { Environment } from '../../system/environment.ts'
@@ -53,11 +53,20 @@ export function sessionList(listed: Listed[], palette: Palette, width: number, b
     const details = [
       dim(inertLine(`id=${session.id} source=${source}`)),
       `${dim('resume:')} ${session.resume ?? dim(session.sourceGone ? 'not possible, its transcript is gone' : 'not possible')}`,
+      ...troubles(session, palette, width - 4),
       ...(session.snippet ? [`${dim(match)} ${highlighted(session, palette.match, width - 5 - match.length)}`] : []),
       ...(session.recap ? briefRecap(session.recap, session, dim, width - 4) : []),
     ]
     return [head.filter(Boolean).join('  '), ...details.map((line) => `    ${line}`)]
   })
+}
+
+/** A line for why its last turn failed, and one for each concern. */
+export function troubles({ failure, concerns }: Session, { red, yellow }: Palette, width: number): string[] {
+  const line = (paint: Paint, label: string, text: string): string =>
+    `${paint(label)} ${fitted(inertLine(text), Math.max(width - label.length - 1, MIN_TITLE_COLUMNS))}`
+  const why = failure && failureText(failure, Date.now())
+  return [...(why ? [line(red, 'failed:', why)] : []), ...concerns.map(({ says }) => line(yellow, 'concern:', says))]
 }
 
 function briefRecap(recap: Recap, { title, snippet }: Listed, paint: Paint, width: number): string[] {

@@ -2,14 +2,22 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { bubbleBox, catBox, whoWaits } from '../../../src/features/pet/desktop.ts'
+import { bubbleBox, bubbleText, catBox } from '../../../src/features/pet/desktop.ts'
 import { inertLine } from '../../../src/model/text.ts'
 import { AWKWARD } from '../../support/awkward.js'
 import { eventually, RECORD, screens, startWithHost } from '../../support/desktop-host.js'
 
 const SIZE = { width: 132, height: 100 }
 const SEEDED = { seed: 5, numRuns: 200 }
-const session = (more) => ({ client: 'claude', id: '1', project: 'shop', state: 'waiting', detail: 'plan', ...more })
+const session = (more) => ({
+  client: 'claude',
+  id: '1',
+  project: 'shop',
+  state: 'waiting',
+  detail: 'plan',
+  concerns: [],
+  ...more,
+})
 
 test('wherever the cat was left, it and its bubble are on one screen and do not overlap', () => {
   const [at, side] = [fc.integer({ min: -5000, max: 5000 }), fc.integer({ min: 400, max: 4000 })]
@@ -26,14 +34,26 @@ test('wherever the cat was left, it and its bubble are on one screen and do not 
 })
 
 test('the bubble names the first who waits, and counts the others', () => {
-  expect(whoWaits([session({ state: 'working' })])).toBeUndefined()
-  const notice = whoWaits([session(), session({ project: 'blog' })])
+  expect(bubbleText([session({ state: 'working' })])).toBeUndefined()
+  const notice = bubbleText([session(), session({ project: 'blog' })])
   expect(notice).toEqual({ title: 'shop (Claude Code) has a plan to approve', body: 'and 1 more waiting' })
+})
+
+test('when none waits, the bubble names a session in trouble, until that is seen', () => {
+  const concerns = [{ kind: 'checkFailed', brief: 'its tests failed', says: 'its tests failed: npm test' }]
+  const done = session({ state: 'idle', detail: 'completed', unseen: true, concerns })
+  expect(bubbleText([done], 0)).toEqual({
+    title: 'shop (Claude Code) is done, but its tests failed',
+    body: concerns[0].says,
+  })
+  expect(bubbleText([session(), done], 0).title).toContain('has a plan')
+  expect(bubbleText([{ ...done, unseen: false }], 0)).toBeUndefined()
+  expect(bubbleText([{ ...done, concerns: [{ ...concerns[0], kind: 'editedSinceCheck' }] }], 0)).toBeUndefined()
 })
 
 test.each(Object.entries(AWKWARD))('with %s in a session, the bubble has only inert lines', (_, text) => {
   const fields = Object.fromEntries(['id', 'title', 'project', 'label', 'asks'].map((name) => [name, text]))
-  const { title, body } = whoWaits([session(fields)])
+  const { title, body } = bubbleText([session(fields)])
   expect([title, body].map(inertLine)).toEqual([title, body])
 })
 

@@ -42,6 +42,8 @@ export function cardOf({ session, progress }: SessionProgress, root: string, pre
   return {
     ...{ id, client, agent: client, provider: client, title, cwd: cwd ?? root, startedAt, lastEventAt, resume },
     ...{ state, detail, since: session.since ?? lastEventAt, unseen, asks, ended: !isBusy },
+    failure: session.failure,
+    concerns: session.concerns,
     status: statusOf(session, hasLog),
     source: [hasHooks && 'hook', hasLog && `${client}-log`].filter(Boolean).join('+'),
     currentTool: current ? toolOf(current) : null,

@@ -96,9 +96,10 @@ function runFromFormat1({ id, agent, cwd, startedAt, path, writes, tools, posted
   const { state } = posted
   const status = state === 'working' || state === 'waiting' ? 'active' : state
   const names = { id, client: agent, agent, provider: agent, source: 'hook', title: null, resume: null }
+  const unknown = { unseen: false, failure: null, concerns: [] }
   return {
     ...record,
-    posted: { ...posted, ...names, cwd, startedAt, status, ended: status !== 'active', unseen: false },
+    posted: { ...posted, ...names, cwd, startedAt, status, ended: status !== 'active', ...unknown },
   }
 }
 

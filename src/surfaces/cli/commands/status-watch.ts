@@ -79,6 +79,9 @@ function printChanges(table: Table): (status: Status) => void {
       groupOf(each),
       each.detail,
       each.asks,
+      each.failure,
+      // Not their evidence, which can count the minutes.
+      each.concerns.map(({ brief }) => brief),
     ])
     const current = JSON.stringify([states, table ? [] : status.warnings])
     if (current === printed) return

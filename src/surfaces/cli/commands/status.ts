@@ -17,5 +17,5 @@ export async function run(input: Input): Promise<undefined> {
 
   const status = await sessions.status({ all })
   if (has('json')) printJson(status)
-  else print(bar ? bar(status.sessions, env) : table(status))
+  else print(bar ? bar(status.sessions, env, Date.now()) : table(status))
 }

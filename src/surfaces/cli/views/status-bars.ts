@@ -2,13 +2,13 @@
 import { UsageError } from '../../../model/errors.ts'
 import { LIMITS } from '../../../model/limits.ts'
 import { countByGroup, groupOf, type OpenSession, STATUS_GROUPS, type StatusGroup } from '../../../model/session.ts'
-import { MARKS, stateLabel } from '../../../model/state-words.ts'
+import { MARKS, stateNotes, stateSummary, stateWord } from '../../../model/state-words.ts'
 import { inertLine } from '../../../model/text.ts'
 import type { Environment } from '../../../system/environment.ts'
 import { ownScript } from '../../../system/places.ts'
 import { fitted } from '../../../ui/terminal/columns.ts'
 
-type Format = (sessions: OpenSession[], env: Environment) => string[]
+type Format = (sessions: OpenSession[], env: Environment, now: number) => string[]
 
 const BAR_COLUMNS = 32
 const MENU_COLUMNS = 72
@@ -23,18 +23,20 @@ const FORMATS: Record<string, Format> = {
     const counts = tally(sessions).map(([each, count]) => `#[${TMUX_STYLES[each]}]${MARKS[each]}${count}#[default]`)
     return [[...counts, ...firstInLine(sessions).map(tmuxText)].join(' ')]
   },
-  waybar(sessions) {
-    const lines = sessions.slice(0, LIMITS.menuSessions).map(menuLine)
+  waybar(sessions, _, now) {
+    const lines = sessions.slice(0, LIMITS.menuSessions).flatMap((session) => menuLines(session, now))
     const tooltip = [...lines, ...rest(sessions)].join('\n').replace(/[&<>]/g, (mark) => `&#${mark.charCodeAt(0)};`)
     const group = sessions[0] ? groupOf(sessions[0]) : 'none'
     return [JSON.stringify({ text: marks(sessions), tooltip, class: group, alt: group })]
   },
-  swiftbar(sessions, env) {
-    const items = sessions.slice(0, LIMITS.menuSessions).map((session) => {
-      // There is no escape for the bar that ends the text, or for the backslash of a line break.
-      const text = menuLine(session).replaceAll('|', '¦').replaceAll('\\', '⧵')
-      return `${text} | emojize=false symbolize=false${swiftBarJump(session, env)}`
-    })
+  swiftbar(sessions, env, now) {
+    const items = sessions.slice(0, LIMITS.menuSessions).flatMap((session) =>
+      menuLines(session, now).map((line) => {
+        // There is no escape for the bar that ends the text, or for the backslash of a line break.
+        const text = line.replaceAll('|', '¦').replaceAll('\\', '⧵')
+        return `${text} | emojize=false symbolize=false${swiftBarJump(session, env)}`
+      }),
+    )
     return [
       marks(sessions) || MARKS.idle,
       '---',
@@ -64,7 +66,11 @@ function marks(sessions: OpenSession[]): string {
 const nameOf = ({ project, client, title }: OpenSession): string =>
   inertLine([project ?? client, title].filter(Boolean).join(': '))
 
-const menuLine = (session: OpenSession): string => fitted(`${stateLabel(session)}  ${nameOf(session)}`, MENU_COLUMNS)
+function menuLines(session: OpenSession, now: number): string[] {
+  const head = `${MARKS[stateWord(session)]} ${stateSummary(session)}  ${nameOf(session)}`
+  const notes = stateNotes(session, now).map((note) => `↳ ${note}`)
+  return [head, ...notes].map((line) => fitted(inertLine(line), MENU_COLUMNS))
+}
 
 /** The session that has waited longest, if one waits. */
 function firstInLine([first]: OpenSession[]): string[] {

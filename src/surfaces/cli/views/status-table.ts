@@ -1,7 +1,7 @@
 // What `status` prints.
 import type { Status } from '../../../engine/api.ts'
 import { clientWithLabel, STATUS_GROUPS } from '../../../model/session.ts'
-import { stateLabel } from '../../../model/state-words.ts'
+import { stateLabel, stateNotes } from '../../../model/state-words.ts'
 import { inertLine } from '../../../model/text.ts'
 import { duration } from '../../../model/time.ts'
 import { fitted, padded, widthOf } from '../../../ui/terminal/columns.ts'
@@ -32,9 +32,11 @@ export function statusTable({ sessions, counts }: Status, now: number, { palette
     const cells = cellPaints.map((paint, column) => paint(padded(rows[index]?.[column] ?? '', widths[column] ?? 0)))
     const title = session.title ? fitted(inertLine(session.title), room) : dim(fitted('(no prompt yet)', room))
     const reasons = session.evidence.map(({ source, says, unsure }) => `${source}: ${says}${unsure ? ' (unsure)' : ''}`)
+    const below = (text: string): string => fitted(`↳ ${inertLine(text)}`, width - 2)
     return [
       [...cells, title].join('  '),
-      ...(session.asks ? [`  ${dim(fitted(`↳ ${inertLine(session.asks)}`, width - 2))}`] : []),
+      ...(session.asks ? [`  ${dim(below(session.asks))}`] : []),
+      ...stateNotes(session, now).map((note) => `  ${statePaint(session, palette)(below(note))}`),
       ...(why ? [`id=${session.id}`, ...reasons].map((line) => `    ${dim(inertLine(line))}`) : []),
     ]
   })
