@@ -33,12 +33,27 @@ export function agentIn(sandbox, project, pid = idleProcess()) {
       say('busy')
       add(result(`call-${calls}`, 'ok'))
     },
-    finish() {
-      add(reply('Finished.'), Math.max(Date.now(), startedAt + 1))
+    /** With `fails`, that is what it prints. */
+    run(command, fails) {
+      add(call(`call-${++calls}`, 'Bash', { command }))
+      add(fails ? result(`call-${calls}`, `Exit code 1\n${fails}`, { is_error: true }) : result(`call-${calls}`, 'ok'))
+    },
+    /** `lines` begin with a space, `+` or `-`. */
+    edit(file, lines) {
+      const filePath = `${cwd}/${file}`
+      const side = (other) => lines.filter((line) => line[0] !== other).map((line) => line.slice(1))
+      const [before, after] = [side('+'), side('-')]
+      const hunk = { oldStart: 10, oldLines: before.length, newStart: 10, newLines: after.length, lines }
+      const input = { file_path: filePath, old_string: before.join('\n'), new_string: after.join('\n') }
+      add(call(`call-${++calls}`, 'Edit', input))
+      add(result(`call-${calls}`, 'ok', {}, { filePath, structuredPatch: [hunk] }))
+    },
+    finish(text = 'Finished.') {
+      add(reply(text), Math.max(Date.now(), startedAt + 1))
       say('idle')
     },
-    fail() {
-      add({ ...reply('API Error: 500', 'stop_sequence'), isApiErrorMessage: true }, Math.max(Date.now(), startedAt + 1))
+    fail(text = 'API Error: 500') {
+      add({ ...reply(text, 'stop_sequence'), isApiErrorMessage: true }, Math.max(Date.now(), startedAt + 1))
       say('idle')
     },
     finishSubagent() {

@@ -3,13 +3,16 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { noticeOf } from '../../src/features/notify/notice.ts'
+import { bubbleText } from '../../src/features/pet/desktop.ts'
 import { stateText, stateWord } from '../../src/model/state-words.ts'
 import { barFormat } from '../../src/surfaces/cli/views/status-bars.ts'
 import { statusTable } from '../../src/surfaces/cli/views/status-table.ts'
+import { menuOf } from '../../src/surfaces/desktop/menu.ts'
 import { draw } from '../../src/surfaces/tui/draw.ts'
 import { initialState } from '../../src/surfaces/tui/state.ts'
 import { withListing } from '../../src/surfaces/tui/update.ts'
 import { paletteFor } from '../../src/ui/terminal/output.ts'
+import { sessionList } from '../../src/ui/terminal/session-list.ts'
 import { startDaemon } from '../support/daemon.js'
 import { createSandbox } from '../support/perch.js'
 import { addClaude, addUnreadable } from '../support/sessions.js'
@@ -41,16 +44,19 @@ test('the picker shows a warning beside its keys', () => {
   )
 })
 
+const LIMIT = { kind: 'usageLimit', message: 'You have hit your limit', resetsAt: null }
+
 test.each([
   [{ state: 'waiting', detail: 'question' }, 'waiting: question'],
   [{ state: 'working', detail: null }, 'working'],
   [{ state: 'idle', detail: 'completed', unseen: true }, 'done'],
   [{ state: 'idle', detail: 'failed', unseen: true }, 'failed'],
+  [{ state: 'idle', detail: 'failed', unseen: true, failure: LIMIT }, 'failed: usage limit'],
   [{ state: 'idle', detail: 'failed' }, 'idle: failed'],
   [{ state: 'idle', detail: 'interrupted' }, 'idle: interrupted'],
 ])('%j is "%s" everywhere', (stated, words) => {
   const common = { client: 'claude', id: 'a', project: 'shop', title: 'Fix', since: 0, updatedAt: 0, evidence: [] }
-  const session = { ...common, unseen: false, highlights: [], ...stated }
+  const session = { ...common, unseen: false, highlights: [], failure: null, concerns: [], ...stated }
   const palette = paletteFor({})
   const listing = { rows: [{ ...session, live: session }], total: 1, needles: [], clients: [] }
   const picker = draw(withListing(initialState({ width: 100, height: 10 }), listing), { palette, now: 0, home: '/' })
@@ -58,7 +64,38 @@ test.each([
   expect(statusTable({ sessions: [session], counts: {} }, 0, { palette, width: 100 })[0]).toContain(` ${words} `)
   expect(JSON.parse(barFormat('waybar')([session])[0]).tooltip).toContain(` ${words} `)
   expect(picker.rows.join('\n')).toContain(` ${stateWord(session)} `)
-  if (session.unseen) expect(noticeOf([{ session }], String).title).toContain(` ${words} `)
+  if (session.unseen)
+    expect(noticeOf([{ session: { ...session, project: null } }], String).title).toContain(` ${words}`)
+})
+
+const concern = (kind, brief) => ({ concerns: [{ kind, brief, says: `${brief}: npm test` }] })
+
+test.each([
+  [{ state: 'idle', detail: 'completed', ...concern('checkFailed', 'its tests failed') }, 'done, but its tests failed'],
+  [
+    { state: 'working', unseen: false, ...concern('looping', 'it repeats a failing command') },
+    'working, but it repeats a failing command',
+  ],
+  [{ state: 'idle', detail: 'failed', failure: LIMIT }, 'failed: usage limit'],
+])('%j is "%s" where there is one line, and has its evidence where there are more', async (stated, words) => {
+  const common = { client: 'claude', id: 'a', project: null, title: 'Fix', since: 0, updatedAt: 0, evidence: [] }
+  const session = { ...common, unseen: true, detail: null, failure: null, concerns: [], ...stated }
+  const { env } = createSandbox().open()
+  const palette = paletteFor({})
+  const menu = await menuOf({ env: () => env }, { sessions: [session], warnings: [] }, [], () => {})
+  const worded = [
+    JSON.parse(barFormat('waybar')([session], env, 0)[0]).tooltip,
+    barFormat('swiftbar')([session], env, 0).join('\n'),
+    Object.values(noticeOf([{ session }], String, 0)).join('\n'),
+    Object.values(bubbleText([session], 0)).join('\n'),
+  ]
+  const listed = [
+    statusTable({ sessions: [session], counts: {} }, 0, { palette, width: 80 }),
+    sessionList([session], palette, 80),
+  ]
+  for (const text of [...worded, JSON.stringify(menu)]) expect(text).toContain(words)
+  for (const text of [...worded, ...listed.map(String)])
+    expect(text).toContain(session.failure?.message ?? session.concerns[0].says)
 })
 
 // `npm run imports` cannot see this way to the store, which is for features.

@@ -5,13 +5,18 @@ import { join } from 'node:path'
 import { fromMarkdown } from 'mdast-util-from-markdown'
 import { describe, expect, test } from 'vitest'
 import { reportOf } from '../../src/features/cards/openclaw.ts'
+import { noticeOf } from '../../src/features/notify/notice.ts'
 import { sendToCommand } from '../../src/features/notify/senders.ts'
+import { bubbleText } from '../../src/features/pet/desktop.ts'
 import { commandLine } from '../../src/model/shell.ts'
 import { inertLine } from '../../src/model/text.ts'
 import { markdownOf } from '../../src/surfaces/cli/views/markdown.ts'
 import { barFormat } from '../../src/surfaces/cli/views/status-bars.ts'
+import { statusTable } from '../../src/surfaces/cli/views/status-table.ts'
 import { brief, listReply } from '../../src/surfaces/mcp/replies.ts'
 import { windowsTerminal } from '../../src/terminals/windows-terminal.ts'
+import { paletteFor } from '../../src/ui/terminal/output.ts'
+import { sessionList } from '../../src/ui/terminal/session-list.ts'
 import { AWKWARD, controlsIn } from '../support/awkward.js'
 import { createSandbox } from '../support/perch.js'
 import { addClaude, jsonLines } from '../support/sessions.js'
@@ -33,12 +38,26 @@ describe.each(TEXTS)('%s', (_, text) => {
     ...Object.fromEntries(['id', 'title', 'project', 'cwd', 'branch', 'label', 'asks'].map((name) => [name, text])),
     ...{ client: 'claude', state: 'waiting', detail: 'permission', evidence: [], since: 0, startedAt: 0, updatedAt: 0 },
     resume: commandLine(launch, 'linux'),
+    failure: { kind: 'other', message: text, resetsAt: null },
+    concerns: [{ kind: 'checkFailed', brief: text, says: text }],
   }
+  const done = { ...session, state: 'idle', detail: 'completed', unseen: true, asks: null }
+  const palette = paletteFor({})
   const cardWith = (more) => reportOf({ failed: [{ ...session, reason: text, ...more }], recent: [], projects: [] })[0]
 
   test.each([
     ['a printed command', () => [session.resume, commandLine(launch, 'win32')]],
-    ['a status bar', () => ['line', 'tmux', 'waybar', 'swiftbar'].flatMap((name) => barFormat(name)([session], {}))],
+    [
+      'a status bar',
+      () => ['line', 'tmux', 'waybar', 'swiftbar'].flatMap((name) => barFormat(name)([session, done], {}, 0)),
+    ],
+    ['the status table', () => statusTable({ sessions: [session, done], counts: {} }, 0, { palette, width: 80 })],
+    ['a list of sessions', () => sessionList([done], palette, 80)],
+    [
+      'a notification',
+      () => Object.values(noticeOf([{ session: done }], String, 0)).flatMap((part) => part.split('\n')),
+    ],
+    ["the cat's bubble", () => Object.values(bubbleText([done], 0))],
     ['MCP', () => [listReply([brief(session)], 1)]],
     ['OpenClaw', () => cardWith({ resume: null }).rows[0]],
   ])('%s has only inert lines', (_, lines) => {

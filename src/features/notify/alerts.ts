@@ -1,16 +1,19 @@
 // When the user is told that a session needs them. Subagents are never sessions, so they cannot come up here.
 import type { OpenSession } from '../../model/session.ts'
 import { SETTLE_MS } from '../../model/state.ts'
+import type { Concern, ConcernKind } from '../../model/work/work.ts'
 
-export const ALERT_EVENTS = ['waiting', 'done', 'failed'] as const
+export const ALERT_EVENTS = ['waiting', 'done', 'failed', 'concern'] as const
 export type AlertEvent = (typeof ALERT_EVENTS)[number]
 
 export interface Alert {
   event: AlertEvent
   session: OpenSession
+  /** What the event `concern` is about. */
+  concern?: Concern | undefined
 }
 
-/** A session's last alert, with the session as it was last seen in that state. */
+/** A session's last alert of a state, or of one kind of concern, with the session as it was last seen in that state. */
 interface LastAlert extends Alert {
   /** Whether it has been true at every update since. */
   holds: boolean
@@ -33,13 +36,15 @@ export function sessionKey({ client, id }: OpenSession): string {
   return `${client}/${id}`
 }
 
-function eventOf({ state, detail, unseen }: OpenSession): AlertEvent | undefined {
+const alertKey = (session: OpenSession, kind?: ConcernKind): string => `${kind ?? 'state'} ${sessionKey(session)}`
+
+export function eventOf({ state, detail, unseen }: OpenSession): AlertEvent | undefined {
   if (state === 'waiting') return 'waiting'
   if (unseen) return detail === 'failed' ? 'failed' : 'done'
   return undefined
 }
 
-/** One alert for each change. What began before `startedAt` is not news. */
+/** One alert for each change, and for each concern as long as it lasts. What began before `startedAt` is not news. */
 export function findAlerts(
   before: AlertHistory,
   open: OpenSession[],
@@ -54,13 +59,50 @@ export function findAlerts(
   for (const session of open) {
     const event = eventOf(session)
     if (!event) continue
-    const last = before.get(sessionKey(session))
+    const last = before.get(alertKey(session))
     const same = last?.event === event && isSameChange(last, session) ? last : undefined
     if (!same && session.since >= startedAt) alerts.push({ event, session })
     const [firstSince, asked] = [same?.firstSince ?? session.since, session.asks ?? same?.asked ?? null]
-    history.set(sessionKey(session), { event, session, holds: true, lastSeenAt: now, firstSince, asked })
+    history.set(alertKey(session), { event, session, holds: true, lastSeenAt: now, firstSince, asked })
+  }
+  for (const session of open) {
+    for (const kind of TOLD_CONCERNS) {
+      const key = alertKey(session, kind)
+      const last = before.get(key)
+      const concern = isToldNow(kind, session) ? concernOf(session, kind) : undefined
+      if (concern) {
+        const alert: Alert = { event: 'concern', session, concern }
+        const isOld =
+          kind === 'checkFailed'
+            ? session.since < startedAt || (last && isSameChange(last, session))
+            : last || (kind === 'collision' && isCollisionTold(session, open, history))
+        if (!isOld) alerts.push(alert)
+        history.set(key, { ...alert, holds: true, lastSeenAt: now, firstSince: session.since, asked: null })
+      } else if (isToldNow(kind, session)) history.delete(key)
+      // A loop that stops for a permission, or for the next prompt, is the same loop when it goes on.
+      else if (last) history.set(key, { ...last, holds: false, lastSeenAt: now })
+    }
   }
   return { alerts, history }
+}
+
+/** The others are not worth an interruption of their own. They are named when the session is done. */
+const TOLD_CONCERNS: ConcernKind[] = ['checkFailed', 'looping', 'stalled', 'collision']
+
+function isToldNow(kind: ConcernKind, { state, unseen }: OpenSession): boolean {
+  return kind === 'checkFailed' ? unseen : state === 'working'
+}
+
+/** Both sides of a collision have the concern, and it is told once. */
+function isCollisionTold({ projectPath }: OpenSession, open: OpenSession[], history: AlertHistory): boolean {
+  return open.some(
+    (other) =>
+      other.projectPath === projectPath && concernOf(other, 'collision') && history.has(alertKey(other, 'collision')),
+  )
+}
+
+function concernOf({ concerns }: OpenSession, kind: ConcernKind): Concern | undefined {
+  return concerns.find((concern) => concern.kind === kind)
 }
 
 /** Hook, status file and transcript each date one change a little differently, and what is asked may be read late. */
@@ -72,18 +114,18 @@ function isSameChange(last: LastAlert, { state, since, asks }: OpenSession): boo
   return !asksMore || since - last.firstSince <= SETTLE_MS
 }
 
-/** A client says that it waits before it records what for. This is how long the record may still take. */
+/** A client says that it waits, or is done, before it records the details. This is how long they may still take. */
 export function recordDueIn({ event, session }: Alert, now: number): number {
-  return event === 'waiting' ? Math.max(0, Math.min(RECORD_MS, session.since + RECORD_MS - now)) : 0
+  return event === 'concern' ? 0 : Math.max(0, Math.min(RECORD_MS, session.since + RECORD_MS - now))
 }
 
 /** The alerts that are still true, one for each session, with what is known of it by now. */
 export function stillTrue(alerts: Alert[], history: AlertHistory): Alert[] {
-  const latest = new Map(alerts.map(({ session, event }) => [sessionKey(session), event]))
-  return [...latest].flatMap(([key, event]) => {
-    const last = history.get(key)
-    return last?.holds && last.event === event ? { event, session: last.session } : []
+  const current = alerts.flatMap(({ event, session, concern }): Alert | [] => {
+    const last = history.get(alertKey(session, concern?.kind))
+    return last?.holds && last.event === event ? { event, session: last.session, concern: last.concern } : []
   })
+  return [...new Map(current.map((alert) => [sessionKey(alert.session), alert])).values()]
 }
 
 /** How long to hold an alert. The first of a burst is never held. */

@@ -1,6 +1,6 @@
 // The words of a notification.
 
-import { statePhrase } from '../../model/state-words.ts'
+import { stateNotes, statePhrase } from '../../model/state-words.ts'
 import { clip, inertLine } from '../../model/text.ts'
 import { ALERT_EVENTS, type Alert } from './alerts.ts'
 
@@ -13,6 +13,9 @@ type LabelOf = (client: string) => string
 
 const LINE_CHARS = 180
 const GROUP_LINES = 5
+const NOTE_LINES = 2
+/** The concern or the reason follows it, and must not be cut. */
+const PROJECT_CHARS = 60
 
 /** Those that wait come first, the longest wait before the others. */
 export function mostUrgentFirst(alerts: Alert[]): Alert[] {
@@ -20,23 +23,31 @@ export function mostUrgentFirst(alerts: Alert[]): Alert[] {
   return alerts.toSorted((a, b) => rank(a) - rank(b) || a.session.since - b.session.since)
 }
 
-export function noticeOf(alerts: Alert[], labelOf: LabelOf): Notice {
-  const each = alerts.map((alert) => single(alert, labelOf))
-  if (each[0] && each.length === 1) return each[0]
+export function noticeOf(alerts: Alert[], labelOf: LabelOf, now: number): Notice {
+  const each = alerts.map((alert) => single(alert, labelOf, now))
+  if (each[0] && each.length === 1) return { title: each[0].title, body: each[0].lines.join('\n') }
   const tally = ALERT_EVENTS.flatMap((event) => {
     const count = alerts.filter((alert) => alert.event === event).length
-    return count > 0 ? `${count} ${event}` : []
+    return count > 0 ? `${count} ${event === 'concern' ? 'with a concern' : event}` : []
   })
-  const lines = each.slice(0, GROUP_LINES).map(({ title, body }) => line(body ? `${title}: ${body}` : title))
+  const lines = each.slice(0, GROUP_LINES).map(({ title, about }) => line(about ? `${title}: ${about}` : title))
   if (each.length > GROUP_LINES) lines.push(`and ${each.length - GROUP_LINES} more`)
   return { title: `${alerts.length} sessions: ${tally.join(', ')}`, body: lines.join('\n') }
 }
 
-function single({ session }: Alert, labelOf: LabelOf): Notice {
-  const { client, project, asks, title } = session
+function single(
+  { session, concern }: Alert,
+  labelOf: LabelOf,
+  now: number,
+): { title: string; about: string; lines: string[] } {
+  const { client, project, asks, title, state } = session
+  const told = concern ? { ...session, concerns: [concern] } : session
+  const about = line(asks ?? title ?? '')
+  const notes = state === 'waiting' ? [] : stateNotes(told, now).slice(0, NOTE_LINES).map(line)
   return {
-    title: line(`${labelOf(client)} ${statePhrase(session, project)}`),
-    body: line(asks ?? title ?? ''),
+    title: line(`${labelOf(client)} ${statePhrase(told, project && clip(inertLine(project), PROJECT_CHARS))}`),
+    about,
+    lines: [about, ...notes].filter(Boolean),
   }
 }
 

@@ -28,7 +28,7 @@ export class Notifications {
     const keys = keysOf(alerts)
     this.withdrawUnless((earlier) => keysOf(earlier).some((key) => !keys.includes(key)))
     const ordered = mostUrgentFirst(alerts)
-    this.#send(noticeOf(ordered, labelOf), ordered)
+    this.#send(noticeOf(ordered, labelOf, this.#perch.now()), ordered)
       .then((isClicked) => (isClicked ? this.#jump(ordered) : undefined))
       .catch(this.#onError)
   }

@@ -9,7 +9,7 @@ import { programRunner } from '../../system/programs/runner.ts'
 import { isInFront } from '../../terminals/focus.ts'
 import type { FeatureContext, Service } from '../feature.ts'
 import type { AlertHistory } from './alerts.ts'
-import { type Alert, findAlerts, holdFor, recordDueIn, stillTrue } from './alerts.ts'
+import { type Alert, eventOf, findAlerts, holdFor, recordDueIn, sessionKey, stillTrue } from './alerts.ts'
 import { isQuiet } from './extension.ts'
 import { noticeOf } from './notice.ts'
 import { Notifications } from './notifications.ts'
@@ -27,15 +27,18 @@ export function start({ engine: { perch }, sessions, follow, log }: FeatureConte
   let history: AlertHistory = new Map()
   let isFirstUpdate = true
   let held: Alert[] = []
+  /** The ends of turns that are about to be told. They will name any concern that comes meanwhile. */
+  const ending = new Set<Alert>()
   let lastShownAt = 0
   let timer: NodeJS.Timeout | undefined
 
   async function announce(change: Alert): Promise<void> {
     const { desktop, command } = perch.config.notifications
     if (!desktop && !command) return
-    const [inFront] = await Promise.all([isSurelyInFront(perch, change), sleep(recordDueIn(change, perch.now()))])
-    // So that an alert which has been answered meanwhile is dropped.
-    await sessions.status()
+    const isSaidAnyway = [...ending].some(({ session }) => sessionKey(session) === sessionKey(change.session))
+    if (change.concern?.kind === 'checkFailed' && isSaidAnyway) return
+    if (change.event === 'done' || change.event === 'failed') ending.add(change)
+    const inFront = await settled(change).finally(() => ending.delete(change))
     const [alert] = stillTrue([change], history)
     if (!alert) return
     if (desktop && !inFront) {
@@ -46,8 +49,17 @@ export function start({ engine: { perch }, sessions, follow, log }: FeatureConte
     }
     // A pane stays in front when its user walks away, and that is when a phone should ring.
     if (!command) return
-    const event = { event: alert.event, ...noticeOf([alert], labelOf), inFront, session: alert.session }
-    await sendToCommand(command, event, perch.env.platform, programRunner(perch.env))
+    const { event, concern = null, session } = alert
+    const facts = { event, ...noticeOf([alert], labelOf, perch.now()), concern, inFront, session }
+    await sendToCommand(command, facts, perch.env.platform, programRunner(perch.env))
+  }
+
+  /** Resolves when `history` is current. Gives whether the session's pane is in front. */
+  async function settled(change: Alert): Promise<boolean> {
+    const [inFront] = await Promise.all([isSurelyInFront(perch, change), sleep(recordDueIn(change, perch.now()))])
+    // So that an alert which has been answered meanwhile is dropped.
+    await sessions.status()
+    return inFront
   }
 
   function showHeld(): void {
@@ -69,7 +81,7 @@ export function start({ engine: { perch }, sessions, follow, log }: FeatureConte
       return
     }
     notifications.withdrawUnless((alerts) => stillTrue(alerts, history).length > 0)
-    const wanted = fresh.filter(({ event }) => perch.config.notifications.events.includes(event))
+    const wanted = fresh.filter((alert) => isChosen(perch, alert))
     if (wanted.length === 0 || isSilent(perch)) return
     for (const alert of wanted) announce(alert).catch(commandFailed)
   })
@@ -80,6 +92,11 @@ export function start({ engine: { perch }, sessions, follow, log }: FeatureConte
     notifications.withdrawUnless(() => false)
   }
   return { stop }
+}
+
+/** Whoever is told of "done" is also told when that turns out to hide a failed check. */
+function isChosen({ config }: Perch, { event, session }: Alert): boolean {
+  return config.notifications.events.some((chosen) => chosen === event || chosen === eventOf(session))
 }
 
 function isSilent(perch: Perch): boolean {

@@ -12,7 +12,7 @@ const STATES = {
   failed: { state: 'idle', detail: 'failed', unseen: true },
   interrupted: { state: 'idle', detail: 'interrupted' },
 }
-const base = { client: 'claude', id: 'a', project: 'shop', title: 'Fix it', asks: null, unseen: false }
+const base = { client: 'claude', id: 'a', project: 'shop', title: 'Fix it', asks: null, unseen: false, concerns: [] }
 const session = (name, since, more) => ({ ...base, ...STATES[name], since, ...more })
 const check = (...parts) => fc.assert(fc.property(...parts), { seed: 4, numRuns: 300 })
 
@@ -75,6 +75,80 @@ test('a held alert is dropped once answered, and otherwise says what is known by
   const later = [session('working', START + 1), session('waiting', START, { id: 'b', asks: 'Bash: ls' })]
   const { history } = findAlerts(first.history, later, START, START + 1)
   expect(stillTrue(first.alerts, history)).toMatchObject([{ session: { id: 'b', asks: 'Bash: ls' } }])
+})
+
+const concern = (kind, brief = kind, says = `${brief}: make`) => ({ kind, brief, says })
+const having = (kind, name = 'working', since = START, more = {}) =>
+  session(name, since, { concerns: [concern(kind)], ...more })
+
+test.each(['looping', 'stalled', 'collision'])('%s is told once for each time that it begins', (kind) => {
+  const looks = {
+    with: [having(kind)],
+    without: [session('working', START)],
+    missed: [],
+    paused: [session('interrupted', START)],
+  }
+  check(fc.array(fc.constantFrom(...Object.keys(looks))), (names) => {
+    const seen = names.filter((name) => name.startsWith('with'))
+    const begins = seen.filter((name, index) => name === 'with' && seen[index - 1] !== 'with')
+    expect(eventsOf(names.map((name) => looks[name]))).toEqual(begins.map(() => 'concern'))
+  })
+})
+
+test('a loop that goes on after a long wait is not told again, whatever its count', () => {
+  const looping = (count) => [
+    session('working', START, { concerns: [concern('looping', 'it loops', `${count} times`)] }),
+  ]
+  let history = new Map()
+  const events = [looping(3), [session('waiting', START)], [session('waiting', START)], looping(4)].flatMap(
+    (open, index) => {
+      const result = findAlerts(history, open, START, START + index * 3_600_000)
+      history = result.history
+      return result.alerts.map(({ event }) => event)
+    },
+  )
+  expect(events).toEqual(['concern', 'waiting'])
+})
+
+test('a collision is told once for its two sessions, and again in another project', () => {
+  const side = (id, projectPath) => having('collision', 'working', START, { id, projectPath })
+  const pair = [side('a', '/shop'), side('b', '/shop')]
+  expect(eventsOf([pair.slice(1), pair, pair])).toEqual(['concern'])
+  expect(eventsOf([[...pair, side('c', '/blog')]])).toEqual(['concern', 'concern'])
+})
+
+test('a failed check that is read after the end of the turn is still told, once', () => {
+  const late = [having('checkFailed', 'done')]
+  expect(eventsOf([[session('done', START)], late, [], late])).toEqual(['done', 'concern'])
+  expect(eventsOf([[], [having('checkFailed', 'done', START - 1)]])).toEqual([])
+  expect(eventsOf([[session('done', START)], [having('editedSinceCheck', 'done')]])).toEqual(['done'])
+})
+
+test('the alert of a loop holds only while it loops', () => {
+  const { alerts, history } = findAlerts(new Map(), [having('looping')], START, START)
+  const after = (open) => stillTrue(alerts, findAlerts(history, open, START, START + 1).history)
+  expect(after([having('looping')])).toMatchObject([{ event: 'concern', concern: { kind: 'looping' } }])
+  expect(after([session('working', START)])).toEqual([])
+})
+
+test('a notice gives the concern that it is about, or the reason, with the evidence', () => {
+  const noticeFor = (...alerts) => noticeOf(alerts, () => 'Codex', START)
+  const tests = concern('checkFailed', 'its tests failed')
+  expect(noticeFor({ event: 'done', session: session('done', START, { concerns: [tests] }) })).toEqual({
+    title: 'Codex is done in shop, but its tests failed',
+    body: 'Fix it\nits tests failed: make',
+  })
+  const failure = { kind: 'usageLimit', message: 'You have hit your limit', resetsAt: null }
+  const failed = { event: 'failed', session: session('failed', START, { failure }) }
+  expect(noticeFor(failed)).toEqual({
+    title: 'Codex failed in shop: usage limit',
+    body: 'Fix it\nYou have hit your limit',
+  })
+  const silent = { event: 'concern', concern: concern('stalled', 'it is silent'), session: having('looping') }
+  expect(noticeFor(failed, silent)).toEqual({
+    title: '2 sessions: 1 failed, 1 with a concern',
+    body: 'Codex failed in shop: usage limit: Fix it\nCodex is working in shop, but it is silent: Fix it',
+  })
 })
 
 test('only an alert in a burst is held, and never for longer than a burst', () => {

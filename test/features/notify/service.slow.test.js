@@ -79,6 +79,49 @@ test('the command gets each new event as JSON, and nothing of old events or suba
   ])
 })
 
+test('a loop is told while it runs, a failed check with its "done", and a failure with its reason', async () => {
+  const sandbox = createSandbox()
+  const events = collecting(sandbox)
+  const agent = agentIn(sandbox, 'shop')
+  const daemon = await startDaemon(sandbox)
+  for (let run = 0; run < 8; run++) {
+    agent.run('npm test', 'Tests  1 failed | 2 passed (3)')
+    await daemon.get('/status')
+  }
+  await eventually(events).toHaveLength(1)
+  agent.finish()
+  await eventually(events).toHaveLength(2)
+  agentIn(sandbox, 'blog').fail('Claude AI usage limit reached')
+  await eventually(events).toMatchObject([
+    {
+      event: 'concern',
+      concern: { kind: 'looping' },
+      title: expect.stringMatching(/is working in shop, but it repeats/),
+    },
+    {
+      event: 'done',
+      concern: null,
+      title: 'Claude Code is done in shop, but its tests failed',
+      body: expect.stringContaining('npm test'),
+    },
+    { event: 'failed', title: 'Claude Code failed in blog: usage limit', session: { failure: { kind: 'usageLimit' } } },
+  ])
+})
+
+test('with only concerns chosen, a session that is done is told only if its check failed', async () => {
+  const sandbox = createSandbox()
+  const events = collecting(sandbox, { events: ['concern'] })
+  const daemon = await startDaemon(sandbox)
+  finished(sandbox, 'blog')
+  await daemon.get('/status')
+  const agent = agentIn(sandbox, 'shop')
+  agent.run('npm test', 'Tests  1 failed | 2 passed (3)')
+  agent.finish()
+  await eventually(events).toMatchObject([
+    { event: 'concern', title: 'Claude Code is done in shop, but its tests failed' },
+  ])
+})
+
 test('nothing is told while muted, in quiet hours, or of events that were not chosen', async () => {
   const sandbox = createSandbox()
   const events = collecting(sandbox, { quietHours: '0:00-24:00' })
