@@ -1,5 +1,6 @@
 // For `perch demo`: sessions are written in the clients' own formats, so that the real parsers are what is shown.
 import { join, relative } from 'node:path'
+import { structuredPatch } from 'diff'
 import type { Todo } from '../model/events.ts'
 import type { Json } from '../model/json.ts'
 import { projectFolder } from './claude/sources.ts'
@@ -14,8 +15,12 @@ export interface MadeUpSession {
   agent?: string
 }
 
-/** Paths are absolute. */
-export type Call = { edit: string } | { read: string } | { run: string } | { todos: Todo[] }
+/** Paths are absolute. An edit has the whole file's text, and a command that `fails` has its output. */
+export type Call = EditCall | { read: string } | { run: string; fails?: string | undefined } | { todos: Todo[] }
+
+type EditCall = { edit: string; before: string; after: string }
+
+const hunksOf = ({ before, after }: EditCall) => structuredPatch('', '', before, after).hunks
 
 export type Moment =
   { type: 'prompt' | 'reply'; text: string } | { type: 'called' | 'returned'; id: string; call: Call }
@@ -46,14 +51,28 @@ const claude: Writer = {
         return row('assistant', [{ type: 'text', text: moment.text }], 'end_turn')
       case 'called':
         return row('assistant', [{ type: 'tool_use', id: moment.id, ...claudeTool(moment.call) }], 'tool_use')
-      case 'returned':
-        return row('user', [{ type: 'tool_result', tool_use_id: moment.id, content: 'ok' }])
+      case 'returned': {
+        const { call } = moment
+        const result =
+          'fails' in call && call.fails ? { content: `Exit code 1\n${call.fails}`, is_error: true } : { content: 'ok' }
+        const rows = row('user', [{ type: 'tool_result', tool_use_id: moment.id, ...result }])
+        return 'edit' in call ? rows.map((each) => ({ ...each, toolUseResult: claudeEdited(call) })) : rows
+      }
     }
   },
 }
 
+function claudeEdited(call: EditCall): Json {
+  if (call.before) return { filePath: call.edit, structuredPatch: hunksOf(call) }
+  return { type: 'create', filePath: call.edit, content: call.after, structuredPatch: [] }
+}
+
 function claudeTool(call: Call): Json {
-  if ('edit' in call) return { name: 'Edit', input: { file_path: call.edit } }
+  if ('edit' in call) {
+    const { edit: file_path, before, after } = call
+    if (!before) return { name: 'Write', input: { file_path, content: after } }
+    return { name: 'Edit', input: { file_path, old_string: before, new_string: after } }
+  }
   if ('read' in call) return { name: 'Read', input: { file_path: call.read } }
   return 'run' in call ? { name: 'Bash', input: { command: call.run } } : { name: 'TodoWrite', input: call }
 }
@@ -81,7 +100,9 @@ const codex: Writer = {
       case 'called':
         return response({ type: 'function_call', call_id: moment.id, ...codexTool(moment.call, cwd) })
       case 'returned': {
-        const output = 'edit' in moment.call ? 'Success. Updated the following files' : 'ok'
+        const fails = 'fails' in moment.call && moment.call.fails
+        const ran = `Wall time: 1.0 seconds\nProcess exited with code ${fails ? 1 : 0}\nOutput:\n${fails || 'ok'}`
+        const output = 'edit' in moment.call ? 'Success. Updated the following files' : ran
         return response({ type: 'function_call_output', call_id: moment.id, output })
       }
     }
@@ -90,7 +111,13 @@ const codex: Writer = {
 
 function codexTool(call: Call, cwd: string): Json {
   if ('edit' in call) {
-    return { type: 'custom_tool_call', name: 'apply_patch', input: `*** Update File: ${relative(cwd, call.edit)}` }
+    const head = `*** ${call.before ? 'Update' : 'Add'} File: ${relative(cwd, call.edit)}`
+    const lines = hunksOf(call).flatMap((hunk) => (call.before ? ['@@', ...hunk.lines] : hunk.lines))
+    return {
+      type: 'custom_tool_call',
+      name: 'apply_patch',
+      input: ['*** Begin Patch', head, ...lines, '*** End Patch'].join('\n'),
+    }
   }
   if ('todos' in call) {
     const plan = call.todos.map(({ content, status }) => ({ step: content, status }))

@@ -6,6 +6,8 @@ import type { Presence, Source } from '../../clients/client.ts'
 import type { Call, MadeUpSession, Moment, Writer } from '../../clients/made-up.ts'
 import type { Todo } from '../../model/events.ts'
 import type { ClientStatus } from '../../model/state.ts'
+import { readText } from '../../system/files.ts'
+import { nextText } from './code.ts'
 import type { Action } from './story.ts'
 
 const BEAT_MS = 1200
@@ -47,12 +49,12 @@ export class Actor {
       else if ('rest' in action) yield action.rest * 1000
       else if ('todos' in action) yield* this.#call({ todos: todosAt(action.todos, action.at) }, 0, now)
       else if ('read' in action) yield* this.#call({ read: join(cwd, action.read) }, BEAT_MS, now)
-      else if ('edit' in action) yield* this.#call({ edit: join(cwd, action.edit) }, BEAT_MS, now)
+      else if ('edit' in action) yield* this.#call(editOf(cwd, action.edit), BEAT_MS, now)
       else {
         if (action.needsPermission) {
           this.#signal = { state: 'waiting', reason: 'permission', since: now(), evidence: EVIDENCE }
         }
-        yield* this.#call({ run: action.run }, (action.seconds ?? 5) * 1000, now)
+        yield* this.#call({ run: action.run, fails: action.fails }, (action.seconds ?? 5) * 1000, now)
       }
     }
   }
@@ -62,7 +64,7 @@ export class Actor {
     this.#record({ type: 'called', id, call }, now())
     yield ms
     this.#signal = null
-    if ('edit' in call) writeAt(call.edit, `Made up by perch demo: ${id}\n`, now())
+    if ('edit' in call) writeAt(call.edit, call.after, now())
     this.#record({ type: 'returned', id, call }, now())
     yield BEAT_MS
   }
@@ -77,6 +79,11 @@ export class Actor {
     appendFileSync(source.path, records.map((record) => `${JSON.stringify({ timestamp, ...record })}\n`).join(''))
     this.#sources.set(source.path, source)
   }
+}
+
+function editOf(cwd: string, file: string): Call {
+  const before = readText(join(cwd, file)) ?? ''
+  return { edit: join(cwd, file), before, after: nextText(file, before) }
 }
 
 function todosAt(contents: string[], current: number): Todo[] {

@@ -1,13 +1,13 @@
 // What the demo's made-up sessions do.
 import { BOOKSHOP, NEWSLETTER, type Project } from './projects.ts'
 
-/** Files are relative to the project. `todos` before the one at `at` are done. */
+/** Files are relative to the project. `todos` before the one at `at` are done. A command that `fails` prints that. */
 export type Action =
   | { prompt: string }
   | { reply: string }
   | { edit: string }
   | { read: string }
-  | { run: string; seconds?: number; needsPermission?: true }
+  | { run: string; seconds?: number; needsPermission?: true; fails?: string }
   | { todos: string[]; at: number }
   | { delegate: string }
   | { task: string; mark: ' ' | '~' | 'x' }
@@ -39,6 +39,13 @@ const GIFT_TODOS = [
   'Run the tests',
 ]
 const TYPO_TODOS = ['Allow one wrong letter', 'Put books in stock first', 'Time it on the full list']
+
+const COVER_TODOS = ['Scale covers on upload', 'Scale the twelve that are stored already']
+const COVER_FAILURE = ` FAIL  test/covers.test.ts > a square cover keeps its shape
+AssertionError: expected { width: 400, height: 600 } to equal { width: 400, height: 400 }
+
+ Test Files  1 failed | 2 passed (3)
+      Tests  1 failed | 17 passed (18)`
 
 export const ROLES: Role[] = [
   finished(
@@ -148,6 +155,13 @@ export const ROLES: Role[] = [
       { prompt: 'Why do some covers load slowly?' },
       { read: 'src/catalogue/covers.ts' },
       { reply: 'Twelve covers are full-size scans. Scaling them on upload would fix it.' },
+      { prompt: 'Do that, and keep the tests passing' },
+      { todos: COVER_TODOS, at: 0 },
+      ...edits('src/catalogue/images.ts src/catalogue/covers.ts src/catalogue/covers.ts'),
+      { todos: COVER_TODOS, at: 1 },
+      { run: 'npm run typecheck' },
+      { run: 'npm test -- catalogue', fails: COVER_FAILURE },
+      { reply: 'Covers are now scaled to 400 by 600 in `upload()`, so a shelf loads in a moment.' },
     ],
     loop: [],
   },
