@@ -16,4 +16,5 @@ export const review: Feature = {
       load: () => import('./command.ts'),
     },
   },
+  service: () => import('./service.ts'),
 }

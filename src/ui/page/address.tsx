@@ -52,6 +52,16 @@ export function Link({ to, isCurrent, ...rest }: Props) {
   return <a href={addressWith(to)} aria-current={isCurrent || undefined} onClick={onClick} {...rest} />
 }
 
+export function toReview({ client, id }: { client: string; id: string }): Params {
+  return { view: 'review', session: `${client}/${id}` }
+}
+
+/** The session that the address names. */
+export function chosenIn({ session }: Params): { client: string; id: string } | undefined {
+  const [, client, id] = /^([^/]+)\/(.+)$/s.exec(session ?? '') ?? []
+  return client && id ? { client, id } : undefined
+}
+
 export function toSession({ client, id }: { client: string; id: string }): Params {
   return { view: 'sessions', session: `${client}/${id}` }
 }

@@ -5,8 +5,10 @@ import { useContext } from 'preact/hooks'
 import { type Recap, recapLines } from '../../model/recap.ts'
 import { groupOf, type StatusGroup } from '../../model/session.ts'
 import type { Stated } from '../../model/state-words.ts'
-import { stateText, stateWord } from '../../model/state-words.ts'
+import { failureText, stateSummary, stateText, stateWord } from '../../model/state-words.ts'
+import { inertLine } from '../../model/text.ts'
 import { Clients, monograms, useClientLabel } from './clients.ts'
+import { Icon } from './icon.tsx'
 
 const FIRST_HUE = 40
 const GOLDEN_ANGLE = 137.5
@@ -27,14 +29,41 @@ export function toneOf({ state, unseen = false }: Stated): StatusGroup | 'ended'
   return state === 'ended' ? state : groupOf({ state, unseen })
 }
 
-export function StateLabel({ of: { state, detail, unseen = false } }: { of: Stated }) {
+/** Put `StateNotes` near it: the label has no room for concerns, and only changes its colour. */
+export function StateLabel({ of: { state, detail, unseen = false, failure = null, concerns = [] } }: { of: Stated }) {
   // Picked out, since a run's `evidence` is not a session's.
-  const stated = { state, detail, unseen }
+  const stated = { state, detail, unseen, failure, concerns }
   const word = stateWord(stated)
+  const isDoubtful = concerns.length > 0 && (word === 'done' || word === 'working')
   return (
-    <span class={`state tone-${word === 'failed' ? 'blocked' : word}`}>
+    <span
+      class={`state tone-${word === 'failed' ? 'blocked' : isDoubtful ? 'waiting' : word}`}
+      title={inertLine(stateSummary(stated))}
+    >
       <span>{stateText(stated)}</span>
     </span>
+  )
+}
+
+/** Why its last turn failed, and each concern with its evidence. */
+export function StateNotes({ of: { failure, concerns = [] }, now }: { of: Stated; now: number }) {
+  const why = failure && failureText(failure, now)
+  if (!why && concerns.length === 0) return null
+  return (
+    <ul class="notes" aria-label="Concerns">
+      {why && (
+        <li class="tone-blocked">
+          <Icon name="blocked" label="Failed" />
+          <span>{why}</span>
+        </li>
+      )}
+      {concerns.map(({ kind, says }) => (
+        <li key={says} class="tone-waiting">
+          <Icon name={kind === 'collision' ? 'collision' : kind === 'stalled' ? 'clock' : 'warning'} />
+          <span>{says}</span>
+        </li>
+      ))}
+    </ul>
   )
 }
 

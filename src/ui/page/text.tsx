@@ -1,4 +1,5 @@
 // Commands, paths, times and search matches, as every view shows them.
+import type { ComponentChildren } from 'preact'
 import { useRef, useState } from 'preact/hooks'
 import type { Range } from '../../model/search/snippet.ts'
 import { dayOf, duration, momentOf } from '../../model/time.ts'
@@ -26,6 +27,11 @@ export function Command({ text }: { text: string }) {
       </button>
     </div>
   )
+}
+
+/** What a command printed. */
+export function Excerpt({ children }: { children: ComponentChildren }) {
+  return <pre class="excerpt">{children}</pre>
 }
 
 /** A file's path. Where there is no room, its folder gives way before its name. */

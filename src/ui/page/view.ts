@@ -7,6 +7,8 @@ export interface View {
   name: string
   label: string
   Page: ComponentType<ViewProps>
+  /** Its own keys, and what each does, for the help. */
+  keys?: [keys: string, does: string][]
 }
 
 export interface ViewProps {

@@ -15,7 +15,7 @@ test('a card gives its reason and command, and leads to the session and its reca
   const { page, text, texts } = await open(`${(await startDaemon(sandbox)).url}&view=cards`)
   const card = '[aria-label="Worth going back to"] article'
   await text(card).toMatch(new RegExp(`Fix <b>it</b>.*Next: Add a test.*--resume '${id}'`))
-  await page.click(`${card} a`)
+  await page.click(`${card} > a`)
   await texts('.conversation .recap dd').toEqual(['Rounded <i>once</i>', 'Add a test'])
   await texts('.result .recap dt').toEqual(['finished', 'next'])
 })

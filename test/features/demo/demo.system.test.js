@@ -43,6 +43,19 @@ test('a run card dismisses a finished session, and tells how a jump went', async
   await text('.run.waiting output').toContain('No terminal is known')
 })
 
+test('the demo has a session that is done but failed its tests, and its review has real edits', async () => {
+  const { page, text, texts } = await startDemo()
+  await text('.run.done .notes').toContain('its tests failed')
+  await page.locator('.run.done').getByRole('link', { name: 'Review' }).click()
+  await texts('.check b').toEqual(['passed', 'failed'])
+  await text('.check .excerpt').toContain('a square cover keeps its shape')
+  await texts('.diff .removed').toEqual(['-  book.cover = store(scan)'])
+  await page.keyboard.press('2')
+  await page.getByRole('link', { name: /off by one cent/ }).click()
+  await page.locator('.conversation').getByRole('link', { name: 'Review' }).click()
+  await text('.diff .added').toContain('Math.round(net')
+})
+
 test('the demo shows no real session, and leaves nothing behind', async () => {
   const sandbox = createSandbox()
   addClaude(sandbox, { prompt: 'Private business', at: Date.now() })

@@ -5,11 +5,11 @@ import { messageOf } from '../../../model/errors.ts'
 import type { Todo } from '../../../model/events.ts'
 import { STATUS_GROUPS } from '../../../model/session.ts'
 import { duration } from '../../../model/time.ts'
-import { Link, toSession } from '../../../ui/page/address.tsx'
+import { Link, toReview, toSession } from '../../../ui/page/address.tsx'
 import { useClientLabel } from '../../../ui/page/clients.ts'
 import { Icon } from '../../../ui/page/icon.tsx'
 import { request, sessionPath } from '../../../ui/page/requests.ts'
-import { Avatar, StateLabel, toneOf } from '../../../ui/page/session.tsx'
+import { Avatar, StateLabel, StateNotes, toneOf } from '../../../ui/page/session.tsx'
 import type { Run, RunTool, Subagent } from '../types.ts'
 import type { Component } from './components.tsx'
 
@@ -73,6 +73,7 @@ function RunCard({ run, component, now }: { run: Run; component: Component | und
         <Link to={toSession(run)}>{title}</Link>
       </h3>
       {run.asks && <p class="asks">{run.asks}</p>}
+      <StateNotes of={run} now={now} />
       <Todos todos={run.todos} />
       <Subagents subagents={run.subagents} now={now} />
       <Tools run={run} now={now} />
@@ -82,7 +83,7 @@ function RunCard({ run, component, now }: { run: Run; component: Component | und
             {component.title}
           </Link>
         )}
-        {run.state !== 'ended' && <Actions run={run} />}
+        <Actions run={run} />
       </footer>
     </article>
   )
@@ -98,14 +99,21 @@ function Actions({ run }: { run: Run }) {
   return (
     <>
       <span class="actions">
+        {run.ended && (
+          <Link to={toReview(run)} class="quiet" title="What it changed and checked">
+            Review
+          </Link>
+        )}
         {run.unseen && (
           <button type="button" class="quiet" title="Mark it as seen" onClick={act('dismiss')}>
             Dismiss
           </button>
         )}
-        <button type="button" class="quiet" title="Go to its terminal" onClick={act('jump')} onBlur={clear}>
-          Jump
-        </button>
+        {run.state !== 'ended' && (
+          <button type="button" class="quiet" title="Go to its terminal" onClick={act('jump')} onBlur={clear}>
+            Jump
+          </button>
+        )}
       </span>
       {message && <output>{message}</output>}
     </>

@@ -1,6 +1,6 @@
-import { Link, toSession } from '../../../ui/page/address.tsx'
+import { Link, toReview, toSession } from '../../../ui/page/address.tsx'
 import { useAnswer } from '../../../ui/page/requests.ts'
-import { Avatar, RecapList } from '../../../ui/page/session.tsx'
+import { Avatar, RecapList, StateNotes } from '../../../ui/page/session.tsx'
 import { Ago, Command } from '../../../ui/page/text.tsx'
 import type { ViewProps } from '../../../ui/page/view.ts'
 import { CARD_LISTS, CARD_TITLES, type Card, type Cards } from '../card.ts'
@@ -30,7 +30,7 @@ export function CardsView({ now, version }: ViewProps) {
 }
 
 function Entry({ card, hasFailed, now }: { card: Card; hasFailed: boolean; now: number }) {
-  const { client, id, title, project, branch, updatedAt, reason, recap, resume } = card
+  const { client, id, title, project, branch, updatedAt, state, reason, recap, resume } = card
   return (
     <article>
       <Link to={toSession(card)} class="row" title={id}>
@@ -40,8 +40,14 @@ function Entry({ card, hasFailed, now }: { card: Card; hasFailed: boolean; now: 
       <small class="row">
         <span class="fill">{[project, branch, id.slice(0, 8)].filter(Boolean).join(' · ')}</span>
         <Ago at={updatedAt} now={now} />
+        {(state === 'idle' || state === 'ended') && (
+          <Link to={toReview(card)} class="quiet" title="What it changed and checked">
+            Review
+          </Link>
+        )}
       </small>
       <p class={hasFailed ? 'reason tone-blocked' : 'reason'}>{reason}</p>
+      <StateNotes of={card} now={now} />
       <RecapList recap={{ ...recap, next: [] }} title={title} />
       {resume && <Command text={resume} />}
     </article>

@@ -3,17 +3,12 @@ import { grouped } from '../../../model/conversation/item.ts'
 import { LIMITS } from '../../../model/limits.ts'
 import type { Edit } from '../../../model/work/work.ts'
 import type { Paint } from '../../../ui/terminal/palette.ts'
+import { withControlsSpelled } from '../controls.ts'
 import { counts, hanging, nameOf, type Row, type Shown, type Style, wrappedLine } from './rows.ts'
 
-/** What a terminal would act on, or would use to show the text in another order. */
-const CONTROL = /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu
 const TAB = '    '
 
-/** Controls are spelled out and not dropped: a reviewer must see that the code has them. */
-function visible(line: string): string {
-  const spelled = (unit: string): string => `<U+${unit.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}>`
-  return line.replace(/\r$/, '').replace(CONTROL, (unit) => (unit === '\t' ? TAB : spelled(unit)))
-}
+const visible = (line: string): string => withControlsSpelled(line).replaceAll('\t', TAB)
 
 export function diffRows(review: Shown, style: Style, width: number): Row[] {
   const { bold, dim, yellow } = style.palette

@@ -2,6 +2,7 @@
 
 import { useLayoutEffect } from 'preact/hooks'
 import { currentParams, go } from '../../../ui/page/address.tsx'
+import { isShortcut, isTyping } from '../../../ui/page/keyboard.ts'
 import type { Tab } from '../../../ui/page/view.ts'
 import { switchTheme } from './theme.ts'
 import { VIEWS } from './views.ts'
@@ -13,6 +14,7 @@ const HELP = [
   ['← ↑ ↓ →', 'Move in the map, the files or the results'],
   ['Enter', 'Open'],
   ['Esc', 'Close'],
+  ...VIEWS.flatMap(({ keys = [] }) => keys),
   ['t', 'Light or dark'],
   ['?', 'These keys'],
 ]
@@ -44,12 +46,8 @@ export function Keys({ tabs }: { tabs: Tab[] }) {
 
 function handleKey(event: KeyboardEvent, tabs: Tab[]): void {
   const { key, target } = event
-  // Some keyboards need AltGr, which reports Ctrl and Alt together, for a bracket.
-  if (event.metaKey || event.ctrlKey !== event.altKey) return
-  if (target instanceof HTMLElement && target.matches('input, select, textarea')) {
-    if (key === 'Escape') target.blur()
-    return
-  }
+  if (key === 'Escape' && isTyping(event) && target instanceof HTMLElement) target.blur()
+  if (!isShortcut(event)) return
   const action = actionFor(key, tabs)
   if (!action) return void moveByArrow(event)
   if (key !== 'Escape') event.preventDefault()

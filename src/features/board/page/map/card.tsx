@@ -1,5 +1,5 @@
 // One component on the map.
-import { stateWord } from '../../../../model/state-words.ts'
+import { stateSummary } from '../../../../model/state-words.ts'
 import { Link } from '../../../../ui/page/address.tsx'
 import { Icon } from '../../../../ui/page/icon.tsx'
 import { Avatar, toneOf } from '../../../../ui/page/session.tsx'
@@ -43,7 +43,7 @@ export function Card({ component, isSelected, now }: { component: Component; isS
           <span
             key={`${run.client}/${run.id}`}
             class={`pin tone-${toneOf(run)}`}
-            title={`${run.title ?? run.id} (${stateWord(run)})`}
+            title={`${run.title ?? run.id} (${stateSummary({ ...run, evidence: [] })})`}
           >
             <Avatar client={run.client} />
           </span>

@@ -4,12 +4,13 @@ import type { Recap } from '../../../../model/recap.ts'
 import { highlightsIn } from '../../../../model/search/snippet.ts'
 import type { Message, Session } from '../../../../model/session.ts'
 import { clockOf, dayOf } from '../../../../model/time.ts'
-import { Link } from '../../../../ui/page/address.tsx'
+import { Link, toReview } from '../../../../ui/page/address.tsx'
 import { useClientLabel } from '../../../../ui/page/clients.ts'
 import { Icon } from '../../../../ui/page/icon.tsx'
+import { Prose, WithMatches } from '../../../../ui/page/prose.tsx'
 import { sessionPath, useAnswer } from '../../../../ui/page/requests.ts'
-import { RecapList, StateLabel } from '../../../../ui/page/session.tsx'
-import { Command, Marked } from '../../../../ui/page/text.tsx'
+import { RecapList, StateLabel, StateNotes } from '../../../../ui/page/session.tsx'
+import { Command, Excerpt } from '../../../../ui/page/text.tsx'
 
 interface Props {
   client: string
@@ -18,11 +19,12 @@ interface Props {
   needles: string[]
   /** Changes when there may be more to read. */
   version: unknown
+  now: number
 }
 
 const PAGE = 300
 
-export function Conversation({ client, id, needles, version }: Props) {
+export function Conversation({ client, id, needles, version, now }: Props) {
   const { value: session, error } = useAnswer<Session & { messages: Message[]; recap: Recap }>(
     sessionPath({ client, id }),
     version,
@@ -52,6 +54,11 @@ export function Conversation({ client, id, needles, version }: Props) {
     <section class="conversation" aria-label="Conversation" ref={frame}>
       <header>
         <h1>{session ? (session.title ?? id) : (error ?? 'Reading…')}</h1>
+        {session && (
+          <Link to={toReview(session)} class="button" title="What it changed and checked">
+            Review
+          </Link>
+        )}
         <Link to={{ session: null }} class="quiet" title="Close">
           <Icon name="close" label="Close" />
         </Link>
@@ -63,6 +70,7 @@ export function Conversation({ client, id, needles, version }: Props) {
           {session.sourceGone && ' · its file is gone, and this is what perch kept'}
         </p>
       )}
+      {session && <StateNotes of={session} now={now} />}
       {session?.resume && <Command text={session.resume} />}
       {session && <RecapList recap={session.recap} title={session.title} />}
       <ol>{items}</ol>
@@ -75,15 +83,16 @@ export function Conversation({ client, id, needles, version }: Props) {
   )
 }
 
-function MessageItem({
-  message: { kind, at, text, subagent },
-  speaker,
-  needles,
-}: {
-  message: Message
-  speaker: string
-  needles: string[]
-}) {
+const RESULT_TONES = { ok: 'done', failed: 'blocked', refused: 'waiting', unfinished: 'idle' }
+
+function Outcome({ message: { result, exitCode } }: { message: Message }) {
+  if (!result) return null
+  const words = typeof exitCode === 'number' && exitCode !== 0 ? `${result}, exit ${exitCode}` : result
+  return <small class={`outcome tone-${RESULT_TONES[result]}`}>{words}</small>
+}
+
+function MessageItem({ message, speaker, needles }: { message: Message; speaker: string; needles: string[] }) {
+  const { kind, at, text, subagent, output } = message
   const classes = `${kind} ${subagent ? 'subagent' : ''}`
   if (kind === 'command' || kind === 'file') {
     return (
@@ -92,6 +101,12 @@ function MessageItem({
         <code>
           <WithMatches text={text} needles={needles} />
         </code>
+        <Outcome message={message} />
+        {output && (
+          <Excerpt>
+            <WithMatches text={output} needles={needles} />
+          </Excerpt>
+        )}
       </li>
     )
   }
@@ -110,34 +125,4 @@ function MessageItem({
       )}
     </li>
   )
-}
-
-interface TextProps {
-  text: string
-  needles: string[]
-}
-
-const FENCE = /^ *```.*\n?/m
-const INLINE = /(`[^`\n]+`|\*\*[^*\n]+\*\*|^#{1,6} .+)/m
-
-function WithMatches({ text, needles }: TextProps) {
-  return <Marked text={text} ranges={needles.length > 0 ? highlightsIn(text, needles) : []} />
-}
-
-/** The little Markdown that makes a reply readable: code, bold and headings. It builds elements, and never parses HTML. */
-function Prose({ text, needles }: TextProps) {
-  const plain = (piece: string) => <WithMatches text={piece} needles={needles} />
-  // Splitting leaves what was fenced or matched at the odd places.
-  const inline = (piece: string, index: number) => {
-    if (index % 2 === 0) return plain(piece)
-    if (piece.startsWith('`')) return <code>{plain(piece.slice(1, -1))}</code>
-    return <strong>{plain(piece.startsWith('#') ? piece.replace(/^#+ /, '') : piece.slice(2, -2))}</strong>
-  }
-  const block = (piece: string, index: number) =>
-    index % 2 === 1 ? (
-      <pre>{plain(piece.trimEnd())}</pre>
-    ) : (
-      piece.trim() && <p>{piece.trim().split(INLINE).map(inline)}</p>
-    )
-  return <>{text.split(FENCE).map(block)}</>
 }

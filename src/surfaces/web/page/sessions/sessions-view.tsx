@@ -4,11 +4,11 @@ import { useContext, useMemo, useState } from 'preact/hooks'
 import type { MatchedIn, Recap } from '../../../../model/recap.ts'
 import type { Range } from '../../../../model/search/snippet.ts'
 import type { Session } from '../../../../model/session.ts'
-import { go, Link, type Params, toSession, useParams, withParams } from '../../../../ui/page/address.tsx'
+import { chosenIn, go, Link, type Params, toSession, useParams, withParams } from '../../../../ui/page/address.tsx'
 import { Clients } from '../../../../ui/page/clients.ts'
 import { Icon } from '../../../../ui/page/icon.tsx'
 import { useAnswer } from '../../../../ui/page/requests.ts'
-import { Avatar, RecapList, StateLabel } from '../../../../ui/page/session.tsx'
+import { Avatar, RecapList, StateLabel, StateNotes } from '../../../../ui/page/session.tsx'
 import { Ago, Marked } from '../../../../ui/page/text.tsx'
 import type { View, ViewProps } from '../../../../ui/page/view.ts'
 import { Conversation } from './conversation.tsx'
@@ -27,7 +27,7 @@ function SessionsView({ now, version, projects, lastEventOf }: ViewProps) {
   const path = withParams('/sessions', { ...Object.fromEntries(typed), limit: String(limit) })
   const { value: found, error } = useAnswer<Found[]>(path, version, TYPING_MS)
 
-  const [, client, id] = /^([^/]+)\/(.+)$/s.exec(params.session ?? '') ?? []
+  const { client, id } = chosenIn(params) ?? {}
   const isChosen = (session: { client: string; id: string }): boolean => session.client === client && session.id === id
   const chosen = found?.find(isChosen)
   const needles = useMemo(
@@ -61,7 +61,8 @@ function SessionsView({ now, version, projects, lastEventOf }: ViewProps) {
           client={client}
           id={id}
           needles={needles}
-          version={`${lastEventOf({ client, id })} ${found?.some((each) => each.client === client && each.id === id)}`}
+          version={JSON.stringify([lastEventOf({ client, id }), chosen?.state, chosen?.detail, chosen?.concerns])}
+          now={now}
         />
       ) : (
         <p class="conversation unchosen">Choose a session to read it.</p>
@@ -83,6 +84,7 @@ function Result({ session, isCurrent, now }: { session: Found; isCurrent: boolea
             <Marked text={snippet} ranges={highlights} />
           </p>
         )}
+        <StateNotes of={session} now={now} />
         <RecapList recap={session.recap} title={title} />
         <small class="row">
           <span class="fill">{[session.label, project, branch].filter(Boolean).join(' · ')}</span>

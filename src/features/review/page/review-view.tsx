@@ -1,0 +1,118 @@
+// The finished sessions that have not been seen, beside the review of the chosen one.
+import { useEffect, useLayoutEffect, useState } from 'preact/hooks'
+import { messageOf } from '../../../model/errors.ts'
+import { isSameSession, type OpenSession } from '../../../model/session.ts'
+import { chosenIn, go, Link, toReview, useParams } from '../../../ui/page/address.tsx'
+import { isShortcut } from '../../../ui/page/keyboard.ts'
+import { request, sessionPath, useAnswer } from '../../../ui/page/requests.ts'
+import { Avatar, StateLabel, StateNotes } from '../../../ui/page/session.tsx'
+import { Ago } from '../../../ui/page/text.tsx'
+import type { ViewProps } from '../../../ui/page/view.ts'
+import { focusFile } from './files.tsx'
+import { SessionReview } from './session-review.tsx'
+
+const POLL_MS = 3000
+
+export function ReviewView({ now, version, lastEventOf }: ViewProps) {
+  const params = useParams()
+  const chosen = chosenIn(params)
+  const { value: status, error } = useAnswer<{ sessions: OpenSession[] }>('/status', version)
+  const unseen = status?.sessions.filter((session) => session.unseen).sort((a, b) => a.since - b.since) ?? []
+  const live = status?.sessions.find((session) => isSameSession(session, chosen))
+  const [refusal, setRefusal] = useState('')
+  useEffect(() => setRefusal(''), [params.session])
+
+  // The stream tells of each event only in the chosen repository.
+  const lastEvent = chosen && lastEventOf(chosen)
+  const rereads = useRereads(lastEvent === undefined && live?.state === 'working')
+
+  function markSeen(): void {
+    if (!live?.unseen) return
+    request(`${sessionPath(live)}/dismiss`, { method: 'POST' })
+      .then(() => '', messageOf)
+      .then(setRefusal)
+  }
+  function goToNext(): void {
+    const next = unseen[live ? (unseen.indexOf(live) + 1) % unseen.length : 0]
+    if (next && next !== live) go(toReview(next))
+  }
+  useKeys({ j: () => focusFile(1), k: () => focusFile(-1), n: goToNext, s: markSeen })
+
+  return (
+    <div class={chosen ? 'reviews has-chosen' : 'reviews'}>
+      <section class="queue" aria-label="Not yet seen" data-arrows>
+        <h2>Finished, and not yet seen</h2>
+        {unseen.length === 0 && <p class="empty">{error ?? (status ? 'Nothing waits for a review.' : 'Reading…')}</p>}
+        {unseen.map((session) => (
+          <Entry key={`${session.client}/${session.id}`} session={session} isCurrent={session === live} now={now} />
+        ))}
+      </section>
+      {chosen ? (
+        <SessionReview
+          key={params.session}
+          name={chosen}
+          unseen={live?.unseen ?? false}
+          version={`${version} ${lastEvent} ${rereads}`}
+          now={now}
+        >
+          {live?.unseen && (
+            <button type="button" class="button" onClick={markSeen}>
+              Mark as seen
+            </button>
+          )}
+          {unseen.some((session) => session !== live) && (
+            <button type="button" class="button" onClick={goToNext}>
+              Next
+            </button>
+          )}
+          {refusal && <output>{refusal}</output>}
+        </SessionReview>
+      ) : (
+        <p class="review unchosen">
+          Choose a session here, or any other in <Link to={{ view: 'sessions' }}>Sessions</Link>.
+        </p>
+      )}
+    </div>
+  )
+}
+
+function Entry({ session, isCurrent, now }: { session: OpenSession; isCurrent: boolean; now: number }) {
+  const { client, id, title, project, branch, since } = session
+  return (
+    <Link to={toReview(session)} class="result" isCurrent={isCurrent}>
+      <Avatar client={client} />
+      <div>
+        <strong>{title ?? id}</strong>
+        <StateNotes of={session} now={now} />
+        <small class="row">
+          <span class="fill">{[project, branch].filter(Boolean).join(' · ')}</span>
+          <StateLabel of={session} />
+          <Ago at={since} now={now} />
+        </small>
+      </div>
+    </Link>
+  )
+}
+
+/** Counts up at intervals while `isPolling`, and when the user comes back, who may have committed meanwhile. */
+function useRereads(isPolling: boolean): number {
+  const [count, setCount] = useState(0)
+  useEffect(() => {
+    const again = (): void => setCount((before) => before + 1)
+    const timer = isPolling ? setInterval(again, POLL_MS) : undefined
+    addEventListener('focus', again)
+    return () => {
+      clearInterval(timer)
+      removeEventListener('focus', again)
+    }
+  }, [isPolling])
+  return count
+}
+
+function useKeys(actions: Record<string, () => void>): void {
+  useLayoutEffect(() => {
+    const onKey = (event: KeyboardEvent): void => void (isShortcut(event) && actions[event.key]?.())
+    addEventListener('keydown', onKey)
+    return () => removeEventListener('keydown', onKey)
+  })
+}

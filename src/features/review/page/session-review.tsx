@@ -1,0 +1,219 @@
+// What one session did, as `perch review` tells it.
+import type { ComponentChildren } from 'preact'
+import { useLayoutEffect, useRef, useState } from 'preact/hooks'
+import { plural } from '../../../model/text.ts'
+import type { Check } from '../../../model/work/work.ts'
+import { Link, toSession } from '../../../ui/page/address.tsx'
+import { useClientLabel } from '../../../ui/page/clients.ts'
+import { Icon } from '../../../ui/page/icon.tsx'
+import { Prose } from '../../../ui/page/prose.tsx'
+import { sessionPath, useAnswer } from '../../../ui/page/requests.ts'
+import { StateLabel, StateNotes } from '../../../ui/page/session.tsx'
+import { Ago, Excerpt } from '../../../ui/page/text.tsx'
+import type { Review } from '../review.ts'
+import { Files } from './files.tsx'
+
+interface Props {
+  name: { client: string; id: string }
+  unseen: boolean
+  /** Changes when there may be more to read. */
+  version: string
+  now: number
+  /** Buttons. */
+  children: ComponentChildren
+}
+
+const LATEST_CHECKS = 6
+const LATEST_COMMITS = 8
+
+export function SessionReview({ name, unseen, version, now, children }: Props) {
+  const path = `${sessionPath(name)}/review`
+  const { value: review, error } = useAnswer<Review>(path, version)
+  const label = useClientLabel()(name.client)
+  return (
+    <section class="review" aria-label="Review">
+      <header>
+        <h1>{review ? (review.title ?? name.id) : (error ?? 'Reading…')}</h1>
+        <Link to={{ session: null }} class="quiet" title="Close">
+          <Icon name="close" label="Close" />
+        </Link>
+      </header>
+      {review && (
+        <>
+          <div class="about">
+            <StateLabel of={{ ...review, unseen }} />
+            <span>{[label, review.project, review.branch].filter(Boolean).join(' · ')}</span>
+            <Ago at={review.updatedAt} now={now} />
+            <span class="actions">
+              <Link to={toSession(review)} class="button">
+                Conversation
+              </Link>
+              {children}
+            </span>
+          </div>
+          <StateNotes of={review} now={now} />
+          <Facts review={review} now={now} />
+          <Files review={review} path={path} />
+        </>
+      )}
+    </section>
+  )
+}
+
+function Facts({ review, now }: { review: Review; now: number }) {
+  const { asked, promptCount, says, checks, commits, pullRequests, todos } = review
+  return (
+    <dl>
+      <Fact name="Asked">
+        {asked.map((text, index) => (
+          <Folded key={text}>
+            {index > 0 && <small>The last of {plural(promptCount, 'prompt')}</small>}
+            <p>{text}</p>
+          </Folded>
+        ))}
+        {asked.length === 0 && <p class="remark">Nothing yet</p>}
+      </Fact>
+      {says && (
+        <Fact name="It says">
+          <Folded>
+            <Prose text={says} needles={[]} />
+          </Folded>
+        </Fact>
+      )}
+      <Fact name="Checks">
+        <Latest count={LATEST_CHECKS} items={checks} isKept={({ passed }) => passed === false}>
+          {(check) => (
+            <CheckItem
+              key={check.name}
+              check={check}
+              isLatest={check === checks.findLast(({ kind }) => kind === check.kind)}
+              now={now}
+            />
+          )}
+        </Latest>
+        {checks.length === 0 && <p class="remark">No tests, type check, lint or build in its record</p>}
+      </Fact>
+      {commits.length > 0 && (
+        <Fact name="Commits">
+          <Latest count={LATEST_COMMITS} items={commits}>
+            {({ sha, subject, at }) => (
+              <li key={`${sha} ${at}`}>
+                <code class="remark">{sha?.slice(0, 7) ?? 'no hash'}</code> {subject}
+              </li>
+            )}
+          </Latest>
+        </Fact>
+      )}
+      {pullRequests.length > 0 && (
+        <Fact name="Pull requests">
+          {pullRequests.map(({ number, url }) => (
+            <p key={url}>
+              #{number}{' '}
+              <a href={/^https?:\/\//.test(url) ? url : undefined} target="_blank" rel="noreferrer">
+                {url}
+              </a>
+            </p>
+          ))}
+        </Fact>
+      )}
+      {todos.length > 0 && (
+        <Fact name="Open todos">
+          {todos.map(({ content, status }) => (
+            <p key={content} class="row">
+              <Icon name={status === 'in_progress' ? 'active' : 'pending'} label={status.replace('_', ' ')} />
+              {content}
+            </p>
+          ))}
+        </Fact>
+      )}
+    </dl>
+  )
+}
+
+function Fact({ name, children }: { name: string; children: ComponentChildren }) {
+  return (
+    <div>
+      <dt>{name}</dt>
+      <dd>{children}</dd>
+    </div>
+  )
+}
+
+/** Only the latest of its kind starts with its output on show: an earlier failure is often dealt with. */
+function CheckItem({ check, isLatest, now }: { check: Check; isLatest: boolean; now: number }) {
+  const { command, name, passed, at, editedSince, output } = check
+  const [icon, word] =
+    passed === null
+      ? (['unknown', 'unknown'] as const)
+      : passed
+        ? (['done', 'passed'] as const)
+        : (['blocked', 'failed'] as const)
+  return (
+    <li class="check">
+      <p>
+        <b
+          class={`row tone-${icon}`}
+          title={passed === null ? 'Neither its exit status nor its output tells' : undefined}
+        >
+          <Icon name={icon} />
+          {word}
+        </b>
+        <code title={command}>{name}</code>
+        {editedSince && <span class="badge tone-waiting">edited since</span>}
+        <Ago at={at} now={now} />
+      </p>
+      {output && isLatest && <Excerpt>{output}</Excerpt>}
+      {output && !isLatest && (
+        <details>
+          <summary class="quiet">Its output</summary>
+          <Excerpt>{output}</Excerpt>
+        </details>
+      )}
+    </li>
+  )
+}
+
+interface LatestProps<Item> {
+  items: Item[]
+  count: number
+  isKept?(item: Item): boolean
+  children(item: Item): ComponentChildren
+}
+
+/** The last `count` of a list, and the earlier ones on request. */
+function Latest<Item>({ items, count, isKept, children }: LatestProps<Item>) {
+  const [isWhole, setWhole] = useState(false)
+  const shown = items.filter((item, index) => isWhole || index >= items.length - count || isKept?.(item))
+  return (
+    <>
+      {(isWhole || shown.length < items.length) && (
+        <button type="button" class="quiet" aria-expanded={isWhole} onClick={() => setWhole(!isWhole)}>
+          {isWhole ? 'Show fewer' : `Show ${items.length - shown.length} earlier`}
+        </button>
+      )}
+      {shown.length > 0 && <ul>{shown.map(children)}</ul>}
+    </>
+  )
+}
+
+/** The first lines of a long text, and the rest on request. */
+function Folded({ children }: { children: ComponentChildren }) {
+  const box = useRef<HTMLDivElement>(null)
+  const [isOpen, setOpen] = useState(false)
+  const [isLong, setLong] = useState(false)
+  useLayoutEffect(() => {
+    if (box.current && !isOpen) setLong(box.current.scrollHeight > box.current.clientHeight + 1)
+  })
+  return (
+    <div>
+      <div ref={box} class={isOpen ? 'words' : 'words folded'}>
+        {children}
+      </div>
+      {isLong && (
+        <button type="button" class="quiet" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+          {isOpen ? 'Show less' : 'Show all'}
+        </button>
+      )}
+    </div>
+  )
+}

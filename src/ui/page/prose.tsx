@@ -1,0 +1,33 @@
+// What people and agents wrote, with the words that were searched for marked.
+import { highlightsIn } from '../../model/search/snippet.ts'
+import { Marked } from './text.tsx'
+
+interface TextProps {
+  text: string
+  needles: string[]
+}
+
+const FENCE = /^ *```.*\n?/m
+const INLINE = /(`[^`\n]+`|\*\*[^*\n]+\*\*|^#{1,6} .+)/m
+
+export function WithMatches({ text, needles }: TextProps) {
+  return <Marked text={text} ranges={needles.length > 0 ? highlightsIn(text, needles) : []} />
+}
+
+/** The little Markdown that makes a reply readable: code, bold and headings. It builds elements, and never parses HTML. */
+export function Prose({ text, needles }: TextProps) {
+  const plain = (piece: string) => <WithMatches text={piece} needles={needles} />
+  // Splitting leaves what was fenced or matched at the odd places.
+  const inline = (piece: string, index: number) => {
+    if (index % 2 === 0) return plain(piece)
+    if (piece.startsWith('`')) return <code>{plain(piece.slice(1, -1))}</code>
+    return <strong>{plain(piece.startsWith('#') ? piece.replace(/^#+ /, '') : piece.slice(2, -2))}</strong>
+  }
+  const block = (piece: string, index: number) =>
+    index % 2 === 1 ? (
+      <pre>{plain(piece.trimEnd())}</pre>
+    ) : (
+      piece.trim() && <p>{piece.trim().split(INLINE).map(inline)}</p>
+    )
+  return <>{text.split(FENCE).map(block)}</>
+}

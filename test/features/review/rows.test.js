@@ -1,0 +1,45 @@
+import fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { rowsOf } from '../../../src/features/review/page/rows.ts'
+
+const edit = (diff, more) => ({ at: 0, how: 'edit', diff, added: diff && 1, movedFrom: null, ...more })
+
+test('lines are numbered as in the file after the edit, where the hunk says', () => {
+  const rows = rowsOf([edit('@@ -3,2 +7,2 @@\n a\n-b\n+c\n@@\n+d')])
+  expect(rows.map(({ kind, line }) => [kind, line])).toEqual([
+    ['hunk', undefined],
+    ['same', 7],
+    ['removed', undefined],
+    ['added', 8],
+    ['hunk', undefined],
+    ['added', undefined],
+  ])
+})
+
+test('a line keeps its kind and text, whatever it looks like', () => {
+  const KINDS = { '+': 'added', '-': 'removed', ' ': 'same' }
+  const line = fc.tuple(fc.constantFrom('+', '-', ' '), fc.constantFrom('', '++ a', '-- b', '@@ -1 +1 @@', '<b>'))
+  const holds = (lines) => {
+    const rows = rowsOf([edit(['@@', ...lines.map((parts) => parts.join(''))].join('\n'))])
+    expect(rows).toEqual(lines.map(([sign, text]) => ({ kind: KINDS[sign], text: sign + text })))
+  }
+  fc.assert(fc.property(fc.array(line), holds), { seed: 14, numRuns: 100 })
+})
+
+test('a control character is spelled out, and a tab is kept', () => {
+  expect(rowsOf([edit('+\ta\u202e\x1b[2J\r\n')])).toEqual([{ kind: 'added', text: '+\ta<U+202E><U+001B>[2J' }])
+})
+
+test.each([
+  [edit(null), 'not in the record'],
+  [edit(null, { added: 2 }), 'file of secrets'],
+  [edit(null, { isDeleted: true }), 'deleted'],
+  [edit('@@\n+a', { isCut: true }), 'too long to keep'],
+  [edit('@@\n+a', { isWhole: true }), 'may not be new'],
+  [edit('@@\n+a', { how: 'shell' }), 'shell command'],
+  [edit('', { movedFrom: '/a' }), 'moved from /a'],
+])('what the lines do not tell is said: %#', (given, words) => {
+  expect(rowsOf([given]).filter(({ kind }) => kind === 'note')).toMatchObject([
+    { text: expect.stringContaining(words) },
+  ])
+})
