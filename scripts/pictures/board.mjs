@@ -1,4 +1,4 @@
-// npm run picture:board: takes docs/images/board.png from `perch demo`.
+// npm run picture:board: takes docs/images/board.png and review.png from `perch demo`.
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { bundle } from '../lib/checkout.mjs'
@@ -15,6 +15,9 @@ try {
   await page.goto(address)
   await page.locator('.tool.current', { hasText: 'npm test -- checkout' }).waitFor()
   await page.screenshot({ path: imagePath('board.png') })
+  await page.locator('.run.done').getByRole('link', { name: 'Review' }).click()
+  await page.locator('.diff').first().waitFor()
+  await page.screenshot({ path: imagePath('review.png') })
 } finally {
   demo.kill()
   await browser.close()
