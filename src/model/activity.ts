@@ -89,7 +89,8 @@ export function advance(activity: Activity, event: SessionEvent, at: number): vo
       break
     case 'turnEnded':
       endTurn(activity, event.outcome, at)
-      if (event.failure && activity.turn === 'failed') activity.failure ??= failureOf(event.failure)
+      if (event.failure && activity.turn === 'failed')
+        activity.failure ??= failureOf(event.failure, event.estimated ? undefined : event.at)
       break
     case 'todos':
       activity.todos = event.todos.slice(0, LIMITS.todos)

@@ -1,7 +1,7 @@
 // Which repository a folder belongs to, read from git's own files: starting git for each folder would be too slow.
 
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path'
-import { readText, statOf } from './files.ts'
+import { readEnd, readText, statOf } from './files.ts'
 import { checkMount, MountDown } from './mounts/guard.ts'
 
 export interface Checkout {
@@ -41,4 +41,22 @@ function linkedCheckout(top: string): Checkout | undefined {
   if (!pointer || !common) return undefined
   const shared = resolve(top, pointer, common)
   return { repository: basename(shared).startsWith('.') ? dirname(shared) : shared, worktree: top }
+}
+
+const REFLOG_BYTES = 64 * 1024
+
+/** When a checkout's HEAD last moved, as by commits, to the second. Empty if that cannot be read. */
+export function headMoves(checkout: string): number[] {
+  try {
+    checkMount(checkout)
+    const marker = join(checkout, '.git')
+    const pointer = statOf(marker)?.isFile() ? readText(marker)?.match(/^gitdir: (.+?)\r?$/m)?.[1] : undefined
+    const log = resolve(checkout, pointer ?? '.git', 'logs', 'HEAD')
+    checkMount(log)
+    const moves = readEnd(log, 'tail', REFLOG_BYTES).matchAll(/> (\d+) [+-]\d{4}(?:\t|$)/gm)
+    return [...moves].map(([, seconds]) => Number(seconds) * 1000)
+  } catch (error) {
+    if (error instanceof MountDown) return []
+    throw error
+  }
 }

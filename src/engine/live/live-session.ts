@@ -3,11 +3,10 @@ import type { Activity } from '../../model/activity.ts'
 import { UNEXPLAINED } from '../../model/failure.ts'
 import type { HookState } from '../../model/fragment.ts'
 import { CLOCK_SLACK_MS, withHooks } from '../../model/hook-activity.ts'
-import { type Fragment, hookedActivity, hooksFragment, recordedActivity, workStates } from '../../model/merge.ts'
+import { type Fragment, hookedActivity, hooksFragment, recordedActivity } from '../../model/merge.ts'
 import type { OpenSession } from '../../model/session.ts'
 import type { ClientStatus } from '../../model/state.ts'
 import { decideState, type Verdict } from '../../model/state.ts'
-import { concernsWhileWorking } from '../../model/work/concerns.ts'
 import { checkoutOf } from '../../system/git.ts'
 import type { Machine } from '../../system/machine.ts'
 import { commandStartedSince, findProcess } from '../../system/processes/find.ts'
@@ -17,6 +16,7 @@ import { isHidden } from '../store/filter.ts'
 import { fragmentsOf } from '../store/fragments.ts'
 import { placeOf } from '../store/places.ts'
 import { type SessionRow, sessionNamed } from '../store/sessions.ts'
+import { concernsInTurn } from './concerns.ts'
 import type { Candidate } from './presence.ts'
 
 export interface Live {
@@ -59,7 +59,7 @@ export function liveSession(perch: Perch, machine: Machine, candidate: Candidate
     ...endedSession(row, perch),
     ...verdict,
     failure: verdict.detail === 'failed' ? (activity.failure ?? UNEXPLAINED) : null,
-    ...(verdict.state !== 'idle' && { concerns: concernsWhileWorking(workStates(fragments)) }),
+    ...(isInTurn(verdict) && { concerns: concernsInTurn(fragments, activity, verdict, now) }),
     unseen: isUnseen(verdict, activity, Math.max(row.seenAt, presence.openedAt ?? 0)),
     asks: verdict.state === 'waiting' ? askedFor(activity) : null,
     pid: presence.pid,
@@ -74,6 +74,8 @@ export function liveSession(perch: Perch, machine: Machine, candidate: Candidate
     hidden: isHidden(perch.config.hide, row),
   }
 }
+
+const isInTurn = ({ state }: Verdict): boolean => state === 'working' || state === 'waiting'
 
 /** Fills in what the records do not say yet. */
 function withDefaults(

@@ -8,6 +8,7 @@ import type { Extension } from '../extension.ts'
 import { takeSpool } from '../hooks/take-spool.ts'
 import { updateSources } from '../ingest/indexing.ts'
 import type { Perch } from '../perch.ts'
+import { addCollisions } from './concerns.ts'
 import { type Live, liveSession } from './live-session.ts'
 import { type Candidate, findCandidates } from './presence.ts'
 import { updateBindings } from './terminal-bindings.ts'
@@ -53,6 +54,7 @@ export async function poll(perch: Perch<Extension>): Promise<PollResult> {
   const isFirst = ({ session: { client, id } }: Live, index: number): boolean =>
     sorted.findIndex(({ session }) => session.id === id && session.client === client) === index
   const all = sorted.filter(isFirst)
+  await addCollisions(perch, all)
   const open = all.filter(({ hidden }) => !hidden)
   for (const each of perch.extensions) each.onPoll?.(perch, open)
   updateBindings(perch, machine, all)

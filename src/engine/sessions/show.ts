@@ -2,15 +2,18 @@
 
 import { CLOCK_SLACK_MS } from '../../model/hook-activity.ts'
 import { type Fragment, hooksFragment, mergedActivity, subagentFragments, titleFrom } from '../../model/merge.ts'
-import type { Progress } from '../../model/session.ts'
+import type { Progress, Session } from '../../model/session.ts'
 import { isSameSession } from '../../model/session.ts'
+import { gravestFirst } from '../../model/work/concerns.ts'
 import type { Answer, ShowRequest, ShowResult } from '../api.ts'
 import type { Live } from '../live/live-session.ts'
 import type { Perch } from '../perch.ts'
 import { isHidden } from '../store/filter.ts'
 import { fragmentsOf, writesOf } from '../store/fragments.ts'
-import { isForgotten, sessionNamed } from '../store/sessions.ts'
+import { isForgotten, type SessionRow, sessionNamed } from '../store/sessions.ts'
+import { sessionsSharingWrites } from '../store/shared-writes.ts'
 import type { Store } from '../store/store.ts'
+import { collisionsOf } from './collisions.ts'
 import { conversationOf } from './conversation.ts'
 import { currentSession } from './record.ts'
 import { editsOf, workOf } from './work.ts'
@@ -32,7 +35,7 @@ export async function show(
     // An open session has no row until its first record, and no row has the key 0.
     const key = row?.key ?? 0
     return {
-      session,
+      session: row && !live ? withCollisions(perch, session, row) : session,
       isListed: live ? !live.hidden : row?.listed === 1 && !isHidden(perch.config.hide, row),
       ...(include.includes('conversation') && { conversation: conversationOf(perch, key) }),
       ...(include.includes('progress') && { progress: progressOf(store, key, live) }),
@@ -43,6 +46,15 @@ export async function show(
   if (!work || !shown.session) return shown
   const { withHashes } = await import('./quiet-commits.ts')
   return { ...shown, work: { ...work, commits: await withHashes(perch.env, shown.session, work.commits) } }
+}
+
+/** An open session has them from the poll. */
+function withCollisions(perch: Perch, session: Session, row: SessionRow): Session {
+  const others = row.listed ? sessionsSharingWrites(perch.store, row.key, row.startedAt) : []
+  return {
+    ...session,
+    concerns: gravestFirst([...session.concerns, ...collisionsOf(perch, row, others, new Set(), 0)]),
+  }
 }
 
 function progressOf(store: Store, key: number, live: Live | undefined): Progress {

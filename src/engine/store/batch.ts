@@ -189,7 +189,7 @@ export class Batch {
     const recheckAt = Math.max(0, ...fragments.map(({ summary }) => summary.doubtedAt ?? 0))
     const activity = mergedActivity(fragments)
     const { detail } = decideState(activity, null, 0)
-    const concerns = concernsWhenDone(workStates(fragments))
+    const concerns = concernsWhenDone(workStates(fragments), activity.beganAt)
     this.#store.run(
       `UPDATE sessions SET listed = ?, started_at = ?, updated_at = ?, headless = ?, source_gone = ?, detail = ?,
         project = ?, project_path = ?, cwd = ?, worktree = ?, branch = ?, root = ?, source = ?, title = ?,

@@ -1,81 +1,131 @@
 // Concerns: facts about a session's work that its "done" or "working" would hide. A false alarm costs more than a
-// missed one.
-import type { PlannedCheck } from './checks.ts'
-import type { CheckKind, CommandResult, Concern } from './work.ts'
+// missed one. docs/concerns.md has the rules.
+import type { Activity } from '../activity.ts'
+import { duration } from '../time.ts'
+import type { Verdict } from './checks/verdicts.ts'
+import type { LoopState } from './loops.ts'
+import type { CheckKind, Concern, ConcernKind } from './work.ts'
 
-interface LastCheck {
+interface CheckRun {
+  kind: CheckKind
   /** Not `name`, so that it is masked again with the other text of a summary. */
   command: string
   passed: boolean | null
   exitCode?: number | undefined
   at: number
+  /** When its command returned. An edit counts as later only after that, since calls may be recorded together. */
+  endedAt: number
 }
+
+type Timed = { at: number; endedAt?: number | undefined }
 
 /** What a fragment's summary keeps of its work. Its keys are data. */
-export interface WorkState {
-  checks?: Partial<Record<CheckKind, LastCheck>>
+export interface WorkState extends LoopState {
+  /** The last of each kind, oldest first. */
+  checks?: CheckRun[]
   /** Of the last edit that would outdate a check. */
   editedAt?: number
+  /** That edit's path, as seen from the session's folder. */
+  edited?: string
+  /** Of the last run of a formatter. */
+  formattedAt?: number
   committedAt?: number
-  /** The command that failed last, and how many times in a row with the same output and no edit between. */
-  repeated?: { digest: string; command: string; count: number; at: number } | undefined
+  running?:
+    | (Timed & { checks?: Pick<Verdict, 'kind' | 'name'>[] | undefined; copiedFrom?: string | undefined })[]
+    | undefined
 }
 
-export interface EndedCommand {
-  digest: string
-  command: string
-  at: number
-  endedAt: number
-  result: CommandResult
-  exitCode: number | undefined
-  verdicts: (PlannedCheck & { passed: boolean | null })[]
-  excerpt: string | undefined
+export function noteEdit(state: WorkState, path: string, at: number): void {
+  if (at < (state.editedAt ?? 0)) return
+  state.editedAt = at
+  state.edited = path
 }
 
-export function noteEdit(state: WorkState, at: number): void {
-  state.editedAt = Math.max(state.editedAt ?? 0, at)
-  if (state.repeated) state.repeated = undefined
+export function noteChecks(state: WorkState, verdicts: Verdict[], { at, endedAt = at }: Timed): void {
+  if (verdicts.length === 0) return
+  const runs = verdicts.map(({ name, ...verdict }) => ({ ...verdict, command: name, at, endedAt }))
+  state.checks = lastOfEachKind([...(state.checks ?? []), ...runs])
 }
 
-export function noteResult(state: WorkState, ended: EndedCommand): void {
-  const { digest, command, at, result, exitCode, verdicts } = ended
-  for (const { kind, name, passed } of verdicts) {
-    state.checks ??= {}
-    state.checks[kind] = { command: name, passed, exitCode: exitCode || undefined, at }
-  }
-  const count = state.repeated?.digest === digest ? state.repeated.count + 1 : 1
-  if (result === 'failed') state.repeated = { digest, command, count, at }
-  else if (count > 1) state.repeated = undefined
+function lastOfEachKind(runs: CheckRun[]): CheckRun[] {
+  const sorted = runs.toSorted((a, b) => a.at - b.at)
+  return sorted.filter((run) => sorted.findLast(({ kind }) => kind === run.kind) === run)
 }
 
-const LOOP_RUNS = 3
+/** With those that have no result, which leave the earlier ones in doubt. */
+function checksOf({ checks = [], running = [] }: WorkState): CheckRun[] {
+  const open = running.flatMap(({ checks = [], copiedFrom, at, endedAt = at }) =>
+    copiedFrom ? [] : checks.map(({ kind, name }) => ({ kind, command: name, passed: null, at, endedAt })),
+  )
+  return [...checks, ...open]
+}
+
 const FAILED: Record<CheckKind, string> = {
   tests: 'its tests failed',
   types: 'its type check failed',
   lint: 'its lint failed',
   build: 'its build failed',
+  other: 'its checks failed',
 }
 
-/** Of a session whose turn is over. `states` are those of its own fragment and of its subagents'. */
-export function concernsWhenDone(states: WorkState[]): Concern[] {
-  const all = states.flatMap(({ checks = {} }) => Object.entries(checks)).sort(([, a], [, b]) => a.at - b.at)
-  const failed = [...new Map(all)].filter(([, { passed }]) => passed === false)
-  const concerns = failed.map(([kind, { command }]): Concern => {
-    const brief = FAILED[kind as CheckKind]
-    return { kind: 'checkFailed', says: `${brief}: ${command}`, brief }
+/** A turn that begins this long after something is taken for another task. */
+export const SAME_TASK_MS = 60 * 60_000
+
+/** Of a session whose turn is over. `states` are its own and its subagents', and `beganAt` is its last turn's start. */
+export function concernsWhenDone(states: WorkState[], beganAt: number): Concern[] {
+  const checks = lastOfEachKind(states.flatMap(checksOf))
+  const last = checks.at(-1)
+  if (!last) return []
+  const { editedAt = 0, edited = '' } = states.reduce((a, b) => ((b.editedAt ?? 0) > (a.editedAt ?? 0) ? b : a))
+  const formattedAt = Math.max(...states.map((state) => state.formattedAt ?? 0))
+
+  const stands = (check: CheckRun): boolean => {
+    const { kind, at, endedAt } = check
+    // A later task of several checks, or tests that had to be compiled, may have done this one again.
+    const isRepeated = checks.some(
+      (later) =>
+        later.at > at &&
+        (later.kind === 'other' ||
+          (later.passed && (kind === 'other' || (kind === 'build' && later.kind === 'tests')))),
+    )
+    if (isRepeated || ((kind === 'lint' || kind === 'other') && formattedAt >= at)) return false
+    // An edit may have mended it. That is left to say only while nothing has been checked since, in the same turn.
+    return editedAt > endedAt ? at === last.at && at >= beganAt : endedAt > beganAt - SAME_TASK_MS
+  }
+  const failed = checks.filter((check) => check.passed === false && stands(check))
+  const concerns = Object.entries(FAILED).flatMap(([kind, brief]): Concern | [] => {
+    const check = failed.find((each) => each.kind === kind)
+    if (!check) return []
+    const status = check.exitCode ? `, exit ${check.exitCode}` : ''
+    const since = editedAt > check.endedAt ? ', before its last edit' : ''
+    return { kind: 'checkFailed', says: `${brief}: ${check.command}${status}${since}`, brief }
   })
-  const last = all.at(-1)?.[1]
-  if (last && states.some(({ editedAt = 0 }) => editedAt > last.at)) {
-    const brief = 'it edited after its last check'
-    concerns.push({ kind: 'editedSinceCheck', says: `${brief}: ${last.command}`, brief })
+  if (editedAt > last.endedAt) {
+    const says = `it edited ${edited} after its last check: ${last.command}${last.passed === false ? ', which failed' : ''}`
+    concerns.push({ kind: 'editedSinceCheck', says, brief: 'it edited after its last check' })
   }
   return concerns
 }
 
-/** Of a session in the middle of a turn, when a failing check is a part of the work. */
-export function concernsWhileWorking(states: WorkState[]): Concern[] {
-  const loop = states.map(({ repeated }) => repeated).find((repeated) => repeated && repeated.count >= LOOP_RUNS)
-  if (!loop) return []
-  const brief = 'it repeats a failing command'
-  return [{ kind: 'looping', says: `${brief}, ${loop.count} times so far: ${loop.command}`, brief }]
+/** A model may think for minutes, and a build or a suite of tests may run for much longer. */
+export const SILENCE_MS = { model: 10 * 60_000, tool: 30 * 60_000 }
+const SLEEP_UNITS: Record<string, number> = { m: 60_000, h: 3_600_000 }
+
+/** Of a working session. `activeAt` is its last sign of life. */
+export function stalled({ turn, openTools }: Activity, activeAt: number, now: number): Concern | undefined {
+  // Its client says that it works, while its records tell nothing of this turn.
+  if (turn !== 'running') return undefined
+  const tool = openTools.at(-1)
+  const [, count = 0, unit = ''] = /\bsleep (\d+)([mh]?)/.exec(tool?.detail ?? '') ?? []
+  const allowedMs = tool ? SILENCE_MS.tool + Number(count) * (SLEEP_UNITS[unit] ?? 1000) : SILENCE_MS.model
+  if (now - activeAt <= allowedMs) return undefined
+  const silence = `it has been silent for ${duration(now - activeAt)}`
+  const call = tool ? `, in ${[tool.name, tool.detail].filter(Boolean).join(': ')}` : ', with no tool running'
+  return { kind: 'stalled', says: silence + call, brief: silence }
+}
+
+const GRAVITY: ConcernKind[] = ['checkFailed', 'looping', 'stalled', 'collision', 'editedSinceCheck']
+
+export function gravestFirst(concerns: (Concern | undefined)[]): Concern[] {
+  return concerns.flatMap((each) => each ?? []).sort((a, b) => GRAVITY.indexOf(a.kind) - GRAVITY.indexOf(b.kind))
 }

@@ -1,14 +1,17 @@
 // Folds a fragment's events into records of its work, and into the little that its concerns need.
 import type { SessionEvent } from '../events.ts'
 import { LIMITS } from '../limits.ts'
-import { absolute, storablePath } from '../paths.ts'
+import { absolute, shortened, storablePath } from '../paths.ts'
 import { storable } from '../secrets.ts'
 import { clip, oneLine } from '../text.ts'
-import { checksIn, hasPassed, needsChecking, type PlannedCheck } from './checks.ts'
+import { verdictsOf } from './checks/verdicts.ts'
+import { type PlannedCheck, planChecks } from './checks.ts'
 import { commitsMade, type GitIntent, gitIntentOf, pullRequestNumber, pullRequestsOpened } from './commits.ts'
-import { noteEdit, noteResult, type WorkState } from './concerns.ts'
+import { noteChecks, noteEdit, type WorkState } from './concerns.ts'
 import { excerptOf } from './excerpt.ts'
 import { keptLines } from './lines.ts'
+import { noteAttempt, noteCommand } from './loops.ts'
+import { needsChecking } from './project-files.ts'
 import { type CommandRecord, type CommitRecord, type EditRecord, shortDigest, type WorkRecord } from './records.ts'
 import { parseScript } from './script.ts'
 import { shellEditsIn } from './shell-edits.ts'
@@ -23,8 +26,11 @@ export interface RunningCommand {
   cwd?: string | undefined
   checks?: PlannedCheck[] | undefined
   git?: GitIntent | undefined
-  /** It spells out an edit that would outdate a check. */
-  edits?: true | undefined
+  /** When it went to the background. */
+  endedAt?: number | undefined
+  formats?: true | undefined
+  /** A file that it spells out an edit to, and that would outdate a check: if it succeeds, and if it fails. */
+  edits?: { ok: string; failed?: string | undefined } | undefined
   copiedFrom?: string | undefined
 }
 
@@ -37,7 +43,7 @@ export interface PendingWork {
 
 export interface WorkSummary {
   cwd?: string | undefined
-  work?: WorkState & { running?: RunningCommand[] | undefined }
+  work?: Omit<WorkState, 'running'> & { running?: RunningCommand[] | undefined }
 }
 
 export const noWork = (): PendingWork => ({ records: [], commands: new Map(), proposals: new Map() })
@@ -50,7 +56,9 @@ export function recordsToStore({ records, proposals }: PendingWork): WorkRecord[
 /** Whether the output of this command says something even when it succeeds. A parser may skip any other's. */
 export function needsOutput(command: string): boolean {
   const script = parseScript(command)
-  return gitIntentOf(script) !== undefined || checksIn(script).some(({ passesWithCommand }) => !passesWithCommand)
+  return (
+    gitIntentOf(script) !== undefined || planChecks(script).checks.some(({ passesWithCommand }) => !passesWithCommand)
+  )
 }
 
 type Event<Type> = Extract<SessionEvent, { type: Type }>
@@ -84,10 +92,11 @@ export function foldWork(work: PendingWork, summary: WorkSummary, event: Session
       break
     case 'prompt':
       // The user has had a say, so what the agent repeats from here is a new attempt.
-      if (summary.work?.repeated) summary.work.repeated = undefined
+      if (summary.work?.repeats) summary.work.repeats = undefined
       break
     case 'turnEnded':
       work.proposals.clear()
+      if (summary.work?.repeats) summary.work.repeats = undefined
       break
   }
   return undefined
@@ -104,8 +113,8 @@ function startCommand(work: PendingWork, summary: WorkSummary, event: Event<'com
   const folder = event.cwd ? storablePath(absolute(summary.cwd, event.cwd)) : summary.cwd
   const cwd = folder === summary.cwd ? undefined : folder
   const script = parseScript(event.command.slice(0, LIMITS.editChars))
-  const planned = checksIn(script).slice(0, LIMITS.checksInCommand)
-  const checks = planned.length > 0 ? planned.map((check) => ({ ...check, name: brief(check.name) })) : undefined
+  const plan = planChecks(script, summary.cwd, folder)
+  const checks = plan.checks.length > 0 ? plan.checks : undefined
   const record: CommandRecord = {
     ...{ type: 'command', call, digest, at, command, cwd, copiedFrom },
     result: id === undefined ? undefined : 'unfinished',
@@ -113,14 +122,23 @@ function startCommand(work: PendingWork, summary: WorkSummary, event: Event<'com
   }
   work.records.push(record)
 
-  let edits: true | undefined
+  let edits: RunningCommand['edits']
   for (const { path, change, movedFrom, survivesFailure } of shellEditsIn(script)) {
     const edit = editRecord(summary, { path: absolute(folder, path), change, copiedFrom }, at)
     if (movedFrom) edit.movedFrom = storablePath(absolute(folder, movedFrom))
     work.records.push({ ...edit, call, basis: survivesFailure ? 'spelledFirst' : 'spelled' })
-    if (needsChecking(edit.path, summary.cwd)) edits = true
+    if (!needsChecking(edit.path, summary.cwd)) continue
+    const ok = shortened(summary.cwd, edit.path)
+    edits = { ok, failed: survivesFailure ? ok : edits?.failed }
   }
-  if (id === undefined) return
+  if (id === undefined) {
+    // No result will come.
+    if (copiedFrom || !(edits || checks)) return
+    summary.work ??= {}
+    if (edits) noteEdit(summary.work, edits.ok, at)
+    noteChecks(summary.work, verdictsOf(plan.checks, { result: 'unfinished' }), { at })
+    return
+  }
   work.commands.set(call, record)
   const git = gitIntentOf(script, brief)
   const running = {
@@ -131,6 +149,7 @@ function startCommand(work: PendingWork, summary: WorkSummary, event: Event<'com
     cwd,
     checks,
     git,
+    formats: plan.formats || undefined,
     edits,
     copiedFrom,
   }
@@ -142,9 +161,10 @@ function startCommand(work: PendingWork, summary: WorkSummary, event: Event<'com
 function endCommand(
   work: PendingWork,
   summary: WorkSummary,
-  { id, result, exitCode, output = '' }: Event<'commandEnded'>,
+  event: Event<'commandEnded'>,
   at: number,
 ): string | undefined {
+  const { id, result, exitCode, output = '' } = event
   const call = shortDigest(id)
   const state = summary.work
   const running = state?.running?.find((each) => each.call === call)
@@ -155,8 +175,8 @@ function endCommand(
     state.running = left?.length ? left : undefined
   }
   const { digest, copiedFrom, git } = running
-  const checks = result === 'refused' ? undefined : running.checks
-  const verdicts = checks?.map((check) => ({ ...check, passed: hasPassed(check, result, output) })) ?? []
+  running.endedAt ??= at
+  const verdicts = running.checks ? verdictsOf(running.checks, event) : []
   const hasFailed = result === 'failed' || verdicts.some(({ passed }) => passed === false)
   const excerpt = (hasFailed && excerptOf(output)) || undefined
 
@@ -166,7 +186,8 @@ function endCommand(
   record.result = result
   record.exitCode = Number.isInteger(exitCode) ? exitCode : undefined
   record.output = excerpt
-  record.checks = checks && verdicts.map(({ kind, name, passed }) => [kind, name, passed])
+  record.checks = verdicts.length > 0 ? verdicts.map(({ kind, name, passed }) => [kind, name, passed]) : undefined
+  record.endedAt = record.checks && running.endedAt
 
   if (git && (result === 'ok' || result === 'failed')) {
     for (const { sha, subject, folder, isDoubtful } of commitsMade(git, result === 'ok', output)) {
@@ -176,8 +197,13 @@ function endCommand(
     for (const url of pullRequestsOpened(git, output)) addPullRequest(work, running, at, url)
   }
   if (copiedFrom) return undefined
-  if (running.edits && result === 'ok') noteEdit(state, running.at)
-  noteResult(state, { ...running, result, exitCode: record.exitCode, verdicts, excerpt, endedAt: at })
+  if (result === 'unfinished' || result === 'refused') return excerpt
+  const edited = running.edits?.[result]
+  if (edited) noteEdit(state, edited, running.at)
+  if (running.formats) state.formattedAt = running.at
+  noteChecks(state, verdicts, running)
+  const failure = hasFailed ? (excerpt ?? '') : undefined
+  noteCommand(state, { digest, command: running.command, exitCode: record.exitCode, at, failure })
   return excerpt
 }
 
@@ -205,10 +231,10 @@ function addEdit(
   else if (event.byShell) record.basis = 'seen'
   else if (event.movedFrom) record.movedFrom = storablePath(absolute(summary.cwd, event.movedFrom))
   work.records.push(record)
-  if (event.copiedFrom || !needsChecking(record.path, summary.cwd)) return
+  if (event.copiedFrom) return
   summary.work ??= {}
-  // What a command changed is no later than that command's own check.
-  noteEdit(summary.work, (record.basis === 'seen' && work.commands.get(record.call)?.at) || at)
+  if (record.basis !== 'seen') noteAttempt(summary.work)
+  if (needsChecking(record.path, summary.cwd)) noteEdit(summary.work, shortened(summary.cwd, record.path), at)
 }
 
 type Call = Pick<RunningCommand, 'call' | 'copiedFrom'>

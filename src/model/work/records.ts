@@ -25,6 +25,8 @@ export interface CommandRecord extends Common {
   exitCode?: number | undefined
   output?: string | undefined
   checks?: [kind: CheckKind, name: string, passed: boolean | null][] | undefined
+  /** For one with checks: when it returned, or went to the background. */
+  endedAt?: number | undefined
 }
 
 export interface EditRecord extends Common, Partial<KeptLines> {

@@ -1,7 +1,7 @@
 // From a session's merged records to what it did.
 import { absolute } from '../paths.ts'
-import { needsChecking } from './checks.ts'
 import { diffOfWhole } from './lines.ts'
+import { needsChecking } from './project-files.ts'
 import { type CommandRecord, type CommitRecord, type EditRecord, textOf, type WorkRecord } from './records.ts'
 import type { Check, Command, Edit, EditedFile, PullRequest } from './work.ts'
 
@@ -69,14 +69,13 @@ export function filesOf(edits: EditRecord[]): EditedFile[] {
 
 export function checksOf(records: WorkRecord[], edits: EditRecord[], cwd: string | undefined): Check[] {
   const commands = ofType(records, 'command')
-  const began = new Map(commands.map(({ call, at }) => [call, at]))
   const editedAt = edits
     .filter(({ path }) => needsChecking(path, cwd))
-    .reduce((latest, { call, at, basis }) => Math.max(latest, (basis && began.get(call)) || at), 0)
-  return commands.flatMap(({ checks = [], command, at, output }: CommandRecord) =>
+    .reduce((latest, { at }) => Math.max(latest, at), 0)
+  return commands.flatMap(({ checks = [], command, at, endedAt = at, output }: CommandRecord) =>
     checks.map(([kind, name, passed]) => ({
       ...{ command: command ?? name, kind, name, passed, at },
-      editedSince: editedAt > at,
+      editedSince: editedAt > endedAt,
       output: (passed === false && output) || null,
     })),
   )

@@ -49,7 +49,8 @@ export interface PullRequest {
   url: string
 }
 
-export type CheckKind = 'tests' | 'types' | 'lint' | 'build'
+/** `other`: a task that may run several of them, such as `make check`. */
+export type CheckKind = 'tests' | 'types' | 'lint' | 'build' | 'other'
 
 /** One run of a command that checks the work. */
 export interface Check {

@@ -1,0 +1,14 @@
+// Which other sessions wrote a file that one session wrote. It is quick, and only narrows the search for collisions.
+import { COLLISION_MS } from '../../model/work/collisions.ts'
+import { COUNTS_FOR } from './sessions.ts'
+import type { Store } from './store.ts'
+
+/** Of the writes since `since`. Only each fragment's last write to a file is known here, and a fork's copies count. */
+export function sessionsSharingWrites(store: Store, session: number, since: number): number[] {
+  const sql = `SELECT json_group_array(DISTINCT other.key) FROM sessions AS other INDEXED BY sessions_by_time
+    CROSS JOIN parts AS theirs ON theirs.session = other.key CROSS JOIN writes AS written ON written.part = theirs.key
+    WHERE other.listed AND other.updated_at >= ?2 AND other.key != ?1 AND written.at >= ?2
+      AND other.started_at <= (SELECT updated_at + ?3 FROM sessions WHERE key = ?1)
+      AND +written.path IN (SELECT path FROM parts JOIN writes ON part = parts.key WHERE ${COUNTS_FOR} AND at >= ?2)`
+  return store.list(sql, session, since - COLLISION_MS, COLLISION_MS)
+}
