@@ -10,6 +10,10 @@ import { LIMITS } from '../model/limits.ts'
 import { isAbsolutePath, isWithin } from '../model/paths.ts'
 import { storable } from '../model/secrets.ts'
 import { inertLine, oneLine } from '../model/text.ts'
+import { commandEnd } from './claude/records/commands.ts'
+import { proposedChange, recordedChange } from './claude/records/edits.ts'
+import { hookedFailure } from './shared/api-errors.ts'
+import { callId } from './shared/hook-events.ts'
 
 const AGENT_CHARS = 24
 const DEFAULT_AGENT = 'claude'
@@ -82,7 +86,7 @@ function effectOf(payload: Json, summary: FragmentSummary | undefined): Effect {
       return { events: [...begin, { type: 'reply', text }, { type: 'turnEnded', outcome: 'completed' }] }
     }
     case 'StopFailure':
-      return { events: [...begin, { type: 'turnEnded', outcome: 'failed' }] }
+      return { events: [...begin, { type: 'turnEnded', outcome: 'failed', failure: hookedFailure(payload) }] }
     case 'SubagentStop':
       return { events: alive, subagent: 'stopped', mayRepeat: !string(payload.agent_id) }
     case 'SessionEnd':
@@ -112,7 +116,7 @@ function toolEffect(event: string, payload: Json, { openTools, lastEventAt }: Ac
     return effect({ type: 'waiting', reason: 'permission', detail: asks, tool: id })
   }
   if (event === 'PostToolUse') return effect({ type: 'toolEnded', id }, ...resultsOf(name, input, payload))
-  if (event === 'PostToolUseFailure') return effect({ type: 'toolEnded', id, failed: true })
+  if (event === 'PostToolUseFailure') return effect({ type: 'toolEnded', id, failed: true }, ...commandEvents(input, payload))
   if (open || (name !== 'Task' && name !== 'Agent')) return effect()
   const subagent = line(string(input.description) ?? string(input.subagent_type) ?? 'subagent')
   return { ...effect(), subagent: { name: subagent, callId: given } }
@@ -120,9 +124,12 @@ function toolEffect(event: string, payload: Json, { openTools, lastEventAt }: Ac
 
 /** What a call has done once it has succeeded. */
 function resultsOf(tool: string, input: Json, payload: Json): SessionEvent[] {
-  const [command, path] = [string(input.command), string(input.file_path) ?? string(input.notebook_path)]
-  if (path && WRITING_TOOL.test(tool)) return [{ type: 'fileWritten', path }]
-  if (command) return [{ type: 'commandRun', command }]
+  const path = string(input.file_path) ?? string(input.notebook_path)
+  if (path && WRITING_TOOL.test(tool)) {
+    const change = recordedChange(object(payload.tool_response)) ?? proposedChange(input)
+    return [{ type: 'fileWritten', id: callId(payload), path, change }]
+  }
+  if (string(input.command)) return commandEvents(input, payload)
   if (tool === 'TodoWrite' && Array.isArray(input.todos)) {
     const todos = objects(input.todos).slice(0, LIMITS.todos)
     return [
@@ -136,6 +143,21 @@ function resultsOf(tool: string, input: Json, payload: Json): SessionEvent[] {
   if (!id || (tool !== 'TaskCreate' && tool !== 'TaskUpdate')) return []
   const status = input.status === undefined || input.status === 'deleted' ? input.status : todoStatus(input.status)
   return [{ type: 'todoChanged', id: line(id), content: string(input.subject), status }]
+}
+
+/** Some programs post `PostToolUse` for every command, so it tells a result only with a response in Claude Code's shape. */
+function commandEvents(input: Json, payload: Json): SessionEvent[] {
+  const [command, id, response] = [string(input.command), callId(payload), object(payload.tool_response)]
+  if (!command) return []
+  const failed = payload.hook_event_name === 'PostToolUseFailure'
+  if (!failed && typeof response.interrupted !== 'boolean' && typeof response.exitCode !== 'number')
+    return [{ type: 'commandRun', command }]
+  const row = { toolUseResult: response, toolCallEnded: payload.is_interrupt === true && 'stopped_during_run' }
+  const end = commandEnd(failed, string(payload.error) ?? '', row)
+  return [
+    { type: 'commandRun', id, command },
+    { type: 'commandEnded', id, ...end },
+  ]
 }
 
 /** The payload as JSON that fits in a spool file. One that is too large or too deep keeps what `readPost` uses. */

@@ -61,9 +61,10 @@ type Payload =
   | { type: 'toolEnded'; id: string; failed?: boolean; output?: string | undefined }
   /**
    * `id` is the same at every read, and promises a `commandEnded`: until then the command is unfinished. With no `id`,
-   * its result is unknown. `cwd` is where it starts, if the record says.
+   * its result is unknown. `cwd` is where it starts, if the record says. `byUser`: the person typed it, so what it
+   * writes is not the session's.
    */
-  | { type: 'commandRun'; command: string; id?: string | undefined; cwd?: string | undefined }
+  | { type: 'commandRun'; command: string; id?: string | undefined; cwd?: string | undefined; byUser?: boolean }
   /**
    * `output` is what it printed, without the client's wrapping. It may be left out if the result is `ok` and
    * `needsOutput` says no. A second event for one command, as when a background job ends, replaces the first.
@@ -82,7 +83,7 @@ type Payload =
    * `byShell`: the client saw the file change during the command `id`.
    */
   | ({ type: 'fileWritten'; movedFrom?: string | undefined; byShell?: boolean } & Written)
-  | ({ type: 'fileDeleted' } & Written)
+  | ({ type: 'fileDeleted'; byShell?: boolean } & Written)
   /** Only where the client itself records one. Those that a command's output shows are found without it. */
   | { type: 'committed'; id: string; sha: string; subject?: string | undefined }
   | { type: 'pullRequestOpened'; id: string; url: string }

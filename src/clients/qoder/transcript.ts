@@ -6,7 +6,7 @@ import { LIMITS } from '../../model/limits.ts'
 import { readJsonFile } from '../../system/files.ts'
 import type { ParserState } from '../claude/records/state.ts'
 import { transcript as claudeTranscript } from '../claude/records/transcript.ts'
-import type { LineParser, SnapshotParser } from '../client.ts'
+import type { Emit, LineParser, SnapshotParser } from '../client.ts'
 import { userText } from '../cursor/typed.ts'
 import { SIDECAR } from './sources.ts'
 
@@ -60,8 +60,12 @@ export const transcript: LineParser<QoderParserState> = {
     }
     const event = ownEvent(row, state)
     if (event && state.part) emit(state.part, { ...event, at: time(row.timestamp) })
+    // How the IDE, which writes no version, marks a command that failed is not known.
+    const emitCommon: Emit = row.version
+      ? emit
+      : (fragment, said) => emit(fragment, said.type === 'commandRun' ? { ...said, id: undefined } : said)
     // Its version numbers would pass for those of an early Claude Code.
-    if (row.type !== 'summary') claudeTranscript.read({ ...asCommon(row), version: undefined }, state, emit)
+    if (row.type !== 'summary') claudeTranscript.read({ ...asCommon(row), version: undefined }, state, emitCommon)
   },
 }
 
@@ -72,7 +76,7 @@ function ownEvent(row: Json, state: ParserState): SessionEvent | undefined {
   const title = row.type === 'summary' && !state.title && string(row.summary)
   if (title) return { type: 'renamed', title }
   const command = row.type === 'user' && shellLineOf(row)
-  return command ? { type: 'commandRun', command } : undefined
+  return command ? { type: 'commandRun', command, cwd: string(row.cwd), byUser: true } : undefined
 }
 
 function asCommon(row: Json): Json {

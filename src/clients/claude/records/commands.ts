@@ -2,56 +2,67 @@
 import type { SessionEvent } from '../../../model/events.ts'
 import { type Json, number, object, string } from '../../../model/json.ts'
 import { LIMITS } from '../../../model/limits.ts'
+import { storable } from '../../../model/secrets.ts'
 import type { Say } from '../../client.ts'
 import { resultOfExit } from '../../shared/exit-codes.ts'
-import { textOf } from '../../shared/records.ts'
+import { textOf, unescaped } from '../../shared/records.ts'
 import type { ParserState } from './state.ts'
 
 type End = Omit<Extract<SessionEvent, { type: 'commandEnded' }>, 'type' | 'id'>
 
 const EXIT_CODE = /^(?:Error: )?Exit code:? (-?\d+)\n?/
 const CUT_SHORT =
-  /^(?:\[Request interrupted|\[Tool call interrupted|Command timed out after|Interrupted by user|<error>Command was aborted|<tool_use_error>(?:Sibling tool call|Cancelled|Streaming fallback))/
+  /^(?:\[Request interrupted|\[Tool call (?:interrupted|did not complete)|Command (?:killed|was (?:automatically )?cancelled)|Command timed out after|Interrupted by user|<error>Command was aborted|<tool_use_error>(?:Sibling tool call|Cancelled|Streaming fallback))/
 const REFUSED =
   /^(?:The user doesn't want to|Permission (?:for this|to use)|(?:Claude|Qoder) requested permissions|User (?:rejected|denied)|<tool_use_error>|(?:Hook )?PreToolUse:|\w+ operation blocked by hook)/
 /** These give every command that ran and failed an exit code. Any other error is a reason for not running it. */
 const GIVES_EXIT_CODES = /^(?:2\.[1-9]|[3-9]\.)/
 /** What the client makes of the exit code 1 of `grep`, `diff`, `find` and `test`. */
 const HARMLESS_EXIT = /^(?:No matches found|Files differ|Some directories were inaccessible|Condition is false)$/
-/** For rows with no `toolUseResult`. `skim` knows its first word. */
+/** For rows with no `toolUseResult`. `skim` looks for the word "background". */
 const IN_BACKGROUND =
-  /^Command (?:running in|was manually|exceeded the|did not complete)[^\n]{0,120}?background[^\n]{0,24}?ID: ([\w-]+)/
+  /^Command (?:running in|was manually|exceeded the|did not complete)[^\n]{0,120}?background[^\n]{0,24}?ID: ([\w-]+)/m
 const NO_OUTPUT = /^\(\w+ completed with no output\)$/
 const JOBS_KEPT = 16
 
 export function endCommand(id: string, result: Json, row: Json, state: ParserState, say: Say): void {
-  const [text, details] = [textOf(result.content), object(row.toolUseResult)]
-  if (result.is_error === true) {
-    say({ type: 'commandEnded', id, ...failedEnd(text, row, state) })
-    return
-  }
-  const output = outputOf(details, text)
-  const job = string(details.backgroundTaskId) ?? (row.toolUseResult ? undefined : IN_BACKGROUND.exec(text)?.[1])
-  if (job) state.jobs = [...(state.jobs ?? []).slice(1 - JOBS_KEPT), [job.slice(0, LIMITS.idChars), id]]
-  if (job || details.interrupted === true) say({ type: 'commandEnded', id, result: 'unfinished', output })
-  else say({ type: 'commandEnded', id, ...succeededEnd(details), output })
-  readGitOperation(id, object(details.gitOperation), say)
+  const [failed, text] = [result.is_error === true, textOf(result.content)]
+  say({ type: 'commandEnded', id, ...commandEnd(failed, text, row, state.version) })
+  if (failed) return
+  const job = jobOf(text, row)
+  if (job) keepJob(job, id, state)
+  readGitOperation(id, object(object(row.toolUseResult).gitOperation), say)
 }
 
+/** `text` is what the model was told. */
+export function commandEnd(failed: boolean, text: string, row: Json, version = ''): End {
+  if (failed) return failedEnd(text, row, version)
+  const details = object(row.toolUseResult)
+  const output = outputOf(details, text)
+  return jobOf(text, row) || hasNoEnd(details) ? { result: 'unfinished', output } : { ...succeededEnd(details), output }
+}
+
+function jobOf(text: string, { toolUseResult }: Json): string | undefined {
+  return toolUseResult ? string(object(toolUseResult).backgroundTaskId) : IN_BACKGROUND.exec(text)?.[1]
+}
+
+/** Qoder's results have a `kind`. */
+const hasNoEnd = ({ interrupted, kind = 'completed' }: Json): boolean => interrupted === true || kind !== 'completed'
+
 function succeededEnd({ returnCodeInterpretation, exitCode }: Json): End {
-  // Qoder's results have the code, and are no errors for it.
-  if (typeof exitCode === 'number') return { result: resultOfExit(exitCode), exitCode }
   const meaning = string(returnCodeInterpretation)
+  // Only Qoder's results have the code.
+  if (typeof exitCode === 'number') return { result: meaning ? 'ok' : resultOfExit(exitCode), exitCode }
   return { result: 'ok', exitCode: meaning ? (HARMLESS_EXIT.test(meaning) ? 1 : undefined) : 0 }
 }
 
-function failedEnd(text: string, { toolCallEnded, toolDenialKind }: Json, { version }: ParserState): End {
+function failedEnd(text: string, { toolCallEnded, toolDenialKind }: Json, version: string): End {
   const [header = '', code] = EXIT_CODE.exec(text) ?? []
   const [output, exitCode] = [text.slice(header.length), code ? Number(code) : undefined]
   if (toolCallEnded === 'stopped_during_run' || CUT_SHORT.test(output))
     return { result: 'unfinished', exitCode, output }
   if (exitCode) return { result: resultOfExit(exitCode), exitCode, output }
-  const isRefused = toolDenialKind !== undefined || REFUSED.test(text) || GIVES_EXIT_CODES.test(version ?? '')
+  const isRefused = toolDenialKind !== undefined || REFUSED.test(text) || GIVES_EXIT_CODES.test(version)
   return { result: isRefused ? 'refused' : 'failed', output }
 }
 
@@ -67,6 +78,38 @@ function readGitOperation(id: string, { commit, pr }: Json, say: Say): void {
   // A `pr-link` row is also written for a pull request that was only edited or commented on.
   if (url && object(pr).action === 'created') say({ type: 'pullRequestOpened', id, url })
 }
+
+// A line that the user ran with `!`. Its output is in the next row, which only sometimes tells how it ended.
+
+const SHELL_OUTPUT =
+  /^<bash-stdout>(.*)<\/bash-stdout>\s*<bash-stderr>(.*)<\/bash-stderr>(?:\s*<bash-exit-code>(\d+)<)?/s
+const FOLDER_RESET = /\n?Shell cwd was reset to .*$/
+
+export function startShellLine(command: string, row: Json, state: ParserState, say: Say): void {
+  const [id, cwd] = [string(row.uuid)?.slice(0, LIMITS.idChars), string(row.cwd)?.slice(0, LIMITS.pathChars)]
+  const tellsResult = id && state.version && !state.summarises
+  if (tellsResult) state.shellLine = { id, cwd, command: storable(command, LIMITS.commandChars) }
+  else say({ type: 'commandRun', command, cwd, byUser: true })
+}
+
+/** `text` is that of the row after the line's. */
+export function endShellLine(text: string, state: ParserState, say: Say): void {
+  const line = state.shellLine
+  if (!line) return
+  state.shellLine = undefined
+  const [, stdout = '', stderr = '', code] = SHELL_OUTPUT.exec(text) ?? []
+  const [errors, job] = [stderr.replace(FOLDER_RESET, ''), IN_BACKGROUND.exec(stdout)?.[1]]
+  const [exitCode, output] = [code ? Number(code) : undefined, unescaped(stdout + errors)]
+  // All that a command prints is given as `stdout` if it succeeds, and as `stderr` if it fails.
+  let result: End['result'] | undefined = !stdout === !errors ? undefined : stdout ? 'ok' : 'failed'
+  if (exitCode !== undefined) result = resultOfExit(exitCode)
+  if (job || CUT_SHORT.test(errors || text)) result = 'unfinished'
+  if (job) keepJob(job, line.id, state)
+  say({ type: 'commandRun', ...line, id: result && line.id, byUser: true })
+  if (result) say({ type: 'commandEnded', id: line.id, result, exitCode: result === 'ok' ? 0 : exitCode, output })
+}
+
+// Jobs in the background.
 
 const NOTICE = /^\s*<(?:task|bash)-notification>\s*<(?:task|shell)-id>([\w-]+)</
 const NOTICE_STATUS = /<status>(\w+)</
@@ -93,6 +136,10 @@ export function readPoll(result: Json, row: Json, state: ParserState, say: Say):
   const exitCode = number(task.exitCode) ?? (code ? Number(code) : undefined)
   const output = string(task.output) ?? outputOf(task, /<output>\n(.*)\n<\/output>/s.exec(text)?.[1] ?? '')
   return endJob(job, { status: task.status ?? field('status'), exitCode, output }, state, say)
+}
+
+function keepJob(job: string, id: string, state: ParserState): void {
+  state.jobs = [...(state.jobs ?? []).slice(1 - JOBS_KEPT), [job.slice(0, LIMITS.idChars), id]]
 }
 
 function endJob(

@@ -23,23 +23,26 @@ export function proposedChange(input: Json): Change | undefined {
 }
 
 /** Undefined leaves the lines to the call's input, as for a new file, whose patch is empty. */
-export function recordedChange({ structuredPatch, userModified, type, originalFile }: Json): Change | undefined {
+export function recordedChange(details: Json): Change | undefined {
+  const { structuredPatch, userModified, type, originalFile, old_source, new_source } = details
   // The user changed the edit before accepting it, so some of the patch is not the agent's.
   if (userModified === true || type === 'create') return undefined
+  // A notebook's lines are those of its cell.
+  if (typeof old_source === 'string') return replaced([[old_source, details.edit_mode === 'delete' ? '' : (string(new_source) ?? '')]])
   const isUnchanged = type === 'update' && typeof originalFile === 'string' && Array.isArray(structuredPatch)
   return fromHunks(structuredPatch) ?? (isUnchanged ? { diff: '' } : undefined)
 }
 
 /** What the client saw change during a command. `shared` says that something else was at work there too. */
 export function readShellEdits(id: string, details: Json, say: Say): void {
-  const { changedFiles, files, shared } = object(details.bashEditDiff)
+  const { changedFiles, deletedFiles, files, shared } = object(details.bashEditDiff)
   if (shared === true || !(changedFiles ?? files)) return
   const diffs = new Map(objects(files).map((file) => [file.filePath, file]))
   for (const each of Array.isArray(changedFiles) ? changedFiles : diffs.keys()) {
     const [path, { hunks, deleted }] = [string(each), object(diffs.get(each))]
     if (!path) continue
     const change = fromHunks(hunks)
-    if (deleted === true) say({ type: 'fileDeleted', id, path, change })
-    else say({ type: 'fileWritten', id, path, change, byShell: true })
+    const isDeleted = deleted === true || (Array.isArray(deletedFiles) && deletedFiles.includes(path))
+    say({ type: isDeleted ? 'fileDeleted' : 'fileWritten', id, path, change, byShell: true })
   }
 }

@@ -64,7 +64,10 @@ function needsBulk(row: Json, state: ParserState): boolean {
   })
 }
 
-const hasSucceeded = ({ toolUseResult }: Json): boolean => Boolean(toolUseResult) && !object(toolUseResult).exitCode
+function hasSucceeded({ toolUseResult }: Json): boolean {
+  const { exitCode, returnCodeInterpretation } = object(toolUseResult)
+  return Boolean(toolUseResult) && !exitCode && !returnCodeInterpretation
+}
 
 function plainResult(line: Buffer, start: string[], effect: Effect | undefined, state: ParserState): Json | undefined {
   const [before = '', isSidechain, id] = start
@@ -89,7 +92,7 @@ function plainResult(line: Buffer, start: string[], effect: Effect | undefined, 
     const isNeeded = effect?.runs || (effect?.writes && !window.startsWith(NEW_FILE, after.length))
     return isNeeded ? undefined : { ...row, toolUseResult: {} }
   }
-  return effect?.runs && line.toString('latin1', before.length, before.length + 8) === 'Command ' ? undefined : row
+  return effect?.runs && line.includes('background', before.length) ? undefined : row
 }
 
 // Any other long row is parsed without the long strings that perch never reads, which are not even decoded.
@@ -108,7 +111,7 @@ const SHORT_STRING = 96
 
 // Depths: a row's own keys are at 1, a block's at 4, and those of a call's input at 5.
 const BULK_OF_BLOCK = new Set(['content', 'thinking', 'signature', 'data'])
-const KEPT_DETAILS = new Set(['structuredPatch', 'bashEditDiff', 'gitOperation', 'returnCodeInterpretation'])
+const KEPT_DETAILS = new Set(['structuredPatch', 'bashEditDiff', 'gitOperation', 'backgroundTaskId', 'old_source', 'new_source'])
 const BULK_OF_INPUT = new Set(['content', 'old_string', 'new_string', 'new_source', 'data'])
 
 /** The row's JSON with those strings emptied. Undefined when it is plainly damaged. */

@@ -49,6 +49,8 @@ export interface ParserState {
   effects: [id: string, effect: Effect][]
   /** The commands that run on in the background: the client's name for the job, and the call's id. */
   jobs?: [job: string, id: string][] | undefined
+  /** A line that the user ran with `!`, until the row with its output. */
+  shellLine?: { id: string; command: string; cwd: string | undefined } | undefined
   /** A result has come with no `toolUseResult`, so an edit's may have no patch. */
   lacksDetails?: boolean
   /** The session that the last reply was copied from, and so the results of its calls. */

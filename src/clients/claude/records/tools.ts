@@ -2,6 +2,7 @@
 import { todoStatus, type WaitReason } from '../../../model/events.ts'
 import { type Json, object, objects, string } from '../../../model/json.ts'
 import { LIMITS } from '../../../model/limits.ts'
+import { absolute } from '../../../model/paths.ts'
 import { storable } from '../../../model/secrets.ts'
 import { needsOutput } from '../../../model/work/fold.ts'
 import type { Say } from '../../client.ts'
@@ -35,7 +36,7 @@ export function startCall(block: Json, row: Json, state: ParserState, say: Say):
   say({ type: 'toolStarted', id, name, detail: detailLine(input), asks: ASKING_TOOLS.get(name) })
 
   const command = (SHELL_TOOLS.has(name) || name === SHELL_MCP_TOOL) && string(input.command)
-  if (command) say({ type: 'commandRun', id, command, cwd: string(row.cwd) })
+  if (command) say({ type: 'commandRun', id, command, cwd: folderOf(input, row) })
   else if (name === 'TodoWrite') readTodos(input, say)
   else if (name === 'TaskUpdate') readTaskUpdate(input, say)
 
@@ -47,6 +48,11 @@ export function startCall(block: Json, row: Json, state: ParserState, say: Say):
   if (change && effect.writes) say({ type: 'editProposed', id, path: effect.writes, change })
   state.effects = state.effects.filter(([call]) => call !== id)
   if (state.effects.push([id, effect]) > LIMITS.openTools) state.effects.shift()
+}
+
+/** A row's folder follows `cd`. Qoder's tool also takes one. */
+function folderOf({ dir_path }: Json, { cwd }: Json): string | undefined {
+  return string(dir_path) ? absolute(string(cwd), String(dir_path)) : string(cwd)
 }
 
 export function holdsResult({ type, message }: Json): boolean {

@@ -7,7 +7,7 @@ import type { Emit, LineParser, Say } from '../../client.ts'
 import { apiFailure } from '../../shared/api-errors.ts'
 import { blocksOf, textOf } from '../../shared/records.ts'
 import { SESSION_ID } from '../sources.ts'
-import { readJobNotices } from './commands.ts'
+import { endShellLine, readJobNotices } from './commands.ts'
 import { originOf } from './copies.ts'
 import { readQueue } from './queue.ts'
 import { unknownIn } from './row-types.ts'
@@ -91,6 +91,8 @@ function read(row: Json, state: ParserState, emit: Emit): void {
   }
   copiedFrom = originOf(row, state)
   if (row.type === 'assistant') state.copiedFrom = copiedFrom
+  if (state.shellLine && row.type !== 'system' && row.isMeta !== true)
+    endShellLine(row.type === 'user' ? textOf(object(row.message).content) : '', state, say)
   if (row.type === 'user' && state.jobs) readJobNotices(textOf(object(row.message).content), state, say)
   if (!isInlineAgent) readContext(row, state, say)
   if (row.type === 'user') readUser(row, state, fragment.role === 'subagent', say)

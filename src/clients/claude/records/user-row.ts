@@ -2,6 +2,7 @@
 // A typed prompt can hold any text, so the text decides only where no field does.
 import { type Json, object, objects, string } from '../../../model/json.ts'
 import type { Say } from '../../client.ts'
+import { startShellLine } from './commands.ts'
 import { sayTyped } from './dialogs.ts'
 import { emitNext, takeFromQueue } from './queue.ts'
 import type { ParserState } from './state.ts'
@@ -118,7 +119,7 @@ function readClientText(text: string, row: Json, state: ParserState, followsTask
   if (command !== undefined) {
     takeFromQueue(state.queue, command)
     startUnprompted('', undefined, state, say)
-    say({ type: 'commandRun', command })
+    startShellLine(command, row, state, say)
   } else if (SHELL_OUTPUT.test(text) || (followsTask && text.startsWith('<local-command-'))) {
     // Only versions that mark the row as a turn's origin have the model answer a shell's output.
     if (!row.turnOrigin && !tookTask(text)) say({ type: 'turnEnded', outcome: 'completed' })

@@ -11,7 +11,7 @@ import { commandOfCall, readResult, scriptOutput, startCommand, startPoll } from
 import { printedIn } from './outputs.ts'
 import type { Handler, ParserState } from './state.ts'
 import { keyOf } from './state.ts'
-import { type Call, describeCall, folderEntered, outputText, scriptCommands } from './tools.ts'
+import { type Call, loneCommand, describeCall, folderEntered, outputText, scriptCommands } from './tools.ts'
 
 const PATCH_APPLIED = 'Success. Updated the following files'
 const APPLIES_PATCH = /\bapply_?patch\b/
@@ -32,12 +32,16 @@ export const callStarted: Handler = (payload, state, say) => {
   noteWork(id, call, state, say)
 }
 
-function noteWork(id: string, { command, patch, script, workdir }: Call, state: ParserState, say: Say): void {
+function noteWork(id: string, call: Call, state: ParserState, say: Say): void {
+  const { patch, script } = call
+  const hasEvents = state.isPaginated || state.records === 'all'
+  // Its event comes only once it has ended, and never if a rule refuses it.
+  const { command, workdir } = (script && hasEvents && loneCommand(script)) || call
   const folder = workdir ? absolute(state.cwd, workdir) : state.cwd
   const hasPatch = command !== undefined && APPLIES_PATCH.test(command)
   const isOnlyPatch =
     hasPatch && PATCH_START.test(command) && (PATCH_END.test(command) || !command.includes('*** End Patch'))
-  if (command && !isOnlyPatch) startCommand(id, command, folder, state, say)
+  if (command && !isOnlyPatch) startCommand({ id, command, cwd: folder, inScript: script ? true : undefined }, state, say)
 
   // Code mode came with records of patches, and pagination with records of commands.
   const text = hasPatch ? command : needsPatchText(state) && patch
@@ -45,14 +49,14 @@ function noteWork(id: string, { command, patch, script, workdir }: Call, state: 
   const patched = text ? patchedBelow(entered ? absolute(folder, entered) : folder, text) : []
   for (const { path, change } of patched) if (change) say({ type: 'editProposed', id, path, change })
   const files = patched.map(({ change, ...file }) => file)
-  const scripted = script && !state.isPaginated && state.records !== 'all' ? scriptCommands(script) : []
+  const scripted = script && !hasEvents ? scriptCommands(script) : []
   const commands = scripted.map((each) => storable(each, LIMITS.commandChars))
   if (commands.length + files.length === 0) return
   const others = (state.intents ?? []).filter((each) => each.id !== id)
   state.intents = [...others, { id, commands, files }].slice(-LIMITS.openTools)
 }
 
-export const needsPatchText = ({ records }: ParserState): boolean => !records
+export const needsPatchText = ({ records, isPaginated }: ParserState): boolean => !records && !isPaginated
 
 export function patchedBelow(folder: string | undefined, patch: string): PatchedFile[] {
   return fromPatch(patch).map(({ path, movedFrom, ...file }) => ({
@@ -77,7 +81,7 @@ export const callEnded: Handler = (payload, state, say) => {
 
   const command = commandOfCall(id, state)
   let output: string | undefined
-  if (command) readResult(command, text, state, say)
+  if (command) readResult(command, payload.output, state, say)
   else if (text.startsWith('Script ') || intent?.commands.length)
     output = readScript(id, intent?.commands ?? [], payload.output, state, say)
   else output = printedIn(text).output
@@ -88,30 +92,31 @@ export const callEnded: Handler = (payload, state, say) => {
 
 /** Gives the output that no command's event has. `commands` are those that have no records of their own. */
 function readScript(call: string, commands: string[], output: unknown, state: ParserState, say: Say): string {
-  const { chunks, rest } = scriptOutput(output)
-  const stopped = printedIn(rest.replace(/^Script error:\n/, ''))
+  const { chunks, rest, stopped } = scriptOutput(output)
   // The script is not run here, so only a lone command can be matched with what was printed.
-  const [end] = chunks.length > 0 ? chunks : stopped.result === 'ok' || stopped.result === 'failed' ? [] : [stopped]
-  const [command] = commands
+  const [command, end] = [commands[0], chunks[0] ?? stopped]
   if (command && commands.length === 1 && chunks.length <= 1 && end?.result) {
     say({ type: 'commandRun', id: call, command })
     say({ type: 'commandEnded', id: call, result: end.result, exitCode: end.exitCode, output: end.output })
     return end === stopped ? '' : rest
   }
-  if (end !== stopped || !stopped.result) for (const each of commands) say({ type: 'commandRun', command: each })
+  if (!stopped) for (const each of commands) say({ type: 'commandRun', command: each })
   const untold = chunks.filter(({ exitCode }) => state.records !== 'all' || exitCode === undefined)
   return [...untold.map((chunk) => chunk.output), rest].filter(Boolean).join('\n')
 }
 
 export const patchEnded: Handler = ({ changes, status, success, call_id, id }, state, say) => {
   state.records ??= 'patches'
-  state.intents = state.intents?.filter(({ files }) => files.length === 0)
+  const call = string(call_id ?? id)
+  // In code mode the event does not bear its call's id.
+  const isNamed = state.intents?.some((each) => each.id === call)
+  state.intents = state.intents?.filter((each) => (isNamed ? each.id !== call : each.files.length === 0))
   if (status !== 'completed' && success !== true) {
     state.toolFailed = true
     return
   }
   for (const [path, change] of Object.entries(object(changes)))
-    say(patchEvent(string(call_id ?? id), changedFile(path, object(change))))
+    say(patchEvent(call, changedFile(path, object(change))))
 }
 
 function changedFile(path: string, { type, content, unified_diff, move_path }: Json): PatchedFile {

@@ -66,7 +66,7 @@ function standInForOutput(id: string, head: string, state: ParserState): string 
   if ([state.intents, state.asked].some((calls) => calls?.some((each) => each.id === id))) return undefined
   const command = commandOfCall(id, state)
   if (!command || command.endedBy) return ''
-  return !command.needsOutput && SUCCESS.test(head) ? 'Exit code: 0\nOutput:\n' : undefined
+  return !command.needsOutput && !command.inScript && SUCCESS.test(head) ? 'Exit code: 0\nOutput:\n' : undefined
 }
 
 /** The fields of the output stand together, before the exit code. */

@@ -57,8 +57,10 @@ export interface ParserState {
 
 export interface OpenCommand {
   id: string
-  /** Of its text, for an event that does not bear its call's id. */
-  digest: string
+  /** The `keyOf` its text, for an event that does not bear its call's id. */
+  key: string
+  /** Its call is a script that does nothing else. */
+  inScript?: true | undefined
   needsOutput?: true | undefined
   /** The record that has told its end. */
   endedBy?: 'result' | 'event'

@@ -21,6 +21,10 @@ const SCRIPT_CHARS = 32 * 1024
 const LITERAL = String.raw`("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\x60[^\x60]*\x60)`
 const SCRIPT_COMMAND = new RegExp(String.raw`\bcmd["']?\s*:\s*${LITERAL}`)
 const SCRIPT_COMMANDS = new RegExp(SCRIPT_COMMAND, 'g')
+/** A script that begins by running a command that is written out in full, and calls no other tool. */
+const LONE_COMMAND =
+  /^(?:\s*\/\/.*\n)*\s*(?:text\(|(?:const|let) \w+ = )?await tools\.exec_command\(\{\s*"?cmd"?\s*:\s*("(?:[^"\\]|\\.)*")\s*(?=[,}])/
+const WORKDIR = /\bworkdir"?\s*(?::\s*("(?:[^"\\]|\\.)*")\s*[,}])?/
 const SCRIPT_STEP = new RegExp(String.raw`\bstep["']?\s*:\s*${LITERAL}\s*,\s*["']?status["']?\s*:\s*${LITERAL}`, 'g')
 
 export function describeCall(payload: Json): Call {
@@ -55,6 +59,15 @@ function fromScript(script: string): Call {
       : unquote(SCRIPT_COMMAND.exec(script)?.[1])
   if (todos.length === 0) return { name: name ?? 'exec', detail: detail ?? '', script }
   return { name: name ?? 'update_plan', detail: detail ?? '', todos, script }
+}
+
+export function loneCommand(script: string): Pick<Call, 'command' | 'workdir'> | undefined {
+  const [start, literal] = LONE_COMMAND.exec(script) ?? []
+  const command = start && string(parseObject(`{"text":${literal}}`)?.text)
+  const rest = script.slice(start?.length)
+  if (!command || script.length >= SCRIPT_CHARS || /\btools\b/.test(rest)) return undefined
+  const [named, workdir] = WORKDIR.exec(rest) ?? []
+  return named && !workdir ? undefined : { command, workdir: workdir && unquote(workdir) }
 }
 
 /** A script that patches may only quote such a call, in a file's text. */
