@@ -116,7 +116,8 @@ function toolEffect(event: string, payload: Json, { openTools, lastEventAt }: Ac
     return effect({ type: 'waiting', reason: 'permission', detail: asks, tool: id })
   }
   if (event === 'PostToolUse') return effect({ type: 'toolEnded', id }, ...resultsOf(name, input, payload))
-  if (event === 'PostToolUseFailure') return effect({ type: 'toolEnded', id, failed: true }, ...commandEvents(input, payload))
+  if (event === 'PostToolUseFailure')
+    return effect({ type: 'toolEnded', id, failed: true }, ...commandEvents(input, payload))
   if (open || (name !== 'Task' && name !== 'Agent')) return effect()
   const subagent = line(string(input.description) ?? string(input.subagent_type) ?? 'subagent')
   return { ...effect(), subagent: { name: subagent, callId: given } }

@@ -75,10 +75,10 @@ describe('files are written', () => {
   })
 
   test('by a command, where the client saw that it alone changed them', () => {
-    const edited = (bashEditDiff) => result('a', '', {}, { bashEditDiff })
+    const edited = (bashEditDiff) => [call('a', 'Bash', { command: 'make' }), result('a', '', {}, { bashEditDiff })]
     const files = [{ filePath: '/a' }]
-    expect(written(edited({ files, changedFiles: ['/a', '/b'] }), edited({ files }))).toEqual(['/a', '/b', '/a'])
-    expect(written(edited({ files, shared: true }))).toEqual([])
+    expect(written(...edited({ files, changedFiles: ['/a', '/b'] }), ...edited({ files }))).toEqual(['/a', '/b', '/a'])
+    expect(written(...edited({ files, shared: true }))).toEqual([])
   })
 })
 

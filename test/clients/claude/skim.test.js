@@ -2,17 +2,18 @@ import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { transcript } from '../../../src/clients/claude/records/transcript.ts'
 import { parseObject } from '../../../src/model/json.ts'
-import { assistant, call, eventsOf, reply, result, row, typed, user } from '../../support/claude.js'
+import { assistant, call, eventsOf, ID, reply, result, row, typed, user } from '../../support/claude.js'
+import { storedOf } from '../../support/folded.js'
 import { loadRecording, recordingNames } from '../../support/recordings.js'
 
 const RUNS = { seed: 20260413, numRuns: 600 }
 
-const parsed = (lines, path) => eventsOf(lines.map(parseObject), path)
+const parsed = (lines, path) => storedOf(eventsOf(lines.map(parseObject), path))
 const skimOne = (line) => (state) => {
   const record = transcript.skim(Buffer.from(line), state)
   return record === undefined ? parseObject(line) : record
 }
-const skimmed = (lines, path) => eventsOf(lines.map(skimOne), path)
+const skimmed = (lines, path) => storedOf(eventsOf(lines.map(skimOne), path))
 
 const MARKERS = [
   ...['"', '\\', ',', '{', '}', ']', '\n', '登录', '","', '\\"', '{"parentUuid"', '{"type":"api-request"'],
@@ -89,6 +90,70 @@ const knownRow = fc.oneof(
     return { parentUuid, attachment: { type, prompt }, ...rest }
   }),
 )
+const command = fc.constantFrom('ls', 'npm test', 'npm test | tail', 'git commit -m x', 'gh pr create')
+const printed = fc
+  .tuple(
+    fc.constantFrom(
+      '',
+      'Exit code 2\n',
+      '[main 1234567] x\n',
+      'Tests: 1 failed\n',
+      'Command running in background with ID: j. ',
+    ),
+    text,
+  )
+  .map((pieces) => pieces.join(''))
+const hunks = (line) => [{ oldStart: 1, oldLines: 1, newStart: 1, newLines: 1, lines: ['-a', `+${line}`] }]
+const ranAs = fc.constantFrom(
+  ...[
+    {},
+    { interrupted: true },
+    { backgroundTaskId: 'j' },
+    { returnCodeInterpretation: 'Files differ' },
+    { exitCode: 3 },
+  ],
+  { gitOperation: { commit: { sha: 'abcdef0' }, pr: { url: `https://${'h'.repeat(99)}/pull/1`, action: 'created' } } },
+  { bashEditDiff: { files: [{ filePath: '/s', hunks: hunks('s'.repeat(120)) }] } },
+  null,
+)
+const withDetails = (each, details) => ({ ...each, toolUseResult: details ?? undefined })
+/** A call and its result. */
+const exchange = fc.oneof(
+  fc
+    .tuple(command, printed, text, ranAs, fc.constantFrom({}, { is_error: false }, { is_error: true }))
+    .map(([each, stdout, stderr, more, block]) => [
+      call('a', 'Bash', { command: each }),
+      withDetails(result('a', stdout, block), more && { stdout, stderr, interrupted: false, ...more }),
+    ]),
+  fc
+    .tuple(text, text, fc.constantFrom('create', 'update', null), fc.boolean())
+    .map(([content, originalFile, type, userModified]) => [
+      call('a', 'Write', { file_path: '/a', content }),
+      withDetails(
+        result('a', 'Done'),
+        type && { type, content, structuredPatch: hunks(content), originalFile, userModified },
+      ),
+    ]),
+  fc
+    .tuple(text, text, fc.boolean(), fc.boolean())
+    .map(([old_string, new_string, hasPatch, isSidechain]) => [
+      call('b', 'Edit', { file_path: '/b', old_string, new_string }, { isSidechain }),
+      withDetails(
+        { ...result('b', old_string), isSidechain },
+        hasPatch ? { originalFile: old_string, structuredPatch: hunks(new_string) } : null,
+      ),
+    ]),
+  fc
+    .tuple(text, text)
+    .map(([old_source, new_source]) => [
+      call('b', 'NotebookEdit', { notebook_path: '/n', new_source }),
+      result('b', new_source, {}, { old_source, new_source }),
+    ]),
+  printed.map((output) => [
+    call('b', 'TaskOutput', { task_id: 'j' }),
+    result('b', output, {}, { task: { task_id: 'j', status: 'failed', exitCode: 1, output } }),
+  ]),
+)
 const anyRow = fc.oneof({ arbitrary: knownRow, weight: 8 }, unknownRow)
 
 const isPlain = (value) => value?.constructor === Object
@@ -112,7 +177,7 @@ const spelling = fc.constantFrom(
   (value) => `${JSON.stringify(value)}\r`,
 )
 
-describe('skimming a line gives the events that parsing it does', () => {
+describe('skimming a line stores what parsing it does', () => {
   test.each(recordingNames('claude'))('in %s', (name) => {
     const transcripts = [...loadRecording(name).files].filter(([path]) => /projects\/.*\.jsonl$/.test(path))
     expect(transcripts.length).toBeGreaterThan(5)
@@ -128,6 +193,14 @@ describe('skimming a line gives the events that parsing it does', () => {
       expect(skimmed(lines)).toEqual(parsed(lines))
     }
     fc.assert(fc.property(fc.array(anyRow, { maxLength: 8 }), spelling, sameEvents), RUNS)
+  })
+
+  test('for commands and edits', () => {
+    const sameWork = (exchanges, spell) => {
+      const lines = exchanges.flat().map(spell)
+      expect(skimmed(lines)).toEqual(parsed(lines))
+    }
+    fc.assert(fc.property(fc.array(exchange, { maxLength: 4 }), spelling, sameWork), RUNS)
   })
 
   test('for the result of a question', () => {
@@ -153,15 +226,27 @@ describe('skimming a line gives the events that parsing it does', () => {
 
 describe('skimming leaves out', () => {
   const bulk = 'const a = f("b", { c: "d" })\n'.repeat(2000)
-  const skim = (value) => transcript.skim(Buffer.from(asWritten(value)), transcript.start('agent-a.jsonl'))
+  const skim = (...values) => {
+    const state = transcript.start(`${ID}.jsonl`)
+    for (const value of values.slice(0, -1)) transcript.read(value, state, () => {})
+    return transcript.skim(Buffer.from(asWritten(values.at(-1))), state)
+  }
+  const edit = call('a', 'Edit', { file_path: '/a', old_string: bulk, new_string: bulk })
+  const write = call('a', 'Write', { file_path: '/a', content: bulk })
 
   test.each([
-    ['tool output', result('a', bulk, {}, { stdout: bulk })],
-    ['output in blocks', result('a', [{ type: 'text', text: bulk }], {}, { file: { content: bulk } })],
-    ['a written file', call('a', 'Write', { file_path: '/a', content: bulk })],
-    ['a pasted image', typed([{ type: 'image', source: { type: 'base64', data: bulk } }])],
-  ])('%s', (_, value) => {
-    expect(asWritten(skim(value)).length).toBeLessThan(1000)
+    ['tool output', [result('a', bulk, {}, { stdout: bulk })]],
+    [
+      'the output of a check that passed',
+      [call('a', 'Bash', { command: 'npm test' }), result('a', bulk, {}, { stdout: bulk })],
+    ],
+    ['output in blocks', [result('a', [{ type: 'text', text: bulk }], {}, { file: { content: bulk } })]],
+    ["an edit's input, which its result repeats", [edit]],
+    ['the file before an edit', [edit, result('a', 'Done', {}, { originalFile: bulk, structuredPatch: hunks('b') })]],
+    ['the second copy of a new file', [write, result('a', 'Done', {}, { type: 'create', content: bulk })]],
+    ['a pasted image', [typed([{ type: 'image', source: { type: 'base64', data: bulk } }])]],
+  ])('%s', (_, values) => {
+    expect(asWritten(skim(...values)).length).toBeLessThan(1000)
   })
 
   test('all of a request log', () => {

@@ -106,14 +106,15 @@ describe('tools', () => {
     ).toEqual(todos)
   })
 
-  test('a command counts once, and not at all when it was declined', () => {
+  test('a command counts once, also when it was declined', () => {
     const run = (id, status) => [
       call(id, 'exec_command', { cmd: id }),
       item('CommandExecution', { command: ['/bin/zsh', '-lc', id], status }),
       result(id),
     ]
     const records = [started, ...run('ls', 'completed'), ...run('rm', 'declined'), ...run('make', 'failed')]
-    expect(valuesOf(records, 'commandRun', 'command')).toEqual(['ls', 'make'])
+    expect(valuesOf(records, 'commandRun', 'command')).toEqual(['ls', 'rm', 'make'])
+    expect(valuesOf(records, 'commandEnded', 'result')).toEqual(['ok', 'refused', 'failed'])
     expect(valuesOf(records, 'toolEnded', 'failed')).toEqual([false, true, true])
   })
 
@@ -172,7 +173,7 @@ describe('tools', () => {
       [patch('good.ts'), result('good.ts', 'Success. Updated the following files:\nA good.ts')],
       [patch('bad.ts'), result('bad.ts', 'apply_patch verification failed')],
     ].flat()
-    expect(valuesOf(records, 'commandRun', 'command')).toEqual(['ls'])
+    expect(valuesOf(records, 'commandRun', 'command')).toEqual(['ls', 'rm'])
     expect(valuesOf(records, 'fileWritten', 'path')).toEqual(['good.ts'])
   })
 })

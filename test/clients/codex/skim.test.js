@@ -3,6 +3,7 @@ import { expect, test } from 'vitest'
 import { rollout } from '../../../src/clients/codex/records/rollout.ts'
 import { parseObject } from '../../../src/model/json.ts'
 import { call, event, header, ID, item, record, response, result } from '../../support/codex.js'
+import { commandsOf, storedOf } from '../../support/folded.js'
 import { loadRecording, recordingNames } from '../../support/recordings.js'
 
 function read(lines, { skim }) {
@@ -17,7 +18,7 @@ function read(lines, { skim }) {
 }
 
 function expectSameEvents(lines) {
-  expect(read(lines, { skim: true })).toEqual(read(lines, { skim: false }))
+  expect(storedOf(read(lines, { skim: true }))).toEqual(storedOf(read(lines, { skim: false })))
 }
 
 const linesOf = (records) => records.map((record) => JSON.stringify(record))
@@ -108,6 +109,56 @@ test('text that imitates records cannot mislead it', () => {
   )
 })
 
+test('a command is stored the same, whichever of its records tell its end', () => {
+  const run = fc.record({
+    cmd: fc.constantFrom('ls', 'npm test', 'npm test | tail', 'git commit -m x'),
+    code: fc.constantFrom(0, 0, 1, 137),
+    text: fc
+      .tuple(fc.constantFrom('', '[main 1234567] x\n', 'Tests: 1 failed\n'), imitation)
+      .map((parts) => parts.join('')),
+    shape: fc.constantFrom('result', 'item', 'event', 'late event', 'poll', 'script'),
+  })
+  const recordsOf = ({ cmd, code, text, shape }, index) => {
+    const id = `c${index}`
+    const chunk = (state) => `Chunk ID: 1a\nWall time: 0.1 seconds\nProcess ${state}\nOutput:\n${text}`
+    const [started, ended] = [call(id, 'exec_command', { cmd }), chunk(`exited with code ${code}`)]
+    const [command, status] = [['sh', '-c', cmd], code ? 'failed' : 'completed']
+    const asItem = (name) =>
+      item('CommandExecution', { id: name, command, status, aggregated_output: text, exit_code: code })
+    const asEvent = event('exec_command_end', {
+      call_id: id,
+      command,
+      stdout: '',
+      aggregated_output: text,
+      exit_code: code,
+      status,
+    })
+    const script = response('custom_tool_call', {
+      call_id: id,
+      name: 'exec',
+      input: `text(await tools.exec_command({cmd: "${cmd}"}))`,
+    })
+    const poll = [call(`p${id}`, 'write_stdin', { session_id: 7 }), result(`p${id}`, ended)]
+    return {
+      result: [started, result(id, ended)],
+      item: [started, asItem(id), result(id, ended)],
+      event: [started, asEvent, result(id, ended)],
+      'late event': [started, result(id, ended), asEvent],
+      poll: [started, result(id, chunk('running with session ID 7')), ...poll],
+      script: [script, asItem(`exec-${id}`), result(id, `Script completed\nWall time 1 seconds\nOutput:\n${text}`)],
+    }[shape]
+  }
+  fc.assert(
+    fc.property(fc.array(run, { maxLength: 5 }), fc.constantFrom(...HEADERS.slice(0, 2)), (runs, fields) => {
+      const lines = linesOf([header(fields), ...runs.flatMap(recordsOf)])
+      expectSameEvents(lines)
+      const stored = commandsOf(read(lines, { skim: true })).map(({ command, exitCode }) => [command, exitCode])
+      expect(stored).toEqual(runs.map(({ cmd, code }) => [cmd, code]))
+    }),
+    { seed: 1, numRuns: 300 },
+  )
+})
+
 test('a record that is cut short, with the next glued on, is not taken for a whole one', () => {
   fc.assert(
     fc.property(imitation, fc.nat(), fc.nat(), (text, which, where) => {
@@ -120,7 +171,7 @@ test('a record that is cut short, with the next glued on, is not taken for a who
   )
 })
 
-test('output and file contents are left unread', () => {
+test('output, and the text of a patch that has a record of its own, are left unread', () => {
   const state = { ...rollout.start(`rollout-${ID}.jsonl`), records: 'all' }
   const bulk = 'const a = { b: "c" }\n'.repeat(500)
   const records = [
@@ -131,8 +182,7 @@ test('output and file contents are left unread', () => {
       input: `*** Begin Patch\n*** Add File: a\n${bulk}`,
       call_id: 'b',
     }),
-    item('CommandExecution', { command: ['ls'], status: 'completed', aggregated_output: bulk }),
-    item('FileChange', { changes: { '/a': { type: 'add', content: bulk } }, status: 'completed' }),
+    item('CommandExecution', { command: ['ls'], status: 'completed', aggregated_output: bulk, exit_code: 0 }),
   ]
   for (const line of linesOf(records))
     expect(JSON.stringify(rollout.skim(Buffer.from(line), state)).length).toBeLessThan(300)

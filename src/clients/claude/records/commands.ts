@@ -43,7 +43,9 @@ export function commandEnd(failed: boolean, text: string, row: Json, version = '
 }
 
 function jobOf(text: string, { toolUseResult }: Json): string | undefined {
-  return toolUseResult ? string(object(toolUseResult).backgroundTaskId) : IN_BACKGROUND.exec(text)?.[1]
+  if (!toolUseResult) return IN_BACKGROUND.exec(text)?.[1]
+  const { backgroundTaskId, kind, taskId } = object(toolUseResult)
+  return string(kind === 'backgrounded' ? taskId : backgroundTaskId)
 }
 
 /** Qoder's results have a `kind`. */

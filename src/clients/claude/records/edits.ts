@@ -28,7 +28,8 @@ export function recordedChange(details: Json): Change | undefined {
   // The user changed the edit before accepting it, so some of the patch is not the agent's.
   if (userModified === true || type === 'create') return undefined
   // A notebook's lines are those of its cell.
-  if (typeof old_source === 'string') return replaced([[old_source, details.edit_mode === 'delete' ? '' : (string(new_source) ?? '')]])
+  if (typeof old_source === 'string')
+    return replaced([[old_source, details.edit_mode === 'delete' ? '' : (string(new_source) ?? '')]])
   const isUnchanged = type === 'update' && typeof originalFile === 'string' && Array.isArray(structuredPatch)
   return fromHunks(structuredPatch) ?? (isUnchanged ? { diff: '' } : undefined)
 }

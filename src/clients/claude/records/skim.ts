@@ -111,7 +111,14 @@ const SHORT_STRING = 96
 
 // Depths: a row's own keys are at 1, a block's at 4, and those of a call's input at 5.
 const BULK_OF_BLOCK = new Set(['content', 'thinking', 'signature', 'data'])
-const KEPT_DETAILS = new Set(['structuredPatch', 'bashEditDiff', 'gitOperation', 'backgroundTaskId', 'old_source', 'new_source'])
+const KEPT_DETAILS = new Set([
+  'structuredPatch',
+  'bashEditDiff',
+  'gitOperation',
+  'backgroundTaskId',
+  'old_source',
+  'new_source',
+])
 const BULK_OF_INPUT = new Set(['content', 'old_string', 'new_string', 'new_source', 'data'])
 
 /** The row's JSON with those strings emptied. Undefined when it is plainly damaged. */

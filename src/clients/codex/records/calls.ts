@@ -11,7 +11,7 @@ import { commandOfCall, readResult, scriptOutput, startCommand, startPoll } from
 import { printedIn } from './outputs.ts'
 import type { Handler, ParserState } from './state.ts'
 import { keyOf } from './state.ts'
-import { type Call, loneCommand, describeCall, folderEntered, outputText, scriptCommands } from './tools.ts'
+import { type Call, describeCall, folderEntered, loneCommand, outputText, scriptCommands } from './tools.ts'
 
 const PATCH_APPLIED = 'Success. Updated the following files'
 const APPLIES_PATCH = /\bapply_?patch\b/
@@ -41,7 +41,8 @@ function noteWork(id: string, call: Call, state: ParserState, say: Say): void {
   const hasPatch = command !== undefined && APPLIES_PATCH.test(command)
   const isOnlyPatch =
     hasPatch && PATCH_START.test(command) && (PATCH_END.test(command) || !command.includes('*** End Patch'))
-  if (command && !isOnlyPatch) startCommand({ id, command, cwd: folder, inScript: script ? true : undefined }, state, say)
+  if (command && !isOnlyPatch)
+    startCommand({ id, command, cwd: folder, inScript: script ? true : undefined }, state, say)
 
   // Code mode came with records of patches, and pagination with records of commands.
   const text = hasPatch ? command : needsPatchText(state) && patch
@@ -115,8 +116,7 @@ export const patchEnded: Handler = ({ changes, status, success, call_id, id }, s
     state.toolFailed = true
     return
   }
-  for (const [path, change] of Object.entries(object(changes)))
-    say(patchEvent(call, changedFile(path, object(change))))
+  for (const [path, change] of Object.entries(object(changes))) say(patchEvent(call, changedFile(path, object(change))))
 }
 
 function changedFile(path: string, { type, content, unified_diff, move_path }: Json): PatchedFile {

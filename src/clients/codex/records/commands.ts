@@ -73,7 +73,8 @@ export function commandOfEvent(event: Json, text: string, { commands }: ParserSt
   const named = commands?.find((each) => each.id === id)
   if (named || !commands?.length || event.source === 'user_shell') return named
   const key = keyOf(text)
-  const isItsProcess = ({ session }: OpenCommand): boolean => !session || `${session}` === (event.process_id ?? `${session}`)
+  const isItsProcess = ({ session }: OpenCommand): boolean =>
+    !session || `${session}` === (event.process_id ?? `${session}`)
   return commands.findLast((each) => each.key === key && isItsProcess(each) && !each.endedBy)
 }
 
