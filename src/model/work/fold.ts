@@ -123,7 +123,7 @@ function startCommand(work: PendingWork, summary: WorkSummary, event: Event<'com
   work.records.push(record)
 
   let edits: RunningCommand['edits']
-  for (const { path, change, movedFrom, survivesFailure } of shellEditsIn(script)) {
+  for (const { path, change, movedFrom, survivesFailure } of event.byUser ? [] : shellEditsIn(script)) {
     const edit = editRecord(summary, { path: absolute(folder, path), change, copiedFrom }, at)
     if (movedFrom) edit.movedFrom = storablePath(absolute(folder, movedFrom))
     work.records.push({ ...edit, call, basis: survivesFailure ? 'spelledFirst' : 'spelled' })
@@ -224,12 +224,13 @@ function addEdit(
   let record = editRecord(summary, event, at)
   const proposals = work.proposals.get(record.call) ?? []
   // A result may spell the path in another way than its call did.
-  const index = proposals.length === 1 ? 0 : proposals.findIndex(({ path }) => path === record.path)
+  const isLone = proposals.length === 1 && event.type === 'fileWritten'
+  const index = isLone ? 0 : proposals.findIndex(({ path }) => path === record.path)
   const [proposal] = index < 0 ? [] : proposals.splice(index, 1)
   if (proposal && !event.change) record = { ...proposal, ...record, basis: undefined }
   if (event.type === 'fileDeleted') record.isDeleted = true
-  else if (event.byShell) record.basis = 'seen'
   else if (event.movedFrom) record.movedFrom = storablePath(absolute(summary.cwd, event.movedFrom))
+  if (event.byShell) record.basis = 'seen'
   work.records.push(record)
   if (event.copiedFrom) return
   summary.work ??= {}

@@ -29,7 +29,7 @@ export function editsIn(records: WorkRecord[], cwd: string | undefined): EditRec
   const happened = all.flatMap((edit): EditRecord | [] => {
     const { basis, call, at, path, movedFrom, isDeleted } = edit
     if (isRecorded(edit)) {
-      const proposal = !hasLines(edit) && (proposals.get(nameOf(edit)) ?? proposals.get(call))
+      const proposal = !hasLines(edit) && (proposals.get(nameOf(edit)) ?? (!isDeleted && proposals.get(call)))
       if (!proposal) return edit
       // A later read of the whole file has the two as one record.
       return withLines.has(nameOf(edit)) ? [] : { ...proposal, basis, at, path, movedFrom, isDeleted }

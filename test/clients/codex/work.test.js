@@ -129,7 +129,12 @@ describe('in code mode', () => {
     ],
     ['is never reached', [script('if (no) await tools.exec_command({cmd: "make"})'), printed('completed', '')], []],
   ])('a command that %s', (_, records, expected) => {
-    expect(ends([paginated, ...records])).toEqual(expected)
+    expect(ends([paginated, ended('exec-0', 'ls', 0), ...records]).slice(1)).toEqual(expected)
+  })
+
+  test("a rollout's first command counts once", () => {
+    expect(ends([paginated, lone, printed('failed', `Script error:\n${REJECTED}`)])).toEqual([['make', 'refused', null]])
+    expect(ends([paginated, lone, running, ended('exec-1', 'make', 0)])).toEqual([['make', 'ok', 0]])
   })
 
   test('a version with no events has the result of a lone command, and each version gives its output once', () => {

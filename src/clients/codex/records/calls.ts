@@ -34,7 +34,7 @@ export const callStarted: Handler = (payload, state, say) => {
 
 function noteWork(id: string, call: Call, state: ParserState, say: Say): void {
   const { patch, script } = call
-  const hasEvents = state.isPaginated || state.records === 'all'
+  const hasEvents = state.records === 'all'
   // Its event comes only once it has ended, and never if a rule refuses it.
   const { command, workdir } = (script && hasEvents && loneCommand(script)) || call
   const folder = workdir ? absolute(state.cwd, workdir) : state.cwd
@@ -44,7 +44,7 @@ function noteWork(id: string, call: Call, state: ParserState, say: Say): void {
   if (command && !isOnlyPatch)
     startCommand({ id, command, cwd: folder, inScript: script ? true : undefined }, state, say)
 
-  // Code mode came with records of patches, and pagination with records of commands.
+  // Code mode came with records of patches.
   const text = hasPatch ? command : needsPatchText(state) && patch
   const entered = hasPatch && folderEntered(command)
   const patched = text ? patchedBelow(entered ? absolute(folder, entered) : folder, text) : []
@@ -57,7 +57,7 @@ function noteWork(id: string, call: Call, state: ParserState, say: Say): void {
   state.intents = [...others, { id, commands, files }].slice(-LIMITS.openTools)
 }
 
-export const needsPatchText = ({ records, isPaginated }: ParserState): boolean => !records && !isPaginated
+export const needsPatchText = ({ records }: ParserState): boolean => !records
 
 export function patchedBelow(folder: string | undefined, patch: string): PatchedFile[] {
   return fromPatch(patch).map(({ path, movedFrom, ...file }) => ({
@@ -96,12 +96,14 @@ function readScript(call: string, commands: string[], output: unknown, state: Pa
   const { chunks, rest, stopped } = scriptOutput(output)
   // The script is not run here, so only a lone command can be matched with what was printed.
   const [command, end] = [commands[0], chunks[0] ?? stopped]
-  if (command && commands.length === 1 && chunks.length <= 1 && end?.result) {
+  // Pagination came with events, so one may yet tell of a command that has not ended. A migrated rollout has none.
+  const isTold = end?.result && !(state.isPaginated && end.result === 'unfinished')
+  if (command && commands.length === 1 && chunks.length <= 1 && isTold && end.result) {
     say({ type: 'commandRun', id: call, command })
     say({ type: 'commandEnded', id: call, result: end.result, exitCode: end.exitCode, output: end.output })
     return end === stopped ? '' : rest
   }
-  if (!stopped) for (const each of commands) say({ type: 'commandRun', command: each })
+  if (!stopped && !state.isPaginated) for (const each of commands) say({ type: 'commandRun', command: each })
   const untold = chunks.filter(({ exitCode }) => state.records !== 'all' || exitCode === undefined)
   return [...untold.map((chunk) => chunk.output), rest].filter(Boolean).join('\n')
 }
