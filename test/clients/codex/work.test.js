@@ -133,7 +133,9 @@ describe('in code mode', () => {
   })
 
   test("a rollout's first command counts once", () => {
-    expect(ends([paginated, lone, printed('failed', `Script error:\n${REJECTED}`)])).toEqual([['make', 'refused', null]])
+    expect(ends([paginated, lone, printed('failed', `Script error:\n${REJECTED}`)])).toEqual([
+      ['make', 'refused', null],
+    ])
     expect(ends([paginated, lone, running, ended('exec-1', 'make', 0)])).toEqual([['make', 'ok', 0]])
   })
 
