@@ -68,11 +68,12 @@ type Payload =
   /**
    * `output` is what it printed, without the client's wrapping. It may be left out if the result is `ok` and
    * `needsOutput` says no. A second event for one command, as when a background job ends, replaces the first.
+   * No `result`: it is over, and the record does not say how.
    */
   | {
       type: 'commandEnded'
       id: string
-      result: CommandResult
+      result: CommandResult | undefined
       exitCode?: number | undefined
       output?: string | undefined
     }

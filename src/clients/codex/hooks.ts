@@ -3,8 +3,8 @@ import type { SessionEvent } from '../../model/events.ts'
 import { type Json, string } from '../../model/json.ts'
 import { lastName } from '../../model/paths.ts'
 import type { HookParser } from '../client.ts'
+import { fromPatch } from '../shared/changes.ts'
 import { callId, type DescribeCall, readCommonHook } from '../shared/hook-events.ts'
-import { patchedFiles } from '../shared/records.ts'
 import { patchEvent, patchedBelow } from './records/calls.ts'
 import { describeCall } from './records/tools.ts'
 import { typedText } from './records/typed.ts'
@@ -30,7 +30,7 @@ const describeHookedCall: DescribeCall = (name, input, payload) => {
   if (name === 'apply_patch') {
     const id = callId(payload)
     return {
-      detail: patchedFiles(command ?? '')[0] ?? '',
+      detail: fromPatch(command ?? '')[0]?.path ?? '',
       effects: patchedBelow(string(payload.cwd), command ?? '').map((file) => patchEvent(id, file)),
     }
   }

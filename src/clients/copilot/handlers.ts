@@ -1,14 +1,19 @@
 // What each type of event in a transcript means.
 
 import type { Outcome, SessionEvent } from '../../model/events.ts'
-import { type Json, object, objects, string } from '../../model/json.ts'
+import type { FailureKind, FailureReport } from '../../model/failure.ts'
+import { type Json, number, object, objects, string } from '../../model/json.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { storable } from '../../model/secrets.ts'
 import type { Say } from '../client.ts'
+import { editEvents, type PatchedFile } from '../shared/changes.ts'
+import { type CommandEnd, exited } from '../shared/commands.ts'
 import { unpromptedStart } from '../shared/records.ts'
 import { type Form, formOf, wordsOfDecision, wordsOfRefusal, wordsOfResponse, wordsOfResult } from './dialogs.ts'
+import { filesEdited, filesOf } from './edits.ts'
+import { shellResult } from './shell.ts'
 import { readTimeline, trustedFolder } from './timeline.ts'
-import { commandRun, pathsOf, started } from './tools.ts'
+import { commandOf, commandRun, started } from './tools.ts'
 import { typedIn } from './typed.ts'
 
 /** Stored between runs, so its keys must not change. */
@@ -19,8 +24,10 @@ export interface ParserState {
   isLast: boolean
   /** The requests for permission that have no answer yet, oldest first. */
   requests: { id: string; tool: string | undefined; detail: string }[]
-  /** The calls with no result yet that write, ask, or have had their answer in a record of its own. */
-  calls: { id: string; paths?: string[]; form?: Form; isAnswered?: true }[]
+  /** The calls with no result yet that write, run a command or ask, or have had their answer in a record of its own. */
+  calls: { id: string; files?: PatchedFile[]; shell?: 'runs' | 'reads'; form?: Form; isAnswered?: true }[]
+  /** The commands that outlasted their calls, each with the subagent that began it. */
+  jobs?: Job[]
   /** A person or another agent has said what the session is for. */
   hasTask?: boolean
   /** Another session launched it, so its first message is not a person's. */
@@ -31,13 +38,21 @@ export interface ParserState {
   forkedAt?: number | undefined
 }
 
+interface Job {
+  shell: string
+  id: string
+  agent: string
+}
+
 interface Context {
   state: ParserState
-  isSubagent: boolean
+  /** Empty for the session's own records. */
+  agent: string
   /** To the fragment that the record belongs to. */
   say: Say
   /** To the session, whoever's record it is. */
   sayToSession: Say
+  sayTo(agent: string, event: SessionEvent): void
 }
 
 type Handler = (data: Json, context: Context) => void
@@ -49,29 +64,36 @@ const OPENING_CHARS = 400
 /** The sources of messages that give the session work. */
 const TASK_SOURCE = /^(?:agent|schedule)-/
 
+const SHELL_READER = /^(?:read|write|stop)_(?:bash|powershell)$/
+const FAILURE_KINDS = new Map<unknown, FailureKind>([
+  ['authentication', 'auth'],
+  ['quota', 'usageLimit'],
+  ['rate_limit', 'usageLimit'],
+  ['context_limit', 'context'],
+])
+
 const SHARED_HANDLERS: Record<string, Handler> = {
-  'assistant.message'({ content, toolRequests }, { state, isSubagent, say }) {
+  'assistant.message'({ content, toolRequests }, { state, agent, say }) {
     say({ type: 'reply', text: string(content) ?? '' })
-    if (!isSubagent) state.isLast = objects(toolRequests).length === 0
+    if (!agent) state.isLast = objects(toolRequests).length === 0
   },
   'tool.execution_start'({ toolCallId, toolName, arguments: input }, context) {
     const [id, name] = [idOf(toolCallId), string(toolName)]
     if (!id || !name) return
     sayAll(started(id, name, input), context.say)
-    const paths = pathsOf(name, input).map((path) => path.slice(0, LIMITS.pathChars))
-    if (paths.length > 0) remember({ id, paths }, context)
+    startWork(id, name, input, context)
     if (name === 'ask_user' || name === 'exit_plan_mode') {
       remember({ id, form: formOf(object(input).requestedSchema) }, context)
     }
     askOldest(context)
   },
-  'tool.execution_complete'({ toolCallId, success, fileEdits, result, error }, context) {
+  'tool.execution_complete'(data, context) {
+    const { toolCallId, success, result, error } = data
     const [id, failed] = [idOf(toolCallId), success === false]
-    const { paths = [], form, isAnswered } = takeCall(id, context) ?? {}
-    context.say({ type: 'toolEnded', id, failed })
-    // `fileEdits` is newer, and also has what a patch wrote before it failed.
-    const written = Array.isArray(fileEdits) ? writtenIn(fileEdits) : failed ? [] : paths
-    for (const path of written) context.say({ type: 'fileWritten', path })
+    const { files = [], shell, form, isAnswered } = takeCall(id, context) ?? {}
+    context.say({ type: 'toolEnded', id, failed, output: string(object(result).content ?? object(error).message) })
+    sayAll(editEvents(id, filesEdited(files, data)), context.say)
+    if (shell) endCommand(shell === 'runs' ? id : undefined, data, context)
     if (isAnswered) return
     if (failed) sayAll(wordsOfRefusal(string(object(error).message) ?? ''), context.sayToSession)
     else if (form) sayAll(wordsOfResult(object(result), form), context.sayToSession)
@@ -92,8 +114,16 @@ const SHARED_HANDLERS: Record<string, Handler> = {
     const { state, sayToSession } = context
     state.requests = state.requests.filter(({ id }) => id !== idOf(data.requestId))
     sayToSession({ type: 'answered' })
+    // Esc at an approval leaves the call with no result.
+    const call = object(data.result).kind === 'cancelled' && state.calls.find(({ id }) => id === idOf(data.toolCallId))
+    if (call && call.shell === 'runs') context.say({ type: 'commandEnded', id: call.id, result: 'refused' })
     if (object(data.result).feedback) recordAnswer(data, wordsOfDecision(data), context)
     askOldest(context)
+  },
+  'system.notification'({ kind }, context) {
+    const { type, shellId, exitCode } = object(kind)
+    const code = type === 'shell_completed' ? number(exitCode) : undefined
+    if (code !== undefined) endJob(idOf(shellId), exited(code, undefined), context)
   },
   'human_response.recorded': (data, context) => recordAnswer(data, wordsOfResponse(data), context),
 }
@@ -110,7 +140,7 @@ export const SESSION_HANDLERS: Record<string, Handler> = {
   },
   'session.context_changed': (data, { say }) => say(placeOf(data)),
   'session.resume'(data, { state, say }) {
-    Object.assign(state, { running: false, requests: [], calls: [] })
+    Object.assign(state, { running: false, requests: [], calls: [], jobs: [] })
     say(placeOf(data.context))
   },
   'session.info': ({ message }, { say }) => sayAll(trustedFolder(message), say),
@@ -147,7 +177,11 @@ export const SESSION_HANDLERS: Record<string, Handler> = {
   'system.message'({ content }, { say }) {
     if (string(content)?.slice(0, OPENING_CHARS).includes(HEADLESS)) say({ type: 'context', headless: true })
   },
-  'tool.user_requested': (data, { say }) => sayAll(commandRun(string(data.toolName) ?? '', data.arguments), say),
+  'tool.user_requested'({ toolCallId, toolName, arguments: input }, context) {
+    const [id, name] = [idOf(toolCallId), string(toolName) ?? '']
+    sayAll(commandRun(id, name, input), context.say)
+    if (id) startWork(id, name, input, context)
+  },
   'assistant.turn_start': (_, context) => beginTurn(context),
   'session.task_complete'({ summary, success }, { state, say }) {
     say({ type: 'reply', text: string(summary) ?? '' })
@@ -155,11 +189,15 @@ export const SESSION_HANDLERS: Record<string, Handler> = {
   },
   'assistant.turn_end': (_, context) => context.state.isLast && endTurn('completed', context),
   abort: (_, context) => endTurn('interrupted', context),
-  'session.error': (_, context) => endTurn('failed', context),
+  'session.error'({ message, statusCode, errorType }, context) {
+    const failure = { message: string(message), status: number(statusCode), kind: FAILURE_KINDS.get(errorType) }
+    endTurn('failed', context, failure)
+  },
 }
 
 const completed: Handler = (_, { say }) => say({ type: 'turnEnded', outcome: 'completed' })
-const failed: Handler = (_, { say }) => say({ type: 'turnEnded', outcome: 'failed' })
+const failed: Handler = ({ error }, { say }) =>
+  say({ type: 'turnEnded', outcome: 'failed', failure: { message: string(error) } })
 
 export const SUBAGENT_ENDS: Record<string, Handler> = {
   'subagent.completed': completed,
@@ -208,8 +246,8 @@ function beginTurn({ state, say }: Context): void {
   Object.assign(state, { running: true, isLast: false })
 }
 
-function endTurn(outcome: Outcome, { state, say }: Context): void {
-  say({ type: 'turnEnded', outcome })
+function endTurn(outcome: Outcome, { state, say }: Context, failure?: FailureReport): void {
+  say({ type: 'turnEnded', outcome, failure })
   state.running = false
   if (outcome !== 'completed') state.requests = []
 }
@@ -238,6 +276,42 @@ function takeCall(id: string, { state: { calls } }: Context): ParserState['calls
   return index < 0 ? undefined : calls.splice(index, 1)[0]
 }
 
-function writtenIn(fileEdits: unknown): string[] {
-  return objects(fileEdits).flatMap(({ path, kind }) => (kind !== 'delete' && string(path)) || [])
+function startWork(id: string, name: string, input: unknown, context: Context): void {
+  const short = (path: string): string => path.slice(0, LIMITS.pathChars)
+  const files = filesOf(name, input).map(({ path, movedFrom, isDeleted = false, change }) => {
+    if (change) context.say({ type: 'editProposed', id, path, change })
+    return { path: short(path), movedFrom: movedFrom && short(movedFrom), isDeleted }
+  })
+  if (files.length > 0) remember({ id, files }, context)
+  else if (SHELL_READER.test(name)) remember({ id, shell: 'reads' }, context)
+  else if (commandOf(name, input)) {
+    remember({ id, shell: 'runs' }, context)
+    // A shell that is used again no longer speaks of its earlier command.
+    takeJob(idOf(object(input).shellId ?? object(input).sessionId), context)
+  }
+}
+
+/** `id` is undefined for a call that reads from a shell, whose result is that of an earlier call's command. */
+function endCommand(id: string | undefined, data: Json, context: Context): void {
+  const { end, shell } = shellResult(data)
+  if (id) context.say({ type: 'commandEnded', id, ...end })
+  if (!shell) return
+  if (!id) {
+    if (end.exitCode !== undefined) endJob(idOf(shell), end, context)
+    return
+  }
+  takeJob(idOf(shell), context)
+  if (end.exitCode !== undefined) return
+  const { state, agent } = context
+  state.jobs = [...(state.jobs ?? []).slice(1 - LIMITS.openTools), { shell: idOf(shell), id, agent }]
+}
+
+function endJob(shell: string, end: CommandEnd, context: Context): void {
+  const job = takeJob(shell, context)
+  if (job) context.sayTo(job.agent, { type: 'commandEnded', id: job.id, ...end })
+}
+
+function takeJob(shell: string, { state: { jobs = [] } }: Context): Job | undefined {
+  const index = jobs.findIndex((job) => job.shell === shell)
+  return index < 0 ? undefined : jobs.splice(index, 1)[0]
 }

@@ -3,8 +3,11 @@ import { NO_FRAGMENT, type SessionEvent } from '../../model/events.ts'
 import { type Json, object, string, time } from '../../model/json.ts'
 import { withJsonDocument } from '../../system/files.ts'
 import type { Say, SnapshotParser } from '../client.ts'
+import { editEvents } from '../shared/changes.ts'
 import { wordsOfRefusal } from './dialogs.ts'
-import { pathsOf, started } from './tools.ts'
+import { filesEdited, filesOf } from './edits.ts'
+import { shellResult } from './shell.ts'
+import { commandOf, started } from './tools.ts'
 
 const TRUSTED = /^Folder (.+) has been added to trusted folders\.$/
 const CANCELLED = 'Operation cancelled by user'
@@ -49,7 +52,7 @@ function eventsOf(entry: Json): SessionEvent[] {
     case 'tool_call_completed':
       return call(entry)
     case 'error':
-      return [{ type: 'turnEnded', outcome: 'failed' }]
+      return [{ type: 'turnEnded', outcome: 'failed', failure: { message: text } }]
     case 'info':
       return text === CANCELLED ? [{ type: 'turnEnded', outcome: 'interrupted' }] : trustedFolder(text)
     default:
@@ -63,10 +66,12 @@ function call(entry: Json): SessionEvent[] {
   const events = started(id, name, entry.arguments)
   if (!result.type) return events
   const failed = result.type !== 'success'
-  const written = pathsOf(name, entry.arguments).map((path): SessionEvent => ({ type: 'fileWritten', path }))
-  return [
-    ...events,
-    { type: 'toolEnded', id, failed },
-    ...(failed ? wordsOfRefusal(string(result.log) ?? '') : written),
-  ]
+  const output = string(result.log)
+  const data = { success: !failed, result: { content: output }, error: { code: result.type } }
+  events.push(
+    { type: 'toolEnded', id, failed, output },
+    ...editEvents(id, filesEdited(filesOf(name, entry.arguments), data)),
+  )
+  if (commandOf(name, entry.arguments)) events.push({ type: 'commandEnded', id, ...shellResult(data).end })
+  return failed ? [...events, ...wordsOfRefusal(output ?? '')] : events
 }

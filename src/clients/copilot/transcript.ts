@@ -38,7 +38,9 @@ export const transcript: LineParser<ParserState> = {
       return emit({ session, role: 'transcript' }, { type: 'unknown', name: type, record })
     }
     const [data, at] = [object(record.data), time(record.timestamp)]
-    const sayToSession = (event: SessionEvent): void => emit({ session, role: 'transcript' }, { at, ...event })
+    const sayTo = (agent: string, event: SessionEvent): void =>
+      emit(agent ? { session, role: 'subagent', agent } : { session, role: 'transcript' }, { at, ...event })
+    const sayToSession = (event: SessionEvent): void => sayTo('', event)
     if (type === 'session.start') state.forkedAt = record.timestamp === data.startTime ? at : undefined
     // A fork begins with a new header and then its parent's events, which keep their times.
     else if (at && state.forkedAt && at < state.forkedAt) {
@@ -49,10 +51,7 @@ export const transcript: LineParser<ParserState> = {
 
     const agent = agentOf(type, record, data)
     const handlers = agent ? SUBAGENT_HANDLERS : SESSION_HANDLERS
-    const say = agent
-      ? (event: SessionEvent) => emit({ session, role: 'subagent', agent }, { at, ...event })
-      : sayToSession
-    handlers[type]?.(data, { state, isSubagent: Boolean(agent), say, sayToSession })
+    handlers[type]?.(data, { state, agent, say: (event) => sayTo(agent, event), sayToSession, sayTo })
   },
   skim(line) {
     const type = /^\{"type":"([\w.]+)"/.exec(line.toString('latin1', 0, HEAD_CHARS))?.[1] ?? ''
@@ -85,7 +84,6 @@ const BY_FAMILY = {
     usage_info usage_record warning workspace_file_changed`,
   skill: 'context_delivered context_delivered_ref invoked invoked_ref',
   subagent: 'configured deselected selected started',
-  system: 'notification',
   tool_search: 'activated',
 }
 

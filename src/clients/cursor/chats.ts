@@ -8,12 +8,12 @@ import { readObject, statOf } from '../../system/files.ts'
 import type { Emit, Say, SnapshotParser } from '../client.ts'
 import { textOf } from '../shared/records.ts'
 import { headerOf, messageIds, messagesAt } from './blobs.ts'
-import { readMessage } from './messages.ts'
+import { endCalls, readMessage } from './messages.ts'
+import { type CallResult, resultsIn } from './results.ts'
 import { META } from './sources.ts'
 import { userText } from './typed.ts'
 
 const ANSWERS = 'User questions responses:'
-const FAILURE = /^(?:Error\b|Rejected\b|No changes to the file were made)/
 const PICKED = /^Selected option\(s\) ([^\n]*?)(?:, freeform: |$)/
 const UNNAMED = 'New Agent'
 /** The first versions name the folder in the system prompt. */
@@ -43,10 +43,12 @@ export const meta: SnapshotParser<null> = {
 export const chat = storeParser(true)
 export const chatName = storeParser(false)
 
-function storeParser(withConversation: boolean): SnapshotParser<null> {
+/** Only the store has any output, so it is read for that even where a transcript has the conversation. */
+function storeParser(withConversation: boolean): SnapshotParser<{ withOutput: boolean | undefined }> {
   return {
-    start: () => null,
-    read: (path, _, emit) => readDatabase(path, (database) => readStore(path, database, withConversation, emit)),
+    start: (_, withOutput) => ({ withOutput }),
+    read: (path, { withOutput = false }, emit) =>
+      readDatabase(path, (database) => readStore(path, database, withConversation || withOutput, emit)),
   }
 }
 
@@ -105,34 +107,29 @@ function readConversation(
   const calls = { open: 0 }
   const say: Say = (event) => emit(fragment, event)
   // A message is read once its results are in, since they tell which edits were made.
-  let held: { message: Json; failed: Set<unknown>; answers: Parameters<Say>[0][] } | undefined
+  let held: { message: Json; results: Map<unknown, CallResult>; answers: Parameters<Say>[0][] } | undefined
   const release = (to: Say): void => {
-    if (held) readMessage(held.message, calls, to, held.failed)
+    if (held) readMessage(held.message, calls, to, held.results)
     for (const answer of held?.answers ?? []) to(answer)
   }
   say({ type: 'context', at })
   for (const message of messages) {
     if (message.role === 'tool') {
-      for (const id of failedCalls(message)) held?.failed.add(id)
+      for (const [id, result] of resultsIn(message)) held?.results.set(id, result)
       readAnswers(message, (event) => held?.answers.push(event))
     } else if (Object.keys(message).length > 0 && object(object(message.providerOptions).cursor).isSummary !== true) {
       release(say)
-      held = { message, failed: new Set(), answers: [] }
+      held = { message, results: new Map(), answers: [] }
     }
   }
-  release((event) => say({ ...event, at: until, estimated: true }))
+  const sayLast: Say = (event) => say({ ...event, at: until, estimated: true })
+  release(sayLast)
+  if (held && held.results.size > 0 && held.results.size === calls.open) endCalls(calls, sayLast)
   say({ type: 'context', at: until })
 }
 
 /** Only the store has the results of calls. */
 const resultsOf = ({ role, content }: Json): Json[] => (role === 'tool' ? objects(content) : [])
-
-function failedCalls(message: Json): unknown[] {
-  const isError = object(object(object(message.providerOptions).cursor).highLevelToolCallResult).isError === true
-  return resultsOf(message).flatMap((block) =>
-    isError || block.isError === true || FAILURE.test(textOf(block.result)) ? (string(block.toolCallId) ?? []) : [],
-  )
-}
 
 /** The answers that were typed. An option that was picked is named only by its id. */
 function readAnswers(message: Json, say: Say): void {

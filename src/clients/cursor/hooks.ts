@@ -1,9 +1,11 @@
 // Cursor's hooks. None reports a request for approval. The payloads hold the user's address, which is not kept.
 import type { SessionEvent } from '../../model/events.ts'
 import type { ParsedHook } from '../../model/hooks.ts'
-import { type Json, string } from '../../model/json.ts'
+import { type Json, objects, string } from '../../model/json.ts'
 import type { HookParser } from '../client.ts'
-import { outcomeOf } from './transcript.ts'
+import { fromArguments } from '../shared/changes.ts'
+import { callId } from '../shared/hook-events.ts'
+import { turnEnded } from './transcript.ts'
 import { sentByClient, userText } from './typed.ts'
 
 const PHASES = new Map<unknown, ParsedHook['phase']>([
@@ -23,7 +25,8 @@ export const readHook: HookParser = (payload, { activityOf }) => {
   return { session, cwd, phase, transcript: string(payload.transcript_path), events: eventsOf(payload) }
 }
 
-function eventsOf({ hook_event_name: name, prompt, text, file_path: path, status }: Json): SessionEvent[] {
+function eventsOf(payload: Json): SessionEvent[] {
+  const { hook_event_name: name, prompt, text, file_path: path, edits } = payload
   switch (name) {
     case 'beforeSubmitPrompt': {
       const query = userText(string(prompt) ?? '').text
@@ -34,10 +37,12 @@ function eventsOf({ hook_event_name: name, prompt, text, file_path: path, status
     }
     case 'afterAgentResponse':
       return [{ type: 'reply', text: string(text) ?? '' }]
-    case 'afterFileEdit':
-      return string(path) ? [{ type: 'fileWritten', path: String(path) }] : []
+    case 'afterFileEdit': {
+      const change = fromArguments(objects(edits), 'old_string', 'new_string')
+      return string(path) ? [{ type: 'fileWritten', id: callId(payload), path: String(path), change }] : []
+    }
     case 'stop':
-      return [{ type: 'turnEnded', outcome: outcomeOf(status) }]
+      return [turnEnded(payload)]
     default:
       return []
   }

@@ -19,7 +19,7 @@ export const cursor: Client = {
     chatName: { kind: 'snapshot', companions: ['-wal'], parser: async () => (await import('./chats.ts')).chatName },
     meta: { kind: 'snapshot', parser: async () => (await import('./chats.ts')).meta },
   },
-  readerVersion: 1,
+  readerVersion: 2,
   survey,
   async presence(root, machine, env) {
     if (!chatFolders(root, env).some(statOf)) return []

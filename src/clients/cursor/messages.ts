@@ -2,7 +2,9 @@
 import { todoStatus } from '../../model/events.ts'
 import { type Json, object, objects, string } from '../../model/json.ts'
 import type { Say } from '../client.ts'
-import { blocksOf, detailLine, patchedFiles, textOf } from '../shared/records.ts'
+import { editEvents, fromArguments, fromContent, fromPatch, type PatchedFile } from '../shared/changes.ts'
+import { blocksOf, detailLine, textOf } from '../shared/records.ts'
+import { type CallResult, commandEnd } from './results.ts'
 import { sentByClient, userText } from './typed.ts'
 
 export interface Calls {
@@ -10,7 +12,13 @@ export interface Calls {
   open: number
   /** The chat has a prompt, or is known to have begun without one. */
   begun?: boolean
+  /** How many the chat has had. A transcript gives a call no id, so its number names its work. */
+  count?: number
+  /** In the chat store: what the open ones gave. */
+  outputs?: (string | undefined)[] | undefined
 }
+
+type Results = Map<unknown, CallResult>
 
 const ROLES = new Set<unknown>(['user', 'assistant', 'system', 'tool'])
 const BLOCKS = new Set<unknown>(
@@ -19,8 +27,8 @@ const BLOCKS = new Set<unknown>(
 const REDACTED = '[REDACTED]'
 const OMITTED = '[Oversize transcript blob omitted: '
 
-/** `failed` has the ids of the calls that are known to have changed nothing. */
-export function readMessage(message: Json, calls: Calls, say: Say, failed?: Set<unknown>): void {
+/** `results` are those of its calls, by their ids. A transcript has none. */
+export function readMessage(message: Json, calls: Calls, say: Say, results?: Results): void {
   const { role, content } = message
   if (!ROLES.has(role)) say({ type: 'unknown', name: string(role) ?? 'untyped', record: message })
   if (role !== 'user' && role !== 'assistant') return
@@ -29,12 +37,15 @@ export function readMessage(message: Json, calls: Calls, say: Say, failed?: Set<
   if (odd) say({ type: 'unknown', name: `${role}/${string(odd.type) ?? 'untyped'}`, record: message })
   endCalls(calls, say)
   if (role === 'user') readUser(textOf(content), calls, say)
-  else for (const block of blocks) readBlock(block, calls, say, failed)
+  else for (const block of blocks) readBlock(block, calls, say, results)
 }
 
 export function endCalls(calls: Calls, say: Say): void {
-  for (let call = 0; call < calls.open; call++) say({ type: 'toolEnded', id: String(call) })
+  for (let call = 0; call < calls.open; call++) {
+    say({ type: 'toolEnded', id: String(call), output: calls.outputs?.[call] })
+  }
   calls.open = 0
+  calls.outputs = undefined
 }
 
 function readUser(whole: string, calls: Calls, say: Say): void {
@@ -51,15 +62,21 @@ function readUser(whole: string, calls: Calls, say: Say): void {
   say({ type: 'turnStarted' })
 }
 
-function readBlock(block: Json, calls: Calls, say: Say, failed: Set<unknown> | undefined): void {
+function readBlock(block: Json, calls: Calls, say: Say, results: Results | undefined): void {
   if (block.type === 'text') say({ type: 'reply', text: replyOf(block), mayEndTurn: calls.open === 0 })
   const name = (block.type === 'tool_use' || block.type === 'tool-call') && string(block.name ?? block.toolName)
   if (!name) return
   const input = block.input ?? block.args
-  const paths = filesWrittenBy(name, input)
-  say({ type: 'toolStarted', id: String(calls.open++), name, detail: paths[0] ?? detailLine(object(input)) })
-  readInput(name, object(input), say)
-  if (!failed?.has(block.toolCallId)) for (const path of paths) say({ type: 'fileWritten', path })
+  const [fields, files, result] = [object(input), filesOf(name, input), results?.get(block.toolCallId)]
+  say({ type: 'toolStarted', id: String(calls.open++), name, detail: files[0]?.path ?? detailLine(fields) })
+  if (results) calls.outputs = [...(calls.outputs ?? []), result?.text]
+  calls.count = (calls.count ?? 0) + 1
+  const id = `call ${calls.count}`
+  const command = SHELL_TOOLS.has(name) && string(fields.command)
+  if (command) say({ type: 'commandRun', id: results && id, command, cwd: string(fields.working_directory) })
+  if (command && result) say({ type: 'commandEnded', id, ...commandEnd(result) })
+  if (TODO_TOOLS.has(name)) readTodos(fields, say)
+  if (!result?.failed) editEvents(id, files).forEach(say)
 }
 
 /** Without the placeholders that stand for hidden reasoning and for a message too large to keep. */
@@ -77,25 +94,29 @@ const WRITING_TOOLS = new Set(
   ),
 )
 const PATCH_TOOLS = new Set(['ApplyPatch', 'apply_patch'])
+const DELETING_TOOLS = new Set(['Delete', 'delete_file'])
 const SHELL_TOOLS = new Set(['Shell', 'run_terminal_cmd'])
 const TODO_TOOLS = new Set(['TodoWrite', 'todo_write'])
 export const ABSOLUTE = /^(?:\/|[a-z]:[\\/])/i
 export const PATH_KEYS = ['path', 'file_path', 'target_file', 'target_notebook']
 
 /** A patch is a call's whole input, or one field of it. */
-function filesWrittenBy(name: string, input: unknown): string[] {
-  if (!WRITING_TOOLS.has(name) && !PATCH_TOOLS.has(name)) return []
+function filesOf(name: string, input: unknown): PatchedFile[] {
   const fields = object(input)
-  const named = PATH_KEYS.flatMap((key) => string(fields[key]) ?? []).slice(0, 1)
-  if (named.length > 0 || !PATCH_TOOLS.has(name)) return named
-  const patch = string(input) ?? string(fields.patch ?? fields.input) ?? ''
-  return patchedFiles(patch).map((path) => path.trim())
-}
-
-function readInput(name: string, input: Json, say: Say): void {
-  const command = SHELL_TOOLS.has(name) && string(input.command)
-  if (command) say({ type: 'commandRun', command })
-  if (TODO_TOOLS.has(name)) readTodos(input, say)
+  const [path] = PATH_KEYS.flatMap((key) => string(fields[key]) ?? [])
+  if (PATCH_TOOLS.has(name)) {
+    const files = fromPatch(string(input) ?? string(fields.patch ?? fields.patch_content ?? fields.input) ?? '')
+    return path ? [{ ...(files.length === 1 && files[0]), path }] : files
+  }
+  if (path && DELETING_TOOLS.has(name)) return [{ path, isDeleted: true }]
+  if (!path || !WRITING_TOOLS.has(name)) return []
+  const edits = Array.isArray(fields.edits) ? fields.edits : [fields]
+  return [
+    {
+      path,
+      change: fromContent(fields.contents ?? fields.content) ?? fromArguments(edits, 'old_string', 'new_string'),
+    },
+  ]
 }
 
 function readTodos({ todos, merge }: Json, say: Say): void {

@@ -67,5 +67,7 @@ function inputOf(body: string): unknown {
   }
   const path = [...fields].find(([key]) => PATH_KEYS.includes(key))?.[1]
   const todos = parseObject(`{"todos":${fields.get('todos')}}`)
+  // Where a file's lines end cannot be told for sure.
+  for (const key of ['contents', 'content', 'old_string', 'new_string']) fields.delete(key)
   return { ...Object.fromEntries(fields), path, ...todos, merge: fields.get('merge') === 'true' }
 }

@@ -1,7 +1,7 @@
 // A transcript names neither its session nor its folder, and only a prompt may have a time, to the minute.
 import { basename, dirname, extname, join } from 'node:path'
-import type { FragmentRef, Outcome } from '../../model/events.ts'
-import { object, string } from '../../model/json.ts'
+import type { FragmentRef, SessionEvent } from '../../model/events.ts'
+import { type Json, object, string } from '../../model/json.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { readObject } from '../../system/files.ts'
 import type { LineParser, Say } from '../client.ts'
@@ -16,9 +16,16 @@ interface ParserState extends Calls {
   project: string | undefined
 }
 
-export function outcomeOf(status: unknown): Outcome {
-  if (status === 'aborted') return 'interrupted'
-  return status === 'error' ? 'failed' : 'completed'
+/** Stopping a turn is recorded as an error too. */
+const STOPPED = /^User aborted/
+
+export function turnEnded({ status, error }: Json): SessionEvent {
+  const message = string(error)
+  if (status === 'aborted' || STOPPED.test(message ?? '')) return { type: 'turnEnded', outcome: 'interrupted' }
+  return {
+    type: 'turnEnded',
+    ...(status === 'error' ? { outcome: 'failed', failure: { message } } : { outcome: 'completed' }),
+  }
 }
 
 /** A project is named after its folder, with dashes. That cannot be undone, but a path inside the folder shows it. */
@@ -48,7 +55,7 @@ export const transcript: LineParser<ParserState> = {
     return { part: fragment, open: 0, trusted, project: trusted ? undefined : basename(project).toLowerCase() }
   },
   read(row, state, emit) {
-    const { role, message, type, status } = row
+    const { role, message, type } = row
     const catalog: FragmentRef = { session: state.part.session, role: 'catalog' }
     const say: Say = (event) => {
       emit(state.part, event)
@@ -66,7 +73,7 @@ export const transcript: LineParser<ParserState> = {
       readMessage({ role, content: object(message).content }, state, say)
     } else if (type === 'turn_ended') {
       endCalls(state, say)
-      say({ type: 'turnEnded', outcome: outcomeOf(status) })
+      say(turnEnded(row))
     } else if (type !== 'metadata') {
       say({ type: 'unknown', name: string(type) ?? 'untyped', record: row })
     }

@@ -21,7 +21,7 @@ export const gemini: Client = {
       parser: async () => (await import('./prompt-log.ts')).promptLog(),
     },
   },
-  readerVersion: 1,
+  readerVersion: 2,
   survey,
   outputFolder,
   async presence(root, machine, env) {

@@ -1,11 +1,12 @@
 // What a message means. Messages are read as they were appended: the client's later edits remove
 // prompts and notices of interruption, but those still happened.
 import type { Outcome } from '../../model/events.ts'
+import type { FailureReport } from '../../model/failure.ts'
 import { type Json, object, objects, string, time } from '../../model/json.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { storable } from '../../model/secrets.ts'
 import type { Say } from '../client.ts'
-import { callStarted, callSucceeded, targetOf, textsOf } from '../shared/gemini-calls.ts'
+import { callEnded, callStarted, openCall, responseText, textsOf } from '../shared/gemini-calls.ts'
 import { ownText } from '../shared/gemini-typed.ts'
 import { CONTEXT, dialogWords, NUDGE, OPENING, SUMMARY, shellLine, steeringWords } from './typed.ts'
 
@@ -40,6 +41,8 @@ interface Emitted {
 const MESSAGES_KEPT = 3
 const FINISHED = new Set<unknown>(['success', 'error', 'cancelled'])
 const CANCELLED = /^(?:Request cancelled|User cancelled the request)\.$/
+/** It can come at any time, and the turn goes on. */
+const UPDATE_FAILED = 'Automatic update failed'
 const BLOCKED = 'Agent execution blocked: '
 /** A conversation is written out again in one go. */
 const REPLAY_GAP_MS = 2000
@@ -63,11 +66,14 @@ export function readMessage(message: Json, state: Conversation, say: Say): boole
     case 'warning':
       if (state.repliedAt && string(message.content)?.startsWith(BLOCKED)) state.blocked = true
       return true
-    case 'error':
+    case 'error': {
+      const text = textsOf(message.content).join('\n')
+      if (text.startsWith(UPDATE_FAILED)) return true
       // After a reply, it is the error of a command.
       endRepliedTurn(state, timed)
-      end('failed', state, timed)
+      end('failed', state, timed, { message: text })
       return true
+    }
     default:
       return false
   }
@@ -158,19 +164,24 @@ function readCall(call: Json, emitted: Emitted, state: Conversation, say: Say): 
   const id = (string(call.id) ?? name)?.slice(0, LIMITS.idChars)
   if (!id || !name || emitted.ended.includes(id)) return
   const timed: Say = (event) => say(at ? { ...event, at } : event)
-  // A call that Esc cut short may be recorded only after the turn's end.
-  if (!emitted.started.includes(id) && !(state.turn === 'over' && call.status === 'cancelled')) {
+  const open = openCall(id, call.id ? id : `${emitted.id} ${id}`, name, args)
+  if (!emitted.started.includes(id)) {
     emitted.started.push(id)
-    state.turn = 'running'
-    state.repliedAt = undefined
-    callStarted(id, name, args).forEach(timed)
+    const events = callStarted(open, name, args)
+    // A call that Esc cut short may be recorded only after the turn's end.
+    if (state.turn === 'over' && call.status === 'cancelled') {
+      events.filter(({ type }) => type === 'commandRun').forEach(timed)
+    } else {
+      state.turn = 'running'
+      state.repliedAt = undefined
+      events.forEach(timed)
+    }
   }
   if (!FINISHED.has(call.status)) return
   emitted.ended.push(id)
-  timed({ type: 'toolEnded', id, failed: call.status !== 'success' })
-  if (call.status !== 'success') return
-  callSucceeded(targetOf(name, args), call.resultDisplay).forEach(timed)
-  dialogWords(call).forEach(timed)
+  const text = responseText(objects([call.result].flat()).find((part) => part.functionResponse)?.functionResponse)
+  callEnded(open, { status: call.status, text, display: call.resultDisplay }).forEach(timed)
+  if (call.status === 'success') dialogWords(call).forEach(timed)
 }
 
 /** No record ends a successful turn, so the next record does. */
@@ -179,8 +190,8 @@ function endRepliedTurn(state: Conversation, say: Say): void {
   if (at) end('completed', state, (event) => say({ ...event, at }))
 }
 
-function end(outcome: Outcome, state: Conversation, say: Say): void {
-  if (state.turn === 'running') say({ type: 'turnEnded', outcome })
+function end(outcome: Outcome, state: Conversation, say: Say, failure?: FailureReport): void {
+  if (state.turn === 'running') say({ type: 'turnEnded', outcome, failure })
   state.turn = 'over'
   state.repliedAt = undefined
 }

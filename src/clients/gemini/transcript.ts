@@ -4,7 +4,7 @@ import { basename, dirname } from 'node:path'
 import { type FragmentRef, NO_FRAGMENT } from '../../model/events.ts'
 import { type Json, object, objects, string, time } from '../../model/json.ts'
 import { LIMITS } from '../../model/limits.ts'
-import { isAbsolutePath } from '../../model/paths.ts'
+import { isAbsolutePath, lastName } from '../../model/paths.ts'
 import { lister, readEnd, withJsonDocument } from '../../system/files.ts'
 import { documentOf, type JsonDocument } from '../../system/json-file.ts'
 import type { Emit, LineParser, Say, SnapshotParser } from '../client.ts'
@@ -17,6 +17,7 @@ import { BUILT_IN_TASK } from './typed.ts'
 const MESSAGES = 'messages'
 /** Any one path below a session's folder tells which it is. */
 const HINTS = 10_000
+const IMPORTED = /^Imported session from (.+\.jsonl?)$/
 
 interface ParserState extends Conversation {
   path: string
@@ -25,6 +26,8 @@ interface ParserState extends Conversation {
   /** Its fragment, set by the header. */
   part?: FragmentRef | undefined
   isSubagent?: boolean
+  /** `--session-file` copies another session's messages, which keep their times. */
+  fork?: { from: string; at: number } | undefined
 }
 
 export const transcript: LineParser<ParserState> = {
@@ -65,10 +68,19 @@ function readEdit({ $set, $patch, $rewindTo }: Json, state: ParserState, say: Sa
 }
 
 function readKnown(record: Json, state: ParserState, say: Say): void {
+  if (record.type === 'info') state.fork ??= forkIn(record, state.path)
   if (readMessage(record, state, say)) return
   const edit = Object.keys(record).find((key) => key.startsWith('$'))
   const name = string(record.type) ?? (edit ? `edit/${edit.slice(1)}` : 'untyped')
   say({ type: 'unknown', name, record })
+}
+
+/** Only a session of the same project is looked for. */
+function forkIn({ content, timestamp }: Json, path: string): ParserState['fork'] {
+  const [source, at] = [IMPORTED.exec(string(content) ?? '')?.[1], time(timestamp)]
+  const original = source && lister()(dirname(path)).find(({ name }) => name === lastName(source))
+  const from = original && headerOf(original.path)('sessionId')?.slice(0, LIMITS.idChars)
+  return from && at ? { from, at } : undefined
 }
 
 /** A header is a document with no messages. */
@@ -97,9 +109,11 @@ function readTitle({ summary }: Json, say: Say): void {
   if (title) say({ type: 'renamed', title })
 }
 
-function sayer({ part: fragment }: ParserState, emit: Emit): Say {
-  return (event) => {
+function sayer(state: ParserState, emit: Emit): Say {
+  return (own) => {
+    const { part: fragment, fork } = state
     if (!fragment) return
+    const event = fork && own.at && own.at < fork.at ? { ...own, copiedFrom: fork.from } : own
     if (event.type !== 'prompt' || event.inDialog || fragment.role !== 'subagent') return emit(fragment, event)
     emit(fragment, { type: 'turnStarted', at: event.at })
     emit(fragment, { ...event, type: 'note' })

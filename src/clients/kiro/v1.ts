@@ -15,6 +15,7 @@ const HISTORY = 'history'
 const USER_KINDS = new Set(['Prompt', 'ToolUseResults', 'CancelledToolUses'])
 /** An answer to a request for approval, a shell line or a command. */
 const NOT_FOR_MODEL = /^(?:[ynt]?$|!|\/[\w-]+(?:\s|$))/i
+const INTERRUPTED = 'The user interrupted the tool execution'
 const BYTES = 'octet_length(value)'
 const SMALL_VALUE = `iif(${BYTES} <= ${LIMITS.smallRecordBytes}, value, null)`
 
@@ -106,10 +107,13 @@ function readConversation(row: Json, history: JsonDocument, emit: Emit): void {
 }
 
 function readUser({ Prompt, ToolUseResults, CancelledToolUses }: Json, open: OpenCalls, say: Say): void {
-  for (const result of objects(object(ToolUseResults ?? CancelledToolUses).tool_use_results)) {
-    endCall(result.tool_use_id, result.status !== 'Success', open, say)
-  }
   const text = promptOf({ Prompt, CancelledToolUses })
+  // Calls are cancelled by Ctrl-C while they run, or else by the answer to a request for approval.
+  const isDenied = Boolean(CancelledToolUses) && text !== '' && !text.startsWith(INTERRUPTED)
+  for (const result of objects(object(ToolUseResults ?? CancelledToolUses).tool_use_results)) {
+    const content = objects(result.content).map((block) => block.Json ?? block.Text)
+    endCall(result.tool_use_id, { failed: result.status !== 'Success', isDenied, content }, open, say)
+  }
   if (isClientMessage(text)) say({ type: 'turnStarted' })
   else if (Prompt) readPrompt(text, open, say)
   else if (text) say({ type: 'prompt', text, inDialog: true })

@@ -59,7 +59,8 @@ function unknownIn(kind: unknown, blocks: Json[]): string | undefined {
 }
 
 function readResult({ toolUseId, status, content }: Json, state: ParserState, say: Say): void {
-  endCall(toolUseId, status !== 'success', state.open, say)
+  const given = objects(content).flatMap(({ kind, data }) => (kind === 'image' ? [] : [data]))
+  endCall(toolUseId, { failed: status !== 'success', content: given }, state.open, say)
   // A note and not a prompt, since an editor may have given the reason.
   const text = status === 'success' ? undefined : string(objects(content)[0]?.data)
   if (text?.startsWith(DENIED)) say({ type: 'note', text: text.slice(DENIED.length) })

@@ -24,6 +24,10 @@ interface ParserState {
   /** The last calls that ended, which may be recorded once more with their final status. */
   ended: string[]
   asked: Ask[]
+  /** The last calls that were not allowed. */
+  denied?: string[]
+  /** What the user was shown of this turn's error. */
+  error?: string | undefined
 }
 
 interface Ask {
@@ -40,7 +44,7 @@ const OUTCOMES = new Map<unknown, Outcome>([
 ])
 
 const IGNORED = new Set<unknown>(
-  `session_start session_event session_metadata system agent_note steering_inclusion usage_summary context_snapshot
+  `session_start session_event system agent_note steering_inclusion usage_summary context_snapshot
   mode_change model_route tombstone tool_revert error ContextualHookInvoked sub_agent_start sub_agent_progress
   sub_agent_complete`.split(/\s+/),
 )
@@ -128,7 +132,12 @@ function readRecord(record: Json, state: ParserState, say: Say): boolean {
     case 'user':
       readUser(record, state, say)
       return true
+    case 'session_metadata':
+      if (record.key === 'displayError')
+        state.error = storable(string(object(record.value).message) ?? '', LIMITS.recapChars)
+      return false
     case 'turn_start':
+      state.error = undefined
       say({ type: 'turnStarted' })
       return true
     case 'assistant':
@@ -138,12 +147,15 @@ function readRecord(record: Json, state: ParserState, say: Say): boolean {
     case 'tool_call':
       if (state.ended.includes(id ?? '')) return true
       startCall(id, record.toolName, object(record.args), state.open, say, record.kind === 'edit')
+      if (id && record.status === 'denied') state.denied = [...(state.denied ?? []).slice(1 - LIMITS.openTools), id]
       return true
-    case 'tool_result':
+    case 'tool_result': {
       answer()
       if (id && state.ended.push(id) > LIMITS.openTools) state.ended.shift()
-      endCall(id, record.success === false, state.open, say)
+      const isDenied = state.denied?.includes(id ?? '') === true
+      endCall(id, { failed: record.success === false, isDenied, content: [record.content] }, state.open, say)
       return true
+    }
     case 'pending_interaction': {
       const reason = (record.interactionType ?? 'tool_approval') === 'tool_approval' ? 'permission' : 'question'
       const detail = storable(string(record.question) ?? '', LIMITS.detailChars)
@@ -160,11 +172,14 @@ function readRecord(record: Json, state: ParserState, say: Say): boolean {
       answer()
       say({ type: 'answered' })
       return true
-    case 'turn_end':
+    case 'turn_end': {
       state.asked = []
       state.ended = state.ended.slice(-1)
-      say({ type: 'turnEnded', outcome: OUTCOMES.get(record.stopReason) ?? 'completed' })
+      const outcome = OUTCOMES.get(record.stopReason) ?? 'completed'
+      say({ type: 'turnEnded', outcome, failure: outcome === 'failed' ? { message: state.error } : undefined })
+      state.denied = []
       return true
+    }
     default:
       if (!IGNORED.has(record.type)) say({ type: 'unknown', name: string(record.type) ?? 'untyped', record })
       return false

@@ -16,6 +16,8 @@ export interface Session {
   rules: unknown
   createdAt: number | undefined
   updatedAt: number | undefined
+  /** The output of every call is wanted. */
+  withOutput?: boolean | undefined
 }
 
 /** What one message means. */

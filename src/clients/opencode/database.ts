@@ -34,10 +34,11 @@ interface ParserState {
   watched: [id: string, signature: string, until: number][]
   /** Subagents in whose dialogs the user typed, and how often. Those words are prompts of the session above. */
   heard: [id: string, top: string, count: number][]
+  withOutput?: boolean | undefined
 }
 
 export const database: SnapshotParser<ParserState> = {
-  start: () => ({ latest: 0, rows: {}, titles: {}, watched: [], heard: [] }),
+  start: (_, withOutput) => ({ latest: 0, rows: {}, titles: {}, watched: [], heard: [], withOutput }),
   read(path, state, emit, holds, isFull) {
     readDatabase(path, (database) => {
       const tables = tablesOf(database, path)
@@ -84,10 +85,10 @@ export const database: SnapshotParser<ParserState> = {
 const isDialogWords = (event: SessionEvent): boolean => event.type === 'prompt' && event.inDialog === true
 
 /** Gives when it was last active, whether it may still change, and how many typed texts belong to its parent. */
-function readSession(tables: Tables, session: StoredSession, { heard }: ParserState, emit: Emit) {
+function readSession(tables: Tables, session: StoredSession, { heard, withOutput }: ParserState, emit: Emit) {
   const progress = { activeAt: session.updatedAt ?? 0, isOpen: true, words: 0 }
   function* followed(): Generator<Step> {
-    for (const step of stepsIn(tables, session)) {
+    for (const step of stepsIn(tables, { ...session, withOutput })) {
       progress.activeAt = Math.max(progress.activeAt, step.at)
       progress.isOpen = step.isOpen
       const events = session.top === session.id ? step.events : step.events.filter((event) => !isDialogWords(event))

@@ -11,9 +11,9 @@ import { isByProject, messageFiles, partFiles } from './sources.ts'
 
 const NESTING = 16
 
-export const files: SnapshotParser<null> = {
-  start: () => null,
-  read(path, _, emit) {
+export const files: SnapshotParser<{ withOutput: boolean | undefined }> = {
+  start: (_, withOutput) => ({ withOutput }),
+  read(path, { withOutput }, emit) {
     const info = readJsonFile(path)
     const id = string(info?.id)
     if (!info || !id) throw new Error('it is not a session of OpenCode')
@@ -23,7 +23,7 @@ export const files: SnapshotParser<null> = {
       above = string(readObject(join(dirname(path), `${basename(above)}.json`))?.parentID)
     }
     const { created, updated } = object(info.time)
-    const { messages, cwd } = messagesIn(path)
+    const { messages, cwd } = messagesIn(path, withOutput)
     const session: Session = {
       ...{ id, top, createdAt: time(created), updatedAt: time(updated) },
       root: isByProject(path) ? join(path, '..', '..', '..', '..', '..', '..') : join(path, '..', '..', '..', '..'),
@@ -35,7 +35,10 @@ export const files: SnapshotParser<null> = {
 }
 
 /** Early versions name the folder only in their answers. */
-function messagesIn(session: string): { messages: Iterable<Message>; cwd: string | undefined } {
+function messagesIn(
+  session: string,
+  withOutput: boolean | undefined,
+): { messages: Iterable<Message>; cwd: string | undefined } {
   let cwd: string | undefined
   const listed = messageFiles(session).map((file) => {
     const message = readObject(file.path) ?? {}
@@ -48,22 +51,27 @@ function messagesIn(session: string): { messages: Iterable<Message>; cwd: string
   function* messages(): Generator<Message> {
     for (const { file, info, isWhole } of listed.sort((a, b) => createdAt(a) - createdAt(b))) {
       if (isWhole) {
-        const parts = objects(readObject(file.path)?.parts).map(asLaterPart)
-        yield { info, parts: takeParts(parts.values(), parts.length) }
+        const parts = laterParts(readObject(file.path) ?? {})
+        yield { info, parts: takeParts(parts.values(), parts.length, withOutput) }
       } else {
         const parts = partFiles(session, file)
-        yield { info, parts: takeParts(objectsOf(parts), parts.length) }
+        yield { info, parts: takeParts(objectsOf(parts), parts.length, withOutput) }
       }
     }
   }
   return { messages: messages(), cwd }
 }
 
-function asLaterPart(part: Json): Json {
-  if (part.type !== 'tool-invocation') return part
-  const { toolCallId, toolName, args, state } = object(part.toolInvocation)
-  const status = state === 'result' ? 'completed' : 'pending'
-  return { type: 'tool', callID: toolCallId, tool: toolName, state: { status, input: args } }
+/** What a call's result says besides its text is with the message, by the call's id. */
+function laterParts({ parts, metadata: fields }: Json): Json[] {
+  return objects(parts).map((part) => {
+    if (part.type !== 'tool-invocation') return part
+    const { toolCallId, toolName, args, state, result } = object(part.toolInvocation)
+    const metadata = object(object(object(fields).tool)[string(toolCallId) ?? ''])
+    const status = state !== 'result' ? 'pending' : metadata.error === true ? 'error' : 'completed'
+    const ended = status === 'error' ? { error: result } : { output: result, metadata }
+    return { type: 'tool', callID: toolCallId, tool: toolName, state: { status, input: args, ...ended } }
+  })
 }
 
 function* objectsOf(files: Listed[]): Generator<Json, undefined> {

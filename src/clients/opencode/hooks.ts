@@ -2,7 +2,7 @@
 import { string } from '../../model/json.ts'
 import type { HookParser } from '../client.ts'
 import { readPluginEvent } from '../shared/plugin.ts'
-import { outcomeOf } from './messages.ts'
+import { failureIn, outcomeOf } from './messages.ts'
 import { typedIn, unquoted } from './typed.ts'
 
 export const readHook: HookParser = (payload, context) => {
@@ -11,5 +11,10 @@ export const readHook: HookParser = (payload, context) => {
   const isWrapped =
     payload.event === 'started' &&
     typedIn({ root: context.root, directory: string(payload.cwd) }, unquoted(text)) !== text
-  return readPluginEvent(isWrapped ? { ...payload, text: '' } : payload, context, outcomeOf(payload) ?? 'interrupted')
+  return readPluginEvent(
+    isWrapped ? { ...payload, text: '' } : payload,
+    context,
+    outcomeOf(payload) ?? 'interrupted',
+    failureIn(payload),
+  )
 }

@@ -3,11 +3,11 @@
 import type { Outcome, SessionEvent } from '../../model/events.ts'
 import { type Json, object, objects, string, time } from '../../model/json.ts'
 import { absolute } from '../../model/paths.ts'
-import { unescaped } from '../shared/records.ts'
+import { textOf, unescaped } from '../shared/records.ts'
 import type { Session, Step } from './conversation.ts'
-import { outcomeOf } from './messages.ts'
+import { failureIn, outcomeOf } from './messages.ts'
 import { commandOf } from './templates.ts'
-import { stateWithoutBulk, toolEvents } from './tools.ts'
+import { shellEnd, stateWithoutBulk, toolEvents, workIdOf } from './tools.ts'
 import { requestEvents, unquoted } from './typed.ts'
 
 export interface Row {
@@ -35,15 +35,19 @@ export function* stepsOfV2(session: Session, rows: Iterable<Row>, around: Surrou
   let folder = around.firstFolder
   /** The subagents that the model began, and those already emitted. */
   const known = new Set<unknown>()
+  /** The commands in the background, by their shells' ids. */
+  const jobs = new Map<unknown, string>()
   for (const row of rows) {
     const { type, data } = row
     const at = time(object(data.time).created)
     let events: SessionEvent[] = []
-    if (type === 'assistant') events = answer(row, folder, known)
+    if (type === 'assistant') events = answer(session, row, folder, known, jobs)
     else if (type === 'user') events = asked(session, data, at)
-    else if (type === 'synthetic') events = goalIn(data, at) ?? delegated(session, data, around, known)
-    else if (type === 'idle') events = [{ type: 'turnEnded', outcome: outcomeCalled(data.outcome), at }]
-    else if (type === 'shell') events = [{ type: 'commandRun', command: string(data.command) ?? '', at }]
+    else if (type === 'synthetic')
+      events = goalIn(data, at) ?? jobEnded(data, jobs, at) ?? delegated(session, data, around, known)
+    else if (type === 'idle')
+      events = [{ type: 'turnEnded', outcome: outcomeCalled(data.outcome), failure: failureIn(data), at }]
+    else if (type === 'shell') events = typedCommand(data, folder, at)
     else if (type === 'compaction') events = data.status === 'running' ? [{ type: 'turnStarted', at }] : []
     else if (type === 'location-switched') folder = string(object(data.location).directory)
     else if (!IGNORED.has(type)) events = [{ type: 'unknown', name: `session_message/${type}`, record: data }]
@@ -52,6 +56,25 @@ export function* stepsOfV2(session: Session, rows: Iterable<Row>, around: Surrou
 }
 
 const outcomeCalled = (name: unknown): Outcome => (name === 'failed' || name === 'interrupted' ? name : 'completed')
+
+function typedCommand(data: Json, cwd: string | undefined, at: number | undefined): SessionEvent[] {
+  const id = workIdOf(data.shellID ?? data.callID, at)
+  const end = shellEnd(data, string(object(data.output).output ?? data.output))
+  return [
+    { type: 'commandRun', id, command: string(data.command) ?? '', cwd, at },
+    { type: 'commandEnded', id, ...end, at },
+  ]
+}
+
+function jobEnded(
+  { metadata, text }: Json,
+  jobs: Map<unknown, string>,
+  at: number | undefined,
+): SessionEvent[] | undefined {
+  const { source, shellID, state } = object(metadata)
+  const id = source === 'shell' && state === 'completed' && jobs.get(shellID)
+  return id ? [{ type: 'commandEnded', id, ...shellEnd(object(metadata), string(text)), at }] : undefined
+}
 
 /** A prompt that waits for its turn. It has no time, since it gets a later one when it is delivered. */
 export function queued(session: Session, payload: Json): Step {
@@ -122,7 +145,13 @@ function delegated(session: Session, data: Json, around: Surroundings, known: Se
   return text ? [{ type: 'prompt', text, inDialog: true, at: time(object(data.time).created) }] : []
 }
 
-function answer({ data, content }: Row, folder: string | undefined, subagents: Set<unknown>): SessionEvent[] {
+function answer(
+  { withOutput }: Session,
+  { data, content }: Row,
+  folder: string | undefined,
+  subagents: Set<unknown>,
+  jobs: Map<unknown, string>,
+): SessionEvent[] {
   const at = time(object(data.time).created)
   // The model was called, so the turn is alive.
   const events: SessionEvent[] = [{ type: 'reply', text: '', at }]
@@ -130,26 +159,40 @@ function answer({ data, content }: Row, folder: string | undefined, subagents: S
   for (const item of content) {
     if (item.type === 'text') events.push({ type: 'reply', text: string(item.text) ?? '', at })
     else if (item.type === 'tool') {
-      if (item.name === 'subagent') subagents.add(object(object(item.state).metadata).sessionID)
-      for (const event of toolEvents(asPart(item), at)) {
+      const { sessionID, shellID, status } = object(object(item.state).metadata)
+      if (item.name === 'subagent') subagents.add(sessionID)
+      if (item.name === 'shell' && status === 'running') jobs.set(shellID, workIdOf(item.id, at))
+      for (const event of toolEvents(asPart(item, withOutput), at)) {
         // One refusal is given to every call that waits.
         if (event.type === 'prompt' && refusals.size === refusals.add(event.text).size) continue
-        events.push(event.type === 'fileWritten' ? { ...event, path: absolute(folder, event.path) } : event)
+        events.push(placed(event, folder))
       }
     } else if (string(item.type) && item.type !== 'reasoning') {
       events.push({ type: 'unknown', name: `content/${item.type}`, record: item })
     }
   }
   const outcome = data.retry ? undefined : outcomeOf(data)
-  if (outcome) events.push({ type: 'turnEnded', outcome, at: time(object(data.time).completed) })
+  if (outcome)
+    events.push({ type: 'turnEnded', outcome, failure: failureIn(data), at: time(object(data.time).completed) })
   return events
 }
 
+/** Paths are relative to the folder that the session had then. */
+function placed(event: SessionEvent, folder: string | undefined): SessionEvent {
+  if (event.type === 'commandRun') return { ...event, cwd: event.cwd ? absolute(folder, event.cwd) : folder }
+  if (event.type === 'fileDeleted') return { ...event, path: absolute(folder, event.path) }
+  if (event.type !== 'fileWritten') return event
+  const { path, movedFrom } = event
+  return { ...event, path: absolute(folder, path), movedFrom: movedFrom && absolute(folder, movedFrom) }
+}
+
 /** A call as version 1 had it. */
-function asPart({ id, name, state, time: times }: Json): Json {
-  const { status, input, metadata = {}, error } = object(state)
+function asPart({ id, name, state, time: times }: Json, withOutput: boolean | undefined): Json {
+  const { status, input, metadata = {}, error, content } = object(state)
   const { created, ran, completed } = object(times)
   const span = { start: ran ?? created, end: completed }
-  const known = { status: status === 'streaming' ? 'pending' : status, input, metadata, error, time: span }
-  return { callID: id, tool: name, state: stateWithoutBulk(known) }
+  // A command's further texts are OpenCode's notes on it.
+  const output = textOf(name === 'shell' ? objects(content).slice(0, 1) : content)
+  const known = { status: status === 'streaming' ? 'pending' : status, input, metadata, error, output, time: span }
+  return { callID: id, tool: name, state: stateWithoutBulk(name, known, withOutput) }
 }

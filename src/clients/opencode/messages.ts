@@ -1,6 +1,7 @@
 // What the messages of versions 0 and 1 mean. Their database and their files hold the same objects.
 import type { Outcome, SessionEvent } from '../../model/events.ts'
-import { type Json, object, string, time } from '../../model/json.ts'
+import type { FailureKind, FailureReport } from '../../model/failure.ts'
+import { type Json, number, object, string, time } from '../../model/json.ts'
 import { isHeadless, type Session, type Step } from './conversation.ts'
 import { commandOf } from './templates.ts'
 import { endsTurn, stateWithoutBulk, toolEvents } from './tools.ts'
@@ -18,21 +19,33 @@ const LEFT_OUT = /^\[Attached [\w.+-]+\/[\w.+-]+: .*\]$/
 const GOES_ON = ['tool-calls', 'unknown']
 /** These say nothing that perch keeps. A `patch` lists what changed during a step, whoever changed it. */
 const IGNORED = new Set<unknown>('reasoning step-start step-finish snapshot patch agent retry file'.split(' '))
+const FAILURE_KINDS = new Map<unknown, FailureKind>([
+  ['ProviderAuthError', 'auth'],
+  ['ContextOverflowError', 'context'],
+])
 const READ = new Set<unknown>(['text', 'tool', 'compaction', 'subtask'])
 
 export const createdAt = ({ info }: Pick<Message, 'info'>): number => time(object(info.time).created) ?? 0
 
 /** A message's fields that are read. The others can hold whole files, as diffs. */
 export function infoOf({ role, time, error, finish, summary }: Json): Json {
-  return { role, time, finish, error: error && { name: object(error).name }, summary: summary === true }
+  const { name, data } = object(error)
+  const { message, statusCode, responseHeaders } = object(data)
+  return {
+    role,
+    time,
+    finish,
+    error: error && { name, data: { message, statusCode, responseHeaders } },
+    summary: summary === true,
+  }
 }
 
 /** Takes `count` parts, each without its bulk. */
-export function takeParts(parts: Iterator<Json, undefined>, count: number): Json[] {
+export function takeParts(parts: Iterator<Json, undefined>, count: number, withOutput: boolean | undefined): Json[] {
   return Array.from({ length: count }, () => {
     const part = parts.next().value ?? {}
     const { type, text, synthetic, ignored, auto, overflow, time, callID, tool, state } = part
-    if (type === 'tool') return { type, callID, tool, state: stateWithoutBulk(object(state)) }
+    if (type === 'tool') return { type, callID, tool, state: stateWithoutBulk(tool, object(state), withOutput) }
     if (type !== 'text') return IGNORED.has(type) ? { type } : type === 'compaction' ? { type, auto, overflow } : part
     const isRead = !ignored && (!synthetic || text === TYPED_COMMAND)
     // The desktop and web apps send a comment on a file's lines as a synthetic part.
@@ -59,7 +72,7 @@ export function* stepsOf(session: Session, messages: Iterable<Message>): Generat
     } else if (info.role === 'assistant') {
       const isTypedCommand = request?.parts.some(({ text, synthetic }) => synthetic && text === TYPED_COMMAND)
       for (const event of answer(message, request))
-        if (!isTypedCommand || event.type === 'commandRun') events.push(event)
+        if (!isTypedCommand || event.type === 'commandRun' || event.type === 'commandEnded') events.push(event)
     }
     // A queued prompt comes after the answer that is still being written.
     const isAnswered = info.role === 'assistant' && Boolean(object(info.time).completed)
@@ -111,6 +124,19 @@ export function outcomeOf({ error, finish, time: times }: Json): Outcome | undef
   return object(times).completed && !GOES_ON.includes(string(finish) ?? '') ? 'completed' : undefined
 }
 
+/** From a message that has an error. Version 1 has its fields under `data`. */
+export function failureIn({ error, time: times }: Json): FailureReport | undefined {
+  if (outcomeOf({ error }) !== 'failed') return undefined
+  const { name, data = error } = object(error)
+  const { message, statusCode, status = statusCode, responseHeaders } = object(data)
+  const seconds = Number(string(object(responseHeaders)['retry-after']))
+  const at = time(object(times).completed ?? object(times).created)
+  return {
+    ...{ message: string(message) ?? string(name), status: number(status), kind: FAILURE_KINDS.get(name) },
+    resetsAt: status === 429 && at ? time(at + seconds * 1000) : undefined,
+  }
+}
+
 function answer(message: Message, request: Message | undefined): SessionEvent[] {
   const { info, parts } = message
   const at = createdAt(message) || undefined
@@ -125,7 +151,9 @@ function answer(message: Message, request: Message | undefined): SessionEvent[] 
   const endedAt = time(object(info.time).completed)
   const outcome = outcomeOf(info) ?? (endedAt && parts.some(endsTurn) ? 'interrupted' : undefined)
   const compactsToGoOn = request?.parts.some(({ type, auto }) => type === 'compaction' && auto === true)
-  if (outcome && !(compactsToGoOn && outcome === 'completed')) events.push({ type: 'turnEnded', outcome, at: endedAt })
+  if (outcome && !(compactsToGoOn && outcome === 'completed')) {
+    events.push({ type: 'turnEnded', outcome, failure: failureIn(info), at: endedAt })
+  }
   return events
 }
 

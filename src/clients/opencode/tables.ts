@@ -121,7 +121,7 @@ export function totalsOf({ database }: Tables, { id, content }: StoredSession): 
 export function stepsIn(tables: Tables, session: StoredSession): Iterable<Step> {
   const { id, content } = session
   const originals = content.includes('message') ? cellsOf(tables, 'message', id, 'id', 'id') : []
-  const older = originals.length > 0 ? stepsOf(session, oldMessages(tables, id, originals)) : []
+  const older = originals.length > 0 ? stepsOf(session, oldMessages(tables, session, originals)) : []
   if (!content.includes('session_message')) return older
   return byTime(older, newSteps(tables, session, new Set(originals.map(({ key }) => key))))
 }
@@ -141,7 +141,7 @@ function cellsOf({ database }: Tables, table: Table, session: string, key: strin
     .sort((a, b) => (a.order < b.order ? -1 : a.order > b.order ? 1 : a.rowid - b.rowid))
 }
 
-function* oldMessages(tables: Tables, session: string, cells: KeyedCell[]): Generator<Message> {
+function* oldMessages(tables: Tables, { id: session, withOutput }: Session, cells: KeyedCell[]): Generator<Message> {
   const { database } = tables
   const infos = objectsIn({ database, table: 'message', name: 'data' }, cells)
   const byId = new Map(cells.map(({ key }) => [key, { info: infoOf(infos.next().value ?? {}), cells: [] as Cell[] }]))
@@ -151,7 +151,8 @@ function* oldMessages(tables: Tables, session: string, cells: KeyedCell[]): Gene
     { database, table: 'part', name: 'data' },
     messages.flatMap((message) => message.cells),
   )
-  for (const message of messages) yield { info: message.info, parts: takeParts(parts, message.cells.length) }
+  for (const message of messages)
+    yield { info: message.info, parts: takeParts(parts, message.cells.length, withOutput) }
 }
 
 function* newSteps(tables: Tables, session: StoredSession, copied: Set<string>): Generator<Step> {

@@ -32,7 +32,8 @@ export const Perch = async ({ directory }) => {
       Object.assign(session, { running: true, typed: undefined, last: {} })
     } else if (!isBusy && session.running) {
       const { error, finish, time } = session.last
-      tell(id, 'stopped', { error: error && { name: error.name }, finish, time })
+      const data = { message: error?.data?.message, statusCode: error?.data?.statusCode }
+      tell(id, 'stopped', { error: error && { name: error.name, data }, finish, time })
       session.running = false
       session.dialogs.clear()
     }

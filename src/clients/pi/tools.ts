@@ -1,36 +1,92 @@
 // What calls of tools mean. pi's own never ask: questions come from extensions, which put the answer in `details`.
-import type { SessionEvent } from '../../model/events.ts'
-import { type Json, object, objects, string } from '../../model/json.ts'
+import type { Change, SessionEvent } from '../../model/events.ts'
+import { type Json, number, object, objects, string } from '../../model/json.ts'
+import { LIMITS } from '../../model/limits.ts'
+import { fromArguments, fromContent, fromUnified } from '../shared/changes.ts'
+import { type CommandEnd, exited } from '../shared/commands.ts'
 
 const ASKING_TOOL = /(?:^|_)ask(?:_|$)|question/i
 
-export function commandRun(value: unknown): SessionEvent[] {
-  const command = string(value)
-  return command ? [{ type: 'commandRun', command }] : []
+/** The last line of a command's error. Any other error is that of an extension that blocked it, or of bad arguments. */
+const STATUS =
+  /^(?:Error: )?(?:Command exited with code (-?\d+)|(?:Command|Operation) (?:aborted|timed out|terminated).*)$/
+/** A line of `details.diff`: a sign, a line's number, and its text. */
+const NUMBERED = /^([-+ ]) *\d+(?: |$)/
+
+/** A call that runs a command, or else writes `path`. `workId` names its work. */
+export interface Work {
+  workId: string
+  path?: string
 }
 
-export function commandOf({ name, arguments: input }: Json): SessionEvent[] {
-  return name === 'bash' || name === 'powershell' ? commandRun(object(input).command) : []
+export function workOf(workId: string, { name, arguments: input }: Json): Work | undefined {
+  if (name === 'bash' || name === 'powershell') return string(object(input).command) ? { workId } : undefined
+  const path = name === 'edit' || name === 'write' ? string(object(input).path) : undefined
+  return path ? { workId, path: path.slice(0, LIMITS.pathChars) } : undefined
 }
 
-/** The file that the call writes if it succeeds. */
-export function pathOf({ name, arguments: input }: Json): string | undefined {
-  return name === 'edit' || name === 'write' ? string(object(input).path) : undefined
+export function workStarted({ workId: id, path }: Work, input: Json): SessionEvent[] {
+  if (!path) return [{ type: 'commandRun', id, command: String(input.command) }]
+  const edits = Array.isArray(input.edits) ? input.edits : [input]
+  const change = fromContent(input.content) ?? fromArguments(edits, 'oldText', 'newText')
+  return change ? [{ type: 'editProposed', id, path: expanded(path), change }] : []
+}
+
+export function workEnded({ workId: id, path }: Work, failed: boolean, text: string, details: Json): SessionEvent[] {
+  if (!path) return [{ type: 'commandEnded', id, ...(failed ? failureIn(text) : exited(0, printed(text))) }]
+  const change = fromUnified(string(details.patch)) ?? fromNumbered(string(details.diff))
+  return failed ? [] : [{ type: 'fileWritten', id, path: expanded(path), change }]
+}
+
+function failureIn(text: string): CommandEnd {
+  const start = text.lastIndexOf('\n') + 1
+  const [status, code] = STATUS.exec(text.slice(start)) ?? []
+  const output = printed(text.slice(0, start).trimEnd())
+  if (code) return exited(Number(code), output)
+  return status ? { result: 'unfinished', output } : { result: 'refused' }
+}
+
+const printed = (text: string): string => (text === '(no output)' ? '' : text)
+
+/** Older versions have only the diff that the screen shows, with `...` for the lines between hunks. */
+function fromNumbered(shown: string | undefined): Change | undefined {
+  const lines = shown?.split(/\r?\n/).map((line) => (NUMBERED.test(line) ? line.replace(NUMBERED, '$1') : '@@')) ?? []
+  const hunks = ['@@', ...lines].filter((line, at, all) => line !== '@@' || (all[at + 1] ?? '@@') !== '@@')
+  return hunks.length > 0 ? { diff: hunks.join('\n') } : undefined
 }
 
 /** pi drops a leading @ and expands ~. */
-export function fileWritten(path: string | undefined): SessionEvent[] {
-  if (!path) return []
+function expanded(path: string): string {
   const home = process.env.HOME ?? process.env.USERPROFILE ?? '~'
-  return [{ type: 'fileWritten', path: path.replace(/^@/, '').replace(/^~(?=[/\\])/, () => home) }]
+  return path.replace(/^@/, '').replace(/^~(?=[/\\])/, () => home)
 }
 
-/** A tool such as `codemode` calls others, and only its result lists them. */
-export function nestedWork({ nestedCalls }: Json): SessionEvent[] {
-  return objects(object(nestedCalls).calls).flatMap((call) => [
-    ...commandOf(call),
-    ...fileWritten(call.status === 'ok' ? pathOf(call) : undefined),
-  ])
+/** A `!command` of the user's. It is written once it has ended. */
+export function typedCommand(id: string, { command, output, exitCode, cancelled }: Json): SessionEvent[] {
+  if (!string(command)) return []
+  const code = cancelled === true ? undefined : number(exitCode)
+  const end = code === undefined ? ({ result: 'unfinished' } as const) : exited(code, undefined)
+  return [
+    { type: 'commandRun', id, command: String(command) },
+    { type: 'commandEnded', id, ...end, output: string(output) },
+  ]
+}
+
+/** A tool such as `codemode` calls others, and only its result lists them, with no output and any error cut short. */
+export function nestedWork(id: string, { nestedCalls }: Json): SessionEvent[] {
+  return objects(object(nestedCalls).calls).flatMap((call, index) => {
+    const work = workOf(`${id} ${index}`, call)
+    if (!work) return []
+    const started = workStarted(work, object(call.arguments))
+    if (call.status === 'ok') return [...started, ...workEnded(work, false, '', {})]
+    if (work.path) return []
+    if (call.status !== 'error') return started
+    const end = failureIn(string(call.error) ?? '')
+    return [
+      ...started,
+      { type: 'commandEnded', id: work.workId, ...(end.result === 'refused' ? { result: undefined } : end) },
+    ]
+  })
 }
 
 export function answersIn({ toolName, details }: Json): SessionEvent[] {

@@ -2,13 +2,14 @@
 
 import { join } from 'node:path'
 import { type FragmentRef, NO_FRAGMENT, type Outcome, type SessionEvent } from '../../model/events.ts'
+import type { FailureReport } from '../../model/failure.ts'
 import { type Json, object, objects, string, time } from '../../model/json.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { storable } from '../../model/secrets.ts'
 import type { LineParser } from '../client.ts'
 import { textOf, unpromptedStart } from '../shared/records.ts'
 import { parentOf, rootOf } from './sources.ts'
-import { answersIn, commandOf, commandRun, fileWritten, nestedWork, pathOf } from './tools.ts'
+import { answersIn, nestedWork, typedCommand, type Work, workEnded, workOf, workStarted } from './tools.ts'
 import { templateCommand, typedIn } from './typed.ts'
 
 interface ParserState {
@@ -21,8 +22,8 @@ interface ParserState {
   folders: string[]
   /** A fork begins with its parent's entries, which keep their times. */
   forkedAt?: number | undefined
-  /** Edits with no result yet. */
-  edits: [call: string, path: string][]
+  /** The commands and edits of the last reply. */
+  calls: [call: string, work: Work][]
   /** The last entry, if it was an error. */
   failed?: string | undefined
   running?: boolean
@@ -41,7 +42,7 @@ const RUN_RESULT = 'subagent-slash-result'
 
 export const transcript: LineParser<ParserState> = {
   start: (path, session, earlier) => ({
-    edits: earlier?.edits ?? [],
+    calls: earlier?.calls ?? [],
     named: session ?? NAMED.exec(path)?.[1] ?? (parentOf(path) && earlier?.session),
     parent: parentOf(path),
     folders: [rootOf(path) ?? []].flat(),
@@ -64,6 +65,10 @@ export const transcript: LineParser<ParserState> = {
 
 export function outcomeOf(stopReason: unknown): Outcome {
   return stopReason === 'aborted' ? 'interrupted' : stopReason === 'error' ? 'failed' : 'completed'
+}
+
+export function failureIn({ stopReason, errorMessage }: Json): FailureReport | undefined {
+  return stopReason === 'error' ? { message: string(errorMessage) } : undefined
 }
 
 function readHeader({ id, cwd, timestamp, parentSession, branchedFrom }: Json, state: ParserState): void {
@@ -102,11 +107,11 @@ function messageEvents(record: Json, state: ParserState): SessionEvent[] {
     case 'user':
       return userMessage(textOf(message.content), state)
     case 'assistant':
-      return answer(message, state)
+      return answer(message, nameOf(record), state)
     case 'toolResult':
-      return result(message, state)
+      return result(message, nameOf(record), state)
     case 'bashExecution':
-      return commandRun(message.command)
+      return typedCommand(nameOf(record), message)
     case 'custom':
     case 'hookMessage':
       return extensionMessage(message, state)
@@ -114,6 +119,9 @@ function messageEvents(record: Json, state: ParserState): SessionEvent[] {
       return IGNORED_ROLES.has(role) ? [] : [{ type: 'unknown', name: `message/${role}`, record }]
   }
 }
+
+/** The first versions give an entry no id, and later ones add it to the file. */
+const nameOf = ({ timestamp, id }: Json): string => String(time(timestamp) ?? string(id)?.slice(0, LIMITS.idChars))
 
 function userMessage(text: string, state: ParserState): SessionEvent[] {
   if (state.forkedAt && DELEGATED.test(text)) {
@@ -152,31 +160,37 @@ function beginTurn(state: ParserState): SessionEvent[] {
   return [{ type: 'turnStarted' }]
 }
 
-function answer(message: Json, state: ParserState): SessionEvent[] {
+function answer(message: Json, entry: string, state: ParserState): SessionEvent[] {
   // An extension can start a turn, and older versions try again after an error with no entry between.
   const events = state.running ? [] : [...unprompted(state.opening, state), ...beginTurn(state)]
   events.push({ type: 'reply', text: textOf(message.content) })
   const calls = objects(message.content).filter(({ type }) => type === 'toolCall')
   const outcome = outcomeOf(message.stopReason)
-  state.edits = []
+  state.calls = []
   state.running = calls.length > 0 && outcome === 'completed'
-  if (state.running) for (const call of calls) events.push(...started(call, state))
-  else events.push({ type: 'turnEnded', outcome })
+  if (state.running) for (const call of calls) events.push(...started(call, entry, state))
+  else events.push({ type: 'turnEnded', outcome, failure: failureIn(message) })
   return events
 }
 
-function started(call: Json, state: ParserState): SessionEvent[] {
+function started(call: Json, entry: string, state: ParserState): SessionEvent[] {
   const [id, name, input] = [string(call.id) ?? '', string(call.name) ?? 'tool', object(call.arguments)]
-  const path = pathOf(call)
-  if (path) state.edits.push([id, path.slice(0, LIMITS.pathChars)])
+  // Some models number their calls from 1 in each reply.
+  const work = workOf(`${entry} ${id.slice(0, LIMITS.idChars)}`, call)
+  if (work) state.calls.push([id, work])
   const detail = string(input.command) ?? string(input.pattern) ?? string(input.path) ?? string(input.question) ?? ''
-  return [{ type: 'toolStarted', id, name, detail }, ...commandOf(call)]
+  return [{ type: 'toolStarted', id, name, detail }, ...(work ? workStarted(work, input) : [])]
 }
 
-function result(message: Json, { edits }: ParserState): SessionEvent[] {
-  const [id, failed] = [string(message.toolCallId) ?? '', message.isError === true]
-  const path = failed ? undefined : edits.find(([call]) => call === id)?.[1]
-  return [{ type: 'toolEnded', id, failed }, ...fileWritten(path), ...nestedWork(message), ...answersIn(message)]
+function result(message: Json, entry: string, { calls }: ParserState): SessionEvent[] {
+  const [id, failed, output] = [string(message.toolCallId) ?? '', message.isError === true, textOf(message.content)]
+  const work = calls.find(([call]) => call === id)?.[1]
+  return [
+    { type: 'toolEnded', id, failed, output },
+    ...(work ? workEnded(work, failed, output, object(message.details)) : []),
+    ...nestedWork(`${entry} ${id}`, message),
+    ...answersIn(message),
+  ]
 }
 
 function note(text: string | undefined): SessionEvent[] {

@@ -8,7 +8,7 @@ const EXTENSION = `
 const BUILT_IN = ['bash', 'edit', 'write', 'read', 'grep', 'find', 'ls']
 
 export default function (pi) {
-  let typed, stopReason, running = false
+  let typed, last, running = false
   const calls = new Map()
   const on = (name, handle) =>
     pi.on(name, (event, ctx) => {
@@ -27,14 +27,14 @@ export default function (pi) {
     if (running) return
     const text = typed
     running = true
-    typed = stopReason = undefined
+    typed = last = undefined
     return { event: 'started', text }
   })
-  on('agent_end', ({ messages }) => void (stopReason = messages.findLast((each) => each?.role === 'assistant')?.stopReason))
+  on('agent_end', ({ messages }) => void (last = messages.findLast((each) => each?.role === 'assistant')))
   on('agent_settled', ({ aborted }) => {
     running = false
     calls.clear()
-    return { event: 'stopped', stopReason: aborted ? 'aborted' : stopReason }
+    return { event: 'stopped', stopReason: aborted ? 'aborted' : last?.stopReason, errorMessage: last?.errorMessage }
   })
   on('tool_execution_start', (call) => void calls.set(call.toolCallId, call))
   on('tool_execution_end', ({ toolCallId }) => void calls.delete(toolCallId))

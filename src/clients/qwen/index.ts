@@ -20,7 +20,7 @@ export const qwen: Client = {
       parser: async () => (await import('../gemini/prompt-log.ts')).promptLog(transcribedIds),
     },
   },
-  readerVersion: 1,
+  readerVersion: 2,
   survey,
   async presence(root, machine) {
     const files = lister()(join(root, 'sessions'))

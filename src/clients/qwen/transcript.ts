@@ -1,13 +1,15 @@
 // No row ends a turn. Its end shows in the last reply, a cancelled call or the telemetry of a request.
 import { basename, dirname } from 'node:path'
 import type { FragmentRef, Outcome, SessionEvent } from '../../model/events.ts'
-import { type Json, object, objects, string, time } from '../../model/json.ts'
+import type { FailureReport } from '../../model/failure.ts'
+import { type Json, number, object, objects, string, time } from '../../model/json.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { storable } from '../../model/secrets.ts'
 import type { LineParser, Say } from '../client.ts'
-import { callStarted, callSucceeded, targetOf, textsOf } from '../shared/gemini-calls.ts'
+import { callEnded, callStarted, type OpenCall, openCall, responseText, textsOf } from '../shared/gemini-calls.ts'
 import type { Question } from '../shared/gemini-typed.ts'
 import { answerEvents, questionsOf } from '../shared/gemini-typed.ts'
+import { type Job, jobEnded, jobStarted } from './background.ts'
 import { type Input, readInput, readUserRow } from './typed.ts'
 
 interface ParserState extends Input {
@@ -16,8 +18,9 @@ interface ParserState extends Input {
   running?: boolean
   /** The last request to the model came to its end. */
   answered?: boolean
-  /** The calls with no result yet, each with the file that it would write or the questions that it asks. */
-  calls: { id: string; target: string | undefined; questions?: Question[] | undefined; isFromEarlier?: true }[]
+  /** The calls with no result yet, each with any questions that it asks. */
+  calls: (OpenCall & { questions?: Question[] | undefined; isFromEarlier?: true })[]
+  jobs?: Job[]
   /** A call of the last reply has run, so the turn outlives the refusal of another. */
   anyRan?: boolean
 }
@@ -43,7 +46,8 @@ export const transcript: LineParser<ParserState> = {
   },
   read(row, state, emit) {
     const at = time(row.timestamp)
-    const say: Say = (event) => emit(state.part, { ...event, at })
+    const copiedFrom = string(object(row.forkedFrom).sessionId)?.slice(0, LIMITS.idChars)
+    const say: Say = (event) => emit(state.part, { ...event, at, copiedFrom })
     const parts = object(row.message).parts
     const version = string(row.version)?.slice(0, LIMITS.idChars)
     if (version && version !== state.version) {
@@ -79,9 +83,12 @@ function readUser(row: Json, state: ParserState, say: Say): void {
     state.answered = false
   }
   for (const event of events ?? [unknown(row)]) say(event)
+  if (state.jobs && row.provenance !== 'real_user') {
+    jobEnded(textsOf(object(row.message).parts).join('\n'), state.jobs).forEach(say)
+  }
 }
 
-function readReply({ usageMetadata }: Json, parts: unknown, state: ParserState, say: Say): void {
+function readReply({ uuid, usageMetadata }: Json, parts: unknown, state: ParserState, say: Say): void {
   state.typed = undefined
   // A failed request may be tried again, and a hook may send the model on.
   if (!state.running) say({ type: 'turnStarted' })
@@ -95,9 +102,10 @@ function readReply({ usageMetadata }: Json, parts: unknown, state: ParserState, 
     const [name, args] = [string((inner ?? call).name), object(inner ? inner.arguments : call.args)]
     const id = callId(call)
     if (!name || !id) continue
-    callStarted(id, name, args).forEach(say)
+    const open = openCall(id, `${string(uuid)?.slice(0, LIMITS.idChars) ?? ''} ${id}`, name, args)
+    callStarted(open, name, args).forEach(say)
     const questions = name === 'ask_user_question' ? keptQuestions(args) : undefined
-    if (state.calls.push({ id, target: targetOf(name, args), questions }) > LIMITS.openTools) state.calls.shift()
+    if (state.calls.push({ ...open, questions }) > LIMITS.openTools) state.calls.shift()
   }
   // What Esc cuts short is kept as a reply too, but its request never ended.
   const isWhole = usageMetadata || state.answered || state.part.role === 'subagent'
@@ -113,8 +121,10 @@ function readResults(result: Json, parts: unknown, state: ParserState, say: Say)
     state.calls = state.calls.filter((each) => each !== call)
     const { error } = object(object(functionResponse).response)
     const status = result.status ?? (error ? 'error' : 'success')
-    say({ type: 'toolEnded', id: call.id, failed: status !== 'success' })
-    if (status === 'success') callSucceeded(call.target, result.resultDisplay).forEach(say)
+    const text = responseText(functionResponse)
+    callEnded(call, { status, text, display: result.resultDisplay }).forEach(say)
+    const job = call.isCommand && jobStarted(call.workId, text ?? '')
+    if (job) state.jobs = [...(state.jobs ?? []).slice(1 - LIMITS.openTools), job]
     if (call.questions) answersIn(result.resultDisplay, call.questions).forEach(say)
     if (status !== 'cancelled') state.anyRan = true
     else if (state.calls.length === 0 && !(state.anyRan && string(error)?.includes('did not allow'))) {
@@ -136,15 +146,18 @@ function readSystem(row: Json, state: ParserState, say: Say): boolean {
 function readTelemetry(event: Json, state: ParserState, say: Say): void {
   if (event.subagent_name || !TURN_REQUEST.test(string(event.prompt_id) ?? '')) return
   if (event['event.name'] === 'qwen-code.api_response') state.answered = true
-  if (event['event.name'] === 'qwen-code.api_error' && state.calls.length === 0) end('failed', state, say)
+  if (event['event.name'] !== 'qwen-code.api_error' || state.calls.length > 0) return
+  const failure = { message: string(event.error_message ?? event.error), status: number(event.status_code) }
+  if (event.error_type === 'APIUserAbortError') end('interrupted', state, say)
+  else end('failed', state, say, failure)
 }
 
 function callId({ id, name }: Json): string | undefined {
   return (string(id) ?? string(name))?.slice(0, LIMITS.idChars)
 }
 
-function end(outcome: Outcome, state: ParserState, say: Say): void {
-  if (state.running) say({ type: 'turnEnded', outcome })
+function end(outcome: Outcome, state: ParserState, say: Say, failure?: FailureReport): void {
+  if (state.running) say({ type: 'turnEnded', outcome, failure })
   state.running = false
   state.calls = []
 }

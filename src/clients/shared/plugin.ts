@@ -1,12 +1,18 @@
 // What perch's plugins report. They run inside the client and know its state, so they share one small set of events.
 import type { Outcome, SessionEvent } from '../../model/events.ts'
+import type { FailureReport } from '../../model/failure.ts'
 import type { ParsedHook } from '../../model/hooks.ts'
 import { type Json, string } from '../../model/json.ts'
 import type { Machine } from '../../system/machine.ts'
 import type { HookContext, HookedSession, Presence } from '../client.ts'
 
-/** `outcome` is how the turn ended, for a payload that reports an end. */
-export function readPluginEvent(payload: Json, context: HookContext, outcome: Outcome): ParsedHook | null {
+/** `outcome` and `failure` say how the turn ended, for a payload that reports an end. */
+export function readPluginEvent(
+  payload: Json,
+  context: HookContext,
+  outcome: Outcome,
+  failure?: FailureReport,
+): ParsedHook | null {
   const session = string(payload.session)
   if (!session) return null
   const hook = (...events: SessionEvent[]): ParsedHook => ({
@@ -28,7 +34,7 @@ export function readPluginEvent(payload: Json, context: HookContext, outcome: Ou
     case 'answered':
       return hook({ type: 'answered' })
     case 'stopped':
-      return context.activityOf(session).turn === 'running' ? hook({ type: 'turnEnded', outcome }) : null
+      return context.activityOf(session).turn === 'running' ? hook({ type: 'turnEnded', outcome, failure }) : null
     default:
       return null
   }

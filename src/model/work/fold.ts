@@ -176,7 +176,7 @@ function endCommand(
   }
   const { digest, copiedFrom, git } = running
   running.endedAt ??= at
-  const verdicts = running.checks ? verdictsOf(running.checks, event) : []
+  const verdicts = running.checks ? verdictsOf(running.checks, { ...event, result: result ?? 'unfinished' }) : []
   const hasFailed = result === 'failed' || verdicts.some(({ passed }) => passed === false)
   const excerpt = (hasFailed && excerptOf(output)) || undefined
 
@@ -198,10 +198,11 @@ function endCommand(
   }
   if (copiedFrom) return undefined
   if (result === 'unfinished' || result === 'refused') return excerpt
-  const edited = running.edits?.[result]
+  const edited = running.edits?.[result ?? 'ok']
   if (edited) noteEdit(state, edited, running.at)
   if (running.formats) state.formattedAt = running.at
   noteChecks(state, verdicts, running)
+  if (!result) return excerpt
   const failure = hasFailed ? (excerpt ?? '') : undefined
   noteCommand(state, { digest, command: running.command, exitCode: record.exitCode, at, failure })
   return excerpt

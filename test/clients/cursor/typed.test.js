@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto'
 import { expect, test } from 'vitest'
+import { chatName } from '../../../src/clients/cursor/chats.ts'
 import { transcript } from '../../../src/clients/cursor/transcript.ts'
 import { spoolHook } from '../../support/hooks.js'
 import { sandboxWith } from '../../support/inputs.js'
@@ -182,4 +183,28 @@ test('a row or block with no rule is reported', () => {
   const rows = [{ type: 'metadata' }, { type: 'future' }, { role: 'user', message: { content: [{ type: 'audio' }] } }]
   for (const row of rows) transcript.read(row, state, (_, { name }) => names.push(name))
   expect(names).toEqual(['future', 'user/audio'])
+})
+
+test("the store has each command's result and all output, and an edit that failed counts for nothing", () => {
+  const home = sampled('cursor')
+  const step = (toolName, args, result) => [
+    { role: 'assistant', content: [{ type: 'tool-call', toolCallId: 'a', toolName, args }] },
+    { role: 'tool', content: [{ type: 'tool-result', toolCallId: 'a', toolName, result }] },
+  ]
+  writeStore(home, 'chats/folder/stored', [
+    { role: 'user', content: query('Build it') },
+    ...step('Shell', { command: 'make' }, 'Exit code: 2\n\nCommand output:\n\n```\nNo rule\n```\n\nCommand completed.'),
+    ...step('Shell', { command: 'cmake' }, 'Finished with exit code 1.\n\nstdout: Out\n\nstderr: Err'),
+    ...step('Shell', { command: 'rm -r a' }, 'Rejected: no'),
+    ...step('StrReplace', { path: '/a', old_string: 'a', new_string: 'b' }, 'Error: not found'),
+    ...step('Read', { path: '/a' }, 'kumquat'),
+  ])
+  const [path, events] = [`${home.home}/.cursor/chats/folder/stored/store.db`, []]
+  chatName.read(path, chatName.start(path, true), (_, event) => events.push(event))
+  expect(events.filter(({ type }) => type === 'commandEnded' || type === 'fileWritten')).toMatchObject([
+    { result: 'failed', exitCode: 2, output: 'No rule' },
+    { result: 'failed', exitCode: 1, output: 'Out\nErr' },
+    { result: 'refused' },
+  ])
+  expect(events.findLast(({ type }) => type === 'toolEnded').output).toBe('kumquat')
 })

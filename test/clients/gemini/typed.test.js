@@ -2,7 +2,7 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { transcript } from '../../../src/clients/gemini/transcript.ts'
-import { callSucceeded } from '../../../src/clients/shared/gemini-calls.ts'
+import { describeHookedCall } from '../../../src/clients/shared/gemini-calls.ts'
 import { answerEvents } from '../../../src/clients/shared/gemini-typed.ts'
 
 const T0 = Date.UTC(2026, 0, 5)
@@ -131,6 +131,7 @@ test('records with no rule are named', () => {
 })
 
 test("a file in Gemini CLI's own folder is written, unless it is a plan", () => {
-  const written = (path) => callSucceeded(`/home/dev/.gemini/tmp/shop/${path}`).length
+  const written = (path) =>
+    describeHookedCall('write_file', { file_path: `/home/dev/.gemini/tmp/shop/${path}` }, {}).effects.length
   expect(['pr.txt', 'plans/a.md', 'one/plans/a.md'].map(written)).toEqual([1, 0, 0])
 })

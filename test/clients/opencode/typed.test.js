@@ -75,8 +75,34 @@ test('words with a refusal are kept, the turn goes on, and a refused command did
   const byRule = { status: 'error', error: 'The user has specified a rule which prevents you from using this' }
   user(text('Tidy up'))
   model('tool-calls', refused('Keep the\nkumquat'), call('bash', { command: 'git push' }, byRule))
-  expect(events('prompt', 'commandRun', 'turnEnded').slice(1)).toMatchObject([
+  expect(events('prompt', 'commandEnded', 'turnEnded').slice(1)).toMatchObject([
+    { type: 'commandEnded', result: 'refused' },
     { type: 'prompt', text: 'Keep the\nkumquat', inDialog: true },
+    { type: 'commandEnded', result: 'refused' },
+  ])
+})
+
+test.each([
+  [{ metadata: { exit: 1 }, output: 'no\n\n<bash_metadata>\nCut\n</bash_metadata>' }, ['failed', 1, 'no']],
+  [{ metadata: { exit: null }, output: '(no output)' }, ['unfinished', undefined, '']],
+  [{ metadata: {}, output: 'hello' }, [undefined, undefined, 'hello']],
+  [{ status: 'error', error: 'Tool execution aborted' }, ['unfinished', undefined, undefined]],
+  // Nothing needs the output of this one.
+  [{ metadata: { exit: 0 }, output: 'hello' }, ['ok', 0, undefined]],
+])('a command that ends with %j is %j', (state, expected) => {
+  const { model, events } = setUp()
+  model('tool-calls', call('bash', { command: 'ls' }, state))
+  expect(events('commandEnded').map(({ result, exitCode, output }) => [result, exitCode, output])).toEqual([expected])
+})
+
+test('a failed turn has the kind and the reset that its error gives', () => {
+  const { message, events } = setUp()
+  const fail = (at, error) => message('s', at, { role: 'assistant', error, time: { created: at, completed: at } })
+  fail(START + 1, { name: 'ContextOverflowError', data: { message: 'Full' } })
+  fail(START + 2, { name: 'APIError', data: { statusCode: 429, responseHeaders: { 'retry-after': '60' } } })
+  expect(events('turnEnded').map(({ failure }) => failure)).toEqual([
+    { kind: 'context', message: 'Full' },
+    { status: 429, message: 'APIError', resetsAt: START + 60_002 },
   ])
 })
 

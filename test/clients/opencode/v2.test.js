@@ -148,7 +148,7 @@ test('what was typed is told from what a schedule, a goal, an app or a rule adde
   model('tool-calls', rejected('Blocked by configuration policy'), rejected('This non-interactive run cannot ask'))
   model('tool-calls', call('question', { questions: [{ options: [] }] }, { metadata: { answers: [['Green']] } }))
   user('"In quotes"')
-  expect(events('prompt', 'note', 'commandRun').map(({ type, text }) => `${type} ${text}`)).toEqual([
+  expect(events('prompt', 'note').map(({ type, text }) => `${type} ${text}`)).toEqual([
     'prompt /goal fix <b> &amp;',
     'note Check the build',
     'prompt See this',
@@ -156,6 +156,19 @@ test('what was typed is told from what a schedule, a goal, an app or a rule adde
     'prompt Keep it',
     'prompt Green',
     'prompt "In quotes"',
+  ])
+})
+
+test('a command in the background ends with its notice, and a typed one has its own result', () => {
+  const { add, model, events } = setUp()
+  model('tool-calls', call('shell', { command: 'make' }, { metadata: { status: 'running', shellID: 'sh' } }))
+  add('synthetic', { text: 'No rule', metadata: { source: 'shell', shellID: 'sh', state: 'completed', exit: 2 } })
+  add('shell', { command: 'false', status: 'exited', exit: 1, output: { output: 'No' } })
+  const [make, typed] = events('commandRun')
+  expect(events('commandEnded')).toMatchObject([
+    { id: make.id, result: 'unfinished' },
+    { id: make.id, result: 'failed', exitCode: 2, output: 'No rule' },
+    { id: typed.id, result: 'failed', exitCode: 1, output: 'No' },
   ])
 })
 
