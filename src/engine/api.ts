@@ -75,7 +75,7 @@ export interface SearchRequest extends ReadOptions {
 /** For a search of `output`. Any other is over too soon to use them. */
 export interface SearchOptions {
   onProgress?: ((progress: SearchProgress) => void) | undefined
-  /** Ends the search, which then gives what it has found. */
+  /** Ends the search, which then gives what it has found, and is not current. */
   signal?: AbortSignal | undefined
 }
 

@@ -88,7 +88,8 @@ export class Engine implements SessionApi {
     const { warnings = [], ...results } = await answerSearch(this.perch, request, snapshot.all, cacheOf, options)
     if (warnings.length > 0) this.#options.onWarnings?.(warnings)
     const all = new Map([...snapshot.warnings, ...warnings].map((each) => [each.message, each]))
-    return { ...results, ...answerOf({ ...snapshot, warnings: [...all.values()] }) }
+    const isStopped = request.output !== undefined && options.signal?.aborted === true
+    return { ...results, warnings: [...all.values()], isCurrent: snapshot.isCurrent && !isStopped }
   }
 
   async show(request: ShowRequest): Promise<ShowResult> {

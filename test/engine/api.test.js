@@ -100,10 +100,10 @@ describe.each(Object.keys(IMPLEMENTATIONS))('%s', (name) => {
     const latest = idsOf(Array.from({ length: 30 }, () => addSession(sandbox, read('walrus')))).reverse()
     const [updates, stop] = [[], new AbortController()]
     const onProgress = (progress) => updates.push(progress) && stop.abort()
-    const { found } = await api.search({ output: 'walrus', limit: 30 }, { onProgress, signal: stop.signal })
+    const { found, isCurrent } = await api.search({ output: 'walrus', limit: 30 }, { onProgress, signal: stop.signal })
     expect(updates[0]).toMatchObject({ searched: 1, sessions: 30, found: [{ id: latest[0] }] })
     expect(idsOf(found)).toEqual(latest.slice(0, found.length))
-    expect([found.length > 0, found.length < 30]).toEqual([true, true])
+    expect([found.length > 0, found.length < 30, isCurrent]).toEqual([true, true, false])
   })
 
   test('a cached search sees what has been stored since the last one', async () => {

@@ -5,7 +5,7 @@ import type { MatchedIn } from '../../model/recap.ts'
 import type { Named, NamedPullRequest } from '../../model/search/named.ts'
 import { isPullRequestAt, isSameCommit, mentionOf, SHORTEST_HASH } from '../../model/search/named.ts'
 import { parseQuery, type QueryVariant, type Term } from '../../model/search/query.ts'
-import { type Ranking, rank } from '../../model/search/rank.ts'
+import { chunksWithAll, rank } from '../../model/search/rank.ts'
 import { snippetAround } from '../../model/search/snippet.ts'
 import { lowered } from '../../model/search/words.ts'
 import { maskSecrets } from '../../model/secrets.ts'
@@ -62,7 +62,7 @@ export async function searchNamed(
     const terms = termsOf(named, cache)
     const ranking = rank(terms, cache, { titlesOnly, asTypedOnly: true })
     const keys = matchingKeys(store, filter, ranking.scores).filter((key) => !passing.has(key))
-    const mentions = 'hash' in named ? undefined : mentionsOf(store, cache, named, keys, ranking)
+    const mentions = 'hash' in named ? undefined : mentionsOf(store, cache, named, keys, titlesOnly ? [] : terms)
     const others = mentions ?? bestMatches(cache, keys, request, terms, ranking)
     const chosen = [...first, ...others].slice(0, limit)
     const own = first.flatMap(({ match }) => match.text.slice(...(match.highlights[0] ?? [0, 0])))
@@ -125,16 +125,16 @@ async function tracedMakers(perch: Perch<Extension>, hash: string, { filter, cwd
   return makers
 }
 
-/** `keys` have its words, and are latest first. */
+/** `keys` have its words, and are latest first. With no `terms`, only their titles are read. */
 function mentionsOf(
   store: Store,
   cache: SearchCache,
   named: NamedPullRequest,
   keys: number[],
-  ranking: Ranking,
+  terms: Term[],
 ): Candidate[] {
   const pattern = mentionOf(named)
-  const chunks = ranking.chunksOf(keys)
+  const chunks = chunksWithAll(terms, cache)
   let left = MENTION_CHUNKS
   function* textsOf(key: number, own: number[]): Generator<[MatchedIn, string]> {
     for (const chunk of own) {
@@ -143,8 +143,8 @@ function mentionsOf(
     }
     yield ['heading', sessionAt(store, key)?.title ?? '']
   }
-  return keys.flatMap((key, place) => {
-    for (const [matchedIn, text] of textsOf(key, chunks[place] ?? [])) {
+  return keys.flatMap((key) => {
+    for (const [matchedIn, text] of textsOf(key, chunks.get(key) ?? [])) {
       const found = pattern.exec(text)
       if (!found) continue
       return { key, match: { matchedIn, ...snippetAround(text, [found.index, found.index + found[0].length]) } }

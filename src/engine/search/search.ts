@@ -121,7 +121,8 @@ function pastedIn(
 ): Map<number, Passage> {
   const passages = new Map<number, Passage>()
   if (!pattern) return passages
-  const chunks = chunksWithAll(terms, cache)
+  // The words at its ends may have been cut.
+  const chunks = chunksWithAll(terms.length > 3 ? terms.slice(1, -1) : terms, cache)
   const candidates = keys.flatMap((key) => chunks.get(key)?.map((chunk) => ({ key, chunk })) ?? [])
   let left = PASTED_CHUNKS
   for (const { key, chunk } of candidates) {

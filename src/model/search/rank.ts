@@ -119,12 +119,11 @@ export function rank(terms: Term[], index: WordIndex, { titlesOnly, asTypedOnly 
   return { scores, needles: [...needles], isGuess, chunksOf }
 }
 
-/** By session, the chunks that have every word. The ends of a longer query may be cut, so they do not count. */
+/** By session, the chunks that have every word. */
 export function chunksWithAll(terms: Term[], index: WordIndex): Map<number, number[]> {
-  const whole = terms.length > 3 ? terms.slice(1, -1) : terms
   const chunkOf = (posting: number): number => Math.floor(posting / SLOTS)
   let postings: number[] | undefined
-  for (const word of new Set(whole.flatMap(({ variants }) => variants[0]?.words ?? []))) {
+  for (const word of new Set(terms.flatMap(({ variants }) => variants[0]?.words ?? []))) {
     const before = postings && new Set(postings.map(chunkOf))
     postings = index.inText(word, false).filter((posting) => before?.has(chunkOf(posting)) ?? true)
   }

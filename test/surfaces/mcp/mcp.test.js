@@ -9,6 +9,7 @@ import { pageReply } from '../../../src/surfaces/mcp/replies.ts'
 import { AT, CWD } from '../../support/claude.js'
 import { agentIn } from '../../support/claude-agent.js'
 import { CLI, createSandbox } from '../../support/perch.js'
+import { addSession, committed, read } from '../../support/printed.js'
 import { addClaude, addCodex, addUnreadable, DAY, idsOf } from '../../support/sessions.js'
 import { addWorked, cartSteps, wrote } from '../../support/worked.js'
 
@@ -32,6 +33,17 @@ function parsed(reply) {
   const [head, ...page] = reply.split('\n')
   return { ...JSON.parse(head), page: page.join('\n') }
 }
+
+test('a search finds a commit and tool output, but cannot be used to spell out a secret', async () => {
+  const { sandbox, call } = await connect()
+  const { id } = addSession(sandbox, [...committed('3f9c2ab', 'Round'), ...read('walrus password=hunter2Xy9zQ')])
+  const search = async (input) => (await call('search_sessions', input)).sessions
+  expect(await search({ query: '3f9c2ab41' })).toMatchObject([{ id, matchedIn: 'commit' }])
+  expect(await search({ output: 'walrus' })).toMatchObject([
+    { id, matchedIn: 'output', snippet: 'walrus password=[masked]' },
+  ])
+  expect(await search({ output: 'password=hunter' })).toEqual([])
+})
 
 test('every tool says that it only reads', async () => {
   const { tools } = await (await connect()).client.listTools()

@@ -1,0 +1,49 @@
+// Whatever a client's parser takes for tool output, the search finds: its look at the raw bytes rules none of it out.
+import { existsSync } from 'node:fs'
+import { normalize } from 'node:path'
+import { expect, test } from 'vitest'
+import { CLIENTS } from '../../../src/clients/index.ts'
+import { readLines } from '../../../src/engine/ingest/read-lines.ts'
+import { Scanner } from '../../../src/engine/search/output/scan.ts'
+import { plainOutput } from '../../../src/model/search/literal.ts'
+import { lister } from '../../../src/system/files.ts'
+import { FORMATS } from '../../support/parsers.js'
+import { createSandbox } from '../../support/perch.js'
+import { samplesOf } from '../../support/samples.js'
+
+/** The last line of each output, with its session. */
+function printedIn(path, format) {
+  const printed = new Map()
+  const emit = ({ session }, { output = '' }) =>
+    printed.set(plainOutput(output).trim().split('\n').at(-1).slice(-80), session)
+  if (format.kind === 'lines') readLines(path, { ...format, skim: undefined }, undefined, () => emit)
+  else format.read(path, format.start(path, true), emit)
+  printed.delete('')
+  return printed
+}
+
+test.each(CLIENTS.map((client) => [client.name, client]))('%s', async (name, client) => {
+  const missed = []
+  for (const sample of samplesOf(name)) {
+    const { env } = createSandbox().open()
+    sample.unpack(env.home)
+    const sources = client.sources(client.defaultRoot(env), lister(), env).filter(({ path }) => existsSync(path))
+    for (const { path, format } of sources) {
+      for (const [text, session] of printedIn(path, FORMATS[name][format])) {
+        const { hits } = await new Scanner(text, () => false).scan({ path, source: { client: name, format, session } })
+        if (!hits.some((hit) => hit.session === session)) missed.push(text)
+      }
+    }
+  }
+  expect(missed).toEqual([])
+})
+
+test.each([
+  ['claude', '/p/shop/a1.jsonl', '/p/shop/a1/tool-results'],
+  ['qoder', '/p/shop/a1.jsonl', '/p/shop/a1/tool-results'],
+  ['gemini', '/tmp/shop/chats/session-1.jsonl', '/tmp/shop/tool-outputs/session-a1'],
+  ['kiro', '/sessions/shop/a1/messages.jsonl', '/sessions/shop/a1/tool-outputs'],
+])('%s keeps long output in a folder of the session', (name, transcript, folder) => {
+  const client = CLIENTS.find((each) => each.name === name)
+  expect(client.outputFolder(normalize(transcript), 'a1')).toBe(normalize(folder))
+})
