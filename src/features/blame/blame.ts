@@ -1,9 +1,13 @@
 // The answers of `perch blame`. Their JSON is a promise: docs/blame.md.
+
+import type { Engine } from '../../engine/engine.ts'
+import { READER_VERSIONS } from '../../engine/ingest/roots.ts'
 import type { Live } from '../../engine/live/live-session.ts'
 import type { Perch } from '../../engine/perch.ts'
 import { currentSession } from '../../engine/sessions/record.ts'
 import { isHidden } from '../../engine/store/filter.ts'
-import { Failure } from '../../model/errors.ts'
+import { outdatedSources } from '../../engine/store/sources.ts'
+import { Failure, type Warning } from '../../model/errors.ts'
 import type { Session } from '../../model/session.ts'
 import { commitNamed } from '../../system/run-git.ts'
 import { creditCommit } from './commit.ts'
@@ -39,6 +43,14 @@ export interface Asking {
   open: Live[]
   /** Also the sessions that the config hides. */
   all: boolean
+}
+
+/** Brings the record up to date. */
+export async function askingIn(engine: Engine, all: boolean): Promise<Asking & { warnings: Warning[] }> {
+  // After an upgrade, any session that an older reader read may lack its lines.
+  if (outdatedSources(engine.perch.store, READER_VERSIONS).length > 0) await engine.act('index', {})
+  const { all: open, warnings } = await engine.snapshot('history')
+  return { perch: engine.perch, open, all, warnings }
 }
 
 export async function blameFile(asking: Asking, path: string, only?: number): Promise<FileBlame[]> {

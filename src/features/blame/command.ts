@@ -1,12 +1,10 @@
 import { resolve } from 'node:path'
-import { READER_VERSIONS } from '../../engine/ingest/roots.ts'
-import { outdatedSources } from '../../engine/store/sources.ts'
 import { UsageError } from '../../model/errors.ts'
 import { statOf } from '../../system/files.ts'
 import type { Input } from '../../ui/terminal/command.ts'
 import { columns, paletteFor, print, printJson } from '../../ui/terminal/output.ts'
 import { rememberList } from '../../ui/terminal/session-list.ts'
-import { blameCommit, blameFile, type LineBlame } from './blame.ts'
+import { askingIn, blameCommit, blameFile, type LineBlame } from './blame.ts'
 import { commitView, fileView, sessionsIn } from './view.ts'
 
 export async function run({ env, words: [word], has, value, engine: openEngine }: Input): Promise<undefined> {
@@ -14,10 +12,7 @@ export async function run({ env, words: [word], has, value, engine: openEngine }
   if ((word === undefined) === (revision === undefined)) throw new UsageError('name either a file or a --commit')
   const here = resolve(env.cwd ?? '')
   const [path, only] = word === undefined ? [here] : placeNamed(here, word)
-  const engine = await openEngine()
-  // After an upgrade, any session that an older reader read may lack its lines.
-  if (outdatedSources(engine.perch.store, READER_VERSIONS).length > 0) await engine.act('index', {})
-  const asking = { perch: engine.perch, open: (await engine.snapshot('history')).all, all: has('all') }
+  const asking = await askingIn(await openEngine(), has('all'))
 
   if (revision !== undefined) {
     const commit = await blameCommit(asking, here, revision)

@@ -7,9 +7,11 @@ import { Failure, messageOf, Outdated, type Warning, warningLines } from '../../
 import { LIMITS } from '../../model/limits.ts'
 import type { Session } from '../../model/session.ts'
 import { clip, inert } from '../../model/text.ts'
-import { currentFolder, type Environment } from '../../system/environment.ts'
+import { currentFolder } from '../../system/environment.ts'
 import { parseSearch } from '../../ui/search-options.ts'
+import type { Input as CommandInput } from '../../ui/terminal/command.ts'
 import { PLAIN } from '../../ui/terminal/palette.ts'
+import { blameReply } from './blame.ts'
 import { brief, conversationText, listReply, moment, pageReply } from './replies.ts'
 
 const CANDIDATES = 10
@@ -45,14 +47,13 @@ async function sessionWithId(
 /** `onOutdated` is called when an upgrade leaves this process unable to answer. The call gets the reason as its error. */
 export function addTools(
   server: McpServer,
-  sessions: SessionApi,
-  env: Environment,
+  { sessions, env, engine }: Pick<CommandInput, 'sessions' | 'env' | 'engine'>,
   onOutdated: (reason: Error) => void,
 ): void {
   const answering =
-    <Input>(answer: (input: Input) => Promise<string>) =>
-    (input: Input) =>
-      answer(input).then(
+    <Input>(answer: (input: Input, signal?: AbortSignal) => Promise<string>) =>
+    (input: Input, call?: { signal: AbortSignal }) =>
+      answer(input, call?.signal).then(
         (text) => ({ content: [{ type: 'text' as const, text }] }),
         (error) => {
           if (error instanceof Outdated) onOutdated(error)
@@ -85,12 +86,15 @@ export function addTools(
       },
       annotations,
     },
-    answering(async ({ limit, ...typed }) => {
-      const { found, isGuess, unsearched, warnings } = await sessions.search({
-        ...parseSearch(typed, env, Date.now()),
-        cwd: currentFolder(),
-        limit: limit + 1,
-      })
+    answering(async ({ limit, ...typed }, signal) => {
+      const { found, isGuess, unsearched, warnings } = await sessions.search(
+        {
+          ...parseSearch(typed, env, Date.now()),
+          cwd: currentFolder(),
+          limit: limit + 1,
+        },
+        { signal },
+      )
       // A match inside a mask would let a model spell out the secret, a letter at a time.
       const shown = typed.output ? found.filter(({ highlights }) => highlights.length > 0) : found
       const listed = shown.map((each) => ({ ...brief(each), snippet: each.snippet, matchedIn: each.matchedIn }))
@@ -158,6 +162,21 @@ export function addTools(
       })
       return listReply(listed, listed.length, warnings)
     }),
+  )
+
+  server.registerTool(
+    'blame',
+    {
+      description:
+        'Which sessions wrote the lines of a file as it is now, or the lines that a commit adds, and the prompts that led to them. Most lines first.',
+      inputSchema: {
+        path: path.optional().describe("The file's absolute path. With commit, the repository's folder"),
+        line: z.number().int().min(1).optional().describe('Only this line of the file'),
+        commit: z.string().min(1).max(LIMITS.idChars).optional().describe('A hash, or a revision such as HEAD~2'),
+      },
+      annotations,
+    },
+    answering(async (question) => blameReply(await engine(), env, question)),
   )
 
   server.registerTool(

@@ -1,38 +1,16 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { Client } from '@modelcontextprotocol/sdk/client/index.js'
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import fc from 'fast-check'
-import { expect, onTestFinished, test } from 'vitest'
+import { expect, test } from 'vitest'
 import { LIMITS } from '../../../src/model/limits.ts'
 import { pageReply } from '../../../src/surfaces/mcp/replies.ts'
 import { AT, CWD } from '../../support/claude.js'
 import { agentIn } from '../../support/claude-agent.js'
+import { connect, parsed } from '../../support/mcp.js'
 import { CLI, createSandbox } from '../../support/perch.js'
 import { addSession, committed, read } from '../../support/printed.js'
 import { addClaude, addCodex, addUnreadable, DAY, idsOf } from '../../support/sessions.js'
-import { addWorked, cartSteps, wrote } from '../../support/worked.js'
-
-async function connect(config) {
-  const sandbox = createSandbox()
-  if (config) sandbox.write('perch-data/config.json', JSON.stringify(config))
-  const client = new Client({ name: 'test', version: '1' })
-  const { env, home: cwd } = sandbox
-  await client.connect(new StdioClientTransport({ command: process.execPath, args: [CLI, 'mcp'], env, cwd }))
-  onTestFinished(() => client.close())
-  async function call(name, input = {}) {
-    const { content, isError } = await client.callTool({ name, arguments: input })
-    expect(content[0].text.length).toBeLessThanOrEqual(LIMITS.mcpReplyChars)
-    if (isError) throw new Error(content[0].text)
-    return parsed(content[0].text)
-  }
-  return { sandbox, client, call }
-}
-
-function parsed(reply) {
-  const [head, ...page] = reply.split('\n')
-  return { ...JSON.parse(head), page: page.join('\n') }
-}
+import { addWorked, cartSteps, ran, wrote } from '../../support/worked.js'
 
 test('a search finds a commit and tool output, but cannot be used to spell out a secret', async () => {
   const { sandbox, call } = await connect()
@@ -52,6 +30,7 @@ test('every tool says that it only reads', async () => {
     read_session: true,
     review_session: true,
     list_open_sessions: true,
+    blame: true,
     who_wrote_file: true,
   })
 })
@@ -150,6 +129,17 @@ test('a review has the facts, and its diff comes in pages', async () => {
   }
   expect(whole).toContain(`${'+one line\n'.repeat(5000)}+last<U+001B>[2J\n`)
   expect((await call('read_session', { id })).page).toMatch(/, failed, exit 1\]\nnpm test\n\[output.*\nnot ok 1/)
+})
+
+test('a search takes a pull request, or looks through the output of sessions that are not hidden', async () => {
+  const { sandbox, call } = await connect({ hide: [{ folder: '/home/dev/private' }] })
+  const steps = () => [...cartSteps(), ran('ls', 'walrus.txt')]
+  const { id } = addWorked(sandbox, steps())
+  addWorked(sandbox, steps(), { cwd: '/home/dev/private' })
+  expect((await call('search_sessions', { query: '#7' })).sessions[0].id).toBe(id)
+  expect(await call('search_sessions', { output: 'walrus.txt' })).toMatchObject({
+    sessions: [{ id, snippet: expect.stringContaining('walrus.txt') }],
+  })
 })
 
 test('a list says why a turn failed', async () => {

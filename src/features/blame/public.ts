@@ -1,0 +1,2 @@
+// What the MCP server uses.
+export { askingIn, blameCommit, blameFile, type FileBlame } from './blame.ts'
