@@ -25,6 +25,14 @@ test('the last check of each kind leads, so a failure that a later run mended do
   )
 })
 
+test('on a crowded screen, why a check failed goes before the checks that passed', () => {
+  const checks = ['types', 'lint', 'build', 'other'].map((kind) => checkOf(kind, true, { kind }))
+  checks.unshift(checkOf('pytest', false, { output: `${'noise\n'.repeat(30)}E   assert 1 == 2\n1 failed` }))
+  const crowd = { edits: times(30, (number) => fileIn(number)), todos: times(30, () => ({ content: 'More' })) }
+  const text = shown({ checks, ...crowd, asked: ['word '.repeat(99), 'more '.repeat(99)], says: 'said '.repeat(99) })
+  expect(text).toMatch(/✗ failed +pytest\n.*assert 1 == 2\n.*1 failed\n.*… \d more\nfiles/s)
+})
+
 test('folded, uncommitted files come first, then the largest in the project', () => {
   const edits = [fileIn('small.js'), { ...fileIn('', { added: 999 }), path: '/tmp/notes.md' }]
   edits.push(...times(50, (number) => fileIn(`${number}.js`, { added: number + 2 })))

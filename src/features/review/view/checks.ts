@@ -6,8 +6,8 @@ import { type Span, widthOfSpans } from '../../../ui/terminal/spans.ts'
 import { hanging, type Row, type Shown } from './rows.ts'
 import { type Context, more, note, type Section } from './sections.ts'
 
-/** The most rows of one check's output on a screen that is short of room. */
-const OUTPUT_ROWS = 4
+/** Of one check's output, on a screen that is short of room. */
+const OUTPUT_ROWS = { least: 2, most: 4 }
 const GUTTER = '  │ '
 
 /** From the lines that say what went wrong to those that only say that something did. */
@@ -39,16 +39,18 @@ export function checks({ checks: all, source }: Shown, context: Context): Sectio
   const latest = new Set(new Map(all.map((check) => [check.kind, check])).values())
   const gravity = (check: Check): number => (latest.has(check) ? [true, null, false].indexOf(check.passed) + 1 : 0)
   const ordered = all.toReversed().sort((a, b) => gravity(b) - gravity(a))
+  const failed = ordered.filter((check) => latest.has(check) && check.output)
   const gutter: Span = [GUTTER, palette.dim]
   const outputRows = ({ output }: Check): Row[] =>
     (output?.split('\n') ?? []).flatMap((line) => hanging([gutter], line.replaceAll('\t', '  ').trimEnd(), width))
   return {
     label: 'checks',
-    weight: 5,
+    weight: failed.length > 0 ? 7 : 5,
     whole: ordered.flatMap((check) => [checkRow(check, context), ...outputRows(check)]),
     folded(height) {
-      const failed = ordered.filter((check) => latest.has(check) && check.output)
-      const forLines = Math.max(Math.min(height, latest.size + 1), height - OUTPUT_ROWS * failed.length)
+      // Why a check failed goes before the checks that passed, and those before older runs. One row is for the count.
+      const leading = Math.min(latest.size + 1, height - OUTPUT_ROWS.least * failed.length)
+      const forLines = Math.min(height, Math.max(failed.length + 1, leading, height - OUTPUT_ROWS.most * failed.length))
       const shown = ordered.slice(0, ordered.length <= forLines ? forLines : Math.max(1, forLines - 1))
       const rest: Row[] =
         shown.length < ordered.length && height > 1 ? [[more(ordered.length - shown.length, context)]] : []

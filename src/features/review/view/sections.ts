@@ -45,9 +45,11 @@ function list(items: [lead: Span[], text: string][], context: Context): Pick<Sec
       let spare = hidden > 0 ? 0 : height - shown.length
       const rows = shown.flatMap(([lead, text], index): Row[] => {
         const all = wrappedItems[index] ?? []
-        if (all.length - 1 > spare) return [[...lead, [text]]]
-        spare -= all.length - 1
-        return all
+        const count = Math.min(all.length, spare + 1)
+        spare -= count - 1
+        if (count === all.length) return all
+        if (count === 1) return [[...lead, [text]]]
+        return [...all.slice(0, count - 1), [...(all[count - 1] ?? []), [' …']]]
       })
       if (hidden === 0) return rows
       if (!isTight) return [...rows, [more(hidden, context)]]
@@ -69,7 +71,7 @@ function prose(given: string, chars: number, { width }: Context): Pick<Section, 
     whole: rowsOf(text.split('\n')).map((row) => [[row]]),
     folded(height) {
       const rows = height >= Math.min(apart.length, ROWS_FOR_LINES) ? apart : together
-      const last = rows.length > height ? `${fitted(rows[height - 1] ?? '', width - 2).replace(/…$/, '')} …` : undefined
+      const last = rows.length > height && fitted(`${rows[height - 1]} …`, width)
       return rows.slice(0, height).map((row, index) => [[(index === height - 1 && last) || row]])
     },
   }
