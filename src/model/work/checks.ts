@@ -5,7 +5,7 @@ import { maskSecrets, storable } from '../secrets.ts'
 import { oneLine } from '../text.ts'
 import { flowOf, type Step } from './checks/flow.ts'
 import { isFormatter, kindOf, mayRunCheck } from './checks/programs.ts'
-import { isScratchFolder } from './project-files.ts'
+import { isOtherFolder, isScratchFolder } from './project-files.ts'
 import { programWords, type SimpleCommand } from './script.ts'
 import type { CheckKind } from './work.ts'
 
@@ -27,6 +27,8 @@ export interface PlannedCheck {
   failureEcho?: string | undefined
   /** The command also prints files or logs, which may tell of another run. */
   hasOtherOutput?: true | undefined
+  /** It runs outside the project, where edits are not followed. */
+  isElsewhere?: true | undefined
 }
 
 export interface CheckPlan {
@@ -35,28 +37,31 @@ export interface CheckPlan {
   formats: boolean
 }
 
+type Found = [index: number, kind: CheckKind, folder: string | undefined]
+
 /** A longer script is not looked into. */
 const MAX_STEPS = 500
 
-/** `project` is the session's folder. A check in a scratch folder, or with the work stashed, is not of the work. */
+/** `project` is the session's folder. A check in a scratch folder, under a stash or before an undo is not of the work. */
 export function planChecks(script: SimpleCommand[], project?: string, start = project): CheckPlan {
   const isCandidate = (command: SimpleCommand): boolean => mayRunCheck(programWords(command)[0])
   const steps = script.length <= MAX_STEPS && script.some(isCandidate) ? flowOf(script) : []
   if (steps.length === 0 || steps.length > MAX_STEPS) return { checks: [], formats: false }
-  const found: [index: number, kind: CheckKind][] = []
+  let found: Found[] = []
   let [folder, isStashed, formats] = [start, false, false]
   for (const [index, { words }] of steps.entries()) {
     const [program, first = '', second = ''] = words
     if (program === 'cd' || program === 'pushd') folder = absolute(folder, first).slice(0, LIMITS.pathChars)
-    else if (program === 'git') isStashed = first === 'stash' ? /^(?:$|-|push|save)/.test(second) : isStashed
+    else if (program === 'git' && first === 'stash') isStashed = /^(?:$|-|push|save)/.test(second)
+    else if (program === 'git' && isUndo(words) && steps[index - 1]?.next !== '&&') found = []
     else if (found.length < LIMITS.checksInCommand && mayRunCheck(program)) {
       const kind = kindOf(words)
       if (!kind) formats ||= isFormatter(words)
-      else if (!isStashed && !(folder && isScratchFolder(folder, project))) found.push([index, kind])
+      else if (!isStashed && !(folder && isScratchFolder(folder, project))) found.push([index, kind, folder])
     }
   }
   const hasOtherOutput = (found.length > 0 && printsLogs(steps, found)) || undefined
-  const checks = found.map(([index, kind], place): PlannedCheck => {
+  const checks = found.map(([index, kind, folder], place): PlannedCheck => {
     const step = steps[index] as Step
     const [reach, isSure] = [statusReach(steps, index), !step.isConditional]
     const following = found[place + 1]?.[0] ?? steps.length + 1
@@ -68,10 +73,14 @@ export function planChecks(script: SimpleCommand[], project?: string, start = pr
       guardsNext: (isSure && reach > following && pipelineEnd(steps, index) < following) || undefined,
       ...(isSure && echoesOf(steps, index, reach)),
       hasOtherOutput,
+      isElsewhere: (folder !== undefined && isOtherFolder(folder, project)) || undefined,
     }
   })
   return { checks, formats }
 }
+
+const isUndo = ([, verb, first = '']: string[]): boolean =>
+  (verb === 'restore' && first !== '--staged') || (verb === 'checkout' && /^--$|\.[a-z]*$/.test(first))
 
 /** The index of the first step that may run although the step at `index` failed. Past the end, the failure is the script's. */
 function statusReach(steps: Step[], index: number): number {
@@ -181,7 +190,7 @@ function echoesOf(steps: Step[], index: number, reach: number): Pick<PlannedChec
 const PRINTERS = /^(?:cat|tail|head|grep|rg|sed|gh|curl|docker|kubectl)$/
 
 /** A file that a check's own output was sent to does not count. */
-function printsLogs(steps: Step[], found: [index: number, kind: CheckKind][]): boolean {
+function printsLogs(steps: Step[], found: Found[]): boolean {
   const checks = new Set(found.map(([index]) => index))
   const own = new Set<string>()
   for (const index of checks) {

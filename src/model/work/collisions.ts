@@ -1,7 +1,7 @@
 // Whether two sessions got in each other's way: they wrote one file in one checkout, at about the same time.
-import { shortened } from '../paths.ts'
 import type { Session, Write } from '../session.ts'
 import { clip, plural } from '../text.ts'
+import { nameInProject } from './project-files.ts'
 import type { Concern } from './work.ts'
 
 /** Writes further apart than this are one piece of work after another. */
@@ -60,7 +60,7 @@ export function collisionWith(
   clashes: Clash[],
   folder: string | null,
 ): Concern {
-  const paths = [...new Set(clashes.map(({ path }) => shortened(folder, path)))]
+  const paths = [...new Set(clashes.map(({ path }) => nameInProject(path, folder)))]
   const more = paths.length > FILES_NAMED ? ` and ${plural(paths.length - FILES_NAMED, 'more file')}` : ''
   const title = other?.title ? ` "${clip(other.title, TITLE_CHARS)}"` : ''
   const name = other ? `: ${other.client} ${other.id}${title}` : ''

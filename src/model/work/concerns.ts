@@ -12,6 +12,7 @@ interface CheckRun {
   command: string
   passed: boolean | null
   exitCode?: number | undefined
+  isElsewhere?: true | undefined
   at: number
   /** When its command returned. An edit counts as later only after that, since calls may be recorded together. */
   endedAt: number
@@ -92,7 +93,7 @@ export function concernsWhenDone(states: WorkState[], beganAt: number): Concern[
     // An edit may have mended it. That is left to say only while nothing has been checked since, in the same turn.
     return editedAt > endedAt ? at === last.at && at >= beganAt : endedAt > beganAt - SAME_TASK_MS
   }
-  const failed = checks.filter((check) => check.passed === false && stands(check))
+  const failed = checks.filter((check) => check.passed === false && !check.isElsewhere && stands(check))
   const concerns = Object.entries(FAILED).flatMap(([kind, brief]): Concern | [] => {
     const check = failed.find((each) => each.kind === kind)
     if (!check) return []
@@ -108,7 +109,7 @@ export function concernsWhenDone(states: WorkState[], beganAt: number): Concern[
 }
 
 /** A model may think for minutes, and a build or a suite of tests may run for much longer. */
-export const SILENCE_MS = { model: 10 * 60_000, tool: 30 * 60_000 }
+const SILENCE_MS = { model: 10 * 60_000, tool: 30 * 60_000 }
 const SLEEP_UNITS: Record<string, number> = { m: 60_000, h: 3_600_000 }
 
 /** Of a working session. `activeAt` is its last sign of life. */

@@ -1,7 +1,7 @@
 // Folds a fragment's events into records of its work, and into the little that its concerns need.
 import type { SessionEvent } from '../events.ts'
 import { LIMITS } from '../limits.ts'
-import { absolute, shortened, storablePath } from '../paths.ts'
+import { absolute, storablePath } from '../paths.ts'
 import { storable } from '../secrets.ts'
 import { clip, oneLine } from '../text.ts'
 import { verdictsOf } from './checks/verdicts.ts'
@@ -11,7 +11,7 @@ import { noteChecks, noteEdit, type WorkState } from './concerns.ts'
 import { excerptOf } from './excerpt.ts'
 import { keptLines } from './lines.ts'
 import { noteAttempt, noteCommand } from './loops.ts'
-import { needsChecking } from './project-files.ts'
+import { nameInProject, needsChecking } from './project-files.ts'
 import { type CommandRecord, type CommitRecord, type EditRecord, shortDigest, type WorkRecord } from './records.ts'
 import { parseScript } from './script.ts'
 import { shellEditsIn } from './shell-edits.ts'
@@ -128,7 +128,7 @@ function startCommand(work: PendingWork, summary: WorkSummary, event: Event<'com
     if (movedFrom) edit.movedFrom = storablePath(absolute(folder, movedFrom))
     work.records.push({ ...edit, call, basis: survivesFailure ? 'spelledFirst' : 'spelled' })
     if (!needsChecking(edit.path, summary.cwd)) continue
-    const ok = shortened(summary.cwd, edit.path)
+    const ok = nameInProject(edit.path, summary.cwd)
     edits = { ok, failed: survivesFailure ? ok : edits?.failed }
   }
   if (id === undefined) {
@@ -236,7 +236,7 @@ function addEdit(
   if (event.copiedFrom) return
   summary.work ??= {}
   if (record.basis !== 'seen') noteAttempt(summary.work)
-  if (needsChecking(record.path, summary.cwd)) noteEdit(summary.work, shortened(summary.cwd, record.path), at)
+  if (needsChecking(record.path, summary.cwd)) noteEdit(summary.work, nameInProject(record.path, summary.cwd), at)
 }
 
 type Call = Pick<RunningCommand, 'call' | 'copiedFrom'>

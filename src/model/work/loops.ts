@@ -34,7 +34,7 @@ const REPEATS_KEPT = 3
 
 /** It asks after something outside the agent's hands, so the same answer is to be expected. */
 const POLLS =
-  /(?:^|[\s;&|(])(?:sleep|wait|start-sleep|curl|wget|nc|ping|pgrep|ps|lsof|pg_isready|kubectl|systemctl|tmux|gh (?:pr|run|api)|glab ci|docker(?: compose)? (?:ps|logs|inspect)|\w+ status)(?: |$)|^(?:test|\[\[?|ls|stat|cat|tail|grep) /i
+  /(?:^|[\s;&|(])(?:sleep|wait|start-sleep|curl|wget|nc|ping|pgrep|ps|lsof|pg_isready|kubectl|systemctl|tmux|gh (?:pr|run|api)|glab ci|docker(?: compose)? (?:ps|logs|inspect)|\w+ status)(?: |$)|^(?:test|\[\[?|ls|stat|cat|tail|grep|rg|diff) /i
 /** Durations, times of day, addresses and ids, which differ from run to run. */
 const INCIDENTAL =
   /\b(?:[\d.]{1,20} ?(?:[mµn]?s|secs?|seconds?)\b|\d\d?:\d\d:\d\d[\d.]*|0x[\da-f]+|(?=[a-f]{0,8}\d)[\da-f-]{5,}\b)|(?<=duration_ms:? )[\d.]+|(?<=(?:seed:?|pid:?|node:) ?)\d+|(?<=\/(?:tmp|T|_logs)\/)[^\s/]+|(?<=\d)T[\d:_.]+Z/gi

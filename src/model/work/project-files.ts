@@ -1,5 +1,5 @@
 // Which of the files that a session writes are its work, and which of those a check can say anything about.
-import { comparable, isAbsolutePath, isWithin } from '../paths.ts'
+import { comparable, isAbsolutePath, isWithin, shortened } from '../paths.ts'
 
 const TEMPORARY =
   /^(?:\/private)?\/(?:tmp|var\/tmp|var\/folders|dev)(?:\/|$)|\/appdata\/local\/temp(?:\/|$)|^\$\(mktemp/
@@ -40,7 +40,16 @@ export function needsChecking(path: string, folder: string | undefined): boolean
   return !NOT_CODE.test(inner) || CODE_AS_TEXT.test(inner)
 }
 
+/** As `shortened`, also where Windows spells the folder in another case. */
+export function nameInProject(path: string, folder: string | null | undefined): string {
+  return shortened(folder && isWithin(folder, path) ? path.slice(0, folder.length) : folder, path)
+}
+
+export function isOtherFolder(folder: string, project: string | undefined): boolean {
+  return project !== undefined && !isWithin(project, folder) && !isWithin(folder, project)
+}
+
 export function isScratchFolder(folder: string, project: string | undefined): boolean {
-  if (project === undefined || isWithin(project, folder) || isWithin(folder, project)) return false
-  return TEMPORARY.test(comparable(folder)) && !TEMPORARY.test(comparable(project))
+  const isTemporary = (path = ''): boolean => TEMPORARY.test(comparable(path))
+  return isOtherFolder(folder, project) && isTemporary(folder) && !isTemporary(project)
 }

@@ -3,7 +3,7 @@ import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { verdictsOf } from '../../../src/model/work/checks/verdicts.ts'
 import { planChecks } from '../../../src/model/work/checks.ts'
-import { isProjectFile, needsChecking } from '../../../src/model/work/project-files.ts'
+import { isProjectFile, nameInProject, needsChecking } from '../../../src/model/work/project-files.ts'
 import { parseScript } from '../../../src/model/work/script.ts'
 
 const CWD = '/home/dev/shop'
@@ -31,7 +31,8 @@ const KINDS = {
   types: `tsc --noEmit, npx tsc -p web, npm run typecheck, pnpm check-types, yarn type-check, mypy ., uvx pyright
     cargo check, pnpm --filter web exec tsc`,
   lint: `npm run lint, npm run lint:fix, npx eslint ., biome check, ruff check ., go vet ./..., golangci-lint run
-    cargo clippy, npx prettier --check ., cargo fmt --check, npm run format:check, pre-commit run -a, shellcheck a.sh`,
+    cargo clippy, npx prettier --check ., cargo fmt --check, npm run format:check, pre-commit run -a, shellcheck a.sh
+    ./mise-tasks/lint/go`,
   build: `npm run build, go build ./..., cargo build, make, make -j8 all, cmake --build build, ./gradlew assemble
     mvn package, vite build, cargo test --no-run, ./build.sh`,
   other: 'npm run check, bun verify, make ci, make lint test, ./gradlew check',
@@ -56,7 +57,8 @@ describe('what is a check', () => {
       make -n test, make clean, just --list, mise which eslint, mise use test, npm run dev, npm run db:verify
       prettier --write ., cargo fmt, npm run format, cargo run, go run ., python test_idea.py, node test.js
       python -c "import pytest", bash -n test.sh, docker compose up -d, docker compose logs test, ls build, rm -r test
-      docker exec -d web pytest, cd /tmp/idea && go test, git stash && npm test; git stash pop`)
+      docker exec -d web pytest, cd /tmp/idea && go test, git stash && npm test; git stash pop
+      sed -i s/a/b/ a.js; npm test; git checkout a.js`)
     expect(commands.filter((command) => checksIn(command).length > 0)).toEqual([])
     expect(checksIn("cat > run.sh <<'EOF'\nnpm test\nEOF")).toEqual([])
   })
@@ -191,6 +193,7 @@ describe('by the output', () => {
     ['tsc && npm test', 1, 'text', [null, null]],
     ['tsc && npm test', 1, '# fail 1', [true, false]],
     ['tsc && npm test', 2, 'a.ts(1,2): error TS2304: no', [false]],
+    ['go build && go test', 1, 'a_test.go:1:2: undefined: b\nFAIL\tshop [build failed]', [true, false]],
     ['npm test && git push', 1, '# fail 0\nrejected', [true]],
     ['tsc | head; npm test | tail', 0, '# fail 0', [true, true]],
     ['jest a | tail; jest b | tail', 0, 'Tests: 1 failed, 1 total\nTests: 1 passed, 1 total', [false, true]],
@@ -244,4 +247,8 @@ test('only code of the project outdates a check', () => {
     true,
     true,
   ])
+})
+
+test('a file is named from its project, in any spelling of a Windows drive', () => {
+  expect([nameInProject('C:\\shop\\a.cs', 'c:\\shop'), nameInProject('/a/b', '/c')]).toEqual(['a.cs', '/a/b'])
 })

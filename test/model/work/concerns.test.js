@@ -59,6 +59,7 @@ describe('when the turn is over', () => {
     ['a failure that a run with no verdict follows', [fails('npm test'), passes('npm test | wc -l')], []],
     ['a failure that a run with no end follows', [fails('npm test'), ended('npm test')], []],
     ['a failure whose repeat was refused', [fails('npm test'), ended('npm test', { result: 'refused' })], [FAILED]],
+    ['a failure in another project', [fails('cd ../library && npm test')], []],
     ['a failure that the user asks about', [fails('npm test'), prompt()], [FAILED]],
     ['a failure of hours before the turn', [fails('npm test'), prompt(2 * HOUR)], []],
     ['a failure that a later turn edited at', [fails('npm test'), prompt(), edit()], [EDITED]],

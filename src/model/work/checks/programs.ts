@@ -130,13 +130,15 @@ function tasksKind(tasks: string[]): CheckKind | undefined {
 }
 
 const SCRIPT = /^(?:(?:run[-_]?)?(?:all[-_]|unit[-_])?(tests?|checks?|lint|typecheck|build|verify|ci)(?:[-_]all)?)$/
+/** A task that is a file, such as `mise-tasks/lint/go`. */
+const TASK_FILE = /tasks\/(test|lint|build)\/[\w-]+$/
 
 /** Of a project's own script, such as `./run-tests.sh`, or a file of tests. `test_idea.py` is more often a scratch file. */
 function scriptKind(path: string): CheckKind | undefined {
   const name = programName(path)
   if (/\.(?:test|spec)\.[cm]?[jt]s$|_test\.rb$/.test(name)) return 'tests'
   if (/^test\.(?!sh|ps1)/.test(name) && !/\b(?:scripts|bin|tools)\b/.test(path)) return undefined
-  const task = SCRIPT.exec(name.replace(/\.(?:sh|bash|ps1|py|rb|[cm]?[jt]s)$/, ''))?.[1]
+  const task = (SCRIPT.exec(name.replace(/\.(?:sh|bash|ps1|py|rb|[cm]?[jt]s)$/, '')) ?? TASK_FILE.exec(path))?.[1]
   return task && !/^\/(?:usr\/)?bin\//.test(path) ? taskKind(task) : undefined
 }
 
@@ -242,7 +244,8 @@ export function kindOf(outer: string[], depth = 0): CheckKind | undefined {
   const [path = ''] = words
   const program = programName(path).replace(/@[\w.^~-]+$/, '')
   let step: string[] | CheckKind | undefined
-  if (PACKAGE_MANAGERS.has(program)) step = packageStep(program, words)
+  if (TASK_FILE.test(path)) step = scriptKind(path)
+  else if (PACKAGE_MANAGERS.has(program)) step = packageStep(program, words)
   else if (TASK_RUNNERS.has(program)) step = runnerKind(program, words)
   else if (INTERPRETERS.test(program)) step = interpreterStep(program, words)
   else if (CHECKERS.has(program) || FORMATTERS.has(program)) step = checkerKind(program, words)

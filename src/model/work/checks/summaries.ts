@@ -78,6 +78,7 @@ const RULES: Rule[] = [
   [LINT, 'run', /^\d+ files? inspected, \d+ offenses? detected(?!.* corrected)/, true],
 
   [ANY, 'part', /^error(?:\[E\d+\]: |: could not compile )|^\*\* \((?:CompileError|Mix\) Compilation failed)/, true],
+  [['tests', 'lint', 'other'], 'part', /^(?:vet: )?[\w./-]+_test\.go:\d+:\d+: /, true],
   [COMPILED, 'part', /^(?:vet: )?[\w./-]+\.go:\d+:\d+: (?!warning)/, true],
   [COMPILED, 'run', /^Finished .{1,60} target\(s\) in /],
   [
@@ -115,7 +116,7 @@ const DID_NOT_RUN = new RegExp(
 
 /** A line that a runner prints whatever comes of it, a heading, or a compiler's warning. */
 const SAYS_NOTHING =
-  /^(?:$|[>$#] |===|---(?: .* ---)?$|\[[\w:-]+\] \$ |npm (?:warn|notice) |yarn run v|Done in )|: warning: /
+  /^(?:$|[>$#] |===|---(?: .* ---)?$|\[[\w:-]+\] \$ |npm (?:warn|notice) |yarn run v|Done in )|: warning: |\[no test files\]$/
 /** What agents echo to see that a command came to its end. */
 const MARKER = /^(?:\w+[ _-])?(?:ok|done)$/i
 const LINES_AFTER_SUMMARY = 5

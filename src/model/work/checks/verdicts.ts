@@ -10,6 +10,7 @@ export interface Verdict {
   passed: boolean | null
   /** The check's own, where it failed and that is known. */
   exitCode?: number | undefined
+  isElsewhere?: true | undefined
 }
 
 export interface Ending {
@@ -29,8 +30,8 @@ export function verdictsOf(checks: PlannedCheck[], { result, exitCode, output }:
   if (result === 'refused') return []
   // A client may take a status of 1 for a success, as when the last program is `grep`.
   const hasSucceeded = result === 'ok' && !exitCode
-  const verdicts = checks.map(({ kind, name, passesWithCommand }): Verdict => {
-    return { kind, name, passed: hasSucceeded && passesWithCommand ? true : null }
+  const verdicts = checks.map(({ kind, name, passesWithCommand, isElsewhere }): Verdict => {
+    return { kind, name, isElsewhere, passed: hasSucceeded && passesWithCommand ? true : null }
   })
   if (result === 'unfinished' || verdicts.every(({ passed }) => passed)) return verdicts
 
