@@ -110,6 +110,17 @@ describe.each(Object.keys(PLUGINS))('the plugin of %s', (client) => {
     expect(readdirSync(sandbox.home)).toEqual(['perch-data'])
   })
 
+  test('says why a turn failed, with no records to go by', async () => {
+    const sandbox = createSandbox()
+    const { hooks, timeline } = loadRecording(client)
+    const { at, cwd } = timeline.find(({ detail }) => detail === 'failed')
+    const own = hooks.filter((hook) => hook.at <= at && (hook.directory ?? hook.session?.cwd) === cwd)
+    const hand = await HOSTS[client](await installed(sandbox, client), own[0])
+    for (const hook of own) await hand(hook)
+    const { sessions } = await sandbox.status({ machine: fakeMachine([{ pid: process.pid, name: client, cwd }]) })
+    expect(sessions.map(({ failure }) => failure?.message)).toEqual([expect.stringContaining('Scripted refusal')])
+  })
+
   test("neither throws nor answers, with events that make no sense or with perch's folder gone", async () => {
     const sandbox = createSandbox()
     const { hooks } = loadRecording(client)
