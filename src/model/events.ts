@@ -64,7 +64,15 @@ type Payload =
    * its result is unknown. `cwd` is where it starts, if the record says. `byUser`: the person typed it, so what it
    * writes is not the session's.
    */
-  | { type: 'commandRun'; command: string; id?: string | undefined; cwd?: string | undefined; byUser?: boolean }
+  | {
+      type: 'commandRun'
+      command: string
+      id?: string | undefined
+      cwd?: string | undefined
+      byUser?: boolean
+      /** The fold sets it to what `needsOutput` says, so that a parser need not have the command parsed again. */
+      needsOutput?: boolean
+    }
   /**
    * `output` is what it printed, without the client's wrapping. It may be left out if the result is `ok` and
    * `needsOutput` says no. A second event for one command, as when a background job ends, replaces the first.

@@ -128,7 +128,9 @@ describe.each(EVERY_SAMPLE)('%s', (_, client, sample) => {
     const eventsIn = ({ path, format }, lines) => {
       const events = []
       fs.writeFileSync(path, `${lines.join('\n')}\n`)
-      readLines(path, { ...format, untimed: false }, undefined, () => (ref, event) => events.push([ref, event]))
+      // A long line's output may be skipped.
+      const keep = (ref, { output, ...event }) => events.push([ref, event])
+      readLines(path, { ...format, untimed: false }, undefined, () => keep)
       return events
     }
     const { sources } = unpacked(client, sample)

@@ -55,11 +55,12 @@ export function recordsToStore({ records, proposals }: PendingWork): WorkRecord[
 
 /** Whether the output of this command says something even when it succeeds. A parser may skip any other's. */
 export function needsOutput(command: string): boolean {
-  const script = parseScript(command)
-  return (
-    gitIntentOf(script) !== undefined || planChecks(script).checks.some(({ passesWithCommand }) => !passesWithCommand)
-  )
+  const script = parseScript(command.slice(0, LIMITS.editChars))
+  return tellsByOutput(gitIntentOf(script), planChecks(script).checks)
 }
+
+const tellsByOutput = (git: GitIntent | undefined, checks: PlannedCheck[]): boolean =>
+  git !== undefined || checks.some(({ passesWithCommand }) => !passesWithCommand)
 
 type Event<Type> = Extract<SessionEvent, { type: Type }>
 
@@ -141,6 +142,7 @@ function startCommand(work: PendingWork, summary: WorkSummary, event: Event<'com
   }
   work.commands.set(call, record)
   const git = gitIntentOf(script, brief)
+  event.needsOutput = tellsByOutput(git, plan.checks)
   const running = {
     call,
     digest,

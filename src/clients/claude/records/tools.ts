@@ -1,5 +1,5 @@
 // What a tool call means. An edit or a new task counts only once its result says that it worked.
-import { todoStatus, type WaitReason } from '../../../model/events.ts'
+import { type SessionEvent, todoStatus, type WaitReason } from '../../../model/events.ts'
 import { type Json, object, objects, string } from '../../../model/json.ts'
 import { LIMITS } from '../../../model/limits.ts'
 import { absolute } from '../../../model/paths.ts'
@@ -36,18 +36,22 @@ export function startCall(block: Json, row: Json, state: ParserState, say: Say):
   say({ type: 'toolStarted', id, name, detail: detailLine(input), asks: ASKING_TOOLS.get(name) })
 
   const command = (SHELL_TOOLS.has(name) || name === SHELL_MCP_TOOL) && string(input.command)
-  if (command) say({ type: 'commandRun', id, command, cwd: folderOf(input, row) })
-  else if (name === 'TodoWrite') readTodos(input, say)
+  const effect = command
+    ? startCommand({ type: 'commandRun', id, command, cwd: folderOf(input, row) }, say)
+    : effectOf(name, input)
+  if (name === 'TodoWrite') readTodos(input, say)
   else if (name === 'TaskUpdate') readTaskUpdate(input, say)
 
-  const effect: Effect | undefined = command
-    ? { runs: needsOutput(command) ? 'forOutput' : 'forResult' }
-    : effectOf(name, input)
   if (!effect) return
   const change = effect.writes && !awaitsPatch(name, row, state) && proposedChange(input)
   if (change && effect.writes) say({ type: 'editProposed', id, path: effect.writes, change })
   state.effects = state.effects.filter(([call]) => call !== id)
   if (state.effects.push([id, effect]) > LIMITS.openTools) state.effects.shift()
+}
+
+function startCommand(run: Extract<SessionEvent, { type: 'commandRun' }>, say: Say): Effect {
+  say(run)
+  return { runs: (run.needsOutput ?? needsOutput(run.command)) ? 'forOutput' : 'forResult' }
 }
 
 /** A row's folder follows `cd`. Qoder's tool also takes one. */

@@ -1,6 +1,7 @@
 // A command has up to three records: its call, the call's result and, in some versions, an event when it ends.
 // The end is taken from whichever tells it first. In code mode a call is a script, and may run any number.
 import { fileURLToPath } from 'node:url'
+import type { SessionEvent } from '../../../model/events.ts'
 import { type Json, number, object, objects, string } from '../../../model/json.ts'
 import { LIMITS } from '../../../model/limits.ts'
 import { storable } from '../../../model/secrets.ts'
@@ -20,9 +21,15 @@ interface Started {
 }
 
 export function startCommand({ id, command, cwd, inScript }: Started, state: ParserState, say: Say): void {
-  say({ type: 'commandRun', id, command, cwd })
+  const run: SessionEvent = { type: 'commandRun', id, command, cwd }
+  say(run)
   const others = (state.commands ?? []).filter((each) => each.id !== id).slice(1 - LIMITS.openTools)
-  others.push({ id, key: keyOf(command), inScript, needsOutput: needsOutput(command) || undefined })
+  others.push({
+    id,
+    key: keyOf(command),
+    inScript,
+    needsOutput: (run.needsOutput ?? needsOutput(command)) || undefined,
+  })
   state.commands = others
 }
 
