@@ -23,7 +23,7 @@ function printedIn(path, format) {
 }
 
 test.each(CLIENTS.map((client) => [client.name, client]))('%s', async (name, client) => {
-  const missed = []
+  const [found, missed] = [[], []]
   for (const sample of samplesOf(name)) {
     const { env } = createSandbox().open()
     sample.unpack(env.home)
@@ -31,11 +31,13 @@ test.each(CLIENTS.map((client) => [client.name, client]))('%s', async (name, cli
     for (const { path, format } of sources) {
       for (const [text, session] of printedIn(path, FORMATS[name][format])) {
         const { hits } = await new Scanner(text, () => false).scan({ path, source: { client: name, format, session } })
-        if (!hits.some((hit) => hit.session === session)) missed.push(text)
+        if (hits.some((hit) => hit.session === session)) found.push(text)
+        else missed.push(text)
       }
     }
   }
   expect(missed).toEqual([])
+  expect(found).not.toEqual([])
 })
 
 test.each([
