@@ -148,6 +148,8 @@ export interface LineFormat {
 export interface SnapshotFormat {
   kind: 'snapshot'
   shared?: boolean
+  /** It tells only facts about a session, but also has its tool output when started `withOutput`. */
+  hasOutput?: boolean
   /** Suffixes of files beside it whose changes count as its own. */
   companions?: string[]
   /** Differs whenever other files that the parser opens may have changed. Called on every scan, so it must be quick. */

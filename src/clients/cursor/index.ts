@@ -16,7 +16,12 @@ export const cursor: Client = {
     transcript: { kind: 'lines', parser: async () => (await import('./transcript.ts')).transcript },
     text: { kind: 'snapshot', parser: async () => (await import('./text.ts')).text },
     chat: { kind: 'snapshot', companions: ['-wal'], parser: async () => (await import('./chats.ts')).chat },
-    chatName: { kind: 'snapshot', companions: ['-wal'], parser: async () => (await import('./chats.ts')).chatName },
+    chatName: {
+      kind: 'snapshot',
+      hasOutput: true,
+      companions: ['-wal'],
+      parser: async () => (await import('./chats.ts')).chatName,
+    },
     meta: { kind: 'snapshot', parser: async () => (await import('./chats.ts')).meta },
   },
   readerVersion: 2,

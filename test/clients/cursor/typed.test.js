@@ -56,6 +56,13 @@ const ANSWERED = stored(
   'User questions responses:\nQuestion a: Selected option(s) x, y\nQuestion b: Selected option(s) x, freeform: only quince\nQuestion c: No answer provided\nQuestion d: two\nlines',
 )
 
+test('the output in a store is searched, though a transcript has the conversation', () => {
+  const home = sampled('cursor')
+  home.write(`${FOLDER}/chat/chat.jsonl`, jsonLines([user(query('look'))]))
+  writeStore(home, 'chats/shop/chat', [{ role: 'user', content: query('look') }, ...stored('a', 'Read', {}, 'walrus')])
+  expect(home.json('find', '--output', 'walrus')).toMatchObject([{ id: 'chat', snippet: 'walrus' }])
+})
+
 test('a chat with no workspace is listed', () => {
   expect(sandboxWith('cursor-no-workspace').json('find')).toMatchObject([{ title: 'Explain closures', resume: null }])
 })

@@ -4,36 +4,36 @@ import { normalize } from 'node:path'
 import { expect, test } from 'vitest'
 import { CLIENTS } from '../../../src/clients/index.ts'
 import { readLines } from '../../../src/engine/ingest/read-lines.ts'
-import { Scanner } from '../../../src/engine/search/output/scan.ts'
 import { plainOutput } from '../../../src/model/search/literal.ts'
 import { lister } from '../../../src/system/files.ts'
 import { FORMATS } from '../../support/parsers.js'
 import { createSandbox } from '../../support/perch.js'
 import { samplesOf } from '../../support/samples.js'
 
-/** The last line of each output, with its session. */
+/** The end of each output's last line. */
 function printedIn(path, format) {
-  const printed = new Map()
-  const emit = ({ session }, { output = '' }) =>
-    printed.set(plainOutput(output).trim().split('\n').at(-1).slice(-80), session)
+  const printed = []
+  const emit = (_, { output = '' }) => printed.push(plainOutput(output).trim().split('\n').at(-1).slice(-80))
   if (format.kind === 'lines') readLines(path, { ...format, skim: undefined }, undefined, () => emit)
   else format.read(path, format.start(path, true), emit)
-  printed.delete('')
-  return printed
+  return printed.filter(Boolean)
 }
 
-test.each(CLIENTS.map((client) => [client.name, client]))('%s', async (name, client) => {
+// Cursor's sample has no output: see its own tests.
+const SAMPLED = CLIENTS.filter(({ name }) => name !== 'cursor')
+
+test.each(SAMPLED.map((client) => [client.name, client]))('%s', async (name, client) => {
   const [found, missed] = [[], []]
   for (const sample of samplesOf(name)) {
-    const { env } = createSandbox().open()
+    const sandbox = createSandbox()
+    const { env } = sandbox.open()
     sample.unpack(env.home)
+    const engine = sandbox.engine()
+    await engine.search({ limit: 0 })
     const sources = client.sources(client.defaultRoot(env), lister(), env).filter(({ path }) => existsSync(path))
-    for (const { path, format } of sources) {
-      for (const [text, session] of printedIn(path, FORMATS[name][format])) {
-        const { hits } = await new Scanner(text, () => false).scan({ path, source: { client: name, format, session } })
-        if (hits.some((hit) => hit.session === session)) found.push(text)
-        else missed.push(text)
-      }
+    for (const output of new Set(sources.flatMap(({ path, format }) => printedIn(path, FORMATS[name][format])))) {
+      const answer = await engine.search({ output, limit: 1, cached: true, all: true })
+      ;(answer.found.length > 0 ? found : missed).push(output)
     }
   }
   expect(missed).toEqual([])
