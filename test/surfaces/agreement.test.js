@@ -1,7 +1,8 @@
 // The surfaces say the same, since they ask one API and take their words from one place.
+import { spawn } from 'node:child_process'
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 import { noticeOf } from '../../src/features/notify/notice.ts'
 import { bubbleText } from '../../src/features/pet/desktop.ts'
 import { stateText, stateWord } from '../../src/model/state-words.ts'
@@ -13,8 +14,10 @@ import { initialState } from '../../src/surfaces/tui/state.ts'
 import { withListing } from '../../src/surfaces/tui/update.ts'
 import { paletteFor } from '../../src/ui/terminal/output.ts'
 import { sessionList } from '../../src/ui/terminal/session-list.ts'
+import { eventually } from '../support/board.js'
+import { agentIn } from '../support/claude-agent.js'
 import { startDaemon } from '../support/daemon.js'
-import { createSandbox } from '../support/perch.js'
+import { CLI, createSandbox } from '../support/perch.js'
 import { addClaude, addUnreadable } from '../support/sessions.js'
 
 test('a file that cannot be read is named by every command and route that reads the history', async () => {
@@ -96,6 +99,20 @@ test.each([
   for (const text of [...worded, JSON.stringify(menu)]) expect(text).toContain(words)
   for (const text of [...worded, ...listed.map(String)])
     expect(text).toContain(session.failure?.message ?? session.concerns[0].says)
+})
+
+test('`status --watch` prints a concern that comes with no change of state', async () => {
+  const sandbox = createSandbox()
+  const agent = agentIn(sandbox, 'shop')
+  const child = spawn(process.execPath, [CLI, 'status', '--watch'], { env: sandbox.env })
+  onTestFinished(() => child.kill())
+  let printed = ''
+  child.stdout.on('data', (text) => {
+    printed += text
+  })
+  await eventually(() => printed).toContain('working')
+  for (let run = 0; run < 8; run++) agent.run('make', 'No rule to make target')
+  await eventually(() => printed).toMatch(/↳ it repeats a failing command.*make/)
 })
 
 // `npm run imports` cannot see this way to the store, which is for features.

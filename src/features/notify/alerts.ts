@@ -29,6 +29,8 @@ export type AlertHistory = ReadonlyMap<string, LastAlert>
 /** A session can be missed by one poll, as when its client is rewriting a file. */
 const FORGET_MS = 60_000
 const RECORD_MS = 150
+/** When the computer wakes, every working session has been silent, and most go on within this time. */
+const WAKE_MS = 30_000
 /** Alerts that follow a notification this closely are held, and then shown as one. */
 export const BURST_MS = 2000
 
@@ -117,6 +119,11 @@ function isSameChange(last: LastAlert, { state, since, asks }: OpenSession): boo
 /** A client says that it waits, or is done, before it records the details. This is how long they may still take. */
 export function recordDueIn({ event, session }: Alert, now: number): number {
   return event === 'concern' ? 0 : Math.max(0, Math.min(RECORD_MS, session.since + RECORD_MS - now))
+}
+
+/** How long an alert must last to be worth telling. */
+export function graceOf({ concern }: Alert): number {
+  return concern?.kind === 'stalled' ? WAKE_MS : 0
 }
 
 /** The alerts that are still true, one for each session, with what is known of it by now. */

@@ -9,7 +9,7 @@ import { programRunner } from '../../system/programs/runner.ts'
 import { isInFront } from '../../terminals/focus.ts'
 import type { FeatureContext, Service } from '../feature.ts'
 import type { AlertHistory } from './alerts.ts'
-import { type Alert, eventOf, findAlerts, holdFor, recordDueIn, sessionKey, stillTrue } from './alerts.ts'
+import { type Alert, eventOf, findAlerts, graceOf, holdFor, recordDueIn, sessionKey, stillTrue } from './alerts.ts'
 import { isQuiet } from './extension.ts'
 import { noticeOf } from './notice.ts'
 import { Notifications } from './notifications.ts'
@@ -83,7 +83,12 @@ export function start({ engine: { perch }, sessions, follow, log }: FeatureConte
     notifications.withdrawUnless((alerts) => stillTrue(alerts, history).length > 0)
     const wanted = fresh.filter((alert) => isChosen(perch, alert))
     if (wanted.length === 0 || isSilent(perch)) return
-    for (const alert of wanted) announce(alert).catch(commandFailed)
+    for (const alert of wanted) {
+      const tell = (): void => void announce(alert).catch(commandFailed)
+      if (graceOf(alert) === 0) tell()
+      else
+        setTimeout(() => stillTrue([alert], history).length > 0 && !isSilent(perch) && tell(), graceOf(alert)).unref()
+    }
   })
   function stop(): void {
     unsubscribe()

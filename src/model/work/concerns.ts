@@ -122,7 +122,7 @@ export function stalled({ turn, openTools }: Activity, activeAt: number, now: nu
   if (now - activeAt <= allowedMs) return undefined
   const silence = `it has been silent for ${duration(now - activeAt)}`
   const call = tool ? `, in ${[tool.name, tool.detail].filter(Boolean).join(': ')}` : ', with no tool running'
-  return { kind: 'stalled', says: silence + call, brief: silence }
+  return { kind: 'stalled', says: silence + call, brief: 'it has gone silent' }
 }
 
 const GRAVITY: ConcernKind[] = ['checkFailed', 'looping', 'stalled', 'collision', 'editedSinceCheck']

@@ -81,6 +81,6 @@ export interface Concern {
   kind: ConcernKind
   /** The fact with its evidence, as a clause: "its tests failed: npm test, exit 1". */
   says: string
-  /** A few words, to follow "done, but": "its tests failed". */
+  /** A few words, to follow "done, but": "its tests failed". No time or count, so a menu keeps still. */
   brief: string
 }

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { BURST_MS, findAlerts, holdFor, stillTrue } from '../../../src/features/notify/alerts.ts'
+import { BURST_MS, findAlerts, graceOf, holdFor, stillTrue } from '../../../src/features/notify/alerts.ts'
 import { isQuiet, parseQuietHours } from '../../../src/features/notify/extension.ts'
 import { noticeOf } from '../../../src/features/notify/notice.ts'
 
@@ -129,6 +129,10 @@ test('the alert of a loop holds only while it loops', () => {
   const after = (open) => stillTrue(alerts, findAlerts(history, open, START, START + 1).history)
   expect(after([having('looping')])).toMatchObject([{ event: 'concern', concern: { kind: 'looping' } }])
   expect(after([session('working', START)])).toEqual([])
+})
+
+test('a loop is told at once, and a stall only if it lasts', () => {
+  expect(['looping', 'stalled'].map((kind) => graceOf({ concern: concern(kind) }) > 0)).toEqual([false, true])
 })
 
 test('a notice gives the concern that it is about, or the reason, with the evidence', () => {
