@@ -1,8 +1,9 @@
 // The surfaces say the same, since they ask one API and take their words from one place.
 import { spawn } from 'node:child_process'
-import { readdirSync, readFileSync } from 'node:fs'
+import { readdirSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
+import { reportOf } from '../../src/features/cards/openclaw.ts'
 import { noticeOf } from '../../src/features/notify/notice.ts'
 import { bubbleText } from '../../src/features/pet/desktop.ts'
 import { stateText, stateWord } from '../../src/model/state-words.ts'
@@ -113,6 +114,26 @@ test('`status --watch` prints a concern that comes with no change of state', asy
   await eventually(() => printed).toContain('working')
   for (let run = 0; run < 8; run++) agent.run('make', 'No rule to make target')
   await eventually(() => printed).toMatch(/↳ it repeats a failing command.*make/)
+})
+
+test('a card gives the reason of a failure and the concerns, and one with a failed check comes first', () => {
+  const sandbox = createSandbox()
+  const [limited, broken, fine] = ['api', 'shop', 'blog'].map((project) => agentIn(sandbox, project, 2 ** 30))
+  limited.fail('Claude AI usage limit reached')
+  for (const agent of [broken, fine]) {
+    agent.edit('a.ts', ['+one'])
+    agent.run('npm test', agent === broken && 'Tests  1 failed | 2 passed (3)')
+    agent.finish()
+  }
+  // A status file with no process would be a crash.
+  rmSync(join(sandbox.home, '.claude/sessions'), { recursive: true })
+  const cards = sandbox.json('cards')
+  expect(cards.failed).toMatchObject([{ reason: 'Its last turn failed: usage limit' }])
+  expect(cards.recent.map(({ project }) => project)).toEqual(['shop', 'blog'])
+  expect(reportOf(cards)[1].rows[0][2]).toBe('Wrote 1 file in 1 prompt; its tests failed')
+  expect(sandbox.run('cards').stdout).toMatch(
+    /failed: Claude AI usage limit reached.*concern: its tests failed: npm test/s,
+  )
 })
 
 // `npm run imports` cannot see this way to the store, which is for features.

@@ -72,7 +72,8 @@ describe.each(TEXTS)('%s', (_, text) => {
 
   test('Markdown reads it back as plain text', () => {
     const conversation = { messages: [], filesWritten: [text], todos: [], recap: {} }
-    const [title, , , files] = fromMarkdown(markdownOf(session, conversation, false)).children
+    const work = { files: [], commits: [], pullRequests: [], checks: [] }
+    const [title, , , files] = fromMarkdown(markdownOf(session, conversation, work, false)).children
     const plain = { children: [{ type: 'text', value: inertLine(text).trim() }] }
     expect([title, files.children[0].children[0]]).toMatchObject([plain, plain])
   })

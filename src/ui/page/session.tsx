@@ -29,12 +29,12 @@ export function toneOf({ state, unseen = false }: Stated): StatusGroup | 'ended'
   return state === 'ended' ? state : groupOf({ state, unseen })
 }
 
-/** Put `StateNotes` near it: the label has no room for concerns, and only changes its colour. */
+/** Put `StateNotes` near it: the label has no room for concerns, and only takes the green from "done". */
 export function StateLabel({ of: { state, detail, unseen = false, failure = null, concerns = [] } }: { of: Stated }) {
   // Picked out, since a run's `evidence` is not a session's.
   const stated = { state, detail, unseen, failure, concerns }
   const word = stateWord(stated)
-  const isDoubtful = concerns.length > 0 && (word === 'done' || word === 'working')
+  const isDoubtful = concerns.length > 0 && word === 'done'
   return (
     <span
       class={`state tone-${word === 'failed' ? 'blocked' : isDoubtful ? 'waiting' : word}`}
