@@ -8,8 +8,9 @@ export interface Credit<Edit extends FileEdit> {
   how: How
   /** The revision only moved it within the file. */
   isMoved: boolean
-  /** The edit's line that it matched. Absent for a blank line. */
-  line?: WrittenLine<Edit> | undefined
+  /** The line that it matched, and `edit`'s own, if that one only repeats it. Absent for a blank line. */
+  line?: WrittenLine<Edit>
+  first?: WrittenLine<Edit>
 }
 
 /** By the line's number in the revision. */
@@ -81,7 +82,7 @@ export function creditLines<Edit extends FileEdit>(
     const { edit } = author.line
     // A person may have changed what is masked.
     const how = isSure && !author.isMoved && !ours.key.includes(MASK) ? edit.how : 'likely'
-    credits.set(ours.number, { edit, how, isMoved: author.isMoved, line })
+    credits.set(ours.number, { edit, how, isMoved: author.isMoved, line, first: author.line })
     return true
   }
   const isInTime = memoized(rules.isInTime)
@@ -110,11 +111,11 @@ function rankedRuns<Edit extends FileEdit>(hunks: Hunk[], { byKey }: Seeds<Edit>
   const present = new Set(hunks.flatMap(({ after }) => after.map(({ key }) => key)))
   const isMostlyHere = memoized(({ after, written }: WrittenHunk<Edit>) => {
     let [found, all] = [0, 0]
-    after.forEach(({ key }, index) => {
+    after.forEach((each, index) => {
       const line = written[index]
-      if (!line || rules.isRemoved(line)) return
-      all += key.length
-      if (present.has(key)) found += key.length
+      if (!line || rules.isRemoved(line) || !isDistinctive(each)) return
+      all += each.key.length
+      if (present.has(each.key)) found += each.key.length
     })
     return found >= all * MIN_SHARE
   })
@@ -246,12 +247,13 @@ function claimCommonBlocks<Edit extends FileEdit>(
 function claimBlanks<Edit extends FileEdit>({ after, addedBlanks }: Hunk, credits: Credits<Edit>): void {
   for (const { number } of addedBlanks.size > 0 ? after : []) {
     const credit = credits.get(number)
-    if (!credit?.line) continue
-    const { hunk, index } = credit.line
+    if (!credit?.first) continue
+    const { edit, how, isMoved, first } = credit
+    const { hunk, index } = first
     const theirs = (hunk.after[index] as Line).number
     for (const step of [-1, 1]) {
       for (let by = step; addedBlanks.has(number + by) && hunk.addedBlanks.has(theirs + by); by += step) {
-        if (!credits.has(number + by)) credits.set(number + by, { ...credit, line: undefined })
+        if (!credits.has(number + by)) credits.set(number + by, { edit, how, isMoved })
       }
     }
   }
