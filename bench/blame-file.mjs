@@ -20,7 +20,17 @@ function writeSession(index, cwd, name, toolUseResult) {
   const filePath = join(cwd, name)
   const rows = [
     ['user', `Task ${index}`],
-    ['assistant', [{ type: 'tool_use', id: `call${index}`, name: 'Write', input: { file_path: filePath } }]],
+    [
+      'assistant',
+      [
+        {
+          type: 'tool_use',
+          id: `call${index}`,
+          name: 'Write',
+          input: { file_path: filePath, content: toolUseResult.content },
+        },
+      ],
+    ],
     ['user', [{ type: 'tool_result', tool_use_id: `call${index}`, content: 'ok' }], { filePath, ...toolUseResult }],
   ].map(([type, content, toolUseResult], step) => {
     const timestamp = new Date(timeOf(index) + step * 1000).toISOString()

@@ -1,7 +1,7 @@
 // Whether a folder in which sessions edited is, or was, a checkout of the repository. It may be a worktree that is gone,
 // the repository's place before a move, or another clone. It may as well be another project with a file of that name.
 import { realpathSync } from 'node:fs'
-import { join, posix } from 'node:path'
+import { dirname, isAbsolute, join } from 'node:path'
 import { commitMadeBy, commitsSince } from '../../engine/sessions/quiet-commits.ts'
 import type { Store } from '../../engine/store/store.ts'
 import { comparable, isWithin } from '../../model/paths.ts'
@@ -30,6 +30,7 @@ interface Folder {
 const MORE_SESSIONS = 4
 const FILES_COMPARED = 12
 const GIT_FILE_BYTES = 4096
+const WORKTREES = /(?:trees?|\/\.?wt)\//
 const USUAL_BRANCHES = /^(?:main|master|trunk|dev|develop|development|staging|production|next|release|HEAD)$/
 
 /** By the edits' `root`. Only a folder with an edit that `isWorthAsking` about is looked into. */
@@ -88,17 +89,24 @@ function folderAt(root: string, edits: RecordedEdit[], works: Set<SessionWork>, 
   const isTop = statOf(join(root, '.git')) !== undefined
   // A worktree that was removed may leave ignored files behind.
   const isGone = !isTop && !edits.some(({ record }) => statOf(record.path))
-  let nearest = root
-  while (!statOf(nearest) && posix.dirname(nearest) !== nearest) nearest = posix.dirname(nearest)
-  const holder = statOf(nearest) ? checkoutOf(realpathSync.native(nearest), env.home)?.repository : undefined
+  const inside = holderOf(root, env.home)
+  // What is gone from within a checkout may have been a repository of its own.
+  const holder = isGone && inside && !WORKTREES.test(root.slice(comparable(inside).length)) ? undefined : inside
   const mayBeTop = ({ row: { cwd }, commits }: SessionWork): boolean =>
     !cwd ||
     !isWithin(cwd, root) ||
     comparable(cwd) === root ||
-    /(?:trees?|\/\.?wt)\//.test(root.slice(comparable(cwd).length)) ||
+    WORKTREES.test(root.slice(comparable(cwd).length)) ||
     commits.some((commit) => commit.cwd && comparable(commit.cwd) === root)
   const isPart = !isTop && ((holder && !isGone) || ![...works].some(mayBeTop))
   return isPart ? [] : [{ root, edits, works, holder, isGone }]
+}
+
+function holderOf(folder: string, home: string): string | undefined {
+  // Another system's path.
+  if (!isAbsolute(folder)) return undefined
+  if (statOf(folder)) return checkoutOf(realpathSync.native(folder), home)?.repository
+  return dirname(folder) === folder ? undefined : holderOf(dirname(folder), home)
 }
 
 function addSessions(store: Store, folders: Folder[]): void {
@@ -202,6 +210,7 @@ async function withSharedFiles(
 
 function lastEditsIn(store: Store, { root, works }: Folder): RecordedEdit[] {
   const last = new Map<string, RecordedEdit>()
+  if (new Set([...works].flatMap(({ edits }) => edits.map(({ path }) => path))).size < 2) return []
   // Read again, since lines can be unpacked only in the read that found them.
   for (const work of [...works].slice(-MORE_SESSIONS).flatMap(({ row }) => workIn(store, row.key) ?? [])) {
     for (const record of work.edits.toReversed()) {

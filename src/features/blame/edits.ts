@@ -3,10 +3,10 @@ import { ownRecords } from '../../engine/sessions/work.ts'
 import { type SessionRow, sessionAt } from '../../engine/store/sessions.ts'
 import type { Store } from '../../engine/store/store.ts'
 import { fileName, sessionsNaming } from '../../engine/store/work.ts'
-import { comparable, ignoresCase } from '../../model/paths.ts'
+import { comparable, ignoresCase, isAbsolutePath } from '../../model/paths.ts'
 import type { CommitRecord, EditRecord } from '../../model/work/records.ts'
 import { commitsIn, editOf, editsIn, pullRequestsIn } from '../../model/work/resolve.ts'
-import { hunksOf } from './match/hunks.ts'
+import { type Hunk, hunksOf } from './match/hunks.ts'
 import { addTo, type FileEdit } from './match/written.ts'
 
 export interface SessionWork {
@@ -21,9 +21,7 @@ export interface SessionWork {
 export interface RecordedEdit extends FileEdit {
   work: SessionWork
   record: EditRecord
-  /** `path` is this folder and this name. */
-  root: string
-  name: string
+  diff: string
 }
 
 export function workIn(store: Store, key: number): SessionWork | undefined {
@@ -41,21 +39,26 @@ export function workIn(store: Store, key: number): SessionWork | undefined {
 
 /** Call it in the read that gave `work`, since it unpacks the lines. */
 export function recordedEdit(work: SessionWork, record: EditRecord, root: string, name: string): RecordedEdit {
-  const { how, diff, isWhole, isCut, isDeleted, movedFrom } = editOf(record)
+  const { how, diff, isWhole, isCut, isDeleted } = editOf(record)
+  let hunks: Hunk[] | undefined
   // A change that a client saw during a command is recorded at its end, after any commit that the command made.
   const at = record.isUntimed ? work.row.startedAt : (how === 'shell' && work.began.get(record.call)) || record.at
   return {
-    ...{ work, record, root, name, at, how, isDeleted, isCut: isCut || diff === null, isWhole },
-    path: comparable(record.path),
-    movedFrom: movedFrom && comparable(movedFrom),
-    hunks: hunksOf(diff ?? ''),
+    ...{ work, record, root, name, at, isDeleted, isCut: isCut || diff === null, isWhole },
+    how: record.isUntimed ? 'likely' : how,
+    diff: diff ?? '',
+    // Most edits of a common name are another project's, and are never compared.
+    get hunks() {
+      hunks ??= hunksOf(diff ?? '')
+      return hunks
+    },
   }
 }
 
 /** The folder in which `path` is called `name`. Both are `comparable`. */
 function rootOf(path: string, name: string): string | undefined {
   const tail = `/${ignoresCase(path) ? name.toLowerCase() : name}`
-  return path.endsWith(tail) ? path.slice(0, -tail.length) : undefined
+  return isAbsolutePath(path) && path.endsWith(tail) ? path.slice(0, -tail.length) : undefined
 }
 
 /**
@@ -79,7 +82,8 @@ export function editsOfFiles(store: Store, files: string[][], until: number): Re
           const edit = root !== undefined && work.row.startedAt <= latest && recordedEdit(work, record, root, name)
           if (!edit || edit.at > latest) continue
           edits.push(edit)
-          const from = edit.movedFrom?.startsWith(`${root}/`) && edit.movedFrom.slice(root.length + 1)
+          const moved = comparable(record.movedFrom ?? '')
+          const from = moved.startsWith(`${root}/`) && moved.slice(root.length + 1)
           if (from && !names.has(from)) names.set(from, edit.at)
         }
       }
@@ -88,7 +92,7 @@ export function editsOfFiles(store: Store, files: string[][], until: number): Re
   )
 }
 
-export const byTime = (a: RecordedEdit, b: RecordedEdit): number => a.at - b.at || a.record.at - b.record.at
+const byTime = (a: RecordedEdit, b: RecordedEdit): number => a.at - b.at || a.record.at - b.record.at
 
 function byFileName(work: SessionWork | undefined): Map<string, [SessionWork, EditRecord][]> {
   const edits = new Map<string, [SessionWork, EditRecord][]>()

@@ -5,7 +5,7 @@ import type { Perch } from '../../engine/perch.ts'
 import { Failure, messageOf } from '../../model/errors.ts'
 import { comparable } from '../../model/paths.ts'
 import { diffOfWhole } from '../../model/work/lines.ts'
-import { readDocument, statOrThrow } from '../../system/files.ts'
+import { readDocument, statOf, statOrThrow } from '../../system/files.ts'
 import { commitNamed, GitRefused, git } from '../../system/run-git.ts'
 import { MIN_SIMILARITY } from './drafts.ts'
 import { editsOfFiles, type RecordedEdit } from './edits.ts'
@@ -39,7 +39,13 @@ export async function creditFile({ env, store }: Perch, given: string): Promise<
     hunk.before = await removedSinceCommit(repository, [name, ...names], hunk)
   }
   const never = Number.MAX_SAFE_INTEGER / 2
-  const last = { sha: UNCOMMITTED, authoredAt: never, committedAt: never, hunks: [hunk] }
+  const last = {
+    sha: UNCOMMITTED,
+    root: repository && comparable(repository.top),
+    authoredAt: never,
+    committedAt: never,
+    hunks: [hunk],
+  }
   const first = root ?? { sha: UNCOMMITTED, at: Date.now() }
   const firstLines = hunk.after.flatMap((line): Line | [] => {
     const blamed = lines[line.number - 1]
@@ -60,6 +66,12 @@ export async function creditFile({ env, store }: Perch, given: string): Promise<
         edits: editsOfFiles(store, [[name]], never).flatMap((all) => all.filter(({ root }) => folders.includes(root))),
         knownElsewhere: new Map(),
       })
+  // It may have come from there by a stash or a patch, or a person may have typed the same.
+  const isInOtherCheckout = ({ record }: RecordedEdit): boolean =>
+    statOf(record.path) !== undefined && realpathSync.native(record.path) !== path
+  for (const credit of credits?.get(UNCOMMITTED)?.values() ?? []) {
+    if (credit.edit.root !== last.root && isInOtherCheckout(credit.edit)) credit.how = 'likely'
+  }
   return lines.map(({ text, sha, number }) => ({ text, credit: credits?.get(sha)?.get(number) }))
 }
 

@@ -58,6 +58,7 @@ function unquoted(name: string): string {
     )
 }
 
+/** Stands for the hash of the working tree's revision. */
 export const UNCOMMITTED = 'uncommitted'
 
 interface BlamedLine {

@@ -22,9 +22,10 @@ export async function traceCommit(
     // A branch or a tag may be called like a hash.
     const index = hashes.findIndex((sha) => sha?.startsWith(hash))
     const [sha, folder] = [hashes[index], candidates[index]]
-    const repository = folder && (await repositoryOf(env, folder))
-    if (!sha || !repository) return undefined
-    const { subject, shares } = await creditCommit(store, repository, sha)
+    const repository = folder && (await repositoryOf(env, folder).catch(unlessFailure))
+    const commit = sha && repository && (await creditCommit(store, repository, sha).catch(unlessFailure))
+    if (!commit) return undefined
+    const { subject, shares } = commit
     return { subject, sessions: shares.map(({ row: { client, id } }) => ({ client, id })) }
   }
   const sql = `SELECT json_group_array(project_path) FROM (SELECT project_path FROM sessions

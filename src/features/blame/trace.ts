@@ -1,5 +1,6 @@
 // Puts git's history of some files together with the recorded edits of them.
 import type { Store } from '../../engine/store/store.ts'
+import { isWithin } from '../../model/paths.ts'
 import { maskedText } from '../../model/work/lines.ts'
 import { checkoutsAmong } from './checkouts.ts'
 import { draftNames, type NewFile } from './drafts.ts'
@@ -7,7 +8,7 @@ import { editsOfFiles, type RecordedEdit } from './edits.ts'
 import { type LoggedPatch, UNCOMMITTED } from './log.ts'
 import type { Credits } from './match/align.ts'
 import { creditHistory, type Revision } from './match/history.ts'
-import { addedLines, type Hunk, hunksOf, isDistinctive, type Line } from './match/hunks.ts'
+import { addedLines, type Hunk, hunksOf, isDistinctive, keyOf, type Line } from './match/hunks.ts'
 import { patchesIn, type Repository, sinceFlag } from './repository.ts'
 
 export interface TracedFile {
@@ -29,6 +30,7 @@ export interface Trace {
 
 /** An edit may be recorded a moment after the commit that has it. */
 const SLACK_MS = 5000
+const SECOND_MS = 1000
 /** How long before a file was written anew another branch is searched for its lines. */
 const LOOK_BACK_MS = 90 * 24 * 3_600_000
 
@@ -79,8 +81,9 @@ async function traceUnder(
     until,
   )
   const wanted = new Set(files.flatMap((file) => file.wanted.filter(isDistinctive).map(({ key }) => key)))
-  const isWorthAsking = ({ hunks }: RecordedEdit): boolean =>
-    hunks.some(({ after, isNumbered }) => !isNumbered || after.some(({ key }) => wanted.has(key)))
+  // A hunk without numbers may have only a part of a line.
+  const isWorthAsking = ({ diff }: RecordedEdit): boolean =>
+    !/^@@ -\d/.test(diff) || diff.split('\n').some((line) => wanted.has(keyOf(line.slice(1))))
   const checkouts = await checkoutsAmong(store, repository, tip, found.flat(), isWorthAsking)
   const edits = found.map((all) => all.filter(({ root }) => checkouts.has(root)))
   for (const edit of edits.flat()) if (checkouts.get(edit.root) === 'likely') edit.how = 'likely'
@@ -94,12 +97,28 @@ async function traceUnder(
     tip && paths.length > 0 ? patchesIn(repository, [...text, sinceFlag(since), tip], paths) : [],
     tip && rewrittenAt ? patchesIn(repository, [...elsewhere, sinceFlag(since - LOOK_BACK_MS)], paths) : [],
   ])
+  const rootOf = commitRoots(edits.flat())
   return files.map((file, index) => {
     const own = edits[index] ?? []
     if (own.length === 0) return { credits: new Map(), edits: own }
-    const revisions = revisionsOf(file, log, repository.isShallow)
+    const revisions = revisionsOf(file, log, repository.isShallow).map((each) => ({ root: rootOf(each), ...each }))
     return { credits: creditHistory({ revisions, edits: own, knownElsewhere: firstKnown(file, others) }), edits: own }
   })
+}
+
+/** Gives the checkout in which a session made a commit. A rebase keeps the time that this goes by. */
+function commitRoots(edits: RecordedEdit[]): (revision: Revision) => string | undefined {
+  const roots = new Map(edits.map(({ work, root }) => [work, root]))
+  const made = [...roots].flatMap(([{ row, commits }, root]) =>
+    commits.flatMap((commit) =>
+      isWithin(root, commit.cwd ?? row.cwd ?? '') && !commit.isDoubtful ? { ...commit, root } : [],
+    ),
+  )
+  return ({ sha, authoredAt }) => {
+    const exact = made.find((commit) => commit.sha && sha.startsWith(commit.sha))
+    const during = made.filter(({ since, at }) => since - SECOND_MS < authoredAt && authoredAt <= at)
+    return exact?.root ?? (during.length === 1 ? during[0]?.root : undefined)
+  }
 }
 
 /** Of two files with its names, as when one took over the other's, the one with the later name is meant. */

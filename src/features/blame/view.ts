@@ -17,6 +17,7 @@ export const sessionsIn = (all: { session: Session | null }[]): Session[] => [
 /** Each stretch of lines from one prompt has a heading, and each session is described below the file. */
 export function fileView(lines: FileBlame[], palette: Palette, width: number): string[] {
   const { bold, dim, cyan, yellow } = palette
+  if (lines.length === 0) return [dim('The file is empty.')]
   const sessions = sessionsIn(lines)
   const markWidth = `[${sessions.length}]`.length
   const numberWidth = String(lines.at(-1)?.line ?? 0).length
@@ -27,7 +28,12 @@ export function fileView(lines: FileBlame[], palette: Palette, width: number): s
     const { line, session, how, prompt, text, at } = each
     const mark = (session ? `[${sessions.indexOf(session) + 1}]` : '').padEnd(markWidth)
     const code = inert(text.replace(/\r$/, '').replaceAll('\t', '    '))
-    const row = `${bold(mark)} ${yellow((how ? HOW_WORDS[how] : '').padEnd(howWidth))} ${dim(String(line).padStart(numberWidth))}  ${fitted(code, Math.max(width - gutter, MIN_COLUMNS))}`
+    const columns = [
+      bold(mark),
+      yellow((how ? HOW_WORDS[how] : '').padEnd(howWidth)),
+      dim(`${line}`.padStart(numberWidth)),
+    ]
+    const row = `${columns.join(' ')}  ${fitted(code, Math.max(width - gutter, MIN_COLUMNS))}`
     if (!session || (last?.session === session && last.prompt === prompt)) return row.trimEnd()
     last = each
     const heading = `${dayOf(at ?? session.updatedAt)}  ${promptWords(prompt)}`
@@ -37,11 +43,9 @@ export function fileView(lines: FileBlame[], palette: Palette, width: number): s
   const nobody = countOf(null)
   return [
     ...body,
-    ...(body.length > 0 ? [''] : []),
+    '',
     ...sessions.flatMap((session, index) => sessionLines(session, index, countOf(session), palette, width)),
-    ...(nobody > 0 || body.length === 0
-      ? [dim(body.length > 0 ? `No session is known for ${plural(nobody, 'line')}.` : 'The file is empty.')]
-      : []),
+    ...(nobody > 0 ? [dim(`No session is known for ${plural(nobody, 'line')}.`)] : []),
   ]
 }
 

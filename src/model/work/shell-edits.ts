@@ -46,7 +46,7 @@ export function shellEditsIn(script: SimpleCommand[]): ShellEdit[] {
       if (!NO_SOURCE.test(path)) files.set(path, written ?? [{ path, movedFrom: from, survivesFailure }])
     }
   }
-  return [...files.values()].flat().filter(({ path, change }) => change || !SCRATCH.test(path))
+  return [...files.values()].flat().filter(({ path }) => !SCRATCH.test(path))
 }
 
 function writesOf(step: Step, text: string | undefined): [word: string, change: Change | undefined][] {

@@ -77,6 +77,29 @@ describe('a worktree that is removed', () => {
   })
 })
 
+test('of two worktrees with the same lines, each has its own, and so has the commit that one makes', async () => {
+  const { shop, sandbox, repository, session } = createShop()
+  const [first, second] = ['a', 'b'].map((letter) => {
+    shop.git('worktree', 'add', join(sandbox.home, letter))
+    const worktree = repository(letter, { exists: true })
+    const agent = session(letter, worktree.folder, letter)
+    agent.write('tax.js', TAX)
+    return { worktree, agent }
+  })
+  expect([await first.worktree.blame('tax.js'), await second.worktree.blame('tax.js')]).toEqual(['aaaaa', 'bbbbb'])
+  commitBy(first.agent, first.worktree, '-q')
+  shop.commit()
+  shop.git('cherry-pick', 'a')
+  expect(await shop.blame('tax.js')).toBe('aaaaa')
+})
+
+test("another system's folder is not taken for the current one", () => {
+  const { shop, sandbox, session } = createShop()
+  session('a', 'C:\\code\\till').run(`cat > tax.js <<'EOF'\n${TAX}EOF`, () => '')
+  shop.write('tax.js', TAX)
+  expect(sandbox.runWith({ cwd: shop.folder }, 'blame', 'tax.js').stdout).toContain('No session is known for 5 lines')
+})
+
 describe('a repository that', () => {
   test.each(['a quiet commit', 'two files', 'its name'])('was moved is known by %s', async (evidence) => {
     const { shop, sandbox, repository, agent } = createShop()
@@ -114,6 +137,7 @@ describe('a repository that', () => {
     ['code/till', true],
     ['code/shop-admin', true],
     ['code/shop/vendor/till', false],
+    ['code/shop/vendor/till', true],
   ])('is unrelated gets no credit for the same file: %s, gone: %s', async (place, isGone) => {
     const { shop, repository, session } = createShop()
     const other = repository(place)

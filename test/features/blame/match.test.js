@@ -41,7 +41,8 @@ test("in any history, a distinctive line goes to its writer or to nobody, and a 
       }))
       const next = file.toSpliced(at % (file.length + 1), removes, ...added)
       const time = index * 60_000
-      if (by !== 'person') edits.push({ by, at: time, path: '/a.js', how: 'edit', hunks: hunksBetween(file, next) })
+      if (by !== 'person')
+        edits.push({ by, at: time, root: '/shop', name: 'a.js', how: 'edit', hunks: hunksBetween(file, next) })
       file = next
       if (!commits && index < steps.length - 1) return
       const parents = revisions.slice(-1).map(({ sha }) => sha)

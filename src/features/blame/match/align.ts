@@ -19,8 +19,8 @@ export type Credits<Edit extends FileEdit> = Map<number, Credit<Edit>>
 /** What the history says of the edits, as seen from one revision. */
 export interface Rules<Edit extends FileEdit> {
   isInTime(hunk: WrittenHunk<Edit>): boolean
-  /** It came after the revision was first made, so any other edit is a better guess. */
-  isLate(edit: Edit): boolean
+  /** Of two edits with the same line, the one with the lower rank gets it, however well the other fits. */
+  rankOf(edit: Edit): number
   isRemoved(line: WrittenLine<Edit>): boolean
   /** The line that gets the credit, which may be an earlier edit's. Undefined if the revision cannot have taken it. */
   authorOf(line: WrittenLine<Edit>): { line: WrittenLine<Edit>; isMoved: boolean } | undefined
@@ -127,11 +127,20 @@ function rankedRuns<Edit extends FileEdit>(hunks: Hunk[], { byKey }: Seeds<Edit>
   // A small edit that is here with all its context outranks a larger, older one that had the same line.
   const lengthOf = ({ theirs, start, end }: Run<Edit>): number =>
     end - start === theirs.after.length && end - start >= 3 ? Number.MAX_SAFE_INTEGER : end - start
-  const lateness = ({ theirs }: Run<Edit>): number => Number(rules.isLate(theirs.edit))
-  return hunks
-    .flatMap((hunk) => runsIn(hunk, byKey, rules))
-    .filter(isEvidence)
-    .sort((a, b) => lateness(a) - lateness(b) || lengthOf(b) - lengthOf(a) || b.theirs.edit.at - a.theirs.edit.at)
+  const runs = hunks.flatMap((hunk) => runsIn(hunk, byKey, rules)).filter(isEvidence)
+  // Sessions that had one task in several worktrees write many equal lines. The one that was kept has most.
+  const matched = new Map<string, number>()
+  for (const { theirs, start, end } of runs) {
+    matched.set(theirs.edit.root, (matched.get(theirs.edit.root) ?? 0) + end - start)
+  }
+  const matchedIn = ({ theirs }: Run<Edit>): number => matched.get(theirs.edit.root) ?? 0
+  return runs.sort(
+    (a, b) =>
+      rules.rankOf(a.theirs.edit) - rules.rankOf(b.theirs.edit) ||
+      lengthOf(b) - lengthOf(a) ||
+      matchedIn(b) - matchedIn(a) ||
+      b.theirs.edit.at - a.theirs.edit.at,
+  )
 }
 
 function runsIn<Edit extends FileEdit>(ours: Hunk, byKey: Seeds<Edit>['byKey'], rules: Rules<Edit>): Run<Edit>[] {
@@ -189,7 +198,7 @@ function claimPieces<Edit extends FileEdit>(
     const text = (piece.hunk.after[piece.index] as Line).key
     const wasThere = (key: string): boolean =>
       removed.has(key) ||
-      (byKey.get(key)?.some(({ edit }) => edit.at <= piece.edit.at && edit.path === piece.edit.path) ?? false)
+      (byKey.get(key)?.some(({ edit }) => edit.at <= piece.edit.at && edit.root === piece.edit.root) ?? false)
     for (const line of left.filter(({ key }) => key.includes(text))) {
       const olds = [line.key.replace(text, () => replaced), line.key.split(text).join(replaced)]
       // One piece may change many lines, so each gets a copy of it.

@@ -1,6 +1,6 @@
 // Goes through a file's commits, oldest first, and gives each one's new lines to the edits that were there to be committed.
-import { type Credits, creditLines, type Seeds, seedsOf } from './align.ts'
-import { addedLines, countsOf, type Hunk, isDistinctive, removedLines } from './hunks.ts'
+import { type Credits, creditLines, type Rules, seedsOf } from './align.ts'
+import { addedLines, countsOf, type Hunk, isDistinctive, type Line, removedLines } from './hunks.ts'
 import { addTo, type FileEdit, replayEdits, type WrittenHunk, type WrittenLine } from './written.ts'
 
 /** What one commit did to one file, or what has been done to it since the last commit. */
@@ -11,6 +11,8 @@ export interface Revision {
   authoredAt: number
   committedAt: number
   hunks: Hunk[]
+  /** The checkout that it was made in, where that is known. */
+  root?: string | undefined
   /** The first commit of a shallow clone, which seems to add every line. */
   isCutOff?: boolean
 }
@@ -32,67 +34,84 @@ const LATE_RECORD_MS = 5000
 /** By the revision's hash. */
 export function creditHistory<Edit extends FileEdit>(history: FileHistory<Edit>): Map<string, Credits<Edit>> {
   const { revisions, edits, knownElsewhere } = history
-  const seeds: Seeds<Edit> = seedsOf(replayEdits(edits))
-  const added = revisions.map(({ hunks }) => countsOf(addedLines(hunks)))
+  const seeds = seedsOf(replayEdits(edits))
+  const addedBy = new Map<string, Revision[]>()
+  for (const revision of revisions) for (const { key } of addedLines(revision.hunks)) addTo(addedBy, key, revision)
   // Sets of revisions, with a bit for each.
-  const lineages = new Map<string, bigint>()
   const committedIn = new Map<WrittenLine<Edit>, bigint>()
-  const bySha = new Map(revisions.map((revision) => [revision.sha, revision]))
-  const addedBy = new Map<string, number[]>()
-  added.forEach((keys, place) => {
-    for (const key of keys.keys()) addTo(addedBy, key, place)
-  })
+  const done = new Map<string, { lineage: bigint; authoredAt: number }>()
 
   return new Map(
     revisions.map((revision, place) => {
-      const { sha, parents, authoredAt, committedAt } = revision
-      const ancestors = parents.reduce((all, parent) => all | (lineages.get(parent) ?? 0n), 0n)
-      lineages.set(sha, ancestors | (1n << BigInt(place)))
-      const previousAt = Math.max(0, ...parents.map((parent) => bySha.get(parent)?.authoredAt ?? 0))
-      const removed = countsOf(removedLines(revision.hunks))
-      const isSpent = (line: WrittenLine<Edit>): boolean => ((committedIn.get(line) ?? 0n) & ancestors) !== 0n
-
-      /** An edit between a commit's two dates was amended into it, or else the commit was only rebased past it. */
-      const isForLater = ({ edit, after, written }: WrittenHunk<Edit>): boolean => {
-        const keys = after.filter((line, index) => written[index] && isDistinctive(line)).map(({ key }) => key)
-        const isAddedLater = (key: string): boolean =>
-          addedBy
-            .get(key)
-            ?.some((other) => other > place && (revisions[other] as Revision).authoredAt + SECOND_MS > edit.at) ?? false
-        return keys.some((key) => !added[place]?.has(key) && isAddedLater(key)) || keys.every(isAddedLater)
-      }
-
-      const credits = creditLines<Edit>(revision.hunks, seeds, {
-        isInTime(hunk) {
-          const { at, isWhole } = hunk.edit
-          if (at >= committedAt + (isWhole ? SECOND_MS : LATE_RECORD_MS)) return false
-          return at < authoredAt + SECOND_MS || !isForLater(hunk)
-        },
-        isLate: ({ at }) => at >= authoredAt + SECOND_MS,
-        isRemoved: ({ removedAt }) => removedAt <= authoredAt,
-        authorOf(line) {
-          const key = line.hunk.after[line.index]?.key ?? ''
-          if (line.removedAt <= authoredAt) return undefined
-          // The commit only moves it, so it stays with whoever had it.
-          const isMoved =
-            (removed.get(key) ?? 0) >= (added[place]?.get(key) ?? 1) &&
-            isDistinctive(line.hunk.after[line.index] ?? { text: '' })
-          let first = line
-          while (!isSpent(first) && first.earlier && (isMoved || !isSpent(first.earlier))) first = first.earlier
-          if (isMoved || isSpent(first)) return isMoved && isSpent(first) ? { line: first, isMoved } : undefined
-          const { edit, foundAt } = first
-          if (foundAt !== undefined && foundAt >= previousAt) return undefined
-          if (edit.isWhole && (knownElsewhere.get(key) ?? edit.at) + SECOND_MS <= edit.at) return undefined
-          return { line: first, isMoved }
-        },
+      const { sha, hunks, authoredAt, isCutOff } = revision
+      const parents = revision.parents.flatMap((parent) => done.get(parent) ?? [])
+      const [own, ancestors] = [1n << BigInt(place), parents.reduce((all, { lineage }) => all | lineage, 0n)]
+      done.set(sha, { lineage: ancestors | own, authoredAt })
+      const rules = rulesFor<Edit>(revision, {
+        knownElsewhere,
+        previousAt: Math.max(0, ...parents.map((parent) => parent.authoredAt)),
+        isSpent: (line) => ((committedIn.get(line) ?? 0n) & ancestors) !== 0n,
+        isAddedLater: (key, at) =>
+          addedBy.get(key)?.some((other) => !done.has(other.sha) && other.authoredAt + SECOND_MS > at) ?? false,
       })
+      const credits = creditLines(hunks, seeds, rules)
       for (const credit of credits.values()) {
-        if (revision.isCutOff && credit.edit.isWhole) credit.how = 'likely'
-        for (let line = credit.line; line; line = line.earlier) {
-          committedIn.set(line, (committedIn.get(line) ?? 0n) | (1n << BigInt(place)))
-        }
+        if (isCutOff && credit.edit.isWhole) credit.how = 'likely'
+        for (let line = credit.line; line; line = line.earlier)
+          committedIn.set(line, (committedIn.get(line) ?? 0n) | own)
       }
       return [sha, credits]
     }),
   )
+}
+
+/** The rest of the history, as seen from one revision. */
+interface Surroundings<Edit extends FileEdit> extends Pick<FileHistory<Edit>, 'knownElsewhere'> {
+  /** When the file was last committed before it. */
+  previousAt: number
+  /** An ancestor has committed this line of an edit, so an equal line now is somebody else's. */
+  isSpent(line: WrittenLine<Edit>): boolean
+  /** A later revision, written after `at`, adds such a line. */
+  isAddedLater(key: string, at: number): boolean
+}
+
+function rulesFor<Edit extends FileEdit>(
+  { hunks, root, authoredAt, committedAt }: Revision,
+  { knownElsewhere, previousAt, isSpent, isAddedLater }: Surroundings<Edit>,
+): Rules<Edit> {
+  const [added, removed] = [countsOf(addedLines(hunks)), countsOf(removedLines(hunks))]
+  const isLate = ({ at }: Edit): boolean => at >= authoredAt + SECOND_MS
+  const isRemoved = ({ removedAt }: WrittenLine<Edit>): boolean => removedAt <= authoredAt
+
+  /** An edit between a commit's two dates was amended into it, or else the commit was only rebased past it. */
+  const isForLater = ({ edit, after, written }: WrittenHunk<Edit>): boolean => {
+    const keys = after.filter((line, index) => written[index] && isDistinctive(line)).map(({ key }) => key)
+    const later = keys.filter((key) => isAddedLater(key, edit.at))
+    return later.length === keys.length || later.some((key) => !added.has(key))
+  }
+
+  return {
+    isRemoved,
+    rankOf: (edit) => 2 * Number(isLate(edit)) + Number(root !== undefined && root !== edit.root),
+    isInTime(hunk) {
+      if (hunk.edit.at >= committedAt + (hunk.edit.isWhole ? SECOND_MS : LATE_RECORD_MS)) return false
+      return !isLate(hunk.edit) || !isForLater(hunk)
+    },
+    authorOf(line) {
+      const text = line.hunk.after[line.index] as Line
+      if (isRemoved(line)) return undefined
+      let first: WrittenLine<Edit> | undefined = line
+      // The revision only moves it, so it stays with whoever had it.
+      if ((removed.get(text.key) ?? 0) >= (added.get(text.key) ?? 1) && isDistinctive(text)) {
+        while (first && !isSpent(first)) first = first.earlier
+        while (first?.earlier) first = first.earlier
+        return first && { line: first, isMoved: true }
+      }
+      while (first.earlier && !isSpent(first.earlier)) first = first.earlier
+      const { edit, foundAt } = first
+      const wasInFile = foundAt !== undefined && foundAt >= previousAt
+      const wasInGit = edit.isWhole && (knownElsewhere.get(text.key) ?? edit.at) + SECOND_MS <= edit.at
+      return isSpent(first) || wasInFile || wasInGit ? undefined : { line: first, isMoved: false }
+    },
+  }
 }

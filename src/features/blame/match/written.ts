@@ -5,9 +5,9 @@ export type How = 'edit' | 'shell' | 'likely'
 
 export interface FileEdit {
   at: number
-  /** Absolute, so each worktree has its own. */
-  path: string
-  movedFrom: string | null
+  /** The checkout that it was made in, and what the file was called there. */
+  root: string
+  name: string
   how: How
   hunks: Hunk[]
   /** It wrote the whole file, over lines that the record does not have. */
@@ -44,11 +44,19 @@ interface FileState<Edit extends FileEdit> {
 
 /** `edits` are oldest first. */
 export function replayEdits<Edit extends FileEdit>(edits: Edit[]): WrittenHunk<Edit>[] {
-  const files = new Map<string, FileState<Edit>>()
+  const checkouts = new Map<string, { latest: string; files: Map<string, FileState<Edit>> }>()
+  const empty = (): FileState<Edit> => ({ present: new Map(), found: new Map(), cut: new Map() })
   return edits.flatMap((edit) => {
-    const file = files.get(edit.movedFrom ?? edit.path) ?? { present: new Map(), found: new Map(), cut: new Map() }
-    if (edit.movedFrom) files.delete(edit.movedFrom)
-    files.set(edit.path, file)
+    const checkout = checkouts.get(edit.root) ?? { latest: edit.name, files: new Map<string, FileState<Edit>>() }
+    const { latest, files } = checkout
+    checkouts.set(edit.root, checkout)
+    // Under a new name it goes on as it was, and whatever has the old name from then on is another file.
+    if (!files.has(edit.name)) {
+      const file = files.get(latest) ?? empty()
+      files.set(latest, empty()).set(edit.name, file)
+      checkout.latest = edit.name
+    }
+    const file = files.get(edit.name) as FileState<Edit>
     return edit.isWhole || edit.isDeleted ? rewrite(file, edit) : patch(file, edit)
   })
 }
