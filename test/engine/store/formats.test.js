@@ -3,11 +3,8 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { brotliDecompressSync } from 'node:zlib'
 import { expect, test } from 'vitest'
-import { conversationOf } from '../../../src/engine/sessions/conversation.ts'
-import { endedSession } from '../../../src/engine/sessions/record.ts'
 import { verify } from '../../../src/engine/store/repair.ts'
 import { MIGRATIONS } from '../../../src/engine/store/schema.ts'
-import { sessionNamed } from '../../../src/engine/store/sessions.ts'
 import { createSandbox } from '../../support/perch.js'
 import { addClaude, idsOf } from '../../support/sessions.js'
 
@@ -18,7 +15,7 @@ test('every format has a store here', () => {
   expect(readdirSync(FOLDER).sort((a, b) => a - b)).toEqual(VERSIONS)
 })
 
-test.each(VERSIONS)('a store of format %s opens whole, and takes new sessions', (version) => {
+test.each(VERSIONS)('a store of format %s opens whole, and takes new sessions', async (version) => {
   const read = (name) => brotliDecompressSync(readFileSync(join(FOLDER, version, name)))
   const { sessions, matches } = JSON.parse(read('answers.json.br'))
   const sandbox = createSandbox()
@@ -28,11 +25,12 @@ test.each(VERSIONS)('a store of format %s opens whole, and takes new sessions', 
   expect(sandbox.run('index', '--rebuild')).toMatchObject({ status: 0, stderr: '' })
   expect(find()).toEqual(idsOf(sessions))
   for (const [query, ids] of Object.entries(matches)) expect(find(query)).toEqual(expect.arrayContaining(ids))
-  const perch = sandbox.open()
-  verify(perch.store)
+  verify(sandbox.open().store)
+  const engine = sandbox.engine()
   for (const stored of sessions) {
-    const row = sessionNamed(perch.store, stored.client, stored.id)
-    expect({ ...endedSession(row, perch), ...conversationOf(perch, row.key) }).toMatchObject(stored)
+    const request = { session: stored, include: ['conversation', 'work'], cached: true }
+    const { session, conversation, work } = await engine.show(request)
+    expect({ ...session, ...conversation, ...work, edits: work.files }).toMatchObject(stored)
   }
 
   const { id } = addClaude(sandbox, { prompt: 'walrus' })

@@ -8,7 +8,7 @@ const palette = Object.fromEntries(Object.keys(paletteFor()).map((name) => [name
 const NOW = new Date(2026, 3, 13, 10).getTime()
 const session = (fields) => ({
   ...{ client: 'claude', id: 'a1', project: 'shop', cwd: '/shop', branch: 'main', title: 'Title', updatedAt: NOW },
-  ...{ state: 'idle', detail: null, since: NOW - 5000, unseen: false, evidence: [], ...fields },
+  ...{ state: 'idle', detail: null, since: NOW - 5000, unseen: false, evidence: [], concerns: [], ...fields },
 })
 
 function table(some, layout) {
