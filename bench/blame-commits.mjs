@@ -25,7 +25,9 @@ if (positionals.length === 0) {
 const { blameCommit } = await importSource('features/blame/blame.ts')
 const { openPerch } = await importSource('engine/perch.ts')
 
-const total = { commits: 0, named: 0, right: 0 }
+/** `whole` are the commits for which the clone has every transcript as it was then: a mirror may lack large files. */
+const noCounts = () => ({ commits: 0, named: 0, right: 0, whole: 0, wholeRight: 0 })
+const total = noCounts()
 for (const clone of positionals.map((path) => resolve(path))) {
   const home = mkdtempSync(join(tmpdir(), 'perch-blame-'))
   try {
@@ -38,11 +40,9 @@ for (const clone of positionals.map((path) => resolve(path))) {
 }
 if (positionals.length > 1) report('all', total)
 
-function report(name, { commits, named, right }) {
-  const share = (whole) => `${((100 * right) / (whole || 1)).toFixed(1)}%`
-  console.log(
-    `${name}: ${commits} commits, ${named} named, ${right} right: ${share(named)} of named, ${share(commits)} of all`,
-  )
+function report(name, { commits, named, right, whole, wholeRight }) {
+  const share = (part, all) => `${part} of ${all}, ${((100 * part) / (all || 1)).toFixed(1)}%`
+  console.log(`${name}: named ${share(right, named)}; all ${share(right, commits)}; whole ${share(wholeRight, whole)}`)
 }
 
 async function evaluate(clone, home) {
@@ -52,20 +52,21 @@ async function evaluate(clone, home) {
   const checkpoints = unpackSessions(git, home)
   execFileSync(process.execPath, [bundle, 'index'], { env: variables, stdio: 'ignore' })
   const perch = openPerch({ home, platform: process.platform, variables }, [])
-  const counts = { commits: 0, named: 0, right: 0 }
+  const counts = noCounts()
   const log = git('log', '-z', '--exclude=*entire/*', '--all', '--grep=Entire-Checkpoint:', '--format=%H %B').toString()
   for (const entry of log.split('\0')) {
-    const truth = [...entry.matchAll(/Entire-Checkpoint: (\w+)/g)].flatMap(([, id]) => checkpoints.get(id) ?? [])
-    if (truth.length === 0) continue
-    const { sha, subject, lines, sessions } = await blameCommit(
-      { perch, open: [], all: true },
-      clone,
-      entry.split(' ')[0],
-    )
+    const named = [...entry.matchAll(/Entire-Checkpoint: (\w+)/g)].flatMap(([, id]) => checkpoints.get(id) ?? [])
+    if (named.length === 0) continue
+    const [sha, truth] = [entry.split(' ')[0], named.map(({ id }) => id)]
+    const failed = ({ message }) => ({ subject: `FAILED: ${message}`, lines: '?', sessions: [] })
+    const { subject, lines, sessions } = await blameCommit({ perch, open: [], all: true }, clone, sha).catch(failed)
     const isRight = truth.includes(sessions[0]?.session.id)
     counts.commits++
     counts.named += Number(sessions.length > 0)
     counts.right += Number(isRight)
+    const isWhole = named.every(({ isPresent }) => isPresent)
+    counts.whole += Number(isWhole)
+    counts.wholeRight += Number(isWhole && isRight)
     if (isRight || !values.list) continue
     const said = sessions.map(({ session, lines }) => `${session.id}:${lines}`).join(' ')
     console.log(
@@ -94,8 +95,8 @@ function unpackSessions(git, home) {
   for (const [, path] of listed.matchAll(/\t(.*\/\d+\/metadata\.json)$/gm)) {
     const { session_id: id, agent } = JSON.parse(git('show', `${branch}:${path}`))
     const checkpoint = path.split('/').slice(0, 2).join('')
-    checkpoints.set(checkpoint, [...(checkpoints.get(checkpoint) ?? []), id])
     const file = files.find((each) => each.path === `${dirname(path)}/full.jsonl`)
+    checkpoints.set(checkpoint, [...(checkpoints.get(checkpoint) ?? []), { id, isPresent: Boolean(file) }])
     if (file && PLACES[agent] && file.size > (longest.get(id)?.size ?? 0))
       longest.set(id, { ...file, place: PLACES[agent](id) })
   }
@@ -103,5 +104,5 @@ function unpackSessions(git, home) {
     mkdirSync(dirname(join(home, place)), { recursive: true })
     writeFileSync(join(home, place), git('cat-file', 'blob', blob))
   }
-  return new Map([...checkpoints].filter(([, ids]) => ids.some((id) => longest.has(id))))
+  return new Map([...checkpoints].filter(([, sessions]) => sessions.some(({ id }) => longest.has(id))))
 }

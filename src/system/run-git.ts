@@ -103,7 +103,7 @@ export async function gitBytes(
 }
 
 /** For `.catch`: undefined where git says no. */
-export function unlessRefused(error: unknown): undefined {
+function unlessRefused(error: unknown): undefined {
   if (!(error instanceof GitRefused)) throw error
 }
 
