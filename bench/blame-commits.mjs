@@ -60,7 +60,7 @@ async function evaluate(clone, home) {
     const [sha, truth] = [entry.split(' ')[0], named.map(({ id }) => id)]
     const failed = ({ message }) => ({ subject: `FAILED: ${message}`, lines: '?', sessions: [] })
     const { subject, lines, sessions } = await blameCommit({ perch, open: [], all: true }, clone, sha).catch(failed)
-    const isRight = truth.includes(sessions[0]?.session.id)
+    const isRight = sessions.length > 0 && truth.includes(sessions[0].session.id)
     counts.commits++
     counts.named += Number(sessions.length > 0)
     counts.right += Number(isRight)
@@ -92,7 +92,7 @@ function unpackSessions(git, home) {
   }))
   const checkpoints = new Map()
   const longest = new Map()
-  for (const [, path] of listed.matchAll(/\t(.*\/\d+\/metadata\.json)$/gm)) {
+  for (const [, path] of listed.matchAll(/\t(\w+\/\w+\/\d+\/metadata\.json)$/gm)) {
     const { session_id: id, agent } = JSON.parse(git('show', `${branch}:${path}`))
     const checkpoint = path.split('/').slice(0, 2).join('')
     const file = files.find((each) => each.path === `${dirname(path)}/full.jsonl`)

@@ -201,6 +201,19 @@ describe("a person's line stays theirs", () => {
     expect(await shop.blame('cart.js')).toBe('........')
   })
 
+  test('when it equals a line that was left out of the commit of an edit', async () => {
+    const { shop, agent } = createShop()
+    const logging = '  console.log(JSON.stringify(arguments))\n'
+    agent('a').write('tax.js', TAX.replace('  return', `${logging}  return`))
+    shop.write('tax.js', TAX)
+    shop.commit()
+    shop.change('tax.js', /$/, `function vatOn(amount) {\n${logging}}\n`)
+    expect(await shop.blame('tax.js')).toBe('aaaaa...')
+    // In its own place, it is the rest of an edit that was committed in part.
+    shop.write('tax.js', TAX.replace('  return', `${logging}  return`))
+    expect(await shop.blame('tax.js')).toBe('aaaaaa')
+  })
+
   test("when they copy a session's file", async () => {
     const { shop, agent } = createShop()
     agent('a').write('tax.js', TAX)

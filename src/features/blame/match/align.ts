@@ -22,6 +22,8 @@ export interface Rules<Edit extends FileEdit> {
   /** Of two edits with the same line, the one with the lower rank gets it, however well the other fits. */
   rankOf(edit: Edit): number
   isRemoved(line: WrittenLine<Edit>): boolean
+  /** An ancestor has committed it. */
+  isSpent(line: WrittenLine<Edit>): boolean
   /** The line that gets the credit, which may be an earlier edit's. Undefined if the revision cannot have taken it. */
   authorOf(line: WrittenLine<Edit>): { line: WrittenLine<Edit>; isMoved: boolean } | undefined
 }
@@ -119,7 +121,20 @@ function rankedRuns<Edit extends FileEdit>(hunks: Hunk[], { byKey }: Seeds<Edit>
     })
     return found >= all * MIN_SHARE
   })
-  const isEvidence = ({ ours, theirs, start, end }: Run<Edit>): boolean => {
+  const isCommitted = memoized(({ written }: WrittenHunk<Edit>) => written.some((line) => line && rules.isSpent(line)))
+  /** What is left of a hunk that was committed may be a repeated line, which git counted in another place. */
+  const continuesCommitted = ({ ours, theirs, start, end, offset }: Run<Edit>): boolean => {
+    let unspent = 0
+    for (let at = start; at < end; at++) {
+      const line = theirs.written[at + offset]
+      if (line && !rules.isSpent(line)) unspent++
+      else if (line && (!ours.after[at]?.isChanged || rules.authorOf(line))) return true
+    }
+    return unspent >= SURE_RUN
+  }
+  const isEvidence = (run: Run<Edit>): boolean => {
+    const { ours, theirs, start, end } = run
+    if (isCommitted(theirs) && !continuesCommitted(run)) return false
     const isLone = end - start === 1 && theirs.after.length > 1 && ours.after.length > 1
     if (isLone && (ours.after[start] as Line).key.length < MIN_LONE_CHARS) return false
     return end - start >= SURE_RUN || isMostlyHere(theirs)

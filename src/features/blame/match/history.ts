@@ -92,6 +92,7 @@ function rulesFor<Edit extends FileEdit>(
 
   return {
     isRemoved,
+    isSpent,
     rankOf: (edit) => 2 * Number(isLate(edit)) + Number(root !== undefined && root !== edit.root),
     isInTime(hunk) {
       if (hunk.edit.at >= committedAt + (hunk.edit.isWhole ? SECOND_MS : LATE_RECORD_MS)) return false
