@@ -207,8 +207,11 @@ function withStorableText(event: SessionEvent): SessionEvent {
   switch (event.type) {
     case 'prompt':
       return { ...event, text: storable(event.text.trim(), PROMPT_START_CHARS) }
-    case 'toolStarted':
-      return { ...event, name: event.name.slice(0, LIMITS.detailChars), detail: line(event.detail) }
+    case 'toolStarted': {
+      // Field by field, which is several times quicker than a spread.
+      const { type, id, name, detail, asks } = event
+      return { type, id, name: name.slice(0, LIMITS.detailChars), detail: line(detail), asks }
+    }
     case 'waiting':
       return { ...event, detail: line(event.detail) }
     case 'todos':

@@ -16,7 +16,13 @@ const MAX_PASSES = 4
 /** A quick check: text of only lower-case words holds no secret, unless one follows `password` or the like. */
 const BEYOND_WORDS = /[-_=:：/<'"`\dA-Z]/
 
-export const maskSecrets = (text: string): string => masked(text, () => MASK)
+/** One command is masked several times in a row: as a call's detail, as text to search, and as work. */
+let last = { text: '', masked: '' }
+
+export function maskSecrets(text: string): string {
+  if (text !== last.text) last = { text, masked: masked(text, () => MASK) }
+  return last.masked
+}
 
 /** For code, whose lines must stay in their places. */
 export const maskLines = (text: string): string => masked(text, (secret) => MASK + secret.replace(/[^\n]+/g, ''))
@@ -61,6 +67,7 @@ const SPACE = /\s|$/g
 
 /** A client's text as perch keeps it: bounded, well formed, and without secrets. */
 export function storable(text: string, length: number): string {
+  if (text.length <= length) return clip(maskSecrets(text), length).toWellFormed()
   // Only the start of a long text is masked. Masks shorten it, so it is doubled until it reaches well past the cut.
   for (let taken = length + MASKING_MARGIN; ; taken *= 2) {
     SPACE.lastIndex = taken

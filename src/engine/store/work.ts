@@ -131,7 +131,7 @@ function pack(records: WorkRecord[]): Pick<PackedBlock, 'head' | 'lines'> {
     if (record.type !== 'edit') return record
     const text = textOf(record)
     if (text !== undefined) texts.push(text)
-    return { ...record, text: undefined, chars: text?.length }
+    return Object.assign({ chars: text?.length }, record, { text: undefined })
   })
   return { head: compressed(JSON.stringify(head)), lines: compressed(texts.join('')) }
 }

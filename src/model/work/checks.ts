@@ -66,7 +66,8 @@ export function planChecks(script: SimpleCommand[], project?: string, start = pr
     const [reach, isSure] = [statusReach(steps, index), !step.isConditional]
     const following = found[place + 1]?.[0] ?? steps.length + 1
     return {
-      ...{ kind, name: oneLine(storable(step.words.join(' '), LIMITS.detailChars)) },
+      kind,
+      name: oneLine(storable(step.words.join(' '), LIMITS.detailChars)),
       passesWithCommand: isSure && reach === steps.length,
       failsWithCommand: isSure && reach === steps.length && isOnlySuspect(steps, index, 0, reach),
       shows: shownOf(steps, index),

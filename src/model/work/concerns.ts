@@ -44,7 +44,15 @@ export function noteEdit(state: WorkState, path: string, at: number): void {
 
 export function noteChecks(state: WorkState, verdicts: Verdict[], { at, endedAt = at }: Timed): void {
   if (verdicts.length === 0) return
-  const runs = verdicts.map(({ name, ...verdict }) => ({ ...verdict, command: name, at, endedAt }))
+  const runs = verdicts.map(({ kind, name, passed, exitCode, isElsewhere }) => ({
+    kind,
+    command: name,
+    passed,
+    exitCode,
+    isElsewhere,
+    at,
+    endedAt,
+  }))
   state.checks = lastOfEachKind([...(state.checks ?? []), ...runs])
 }
 

@@ -117,7 +117,13 @@ function startCommand(work: PendingWork, summary: WorkSummary, event: Event<'com
   const plan = planChecks(script, summary.cwd, folder)
   const checks = plan.checks.length > 0 ? plan.checks : undefined
   const record: CommandRecord = {
-    ...{ type: 'command', call, digest, at, command, cwd, copiedFrom },
+    type: 'command',
+    call,
+    digest,
+    at,
+    command,
+    cwd,
+    copiedFrom,
     result: id === undefined ? undefined : 'unfinished',
     checks: checks?.map(({ kind, name }) => [kind, name, null]),
   }
@@ -178,7 +184,9 @@ function endCommand(
   }
   const { digest, copiedFrom, git } = running
   running.endedAt ??= at
-  const verdicts = running.checks ? verdictsOf(running.checks, { ...event, result: result ?? 'unfinished' }) : []
+  const verdicts = running.checks
+    ? verdictsOf(running.checks, { result: result ?? 'unfinished', exitCode, output: event.output })
+    : []
   const hasFailed = result === 'failed' || verdicts.some(({ passed }) => passed === false)
   const excerpt = (hasFailed && excerptOf(output)) || undefined
 
@@ -212,10 +220,12 @@ function endCommand(
 
 type Edited = Pick<Event<'fileWritten'>, 'id' | 'path' | 'change' | 'estimated' | 'copiedFrom'>
 
-function editRecord({ cwd }: WorkSummary, { id, change, copiedFrom, ...event }: Edited, at: number): EditRecord {
+function editRecord({ cwd }: WorkSummary, event: Edited, at: number): EditRecord {
+  const { id, change, copiedFrom } = event
   const path = storablePath(absolute(cwd, event.path))
   const call = shortDigest(id ?? (event.estimated ? '' : `${at}`))
-  return { type: 'edit', call, at, path, copiedFrom, ...(change && keptLines(path, change)) }
+  const record: EditRecord = { type: 'edit', call, at, path, copiedFrom }
+  return change ? Object.assign(record, keptLines(path, change)) : record
 }
 
 function addEdit(
@@ -230,7 +240,7 @@ function addEdit(
   const isLone = proposals.length === 1 && event.type === 'fileWritten'
   const index = isLone ? 0 : proposals.findIndex(({ path }) => path === record.path)
   const [proposal] = index < 0 ? [] : proposals.splice(index, 1)
-  if (proposal && !event.change) record = { ...proposal, ...record, basis: undefined }
+  if (proposal && !event.change) record = Object.assign(proposal, record, { basis: undefined })
   if (event.type === 'fileDeleted') record.isDeleted = true
   else if (event.movedFrom) record.movedFrom = storablePath(absolute(summary.cwd, event.movedFrom))
   if (event.byShell) record.basis = 'seen'

@@ -21,8 +21,12 @@ function pathInProject(path: string, folder: string | undefined): string | undef
   // A shell's variable or `~` may stand for any folder.
   if (/(?:^|\/)(?:~\/|\$[A-Z{(])/.test(path)) return undefined
   if (!folder || !isAbsolutePath(path)) return TEMPORARY.test(spelled) ? undefined : spelled.toLowerCase()
-  if (!isWithin(folder, path)) return undefined
-  return spelled.slice(comparable(folder).length).toLowerCase().replace(/^\//, '').replace(WORKTREE, '')
+  const outer = comparable(folder).replace(/\/$/, '')
+  if (!`${spelled}/`.startsWith(`${outer}/`)) return undefined
+  return spelled
+    .slice(outer.length + 1)
+    .toLowerCase()
+    .replace(WORKTREE, '')
 }
 
 const isKept = (path: string): boolean => !SCRATCH_FOLDER.test(path) && !SCRATCH_FILE.test(path)
@@ -42,11 +46,12 @@ export function needsChecking(path: string, folder: string | undefined): boolean
 
 /** As `shortened`, also where Windows spells the folder in another case. */
 export function nameInProject(path: string, folder: string | null | undefined): string {
+  if (folder && path.startsWith(folder)) return shortened(folder, path)
   return shortened(folder && isWithin(folder, path) ? path.slice(0, folder.length) : folder, path)
 }
 
 export function isOtherFolder(folder: string, project: string | undefined): boolean {
-  return project !== undefined && !isWithin(project, folder) && !isWithin(folder, project)
+  return project !== undefined && folder !== project && !isWithin(project, folder) && !isWithin(folder, project)
 }
 
 export function isScratchFolder(folder: string, project: string | undefined): boolean {
