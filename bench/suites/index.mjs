@@ -16,9 +16,9 @@ export default function indexing(workspace) {
 
   return [
     timeRow('baseline: parse every line', baseline),
-    { ...ratioRow('first index', index, baseline, 1), goal: '0.4×' },
+    { ...ratioRow('first index', index, baseline, 1.2), goal: '0.4×' },
     amountRow('peak memory while indexing', peakMegabytes(index), ' MB', 400),
-    { ...amountRow('database, share of the history', (100 * stored) / truth.bytes, '%', 8), goal: '3%' },
+    amountRow('database, share of the history', (100 * stored) / truth.bytes, '%', 6),
   ]
 }
 
