@@ -45,10 +45,20 @@ export function clashesOf(one: Trace, other: Trace, areBothOpen: boolean): Clash
 export const isCommitted = ({ from, to }: Clash, commits: number[]): boolean =>
   commits.some((at) => at >= from && at <= to)
 
-/** Whether the first to write was still at work once the second had begun. */
+/** A session that does nothing for longer has stopped, and may have handed its work to another. */
+const PAUSE_MS = 10 * 60_000
+
+/** Whether either did something while the other was at work, around the time of the clash. */
 function overlap(first: Trace, second: Trace, { from, to }: Clash): boolean {
-  const began = second.times.find((at) => at >= from - COLLISION_MS) ?? to
-  return first.times.some((at) => at > began && at <= to + COLLISION_MS)
+  const steps = [first, second]
+    .flatMap((by) => by.times.flatMap((at) => (at >= from - PAUSE_MS && at <= to + PAUSE_MS ? { at, by } : [])))
+    .sort((a, b) => a.at - b.at)
+  const lastAt = new Map<Trace, number>()
+  return steps.some(({ at, by }, index) => {
+    const before = lastAt.get(by)
+    lastAt.set(by, at)
+    return before !== undefined && at - before <= PAUSE_MS && steps[index - 1]?.by !== by
+  })
 }
 
 const FILES_NAMED = 3

@@ -1,7 +1,7 @@
 // An edit's lines as perch keeps them: counted, bounded and masked.
 import type { Change } from '../events.ts'
 import { LIMITS } from '../limits.ts'
-import { maskLines } from '../secrets.ts'
+import { MASK, maskLines } from '../secrets.ts'
 
 export interface KeptLines {
   added: number
@@ -35,20 +35,28 @@ export function maskedText(text: string, isWhole: boolean): string {
   return isWhole ? maskLines(text) : maskedDiff(text)
 }
 
+/** Hunks may show the middle of a private key without its header, so any two full lines of Base64 are taken for that. */
+const KEY_BODY =
+  /^(?:[ \t"'`]{0,40}(?=[\w+/]{0,60}[a-z])(?=[\w+/]{0,60}[A-Z])(?=[\w+/]{0,60}\d)[A-Za-z\d+/=]{60,76}(?:\\n)?[ "'`,+\\\r]{0,6}(?:\n|$)){2,}/gm
+const BASE64 = /[A-Za-z\d+/=]{60,}/g
+
 /** The old text and the new are masked apart and without their signs, since that is how the rules know them. */
 function maskedDiff(diff: string): string {
   const lines = diff.split('\n')
+  const changed = new Map<number, string>()
   for (const otherSide of ['-', '+']) {
     const side = [...lines.keys()].filter((index) => lines[index]?.[0] !== otherSide)
     const plain = side.map((index) => lines[index]?.slice(1)).join('\n')
-    const masked = maskLines(plain)
+    const masked = maskLines(plain).replace(KEY_BODY, (body) => body.replace(BASE64, MASK))
     if (masked === plain) continue
     masked.split('\n').forEach((line, at) => {
       const index = side[at] ?? 0
-      lines[index] = (lines[index]?.charAt(0) ?? '') + line
+      // The two sides may each find a secret in a line that they share.
+      if (line !== lines[index]?.slice(1)) changed.set(index, (changed.get(index) ?? line) === line ? line : MASK)
     })
   }
-  return lines.join('\n')
+  if (changed.size === 0) return diff
+  return lines.map((line, index) => (changed.has(index) ? line.charAt(0) + changed.get(index) : line)).join('\n')
 }
 
 /** A whole file's text as one hunk. */

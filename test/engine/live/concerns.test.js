@@ -95,6 +95,7 @@ test('two open sessions that wrote one file each name the other, until a later t
 })
 
 test.each([
+  ['one handed over, and came back', (a, b) => [a.write(1), b.write(15), b.run(16, 'ls', ''), a.write(22)], 0],
   ['their work overlapped', (a, b) => [a.write(1), b.write(3), a.run(4, 'ls', '')], 1],
   ['one had ended before the other began', (a, b) => [a.write(1), b.write(3)], 0],
   ['the writes were hours apart', (a, b) => [a.write(1), b.write(200), a.run(201, 'ls', '')], 0],

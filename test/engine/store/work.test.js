@@ -115,7 +115,7 @@ test('`forget` removes it, down to the bytes', async () => {
 })
 
 test('a repair keeps it', async () => {
-  const { sandbox, file, store } = await indexed()
+  const { file, store } = await indexed()
   rmSync(file)
   store.value('PRAGMA wal_checkpoint(TRUNCATE)')
   const repaired = createSandbox()

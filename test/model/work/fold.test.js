@@ -104,6 +104,14 @@ test('the lines after a private key stay in their places', () => {
   expect(diff).toBe(['@@', ' before', '-old', '+[masked]', '+', '+', '+', ' after'].join('\n'))
 })
 
+test('the middle of a private key is masked, whose header the hunk does not show', () => {
+  const line = (n) => `Q${n}IEowIBAAKCAQEA7bq98s3kLmNoPqRsTuVwXyZ0123456789abcdefghijklmn`
+  const { diff } = diffOf('a.js', { diff: `@@\n ${line(1)}\n-${line(2)}\n+${line(3)}\n after` })
+  expect(diff).toBe('@@\n [masked]\n-[masked]\n+[masked]\n after')
+  const hashes = `@@\n+${'3fa9'.repeat(16)}\n+${'07bc'.repeat(16)}`
+  expect(diffOf('a.js', { diff: hashes }).diff).toBe(hashes)
+})
+
 test.each(['.env', 'app/.env.local', 'id_ed25519', 'tls/server.key'])('of %s only the counts are kept', (path) => {
   expect(diffOf(path, { content: 'MODE=hunter2\n' })).toMatchObject({ added: 1, removed: 0, diff: null })
   expect(diffOf('.env.example', { content: 'MODE=dev\n' }).diff).toContain('+MODE=dev')

@@ -29,7 +29,7 @@ export const document: SnapshotParser<null> = {
 /** The file's name stands in for a header that is damaged. */
 function start(path: string, _?: string, earlier?: ParserState): ParserState {
   const thread = THREAD_ID.exec(basename(path))?.[0] ?? ''
-  const { intents, commands, records, asked, options } = earlier ?? {}
+  const { intents, commands, records, asked, options, isPaginated } = earlier ?? {}
   return {
     thread,
     part: thread ? { session: thread, role: 'transcript' } : null,
@@ -38,6 +38,7 @@ function start(path: string, _?: string, earlier?: ParserState): ParserState {
     records,
     asked,
     options,
+    ...(isPaginated && { isPaginated }),
   }
 }
 
