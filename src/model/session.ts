@@ -58,6 +58,8 @@ export interface Message {
 }
 
 export interface Conversation {
+  /** What began it, where no prompt did: an approved plan, or a schedule's or another agent's words. */
+  opening?: string
   /** What the user typed, in order. */
   prompts: string[]
   filesWritten: string[]

@@ -30,7 +30,10 @@ export function conversationOf({ store }: Perch, session: number): Conversation 
       delegated.sort((a, b) => a.at - b.at),
       ({ at }) => at,
     )
+    const first = own.find(({ kind }) => kind !== 'command')
+    const isUnprompted = first?.kind === 'note' && fragments.some(({ summary }) => summary.unprompted)
     return {
+      ...(isUnprompted && { opening: first.text }),
       prompts: own.filter(({ kind }) => kind === 'prompt').map(({ text }) => text),
       // A path is relative where it was stored before the record that names its folder.
       filesWritten: [...new Set(writesOf(store, session).map(({ path }) => absolute(cwd, path)))],

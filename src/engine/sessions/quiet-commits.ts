@@ -1,13 +1,10 @@
 // Finds the hash of a commit that was made with `git commit -q`, by its subject and its time.
-import { Failure } from '../../model/errors.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { storable } from '../../model/secrets.ts'
 import { oneLine } from '../../model/text.ts'
 import type { CommitRecord } from '../../model/work/records.ts'
-import type { Commit } from '../../model/work/work.ts'
 import type { Environment } from '../../system/environment.ts'
 import { git } from '../../system/run-git.ts'
-import type { SessionRow } from '../store/sessions.ts'
 
 export interface LoggedCommit {
   sha: string
@@ -19,41 +16,6 @@ export interface LoggedCommit {
 
 /** Git counts whole seconds, and a client may stamp its record a moment late. */
 const SLACK_MS = 2000
-const TIMEOUT_MS = 3000
-
-/** Leaves out the doubtful commits that git does not have. */
-export async function withHashes(
-  env: Environment,
-  { cwd, projectPath }: Pick<SessionRow, 'cwd' | 'projectPath'>,
-  records: CommitRecord[],
-): Promise<Commit[]> {
-  const quiet = records.filter(({ sha, isUntimed }) => !sha && !isUntimed)
-  const logs = new Map<string, LoggedCommit[]>()
-  const hashes = new Map<CommitRecord, LoggedCommit>()
-  const isFree = ({ sha }: LoggedCommit): boolean =>
-    !records.some((each) => sha.startsWith(each.sha ?? hashes.get(each)?.sha ?? '-'))
-  for (const record of quiet) {
-    // A worktree's commits outlive it, in its repository.
-    for (const folder of new Set([record.cwd, cwd, projectPath].flatMap((each) => each ?? []))) {
-      const log = logs.get(folder) ?? (await commitsSince(env, folder, quiet[0]?.since ?? 0, TIMEOUT_MS).catch(none))
-      logs.set(folder, log)
-      const found = commitMadeBy(record, log.filter(isFree))
-      if (found) hashes.set(record, found)
-      if (log.length > 0) break
-    }
-  }
-  return records.flatMap((record) => {
-    const found = hashes.get(record)
-    if (record.isDoubtful && !found) return []
-    return { sha: record.sha ?? found?.sha ?? null, subject: record.subject ?? found?.subject ?? null, at: record.at }
-  })
-}
-
-/** No git, no repository or no time: the hash stays unknown. */
-function none(error: unknown): [] {
-  if (error instanceof Failure) return []
-  throw error
-}
 
 /** On any branch, and those that only a reflog still has. */
 export async function commitsSince(

@@ -15,10 +15,11 @@ import { sessionsSharingWrites } from '../store/shared-writes.ts'
 import type { Store } from '../store/store.ts'
 import { collisionsOf } from './collisions.ts'
 import { conversationOf } from './conversation.ts'
+import { workOf } from './outcome.ts'
 import { currentSession } from './record.ts'
-import { editsOf, workOf } from './work.ts'
+import { editsOf } from './work.ts'
 
-const NO_WORK: ReturnType<typeof workOf> = { files: [], commits: [], pullRequests: [], checks: [] }
+const NO_WORK: ReturnType<typeof workOf> = { files: [], commits: [], pullRequests: [], checks: [], isPartial: true }
 
 export async function show(
   perch: Perch,
@@ -44,8 +45,8 @@ export async function show(
     }
   })
   if (!work || !shown.session) return shown
-  const { withHashes } = await import('./quiet-commits.ts')
-  return { ...shown, work: { ...work, commits: await withHashes(perch.env, shown.session, work.commits) } }
+  const { commitsNow } = await import('./commits.ts')
+  return { ...shown, work: { ...work, commits: await commitsNow(perch, shown.session, work.commits) } }
 }
 
 /** An open session has them from the poll. */

@@ -1,30 +1,12 @@
 // One session's work: its subagents' too, and not what it copied from another session.
 import { copies, type Fragment, subagentFragments } from '../../model/merge.ts'
-import { type CommitRecord, keyOf, mergedRecords, timedKeyOf, type WorkRecord } from '../../model/work/records.ts'
-import { checksOf, commitsIn, editOf, editsIn, filesOf, pullRequestsIn } from '../../model/work/resolve.ts'
-import type { Edit, EditedFile, Work } from '../../model/work/work.ts'
-import { fragmentsOf, writesOf } from '../store/fragments.ts'
+import { keyOf, mergedRecords, timedKeyOf, type WorkRecord } from '../../model/work/records.ts'
+import { editOf, editsIn } from '../../model/work/resolve.ts'
+import type { Edit } from '../../model/work/work.ts'
+import { fragmentsOf } from '../store/fragments.ts'
 import { type SessionRow, sessionNamed } from '../store/sessions.ts'
 import type { Store } from '../store/store.ts'
 import { recordsOf } from '../store/work.ts'
-
-/** Its commits are as recorded: `withHashes` completes them. */
-export function workOf(store: Store, row: SessionRow): Omit<Work, 'commits'> & { commits: CommitRecord[] } {
-  const [records, cwd] = [ownRecords(store, row), row.cwd ?? undefined]
-  const edits = editsIn(records, cwd)
-  return {
-    files: records.length > 0 ? filesOf(edits) : filesWithoutLines(store, row),
-    commits: commitsIn(records),
-    pullRequests: pullRequestsIn(records),
-    checks: checksOf(records, edits, cwd),
-  }
-}
-
-/** For a session whose transcript was gone before perch kept any work. */
-function filesWithoutLines(store: Store, { key }: SessionRow): EditedFile[] {
-  if (allRecords(store, fragmentsOf(store, key)).length > 0) return []
-  return writesOf(store, key).map(({ path }) => ({ path, added: null, removed: null, isDeleted: false }))
-}
 
 export function editsOf(store: Store, row: SessionRow): Edit[] {
   return editsIn(ownRecords(store, row), row.cwd ?? undefined).map(editOf)

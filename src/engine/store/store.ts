@@ -3,7 +3,7 @@ import type { DatabaseSyncInstance, StatementSyncInstance } from '@photostructur
 import type { FragmentRef } from '../../model/events.ts'
 import type { TimeSpan } from '../../model/timeline.ts'
 import { statOf } from '../../system/files.ts'
-import { damage, explained, isDamage, NewerFormat } from './failures.ts'
+import { damage, explained, isDamage, NewerFormat, StoreFailure } from './failures.ts'
 import type { Migrations } from './open.ts'
 import { openDatabase } from './open.ts'
 import { MIGRATIONS } from './schema.ts'
@@ -122,6 +122,21 @@ export class Store {
     if (statOf(repairFolder(this.folder))) throw this.#failure(damage('it is being repaired'))
     this.reopenIfReplaced()
     return this.#transaction('BEGIN IMMEDIATE', work)
+  }
+
+  /** For a write that nothing depends on: it waits for no other, and is left out if the store cannot take it. */
+  writeIfFree(work: () => void): void {
+    try {
+      const waitMs = this.value<number>('PRAGMA busy_timeout')
+      this.#database.exec('PRAGMA busy_timeout = 0')
+      try {
+        this.write(work)
+      } finally {
+        this.#database.exec(`PRAGMA busy_timeout = ${waitMs}`)
+      }
+    } catch (error) {
+      if (!(error instanceof StoreFailure)) throw error
+    }
   }
 
   /** Runs `work` on a consistent snapshot. */

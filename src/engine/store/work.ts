@@ -38,6 +38,8 @@ function blocksOf(store: Store, fragment: number): BlockRow[] {
   return store.all('SELECT key, since, until, chars FROM work WHERE part = ? ORDER BY key', fragment)
 }
 
+export const hasWork = (store: Store, fragment: number): boolean => blocksOf(store, fragment).length > 0
+
 /** Not merged. An edit has `load`, which must be called before the store changes. */
 export function recordsOf(store: Store, fragment: number): WorkRecord[] {
   return blocksOf(store, fragment).flatMap(({ key }) => blockRecords(store, key))
@@ -71,7 +73,13 @@ function isNews(record: WorkRecord, known: WorkRecord | undefined): boolean {
 }
 
 export function replacedWork(store: Store, fragment: number, records: WorkRecord[]): WorkUpdate {
-  return { dropped: blocksOf(store, fragment).map(({ key }) => key), blocks: packBlocks(records) }
+  const found = recordsOf(store, fragment).filter((record) => record.type === 'commit' && record.isFound)
+  return { dropped: blocksOf(store, fragment).map(({ key }) => key), blocks: packBlocks(records.concat(found)) }
+}
+
+/** It drops no block, since a reader of the fragment's file may be about to. */
+export function appendWork(store: Store, fragment: number, records: WorkRecord[]): void {
+  saveWork(store, fragment, { dropped: [], blocks: packBlocks(records) })
 }
 
 export function saveWork(store: Store, fragment: number, { dropped, blocks }: WorkUpdate): void {

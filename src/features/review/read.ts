@@ -24,7 +24,8 @@ export async function reviewOf(
   })
   if (!session || !conversation || !work) return undefined
   const { sessions: open } = await sessions.status({ all: true, cached: true })
-  const { prompts, messages, todos } = conversation
+  const { opening, messages, todos } = conversation
+  const prompts = opening ? [opening, ...conversation.prompts] : conversation.prompts
   const last = messages.findLast(({ kind, subagent }) => !subagent && (kind === 'prompt' || kind === 'reply'))
   const lastRuns = new Map(work.checks.map((check) => [check.name, check]))
   const paths = work.files.map(({ path }) => path)
@@ -34,6 +35,7 @@ export async function reviewOf(
     asked: [...new Set([...prompts.slice(0, 1), ...prompts.slice(-1)])],
     promptCount: prompts.length,
     says: last?.kind === 'reply' ? last.text : null,
+    isPartial: work.isPartial,
     edits: work.files,
     checks: work.checks.filter((check) => lastRuns.get(check.name) === check),
     commits: work.commits,

@@ -7,11 +7,13 @@ import type { Check, Commit, Edit, EditedFile, PullRequest } from '../../model/w
 export interface Review extends Session {
   /** It is done, and the user has not come back to it. */
   unseen: boolean
-  /** What was asked: the first prompt, and the last if it is another. */
+  /** What was asked: what began it, and the last prompt if that is another. */
   asked: string[]
   promptCount: number
   /** What the agent says it did: its last reply to the last prompt. */
   says: string | null
+  /** As in `Work`. */
+  isPartial: boolean
   edits: EditedFile[]
   /** The last run of each, oldest first. */
   checks: Check[]

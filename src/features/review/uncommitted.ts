@@ -81,5 +81,7 @@ async function changedNames(env: Environment, top: string, files: Located[]): Pr
   const flags = ['--porcelain', '-z', '--no-renames', '--untracked-files=all']
   const names = files.map(({ name }) => name)
   const output = await git(env, top, ['status', ...flags, '--', ...names], { timeout: TIMEOUT_MS })
-  return new Set(output.split('\0').map((entry) => entry.slice('XY '.length)))
+  // With the folders that they are in, since a session may have removed a whole one.
+  const parts = output.split('\0').map((entry) => entry.slice('XY '.length).split('/'))
+  return new Set(parts.flatMap((all) => all.map((_, index) => all.slice(0, index + 1).join('/'))))
 }

@@ -23,6 +23,7 @@ interface PlannedCommit {
   toldBy?: 'status' | 'silence' | undefined
   /** Git's line about it is not in the output. */
   isQuiet?: true | undefined
+  amends?: true | undefined
 }
 
 export interface MadeCommit {
@@ -30,15 +31,17 @@ export interface MadeCommit {
   subject: string | null
   folder?: string | undefined
   isDoubtful?: true | undefined
+  amends?: true | undefined
 }
 
 const PROGRAM = /(?:^|\/)(?:git|gh|glab)(?:\.exe)?$/
-const VERBS = new Set(['commit', 'cherry-pick', 'revert', 'create', 'new'])
+/** A script with none of these words makes nothing. */
+const SIGNS = new Set('commit cherry-pick revert create new sh bash zsh /bin/sh /bin/bash /bin/zsh'.split(' '))
 const MAX_COMMITS = 50
 
 /** `stored` makes a subject fit to be kept. */
 export function gitIntentOf(script: SimpleCommand[], stored = oneLine): GitIntent | undefined {
-  if (!script.some(({ words }) => words.some((word) => VERBS.has(word)))) return undefined
+  if (!script.some(({ words }) => words.some((word) => SIGNS.has(word)))) return undefined
   const intent: GitIntent = { commits: [], pullRequests: 0 }
   let piped: string | undefined
   for (const step of stepsOf(script)) {
@@ -79,7 +82,8 @@ function plannedCommit(step: Step, piped: string | undefined): PlannedCommit | u
     subject: (message && subjectOf(message)) || null,
     folder,
     toldBy: decidesStatus ? 'status' : isSilent && alwaysRuns ? 'silence' : undefined,
-    isQuiet: isSilent || command.next === '|' || undefined,
+    isQuiet: isSilent || command.next === '|' || command.words.includes('rtk') || undefined,
+    amends: has('--amend') || undefined,
   }
 }
 
@@ -116,8 +120,10 @@ const ANNOUNCED = /^\[(?:detached HEAD|\S+)(?: \([^)\n]+\))? ([\da-f]{7,64})\] (
 /** As `git log --oneline` prints a commit. */
 const LISTED = /^(?:\* )?([\da-f]{7,64}) (?:\(HEAD[^)\n]*\) )?(.*)/gm
 
-export function commitsMade({ commits }: GitIntent, hasSucceeded: boolean, output: string): MadeCommit[] {
+/** `printed` is undefined where the record lacks it, as for a job in the background. */
+export function commitsMade({ commits }: GitIntent, hasSucceeded: boolean, printed: string | undefined): MadeCommit[] {
   if (commits.length === 0) return []
+  const output = printed ?? ''
   const linesOf = (pattern: RegExp) =>
     [...output.matchAll(pattern)].map(([, sha = '', subject = '']) => ({ sha, subject: oneLine(subject) }))
   const left = [...commits]
@@ -125,26 +131,33 @@ export function commitsMade({ commits }: GitIntent, hasSucceeded: boolean, outpu
     const index = left.findIndex((each) => each.subject === subject)
     const loud = index < 0 ? left.findIndex(({ isQuiet }) => !isQuiet) : index
     const [planned] = left.splice(Math.max(loud, 0), 1)
-    return { sha, subject, folder: (planned ?? commits[0])?.folder }
+    return { sha, subject, folder: (planned ?? commits[0])?.folder, amends: planned?.amends }
   })
   const listed = left.length > 0 ? linesOf(LISTED) : []
-  for (const { subject, folder, toldBy, isQuiet } of left) {
-    const isSure = hasSucceeded && (toldBy === 'status' || (toldBy === 'silence' && output.trim() === ''))
-    if (!isSure && !(isQuiet && (hasSucceeded || subject))) continue
+  for (const { subject, folder, toldBy, isQuiet, amends } of left) {
+    const isTold = toldBy === 'status' || (toldBy === 'silence' && printed?.trim() === '')
+    // rtk succeeds where git has nothing to commit.
+    const isSure = hasSucceeded && isTold && !output.includes('ok (nothing to commit)')
+    if (!isSure && !(hasSucceeded ? isQuiet || printed === undefined : isQuiet && subject)) continue
     const sha = listed.find((each) => each.subject === subject)?.sha ?? null
-    made.push({ sha, subject, folder, isDoubtful: isSure || sha ? undefined : true })
+    made.push({ sha, subject, folder, amends, isDoubtful: isSure || sha ? undefined : true })
   }
   return made
 }
 
 /** A later command may have failed, so the status does not tell. The address of one that was there already is no news. */
 export function pullRequestsOpened({ pullRequests }: GitIntent, output: string): string[] {
-  if (!pullRequests) return []
-  const lines = output.split('\n').map((line) => line.trim())
+  if (pullRequests <= pullRequestsFound(output)) return []
+  // rtk has words of its own before the address.
+  const lines = output.split('\n').map((line) => line.trim().replace(/^ok created #\d+ /, ''))
   const isNew = (line: string, index: number): boolean =>
     /^\S+\d$/.test(line) && pullRequestNumber(line) !== undefined && !/already exists/.test(lines[index - 1] ?? '')
   return [...new Set(lines.filter(isNew))].slice(0, pullRequests)
 }
+
+/** How often `gh pr create` says that there is one already. */
+export const pullRequestsFound = (output: string): number =>
+  output.match(/pull request for branch .{1,600} already exists/g)?.length ?? 0
 
 /** Undefined for an address that is no pull request's. */
 export function pullRequestNumber(url: string): number | undefined {

@@ -11,7 +11,7 @@ import { noteChecks, noteEdit, type WorkState } from './concerns.ts'
 import { excerptOf } from './excerpt.ts'
 import { keptLines } from './lines.ts'
 import { noteAttempt, noteCommand } from './loops.ts'
-import { nameInProject, needsChecking } from './project-files.ts'
+import { isProjectFile, nameInProject, needsChecking } from './project-files.ts'
 import { type CommandRecord, type CommitRecord, type EditRecord, shortDigest, type WorkRecord } from './records.ts'
 import { parseScript } from './script.ts'
 import { shellEditsIn } from './shell-edits.ts'
@@ -130,11 +130,14 @@ function startCommand(work: PendingWork, summary: WorkSummary, event: Event<'com
   work.records.push(record)
 
   let edits: RunningCommand['edits']
-  for (const { path, change, movedFrom, survivesFailure } of event.byUser ? [] : shellEditsIn(script)) {
+  for (const { path, change, movedFrom, removedBy, survivesFailure } of event.byUser ? [] : shellEditsIn(script)) {
     const edit = editRecord(summary, { path: absolute(folder, path), change, copiedFrom }, at)
+    if (removedBy === 'rm' && !isProjectFile(edit.path, summary.cwd)) continue
+    if (removedBy) edit.isDeleted = true
     if (movedFrom) edit.movedFrom = storablePath(absolute(folder, movedFrom))
     work.records.push({ ...edit, call, basis: survivesFailure ? 'spelledFirst' : 'spelled' })
-    if (!needsChecking(edit.path, summary.cwd)) continue
+    // Nothing here tells whether `rm` only tidied up after a trial.
+    if (removedBy === 'rm' || !needsChecking(edit.path, summary.cwd)) continue
     const ok = nameInProject(edit.path, summary.cwd)
     edits = { ok, failed: survivesFailure ? ok : edits?.failed }
   }
@@ -199,10 +202,11 @@ function endCommand(
   record.checks = verdicts.length > 0 ? verdicts.map(({ kind, name, passed }) => [kind, name, passed]) : undefined
   record.endedAt = record.checks && running.endedAt
 
-  if (git && (result === 'ok' || result === 'failed')) {
-    for (const { sha, subject, folder, isDoubtful } of commitsMade(git, result === 'ok', output)) {
+  if (git && result !== 'refused') {
+    for (const { sha, subject, folder, isDoubtful, amends } of commitsMade(git, result === 'ok', event.output)) {
+      if (!sha && result !== 'ok' && result !== 'failed') continue
       const cwd = folder ? storablePath(absolute(running.cwd ?? summary.cwd, folder)) : running.cwd
-      addCommit(work, summary, { ...running, cwd, isDoubtful }, at, sha, subject)
+      addCommit(work, summary, { ...running, cwd, isDoubtful, amends }, at, sha, subject)
     }
     for (const url of pullRequestsOpened(git, output)) addPullRequest(work, running, at, url)
   }
@@ -256,7 +260,14 @@ type Call = Pick<RunningCommand, 'call' | 'copiedFrom'>
 function addCommit(
   work: PendingWork,
   summary: WorkSummary,
-  { call, copiedFrom, cwd, at: since, isDoubtful }: Call & Pick<CommitRecord, 'at' | 'cwd' | 'isDoubtful'>,
+  {
+    call,
+    copiedFrom,
+    cwd,
+    at: since,
+    isDoubtful,
+    amends,
+  }: Call & Pick<CommitRecord, 'at' | 'cwd' | 'isDoubtful' | 'amends'>,
   at: number,
   sha: string | null,
   subject: string | null,
@@ -271,6 +282,7 @@ function addCommit(
     subject: subject && brief(subject),
     copiedFrom,
     isDoubtful,
+    amends,
   })
   if (!copiedFrom && !isDoubtful) summary.work = Object.assign(summary.work ?? {}, { committedAt: at })
 }

@@ -55,6 +55,11 @@ export interface CommitRecord extends Common {
   cwd?: string | undefined
   /** Neither the exit status nor the output says whether it was made. It counts only if git has it. */
   isDoubtful?: true | undefined
+  /** A doubtful one whose command's output is not in the record, so that nothing speaks against it. Never stored. */
+  isUnseen?: true | undefined
+  amends?: true | undefined
+  /** Its hash is from git, so no reading of the transcript gives it again. */
+  isFound?: true | undefined
 }
 
 export interface PullRequestRecord extends Common {

@@ -69,8 +69,10 @@ export function filesOf(edits: EditRecord[]): EditedFile[] {
 
 export function checksOf(records: WorkRecord[], edits: EditRecord[], cwd: string | undefined): Check[] {
   const commands = ofType(records, 'command')
+  // To remove a file that it made itself is to tidy up.
+  const made = new Set(edits.flatMap(({ path, isWhole }) => (isWhole ? path : [])))
   const editedAt = edits
-    .filter(({ path }) => needsChecking(path, cwd))
+    .filter(({ path, isDeleted }) => needsChecking(path, cwd) && !(isDeleted && made.has(path)))
     .reduce((latest, { at }) => Math.max(latest, at), 0)
   return commands.flatMap(({ checks = [], command, at, endedAt = at, output }: CommandRecord) =>
     checks.map(([kind, name, passed]) => ({

@@ -1,6 +1,7 @@
 // Where each simple command of a script runs, and whether it does, as far as the script's words tell.
 import { absolute, isAbsolutePath } from '../paths.ts'
-import { programWords, type SimpleCommand } from './script.ts'
+import { unwrapped } from './checks/programs.ts'
+import { parseScript, programWords, type SimpleCommand } from './script.ts'
 
 export interface Step {
   command: SimpleCommand
@@ -31,13 +32,32 @@ const UNKNOWN = /[$`*?\n]|^~|\{.*,.*\}|^\{\}$|^$/
 const MAX_VARIABLES = 32
 const MAX_PATH_CHARS = 1000
 
-export function stepsOf(script: SimpleCommand[]): Step[] {
+/** Without the wrappers that a check may have too, but for a container, whose files are its own. */
+function wordsOf(command: SimpleCommand): string[] {
+  const words = programWords(command)
+  return words.some((word) => /^(?:docker|podman)(?:-compose)?$/.test(word)) ? words : unwrapped(words)
+}
+
+/** The commands of `bash -c` in its place, where they mean the same there. */
+function inlined(command: SimpleCommand, index: number, script: SimpleCommand[]): SimpleCommand[] {
+  const [program = '', flag = '', text = ''] = wordsOf(command)
+  if (!/(?:^|\/)(?:ba|z)?sh$/.test(program) || !/^-l?c$/.test(flag) || command.expands) return [command]
+  const inner = parseScript(text)
+  const isChain = inner.every(({ next }) => next === '&&' || next === '')
+  const isPlain = inner.length > 0 && command.outputs.length === 0 && !inner.some(({ subshells }) => subshells)
+  if (!isPlain || !(isChain || script.length === 1)) return [command]
+  const subshells = [...(command.subshells ?? []), -1 - index]
+  return inner.map((each) => ({ ...each, subshells, next: each.next || command.next }))
+}
+
+export function stepsOf(outer: SimpleCommand[]): Step[] {
+  const script = outer.flatMap(inlined)
   const folders = new Map<number | undefined, string | undefined>([[undefined, '.']])
   let variables: ReadonlyMap<string, string> = new Map()
   let [blocks, isReached, mayHaveEnded, endsOnError] = [0, true, false, false]
   const conditional = new Set<Step>()
   const steps = script.map((command, index): Step => {
-    const [path = '', ...args] = programWords(command)
+    const [path = '', ...args] = wordsOf(command)
     const program = path.slice(path.lastIndexOf('/') + 1)
     const [keyword = ''] = command.words.filter((word, at) => at > 0 || !/^(?:then|else|do)$/.test(word))
     if (OPENS_BLOCK.has(keyword)) blocks++

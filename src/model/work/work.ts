@@ -42,7 +42,18 @@ export interface Commit {
   sha: string | null
   subject: string | null
   at: number
+  /** Absent for one that a branch has, and where git cannot tell. */
+  status?: keyof typeof COMMIT_NOTES
 }
+
+/** `noBranch` is no loss in itself: a rebase or a squash leaves the work under another hash. */
+export const COMMIT_NOTES = {
+  amended: 'amended since',
+  noBranch: 'no branch has this hash',
+  unconfirmed: 'tried, result unknown',
+}
+
+export const NOT_KEPT = 'results and lines were not kept, so some of its work may be missing'
 
 export interface PullRequest {
   number: number
@@ -73,6 +84,8 @@ export interface Work {
   commits: Commit[]
   pullRequests: PullRequest[]
   checks: Check[]
+  /** Results and lines were not kept, for all of it or a part, so an empty list says nothing. */
+  isPartial: boolean
 }
 
 export type ConcernKind = 'checkFailed' | 'looping' | 'stalled' | 'collision' | 'editedSinceCheck'

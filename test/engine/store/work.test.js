@@ -155,10 +155,15 @@ describe('after an upgrade from a perch that kept no work', () => {
     expect((await sandbox.engine().show(request)).work.checks).toHaveLength(1)
   })
 
-  test('one whose transcript is gone still has its files', async () => {
+  test('one whose transcript is gone still has its files, and the checks and commits that it tried', async () => {
     const { sandbox, file } = await upgraded()
     rmSync(file)
-    expect(await workOf(sandbox)).toEqual({ ...NONE, files: [`${CWD}/tax.js +null`] })
+    expect(await workOf(sandbox)).toEqual({
+      ...NONE,
+      checks: ['npm test null'],
+      commits: ['null Add tax'],
+      files: [`${CWD}/tax.js +null`],
+    })
   })
 })
 

@@ -1,7 +1,9 @@
 import { rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { DatabaseSync } from '@photostructure/sqlite'
 import { expect, test } from 'vitest'
 import { inert } from '../../../src/model/text.ts'
-import { CWD, reply, typed } from '../../support/claude.js'
+import { CWD, call, reply, result, typed } from '../../support/claude.js'
 import { agentIn } from '../../support/claude-agent.js'
 import { createSandbox } from '../../support/perch.js'
 import { idsOf } from '../../support/sessions.js'
@@ -100,4 +102,70 @@ test('a ref that names no session is an error', () => {
     ...{ status: 1, stdout: '' },
     stderr: expect.stringContaining('no session matches'),
   })
+})
+
+test('a session that began from an approved plan was asked for the plan', () => {
+  const sandbox = createSandbox()
+  const plan = { ...typed('Implement the following plan:\n\n# Add tax'), planContent: '# Add tax' }
+  const { id } = addWorked(sandbox, [plan, reply('Added.'), typed('commit this'), reply('Done.')])
+  expect(sandbox.json('review', id)).toMatchObject({ asked: ['# Add tax', 'commit this'], promptCount: 2 })
+  expect(sandbox.json('show', id)).toMatchObject({ firstPrompt: 'commit this', prompts: ['commit this'] })
+})
+
+test('where only the text was kept, it says so, and lists the checks and commits as unknown', () => {
+  const sandbox = createSandbox()
+  const { id, path } = addWorked(sandbox, cartSteps())
+  const chat = addWorked(sandbox, [typed('Hello'), reply('Hello.')])
+  expect(sandbox.json('review', id).isPartial).toBe(false)
+  for (const file of [path, chat.path]) rmSync(file)
+  const database = new DatabaseSync(join(sandbox.home, 'perch-data/perch.db'))
+  database.exec('DELETE FROM work')
+  database.close()
+  const { stdout } = sandbox.run('review', id, '--diff')
+  expect(stdout).toMatch(/record +results and lines were not kept.*\? unknown +npm test/s)
+  expect(stdout).toMatch(/\(tried, result unknown\) Round the sum.*── src\/cart.js\n\(the lines were not kept\)/s)
+  expect(sandbox.run('review', chat.id).stdout).toContain('it ran no checks')
+})
+
+test('a commit that went to the background is listed once, as unconfirmed', () => {
+  const sandbox = createSandbox()
+  const inBackground = (id) => [
+    call(id, 'Bash', { command: 'git commit -m Tax && git push' }),
+    result(id, 'Command running in background with ID: b1', {}, { backgroundTaskId: 'b1' }),
+  ]
+  const steps = [typed('Go'), failed('git commit -m No', 'lint failed'), inBackground('a'), inBackground('b')]
+  const { commits } = sandbox.json('review', addWorked(sandbox, steps).id)
+  expect(commits).toMatchObject([{ sha: null, subject: 'Tax', status: 'unconfirmed' }])
+})
+
+test('removed files are listed, and tidying up does not outdate a check', () => {
+  const sandbox = createSandbox()
+  const reviewAfter = (command) => {
+    const steps = [typed('Go'), wrote(`${CWD}/try.js`, '1\n'), ran('npm test'), ran(command), reply('Done.')]
+    const { edits, checks, concerns } = sandbox.json('review', addWorked(sandbox, steps).id)
+    const deleted = edits.flatMap(({ path, isDeleted }) => (isDeleted ? path.slice(CWD.length + 1) : []))
+    return [deleted, checks[0].editedSince, concerns.some(({ kind }) => kind === 'editedSinceCheck')]
+  }
+  expect(reviewAfter('rm try.js tmp/a.js a.log /var/a.js')).toEqual([['try.js'], false, false])
+  expect(reviewAfter('rm src/side.js')).toEqual([['src/side.js'], true, false])
+  expect(reviewAfter('git rm src/side.js')).toEqual([['src/side.js'], true, true])
+})
+
+test('a pull request that was there already is not opened, whatever the client says', () => {
+  const sandbox = createSandbox()
+  const url = 'https://github.com/acme/shop/pull/7'
+  const stdout = `a pull request for branch "tax" into branch "main" already exists:\n${url}`
+  const { id } = addWorked(sandbox, [
+    typed('Go'),
+    call('a', 'Bash', { command: 'gh pr create --fill 2>&1 | tail -3' }),
+    result('a', stdout, {}, { stdout, gitOperation: { pr: { number: 7, url, action: 'created' } } }),
+  ])
+  expect(sandbox.json('review', id).pullRequests).toEqual([])
+})
+
+test('with no repository to ask, the record tells that a commit was amended', () => {
+  const sandbox = createSandbox()
+  const steps = [ran('git commit -m A', '[main aaaaaaa] A'), ran('git commit --amend -m B', '[main bbbbbbb] B')]
+  const { id } = addWorked(sandbox, [typed('Go'), ...steps])
+  expect(sandbox.run('review', id).stdout).toMatch(/bbbbbbb {2}B\n +aaaaaaa {2}\(amended since\) A/)
 })

@@ -1,9 +1,11 @@
 import { expect, test } from 'vitest'
 import { AWKWARD } from '../../support/awkward.js'
 import { withBrowser } from '../../support/browser.js'
+import { typed } from '../../support/claude.js'
 import { agentIn } from '../../support/claude-agent.js'
 import { startDaemon } from '../../support/daemon.js'
 import { createSandbox } from '../../support/perch.js'
+import { addWorked, ran } from '../../support/worked.js'
 
 const open = withBrowser()
 const FAILURE = 'FAIL totals.test.ts > rounds once\nTests  1 failed | 2 passed (3)'
@@ -42,6 +44,14 @@ test('a review has the request, the claim, the failed check and the coloured lin
   await texts('.step .outcome').toEqual(['failed, exit 1'])
   await text('.step .excerpt').toContain('rounds once')
   await text('.result .notes').toContain('its tests failed')
+})
+
+test('commits come latest first, each with what became of it', async () => {
+  const sandbox = createSandbox()
+  const steps = [ran('git commit -m A', '[main aaaaaaa] A'), ran('git commit --amend -m B', '[main bbbbbbb] B')]
+  const { id } = addWorked(sandbox, [typed('Go'), ...steps])
+  const { text } = await open(`${(await startDaemon(sandbox)).url}&view=review&session=claude/${id}`)
+  await text('.review dl').toMatch(/bbbbbbb B\s*aaaaaaa A amended since/)
 })
 
 test('its route gives what `perch review` does, and only with the token', async () => {

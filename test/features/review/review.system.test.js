@@ -1,12 +1,14 @@
-import { rmSync, symlinkSync } from 'node:fs'
+import { readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { DatabaseSync } from '@photostructure/sqlite'
 import { expect, test } from 'vitest'
 import { uncommittedAmong } from '../../../src/features/review/uncommitted.ts'
+import { AT, call, typed } from '../../support/claude.js'
 import { agentIn } from '../../support/claude-agent.js'
 import { repositoryAt } from '../../support/git.js'
 import { createSandbox } from '../../support/perch.js'
 import { shellPane } from '../../support/shell-pane.js'
-import { addWorked, cartSteps } from '../../support/worked.js'
+import { addWorked, cartSteps, ran } from '../../support/worked.js'
 
 function shop() {
   const sandbox = createSandbox()
@@ -28,7 +30,7 @@ test("only the session's own files are listed as uncommitted, and the repository
   rmSync(at('old'), { recursive: true })
   repository.write('clean.js', 'one\n')
   const before = repository.snapshot()
-  const dirty = ['changed.js', 'staged.js', 'old/gone.js', ...odd].map(at)
+  const dirty = ['changed.js', 'staged.js', 'old/gone.js', 'old', ...odd].map(at)
   const others = [...['clean.js', 'ignored.js', 'never.js'].map(at), sandbox.write('notes/plan.md', 'a plan')]
   expect(await ask([...others, ...dirty])).toEqual(dirty)
   expect(await ask([at('clean.js')])).toEqual([])
@@ -51,6 +53,49 @@ test('git cannot tell for a removed worktree, outside a repository, or when it i
   expect(await ask([at('.trees/gone/clean.js')])).toBeNull()
   expect(await ask([sandbox.write('notes/plan.md', '')], sandbox.home)).toBeNull()
   expect(await ask([at('clean.js')], undefined, { ...sandbox.env, PATH: sandbox.home })).toBeNull()
+})
+
+test('a commit says when it was amended, or when no branch has it', () => {
+  const { sandbox, repository } = shop()
+  const commit = (subject) =>
+    ran(`git commit -m ${subject}`, `[main ${repository.commit(subject).slice(0, 7)}] ${subject}`)
+  const steps = [typed('Go'), commit('Kept'), commit('Mended')]
+  repository.git('commit', '--amend', '--allow-empty', '-m', 'By hand')
+  steps.push(commit('Undone'), ran('git commit -m Other', '[main 1234567] Other'))
+  repository.git('reset', '--hard', 'HEAD~1')
+  const { id } = addWorked(sandbox, steps, { cwd: repository.folder })
+  const statuses = sandbox.json('review', id).commits.map(({ status }) => status)
+  expect(statuses).toEqual([undefined, 'amended', 'noBranch', undefined])
+  expect(sandbox.run('review', id).stdout).toContain('(no branch has this hash) Undone')
+})
+
+test('git settles a commit whose command has no result', () => {
+  const { sandbox, repository } = shop()
+  const sha = repository.commit('Made', AT + 60_000)
+  const steps = ['Made', 'Never'].map((subject) => call(subject, 'Bash', { command: `git commit -m ${subject}` }))
+  const { id } = addWorked(sandbox, [typed('Go'), ...steps], { cwd: repository.folder, at: AT })
+  expect(sandbox.json('review', id).commits).toEqual([{ sha, subject: 'Made', at: AT + 1000 }])
+})
+
+test("a quiet commit's hash outlives its branch and a new reading, and a busy store does not hold up the review", () => {
+  const { sandbox, repository, at } = shop()
+  repository.git('worktree', 'add', '.trees/fix')
+  repository.gitAt(AT + 1000, '-C', '.trees/fix', 'commit', '--allow-empty', '-m', 'Quiet')
+  const sha = repository.git('rev-parse', 'fix')
+  const { id, path } = addWorked(sandbox, [typed('Go'), ran('git commit -qm Quiet')], { cwd: at('.trees/fix'), at: AT })
+  const commits = () => sandbox.json('review', id).commits
+  sandbox.json('index')
+  sandbox.json('status')
+  const database = new DatabaseSync(join(sandbox.home, 'perch-data/perch.db'))
+  database.exec('BEGIN IMMEDIATE')
+  expect(commits()).toMatchObject([{ sha }])
+  database.close()
+  expect(commits()).toMatchObject([{ sha }])
+  repository.git('worktree', 'remove', '.trees/fix')
+  repository.git('branch', '-D', 'fix')
+  expect(commits()).toMatchObject([{ sha, status: 'noBranch' }])
+  writeFileSync(path, `\n${readFileSync(path, 'utf8')}`)
+  expect(commits()).toMatchObject([{ sha }])
 })
 
 const unseenIn = (sandbox) => sandbox.json('review').map(({ project }) => project)

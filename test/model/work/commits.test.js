@@ -15,7 +15,11 @@ test.each([
   ['git commit -q -m "--dry-run is gone"', '--dry-run is gone'],
   ['git commit -q -m "Add tax"; true', 'Add tax'],
   ['git commit -q -m "$MESSAGE"', null],
-  ['git commit -q --amend --no-edit', null],
+  ['git commit -q --no-edit', null],
+  ['rtk git add . && rtk git commit -m "Add tax"', 'Add tax'],
+  ['rtk proxy git commit -qm "Add tax"', 'Add tax'],
+  ['uv run git commit -qm "Add tax"', 'Add tax'],
+  [`ls && bash -lc 'git add . && git commit -qm "Add tax"'`, 'Add tax'],
 ])('%j makes a quiet commit', (command, subject) => {
   expect(made(command, true)).toEqual([{ sha: null, subject }])
 })
@@ -52,6 +56,8 @@ test('a commit that was rejected is none, and one that may have been is doubtful
   expect(made('git commit -m x || true', true, 'lint failed')).toEqual([])
   expect(made('git commit -qm x && npm test', false, '1 failed')).toMatchObject([{ isDoubtful: true }])
   expect(made('git commit -m x 2>&1 | tail -1', true, 'lint failed')).toMatchObject([{ isDoubtful: true }])
+  expect(made('rtk git commit -m x', true, 'ok (nothing to commit)')).toMatchObject([{ isDoubtful: true }])
+  expect(commitsMade(intentOf('git commit -m x; git push'), true, undefined)).toMatchObject([{ isDoubtful: true }])
 })
 
 test.each([
@@ -59,6 +65,8 @@ test.each([
   ['gh -R acme/shop pr create', 'URL/pull/7\r\n', ['URL/pull/7']],
   ['glab mr create -f', '!3 Tax (tax)\n URL/-/merge_requests/3\n', ['URL/-/merge_requests/3']],
   ['gh pr create', 'a pull request for branch "tax" already exists:\nURL/pull/7', []],
+  ['gh pr create', 'URL/pull/7\na pull request for branch "tax" already exists:', []],
+  ['rtk gh pr create', 'ok created #7 URL/pull/7', ['URL/pull/7']],
   ['git push && gh pr create', 'remote:   URL/pull/new/7\nsee URL/pull/7', []],
 ])('%j opens what it prints', (command, output, urls) => {
   const spelled = (text) => text.replaceAll('URL', 'https://example.com/acme/shop')

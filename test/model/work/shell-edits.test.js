@@ -30,6 +30,9 @@ test.each([
   ['(cd src && ls); echo one > a', 'a', 'one\n'],
   ['cd /code; (cd src && echo one > a)', '/code/src/a', 'one\n'],
   ['F=src/a.js; echo one > "$F"', 'src/a.js', 'one\n'],
+  ["rtk sed -i 's/a/b/' a.js", 'a.js', '@@\n-a\n+b'],
+  ["sh -c 'cd src && ls' && bash -c 'echo one > a'", 'a', 'one\n'],
+  ['rm a.js && echo one > a.js', 'a.js', 'one\n'],
   ['npm run build && echo one > a', 'a', 'one\n'],
   ["jq '.a = 1' a.json > /tmp/new && mv /tmp/new a.json", 'a.json', undefined],
 ])('%j writes %s', (command, path, text) => {
@@ -56,8 +59,24 @@ test.each([
   'f=a; for f in b c; do ls; done; echo one > $f',
   "echo 'cat > a.js'",
   'mv src lib',
+  "docker exec web sed -i 's/a/b/' a.js",
+  'rm src/*.js',
+  'rm -rf dist build/a.js .next trial package-lock.json /tmp/a.js',
+  'git rm --cached a.js',
+  'git rm -rn src',
+  'echo 1 > try.js && node try.js; rm try.js',
+  'rm a.js && cp b.js a.js',
 ])('%j writes nothing that can be known', (command) => {
   expect(editsOf(command)).toEqual([])
+})
+
+test.each([
+  ['cd src && rm -f a.js ../b.js', ['rm src/a.js', 'rm b.js']],
+  ['rm -r src/old/', ['rm src/old']],
+  ['rtk git rm -rq dist Makefile && git commit -m x', ['git dist', 'git Makefile']],
+  ["sed -i 's/a/b/' a.js; unlink a.js", ['rm a.js']],
+])('%j removes %j', (command, removed) => {
+  expect(editsOf(command).map(({ removedBy, path }) => `${removedBy} ${path}`)).toEqual(removed)
 })
 
 test('a move has both names', () => {

@@ -3,6 +3,7 @@ import type { SessionEvent } from '../../../model/events.ts'
 import { type Json, number, object, string } from '../../../model/json.ts'
 import { LIMITS } from '../../../model/limits.ts'
 import { storable } from '../../../model/secrets.ts'
+import { pullRequestsFound } from '../../../model/work/commits.ts'
 import type { Say } from '../../client.ts'
 import { resultOfExit } from '../../shared/exit-codes.ts'
 import { textOf, unescaped } from '../../shared/records.ts'
@@ -31,7 +32,7 @@ export function endCommand(id: string, result: Json, row: Json, state: ParserSta
   if (failed) return
   const job = jobOf(text, row)
   if (job) keepJob(job, id, state)
-  readGitOperation(id, object(object(row.toolUseResult).gitOperation), say)
+  readGitOperation(id, object(object(row.toolUseResult).gitOperation), text, say)
 }
 
 /** `text` is what the model was told. */
@@ -74,11 +75,12 @@ function outputOf({ stdout, stderr, isImage }: Json, text: string): string {
   return string(stderr) ? `${stdout}${stdout && '\n'}${stderr}` : stdout
 }
 
-function readGitOperation(id: string, { commit, pr }: Json, say: Say): void {
+function readGitOperation(id: string, { commit, pr }: Json, text: string, say: Say): void {
   const [sha, url] = [string(object(commit).sha), string(object(pr).url)]
   if (sha) say({ type: 'committed', id, sha })
   // A `pr-link` row is also written for a pull request that was only edited or commented on.
-  if (url && object(pr).action === 'created') say({ type: 'pullRequestOpened', id, url })
+  // Behind a pipe, one that was there already passes for created.
+  if (url && object(pr).action === 'created' && !pullRequestsFound(text)) say({ type: 'pullRequestOpened', id, url })
 }
 
 // A line that the user ran with `!`. Its output is in the next row, which only sometimes tells how it ended.

@@ -24,6 +24,7 @@ export function Files({ review: { edits: files, uncommitted, cwd, state }, path 
   // The page is drawn again at every tick.
   const items = useMemo(() => {
     const byFile = Map.groupBy(value?.diffs ?? [], (edit) => edit.path)
+    const isRead = JSON.stringify(value?.edits) === counts
     const dirty = new Set(uncommitted)
     let room = folds > 0 ? 0 : UNFOLDED.page
     return files.map((file) => {
@@ -37,7 +38,12 @@ export function Files({ review: { edits: files, uncommitted, cwd, state }, path 
         isUncommitted: dirty.has(file.path),
       }
       return (
-        <File key={`${folds} ${file.path}`} {...props} edits={byFile.get(file.path)} missing={error ?? 'Reading…'} />
+        <File
+          key={`${folds} ${file.path}`}
+          {...props}
+          edits={byFile.get(file.path)}
+          missing={error ?? (isRead ? 'Its lines were not kept' : 'Reading…')}
+        />
       )
     })
   }, [counts, value, error, cwd, folds, JSON.stringify(uncommitted)])

@@ -2,7 +2,7 @@
 import type { ComponentChildren } from 'preact'
 import { useLayoutEffect, useRef, useState } from 'preact/hooks'
 import { plural } from '../../../model/text.ts'
-import type { Check } from '../../../model/work/work.ts'
+import { type Check, COMMIT_NOTES, NOT_KEPT } from '../../../model/work/work.ts'
 import { Link, toSession } from '../../../ui/page/address.tsx'
 import { useClientLabel } from '../../../ui/page/clients.ts'
 import { Icon } from '../../../ui/page/icon.tsx'
@@ -61,9 +61,14 @@ export function SessionReview({ name, unseen, version, now, children }: Props) {
 }
 
 function Facts({ review, now }: { review: Review; now: number }) {
-  const { asked, promptCount, says, checks, commits, pullRequests, todos } = review
+  const { asked, promptCount, says, checks, commits, pullRequests, todos, isPartial } = review
   return (
     <dl>
+      {isPartial && (
+        <Fact name="Record">
+          <p class="remark">Its {NOT_KEPT}</p>
+        </Fact>
+      )}
       <Fact name="Asked">
         {asked.map((text, index) => (
           <Folded key={text}>
@@ -96,9 +101,10 @@ function Facts({ review, now }: { review: Review; now: number }) {
       {commits.length > 0 && (
         <Fact name="Commits">
           <Latest count={LATEST_COMMITS} items={commits}>
-            {({ sha, subject, at }) => (
+            {({ sha, subject, at, status }) => (
               <li key={`${sha} ${at}`}>
-                <code class="remark">{sha?.slice(0, 7) ?? 'no hash'}</code> {subject}
+                <code class="remark">{sha?.slice(0, 7) ?? 'no hash'}</code> {subject}{' '}
+                {status && <span class="badge tone-waiting">{COMMIT_NOTES[status]}</span>}
               </li>
             )}
           </Latest>
@@ -106,7 +112,7 @@ function Facts({ review, now }: { review: Review; now: number }) {
       )}
       {pullRequests.length > 0 && (
         <Fact name="Pull requests">
-          {pullRequests.map(({ number, url }) => (
+          {pullRequests.toReversed().map(({ number, url }) => (
             <p key={url}>
               #{number}{' '}
               <a href={/^https?:\/\//.test(url) ? url : undefined} target="_blank" rel="noreferrer">
@@ -180,18 +186,18 @@ interface LatestProps<Item> {
   children(item: Item): ComponentChildren
 }
 
-/** The last `count` of a list, and the earlier ones on request. */
+/** The last `count` of a list, latest first, and the earlier ones on request. */
 function Latest<Item>({ items, count, isKept, children }: LatestProps<Item>) {
   const [isWhole, setWhole] = useState(false)
   const shown = items.filter((item, index) => isWhole || index >= items.length - count || isKept?.(item))
   return (
     <>
+      {shown.length > 0 && <ul>{shown.toReversed().map(children)}</ul>}
       {(isWhole || shown.length < items.length) && (
         <button type="button" class="quiet" aria-expanded={isWhole} onClick={() => setWhole(!isWhole)}>
           {isWhole ? 'Show fewer' : `Show ${items.length - shown.length} earlier`}
         </button>
       )}
-      {shown.length > 0 && <ul>{shown.map(children)}</ul>}
     </>
   )
 }

@@ -31,9 +31,10 @@ export function tellingLines(output: string, count: number): string[] {
   return best.size > 0 ? lines.filter((line) => best.has(line)) : lines.slice(-count)
 }
 
-export function checks({ checks: all, source }: Shown, context: Context): Section {
+export function checks({ checks: all, source, isPartial }: Shown, context: Context): Section {
   if (all.length === 0 && source === null)
     return note('checks', 'none recorded: perch has no transcript of it', context)
+  if (all.length === 0 && isPartial) return note('checks', 'none recorded', context)
   if (all.length === 0) return note('checks', 'it ran no checks (tests, types, lint or build)', context)
   const { palette, width } = context
   const latest = new Set(new Map(all.map((check) => [check.kind, check])).values())

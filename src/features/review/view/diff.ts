@@ -20,6 +20,7 @@ export function diffRows(review: Shown, style: Style, width: number): Row[] {
     if (file.added !== null) head.at(-1)?.push(['  '], ...counts(file, style.palette))
     if (open.has(file.path)) head.at(-1)?.push(['  uncommitted', yellow])
     const edits = byPath.get(file.path) ?? []
+    if (edits.length === 0) head.push([['(the lines were not kept)', yellow]])
     return [...(index > 0 ? [[]] : []), ...head, ...edits.flatMap((edit) => editRows(edit, review, style, width))]
   })
 }

@@ -5,6 +5,6 @@ import { type Room, summaryRows } from './summary.ts'
 
 /** The review as inert lines to print, with its diffs if it has them. Those are never wrapped or cut. */
 export function reviewLines(review: Shown, style: Style, room: Room): string[] {
-  const diffs = review.diffs?.length ? [[], ...diffRows(review, style, Number.POSITIVE_INFINITY)] : []
+  const diffs = review.diffs ? [[], ...diffRows(review, style, Number.POSITIVE_INFINITY)] : []
   return [...summaryRows(review, style, room), ...diffs].map(lineOf)
 }

@@ -2,7 +2,7 @@
 import { isWithin } from '../../../model/paths.ts'
 import { failureText } from '../../../model/state-words.ts'
 import { clip, inert, oneLine, plural } from '../../../model/text.ts'
-import type { EditedFile } from '../../../model/work/work.ts'
+import { COMMIT_NOTES, type EditedFile, NOT_KEPT } from '../../../model/work/work.ts'
 import { fitted } from '../../../ui/terminal/columns.ts'
 import type { Paint } from '../../../ui/terminal/palette.ts'
 import { type Span, widthOfSpans } from '../../../ui/terminal/spans.ts'
@@ -77,7 +77,7 @@ function prose(given: string, chars: number, { width }: Context): Pick<Section, 
   }
 }
 
-export function alarms({ failure, concerns, asks }: Shown, context: Context): Section[] {
+export function alarms({ failure, concerns, asks, isPartial }: Shown, context: Context): Section[] {
   const { red, yellow } = context.palette
   const why = failure && (failureText(failure, context.now) || 'its client gave no reason')
   const said = concerns.map(({ says }): [Span[], string] => [[['! ', yellow]], says])
@@ -85,6 +85,7 @@ export function alarms({ failure, concerns, asks }: Shown, context: Context): Se
     ...(why ? [{ label: 'failed', paint: red, weight: 4, ...prose(why, TEXT_CHARS.asked, context) }] : []),
     ...(asks ? [{ label: 'wants', paint: yellow, weight: 2, ...prose(asks, TEXT_CHARS.asked, context) }] : []),
     { label: said.length > 1 ? 'concerns' : 'concern', paint: yellow, weight: 8, ...list(said, context) },
+    ...(isPartial ? [{ label: 'record', paint: yellow, weight: 2, ...list([[[], NOT_KEPT]], context) }] : []),
   ]
 }
 
@@ -159,12 +160,12 @@ function totalOf({ edits, uncommitted }: Shown, { palette }: Context): Row {
 }
 
 export function results({ commits, pullRequests, todos }: Shown, context: Context): Section[] {
-  const { cyan, dim } = context.palette
+  const { cyan, dim, yellow } = context.palette
   const made = commits
     .toReversed()
-    .map(({ sha, subject }): [Span[], string] => [
-      [sha ? [sha.slice(0, 7), cyan] : ['?'.padEnd(7), dim], ['  ']],
-      subject ?? '(subject not known)',
+    .map(({ sha, subject, status }): [Span[], string] => [
+      [[(sha ?? '?').slice(0, 7).padEnd(7), status ? yellow : sha ? cyan : dim], ['  ']],
+      (status ? `(${COMMIT_NOTES[status]}) ` : '') + (subject ?? '(subject not known)'),
     ])
   const opened = pullRequests.toReversed().map(({ number, url }): [Span[], string] => [[[`#${number}  `, cyan]], url])
   const left = todos.map(({ status, content }): [Span[], string] => [

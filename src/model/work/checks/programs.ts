@@ -201,6 +201,7 @@ function launched(program: string, words: string[]): string[] | undefined {
     const container = operandAt(words, at + 1, '-w -v')
     return words.slice(at, container).some((word) => /^(?:-d|--detach)$/.test(word)) ? [] : words.slice(container + 1)
   }
+  if (program === 'rtk' && words[1] === 'proxy') return words.slice(2)
   if (LAUNCHERS.has(program)) return words.slice(operandAt(words, 1))
   if (program === 'nix') {
     const at = words.findIndex((word) => word === '-c' || word === '--command')

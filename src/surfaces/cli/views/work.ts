@@ -1,7 +1,7 @@
 // What both of `show`'s views say of a session's work, as plain text that is not yet inert.
 import { shortened } from '../../../model/paths.ts'
 import type { Conversation, Message, Session } from '../../../model/session.ts'
-import type { Work } from '../../../model/work/work.ts'
+import { COMMIT_NOTES, type Work } from '../../../model/work/work.ts'
 
 /** Such as `failed, exit 1`. Empty where the client records neither. */
 export function resultText({ result, exitCode = null }: Message): string {
@@ -20,7 +20,10 @@ export function fileTexts({ cwd }: Session, { filesWritten }: Conversation, { fi
 
 export function commitTexts({ commits, pullRequests }: Work): string[] {
   return [
-    ...commits.map(({ sha, subject }) => [sha?.slice(0, 7), subject].filter(Boolean).join(' ') || 'a commit'),
+    ...commits.map(
+      ({ sha, subject, status }) =>
+        [sha?.slice(0, 7), subject, status && `(${COMMIT_NOTES[status]})`].filter(Boolean).join(' ') || 'a commit',
+    ),
     ...pullRequests.map(({ number, url }) => `#${number} ${url}`),
   ]
 }
