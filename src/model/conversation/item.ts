@@ -1,6 +1,7 @@
 // An item is an entry prepared for matching. Its text is loaded on demand: a conversation can be larger than memory.
 
 import type { Entry, EntryKind } from '../fragment.ts'
+import { hashOf } from '../hash.ts'
 import { absolute, shortened } from '../paths.ts'
 import { MASK } from '../secrets/values.ts'
 import { isPossible } from '../time.ts'
@@ -33,16 +34,8 @@ export function itemsOf(entries: Entry[], now: number): Item[] {
   return entries.map((entry) => itemOf(entry, now, () => entry))
 }
 
-/** The length and 64 bits of hash. Not node:crypto, which takes `status` milliseconds to load. */
 export function digestOf(kind: EntryKind, text: string): string {
-  let [first, second] = [0x811c9dc5, 0x9747b28c]
-  for (let index = 0; index < text.length; index++) {
-    const unit = text.charCodeAt(index)
-    first = Math.imul(first ^ unit, 0x01000193)
-    second = Math.imul(second ^ unit, 0x5bd1e995)
-    second ^= second >>> 15
-  }
-  return [kind, text.length, first, second].join()
+  return [kind, text.length, ...hashOf(text)].join()
 }
 
 const textOf = (item: Item): string => item.entry()[2]

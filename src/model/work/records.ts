@@ -1,5 +1,6 @@
 // The stored form of a session's work. A call may end after it was stored, and a file may be read twice, so records are
 // only ever added, and those with one key are merged as they are read. Their field names are data.
+import { hashOf } from '../hash.ts'
 import type { KeptLines } from './lines.ts'
 import type { CheckKind, CommandResult } from './work.ts'
 
@@ -128,14 +129,8 @@ export const hasEnded = ({ result }: CommandRecord): boolean => result !== undef
 
 export const textOf = (record: EditRecord): string | undefined => record.text ?? record.load?.()
 
-/** About 50 bits of hash, in ten characters. Not node:crypto, which takes `status` milliseconds to load. */
+/** About 50 bits, in ten characters. It is stored, so it must stay as it is. */
 export function shortDigest(text: string): string {
-  let [first, second] = [0x811c9dc5, 0x9747b28c]
-  for (let index = 0; index < text.length; index++) {
-    const unit = text.charCodeAt(index)
-    first = Math.imul(first ^ unit, 0x01000193)
-    second = Math.imul(second ^ unit, 0x5bd1e995)
-    second ^= second >>> 15
-  }
+  const [first, second] = hashOf(text)
   return (first >>> 7).toString(32) + (second >>> 7).toString(32)
 }
