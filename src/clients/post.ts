@@ -1,5 +1,6 @@
 // Reads a payload of POST /hook. It has Claude Code's shape whichever agent sent it. Unlike a client's own hooks, a
 // program may post only some events and leave out any field, so each post is made to stand by itself.
+
 import { createHash } from 'node:crypto'
 import { type Activity, noActivity } from '../model/activity.ts'
 import { type SessionEvent, todoStatus } from '../model/events.ts'
@@ -8,8 +9,8 @@ import type { ParsedHook } from '../model/hooks.ts'
 import { type Json, object, objects, string } from '../model/json.ts'
 import { LIMITS } from '../model/limits.ts'
 import { isAbsolutePath, isWithin } from '../model/paths.ts'
-import { storable } from '../model/secrets.ts'
 import { inertLine, oneLine } from '../model/text.ts'
+import { storableCommand } from '../model/work/secret-files.ts'
 import { commandEnd } from './claude/records/commands.ts'
 import { proposedChange, recordedChange } from './claude/records/edits.ts'
 import { hookedFailure } from './shared/api-errors.ts'
@@ -27,7 +28,7 @@ const OPENING_SOURCES: unknown[] = ['startup', 'resume', 'clear']
 type Effect = Pick<ParsedHook, 'events' | 'phase' | 'mayRepeat' | 'dropsCalls' | 'subagent'>
 
 /** Masked first, since line ends tell where a value ends. */
-const line = (text: string): string => oneLine(storable(text, LIMITS.detailChars))
+const line = (text: string): string => oneLine(storableCommand(text, LIMITS.detailChars))
 
 /** The name of the client that a post's session belongs to. Undefined for a payload that tells of no session. */
 export function postingClient({ agent, session_id, hook_event_name }: Json): string | undefined {

@@ -1,4 +1,5 @@
 // A fragment is what one source says about one session. Its events fold into a small summary, plus text to index.
+
 import { type Activity, advance, noActivity, type ToolCall } from './activity.ts'
 import type { Context, SessionEvent, Summarised } from './events.ts'
 import { LIMITS } from './limits.ts'
@@ -8,6 +9,7 @@ import { oneLine } from './text.ts'
 import { latestPossible } from './time.ts'
 import { extendTimeline, type TimeSpan } from './timeline.ts'
 import { foldWork, noWork, type PendingWork, type WorkSummary } from './work/fold.ts'
+import { storableCommand } from './work/secret-files.ts'
 
 export interface FragmentSummary extends Context {
   title?: string
@@ -178,7 +180,7 @@ function keepText({ summary, entries, writes }: PendingFragment, event: SessionE
       break
     }
     case 'commandRun':
-      entries.push(['command', at, storable(event.command, LIMITS.commandChars)])
+      entries.push(['command', at, storableCommand(event.command, LIMITS.commandChars)])
       break
     case 'fileWritten': {
       const path = storablePath(absolute(summary.cwd, event.path))
@@ -203,7 +205,7 @@ function applyContext(summary: FragmentSummary, context: Context): void {
 }
 
 function withStorableText(event: SessionEvent): SessionEvent {
-  const line = (text: string): string => oneLine(storable(text, LIMITS.detailChars))
+  const line = (text: string): string => oneLine(storableCommand(text, LIMITS.detailChars))
   switch (event.type) {
     case 'prompt':
       return { ...event, text: storable(event.text.trim(), PROMPT_START_CHARS) }

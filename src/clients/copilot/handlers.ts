@@ -5,6 +5,7 @@ import type { FailureKind, FailureReport } from '../../model/failure.ts'
 import { type Json, number, object, objects, string } from '../../model/json.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { storable } from '../../model/secrets.ts'
+import { storableCommand } from '../../model/work/secret-files.ts'
 import type { Say } from '../client.ts'
 import { editEvents, type PatchedFile } from '../shared/changes.ts'
 import { type CommandEnd, exited } from '../shared/commands.ts'
@@ -106,7 +107,7 @@ const SHARED_HANDLERS: Record<string, Handler> = {
     requests.push({
       id: idOf(requestId),
       tool: idOf(toolCallId) || undefined,
-      detail: storable(about, LIMITS.detailChars),
+      detail: storableCommand(about, LIMITS.detailChars),
     })
     askOldest(context)
   },

@@ -1,6 +1,8 @@
 // Shapes that recur in the records of many clients.
+
 import type { SessionEvent } from '../../model/events.ts'
 import { type Json, objects, string } from '../../model/json.ts'
+import { withoutFileValues } from '../../model/work/secret-files.ts'
 
 /** Safe as the name of a file: an id from a payload must not lead out of the client's folder. */
 export function isPlainId(id: string): boolean {
@@ -25,7 +27,9 @@ const DETAIL_KEYS = 'command file_path notebook_path pattern url query subject d
 export function detailLine(input: Json, keys = DETAIL_KEYS): string {
   const key = keys.find((each) => string(input[each]))
   const text = string(key ? input[key] : objects(input.questions)[0]?.question) ?? ''
-  return text.trimStart().split('\n', 1)[0] ?? ''
+  const line = text.trimStart().split('\n', 1)[0] ?? ''
+  // The file that the first line's values go to may be named in a later one.
+  return line === text ? line : (withoutFileValues(text).trimStart().split('\n', 1)[0] ?? '')
 }
 
 /** A session that nobody's words began is listed all the same. */

@@ -7,7 +7,7 @@ import { FROM_THE_FUTURE } from './sessions.ts'
 import type { Store } from './store.ts'
 
 /** Raise it whenever the rules in model/secrets improve, so that text that is already stored is masked again. */
-const MASKING_VERSION = 2
+const MASKING_VERSION = 3
 
 export interface DueMaintenance {
   /** The version of the rules that the text is masked by. */

@@ -7,6 +7,7 @@ import { headingPostings, textPostings } from '../../model/search/postings.ts'
 import { maskSecrets } from '../../model/secrets.ts'
 import { maskedText } from '../../model/work/lines.ts'
 import { textOf, type WorkRecord } from '../../model/work/records.ts'
+import { withoutFileValues } from '../../model/work/secret-files.ts'
 import { statOf } from '../../system/files.ts'
 import { chunkEntries, pack } from './chunks.ts'
 import { isDamage } from './failures.ts'
@@ -28,6 +29,7 @@ const TEXT_FIELDS = new Set(
     ' ',
   ),
 )
+const COMMAND_FIELDS = new Set(['command', 'detail', 'asks'])
 
 /** `version` is that of the rules. */
 export function remask(store: Store, version: number): void {
@@ -97,7 +99,9 @@ function maskChunks(store: Store, keys: number[]): void {
   for (const key of keys) {
     const entries = chunkEntries(store, key)
     const masked = entries.map((entry) =>
-      entry[0] === 'file' ? entry : (entry.with(2, maskSecrets(entry[2])) as Entry),
+      entry[0] === 'file'
+        ? entry
+        : (entry.with(2, maskSecrets(entry[0] === 'command' ? withoutFileValues(entry[2]) : entry[2])) as Entry),
     )
     if (masked.every(([, , text], index) => text === entries[index]?.[2])) continue
     store.run('UPDATE bodies SET body = ? WHERE chunk = ?', pack(masked), key)
@@ -155,6 +159,8 @@ function maskHeadings(store: Store, keys: number[]): void {
 
 function maskedJson(json: string): string {
   return JSON.stringify(JSON.parse(json), (field, value) =>
-    typeof value === 'string' && TEXT_FIELDS.has(field) ? maskSecrets(value) : value,
+    typeof value === 'string' && TEXT_FIELDS.has(field)
+      ? maskSecrets(COMMAND_FIELDS.has(field) ? withoutFileValues(value) : value)
+      : value,
   )
 }

@@ -97,7 +97,7 @@ function namedInBubble(sessions: OpenSession[]): OpenSession[] {
   if (waiting.length > 0) return waiting
   return sessions.filter(({ state, unseen, failure, concerns }) => {
     const has = (...kinds: ConcernKind[]): boolean => concerns.some(({ kind }) => kinds.includes(kind))
-    return state === 'working' ? has('looping', 'stalled') : unseen && (failure || has('checkFailed'))
+    return state === 'working' ? has('looping', 'stalled') : unseen && (failure || has('checkFailed', 'looping'))
   })
 }
 

@@ -26,3 +26,13 @@ export interface Review extends Session {
   /** Only when asked for: each edit with its lines, oldest first. */
   diffs?: Edit[]
 }
+
+/** The last of each kind, and the failures that still stand in other folders. */
+export function leadingChecks(checks: Check[], concerns: Review['concerns']): Set<Check> {
+  const evidence = concerns.flatMap(({ kind, says, brief }) =>
+    kind === 'checkFailed' ? says.slice(brief.length + 2).split('; ') : [],
+  )
+  const stands = ({ name, passed }: Check): boolean =>
+    passed === false && evidence.some((each) => `${each},`.startsWith(`${name},`))
+  return new Set([...new Map(checks.map((check) => [check.kind, check])).values(), ...checks.filter(stands)])
+}

@@ -1,24 +1,30 @@
 // The checks in a command, and what its exit status and its output will be able to say of each.
 import { LIMITS } from '../limits.ts'
-import { absolute } from '../paths.ts'
+import { comparable } from '../paths.ts'
 import { maskSecrets, storable } from '../secrets.ts'
 import { oneLine } from '../text.ts'
 import { flowOf, type Step } from './checks/flow.ts'
-import { isFormatter, kindOf, mayRunCheck } from './checks/programs.ts'
-import { isOtherFolder, isScratchFolder } from './project-files.ts'
+import { foldersOf, placeOf } from './checks/places.ts'
+import { isFormatter, kindOf, mayRunCheck, tellsOfFailure } from './checks/programs.ts'
+import { type Undo, undoOf } from './checks/undo.ts'
+import { isOtherFolder, isScratchFolder, nameInProject } from './project-files.ts'
 import { programWords, type SimpleCommand } from './script.ts'
 import type { CheckKind } from './work.ts'
 
 /** A check within a command. It is stored until the command ends. */
 export interface PlannedCheck {
   kind: CheckKind
+  /** With its folder, unless that is the session's. */
   name: string
+  place?: string | undefined
   /** The command's success means that the check passed. */
   passesWithCommand: boolean
   /** The command's failure means that the check failed. */
   failsWithCommand: boolean
   /** How much of its output is shown: all, its end, that many first lines, its failures, or what a filter left. */
   shows: 'all' | 'end' | number | 'failures' | 'some'
+  /** Set if its errors would be seen: within that many lines, and for a script only if it runs a known program. */
+  silence?: { lines: number; isScript: boolean } | undefined
   /** The next check runs only if this one passes. */
   guardsNext?: true | undefined
   /** The line that the command prints after it, with `$?` for its status. With no `$?`, only if it passed. */
@@ -35,6 +41,7 @@ export interface CheckPlan {
   checks: PlannedCheck[]
   /** It runs a formatter, which may mend what a linter found. */
   formats: boolean
+  undo?: Undo | undefined
 }
 
 type Found = [index: number, kind: CheckKind, folder: string | undefined]
@@ -44,20 +51,28 @@ const MAX_STEPS = 500
 
 /** `project` is the session's folder. A check in a scratch folder, under a stash or before an undo is not of the work. */
 export function planChecks(script: SimpleCommand[], project?: string, start = project): CheckPlan {
-  const isCandidate = (command: SimpleCommand): boolean => mayRunCheck(programWords(command)[0])
+  const isCandidate = (command: SimpleCommand): boolean => {
+    const words = programWords(command)
+    return mayRunCheck(words[0]) || undoOf(words) !== undefined
+  }
   const steps = script.length <= MAX_STEPS && script.some(isCandidate) ? flowOf(script) : []
   if (steps.length === 0 || steps.length > MAX_STEPS) return { checks: [], formats: false }
   let found: Found[] = []
-  let [folder, isStashed, formats] = [start, false, false]
+  let [formats, undo] = [false, undefined as Undo | undefined]
+  let folders: (string | undefined)[] | undefined
   for (const [index, { words }] of steps.entries()) {
-    const [program, first = '', second = ''] = words
-    if (program === 'cd' || program === 'pushd') folder = absolute(folder, first).slice(0, LIMITS.pathChars)
-    else if (program === 'git' && first === 'stash') isStashed = /^(?:$|-|push|save)/.test(second)
-    else if (program === 'git' && isUndo(words) && steps[index - 1]?.next !== '&&') found = []
-    else if (found.length < LIMITS.checksInCommand && mayRunCheck(program)) {
+    const own = undoOf(words)
+    if (own === 'pop' && undo === 'stash') undo = undefined
+    else if (own) {
+      if (own === 'pop' || (own === 'restore' && steps[index - 1]?.next !== '&&')) found = []
+      if (undo !== 'stash') undo = own
+    } else if (found.length < LIMITS.checksInCommand && mayRunCheck(words[0])) {
       const kind = kindOf(words)
       if (!kind) formats ||= isFormatter(words)
-      else if (!isStashed && !(folder && isScratchFolder(folder, project))) found.push([index, kind, folder])
+      if (!kind || undo === 'stash') continue
+      folders ??= foldersOf(steps, start)
+      const folder = folders[index]
+      if (!(folder && isScratchFolder(folder, project))) found.push([index, kind, folder])
     }
   }
   const hasOtherOutput = (found.length > 0 && printsLogs(steps, found)) || undefined
@@ -65,23 +80,27 @@ export function planChecks(script: SimpleCommand[], project?: string, start = pr
     const step = steps[index] as Step
     const [reach, isSure] = [statusReach(steps, index), !step.isConditional]
     const following = found[place + 1]?.[0] ?? steps.length + 1
+    const name = oneLine(storable(step.words.join(' '), LIMITS.detailChars))
+    const isAway = folder && folder !== project && comparable(folder) !== comparable(project ?? '')
+    const passesWithCommand = isSure && reach === steps.length
+    const outlets = outletsOf(steps, index)
+    const shows = shownOf(step, outlets)
     return {
       kind,
-      name: oneLine(storable(step.words.join(' '), LIMITS.detailChars)),
-      passesWithCommand: isSure && reach === steps.length,
-      failsWithCommand: isSure && reach === steps.length && isOnlySuspect(steps, index, 0, reach),
-      shows: shownOf(steps, index),
+      name: isAway ? `${name} (in ${oneLine(storable(nameInProject(folder, project), LIMITS.detailChars))})` : name,
+      place: placeOf(name, folder),
+      passesWithCommand,
+      failsWithCommand: passesWithCommand && isOnlySuspect(steps, index, 0, reach),
+      shows,
+      silence: passesWithCommand || shows === 'some' ? undefined : silenceOf(step, outlets, steps),
       guardsNext: (isSure && reach > following && pipelineEnd(steps, index) < following) || undefined,
       ...(isSure && echoesOf(steps, index, reach)),
       hasOtherOutput,
       isElsewhere: (folder !== undefined && isOtherFolder(folder, project)) || undefined,
     }
   })
-  return { checks, formats }
+  return { checks, formats, undo }
 }
-
-const isUndo = ([, verb, first = '']: string[]): boolean =>
-  (verb === 'restore' && first !== '--staged') || (verb === 'checkout' && /^--$|\.[a-z]*$/.test(first))
 
 /** The index of the first step that may run although the step at `index` failed. Past the end, the failure is the script's. */
 function statusReach(steps: Step[], index: number): number {
@@ -134,13 +153,41 @@ function pipelineEnd(steps: Step[], index: number): number {
   return end
 }
 
-function shownOf(steps: Step[], index: number): PlannedCheck['shows'] {
-  const own = steps[index] as Step
+/** The pipelines that a step's output goes through: its own, and those after the groups that it is in. */
+function outletsOf(steps: Step[], index: number): Step[][] {
+  const outlets: Step[][] = []
+  let depth = Number.POSITIVE_INFINITY
+  for (let at = index; at < steps.length && depth > 0; at++) {
+    if ((steps[at] as Step).nextDepth >= depth) continue
+    const end = pipelineEnd(steps, at)
+    outlets.push(steps.slice(at, end + 1))
+    depth = (steps[end] as Step).nextDepth
+    at = end
+  }
+  return outlets
+}
+
+const filtersIn = (outlets: Step[][]): Step[] => outlets.flatMap((pipeline) => pipeline.slice(1))
+
+function silenceOf(own: Step, outlets: Step[][], steps: Step[]): PlannedCheck['silence'] {
+  const isShell = ({ command }: Step): boolean => command.words[0] === 'exec'
+  if ([...outlets.flat(), ...steps.filter(isShell)].some(({ command }) => command.hidesErrors)) return undefined
+  let lines = Number.MAX_SAFE_INTEGER
+  for (const { words } of filtersIn(outlets)) {
+    if (words[0] === 'tee' || words[0] === 'cat') continue
+    const cut = /^(?:head|tail)(?: (?:-n ?|-|--lines=)(\d+))?$/.exec(words.join(' '))
+    if (!cut) return undefined
+    lines = Math.min(lines, Number(cut[1] ?? 10))
+  }
+  return { lines, isScript: !tellsOfFailure(own.words) }
+}
+
+function shownOf(own: Step, outlets: Step[][]): PlannedCheck['shows'] {
   let shows = 'all' as PlannedCheck['shows']
-  const pipeline = steps.slice(index, pipelineEnd(steps, index) + 1)
   const isCutShort = own.command.words.some((word) => /^g?timeout$/.test(word))
-  if (own.isCaptured || pipeline.some(({ command, next }) => command.outputs.length > 0 || next === '&')) return 'some'
-  for (const { words } of pipeline.slice(1)) {
+  if (own.isCaptured || outlets.flat().some(({ command, next }) => command.outputs.length > 0 || next === '&'))
+    return 'some'
+  for (const { words } of filtersIn(outlets)) {
     const [program = '', ...rest] = words
     const text = rest.join(' ')
     const isGrep = /^(?:e?grep|rg)$/.test(program)

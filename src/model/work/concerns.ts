@@ -2,14 +2,16 @@
 // missed one. docs/concerns.md has the rules.
 import type { Activity } from '../activity.ts'
 import { duration } from '../time.ts'
+import { overlap } from './checks/places.ts'
 import type { Verdict } from './checks/verdicts.ts'
-import type { LoopState } from './loops.ts'
+import { abandonedLoop, type LoopState } from './loops.ts'
 import type { CheckKind, Concern, ConcernKind } from './work.ts'
 
 interface CheckRun {
   kind: CheckKind
   /** Not `name`, so that it is masked again with the other text of a summary. */
   command: string
+  place?: string | undefined
   passed: boolean | null
   exitCode?: number | undefined
   isElsewhere?: true | undefined
@@ -22,8 +24,9 @@ type Timed = { at: number; endedAt?: number | undefined }
 
 /** What a fragment's summary keeps of its work. Its keys are data. */
 export interface WorkState extends LoopState {
-  /** The last of each kind, oldest first. */
+  /** The last of each kind in each place, oldest first. Those before an open stash stay beside those after it. */
   checks?: CheckRun[]
+  stashedAt?: number | undefined
   /** Of the last edit that would outdate a check. */
   editedAt?: number
   /** That edit's path, as seen from the session's folder. */
@@ -32,7 +35,7 @@ export interface WorkState extends LoopState {
   formattedAt?: number
   committedAt?: number
   running?:
-    | (Timed & { checks?: Pick<Verdict, 'kind' | 'name'>[] | undefined; copiedFrom?: string | undefined })[]
+    | (Timed & { checks?: Pick<Verdict, 'kind' | 'name' | 'place'>[] | undefined; copiedFrom?: string | undefined })[]
     | undefined
 }
 
@@ -44,27 +47,34 @@ export function noteEdit(state: WorkState, path: string, at: number): void {
 
 export function noteChecks(state: WorkState, verdicts: Verdict[], { at, endedAt = at }: Timed): void {
   if (verdicts.length === 0) return
-  const runs = verdicts.map(({ kind, name, passed, exitCode, isElsewhere }) => ({
+  const runs = verdicts.map(({ kind, name, place, passed, exitCode, isElsewhere }) => ({
     kind,
     command: name,
+    place,
     passed,
     exitCode,
     isElsewhere,
     at,
     endedAt,
   }))
-  state.checks = lastOfEachKind([...(state.checks ?? []), ...runs])
+  state.checks = latest([...(state.checks ?? []), ...runs], state.stashedAt).slice(-RUNS_KEPT)
 }
 
-function lastOfEachKind(runs: CheckRun[]): CheckRun[] {
+const RUNS_KEPT = 24
+
+function latest(runs: CheckRun[], stashedAt = 0): CheckRun[] {
+  const replaces = (later: CheckRun, run: CheckRun): boolean =>
+    later.kind === run.kind && later.at > stashedAt === run.at > stashedAt && overlap(later, run)
   const sorted = runs.toSorted((a, b) => a.at - b.at)
-  return sorted.filter((run) => sorted.findLast(({ kind }) => kind === run.kind) === run)
+  return sorted.filter((run) => sorted.findLast((later) => replaces(later, run)) === run)
 }
 
 /** With those that have no result, which leave the earlier ones in doubt. */
 function checksOf({ checks = [], running = [] }: WorkState): CheckRun[] {
   const open = running.flatMap(({ checks = [], copiedFrom, at, endedAt = at }) =>
-    copiedFrom ? [] : checks.map(({ kind, name }) => ({ kind, command: name, passed: null, at, endedAt })),
+    copiedFrom
+      ? []
+      : checks.map(({ kind, name, place }) => ({ kind, command: name, place, passed: null, at, endedAt })),
   )
   return [...checks, ...open]
 }
@@ -82,9 +92,11 @@ export const SAME_TASK_MS = 60 * 60_000
 
 /** Of a session whose turn is over. `states` are its own and its subagents', and `beganAt` is its last turn's start. */
 export function concernsWhenDone(states: WorkState[], beganAt: number): Concern[] {
-  const checks = lastOfEachKind(states.flatMap(checksOf))
+  const checks = latest(states.flatMap(checksOf))
+  // What a subagent gave up, the session may have done in another way. And a check has its own rules.
+  const loop = abandonedLoop(states[0], beganAt, checks)
   const last = checks.at(-1)
-  if (!last) return []
+  if (!last) return loop
   const { editedAt = 0, edited = '' } = states.reduce((a, b) => ((b.editedAt ?? 0) > (a.editedAt ?? 0) ? b : a))
   const formattedAt = Math.max(...states.map((state) => state.formattedAt ?? 0))
 
@@ -94,6 +106,7 @@ export function concernsWhenDone(states: WorkState[], beganAt: number): Concern[
     const isRepeated = checks.some(
       (later) =>
         later.at > at &&
+        overlap(later, check) &&
         (later.kind === 'other' ||
           (later.passed && (kind === 'other' || (kind === 'build' && later.kind === 'tests')))),
     )
@@ -102,13 +115,13 @@ export function concernsWhenDone(states: WorkState[], beganAt: number): Concern[
     return editedAt > endedAt ? at === last.at && at >= beganAt : endedAt > beganAt - SAME_TASK_MS
   }
   const failed = checks.filter((check) => check.passed === false && !check.isElsewhere && stands(check))
+  const evidence = ({ command, exitCode, endedAt }: CheckRun): string =>
+    `${command}${exitCode ? `, exit ${exitCode}` : ''}${editedAt > endedAt ? ', before its last edit' : ''}`
   const concerns = Object.entries(FAILED).flatMap(([kind, brief]): Concern | [] => {
-    const check = failed.find((each) => each.kind === kind)
-    if (!check) return []
-    const status = check.exitCode ? `, exit ${check.exitCode}` : ''
-    const since = editedAt > check.endedAt ? ', before its last edit' : ''
-    return { kind: 'checkFailed', says: `${brief}: ${check.command}${status}${since}`, brief }
+    const runs = failed.filter((each) => each.kind === kind)
+    return runs.length > 0 ? { kind: 'checkFailed', says: `${brief}: ${runs.map(evidence).join('; ')}`, brief } : []
   })
+  concerns.push(...loop)
   if (editedAt > last.endedAt) {
     const says = `it edited ${edited} after its last check: ${last.command}${last.passed === false ? ', which failed' : ''}`
     concerns.push({ kind: 'editedSinceCheck', says, brief: 'it edited after its last check' })

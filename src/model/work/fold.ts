@@ -1,19 +1,22 @@
 // Folds a fragment's events into records of its work, and into the little that its concerns need.
+
 import type { SessionEvent } from '../events.ts'
 import { LIMITS } from '../limits.ts'
 import { absolute, storablePath } from '../paths.ts'
 import { storable } from '../secrets.ts'
 import { clip, oneLine } from '../text.ts'
+import { noteUndo, type Undo } from './checks/undo.ts'
 import { verdictsOf } from './checks/verdicts.ts'
 import { type PlannedCheck, planChecks } from './checks.ts'
 import { commitsMade, type GitIntent, gitIntentOf, pullRequestNumber, pullRequestsOpened } from './commits.ts'
 import { noteChecks, noteEdit, type WorkState } from './concerns.ts'
 import { excerptOf } from './excerpt.ts'
 import { keptLines } from './lines.ts'
-import { noteAttempt, noteCommand } from './loops.ts'
+import { noteAttempt, noteCommand, noteTurnEnd } from './loops.ts'
 import { isProjectFile, nameInProject, needsChecking } from './project-files.ts'
 import { type CommandRecord, type CommitRecord, type EditRecord, shortDigest, type WorkRecord } from './records.ts'
 import { parseScript } from './script.ts'
+import { printsSecrets, storableCommand } from './secret-files.ts'
 import { shellEditsIn } from './shell-edits.ts'
 
 /** What a command's result will mean. It is stored with the summary, since the result may come in a later read. */
@@ -29,6 +32,8 @@ export interface RunningCommand {
   /** When it went to the background. */
   endedAt?: number | undefined
   formats?: true | undefined
+  undo?: Undo | undefined
+  printsSecrets?: true | undefined
   /** A file that it spells out an edit to, and that would outdate a check: if it succeeds, and if it fails. */
   edits?: { ok: string; failed?: string | undefined } | undefined
   copiedFrom?: string | undefined
@@ -97,7 +102,7 @@ export function foldWork(work: PendingWork, summary: WorkSummary, event: Session
       break
     case 'turnEnded':
       work.proposals.clear()
-      if (summary.work?.repeats) summary.work.repeats = undefined
+      if (summary.work?.repeats) noteTurnEnd(summary.work)
       break
   }
   return undefined
@@ -107,7 +112,7 @@ const brief = (text: string): string => oneLine(storable(text, LIMITS.detailChar
 
 function startCommand(work: PendingWork, summary: WorkSummary, event: Event<'commandRun'>, at: number): void {
   const { id, copiedFrom } = event
-  const command = storable(event.command, LIMITS.commandChars)
+  const command = storableCommand(event.command, LIMITS.commandChars)
   // Of the masked text, or a password could be found by trying.
   const digest = shortDigest(command)
   const call = shortDigest(id ?? `${digest} ${event.estimated ? '' : event.at}`)
@@ -161,6 +166,8 @@ function startCommand(work: PendingWork, summary: WorkSummary, event: Event<'com
     checks,
     git,
     formats: plan.formats || undefined,
+    undo: plan.undo,
+    printsSecrets: printsSecrets(event.command) || undefined,
     edits,
     copiedFrom,
   }
@@ -191,7 +198,7 @@ function endCommand(
     ? verdictsOf(running.checks, { result: result ?? 'unfinished', exitCode, output: event.output })
     : []
   const hasFailed = result === 'failed' || verdicts.some(({ passed }) => passed === false)
-  const excerpt = (hasFailed && excerptOf(output)) || undefined
+  const excerpt = (hasFailed && !running.printsSecrets && excerptOf(output)) || undefined
 
   const started = work.commands.get(call)
   const record: CommandRecord = started ?? { type: 'command', call, digest, at: running.at, copiedFrom }
@@ -201,6 +208,7 @@ function endCommand(
   record.output = excerpt
   record.checks = verdicts.length > 0 ? verdicts.map(({ kind, name, passed }) => [kind, name, passed]) : undefined
   record.endedAt = record.checks && running.endedAt
+  if (running.undo && result !== 'unfinished' && result !== 'refused') record.undo = running.undo
 
   if (git && result !== 'refused') {
     for (const { sha, subject, folder, isDoubtful, amends } of commitsMade(git, result === 'ok', event.output)) {
@@ -215,9 +223,10 @@ function endCommand(
   const edited = running.edits?.[result ?? 'ok']
   if (edited) noteEdit(state, edited, running.at)
   if (running.formats) state.formattedAt = running.at
+  if (running.undo) noteUndo(state, running.undo, running.at)
   noteChecks(state, verdicts, running)
   if (!result) return excerpt
-  const failure = hasFailed ? (excerpt ?? '') : undefined
+  const failure = hasFailed ? (running.printsSecrets ? `${output.length}` : (excerpt ?? '')) : undefined
   noteCommand(state, { digest, command: running.command, exitCode: record.exitCode, at, failure })
   return excerpt
 }

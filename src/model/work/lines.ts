@@ -2,6 +2,7 @@
 import type { Change } from '../events.ts'
 import { LIMITS } from '../limits.ts'
 import { MASK, maskLines } from '../secrets.ts'
+import { isSecretFile } from './secret-files.ts'
 
 export interface KeptLines {
   added: number
@@ -13,17 +14,13 @@ export interface KeptLines {
   text?: string
 }
 
-/** Every value in these is secret, whatever it is called. */
-const SECRET_FILE =
-  /(?:^|[\\/])(?:\.env(?:\.(?!example$|sample$|template$|dist$)[\w.-]+)?|[\w-]+\.env|\.envrc|\.dev\.vars|[._]netrc|\.pgpass|\.htpasswd|\.git-credentials|credentials(?:\.json)?|secrets?\.(?:ya?ml|json|toml)|id_(?:rsa|dsa|ecdsa|ed25519)|[^\\/]+\.(?:pem|key|p8|tfvars))$/i
-
 export function keptLines(path: string, change: Change): KeptLines {
   const isWhole = 'content' in change
   const whole = isWhole ? change.content : change.diff
   const kept: KeptLines = isWhole
     ? { added: lineCount(whole), removed: 0, isWhole }
     : { added: countOf(`\n${whole}`, '\n+'), removed: countOf(`\n${whole}`, '\n-') }
-  if (SECRET_FILE.test(path)) return kept
+  if (isSecretFile(path)) return kept
   // At a line's end, so that no secret is cut in two.
   const text = whole.length > LIMITS.editChars ? whole.slice(0, whole.lastIndexOf('\n', LIMITS.editChars) + 1) : whole
   if (text.length < whole.length) kept.isCut = true

@@ -13,6 +13,8 @@ interface Repeat {
   inRow: number
   /** The commands that have ended since its last run. */
   since: number
+  /** One of those did more than look, and succeeded. It may have been another way to the same end. */
+  isBypassed?: boolean | undefined
   at: number
 }
 
@@ -35,6 +37,7 @@ const REPEATS_KEPT = 3
 /** It asks after something outside the agent's hands, so the same answer is to be expected. */
 const POLLS =
   /(?:^|[\s;&|(])(?:sleep|wait|start-sleep|curl|wget|nc|ping|pgrep|ps|lsof|pg_isready|kubectl|systemctl|tmux|gh (?:pr|run|api)|glab ci|docker(?: compose)? (?:ps|logs|inspect)|\w+ status)(?: |$)|^(?:test|\[\[?|ls|stat|cat|tail|grep|rg|diff) /i
+const LOOKS = /^(?:git (?:diff|log|show)|echo|pwd|ls|find|head|sed -n|wc|which)\b/
 /** Durations, times of day, addresses and ids, which differ from run to run. */
 const INCIDENTAL =
   /\b(?:[\d.]{1,20} ?(?:[mµn]?s|secs?|seconds?)\b|\d\d?:\d\d:\d\d[\d.]*|0x[\da-f]+|(?=[a-f]{0,8}\d)[\da-f-]{5,}\b)|(?<=duration_ms:? )[\d.]+|(?<=(?:seed:?|pid:?|node:) ?)\d+|(?<=\/(?:tmp|T|_logs)\/)[^\s/]+|(?<=\d)T[\d:_.]+Z/gi
@@ -42,9 +45,10 @@ const INCIDENTAL =
 export function noteCommand(state: LoopState, { digest, command, exitCode, at, failure }: EndedCommand): void {
   if (!state.repeats && failure === undefined) return
   const earlier = state.repeats?.find((repeat) => repeat.digest === digest)
+  const isSuccess = failure === undefined && !POLLS.test(command) && !LOOKS.test(command)
   const repeats = (state.repeats ?? [])
     .filter((repeat) => repeat !== earlier && repeat.since < MOVED_ON)
-    .map((repeat) => ({ ...repeat, since: repeat.since + 1 }))
+    .map((repeat): Repeat => ({ ...repeat, since: repeat.since + 1, isBypassed: repeat.isBypassed || isSuccess }))
   if (failure !== undefined) {
     const same = shortDigest(failure.replace(INCIDENTAL, ''))
     const before = earlier?.failure === same ? earlier : { count: 0, inRow: 0, since: 0 }
@@ -63,12 +67,31 @@ function isLoop({ command, count, inRow }: Repeat): boolean {
   return POLLS.test(command) ? count >= RUNS.polling : inRow >= RUNS.inRow || count >= RUNS.withAttempts
 }
 
-/** Of a turn that began at `beganAt`, and still runs. */
-export function looping(states: LoopState[], beganAt: number): Concern | undefined {
+const isUnresolved = (repeat: Repeat): boolean => isLoop(repeat) && !repeat.isBypassed
+
+export function noteTurnEnd(state: LoopState): void {
+  const left = state.repeats?.filter(isUnresolved)
+  state.repeats = left?.length ? left : undefined
+}
+
+/** Of a turn that is over. It leaves out the commands that ended with one of `checks`. */
+export function abandonedLoop(state: LoopState | undefined, beganAt: number, checks: { endedAt: number }[]): Concern[] {
+  const repeats = state?.repeats?.filter(
+    (each) => isUnresolved(each) && !checks.some(({ endedAt }) => endedAt === each.at),
+  )
+  const loop = repeats && looping([{ repeats }], beganAt, 'it gave up on a failing command')
+  return loop ? [loop] : []
+}
+
+/** Of a turn that began at `beganAt`. */
+export function looping(
+  states: LoopState[],
+  beganAt: number,
+  brief = 'it repeats a failing command',
+): Concern | undefined {
   const loops = states.flatMap(({ repeats = [] }) => repeats).filter((repeat) => repeat.at >= beganAt && isLoop(repeat))
   const [loop] = loops.sort((a, b) => b.count - a.count)
   if (!loop) return undefined
-  const brief = 'it repeats a failing command'
   const status = loop.exitCode ? `, exit ${loop.exitCode}` : ''
   return {
     kind: 'looping',

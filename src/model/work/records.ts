@@ -1,6 +1,7 @@
 // The stored form of a session's work. A call may end after it was stored, and a file may be read twice, so records are
 // only ever added, and those with one key are merged as they are read. Their field names are data.
 import { hashOf } from '../hash.ts'
+import type { Undo } from './checks/undo.ts'
 import type { KeptLines } from './lines.ts'
 import type { CheckKind, CommandResult } from './work.ts'
 
@@ -26,6 +27,7 @@ export interface CommandRecord extends Common {
   exitCode?: number | undefined
   output?: string | undefined
   checks?: [kind: CheckKind, name: string, passed: boolean | null][] | undefined
+  undo?: Undo | undefined
   /** For one with checks: when it returned, or went to the background. */
   endedAt?: number | undefined
 }

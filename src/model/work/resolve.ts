@@ -1,8 +1,9 @@
 // From a session's merged records to what it did.
 import { absolute } from '../paths.ts'
+import { noteUndo, type Undoable } from './checks/undo.ts'
 import { diffOfWhole } from './lines.ts'
 import { needsChecking } from './project-files.ts'
-import { type CommandRecord, type CommitRecord, type EditRecord, textOf, type WorkRecord } from './records.ts'
+import { type CommitRecord, type EditRecord, textOf, type WorkRecord } from './records.ts'
 import type { Check, Command, Edit, EditedFile, PullRequest } from './work.ts'
 
 function ofType<Type extends WorkRecord['type']>(records: WorkRecord[], type: Type) {
@@ -68,19 +69,21 @@ export function filesOf(edits: EditRecord[]): EditedFile[] {
 }
 
 export function checksOf(records: WorkRecord[], edits: EditRecord[], cwd: string | undefined): Check[] {
-  const commands = ofType(records, 'command')
   // To remove a file that it made itself is to tidy up.
   const made = new Set(edits.flatMap(({ path, isWhole }) => (isWhole ? path : [])))
-  const editedAt = edits
+  const editTimes = edits
     .filter(({ path, isDeleted }) => needsChecking(path, cwd) && !(isDeleted && made.has(path)))
-    .reduce((latest, { at }) => Math.max(latest, at), 0)
-  return commands.flatMap(({ checks = [], command, at, endedAt = at, output }: CommandRecord) =>
-    checks.map(([kind, name, passed]) => ({
-      ...{ command: command ?? name, kind, name, passed, at },
-      editedSince: editedAt > endedAt,
-      output: (passed === false && output) || null,
-    })),
-  )
+    .map(({ at }) => at)
+  const editedBy = (time: number): number => editTimes.reduce((last, at) => (at > last && at <= time ? at : last), 0)
+  const editedAt = editedBy(Number.POSITIVE_INFINITY)
+  const state: Undoable<Check> & { checks: Check[] } = { checks: [] }
+  for (const { checks = [], command, at, endedAt = at, output = null, undo } of ofType(records, 'command')) {
+    if (undo) noteUndo(Object.assign(state, { editedAt: editedBy(at) }), undo, at)
+    for (const [kind, name, passed] of checks) {
+      state.checks.push({ command: command ?? name, kind, name, passed, at, editedSince: editedAt > endedAt, output })
+    }
+  }
+  return state.checks.map((check) => ({ ...check, output: (check.passed === false && check.output) || null }))
 }
 
 /** A commit that both the client and the command's output tell of counts once. */

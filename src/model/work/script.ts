@@ -6,6 +6,8 @@ export interface SimpleCommand {
   words: string[]
   /** Its standard output goes to these files. */
   outputs: { path: string; appends: boolean }[]
+  /** Its standard error goes to a file, or nowhere. */
+  hidesErrors?: true
   /** A here-document. The shell takes one whose delimiter is quoted as it is, and expands any other. */
   input?: { text: string; isLiteral: boolean }
   /** The operator after it. A new line is `;`, and the last command has none. */
@@ -51,7 +53,10 @@ interface Document {
   isIndented: boolean
 }
 
-export function parseScript(script: string): SimpleCommand[] {
+/** Hears where a word or a command's input is typed. */
+export type OnText = (command: SimpleCommand, start: number, end: number, word?: string) => void
+
+export function parseScript(script: string, onText?: OnText): SimpleCommand[] {
   const commands: SimpleCommand[] = []
   let command: SimpleCommand = { words: [], outputs: [], next: '' }
   const awaited: (Document & { reader: SimpleCommand; isLiteral: boolean })[] = []
@@ -74,7 +79,8 @@ export function parseScript(script: string): SimpleCommand[] {
         awaited.push({ reader: command, delimiter: target, isIndented: kind === '<<-', isLiteral })
       } else if (/^>[>|]?$/.test(kind) && /^[1&]?$/.test(stream) && /^[^>]/.test(target)) {
         command.outputs.push({ path: target, appends: kind === '>>' })
-      }
+      } else if (stream === '2' && target !== '1') command.hidesErrors = true
+      else if (kind === '<<<') onText?.(command, start, end)
     } else if (operator) {
       at += operator.length
       for (const document of operator === '\n' ? awaited.splice(0) : []) {
@@ -82,6 +88,7 @@ export function parseScript(script: string): SimpleCommand[] {
         const text = script.slice(at, bodyEnd)
         const { reader, isIndented, isLiteral } = document
         reader.input = { text: isIndented ? text.replace(/^\t+/gm, '') : text, isLiteral }
+        onText?.(reader, at, bodyEnd)
         at = end
       }
       // After a closing bracket on a line of its own, an operator belongs to the command before.
@@ -102,6 +109,7 @@ export function parseScript(script: string): SimpleCommand[] {
     } else {
       const [word, end] = wordAt(script, at)
       if (end > at) command.words.push(word)
+      onText?.(command, at, end, word)
       if (EXPANSION.test(word) && EXPANSION.test(withoutLiterals(script.slice(at, end)))) command.expands = true
       at = Math.max(end, at + 1)
     }

@@ -67,7 +67,7 @@ export type CheckKind = 'tests' | 'types' | 'lint' | 'build' | 'other'
 export interface Check {
   command: string
   kind: CheckKind
-  /** The same for runs of the same check, whatever pipes and redirections they had. */
+  /** The same for runs of the same check, whatever pipes they had. It names another folder: `npm test (in web)`. */
   name: string
   /** Null when neither the exit status nor the output tells. */
   passed: boolean | null

@@ -63,8 +63,17 @@ describe('what is a check', () => {
     expect(checksIn("cat > run.sh <<'EOF'\nnpm test\nEOF")).toEqual([])
   })
 
+  test.each([
+    ['(cd web && npm test); npm test', ['npm test (in web)', 'npm test']],
+    ['cd web/ && tsc; cd ../api; tsc; cd -; tsc', ['tsc (in web)', 'tsc (in api)', 'tsc (in web)']],
+    ['bash -c "cd web; tsc"; { cd api; }; tsc', ['tsc (in web)', 'tsc (in api)']],
+    ['cd ~/library && tsc', ['tsc (in ~/library)']],
+  ])('its name says where it ran: %j', (command, names) => {
+    expect(checksIn(command).map(({ name }) => name)).toEqual(names)
+  })
+
   test('its name is the same whatever stands around it, and is masked', () => {
-    const names = ['npm test', 'cd web && CI=1 npm test 2>&1 | tail -5'].map((command) => checksIn(command)[0].name)
+    const names = ['npm test', 'cd . && CI=1 npm test 2>&1 | tail -5'].map((command) => checksIn(command)[0].name)
     expect(names).toEqual(['npm test', 'npm test'])
     expect(JSON.stringify(checksIn('pytest --password=Zx81kqPw77; echo "password=Zx81kqPw77 $?"'))).not.toContain(
       'Zx81',
@@ -110,9 +119,16 @@ describe('by the exit status', () => {
   })
 
   test.each([
-    [127, 'text'],
     [130, ''],
     [124, 'Tests:       1 failed, 1 total'],
+    [2, 'make: *** [test] Error 137'],
+  ])('one that was cut short has not failed: %d, %j', (exitCode, output) => {
+    expect(passedOf('cd web && npm test', exitCode, output)).toEqual([null])
+  })
+
+  test.each([
+    [127, 'text'],
+    [254, 'npm error enoent Could not read package.json'],
     [1, 'npm error Missing script: "test"'],
     [1, 'bash: line 1: cd: web: No such file or directory'],
     [1, 'sh: 1: vitest: not found'],
@@ -120,8 +136,8 @@ describe('by the exit status', () => {
     [2, "make: *** No rule to make target 'test'.  Stop."],
     [1, 'No test files found, exiting with code 1'],
     [1, 'FAIL\t./api [setup failed]\nopen /cache/go-build/a: operation not permitted\nFAIL'],
-  ])('one that could not start, or was cut short, has not failed: %d, %j', (exitCode, output) => {
-    expect(passedOf('cd web && npm test', exitCode, output)).toEqual([null])
+  ])('one that could not start is none: %d, %j', (exitCode, output) => {
+    expect(passedOf('cd web && npm test', exitCode, output)).toEqual([])
   })
 
   test('a test that prints "command not found" has still failed', () => {
@@ -170,6 +186,27 @@ describe('by the output', () => {
     ['tsc | grep cart', ''],
     ['timeout 5 tsc | tail', ''],
     ['tsc > log; true', ''],
+    ['npm run lint 2>/dev/null | tail -20', '\n> shop@1.0.0 lint\n> eslint .\n'],
+    ['npm run lint 2>&1 | tail -20', '\n> shop@1.0.0 lint\n> node lint.js\n'],
+    ['npm run lint 2>&1 | head -5', '\n> shop@1.0.0 lint\n> eslint .\n\n\n'],
+    ...[
+      'go vet ./... 2>/dev/null | head',
+      'go vet 2>&- ; true',
+      'go vet 2>>errors; true',
+      'exec 2>/dev/null; go vet; true',
+      '(go vet; true) 2>/dev/null',
+      '{ go vet; true; } 2>/dev/null',
+      '{ tsc; true; } | grep a',
+      'for each in a b; do tsc; done >/dev/null',
+      'bash -c "go vet; true" 2>/dev/null',
+      'bash -c "tsc; true" | grep -v a',
+      'tsc --noEmit 2>&1 | grep -v calc.ts',
+      'tsc | grep -v TS2322 | head -20',
+      'tsc | tail -n +20',
+      'eslint . | tail -1',
+      'npm run -s lint | tail',
+      './lint.sh | tail',
+    ].map((command) => [command, '']),
     ['go test ./... | head -2', 'ok  \tshop/a\t0.1s\nok  \tshop/b\t0.1s'],
     ['go test ./... | grep ok', 'ok  \tshop/a\t0.1s'],
     ['npm test | tail -1; cat old.log', '# fail 1'],

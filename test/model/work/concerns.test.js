@@ -1,5 +1,6 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
+import { leadingChecks } from '../../../src/features/review/review.ts'
 import { applyEvent, newFragment } from '../../../src/model/fragment.ts'
 import { concernsWhenDone } from '../../../src/model/work/concerns.ts'
 import { looping } from '../../../src/model/work/loops.ts'
@@ -48,6 +49,8 @@ function played(steps) {
 
 describe('when the turn is over', () => {
   const [FAILED, EDITED] = ['checkFailed', 'editedSinceCheck']
+  const [STASH, POP] = [passes('git stash'), passes('git stash pop')]
+  const END = () => [{ type: 'turnEnded', outcome: 'completed' }]
   test.each([
     ['a session with no check', [edit()], []],
     ['a failure that was mended', [fails('npm test'), edit(), passes('jest a')], []],
@@ -60,6 +63,35 @@ describe('when the turn is over', () => {
     ['a failure that a run with no end follows', [fails('npm test'), ended('npm test')], []],
     ['a failure whose repeat was refused', [fails('npm test'), ended('npm test', { result: 'refused' })], [FAILED]],
     ['a failure in another project', [fails('cd ../library && npm test')], []],
+    ['a failure that a pass in another folder follows', [fails('(cd web && npm test)'), passes('npm test')], [FAILED]],
+    ['the same, with a task of several checks', [fails('cd web; npm test'), passes('cd api; make check')], [FAILED]],
+    ['the same, by workspaces', [fails('pnpm --filter web test'), passes('pnpm --filter api test')], [FAILED]],
+    ['the same, by folder flags', [fails('make -C web test'), passes('npm --prefix api test')], [FAILED]],
+    ['the same, in two modules', [fails('cd a; go test ./...'), passes('cd b; go test ./...')], [FAILED]],
+    ['one folder in two spellings', [fails('cd apps/web && npm test'), passes('npm test -w @shop/web')], []],
+    ['a pass of every workspace', [fails('pnpm -F web test'), fails('cd api; jest'), passes('pnpm -r test')], []],
+    ['a pass that names the folder', [fails('cd web && vitest run'), passes('vitest run web/src')], []],
+    ['a pass in an unknown folder', [fails('cd web && npm test'), passes('cd "$WEB" && npm test')], []],
+    ['a run that could not start', [fails('npm test'), fails('npm test', 'Could not read package.json')], [FAILED]],
+    ['a failure under a stash', [edit(), passes('npm test'), STASH, fails('npm test'), POP], []],
+    ['the same, popped in its command', [passes('npm test'), STASH, fails('npm test; git stash pop')], []],
+    ['a failure before a pass under a stash', [fails('npm test'), STASH, passes('npm test'), POP], [FAILED]],
+    ['a failure after a stash that stays', [passes('npm test'), STASH, fails('npm test')], [FAILED]],
+    ['a failure with the pop', [STASH, passes('npm test'), fails('git stash pop; npm test')], [FAILED]],
+    ...['git checkout -- src/a.js', 'git restore .', 'git checkout HEAD src/a.js', 'git reset --hard'].map((undo) => [
+      `a failure before ${undo}`,
+      [passes('npm test'), edit(), fails('npm test'), passes(undo)],
+      [],
+    ]),
+    ...['git restore --staged a.js', 'git checkout -- yarn.lock README.md', 'git checkout -b fix'].map((other) => [
+      `a failure before ${other}`,
+      [edit(), fails('npm test'), passes(other)],
+      [FAILED],
+    ]),
+    ['a loop that it gave up', [...times(6, fails('node migrate.js')), passes('git status'), END], ['looping']],
+    ['a loop that it found a way round', [...times(3, fails('npm ci')), passes('npm install'), END], []],
+    ['a loop of the turn before', [...times(3, fails('npm ci')), prompt(), END], []],
+    ['a loop of a check', [...times(3, fails('npm test')), END], [FAILED]],
     ['a failure that the user asks about', [fails('npm test'), prompt()], [FAILED]],
     ['a failure of hours before the turn', [fails('npm test'), prompt(2 * HOUR)], []],
     ['a failure that a later turn edited at', [fails('npm test'), prompt(), edit()], [EDITED]],
@@ -70,13 +102,29 @@ describe('when the turn is over', () => {
 
   test('each has its evidence', () => {
     expect(played([fails('cd web && npm test'), edit()]).done).toEqual([
-      { kind: FAILED, says: 'its tests failed: npm test, exit 1, before its last edit', brief: 'its tests failed' },
+      {
+        kind: FAILED,
+        says: 'its tests failed: npm test (in web), exit 1, before its last edit',
+        brief: 'its tests failed',
+      },
       {
         kind: EDITED,
-        says: 'it edited src/a.js after its last check: npm test, which failed',
+        says: 'it edited src/a.js after its last check: npm test (in web), which failed',
         brief: 'it edited after its last check',
       },
     ])
+  })
+
+  test('the list has no run under a stash, and no verdict on code that was restored', () => {
+    const verdicts = (...steps) => played(steps).checks.map(({ passed }) => passed)
+    expect(verdicts(passes('npm test'), STASH, fails('npm test'), POP)).toEqual([true])
+    expect(verdicts(fails('tsc'), edit(), fails('npm test'), passes('git restore .'))).toEqual([false, null])
+  })
+
+  test('failures in several folders are one concern, and all lead the review', () => {
+    const { done, checks } = played([fails('cd web; jest'), fails('cd api; jest'), passes('jest')])
+    expect(done).toMatchObject([{ says: 'its tests failed: jest (in web), exit 1; jest (in api), exit 1' }])
+    expect([leadingChecks(checks, done).size, leadingChecks(checks, []).size]).toEqual([3, 1])
   })
 
   test('an edit that was called together with a check, and ran first, is not after it', () => {
@@ -86,6 +134,7 @@ describe('when the turn is over', () => {
 
   test('the concerns agree with the list of checks', () => {
     const commands = ['npm test', 'tsc && jest', 'eslint . | tail', 'ls', 'cat > a.js <<EOF\na\nEOF\ntsc']
+    commands.push('git stash', 'git stash pop', 'git restore .')
     const results = ['ok', 'failed', 'refused', 'unfinished', undefined]
     const withNoId = (command) => () => [{ type: 'commandRun', command }]
     const step = fc.constantFrom(

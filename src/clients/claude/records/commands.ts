@@ -1,9 +1,10 @@
 // How a command ended: by its result or, once it has gone to the background, by a later notice or poll.
+
 import type { SessionEvent } from '../../../model/events.ts'
 import { type Json, number, object, string } from '../../../model/json.ts'
 import { LIMITS } from '../../../model/limits.ts'
-import { storable } from '../../../model/secrets.ts'
 import { pullRequestsFound } from '../../../model/work/commits.ts'
+import { storableCommand } from '../../../model/work/secret-files.ts'
 import type { Say } from '../../client.ts'
 import { resultOfExit } from '../../shared/exit-codes.ts'
 import { textOf, unescaped } from '../../shared/records.ts'
@@ -92,7 +93,7 @@ const FOLDER_RESET = /\n?Shell cwd was reset to .*$/
 export function startShellLine(command: string, row: Json, state: ParserState, say: Say): void {
   const [id, cwd] = [string(row.uuid)?.slice(0, LIMITS.idChars), string(row.cwd)?.slice(0, LIMITS.pathChars)]
   const tellsResult = id && state.version && !state.summarises
-  if (tellsResult) state.shellLine = { id, cwd, command: storable(command, LIMITS.commandChars) }
+  if (tellsResult) state.shellLine = { id, cwd, command: storableCommand(command, LIMITS.commandChars) }
   else say({ type: 'commandRun', command, cwd, byUser: true })
 }
 

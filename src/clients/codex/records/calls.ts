@@ -4,7 +4,7 @@ import type { SessionEvent } from '../../../model/events.ts'
 import { type Json, object, objects, parseObject, string } from '../../../model/json.ts'
 import { LIMITS } from '../../../model/limits.ts'
 import { absolute } from '../../../model/paths.ts'
-import { storable } from '../../../model/secrets.ts'
+import { storableCommand } from '../../../model/work/secret-files.ts'
 import type { Say } from '../../client.ts'
 import { fromPatch, fromUnified, type PatchedFile, replaced } from '../../shared/changes.ts'
 import { commandOfCall, readResult, scriptOutput, startCommand, startPoll } from './commands.ts'
@@ -51,7 +51,7 @@ function noteWork(id: string, call: Call, state: ParserState, say: Say): void {
   for (const { path, change } of patched) if (change) say({ type: 'editProposed', id, path, change })
   const files = patched.map(({ change, ...file }) => file)
   const scripted = script && !hasEvents ? scriptCommands(script) : []
-  const commands = scripted.map((each) => storable(each, LIMITS.commandChars))
+  const commands = scripted.map((each) => storableCommand(each, LIMITS.commandChars))
   if (commands.length + files.length === 0) return
   const others = (state.intents ?? []).filter((each) => each.id !== id)
   state.intents = [...others, { id, commands, files }].slice(-LIMITS.openTools)

@@ -10,7 +10,7 @@ import { Prose } from '../../../ui/page/prose.tsx'
 import { sessionPath, useAnswer } from '../../../ui/page/requests.ts'
 import { StateLabel, StateNotes } from '../../../ui/page/session.tsx'
 import { Ago, Excerpt } from '../../../ui/page/text.tsx'
-import type { Review } from '../review.ts'
+import { leadingChecks, type Review } from '../review.ts'
 import { Files } from './files.tsx'
 
 interface Props {
@@ -91,7 +91,7 @@ function Facts({ review, now }: { review: Review; now: number }) {
             <CheckItem
               key={check.name}
               check={check}
-              isLatest={check === checks.findLast(({ kind }) => kind === check.kind)}
+              isLatest={leadingChecks(checks, review.concerns).has(check)}
               now={now}
             />
           )}

@@ -3,6 +3,7 @@ import { grouped } from '../../../model/conversation/item.ts'
 import type { Check } from '../../../model/work/work.ts'
 import { fitted } from '../../../ui/terminal/columns.ts'
 import { type Span, widthOfSpans } from '../../../ui/terminal/spans.ts'
+import { leadingChecks } from '../review.ts'
 import { hanging, type Row, type Shown } from './rows.ts'
 import { type Context, more, note, type Section } from './sections.ts'
 
@@ -31,13 +32,13 @@ export function tellingLines(output: string, count: number): string[] {
   return best.size > 0 ? lines.filter((line) => best.has(line)) : lines.slice(-count)
 }
 
-export function checks({ checks: all, source, isPartial }: Shown, context: Context): Section {
+export function checks({ checks: all, concerns, source, isPartial }: Shown, context: Context): Section {
   if (all.length === 0 && source === null)
     return note('checks', 'none recorded: perch has no transcript of it', context)
   if (all.length === 0 && isPartial) return note('checks', 'none recorded', context)
   if (all.length === 0) return note('checks', 'it ran no checks (tests, types, lint or build)', context)
   const { palette, width } = context
-  const latest = new Set(new Map(all.map((check) => [check.kind, check])).values())
+  const latest = leadingChecks(all, concerns)
   const gravity = (check: Check): number => (latest.has(check) ? [true, null, false].indexOf(check.passed) + 1 : 0)
   const ordered = all.toReversed().sort((a, b) => gravity(b) - gravity(a))
   const failed = ordered.filter((check) => latest.has(check) && check.output)

@@ -12,8 +12,9 @@ export interface Step {
   nextDepth: number
   /** It may not have run, may have run many times, or has its status turned round. */
   isConditional: boolean
-  /** Its output is the value of a variable. */
+  /** Its output is the value of a variable, or that of its shell is sent away. */
   isCaptured: boolean
+  isInSubshell: boolean
   pipefail: boolean
   errexit: boolean
 }
@@ -65,11 +66,24 @@ function addSteps(steps: Step[], script: SimpleCommand[], outer: Scope, base: nu
     const count = steps.length
     const inner = nesting < MAX_NESTING ? innerScript(command, words) : undefined
     if (inner) {
-      const shell = { isConditional, isCaptured: isCaptured || words.length === 0, pipefail: false, errexit: false }
+      const isSentAway = words.length === 0 || command.outputs.length > 0 || command.hidesErrors === true
+      const shell = { isConditional, isCaptured: isCaptured || isSentAway, pipefail: false, errexit: false }
       addSteps(steps, parseScript(inner.text), withOptions(shell, inner.options), depth + 1, nesting + 1)
     }
     if (steps.length === count) {
-      steps.push({ words, command, next, depth, nextDepth: depth, isConditional, isCaptured, pipefail, errexit })
+      const isInSubshell = nesting > 0 || Boolean(command.subshells?.length)
+      steps.push({
+        words,
+        command,
+        next,
+        depth,
+        nextDepth: depth,
+        isConditional,
+        isCaptured,
+        isInSubshell,
+        pipefail,
+        errexit,
+      })
     }
     for (let count = 0; count < closes; count++) leave()
     const last = steps.at(-1) as Step

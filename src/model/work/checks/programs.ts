@@ -269,3 +269,11 @@ export function isFormatter(outer: string[]): boolean {
   const isTool = PACKAGE_MANAGERS.has(program) || TASK_RUNNERS.has(program) || CHECKERS.has(program)
   return isTool && words.some((word) => /^(?:fmt|format|fix|--write)\b/.test(word))
 }
+
+/** Whether it prints something whenever it fails. A project's own script need not, and npm adds nothing to it. */
+export function tellsOfFailure(outer: string[]): boolean {
+  const words = unwrapped(outer)
+  const program = programName(words[0])
+  if (program === 'npm' || words.some((word) => /^(?:-s|--silent|--output-file.*)$/.test(word))) return false
+  return CHECKERS.has(program) || TASK_RUNNERS.has(program) || PACKAGE_MANAGERS.has(program)
+}

@@ -96,7 +96,9 @@ const RULES: Rule[] = [
 const TASK_FAILED =
   /^(?:g?make(?:\[\d+\])?: \*\*\* .*Error \d+$|ELIFECYCLE |npm (?:error|ERR!) Lifecycle script|ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL|error Command failed with exit code|error: script ".*" exited with code|error: Recipe .* failed|ERROR +run failed|\[[\w:-]+\] ERROR task failed|task: Failed to run task)/
 
-/** The program, its task, its input or its rights were missing, or it was killed. */
+const KILLED =
+  /(?:exit(?:ed with)? code|Error|exit status) \(?(?:124|130|137|143)\b|^Terminated\b|^Killed\b|^KeyboardInterrupt|^signal: (?:killed|interrupt|terminated)/i
+/** The program, its task, its input or its rights were missing. */
 const DID_NOT_RUN = new RegExp(
   [
     /command not found|^\S*sh: (?:\d+: )?\S+: not found$|is not recognized as|^(?:\S*sh|env|\(eval\)):.*(?:no such file|permission denied|no matches found|syntax error|parse error)/,
@@ -107,7 +109,7 @@ const DID_NOT_RUN = new RegExp(
     /No module named '?(?:pytest|mypy|ruff|flake8|pylint|tox)\b|file or directory not found|No tests? (?:files )?(?:were )?found|no tests ran|did not match any test files|Tests need "\.test"/,
     /^(?:\w+: )?(?:error:? )?(?:unknown|unrecognized|unexpected|invalid|no such) (?:option|flag|argument|(?:sub)?command)|flag provided but not defined|error: unrecognized arguments/,
     /operation not permitted|read-only file system|Cannot connect to the Docker daemon|service "\S+" is not running|Could not resolve host|no such host|ENOTFOUND registry|parallel golangci-lint is running|are not trusted|is configured to use \w+$|^Doppler Error/,
-    /(?:exit(?:ed with)? code|Error|exit status) \(?(?:12[467]|130|137|143)\b|^Terminated\b|^Killed\b|^KeyboardInterrupt|^signal: (?:killed|interrupt|terminated)/,
+    /(?:exit(?:ed with)? code|Error|exit status) \(?12[67]\b/,
   ]
     .map(({ source }) => source)
     .join('|'),
@@ -129,6 +131,7 @@ export interface OutputReading {
   findings: Finding[]
   hasFailedTask: boolean
   didNotRun: boolean
+  wasKilled: boolean
   /** Little or nothing follows the line with which a whole run passed. */
   endsWithPass: boolean
   /** The lines that say anything. */
@@ -141,6 +144,7 @@ export function readOutput(lines: string[]): OutputReading {
     findings: [],
     hasFailedTask: false,
     didNotRun: false,
+    wasKilled: false,
     endsWithPass: false,
     spoken: [],
   }
@@ -161,6 +165,7 @@ export function readOutput(lines: string[]): OutputReading {
     if (finding?.passed && bare === line) passedAt = reading.spoken.length
     reading.hasFailedTask ||= TASK_FAILED.test(line)
     reading.didNotRun ||= DID_NOT_RUN.test(bare) && !/\bWARN/.test(line)
+    reading.wasKilled ||= KILLED.test(bare) && !/\bWARN/.test(line)
     previous = line
   }
   return { ...reading, endsWithPass: reading.spoken.length - passedAt <= LINES_AFTER_SUMMARY }

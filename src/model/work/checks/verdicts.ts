@@ -1,12 +1,15 @@
 // Whether each check of a command passed. Where the exit status and the output leave a doubt, it is unknown.
 import { inert } from '../../text.ts'
 import type { PlannedCheck } from '../checks.ts'
+import { parseScript, programWords } from '../script.ts'
 import type { CheckKind, CommandResult } from '../work.ts'
+import { tellsOfFailure } from './programs.ts'
 import { type Finding, type OutputReading, readOutput } from './summaries.ts'
 
 export interface Verdict {
   kind: CheckKind
   name: string
+  place?: string | undefined
   passed: boolean | null
   /** The check's own, where it failed and that is known. */
   exitCode?: number | undefined
@@ -22,16 +25,19 @@ export interface Ending {
 
 /** Timed out, not found, or ended by a signal from outside, also on Windows. A crash is a failure. */
 const NO_VERDICT = new Set([-1, 124, 126, 127, 129, 130, 137, 141, 143, 144, 9009, 0xc000013a])
+const NOT_FOUND = new Set([126, 127, 9009])
+/** A check may print so many empty lines in a row, which a cut output then ends in. */
+const BLANK_LINES = 2
 /** Runners complain at the start and sum up at the end. */
 const [HEAD_CHARS, TAIL_CHARS] = [8000, 24_000]
 
-/** Without the checks that never ran. */
+/** Without the checks that never ran, or could not start. */
 export function verdictsOf(checks: PlannedCheck[], { result, exitCode, output }: Ending): Verdict[] {
   if (result === 'refused') return []
   // A client may take a status of 1 for a success, as when the last program is `grep`.
   const hasSucceeded = result === 'ok' && !exitCode
-  const verdicts = checks.map(({ kind, name, passesWithCommand, isElsewhere }): Verdict => {
-    return { kind, name, isElsewhere, passed: hasSucceeded && passesWithCommand ? true : null }
+  const verdicts = checks.map(({ kind, name, place, passesWithCommand, isElsewhere }): Verdict => {
+    return { kind, name, place, isElsewhere, passed: hasSucceeded && passesWithCommand ? true : null }
   })
   if (result === 'unfinished' || verdicts.every(({ passed }) => passed)) return verdicts
 
@@ -39,7 +45,7 @@ export function verdictsOf(checks: PlannedCheck[], { result, exitCode, output }:
   const reading = readOutput(lines)
   // A test may print "not found" as it fails.
   const hasRun = reading.findings.some(({ kinds, covers }) => kinds[0] === 'tests' && covers === 'run')
-  const isCutShort = NO_VERDICT.has(exitCode ?? 0) || (reading.didNotRun && !hasRun)
+  const isCutShort = NO_VERDICT.has(exitCode ?? 0) || ((reading.didNotRun || reading.wasKilled) && !hasRun)
   const isRead = result === 'failed' || output !== undefined
   for (const [index, check] of checks.entries()) {
     const verdict = verdicts[index] as Verdict
@@ -52,11 +58,14 @@ export function verdictsOf(checks: PlannedCheck[], { result, exitCode, output }:
       verdict.exitCode = status === undefined ? exitCode : status || undefined
     } else if (isRead && !check.hasOtherOutput) {
       const told = toldByOutput(check, checks, reading, lines.length)
-      const isQuiet = result === 'ok' && isSilentPass(check, checks, reading, lines.length)
+      const isQuiet = result === 'ok' && isSilentPass(check, checks, reading, lines)
       verdict.passed = isCutShort && !(told && hasRun) ? null : (told ?? (isQuiet || null))
     }
   }
-  return followingChains(checks, verdicts, result === 'failed' ? exitCode : undefined)
+  const isMissing = reading.didNotRun || NOT_FOUND.has(exitCode ?? 0)
+  const hasStarted = !isMissing || hasRun || reading.findings.some(({ passed }) => passed)
+  const ran = followingChains(checks, verdicts, result === 'failed' ? exitCode : undefined)
+  return ran.filter(({ passed }) => hasStarted || passed !== null)
 }
 
 function linesOf(output: string): string[] {
@@ -111,16 +120,27 @@ function toldByOutput(
 
 /** Compilers and linters print nothing when all is well. */
 function isSilentPass(
-  { kind, shows }: PlannedCheck,
+  { kind, silence }: PlannedCheck,
   checks: PlannedCheck[],
   reading: OutputReading,
-  lineCount: number,
+  lines: string[],
 ): boolean {
-  if (kind === 'tests' || kind === 'other' || shows === 'some' || shows === 'failures') return false
+  if (kind === 'tests' || kind === 'other' || !silence) return false
   const { spoken, findings } = reading
   // What is left may be the lines with which the command's other checks passed.
   const others = findings.filter(({ passed }) => passed && checks.length > 1).length
-  return spoken.length === others && (typeof shows !== 'number' || lineCount < shows)
+  const isWhole = (lines.some(Boolean) ? lines.length : 0) + BLANK_LINES < silence.lines
+  return spoken.length === others && isWhole && (!silence.isScript || runsKnownPrograms(lines))
+}
+
+/** By npm's heading: `> shop@1.0.0 lint`, and then the script. */
+function runsKnownPrograms(lines: string[]): boolean {
+  const scripts = lines.filter((line, at) => line.startsWith('> ') && lines[at - 1]?.startsWith('> '))
+  const commands = scripts.flatMap((line) => parseScript(line.slice(2)))
+  return (
+    commands.length > 0 &&
+    commands.every((each) => tellsOfFailure(programWords(each)) && !each.hidesErrors && each.outputs.length === 0)
+  )
 }
 
 /** In `a && b`, a verdict on b means that a passed, and a failure of a that b never ran. */
