@@ -2,7 +2,7 @@
 // missed one. docs/concerns.md has the rules.
 import type { Activity } from '../activity.ts'
 import { duration } from '../time.ts'
-import { overlap } from './checks/places.ts'
+import { overlap, RAN_WORKSPACES } from './checks/places.ts'
 import type { Verdict } from './checks/verdicts.ts'
 import { abandonedLoop, type LoopState } from './loops.ts'
 import type { CheckKind, Concern, ConcernKind } from './work.ts'
@@ -12,6 +12,7 @@ interface CheckRun {
   /** Not `name`, so that it is masked again with the other text of a summary. */
   command: string
   place?: string | undefined
+  isRecursive?: true | undefined
   passed: boolean | null
   exitCode?: number | undefined
   isElsewhere?: true | undefined
@@ -45,12 +46,17 @@ export function noteEdit(state: WorkState, path: string, at: number): void {
   state.edited = path
 }
 
-export function noteChecks(state: WorkState, verdicts: Verdict[], { at, endedAt = at }: Timed): void {
+export const hasFailure = ({ checks }: WorkState = {}): boolean =>
+  checks?.some(({ passed }) => passed === false) ?? false
+
+export function noteChecks(state: WorkState, verdicts: Verdict[], { at, endedAt = at }: Timed, output = ''): void {
   if (verdicts.length === 0) return
+  const isRecursive = (hasFailure(state) && RAN_WORKSPACES.test(output)) || undefined
   const runs = verdicts.map(({ kind, name, place, passed, exitCode, isElsewhere }) => ({
     kind,
     command: name,
     place,
+    isRecursive,
     passed,
     exitCode,
     isElsewhere,

@@ -9,7 +9,7 @@ import { noteUndo, type Undo } from './checks/undo.ts'
 import { verdictsOf } from './checks/verdicts.ts'
 import { type PlannedCheck, planChecks } from './checks.ts'
 import { commitsMade, type GitIntent, gitIntentOf, pullRequestNumber, pullRequestsOpened } from './commits.ts'
-import { noteChecks, noteEdit, type WorkState } from './concerns.ts'
+import { hasFailure, noteChecks, noteEdit, type WorkState } from './concerns.ts'
 import { excerptOf } from './excerpt.ts'
 import { keptLines } from './lines.ts'
 import { noteAttempt, noteCommand, noteTurnEnd } from './loops.ts'
@@ -156,7 +156,7 @@ function startCommand(work: PendingWork, summary: WorkSummary, event: Event<'com
   }
   work.commands.set(call, record)
   const git = gitIntentOf(script, brief)
-  event.needsOutput = tellsByOutput(git, plan.checks)
+  event.needsOutput = tellsByOutput(git, plan.checks) || (checks !== undefined && hasFailure(summary.work))
   const running = {
     call,
     digest,
@@ -224,7 +224,7 @@ function endCommand(
   if (edited) noteEdit(state, edited, running.at)
   if (running.formats) state.formattedAt = running.at
   if (running.undo) noteUndo(state, running.undo, running.at)
-  noteChecks(state, verdicts, running)
+  noteChecks(state, verdicts, running, output)
   if (!result) return excerpt
   const failure = hasFailed ? (running.printsSecrets ? `${output.length}` : (excerpt ?? '')) : undefined
   noteCommand(state, { digest, command: running.command, exitCode: record.exitCode, at, failure })

@@ -9,13 +9,20 @@ const EXTENSION = '\\.(?:pem|key|p8|tfvars)'
 const SECRET_FILE = new RegExp(`(?:(?:^|[\\\\/])(?:${NAME})|[^\\\\/]${EXTENSION})$`, 'i')
 /** The same, among other words. */
 const NAMED = new RegExp(`(?:(?<![^\\s\\\\/'"=<>(])(?:${NAME})|[\\w*]${EXTENSION})(?![^\\s'"\`;&|<>),])`, 'i')
-/** A quick test that nearly every command fails. */
-const MAY_NAME = /\.(?:env|dev\.vars|pgpass|htpasswd|pem|key|p8|tfvars)|netrc|credentials|secrets?\.|id_[rde]/i
+const HINT =
+  /env|\.(?:dev\.vars|pgpass|htpasswd|pem|key|p8|tfvars)|netrc|credentials|secrets?\.|id_[rde]|set\b|export|declare/i
+let last = { text: '', hasHint: false }
+
+/** A quick test that most commands fail. One command is asked about several times in a row. */
+function hasHint(text: string): boolean {
+  if (text !== last.text) last = { text, hasHint: HINT.test(text) }
+  return last.hasHint
+}
 
 /** Every value in it is secret, whatever it is called. */
 export const isSecretFile = (path: string): boolean => SECRET_FILE.test(path)
 
-const namesSecretFile = (text: string): boolean => MAY_NAME.test(text) && NAMED.test(text)
+const namesSecretFile = (text: string): boolean => hasHint(text) && NAMED.test(text)
 
 /** As `storable`, for a command or what may be one. */
 export const storableCommand = (command: string, length: number): string => storable(withoutFileValues(command), length)
@@ -110,7 +117,7 @@ const DUMP =
 
 /** Whether its output may have the values of a file of secrets or of the environment, in a form that no rule would know. */
 export function printsSecrets(command: string): boolean {
-  if (DUMP.test(command)) return true
+  if (hasHint(command) && DUMP.test(command)) return true
   if (!namesSecretFile(command)) return false
   // Quotes go first, since a pattern may have a `|` in it.
   const parts = command.replace(/"[^"\n]*"|'[^'\n]*'/g, (quoted) => quoted.replace(/[;&|]/g, ' ')).split(/[\n;&|]/)

@@ -70,6 +70,11 @@ describe('when the turn is over', () => {
     ['the same, in two modules', [fails('cd a; go test ./...'), passes('cd b; go test ./...')], [FAILED]],
     ['one folder in two spellings', [fails('cd apps/web && npm test'), passes('npm test -w @shop/web')], []],
     ['a pass of every workspace', [fails('pnpm -F web test'), fails('cd api; jest'), passes('pnpm -r test')], []],
+    [
+      'a pass whose output shows it',
+      [fails('cd web; jest'), ended('npm test', { result: 'ok', output: ' Tasks:    3 successful, 3 total' })],
+      [],
+    ],
     ['a pass that names the folder', [fails('cd web && vitest run'), passes('vitest run web/src')], []],
     ['a pass in an unknown folder', [fails('cd web && npm test'), passes('cd "$WEB" && npm test')], []],
     ['a run that could not start', [fails('npm test'), fails('npm test', 'Could not read package.json')], [FAILED]],

@@ -27,14 +27,19 @@ export function foldersOf(steps: Step[], start: string | undefined): (string | u
 }
 
 const FOLDER_FLAG = / (?:-C|--prefix|--cwd|--dir|--directory)[ =](\S+)/
-const WORKSPACE_FLAG =
-  /(?<=\b(?:p?npm|yarn|bun|turbo|lerna) (?:\S+ ){0,8})(?:--filter|-F|--scope|--workspace|workspace)[ =](\S+)|(?<=\bnpm (?:\S+ ){0,8})-w[ =](\S+)|(?<=\bcargo (?:\S+ ){0,8})(?:-p|--package)[ =](\S+)/g
+/** Other programs give these flags other meanings. */
+const WORKSPACE_FLAGS: [program: RegExp, flag: RegExp][] = [
+  [/\bnpm /, / (?:-w|--workspace)[ =](\S+)/g],
+  [/\b(?:pnpm|yarn|bun|turbo|lerna) /, / (?:--filter|-F|--scope|workspace)[ =](\S+)/g],
+  [/\bcargo /, / (?:-p|--package)[ =](\S+)/g],
+]
 const WORKTREE = /\/(?:\.[^/]+\/worktrees|\.worktrees)\/[^/]+/
 
 /** A folder's whole path, or a workspace's last name. Undefined where it is not known, or there are several. */
 export function placeOf(name: string, folder: string | undefined): string | undefined {
   const [own = ''] = name.split(' -- ')
-  const [workspace, another] = [...own.matchAll(WORKSPACE_FLAG)].map((match) => match[1] ?? match[2] ?? match[3])
+  const flag = WORKSPACE_FLAGS.find(([program]) => program.test(own))?.[1]
+  const [workspace, another] = flag ? [...own.matchAll(flag)].map((match) => match[1]) : []
   const inner = FOLDER_FLAG.exec(own)?.[1]
   const place = workspace ?? (inner ? within(folder, inner) : folder)
   if (!place || another || UNKNOWN.test(place)) return undefined
@@ -44,16 +49,22 @@ export function placeOf(name: string, folder: string | undefined): string | unde
 interface Placed {
   command: string
   place?: string | undefined
+  /** Its output showed that it goes through the workspaces. */
+  isRecursive?: true | undefined
 }
 
 /** It goes through the folders or the workspaces below its own. */
 const RECURSIVE =
   /(?:^|[ /])(?:-r|--recursive|-ws|--workspaces|workspaces|\.\/\.\.\.|turbo|nx|lerna|moon|cargo|pytest|gradlew?|mvnw?|dotnet|bazel)(?: |$)/
 
-function covers({ command, place: outer }: Placed, { place }: Placed): boolean {
+/** How turbo, pnpm, nx and lerna say so, behind a script of any name. */
+export const RAN_WORKSPACES = /Tasks:\S* +\S*\d+ successful|^Scope: (?:all )?\d+|Successfully ran target/m
+
+function covers({ command, place: outer, isRecursive }: Placed, { place }: Placed): boolean {
   if (!outer || !place || outer === place || outer.endsWith(`/${place}`)) return true
-  if (!isAbsolutePath(place)) return isAbsolutePath(outer) && RECURSIVE.test(command)
-  return place.startsWith(`${outer}/`) && (RECURSIVE.test(command) || command.includes(place.slice(outer.length + 1)))
+  const goesBelow = isRecursive || RECURSIVE.test(command)
+  if (!isAbsolutePath(place)) return isAbsolutePath(outer) && goesBelow
+  return place.startsWith(`${outer}/`) && (goesBelow || command.includes(place.slice(outer.length + 1)))
 }
 
 /** Whether two runs may have checked the same code. */

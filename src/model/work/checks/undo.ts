@@ -8,7 +8,9 @@ const LOCK_FILE = /[-.]lock(?:b|\.json|\.yaml)?$|go\.sum$/
 /** `words` begin with the program. */
 export function undoOf(words: string[]): Undo | undefined {
   if (words[0] !== 'git') return undefined
-  const [, verb, ...rest] = words
+  const verb = words[1] ?? ''
+  if (!/^(?:stash|reset|restore|checkout)$/.test(verb)) return undefined
+  const rest = words.slice(2)
   const [first = ''] = rest
   if (verb === 'stash')
     return /^(?:$|-|push|save)/.test(first) ? 'stash' : /^(?:pop|apply)$/.test(first) ? 'pop' : undefined
@@ -16,7 +18,7 @@ export function undoOf(words: string[]): Undo | undefined {
   const restores =
     verb === 'restore'
       ? !rest.includes('--staged') || rest.includes('--worktree')
-      : verb === 'checkout' && !/^-[bB]/.test(first) && rest.some((word) => /^--$|\.[a-z]*$/.test(word))
+      : !/^-[bB]/.test(first) && rest.some((word) => /^--$|\.[a-z]*$/.test(word))
   const isCode = (word: string): boolean =>
     !/^-|^HEAD/.test(word) && !LOCK_FILE.test(word) && needsChecking(word, undefined)
   return restores && rest.some(isCode) ? 'restore' : undefined
