@@ -18,6 +18,8 @@ export interface FragmentSummary extends Context {
   prompts: number
   /** When `firstPrompt` was typed, if that was after `startedAt`. */
   askedAt?: number | undefined
+  /** The times of the latest notes that began a turn in place of a prompt: a plan's, a schedule's or a teammate's. */
+  tasksAt?: number[]
   /** 0 while no record has had a time. */
   startedAt: number
   updatedAt: number
@@ -80,6 +82,7 @@ export interface PendingFragment {
 }
 
 const ALIASES_KEPT = 8
+const TASKS_KEPT = 500
 const PROMPT_START_CHARS = 60
 
 export function newFragment(summary?: FragmentSummary): PendingFragment {
@@ -110,11 +113,13 @@ export function inherited(summary: FragmentSummary, earlier: FragmentSummary): F
   })
   const keepsTitle = earlier.title && (!summary.title || (earlier.titleByUser && !summary.titleByUser))
   const aliases = [...new Set([...(earlier.aliases ?? []), ...(summary.aliases ?? [])])].slice(-ALIASES_KEPT)
+  const tasksAt = [...new Set([...(earlier.tasksAt ?? []), ...(summary.tasksAt ?? [])])].slice(-TASKS_KEPT)
   return {
     ...Object.fromEntries(known.filter(([, value]) => value !== undefined)),
     ...summary,
     ...(keepsTitle && { title: earlier.title, ...(earlier.titleByUser && { titleByUser: true }) }),
     ...(aliases.length > 0 && { aliases }),
+    ...(tasksAt.length > 0 && { tasksAt }),
     startedAt: Math.min(summary.startedAt || earlier.startedAt, earlier.startedAt || summary.startedAt),
     updatedAt: Math.max(summary.updatedAt, earlier.updatedAt),
     // A file that was emptied says nothing of how the last turn ended.
@@ -169,6 +174,8 @@ function keepText({ summary, entries, writes }: PendingFragment, event: SessionE
       if (event.text) entries.push(['reply', at, storable(event.text, LIMITS.messageChars)])
       break
     case 'note':
+      if (event.at !== undefined && !event.estimated && !isAtWork(summary.activity))
+        summary.tasksAt = [...(summary.tasksAt ?? []), Math.round(at)].slice(-TASKS_KEPT)
       entries.push(['note', at, storable(event.text, LIMITS.messageChars)])
       break
     case 'summarised': {
@@ -189,6 +196,11 @@ function keepText({ summary, entries, writes }: PendingFragment, event: SessionE
       break
     }
   }
+}
+
+/** A note within a turn, such as the pick in a dialog, did not begin it. */
+function isAtWork({ turn, beganAt, openTools, recentTools: [last] }: Activity): boolean {
+  return turn === 'running' && (openTools.length > 0 || (last !== undefined && last.at >= beganAt))
 }
 
 function applyContext(summary: FragmentSummary, context: Context): void {

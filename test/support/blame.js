@@ -29,6 +29,7 @@ export function createWorkshop() {
       async blame(path, all) {
         return (await this.lines(path, all)).map(({ session }) => session?.id[0] ?? '.').join('')
       },
+      hows: async (path) => (await blameFile(await asking(), join(made.folder, path))).map(({ how }) => how),
       async blameCommit(revision) {
         const { sessions } = await blameCommit(await asking(), made.folder, revision)
         return sessions.map(({ session, lines }) => `${session.id[0]} ${lines}`)
@@ -37,7 +38,7 @@ export function createWorkshop() {
   }
 
   /** `letter` is a hex digit. */
-  function session(letter, cwd, gitBranch = 'main') {
+  function session(letter, cwd, gitBranch = 'main', task = `Task of ${letter}`) {
     const sessionId = `${letter.repeat(8)}-2222-4333-8444-555555555555`
     let file = `${sessionId}.jsonl`
     let whose = {}
@@ -64,6 +65,13 @@ export function createWorkshop() {
     const agent = {
       name: { client: 'claude', id: sessionId },
       ask: (text) => add(typed(text, stamp())),
+      /** A row of the user's that nobody typed. */
+      receive: (text, fields) => add(user(text, fields, stamp())),
+      finish: () => add(assistant({ type: 'text', text: 'Done.' }, 'end_turn', stamp())),
+      pick(label) {
+        const questions = [{ question: 'Which?', options: [{ label }] }]
+        tool('AskUserQuestion', { questions }, () => ({ toolUseResult: { questions, answers: { 'Which?': label } } }))
+      },
       write: (path, content) => change('Write', path, { content }, () => content),
       edit: (path, from, to) =>
         change('Edit', path, { old_string: from, new_string: to }, (text) => text.replace(from, to)),
@@ -91,11 +99,11 @@ export function createWorkshop() {
         ;[file, whose] = [`${sessionId}.jsonl`, {}]
       },
     }
-    agent.ask(`Task of ${letter}`)
+    if (task) agent.ask(task)
     return agent
   }
 
-  return { sandbox, repository, session }
+  return { sandbox, repository, session, skipTo: (at) => (now = at) }
 }
 
 export const text = (...lines) => lines.map((line) => `${line}\n`).join('')

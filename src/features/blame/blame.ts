@@ -28,6 +28,8 @@ export interface FileBlame extends LineBlame {
   text: string
   /** When the edit was made. */
   at: number | null
+  /** It has no session, and an edit of the file was too long to be kept whole. */
+  mayBeCut: boolean
 }
 
 export interface CommitBlame {
@@ -35,7 +37,9 @@ export interface CommitBlame {
   subject: string
   lines: number
   /** Most lines first. `prompt` led to the largest edit. */
-  sessions: { session: Session; lines: number; prompt: string | null }[]
+  sessions: { session: Session; lines: number; how: How; prompt: string | null }[]
+  /** An edit of one of its files was too long to be kept whole. */
+  mayBeCut: boolean
 }
 
 export interface Asking {
@@ -53,19 +57,22 @@ export async function askingIn(engine: Engine, all: boolean): Promise<Asking & {
   return { perch: engine.perch, open, all, warnings }
 }
 
-export async function blameFile(asking: Asking, path: string, only?: number): Promise<FileBlame[]> {
-  const lines = (await creditFile(asking.perch, path)).map((each, index) => ({ ...each, line: index + 1 }))
+/** With `only`, that line, or those from it up to `last` or the file's end. */
+export async function blameFile(asking: Asking, path: string, only?: number, last = only): Promise<FileBlame[]> {
+  const { lines: credited, edits } = await creditFile(asking.perch, path)
+  const lines = credited.map((each, index) => ({ ...each, line: index + 1 }))
+  const mayBeCut = hasCut(asking, edits)
   if (only !== undefined && only > lines.length)
     throw new Failure(`there is no line ${only}: the file has ${lines.length}`)
-  const asked = only === undefined ? lines : lines.slice(only - 1, only)
+  const asked = only === undefined ? lines : lines.slice(only - 1, last)
   const authors = authorsOf(
     asking,
     asked.flatMap(({ credit }) => credit?.edit ?? []),
   )
   return asked.map(({ line, text, credit }) => {
     const author = credit && authors.get(credit.edit)
-    if (!author) return { line, session: null, how: null, prompt: null, text, at: null }
-    return { line, session: author.session, how: credit.how, prompt: author.prompt, text, at: credit.edit.record.at }
+    if (!author) return { line, session: null, how: null, prompt: null, text, at: null, mayBeCut }
+    return { line, ...author, how: credit.how, text, at: credit.edit.record.at, mayBeCut: false }
   })
 }
 
@@ -74,16 +81,20 @@ export async function blameCommit(asking: Asking, folder: string, revision: stri
   const [repository, sha] = await Promise.all([repositoryOf(env, folder), commitNamed(env, folder, revision)])
   if (!repository) throw new Failure(`${folder} is not in a git repository`)
   if (!sha) throw new Failure(`"${revision}" names no one commit in ${repository.top}`)
-  const { subject, lines, shares } = await creditCommit(store, repository, sha)
+  const { subject, lines, shares, edits } = await creditCommit(store, repository, sha)
   const authors = authorsOf(
     asking,
     shares.map(({ edit }) => edit),
   )
-  const sessions = shares.flatMap(({ edit, lines }) => {
+  const sessions = shares.flatMap(({ edit, lines, how }) => {
     const author = authors.get(edit)
-    return author ? { ...author, lines } : []
+    return author ? { ...author, lines, how } : []
   })
-  return { sha, subject, lines, sessions }
+  return { sha, subject, lines, sessions, mayBeCut: hasCut(asking, edits) }
+}
+
+function hasCut({ perch, all }: Asking, edits: RecordedEdit[]): boolean {
+  return edits.some(({ record, work }) => record.isCut && (all || !isHidden(perch.config.hide, work.row)))
 }
 
 type Author = { session: Session; prompt: string | null }

@@ -3,6 +3,7 @@
 import { realpathSync } from 'node:fs'
 import { dirname, isAbsolute, join } from 'node:path'
 import { commitMadeBy, commitsSince } from '../../engine/sessions/quiet-commits.ts'
+import { knownCheckout } from '../../engine/store/places.ts'
 import type { Store } from '../../engine/store/store.ts'
 import { comparable, isWithin } from '../../model/paths.ts'
 import { maskLines } from '../../model/secrets.ts'
@@ -24,6 +25,8 @@ interface Folder {
   /** The main working tree of the repository that holds it now. */
   holder: string | undefined
   isGone: boolean
+  /** perch saw it while it was there, as a checkout. */
+  wasRepository: boolean
 }
 
 /** Other sessions of a folder that are read for their commits. */
@@ -32,6 +35,19 @@ const FILES_COMPARED = 12
 const GIT_FILE_BYTES = 4096
 const WORKTREES = /(?:trees?|\/\.?wt)\//
 const USUAL_BRANCHES = /^(?:main|master|trunk|dev|develop|development|staging|production|next|release|HEAD)$/
+/** Settings and scaffolding, which are much the same in unrelated projects. The name begins with a slash. */
+const USUAL_FILES = new RegExp(
+  [
+    /\/\./,
+    /^\/[^/]+\.(?:jsonc?|toml|ya?ml|ini|cfg|xml|lock|mod|sum|txt|gradle|kts|properties)$/,
+    /[./]config\.\w+$|\/[jt]sconfig[^/]*$|\/package\.json$|env\.d\.ts$/,
+    /\/(?:readme|licen[cs]e|copying|contributing|code_of_conduct|changelog|agents|claude|gemini)(?:[.-][^/]*)?$/,
+    /\/(?:(?:make|docker|gem|rake|proc)file|index\.(?:html|css)|globals\.css|main\.[jt]sx|(?:__init__|setup|manage)\.py)$/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'i',
+)
 
 /** By the edits' `root`. Only a folder with an edit that `isWorthAsking` about is looked into. */
 export async function checkoutsAmong(
@@ -51,7 +67,7 @@ export async function checkoutsAmong(
     const wasWorktree = ({ row }: SessionWork): boolean =>
       comparable(row.worktree ?? '') === root && ours.has(comparable(row.projectPath ?? ''))
     if (ours.has(root) || [...works].every(wasWorktree)) verdicts.set(root, 'sure')
-    else if (own.some(isWorthAsking)) open.push(...folderAt(root, own, works, repository))
+    else if (own.some(isWorthAsking)) open.push(...folderAt(store, root, own, works, repository))
   }
   const settle = (certainty: Certainty, isOurs: (folder: Folder) => boolean): void => {
     for (const { root } of open.filter(isOurs)) verdicts.set(root, certainty)
@@ -75,23 +91,37 @@ export async function checkoutsAmong(
   settle('sure', (folder) => commitsOf(folder).some((commit) => commit.subject && commitMadeBy(commit, log)))
 
   open = open.filter(({ isGone, holder }) => isGone && !holder)
-  settle('likely', (folder) => isNamedAfter(folder, repository))
+  // Only its files tell a repository that was moved from another one, whatever it and its branches were called.
+  settle('likely', (folder) => !folder.wasRepository && isNamedAfter(folder, repository))
   if (open.length === 0) return verdicts
-  const [branches, shared] = await Promise.all([branchesOf(repository), withSharedFiles(store, repository, tip, open)])
+  const [branches, shared] = await Promise.all([branchesOf(repository), sharedFiles(store, repository, tip, open)])
   const hasOurBranch = ({ row: { branch } }: SessionWork): boolean =>
     branch !== null && !USUAL_BRANCHES.test(branch) && branches.has(branch)
-  settle('likely', (folder) => shared.has(folder) || [...folder.works].some(hasOurBranch))
+  settle('likely', (folder) => {
+    const isAlike = isNamedAfter(folder, repository) || [...folder.works].some(hasOurBranch)
+    return (shared.get(folder) ?? 0) >= (isAlike ? Number(folder.wasRepository) : 2)
+  })
   return verdicts
 }
 
 /** None for a folder that is only a part of a checkout, where the same name is another file's. */
-function folderAt(root: string, edits: RecordedEdit[], works: Set<SessionWork>, { env }: Repository): Folder[] {
+function folderAt(
+  store: Store,
+  root: string,
+  edits: RecordedEdit[],
+  works: Set<SessionWork>,
+  { env }: Repository,
+): Folder[] {
   const isTop = statOf(join(root, '.git')) !== undefined
   // A worktree that was removed may leave ignored files behind.
   const isGone = !isTop && !edits.some(({ record }) => statOf(record.path))
   const inside = holderOf(root, env.home)
   // What is gone from within a checkout may have been a repository of its own.
-  const holder = isGone && inside && !WORKTREES.test(root.slice(comparable(inside).length)) ? undefined : inside
+  const around = isGone && inside && !WORKTREES.test(root.slice(comparable(inside).length)) ? undefined : inside
+  const seen = [...works]
+    .flatMap(({ row }) => knownCheckout(store, row.cwd) ?? [])
+    .find(({ repository, worktree }) => comparable(worktree ?? repository) === root)?.repository
+  const holder = isGone && seen ? [seen].find((folder) => statOf(join(folder, '.git'))) : around
   const mayBeTop = ({ row: { cwd }, commits }: SessionWork): boolean =>
     !cwd ||
     !isWithin(cwd, root) ||
@@ -99,7 +129,7 @@ function folderAt(root: string, edits: RecordedEdit[], works: Set<SessionWork>, 
     WORKTREES.test(root.slice(comparable(cwd).length)) ||
     commits.some((commit) => commit.cwd && comparable(commit.cwd) === root)
   const isPart = !isTop && ((holder && !isGone) || ![...works].some(mayBeTop))
-  return isPart ? [] : [{ root, edits, works, holder, isGone }]
+  return isPart ? [] : [{ root, edits, works, holder, isGone, wasRepository: seen !== undefined }]
 }
 
 function holderOf(folder: string, home: string): string | undefined {
@@ -182,42 +212,43 @@ async function branchesOf({ env, top, gitFolder }: Repository): Promise<Set<stri
   return new Set([...named, ...(reflog.match(/(?<=\tcheckout: moving from |\tmerge )[^\s:]+/g) ?? [])])
 }
 
-/** The folders where at least two files, and most of those that were edited, have the edits' lines here too. */
-async function withSharedFiles(
+/** For each folder, how many of its edited files have the edits' lines here too. None, unless most of them do. */
+async function sharedFiles(
   store: Store,
   repository: Repository,
   tip: string,
   folders: Folder[],
-): Promise<Set<Folder>> {
+): Promise<Map<Folder, number>> {
   const samples = store.read(() => folders.map((folder) => lastEditsIn(store, folder)))
   const texts = await filesAt(
     repository,
     tip,
-    samples.flatMap((edits) => (edits.length > 1 ? edits.map(({ name }) => name) : [])),
+    samples.flatMap((edits) => edits.map(({ name }) => name)),
   )
   const keys = new Map([...texts].map(([name, text]) => [name, new Set(maskLines(text).split('\n').map(keyOf))]))
   const isHere = ({ name, hunks }: RecordedEdit): boolean => {
     const lines = addedLines(hunks).filter(isDistinctive)
     return lines.filter(({ key }) => keys.get(name)?.has(key)).length * 2 > lines.length
   }
-  return new Set(
-    folders.filter((_, index) => {
+  return new Map(
+    folders.map((folder, index) => {
       const [all, here] = [samples[index]?.length ?? 0, samples[index]?.filter(isHere).length ?? 0]
-      return here >= 2 && here * 2 >= all
+      return [folder, here * 2 >= all ? here : 0]
     }),
   )
 }
 
 function lastEditsIn(store: Store, { root, works }: Folder): RecordedEdit[] {
   const last = new Map<string, RecordedEdit>()
-  if (new Set([...works].flatMap(({ edits }) => edits.map(({ path }) => path))).size < 2) return []
+  if ([...works].every(({ edits }) => edits.every(({ path }) => USUAL_FILES.test(comparable(path).slice(root.length)))))
+    return []
   // Read again, since lines can be unpacked only in the read that found them.
   for (const work of [...works].slice(-MORE_SESSIONS).flatMap(({ row }) => workIn(store, row.key) ?? [])) {
     for (const record of work.edits.toReversed()) {
       const path = comparable(record.path)
       const name = path.slice(root.length + 1)
       if (last.size >= FILES_COMPARED || !record.added || !path.startsWith(`${root}/`) || last.has(name)) continue
-      last.set(name, recordedEdit(work, record, root, name))
+      if (!USUAL_FILES.test(`/${name}`)) last.set(name, recordedEdit(work, record, root, name))
     }
   }
   return [...last.values()]

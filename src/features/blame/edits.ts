@@ -4,6 +4,7 @@ import { type SessionRow, sessionAt } from '../../engine/store/sessions.ts'
 import type { Store } from '../../engine/store/store.ts'
 import { fileName, sessionsNaming } from '../../engine/store/work.ts'
 import { comparable, ignoresCase, isAbsolutePath } from '../../model/paths.ts'
+import { maskedText } from '../../model/work/lines.ts'
 import type { CommitRecord, EditRecord } from '../../model/work/records.ts'
 import { commitsIn, editOf, editsIn, pullRequestsIn } from '../../model/work/resolve.ts'
 import { type Hunk, hunksOf } from './match/hunks.ts'
@@ -23,6 +24,9 @@ export interface RecordedEdit extends FileEdit {
   record: EditRecord
   diff: string
 }
+
+/** Of a diff from git, masked as the edits' are. */
+export const hunksIn = (diff: string): Hunk[] => hunksOf(maskedText(diff, false))
 
 export function workIn(store: Store, key: number): SessionWork | undefined {
   const row = sessionAt(store, key)

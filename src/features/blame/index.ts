@@ -6,13 +6,13 @@ export const blame: Feature = {
   commands: {
     blame: {
       about: 'which session wrote each line of a file, or a commit, and at which prompt',
-      takes: '[file[:line]]',
+      takes: '[file[:line[-line]]]',
       options: {
         commit: { about: 'the sessions whose lines this commit adds', value: 'REV' },
         all: { about: 'also the sessions that the config hides' },
         json: JSON_OPTION,
       },
-      examples: ['perch blame src/cart.js', 'perch blame src/cart.js:12', 'perch blame --commit HEAD'],
+      examples: ['perch blame src/cart.js', 'perch blame src/cart.js:12-20', 'perch blame --commit HEAD'],
       load: () => import('./command.ts'),
     },
   },

@@ -25,12 +25,19 @@ export function parseLog(log: string): LoggedPatch[] {
     .split('\n\0')
     .slice(1)
     .map((entry) => {
-      const [head = '', ...files] = entry.split(/\ndiff --(?:git|cc) /)
+      const [head = ''] = entry.split('\n', 1)
       const tab = head.indexOf('\t')
       const [sha = '', authored, committed, ...parents] = head.slice(0, tab).trim().split(' ')
       const [authoredAt, committedAt] = [Number(authored) * 1000, Number(committed) * 1000]
-      return { sha, parents, authoredAt, committedAt, subject: head.slice(tab).trim(), files: files.flatMap(filePatch) }
+      return { sha, parents, authoredAt, committedAt, subject: head.slice(tab).trim(), files: parsePatch(entry) }
     })
+}
+
+export function parsePatch(patch: string): FilePatch[] {
+  return `\n${patch}`
+    .split(/\ndiff --(?:git|cc) /)
+    .slice(1)
+    .flatMap(filePatch)
 }
 
 function filePatch(section: string): FilePatch | [] {

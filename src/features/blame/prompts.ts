@@ -1,4 +1,4 @@
-// The typed prompt that led to an edit.
+// What led to an edit: a typed prompt, or the words with which a plan, a schedule or a teammate began the turn.
 
 import type { Perch } from '../../engine/perch.ts'
 import { conversationOf } from '../../engine/sessions/conversation.ts'
@@ -15,9 +15,17 @@ import type { RecordedEdit } from './edits.ts'
 export function promptsOf(perch: Perch, session: number, edits: RecordedEdit[]): Map<RecordedEdit, string | null> {
   const { store } = perch
   const fragments = fragmentsOf(store, session)
+  const tasksAt = new Set(fragments.flatMap(({ agent, summary }) => (agent ? [] : (summary.tasksAt ?? []))))
+  /** A note right after a prompt only adds to it, as a command's expansion does. */
+  const isTask = (kind: string, at: number, kindBefore: string | undefined): boolean =>
+    kind === 'note' && tasksAt.has(Math.round(at)) && kindBefore !== 'prompt'
   const promptsIn = (fragment: number): Entry[] =>
-    chunksOf(store, fragment).flatMap(({ key, prompts }) =>
-      prompts === 0 ? [] : chunkEntries(store, key).filter(isPrompt),
+    chunksOf(store, fragment).flatMap(({ key, prompts, since, until }) =>
+      prompts === 0 && ![...tasksAt].some((at) => at >= (since ?? at) && at <= (until ?? at))
+        ? []
+        : chunkEntries(store, key).filter(
+            (entry, index, all) => isPrompt(entry) || isTask(entry[0], entry[1], all[index - 1]?.[0]),
+          ),
     )
   const lastBefore = (prompts: Entry[], time: number): Entry | undefined =>
     prompts.findLast(([, at]) => at <= Math.round(time))
@@ -40,8 +48,13 @@ export function promptsOf(perch: Perch, session: number, edits: RecordedEdit[]):
     // Hooks or a prompt history may have it, and without times only the order of the conversation tells.
     messages ??= conversationOf(perch, session).messages
     const isTyped = ({ kind, subagent }: Message): boolean => kind === 'prompt' && !subagent
-    if (!isUntimed) return messages.findLast((message) => isTyped(message) && message.at <= time)?.text
-    let current: string | undefined
+    const own = messages.filter(({ subagent }) => !subagent)
+    // Whatever a session's record opens with is what began it.
+    const opening = own[0]?.kind === 'note' ? own[0].text : undefined
+    const asks = (message: Message, index: number): boolean =>
+      message.at <= time && (isTyped(message) || isTask(message.kind, message.at, own[index - 1]?.kind))
+    if (!isUntimed) return own.findLast(asks)?.text ?? opening
+    let current = opening
     const candidates = new Set<string | undefined>()
     for (const message of messages) {
       if (isTyped(message)) current = message.text

@@ -4,7 +4,16 @@ import { basename, dirname, join, resolve } from 'node:path'
 import type { Environment } from '../../system/environment.ts'
 import { lister, readText } from '../../system/files.ts'
 import { type GitArguments, GitRefused, git, gitBytes } from '../../system/run-git.ts'
-import { LOG_FORMAT, type LoggedPatch, parseLog } from './log.ts'
+import {
+  type Blamed,
+  type FilePatch,
+  LOG_FORMAT,
+  type LoggedPatch,
+  parseBlame,
+  parseLog,
+  parsePatch,
+  UNCOMMITTED,
+} from './log.ts'
 
 export interface Repository {
   env: Environment
@@ -50,6 +59,27 @@ export async function patchesIn(
   const flags = ['--patch', '--cc', '-w', '-M', '--unified=3', '--parents', '--topo-order', LOG_FORMAT]
   const limited = paths.join(' ').length > MAX_PATH_CHARS ? [] : paths
   return parseLog(await git(env, top, ['log', ...flags, ...words, '--', ...limited])).reverse()
+}
+
+/** For each commit, or `UNCOMMITTED`: its patches of the files that it may have taken lines from. */
+export async function shortenedFiles({ env, top }: Repository, shas: string[]): Promise<Map<string, FilePatch[]>> {
+  const flags = ['--patch', '-w', '-M', '--unified=3', '--diff-filter=DMR']
+  const commits = shas.filter((sha) => sha !== UNCOMMITTED)
+  const input = `${commits.join('\n')}\n`
+  const [log, uncommitted] = await Promise.all([
+    commits.length > 0 ? git(env, top, ['log', ...flags, LOG_FORMAT, '--no-walk', '--stdin'], { input }) : '',
+    commits.length < shas.length ? git(env, top, ['diff', ...flags, 'HEAD', '--']).catch(unlessAbsent) : '',
+  ])
+  return new Map(parseLog(log).map(({ sha, files }) => [sha, files])).set(UNCOMMITTED, parsePatch(uncommitted ?? ''))
+}
+
+/** Undefined for a file or a commit that git does not have. */
+export function gitBlame({ env, top }: Repository, words: string[]): Promise<Blamed | undefined> {
+  return git(env, top, ['blame', '--porcelain', '-w', ...words]).then(parseBlame, unlessAbsent)
+}
+
+function unlessAbsent(error: unknown): undefined {
+  if (!(error instanceof GitRefused && /^(?:no such (?:path|ref)|bad revision)/.test(error.message))) throw error
 }
 
 export const sinceFlag = (at: number): string => `--max-age=${Math.max(0, Math.floor(at / 1000))}`

@@ -1,15 +1,18 @@
 // Puts git's history of some files together with the recorded edits of them.
 import type { Store } from '../../engine/store/store.ts'
 import { isWithin } from '../../model/paths.ts'
-import { maskedText } from '../../model/work/lines.ts'
+import { diffOfWhole } from '../../model/work/lines.ts'
+import { statOf } from '../../system/files.ts'
 import { checkoutsAmong } from './checkouts.ts'
 import { draftNames, type NewFile } from './drafts.ts'
-import { editsOfFiles, type RecordedEdit } from './edits.ts'
+import { editsOfFiles, hunksIn, type RecordedEdit } from './edits.ts'
 import { type LoggedPatch, UNCOMMITTED } from './log.ts'
 import type { Credits } from './match/align.ts'
-import { creditHistory, type Revision } from './match/history.ts'
-import { addedLines, type Hunk, hunksOf, isDistinctive, keyOf, type Line } from './match/hunks.ts'
-import { patchesIn, type Repository, sinceFlag } from './repository.ts'
+import { creditHistory, type KnownLines, type Revision } from './match/history.ts'
+import { addedLines, isDistinctive, keyOf, type Line } from './match/hunks.ts'
+import { addTo } from './match/written.ts'
+import { type AuthorsAt, finderIn, keepAuthors } from './moves.ts'
+import { gitBlame, patchesIn, type Repository, sinceFlag } from './repository.ts'
 
 export interface TracedFile {
   /** Within the repository: the one that it has, then those that it had. */
@@ -18,6 +21,8 @@ export interface TracedFile {
   last: Omit<Revision, 'parents'>
   /** The lines that need a credit. */
   wanted: Line[]
+  /** The revisions that added them, if not only `last` did. */
+  wantedIn?: Set<string>
   /** If git has the file from its first line on: the revision that adds it, with those of `wanted` that it adds. */
   origin?: { sha: string; at: number; lines: Line[] } | undefined
 }
@@ -26,18 +31,67 @@ export interface Trace {
   /** By the revision's hash. */
   credits: Map<string, Credits<RecordedEdit>>
   edits: RecordedEdit[]
+  revisions: Revision[]
 }
 
 /** An edit may be recorded a moment after the commit that has it. */
 const SLACK_MS = 5000
 const SECOND_MS = 1000
-/** How long before a file was written anew another branch is searched for its lines. */
+/** How long before an edit another branch is searched for its lines. */
 const LOOK_BACK_MS = 90 * 24 * 3_600_000
+/** Each costs several starts of git. What came from further files goes to nobody. */
+const SOURCES_TRACED = 6
 
-export const hunksIn = (diff: string): Hunk[] => hunksOf(maskedText(diff, false))
-
-/** `tip` is the commit that is asked about, or the working tree's. Undefined where there is none yet. */
+/**
+ * `tip` is the commit that is asked about, or the working tree's. Undefined where there is none yet. `budget` counts the
+ * other files that may still be traced, for the authors of lines that were moved from them.
+ */
 export async function traceFiles(
+  store: Store,
+  repository: Repository,
+  tip: string | undefined,
+  files: TracedFile[],
+  budget = { sources: SOURCES_TRACED },
+): Promise<Trace[]> {
+  const traces = await traceWithDrafts(store, repository, tip, files)
+  const additions = files.flatMap((file, index) => {
+    const { credits, edits, revisions } = traces[index] as Trace
+    const names = [...new Set([...file.names, ...edits.map(({ name }) => name)])]
+    return revisions.flatMap(({ sha, hunks }) =>
+      (file.wantedIn?.has(sha) ?? sha === file.last.sha)
+        ? { sha, names, hunks, credits: credits.get(sha) ?? new Map() }
+        : [],
+    )
+  })
+  const authorsAt: AuthorsAt = async (commit, name, places) => {
+    const blamed = budget.sources-- > 0 && (await gitBlame(repository, [commit, '--', name]))
+    if (!blamed) return []
+    const find = finderIn(addedLines(hunksIn(diffOfWhole(blamed.lines.map(({ text }) => `${text}\n`).join('')))))
+    const found = places.map(find)
+    const origins = found.map((line) => line && blamed.lines[line.number - 1])
+    const { authoredAt, committedAt } = (files[0] as TracedFile).last
+    const source = {
+      names: [...new Set([name, ...blamed.names])],
+      last: { sha: UNCOMMITTED, authoredAt, committedAt, hunks: [] },
+      wanted: found.flatMap((line) => line ?? []),
+      wantedIn: new Set(origins.flatMap((origin) => origin?.sha ?? [])),
+    }
+    const [trace] = await traceFiles(store, repository, commit, [source], budget)
+    return origins.map((origin) => origin && trace?.credits.get(origin.sha)?.get(origin.number)?.edit)
+  }
+  await keepAuthors(store, repository, additions, authorsAt)
+  return traces
+}
+
+/** A file that is older than a write of all of it was there to be written over. */
+export function markOverwrites(edits: RecordedEdit[]): void {
+  for (const edit of edits.filter(({ isWhole }) => isWhole)) {
+    const bornAt = statOf(edit.record.path)?.birthtimeMs
+    if (bornAt && bornAt + (edit.record.basis ? SECOND_MS : SLACK_MS) < edit.at) edit.how = 'likely'
+  }
+}
+
+async function traceWithDrafts(
   store: Store,
   repository: Repository,
   tip: string | undefined,
@@ -87,22 +141,27 @@ async function traceUnder(
   const checkouts = await checkoutsAmong(store, repository, tip, found.flat(), isWorthAsking)
   const edits = found.map((all) => all.filter(({ root }) => checkouts.has(root)))
   for (const edit of edits.flat()) if (checkouts.get(edit.root) === 'likely') edit.how = 'likely'
+  markOverwrites(edits.flat())
 
   const paths = files.flatMap(({ names }, index) => (edits[index]?.length ? names : []))
   const since = edits.reduce((least, [first]) => Math.min(least, first?.at ?? least), until) - SLACK_MS
   const text = files.length === 1 ? ['--text'] : []
-  const rewrittenAt = edits.flat().reduce((latest, { isWhole, at }) => (isWhole ? Math.max(latest, at) : latest), 0)
-  const elsewhere = ['--branches', '--remotes', '--reflog', `^${tip}`, `--min-age=${Math.ceil(rewrittenAt / 1000)}`]
+  const editedAt = edits.flat().reduce((latest, { at }) => Math.max(latest, at), 0)
+  const elsewhere = ['--branches', '--remotes', '--reflog', `^${tip}`, `--min-age=${Math.ceil(editedAt / 1000)}`]
   const [log, others] = await Promise.all([
     tip && paths.length > 0 ? patchesIn(repository, [...text, sinceFlag(since), tip], paths) : [],
-    tip && rewrittenAt ? patchesIn(repository, [...elsewhere, sinceFlag(since - LOOK_BACK_MS)], paths) : [],
+    tip && editedAt ? patchesIn(repository, [...elsewhere, sinceFlag(since - LOOK_BACK_MS)], paths) : [],
   ])
   const rootOf = commitRoots(edits.flat())
   return files.map((file, index) => {
     const own = edits[index] ?? []
-    if (own.length === 0) return { credits: new Map(), edits: own }
+    if (own.length === 0) return { credits: new Map(), edits: own, revisions: [] }
     const revisions = revisionsOf(file, log, repository.isShallow).map((each) => ({ root: rootOf(each), ...each }))
-    return { credits: creditHistory({ revisions, edits: own, knownElsewhere: firstKnown(file, others) }), edits: own }
+    return {
+      credits: creditHistory({ revisions, edits: own, knownElsewhere: knownIn(file, others) }),
+      edits: own,
+      revisions,
+    }
   })
 }
 
@@ -122,25 +181,27 @@ function commitRoots(edits: RecordedEdit[]): (revision: Revision) => string | un
 }
 
 /** Of two files with its names, as when one took over the other's, the one with the later name is meant. */
-function hunksFor({ names }: TracedFile, { files }: LoggedPatch): Hunk[] {
-  const patches = names.flatMap((name) => files.filter(({ path }) => path === name))
-  return patches[0] ? hunksIn(patches[0].diff) : []
+function changeIn({ names }: TracedFile, { files }: LoggedPatch): Pick<Revision, 'hunks' | 'hadFile'> {
+  const [patch] = names.flatMap((name) => files.filter(({ path }) => path === name))
+  return { hunks: patch ? hunksIn(patch.diff) : [], hadFile: patch?.isNew === false }
 }
 
 function revisionsOf(file: TracedFile, log: LoggedPatch[], isShallow: boolean): Revision[] {
   const earlier = log.filter(({ sha }) => sha !== file.last.sha)
   const revisions = earlier.map((commit) => {
-    return { ...commit, hunks: hunksFor(file, commit), isCutOff: isShallow && commit.parents.length === 0 }
+    return { ...commit, ...changeIn(file, commit), isCutOff: isShallow && commit.parents.length === 0 }
   })
   const followed = new Set(earlier.flatMap(({ parents }) => parents))
   return [...revisions, { ...file.last, parents: earlier.flatMap(({ sha }) => (followed.has(sha) ? [] : sha)) }]
 }
 
-function firstKnown(file: TracedFile, log: LoggedPatch[]): Map<string, number> {
-  const known = new Map<string, number>()
+function knownIn(file: TracedFile, log: LoggedPatch[]): KnownLines {
+  const known: KnownLines = new Map()
   for (const commit of log) {
-    for (const { key } of addedLines(hunksFor(file, commit))) {
-      known.set(key, Math.min(commit.committedAt, known.get(key) ?? commit.committedAt))
+    for (const hunk of changeIn(file, commit).hunks) {
+      const added = addedLines([hunk])
+      const block = { at: commit.committedAt, lines: added.filter(isDistinctive) }
+      for (const key of new Set(added.map(({ key }) => key))) addTo(known, key, block)
     }
   }
   return known

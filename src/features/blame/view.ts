@@ -1,4 +1,5 @@
 // Blame in the terminal. Sessions are numbered as `find` numbers them, so `perch show 1` works after it.
+import { LIMITS } from '../../model/limits.ts'
 import { clientWithLabel, type Session } from '../../model/session.ts'
 import { inert, inertLine, plural } from '../../model/text.ts'
 import { dayOf } from '../../model/time.ts'
@@ -15,7 +16,7 @@ export const sessionsIn = (all: { session: Session | null }[]): Session[] => [
 ]
 
 /** Each stretch of lines from one prompt has a heading, and each session is described below the file. */
-export function fileView(lines: FileBlame[], palette: Palette, width: number): string[] {
+export function fileView(lines: FileBlame[], mayHide: boolean, palette: Palette, width: number): string[] {
   const { bold, dim, cyan, yellow } = palette
   if (lines.length === 0) return [dim('The file is empty.')]
   const sessions = sessionsIn(lines)
@@ -44,12 +45,28 @@ export function fileView(lines: FileBlame[], palette: Palette, width: number): s
   return [
     ...body,
     '',
-    ...sessions.flatMap((session, index) => sessionLines(session, index, countOf(session), palette, width)),
-    ...(nobody > 0 ? [dim(`No session is known for ${plural(nobody, 'line')}.`)] : []),
+    ...sessions.flatMap((session, index) =>
+      sessionLines(session, index, plural(countOf(session), 'line'), palette, width),
+    ),
+    ...(nobody > 0
+      ? [
+          `No session is known for ${plural(nobody, 'line')}.`,
+          ...reasons(
+            mayHide,
+            lines.some(({ mayBeCut }) => mayBeCut),
+          ),
+        ]
+      : []
+    ).map((text) => dim(text)),
   ]
 }
 
-export function commitView({ sha, subject, lines, sessions }: CommitBlame, palette: Palette, width: number): string[] {
+export function commitView(
+  { sha, subject, lines, sessions, mayBeCut }: CommitBlame,
+  mayHide: boolean,
+  palette: Palette,
+  width: number,
+): string[] {
   const { dim, cyan, yellow } = palette
   const nobody = sessions.reduce((left, each) => left - each.lines, lines)
   const rest =
@@ -59,30 +76,38 @@ export function commitView({ sha, subject, lines, sessions }: CommitBlame, palet
   return [
     `${yellow(sha.slice(0, 7))} ${cut(subject, width - 8)}`,
     '',
-    ...sessions.flatMap(({ session, lines, prompt }, index) =>
-      sessionLines(session, index, lines, palette, width).toSpliced(
-        1,
-        0,
-        `    ${cyan(cut(promptWords(prompt), width - 4))}`,
-      ),
+    ...sessions.flatMap(({ session, lines, how, prompt }, index) =>
+      sessionLines(
+        session,
+        index,
+        [plural(lines, 'line'), HOW_WORDS[how]].filter(Boolean).join(', '),
+        palette,
+        width,
+      ).toSpliced(1, 0, `    ${cyan(cut(promptWords(prompt), width - 4))}`),
     ),
     ...(nobody > 0 || sessions.length === 0 ? [dim(rest)] : []),
+    ...(nobody > 0 ? reasons(mayHide, mayBeCut).map((text) => dim(text)) : []),
+  ]
+}
+
+/** Why a line with no session may be a session's all the same. */
+function reasons(mayHide: boolean, mayBeCut: boolean): string[] {
+  return [
+    ...(mayHide ? ['Sessions that the config hides are left out. To include them, add --all.'] : []),
+    ...(mayBeCut
+      ? [`An edit was cut at ${LIMITS.editChars / 1024} KiB, and its lines past that have no session.`]
+      : []),
   ]
 }
 
 function sessionLines(
   session: Session,
   index: number,
-  lines: number,
+  count: string,
   { bold, dim, magenta }: Palette,
   width: number,
 ): string[] {
-  const [mark, client, day, count] = [
-    `[${index + 1}]`,
-    inertLine(clientWithLabel(session)),
-    dayOf(session.updatedAt),
-    plural(lines, 'line'),
-  ]
+  const [mark, client, day] = [`[${index + 1}]`, inertLine(clientWithLabel(session)), dayOf(session.updatedAt)]
   const title = cut(session.title ?? '(no prompt yet)', width - `${mark} ${client}  ${day}  ${count}  `.length)
   return [
     `${bold(mark)} ${magenta(client)}  ${dim(day)}  ${count}  ${bold(title)}`,

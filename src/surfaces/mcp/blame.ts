@@ -23,7 +23,7 @@ export async function blameReply(engine: Engine, env: Environment, { path, line,
   const place = expandPath(env, path ?? '.')
   if (commit !== undefined) {
     const { sha, lines, sessions } = await blameCommit(asking, place, commit)
-    const listed = sessions.map(({ session, lines, prompt }) => ({ ...brief(session), lines, prompt }))
+    const listed = sessions.map(({ session, lines, how, prompt }) => ({ ...brief(session), lines, how, prompt }))
     return listReply(listed, listed.length, asking.warnings, { sha, lines })
   }
   const lines = await blameFile(asking, place, line)

@@ -149,6 +149,48 @@ describe('a repository that', () => {
     expect(await shop.blame('tax.js')).toBe('.....')
   })
 
+  const SETTINGS = {
+    '.gitignore': text('node_modules/', 'dist/', 'coverage/'),
+    'tsconfig.json': text('{', '  "compilerOptions": { "module": "nodenext" }', '}'),
+  }
+  test.each([
+    ['code/chess', true],
+    ['code/chess', false],
+    ['other/shop', true],
+  ])('is gone is not known by the files that every project has: %s, seen: %s', async (place, isSeen) => {
+    const { shop, repository, session } = createShop()
+    const other = repository(place)
+    const agent = session('a', other.folder)
+    for (const [name, content] of Object.entries(SETTINGS)) agent.write(name, content)
+    if (isSeen) expect(await other.blame('.gitignore')).toBe('aaa')
+    rmSync(other.folder, { recursive: true })
+    for (const [name, content] of Object.entries(SETTINGS)) shop.write(name, content)
+    shop.commit()
+    expect([await shop.blame('.gitignore'), await shop.blameCommit('HEAD')]).toEqual(['...', []])
+  })
+
+  test('is another one passes on nothing through its removed worktree', async () => {
+    const { shop, sandbox, repository, session } = createShop()
+    const till = repository('code/till')
+    till.commit()
+    till.git('worktree', 'add', '-b', 'tax', join(sandbox.home, 'code/shop-tax'))
+    const worktree = repository('code/shop-tax', { exists: true })
+    session('a', worktree.folder, 'tax').write('tax.js', TAX)
+    expect(await worktree.blame('tax.js')).toBe('aaaaa')
+    rmSync(worktree.folder, { recursive: true })
+    shop.write('tax.js', TAX)
+    expect(await shop.blame('tax.js')).toBe('.....')
+  })
+
+  test('was moved after perch saw it is known by its name and its own code', async () => {
+    const { shop, sandbox, repository, agent } = createShop()
+    agent('a').write('tax.js', TAX)
+    shop.commit()
+    expect(await shop.blame('tax.js')).toBe('aaaaa')
+    renameSync(shop.folder, join(sandbox.home, 'shop'))
+    expect(await repository('shop', { exists: true }).blame('tax.js')).toBe('aaaaa')
+  })
+
   test('was moved does not take a subfolder for itself', async () => {
     const { shop, sandbox, repository, session } = createShop()
     const agent = session('a', join(shop.folder, 'server'))

@@ -9,7 +9,7 @@ function setUp() {
   shop.change('tax.js', '19', '21 // \x1b]0;title\x07')
   shop.commit('Add tax')
   const run = (...args) => sandbox.runWith({ cwd: shop.folder }, ...args)
-  return { sandbox, shop, run, json: (...args) => JSON.parse(run('blame', '--json', ...args).stdout) }
+  return { sandbox, shop, agent, run, json: (...args) => JSON.parse(run('blame', '--json', ...args).stdout) }
 }
 
 test('JSON has every line, or the one that is named, or the sessions of a commit', () => {
@@ -21,7 +21,9 @@ test('JSON has every line, or the one that is named, or the sessions of a commit
     [2, 3, 4, 5].map((line) => ({ line, session, how: 'edit', prompt: expect.stringMatching(/^Add tax/) })),
   )
   expect(json('tax.js:3:7')).toEqual([lines[2]])
-  expect(json('--commit', 'HEAD')).toEqual([{ session, lines: 4 }])
+  expect(json('tax.js:2-3')).toEqual(lines.slice(1, 3))
+  expect(json('tax.js:4-99')).toEqual(lines.slice(3))
+  expect(json('--commit', 'HEAD')).toEqual([{ session, lines: 4, how: 'edit' }])
 })
 
 test('the terminal shows prompts and numbered sessions, and no control characters', () => {
@@ -41,6 +43,31 @@ test('a hidden session stays hidden without --all', () => {
   expect(json('--commit', 'HEAD')).toEqual([])
   expect(run('find', shop.git('rev-parse', 'HEAD')).stdout).not.toContain('Task of a')
   expect(json('tax.js:3', '--all')).toMatchObject([{ how: 'edit' }])
+  // The same for a hidden session's line as for a person's.
+  for (const asked of ['tax.js:3', 'tax.js:1', '--commit=HEAD'])
+    expect(run('blame', asked).stdout).toContain('add --all')
+  expect(run('blame', 'tax.js', '--all').stdout).not.toContain('--all')
+})
+
+test("a commit's view shows doubt, and masks its subject", () => {
+  const { shop, agent, run, json } = setUp()
+  const token = `ghp_${'a1B2c3'.repeat(6)}`
+  agent('b').overwrite('cart.js', 'export const total = (items) => addUp(items)\n')
+  shop.commit(`Use ${token}`)
+  expect(json('--commit', 'HEAD')).toMatchObject([{ lines: 1, how: 'likely' }])
+  const { stdout } = run('blame', '--commit', 'HEAD')
+  expect(stdout).toMatch(/ Use .*1 line, likely {2}Task of b/s)
+  expect(stdout).not.toContain('a1B2c3')
+})
+
+test('the terminal says that an edit was cut, unless its session is hidden', () => {
+  const { sandbox, shop, agent, run } = setUp()
+  agent('b').write('rows.txt', Array.from({ length: 600 }, (_, row) => `row ${row} ${'word '.repeat(200)}\n`).join(''))
+  shop.commit()
+  for (const asked of ['rows.txt:600', '--commit=HEAD']) expect(run('blame', asked).stdout).toContain('cut at 512 KiB')
+  expect(run('blame', 'rows.txt:1').stdout).not.toContain('cut at')
+  sandbox.write('perch-data/config.json', JSON.stringify({ hide: [{ client: 'claude' }] }))
+  expect(run('blame', 'rows.txt:600').stdout).not.toContain('cut at')
 })
 
 test('bad input gets a clear error', () => {
@@ -51,6 +78,7 @@ test('bad input gets a clear error', () => {
     [[], /^2 .*either a file or a --commit/],
     [['tax.js', '--commit', 'HEAD'], /^2 .*either a file/],
     [['tax.js:0'], /^2 .*counted from 1/],
+    [['tax.js:3-2'], /^2 .*ends before it begins/],
     [['tax.js:6'], /^1 .*no line 6: the file has 5/],
     [['gone.js'], /^1 .*no such file/],
     [['.'], /^1 .*not a file/],

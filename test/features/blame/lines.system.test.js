@@ -1,4 +1,4 @@
-import { renameSync } from 'node:fs'
+import { renameSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { CART, createShop, createWorkshop, TAX, text } from '../../support/blame.js'
@@ -223,12 +223,102 @@ describe("a person's line stays theirs", () => {
     expect(await shop.blameCommit('HEAD')).toEqual(['a 5'])
   })
 
+  test('when it is on a branch, and a session writes the same on another', async () => {
+    const { shop, agent } = createShop()
+    const fee = text('function feeOn(amount) {', '  return amount * FEE_SHARE', '}')
+    shop.git('checkout', '-b', 'person')
+    shop.write('cart.js', fee + CART)
+    shop.commit()
+    shop.git('checkout', '-b', 'agent', 'main')
+    agent('a').edit('cart.js', 'export', `${fee}// Sums a basket, with no fee.\nexport`)
+    shop.commit()
+    expect(await shop.blame('cart.js')).toBe('...a....')
+    shop.git('checkout', 'main')
+    shop.git('merge', '--squash', 'person')
+    shop.commit()
+    expect([await shop.blame('cart.js'), await shop.blameCommit('HEAD')]).toEqual(['.......', []])
+  })
+
+  test.each([
+    ['a line', '  notifyReader(reader)\n', '.a.a.'],
+    ['a block', '  for (const loan of loans) {\n    notifyReader(loan)\n  }\n', '.a...a.'],
+  ])('when it is a closing brace, and a session wraps %s above it', async (_, body, expected) => {
+    const { shop, agent } = createShop()
+    shop.write('nag.js', `export function nag(reader) {\n${body}}\n`)
+    shop.commit()
+    agent('a').edit('nag.js', body, `  if (reader.active) {\n${body.replace(/^(?=.)/gm, '  ')}  }\n`)
+    expect(await shop.blame('nag.js')).toBe(expected)
+    shop.commit()
+    expect(await shop.blame('nag.js')).toBe(expected)
+  })
+
   test('when a session commits it', async () => {
     const { shop, agent } = createShop()
     shop.write('tax.js', TAX)
     agent('a').run('git add -A && git commit -m Tax', () => `[main ${shop.commit('Tax').slice(0, 7)}] Tax`)
     expect(await shop.blameCommit('HEAD')).toEqual([])
   })
+})
+
+describe('a write of a whole file is only likely', () => {
+  const [MINE, THEIRS] = ['export const deskStaff = rosterFor(1)\n', 'export const deskPhone = extension(204)\n']
+
+  test('over a file that git has', async () => {
+    const { shop, agent } = createShop()
+    shop.write('cart.js', CART + MINE)
+    agent('a').overwrite('cart.js', CART + MINE + THEIRS)
+    for (const step of [() => {}, () => shop.commit()]) {
+      step()
+      expect(await shop.hows('cart.js')).toEqual([null, null, null, null, 'likely', 'likely'])
+    }
+  })
+
+  test('over a file that an edit had made', async () => {
+    const { shop, agent } = createShop()
+    agent('a').overwrite('desk.js', THEIRS)
+    shop.write('desk.js', THEIRS + MINE)
+    agent('b').overwrite('desk.js', THEIRS + MINE)
+    expect(await shop.hows('desk.js')).toEqual(['shell', 'likely'])
+  })
+
+  test('over an untracked file that is older, where the system says so', async ({ skip }) => {
+    const { shop, agent, skipTo } = createShop()
+    shop.write('desk.js', MINE)
+    if (!statSync(join(shop.folder, 'desk.js')).birthtimeMs) skip()
+    skipTo(Date.now())
+    agent('a').overwrite('desk.js', MINE + THEIRS)
+    expect(await shop.hows('desk.js')).toEqual(['likely', 'likely'])
+  })
+})
+
+test("a line that another branch has by chance is still the session's", async () => {
+  const { shop, agent } = createShop()
+  shop.git('checkout', '-b', 'person')
+  shop.change('cart.js', /$/, text('function tipOn(sum) {', ROUNDED.trimEnd(), '  return rounded * TIP_SHARE', '}'))
+  shop.commit()
+  shop.git('checkout', 'main')
+  addRounding(agent('a'))
+  expect(await shop.blame('cart.js')).toBe('..a..')
+})
+
+test('a plan, a schedule or a teammate that began the turn stands for the prompt, and a pick does not', async () => {
+  const { shop, session } = createShop()
+  const a = session('a', shop.folder, 'main', '')
+  a.receive('Implement the following plan:\n\n# Add tax', { planContent: '# Add tax' })
+  a.pick('Germany')
+  a.write('tax.js', TAX)
+  a.finish()
+  a.ask('Raise it')
+  a.pick('To 21')
+  a.edit('tax.js', '19', '21')
+  a.finish()
+  a.receive('<teammate-message teammate_id="lead">\nRound it\n</teammate-message>', {})
+  a.asSubagent(() => a.edit('tax.js', '(amount * RATE)', 'Math.round(amount * RATE)'))
+  a.finish()
+  a.receive('Export it nightly', { scheduledTaskId: 's1' })
+  a.edit('tax.js', /$/, 'export default taxOn\n')
+  const prompts = (await shop.lines('tax.js')).map(({ prompt }) => prompt)
+  expect(prompts).toEqual(['Raise it', '# Add tax', '# Add tax', 'Round it', '# Add tax', 'Export it nightly'])
 })
 
 test('a common line counts through its neighbours in the edit', async () => {

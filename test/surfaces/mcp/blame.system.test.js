@@ -21,7 +21,10 @@ test('blame goes from a file, a line or a commit to the session, unless that is 
   })
   expect(JSON.stringify(whole)).not.toContain('VAT_PERCENT')
   expect((await call('blame', { path: 'shop/tax.js', line: 3 })).sessions).toEqual([])
-  expect(await call('blame', { path: folder, commit: 'HEAD' })).toMatchObject({ sha, sessions: [{ id, lines: 2 }] })
+  expect(await call('blame', { path: folder, commit: 'HEAD' })).toMatchObject({
+    sha,
+    sessions: [{ id, lines: 2, how: 'edit' }],
+  })
 
   await expect(call('blame')).rejects.toThrow("give a file's path, or a commit")
   await expect(call('blame', { path, line: 9 })).rejects.toThrow('there is no line 9')

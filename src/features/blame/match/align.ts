@@ -92,7 +92,7 @@ export function creditLines<Edit extends FileEdit>(
   for (const run of runs) claimDistinctive(run, claim)
   claimPieces(hunks, seeds, { ...rules, isInTime }, credits, claim)
   for (const hunk of hunks) claimNeighbours(hunk, credits, rules, claim)
-  for (const run of runs) claimCommonBlocks(run, claim)
+  for (const run of runs) claimCommonBlocks(run, credits, claim)
   for (const hunk of hunks) claimBlanks(hunk, credits)
   return credits
 }
@@ -103,7 +103,7 @@ type Claim<Edit extends FileEdit> = (
   isSure: boolean,
 ) => boolean
 
-function memoized<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+export function memoized<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
   const known = new Map<Key, Value>()
   return (key) => (known.has(key) ? known : known.set(key, compute(key))).get(key) as Value
 }
@@ -254,6 +254,7 @@ function claimNeighbours<Edit extends FileEdit>(
 /** Added lines that are all common count if they are here in full, between the lines that the edit had around them. */
 function claimCommonBlocks<Edit extends FileEdit>(
   { ours, theirs, start, end, offset }: Run<Edit>,
+  credits: Credits<Edit>,
   claim: Claim<Edit>,
 ): void {
   for (let from = start; from < end; from++) {
@@ -264,7 +265,13 @@ function claimCommonBlocks<Edit extends FileEdit>(
       (from > start || from + offset === 0) && (to < end || (to === end && to + offset === theirs.after.length))
     const isWholeFile = theirs.edit.isWhole && end - start === ours.after.length && end - start >= 3
     if (!isFramed || !(isWholeFile || ours.after.slice(start, end).some(isDistinctive))) continue
-    for (let at = from; at < to; at++) claim(ours.after[at], theirs.written[at + offset], false)
+    // A common line goes with the distinctive one before it, which may have turned out to be nobody's.
+    let leader = ours.after.slice(from, to).find(isDistinctive)
+    for (let at = from; at < to; at++) {
+      const line = ours.after[at] as Line
+      if (isDistinctive(line)) leader = line
+      if (!leader?.isChanged || credits.has(leader.number)) claim(line, theirs.written[at + offset], false)
+    }
   }
 }
 

@@ -1,5 +1,5 @@
 // Goes through a file's commits, oldest first, and gives each one's new lines to the edits that were there to be committed.
-import { type Credits, creditLines, type Rules, seedsOf } from './align.ts'
+import { type Credits, creditLines, memoized, type Rules, seedsOf } from './align.ts'
 import { addedLines, countsOf, type Hunk, isDistinctive, type Line, removedLines } from './hunks.ts'
 import { addTo, type FileEdit, replayEdits, type WrittenHunk, type WrittenLine } from './written.ts'
 
@@ -15,15 +15,20 @@ export interface Revision {
   root?: string | undefined
   /** The first commit of a shallow clone, which seems to add every line. */
   isCutOff?: boolean
+  /** Git had the file before it. */
+  hadFile?: boolean
 }
+
+/** For each line, the hunks that added it: when they were committed, and their distinctive lines. */
+export type KnownLines = Map<string, { at: number; lines: Line[] }[]>
 
 export interface FileHistory<Edit extends FileEdit> {
   /** Each after its parents. */
   revisions: Revision[]
   /** Oldest first. */
   edits: Edit[]
-  /** When git first had each line on another branch, or in a commit that was rewritten since. */
-  knownElsewhere: Map<string, number>
+  /** What git has on other branches, or in commits that were rewritten since. */
+  knownElsewhere: KnownLines
 }
 
 /** Git counts whole seconds. */
@@ -37,13 +42,17 @@ export function creditHistory<Edit extends FileEdit>(history: FileHistory<Edit>)
   const seeds = seedsOf(replayEdits(edits))
   const addedBy = new Map<string, Revision[]>()
   for (const revision of revisions) for (const { key } of addedLines(revision.hunks)) addTo(addedBy, key, revision)
+  const existedSince = [...knownElsewhere.values()]
+    .flat()
+    .reduce((least, { at }) => Math.min(least, at), Number.POSITIVE_INFINITY)
+  const firstEdits = new Set(new Map(edits.toReversed().map((edit) => [edit.root, edit])).values())
   // Sets of revisions, with a bit for each.
   const committedIn = new Map<WrittenLine<Edit>, bigint>()
   const done = new Map<string, { lineage: bigint; authoredAt: number }>()
 
   return new Map(
     revisions.map((revision, place) => {
-      const { sha, hunks, authoredAt, isCutOff } = revision
+      const { sha, hunks, authoredAt, isCutOff, hadFile } = revision
       const parents = revision.parents.flatMap((parent) => done.get(parent) ?? [])
       const [own, ancestors] = [1n << BigInt(place), parents.reduce((all, { lineage }) => all | lineage, 0n)]
       done.set(sha, { lineage: ancestors | own, authoredAt })
@@ -56,7 +65,10 @@ export function creditHistory<Edit extends FileEdit>(history: FileHistory<Edit>)
       })
       const credits = creditLines(hunks, seeds, rules)
       for (const credit of credits.values()) {
-        if (isCutOff && credit.edit.isWhole) credit.how = 'likely'
+        const { edit } = credit
+        // The file that it wrote over may have had the line, uncommitted.
+        const overwrote = isCutOff || hadFile || !firstEdits.has(edit) || existedSince + LATE_RECORD_MS < edit.at
+        if (edit.isWhole && overwrote) credit.how = 'likely'
         for (let line = credit.line; line; line = line.earlier)
           committedIn.set(line, (committedIn.get(line) ?? 0n) | own)
       }
@@ -90,6 +102,19 @@ function rulesFor<Edit extends FileEdit>(
     return later.length === keys.length || later.some((key) => !added.has(key))
   }
 
+  const isCarried = memoized((lines: Line[]) => lines.filter(({ key }) => added.has(key)).length * 2 >= lines.length)
+  /** An edit of a part may repeat a line of another branch by chance, but then the rest of that hunk is not here. */
+  const wasInGit = ({ edit, hunk: { after }, index }: WrittenLine<Edit>): boolean => {
+    const blocks = knownElsewhere.get((after[index] as Line).key) ?? []
+    if (edit.isWhole || blocks.length === 0) return blocks.some(({ at }) => at + SECOND_MS <= edit.at)
+    // A common line goes with the distinctive one before it.
+    const leader = after.slice(0, index + 1).findLast(isDistinctive)
+    return blocks.some(
+      ({ at, lines }) =>
+        at + LATE_RECORD_MS <= edit.at && isCarried(lines) && lines.some(({ key }) => key === leader?.key),
+    )
+  }
+
   return {
     isRemoved,
     isSpent,
@@ -109,10 +134,9 @@ function rulesFor<Edit extends FileEdit>(
         return first && { line: first, isMoved: true }
       }
       while (first.earlier && !isSpent(first.earlier)) first = first.earlier
-      const { edit, foundAt } = first
+      const { foundAt } = first
       const wasInFile = foundAt !== undefined && foundAt >= previousAt
-      const wasInGit = edit.isWhole && (knownElsewhere.get(text.key) ?? edit.at) + SECOND_MS <= edit.at
-      return isSpent(first) || wasInFile || wasInGit ? undefined : { line: first, isMoved: false }
+      return isSpent(first) || wasInFile || wasInGit(first) ? undefined : { line: first, isMoved: false }
     },
   }
 }

@@ -19,6 +19,12 @@ export interface Hunk {
   isNumbered: boolean
 }
 
+/** A line among its neighbours. */
+export interface Place {
+  lines: Line[]
+  index: number
+}
+
 export const keyOf = (text: string): string => text.replace(/\s+/g, '')
 
 /** Also of a merge's combined diff, where a line is added only if no parent has it. */

@@ -1,5 +1,5 @@
 // Replays the recorded edits of a file, to tell which lines each one really wrote, and when a later one removed them.
-import { type Hunk, isDistinctive, type Line, sharedNeighbours } from './hunks.ts'
+import { type Hunk, isDistinctive, type Line, type Place, sharedNeighbours } from './hunks.ts'
 
 export type How = 'edit' | 'shell' | 'likely'
 
@@ -106,11 +106,6 @@ function patch<Edit extends FileEdit>(file: FileState<Edit>, edit: Edit): Writte
       kept.has(line) ? undefined : { earlier: undefined, foundAt: file.cut.get(line.key) },
     ),
   )
-}
-
-interface Place {
-  lines: Line[]
-  index: number
 }
 
 function writtenHunk<Edit extends FileEdit>(
