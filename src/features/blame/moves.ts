@@ -34,8 +34,13 @@ interface Move extends Place {
   by: RecordedEdit
 }
 
-/** The edits that wrote some lines of a file, as the commit has it. The lines are given by their likes elsewhere. */
-export type AuthorsAt = (commit: string, name: string, places: Place[]) => Promise<(RecordedEdit | undefined)[]>
+/** The edits up to `until` that wrote some lines of a file, as the commit has it. The lines are given by their likes elsewhere. */
+export type AuthorsAt = (
+  commit: string,
+  name: string,
+  places: Place[],
+  until: number,
+) => Promise<(RecordedEdit | undefined)[]>
 
 /** Changes the credits. */
 export async function keepAuthors(
@@ -170,7 +175,7 @@ async function authorsOf(
   const find = finderIn(before)
   const wasCommitted = (move: Move): boolean => !move.source.edit || find(move) !== undefined
   const [committed, fresh] = [moves.filter(wasCommitted), moves.filter((move) => !wasCommitted(move))]
-  const edits = (committed.length > 0 && (await authorsAt(base, source.name, committed))) || []
+  const edits = (committed.length > 0 && (await authorsAt(base, source.name, committed, lastOf(committed)))) || []
   const writerOf = writersIn(store, source.name, fresh, text !== undefined)
   return [
     ...committed.map((move, at): [Move, Author] => [move, { edit: edits[at], wasCommitted: true }]),
@@ -187,6 +192,7 @@ export function finderIn(others: Line[]): (place: Place) => Line | undefined {
   return (place) => others[likeOf(place, byKey.get(keyAt(place)) ?? [])?.index ?? -1]
 }
 
+const lastOf = (moves: Move[]): number => moves.reduce((latest, { by }) => Math.max(latest, by.at), 0)
 const keyAt = ({ lines, index }: Place): string => (lines[index] as Line).key
 
 function likeOf<Other extends Place>({ lines, index }: Place, candidates: Other[]): Other | undefined {
@@ -205,9 +211,8 @@ function writersIn(
   moves: Move[],
   wasInGit: boolean,
 ): (move: Move) => RecordedEdit | undefined {
-  const until = moves.reduce((latest, { by }) => Math.max(latest, by.at), 0)
   const roots = new Set(moves.map(({ by }) => by.root))
-  const [edits = []] = moves.length > 0 ? editsOfFiles(store, [[name]], until) : []
+  const [edits = []] = moves.length > 0 ? editsOfFiles(store, [[name]], lastOf(moves)) : []
   const byKey = new Map<string, (Place & { line: WrittenLine<RecordedEdit> })[]>()
   for (const { after, written } of replayEdits(edits.filter(({ root }) => roots.has(root)))) {
     for (const line of written)

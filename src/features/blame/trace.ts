@@ -40,7 +40,7 @@ const SECOND_MS = 1000
 /** How long before an edit another branch is searched for its lines. */
 const LOOK_BACK_MS = 90 * 24 * 3_600_000
 /** Each costs several starts of git. What came from further files goes to nobody. */
-const SOURCES_TRACED = 6
+const SOURCES_TRACED = 4
 
 /**
  * `tip` is the commit that is asked about, or the working tree's. Undefined where there is none yet. `budget` counts the
@@ -63,16 +63,15 @@ export async function traceFiles(
         : [],
     )
   })
-  const authorsAt: AuthorsAt = async (commit, name, places) => {
+  const authorsAt: AuthorsAt = async (commit, name, places, until) => {
     const blamed = budget.sources-- > 0 && (await gitBlame(repository, [commit, '--', name]))
     if (!blamed) return []
     const find = finderIn(addedLines(hunksIn(diffOfWhole(blamed.lines.map(({ text }) => `${text}\n`).join('')))))
     const found = places.map(find)
     const origins = found.map((line) => line && blamed.lines[line.number - 1])
-    const { authoredAt, committedAt } = (files[0] as TracedFile).last
     const source = {
       names: [...new Set([name, ...blamed.names])],
-      last: { sha: UNCOMMITTED, authoredAt, committedAt, hunks: [] },
+      last: { sha: UNCOMMITTED, authoredAt: until, committedAt: until, hunks: [] },
       wanted: found.flatMap((line) => line ?? []),
       wantedIn: new Set(origins.flatMap((origin) => origin?.sha ?? [])),
     }
