@@ -3,6 +3,7 @@ import type { Store } from '../../engine/store/store.ts'
 import { grouped } from '../../model/conversation/item.ts'
 import { comparable } from '../../model/paths.ts'
 import { diffOfWhole } from '../../model/work/lines.ts'
+import { GitRefused } from '../../system/run-git.ts'
 import { editsOfFiles, hunksIn, type RecordedEdit, recordedEdit, workIn } from './edits.ts'
 import { UNCOMMITTED } from './log.ts'
 import type { Credits } from './match/align.ts'
@@ -96,7 +97,14 @@ async function movesIn(store: Store, repository: Repository | undefined, additio
   )
   // Most diffs have none of the lines, and need not be masked or parsed.
   const removesAny = (diff: string): boolean => (diff.match(/(?<=^-).*/gm) ?? []).some((text) => keys.has(keyOf(text)))
-  const shortened = repository ? await shortenedFiles(repository, [...new Set(additions.map(({ sha }) => sha))]) : []
+  const shas = [...new Set(additions.map(({ sha }) => sha))]
+  // A partial clone may have this file's past and lack the others', so that a move cannot be ruled out.
+  const inDoubt = (error: unknown): [] => {
+    if (!(error instanceof GitRefused)) throw error
+    for (const { credits } of additions) for (const credit of credits.values()) credit.how = 'likely'
+    return []
+  }
+  const shortened = repository ? await shortenedFiles(repository, shas).catch(inDoubt) : []
   const byRevision = new Map(
     [...shortened].map(([sha, files]) => {
       const sources = files.flatMap(({ path, renamedFrom, diff }): Source | [] =>

@@ -83,3 +83,13 @@ test('a function that was copied elsewhere for a while was not moved', async () 
   cut(a)
   expect(await shop.hows('fee.js')).toEqual(Array(6).fill('edit'))
 })
+
+test("without the other files' past, as in a partial clone, a line is only likely", async () => {
+  const { shop, agent } = createShop()
+  const blob = shop.git('rev-parse', 'HEAD:cart.js')
+  paste(agent('a'))
+  shop.change('cart.js', 'sum', 'all')
+  shop.commit()
+  rmSync(join(shop.folder, '.git/objects', blob.slice(0, 2), blob.slice(2)))
+  expect(await shop.hows('fee.js')).toEqual(Array(6).fill('likely'))
+})
