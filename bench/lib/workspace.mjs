@@ -19,7 +19,8 @@ export function openWorkspace(history) {
 
   const command = (...argv) => ({ argv, env })
   const node = (...args) => command(process.execPath, ...args)
-  const perchOutput = (...args) => execFileSync(process.execPath, [bundle, ...args], { env, encoding: 'utf8' })
+  const perchOutput = (...args) =>
+    execFileSync(process.execPath, [bundle, ...args], { env, encoding: 'utf8', maxBuffer: 2 ** 28 })
   return {
     history,
     home,

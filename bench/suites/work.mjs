@@ -1,15 +1,39 @@
 // `review` and `blame`, on a repository with one long file that many sessions have edited, a commit for each.
 import { execFileSync } from 'node:child_process'
+import { randomUUID } from 'node:crypto'
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { claudeRecords } from '../history/claude.mjs'
-import { makeSession } from '../history/session.mjs'
 import { interleave } from '../lib/measure.mjs'
 import { amountRow } from '../lib/rows.mjs'
 
 const WRITERS = 200
 const LINES_EACH = 5
 const HOUR_MS = 3_600_000
+
+/** Claude Code's rows for a session that adds `lines` to a file, after the lines `before`. */
+function transcript(sessionId, cwd, filePath, at, before, lines) {
+  const context = before.slice(-3)
+  const start = before.length - context.length + 1
+  const hunk = {
+    ...{ oldStart: start, oldLines: context.length, newStart: start, newLines: context.length + lines.length },
+    lines: [...context.map((line) => ` ${line}`), ...lines.map((line) => `+${line}`)],
+  }
+  const input = { file_path: filePath, old_string: context.join('\n'), new_string: [...context, ...lines].join('\n') }
+  const rows = [
+    ['user', 'Add more rates'],
+    ['assistant', [{ type: 'tool_use', id: sessionId, name: 'Edit', input }]],
+    [
+      'user',
+      [{ type: 'tool_result', tool_use_id: sessionId, content: 'Updated' }],
+      { filePath, structuredPatch: [hunk] },
+    ],
+  ]
+  const rowOf = ([type, content, toolUseResult]) => ({
+    ...{ type, message: { role: type, content }, toolUseResult },
+    ...{ uuid: randomUUID(), timestamp: new Date(at).toISOString(), cwd, sessionId, version: '2.1.358' },
+  })
+  return rows.map((row) => `${JSON.stringify(rowOf(row))}\n`).join('')
+}
 
 export default function work({ home, data, perch, perchJson }) {
   const repository = join(home, 'code', 'ledger')
@@ -25,19 +49,19 @@ export default function work({ home, data, perch, perchJson }) {
   }
   git(0, 'init', '-q')
 
-  let text = ''
+  const written = []
   const writers = Array.from({ length: WRITERS }, (_, writer) => {
-    const lines = Array.from({ length: LINES_EACH }, (_, line) => `export const rate${writer}x${line} = rateOf(${line})\n`)
-    text += lines.join('')
-    const session = { ...makeSession(8, 'claude'), cwd: repository }
-    session.turns[0].steps.push({ path: file, command: null, output: text })
-    let at = Date.now() - (WRITERS - writer + 1) * HOUR_MS
-    const records = claudeRecords(session, () => new Date((at += 1000)).toISOString())
-    writeFileSync(join(folder, `${session.id}.jsonl`), records.map((each) => `${JSON.stringify(each)}\n`).join(''))
-    writeFileSync(file, text)
-    git(at, 'add', '.')
-    git(at, 'commit', '-qm', `Add rates ${writer}`)
-    return session.id
+    const [id, at] = [randomUUID(), Date.now() - (WRITERS - writer + 1) * HOUR_MS]
+    const lines = Array.from(
+      { length: LINES_EACH },
+      (_, line) => `export const rate${writer}x${line} = rateOf(${line})`,
+    )
+    writeFileSync(join(folder, `${id}.jsonl`), transcript(id, repository, file, at, written, lines))
+    written.push(...lines)
+    writeFileSync(file, `${written.join('\n')}\n`)
+    git(at + 60_000, 'add', '.')
+    git(at + 60_000, 'commit', '-qm', `Add rates ${writer}`)
+    return id
   })
   writeFileSync(config, JSON.stringify({ roots: [{ client: 'claude', path: root }] }))
 
