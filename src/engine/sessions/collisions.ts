@@ -69,7 +69,8 @@ function traceOf(store: Store, row: SessionRow): SessionTrace {
 }
 
 function readTrace(store: Store, row: SessionRow): SessionTrace {
-  const [all, own] = [allRecords(store, fragmentsOf(store, row.key)), ownRecords(store, row)]
+  const all = allRecords(store, fragmentsOf(store, row.key))
+  const own = ownRecords(store, row, all)
   const records = own.filter(({ copiedFrom, isUntimed }) => !copiedFrom && !isUntimed)
   const folder = row.worktree ?? row.projectPath ?? undefined
   const copied = (record: WorkRecord): string => (record.copiedFrom ? keyOf(record) : timedKeyOf(record))

@@ -21,8 +21,11 @@ export function allRecords(store: Store, fragments: Fragment[]): WorkRecord[] {
 }
 
 /** Merged and oldest first. What a fork copied is the first session's, unless perch has no record of that one. */
-export function ownRecords(store: Store, row: SessionRow): WorkRecord[] {
-  const records = allRecords(store, fragmentsOf(store, row.key))
+export function ownRecords(
+  store: Store,
+  row: SessionRow,
+  records = allRecords(store, fragmentsOf(store, row.key)),
+): WorkRecord[] {
   const origins = new Set(records.flatMap(({ copiedFrom }) => copiedFrom ?? []))
   const others = [...origins].flatMap((id) => sessionNamed(store, row.client, id) ?? [])
   const theirs = new Set<string>()

@@ -139,7 +139,7 @@ function pack(records: WorkRecord[]): Pick<PackedBlock, 'head' | 'lines'> {
     if (record.type !== 'edit') return record
     const text = textOf(record)
     if (text !== undefined) texts.push(text)
-    return Object.assign({ chars: text?.length }, record, { text: undefined })
+    return Object.assign({}, record, { text: undefined, chars: text?.length })
   })
   return { head: compressed(JSON.stringify(head)), lines: compressed(texts.join('')) }
 }
@@ -160,13 +160,13 @@ export function blockRecords(store: Store, key: number): WorkRecord[] {
   let [lines, end] = [undefined as string | undefined, 0]
   return decoded((): (WorkRecord | HeadEdit)[] => JSON.parse(head)).map((record) => {
     if (!('chars' in record)) return record
-    const { chars = 0, ...edit } = record
+    const { chars = 0 } = record
     const start = end
     end += chars
     const load = (): string => {
       lines ??= column('lines')
       return lines.slice(start, start + chars)
     }
-    return { ...edit, load }
+    return Object.assign(record, { load })
   })
 }

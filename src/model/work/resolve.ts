@@ -1,5 +1,5 @@
 // From a session's merged records to what it did.
-import { absolute } from '../paths.ts'
+import { absolute, isAbsolutePath } from '../paths.ts'
 import { noteUndo, type Undoable } from './checks/undo.ts'
 import { diffOfWhole } from './lines.ts'
 import { needsChecking } from './project-files.ts'
@@ -19,7 +19,9 @@ export function commandsIn(records: WorkRecord[]): Command[] {
 /** The edits that happened, each once, with absolute paths. Their lines are not unpacked. */
 export function editsIn(records: WorkRecord[], cwd: string | undefined): EditRecord[] {
   const results = new Map(ofType(records, 'command').map(({ call, at, result }) => [`${call} ${at}`, result]))
-  const all = ofType(records, 'edit').map((edit) => ({ ...edit, path: absolute(cwd, edit.path) }))
+  const all = ofType(records, 'edit').map((edit) =>
+    isAbsolutePath(edit.path) ? edit : { ...edit, path: absolute(cwd, edit.path) },
+  )
   const nameOf = ({ call, path }: EditRecord): string => `${call} ${path}`
   const hasLines = ({ added }: EditRecord): boolean => added !== undefined
   const isRecorded = ({ basis }: EditRecord): boolean => basis === undefined || basis === 'seen'
