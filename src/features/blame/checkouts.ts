@@ -1,7 +1,9 @@
 // Whether a folder in which sessions edited is, or was, a checkout of the repository. It may be a worktree that is gone,
 // the repository's place before a move, or another clone. It may as well be another project with a file of that name.
+
 import { realpathSync } from 'node:fs'
 import { dirname, isAbsolute, join } from 'node:path'
+import { CLIENTS } from '../../clients/index.ts'
 import { commitMadeBy, commitsSince } from '../../engine/sessions/quiet-commits.ts'
 import { knownCheckout } from '../../engine/store/places.ts'
 import type { Store } from '../../engine/store/store.ts'
@@ -41,7 +43,9 @@ const USUAL_FILES = new RegExp(
     /\/\./,
     /^\/[^/]+\.(?:jsonc?|toml|ya?ml|ini|cfg|xml|lock|mod|sum|txt|gradle|kts|properties)$/,
     /[./]config\.\w+$|\/[jt]sconfig[^/]*$|\/package\.json$|env\.d\.ts$/,
-    /\/(?:readme|licen[cs]e|copying|contributing|code_of_conduct|changelog|agents|claude|gemini)(?:[.-][^/]*)?$/,
+    /\/(?:readme|licen[cs]e|copying|contributing|code_of_conduct|changelog|agents)(?:[.-][^/]*)?$/,
+    // Instructions for one client.
+    new RegExp(`/(?:${CLIENTS.map(({ name }) => name).join('|')})(?:\\.local)?\\.md$`),
     /\/(?:(?:make|docker|gem|rake|proc)file|index\.(?:html|css)|globals\.css|main\.[jt]sx|(?:__init__|setup|manage)\.py)$/,
   ]
     .map(({ source }) => source)
