@@ -11,7 +11,7 @@ interface Turn {
 }
 
 /** Few tool calls take longer than this. */
-const CALL_MS = 10 * 60_000
+export const CALL_MS = 10 * 60_000
 /** Calls that are made together are recorded within this. */
 const TOGETHER_MS = 1000
 

@@ -1,7 +1,7 @@
 // Merges two copies of a conversation: everything that either has, once, in order.
 import type { Entry } from '../fragment.ts'
 import { grewInto, grouped, type Item, isCommand, itemsOf } from './item.ts'
-import { matchEntries } from './match.ts'
+import { CALL_MS, matchEntries } from './match.ts'
 
 export interface United {
   /** The known item itself, unless the incoming copy has a better version of it. */
@@ -127,7 +127,9 @@ function better(known: Item, incoming: Item, from: Incoming): Item {
   }
   const hasBetterText = known.digest !== incoming.digest && isBetter()
   const text = hasBetterText ? incoming : known
-  const time = incoming.timed && !known.timed ? incoming : known
+  // A file that had lost a command's call gave it the time of its result.
+  const isStart = isFresh && known.kind === 'command' && incoming.at < known.at && known.at - incoming.at < CALL_MS
+  const time = incoming.timed && (!known.timed || isStart) ? incoming : known
   if (text === time) return text
   const entry = (): Entry => {
     const [[kind, , words], [, at, , estimated]] = [text.entry(), time.entry()]

@@ -81,7 +81,7 @@ export function planChecks(script: SimpleCommand[], project?: string, start = pr
     const [reach, isSure] = [statusReach(steps, index), !step.isConditional]
     const following = found[place + 1]?.[0] ?? steps.length + 1
     const name = oneLine(storable(step.words.join(' '), LIMITS.detailChars))
-    const isAway = folder && folder !== project && comparable(folder) !== comparable(project ?? '')
+    const isAway = folder && folder !== project && comparable(folder) !== comparable(project ?? start ?? '')
     const passesWithCommand = isSure && reach === steps.length
     const outlets = outletsOf(steps, index)
     const shows = shownOf(step, outlets)

@@ -3,7 +3,7 @@ import { absolute, isAbsolutePath } from '../paths.ts'
 import { noteUndo, type Undoable } from './checks/undo.ts'
 import { diffOfWhole } from './lines.ts'
 import { needsChecking } from './project-files.ts'
-import { type CommitRecord, type EditRecord, textOf, type WorkRecord } from './records.ts'
+import { type CommitRecord, type EditRecord, textOf, timedKeyOf, type WorkRecord } from './records.ts'
 import type { Check, Command, Edit, EditedFile, PullRequest } from './work.ts'
 
 function ofType<Type extends WorkRecord['type']>(records: WorkRecord[], type: Type) {
@@ -19,9 +19,11 @@ export function commandsIn(records: WorkRecord[]): Command[] {
 /** The edits that happened, each once, with absolute paths. Their lines are not unpacked. */
 export function editsIn(records: WorkRecord[], cwd: string | undefined): EditRecord[] {
   const results = new Map(ofType(records, 'command').map(({ call, at, result }) => [`${call} ${at}`, result]))
-  const all = ofType(records, 'edit').map((edit) =>
-    isAbsolutePath(edit.path) ? edit : { ...edit, path: absolute(cwd, edit.path) },
-  )
+  const stored = ofType(records, 'edit')
+  const placed = stored.map((edit) => (isAbsolutePath(edit.path) ? edit : { ...edit, path: absolute(cwd, edit.path) }))
+  // A path is relative if it was read before the record that names its folder, and a later read has it in full.
+  const isPlaced = placed.every((edit, index) => edit === stored[index])
+  const all = isPlaced ? placed : [...new Map(placed.map((edit) => [timedKeyOf(edit), edit])).values()]
   const nameOf = ({ call, path }: EditRecord): string => `${call} ${path}`
   const hasLines = ({ added }: EditRecord): boolean => added !== undefined
   const isRecorded = ({ basis }: EditRecord): boolean => basis === undefined || basis === 'seen'

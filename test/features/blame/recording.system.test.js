@@ -67,11 +67,14 @@ describe.each([
     expect(stdout).toContain(DISCOUNTS.id)
   })
 
-  test.runIf(place === 'code/shop')('find traces a squashed commit from outside its repository', () => {
+  // The rest need the repository to be where the sessions ran.
+  if (place !== 'code/shop') return
+
+  test('find traces a squashed commit from outside its repository', () => {
     expect(sandbox.run('find', '0f5bd973', '--json').stdout).toContain('01a2c274-d38c-7263-bf54-4c93513bedb4')
   })
 
-  test.runIf(place === 'code/shop')('a quiet commit gets its hash from git', async () => {
+  test('a quiet commit gets its hash from git', async () => {
     const { work } = await sandbox.engine().show({ session: DISCOUNTS, include: ['work'] })
     expect(work.commits.map(({ sha, subject }) => `${sha.slice(0, 7)} ${subject}`)).toEqual([
       '1ebaef3 Add discount codes',

@@ -47,7 +47,7 @@ test('the demo has a session that is done but failed its tests, and its review h
   const { page, text, texts } = await startDemo()
   await text('.run.done .notes').toContain('its tests failed')
   await page.locator('.run.done').getByRole('link', { name: 'Review' }).click()
-  await texts('.check b').toEqual(['passed', 'failed'])
+  await texts('.check b').toEqual(['failed', 'passed'])
   await text('.check .excerpt').toContain('a square cover keeps its shape')
   await texts('.diff .removed').toEqual(['-  book.cover = store(scan)'])
   await page.keyboard.press('2')

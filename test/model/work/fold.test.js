@@ -76,6 +76,11 @@ test('an edit that was only proposed, or whose command was refused, counts for n
   ])
 })
 
+test('an edit that was read before its folder was known, and again after, counts once', () => {
+  const [record] = recordsOf([wrote('a', 'cart.js', { diff: '@@\n+one' })])
+  expect(workOf([{ ...record, path: 'cart.js' }, record]).files).toMatchObject([{ path: `${CWD}/cart.js`, added: 1 }])
+})
+
 test('a commit that the client and the output both tell of counts once', () => {
   const { commits } = done(...ran('a', 'git commit -m "Add tax"', 'ok', '[main 1ebaef3] Add tax\n 1 file changed'), {
     type: 'committed',
