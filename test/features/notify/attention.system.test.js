@@ -76,7 +76,10 @@ test('a terminal that was started from a tmux pane is raised itself, and tmux is
   const program = ['env', `DISPLAY=${desktop.variables.DISPLAY}`, 'xterm', '-T', 'own', '-e', 'cat']
   const launcher = server.pane('new-window', { program })
   await eventually(activeTitle).toBe('own')
-  agentIn(sandbox, 'shop', Number(desktop.run('pgrep', '-P', String(launcher.pid)))).ask('make')
+  // xterm may show its window before it starts its program.
+  const child = () => desktop.run('pgrep', '-P', String(launcher.pid))
+  await eventually(child).toMatch(/^\d+$/)
+  agentIn(sandbox, 'shop', Number(child())).ask('make')
   await xterm('browser', ['cat'])
   expect(sandbox.run('jump').stdout).toContain('shop: xterm on')
   await eventually(activeTitle).toBe('own')
