@@ -67,7 +67,6 @@ const SPACE = /\s|$/g
 
 /** A client's text as perch keeps it: bounded, well formed, and without secrets. */
 export function storable(text: string, length: number): string {
-  if (text.length <= length) return clip(maskSecrets(text), length).toWellFormed()
   // Only the start of a long text is masked. Masks shorten it, so it is doubled until it reaches well past the cut.
   for (let taken = length + MASKING_MARGIN; ; taken *= 2) {
     SPACE.lastIndex = taken

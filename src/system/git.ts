@@ -33,9 +33,12 @@ function nearestCheckout(folder: string, home: string): Checkout | undefined {
   return undefined
 }
 
+/** The folder that a `.git` file names. */
+const pointerIn = (marker: string): string | undefined => readText(marker)?.match(/^gitdir: (.+?)\r?$/m)?.[1]
+
 /** A submodule has such a file too, but no `commondir`. */
 function linkedCheckout(top: string): Checkout | undefined {
-  const pointer = readText(join(top, '.git'))?.match(/^gitdir: (.+?)\r?$/m)?.[1]
+  const pointer = pointerIn(join(top, '.git'))
   if (pointer) checkMount(resolve(top, pointer))
   const common = pointer && readText(resolve(top, pointer, 'commondir'))?.trim()
   if (!pointer || !common) return undefined
@@ -50,7 +53,7 @@ export function headMoves(checkout: string): number[] {
   try {
     checkMount(checkout)
     const marker = join(checkout, '.git')
-    const pointer = statOf(marker)?.isFile() ? readText(marker)?.match(/^gitdir: (.+?)\r?$/m)?.[1] : undefined
+    const pointer = statOf(marker)?.isFile() ? pointerIn(marker) : undefined
     const log = resolve(checkout, pointer ?? '.git', 'logs', 'HEAD')
     checkMount(log)
     const moves = readEnd(log, 'tail', REFLOG_BYTES).matchAll(/> (\d+) [+-]\d{4}(?:\t|$)/gm)

@@ -1,11 +1,12 @@
 // Codex's hooks. They are children of its daemon, which outlives every session, so their pid never shows what is open.
+
 import type { SessionEvent } from '../../model/events.ts'
 import { type Json, string } from '../../model/json.ts'
 import { lastName } from '../../model/paths.ts'
 import type { HookParser } from '../client.ts'
-import { fromPatch } from '../shared/changes.ts'
+import { editEvent, fromPatch } from '../shared/changes.ts'
 import { callId, type DescribeCall, readCommonHook } from '../shared/hook-events.ts'
-import { patchEvent, patchedBelow } from './records/calls.ts'
+import { patchedBelow } from './records/calls.ts'
 import { describeCall } from './records/tools.ts'
 import { typedText } from './records/typed.ts'
 import { THREAD_ID } from './thread.ts'
@@ -31,7 +32,7 @@ const describeHookedCall: DescribeCall = (name, input, payload) => {
     const id = callId(payload)
     return {
       detail: fromPatch(command ?? '')[0]?.path ?? '',
-      effects: patchedBelow(string(payload.cwd), command ?? '').map((file) => patchEvent(id, file)),
+      effects: patchedBelow(string(payload.cwd), command ?? '').map((file) => editEvent(id, file)),
     }
   }
   // The payload has the output and no exit code, so the result stays unknown.

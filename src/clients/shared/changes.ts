@@ -112,7 +112,9 @@ export function fromPatch(patch: string): PatchedFile[] {
 
 /** For the files of a call that has succeeded. */
 export function editEvents(id: string, files: PatchedFile[]): SessionEvent[] {
-  return files.map(({ path, movedFrom, isDeleted, change }) =>
-    isDeleted ? { type: 'fileDeleted', id, path, change } : { type: 'fileWritten', id, path, movedFrom, change },
-  )
+  return files.map((file) => editEvent(id, file))
+}
+
+export function editEvent(id: string | undefined, { path, movedFrom, isDeleted, change }: PatchedFile): SessionEvent {
+  return isDeleted ? { type: 'fileDeleted', id, path, change } : { type: 'fileWritten', id, path, movedFrom, change }
 }

@@ -23,6 +23,9 @@ export interface Change {
   bytes: number
 }
 
+/** Less than this is read before a worker could start. */
+export const WORKERS_FROM_BYTES = 8 * 1024 * 1024
+
 export function totalBytes(changes: Change[]): number {
   return changes.reduce((sum, { bytes }) => sum + bytes, 0)
 }

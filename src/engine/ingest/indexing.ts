@@ -46,8 +46,9 @@ export async function rereadSession(
   { client, id }: Pick<SessionRow, 'client' | 'id'>,
 ): Promise<void> {
   const key = knownSessionKey(store, client, id)
-  const outdated = key === undefined ? [] : outdatedSources(store, READER_VERSIONS)
-  if (key === undefined || outdated.length === 0) return
+  if (key === undefined) return
+  const outdated = outdatedSources(store, READER_VERSIONS)
+  if (outdated.length === 0) return
   const own = fragmentsOf(store, key).filter(({ role }) => role === 'transcript' || role === 'subagent')
   const changes = outdated
     .filter(({ path }) => own.some(({ source }) => source.path === path))

@@ -10,7 +10,7 @@ import { dropMisreadEntries, dropMisreadFragments } from '../store/misread.ts'
 import { findCheckouts, saveCheckouts } from '../store/places.ts'
 import { markGone, type SourceRef, saveSource, sessionsOfSource, storedSource } from '../store/sources.ts'
 import type { Store } from '../store/store.ts'
-import { type Change, changesAmong, totalBytes } from './changes.ts'
+import { type Change, changesAmong, totalBytes, WORKERS_FROM_BYTES } from './changes.ts'
 import { charsIn, loadFormat, type ReadResult, readInSteps, readSource } from './read-source.ts'
 import { formatOf } from './roots.ts'
 
@@ -38,8 +38,6 @@ export interface Ingested {
   problems: Problem[]
 }
 
-/** Less than this is read before a worker could start. */
-const WORKERS_FROM_BYTES = 8 * 1024 * 1024
 /** Larger transactions make fewer index segments to merge, but hold more in memory and keep others waiting. */
 const BATCH_CHARS = 6_000_000
 const BATCH_MS = 1000

@@ -1,4 +1,5 @@
 // The recorded edits of files with a given path, in whatever folder they were made.
+
 import { ownRecords } from '../../engine/sessions/work.ts'
 import { type SessionRow, sessionAt } from '../../engine/store/sessions.ts'
 import type { Store } from '../../engine/store/store.ts'
@@ -7,6 +8,7 @@ import { comparable, ignoresCase, isAbsolutePath } from '../../model/paths.ts'
 import { maskedText } from '../../model/work/lines.ts'
 import type { CommitRecord, EditRecord } from '../../model/work/records.ts'
 import { commitsIn, editOf, editsIn, pullRequestsIn } from '../../model/work/resolve.ts'
+import { memoized } from './match/align.ts'
 import { type Hunk, hunksOf } from './match/hunks.ts'
 import { addTo, type FileEdit } from './match/written.ts'
 
@@ -114,15 +116,10 @@ export function sessionsNear(
   const sql = `SELECT key, cwd, project_path AS projectPath, max(started_at - ?1, ?1 - updated_at, 0) AS distance
     FROM sessions WHERE cwd NOT NULL AND successor IS NULL ORDER BY distance`
   const wanted = new Set(folders.map(comparable))
-  const known = new Map<string, string | undefined>()
-  const folderOf = (path: string): string | undefined =>
-    (known.has(path)
-      ? known
-      : known.set(
-          path,
-          [comparable(path)].find((each) => wanted.has(each)),
-        )
-    ).get(path)
+  const folderOf = memoized((path: string): string | undefined => {
+    const folder = comparable(path)
+    return wanted.has(folder) ? folder : undefined
+  })
   return store.all<Row>(sql, at).flatMap(({ key, cwd, projectPath, distance }) => {
     const folder = folderOf(cwd) ?? folderOf(projectPath ?? cwd)
     return folder ? { key, folder, distance } : []

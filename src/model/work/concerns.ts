@@ -34,7 +34,6 @@ export interface WorkState extends LoopState {
   edited?: string
   /** Of the last run of a formatter. */
   formattedAt?: number
-  committedAt?: number
   running?:
     | (Timed & { checks?: Pick<Verdict, 'kind' | 'name' | 'place'>[] | undefined; copiedFrom?: string | undefined })[]
     | undefined

@@ -89,8 +89,7 @@ export function foldWork(work: PendingWork, summary: WorkSummary, event: Session
       break
     case 'committed': {
       const { id, sha, subject = null, copiedFrom } = event
-      if (/^[\da-f]{7,64}$/.test(sha))
-        addCommit(work, summary, { call: shortDigest(id), at, copiedFrom }, at, sha, subject)
+      if (/^[\da-f]{7,64}$/.test(sha)) addCommit(work, { call: shortDigest(id), at, copiedFrom }, at, sha, subject)
       break
     }
     case 'pullRequestOpened':
@@ -214,7 +213,7 @@ function endCommand(
     for (const { sha, subject, folder, isDoubtful, amends } of commitsMade(git, result === 'ok', event.output)) {
       if (!sha && result !== 'ok' && result !== 'failed') continue
       const cwd = folder ? storablePath(absolute(running.cwd ?? summary.cwd, folder)) : running.cwd
-      addCommit(work, summary, { ...running, cwd, isDoubtful, amends }, at, sha, subject)
+      addCommit(work, { ...running, cwd, isDoubtful, amends }, at, sha, subject)
     }
     for (const url of pullRequestsOpened(git, output)) addPullRequest(work, running, at, url)
   }
@@ -268,7 +267,6 @@ type Call = Pick<RunningCommand, 'call' | 'copiedFrom'>
 
 function addCommit(
   work: PendingWork,
-  summary: WorkSummary,
   {
     call,
     copiedFrom,
@@ -293,7 +291,6 @@ function addCommit(
     isDoubtful,
     amends,
   })
-  if (!copiedFrom && !isDoubtful) summary.work = Object.assign(summary.work ?? {}, { committedAt: at })
 }
 
 function addPullRequest(work: PendingWork, { call, copiedFrom }: Call, at: number, url: string): void {

@@ -1,5 +1,7 @@
 // Splits a shell command into its simple commands. Nothing is expanded, and what is not understood stays a word.
+
 import { lastName } from '../paths.ts'
+import { matchAt } from '../secrets/values.ts'
 
 export interface SimpleCommand {
   /** Unquoted, without its redirections. */
@@ -35,11 +37,6 @@ const MAX_SUBSHELLS = 16
 
 /** Drops escaped characters and what is in single quotes, which mean nothing within double ones. */
 const withoutLiterals = (typed: string): string => typed.replace(/\\[\s\S]/g, '').replace(/("[^"]*")|'[^']*'/g, '$1')
-
-function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
-  pattern.lastIndex = at
-  return pattern.exec(text)
-}
 
 /** Where the match at `at` ends, or `at` if there is none. */
 function skipped(pattern: RegExp, text: string, at: number): number {

@@ -1,16 +1,14 @@
 // How a command ended: by its result or, once it has gone to the background, by a later notice or poll.
 
-import type { SessionEvent } from '../../../model/events.ts'
 import { type Json, number, object, string } from '../../../model/json.ts'
 import { LIMITS } from '../../../model/limits.ts'
 import { pullRequestsFound } from '../../../model/work/commits.ts'
 import { storableCommand } from '../../../model/work/secret-files.ts'
 import type { Say } from '../../client.ts'
+import type { CommandEnd } from '../../shared/commands.ts'
 import { resultOfExit } from '../../shared/exit-codes.ts'
 import { textOf, unescaped } from '../../shared/records.ts'
 import type { ParserState } from './state.ts'
-
-type End = Omit<Extract<SessionEvent, { type: 'commandEnded' }>, 'type' | 'id'>
 
 const EXIT_CODE = /^(?:Error: )?Exit code:? (-?\d+)\n?/
 const CUT_SHORT =
@@ -37,7 +35,7 @@ export function endCommand(id: string, result: Json, row: Json, state: ParserSta
 }
 
 /** `text` is what the model was told. */
-export function commandEnd(failed: boolean, text: string, row: Json, version = ''): End {
+export function commandEnd(failed: boolean, text: string, row: Json, version = ''): CommandEnd {
   if (failed) return failedEnd(text, row, version)
   const details = object(row.toolUseResult)
   const output = outputOf(details, text)
@@ -53,14 +51,14 @@ function jobOf(text: string, { toolUseResult }: Json): string | undefined {
 /** Qoder's results have a `kind`. */
 const hasNoEnd = ({ interrupted, kind = 'completed' }: Json): boolean => interrupted === true || kind !== 'completed'
 
-function succeededEnd({ returnCodeInterpretation, exitCode }: Json): End {
+function succeededEnd({ returnCodeInterpretation, exitCode }: Json): CommandEnd {
   const meaning = string(returnCodeInterpretation)
   // Only Qoder's results have the code.
   if (typeof exitCode === 'number') return { result: meaning ? 'ok' : resultOfExit(exitCode), exitCode }
   return { result: 'ok', exitCode: meaning ? (HARMLESS_EXIT.test(meaning) ? 1 : undefined) : 0 }
 }
 
-function failedEnd(text: string, { toolCallEnded, toolDenialKind }: Json, version: string): End {
+function failedEnd(text: string, { toolCallEnded, toolDenialKind }: Json, version: string): CommandEnd {
   const [header = '', code] = EXIT_CODE.exec(text) ?? []
   const [output, exitCode] = [text.slice(header.length), code ? Number(code) : undefined]
   if (toolCallEnded === 'stopped_during_run' || CUT_SHORT.test(output))
@@ -106,7 +104,7 @@ export function endShellLine(text: string, state: ParserState, say: Say): void {
   const [errors, job] = [stderr.replace(FOLDER_RESET, ''), IN_BACKGROUND.exec(stdout)?.[1]]
   const [exitCode, output] = [code ? Number(code) : undefined, unescaped(stdout + errors)]
   // All that a command prints is given as `stdout` if it succeeds, and as `stderr` if it fails.
-  let result: End['result'] | undefined = !stdout === !errors ? undefined : stdout ? 'ok' : 'failed'
+  let result: CommandEnd['result'] | undefined = !stdout === !errors ? undefined : stdout ? 'ok' : 'failed'
   if (exitCode !== undefined) result = resultOfExit(exitCode)
   if (job || CUT_SHORT.test(errors || text)) result = 'unfinished'
   if (job) keepJob(job, line.id, state)
@@ -149,7 +147,7 @@ function keepJob(job: string, id: string, state: ParserState): void {
 
 function endJob(
   job: string | undefined,
-  { status, exitCode, output }: Omit<End, 'result'> & { status: unknown },
+  { status, exitCode, output }: Omit<CommandEnd, 'result'> & { status: unknown },
   state: ParserState,
   say: Say,
 ): boolean {

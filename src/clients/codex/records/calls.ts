@@ -1,12 +1,11 @@
 // Tool calls, and the commands and edits that come of them.
 
-import type { SessionEvent } from '../../../model/events.ts'
 import { type Json, object, objects, parseObject, string } from '../../../model/json.ts'
 import { LIMITS } from '../../../model/limits.ts'
 import { absolute } from '../../../model/paths.ts'
 import { storableCommand } from '../../../model/work/secret-files.ts'
 import type { Say } from '../../client.ts'
-import { fromPatch, fromUnified, type PatchedFile, replaced } from '../../shared/changes.ts'
+import { editEvent, fromPatch, fromUnified, type PatchedFile, replaced } from '../../shared/changes.ts'
 import { commandOfCall, readResult, scriptOutput, startCommand, startPoll } from './commands.ts'
 import { printedIn } from './outputs.ts'
 import type { Handler, ParserState } from './state.ts'
@@ -67,10 +66,6 @@ export function patchedBelow(folder: string | undefined, patch: string): Patched
   }))
 }
 
-export function patchEvent(id: string | undefined, { path, movedFrom, isDeleted, change }: PatchedFile): SessionEvent {
-  return isDeleted ? { type: 'fileDeleted', id, path, change } : { type: 'fileWritten', id, path, movedFrom, change }
-}
-
 export const callEnded: Handler = (payload, state, say) => {
   const id = string(payload.call_id)
   if (!id) return
@@ -78,7 +73,7 @@ export const callEnded: Handler = (payload, state, say) => {
   const text = outputText(payload.output)
   const intent = state.intents?.find((each) => each.id === id)
   if (intent) state.intents = state.intents?.filter((each) => each !== intent)
-  if (intent && text.includes(PATCH_APPLIED)) for (const file of intent.files) say(patchEvent(id, file))
+  if (intent && text.includes(PATCH_APPLIED)) for (const file of intent.files) say(editEvent(id, file))
 
   const command = commandOfCall(id, state)
   let output: string | undefined
@@ -118,7 +113,7 @@ export const patchEnded: Handler = ({ changes, status, success, call_id, id }, s
     state.toolFailed = true
     return
   }
-  for (const [path, change] of Object.entries(object(changes))) say(patchEvent(call, changedFile(path, object(change))))
+  for (const [path, change] of Object.entries(object(changes))) say(editEvent(call, changedFile(path, object(change))))
 }
 
 function changedFile(path: string, { type, content, unified_diff, move_path }: Json): PatchedFile {

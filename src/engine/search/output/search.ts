@@ -1,4 +1,5 @@
 // Searches the tool output that is still on disk. Sessions are read side by side, and answered latest first.
+
 import { join } from 'node:path'
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { Warning } from '../../../model/errors.ts'
@@ -8,6 +9,7 @@ import { rank } from '../../../model/search/rank.ts'
 import type { Snippet } from '../../../model/search/snippet.ts'
 import { isPackageChanged, PackageChanged } from '../../../system/build.ts'
 import type { SearchOptions, SearchRequest } from '../../api.ts'
+import { WORKERS_FROM_BYTES } from '../../ingest/changes.ts'
 import type { Live } from '../../live/live-session.ts'
 import type { Perch } from '../../perch.ts'
 import { filteredKeys } from '../../store/filter.ts'
@@ -21,8 +23,6 @@ import { type SessionOutcome, SessionSearch } from './session.ts'
 
 /** So many are read while the latest is waited for, so that one long transcript leaves no worker idle. */
 const SESSIONS_AHEAD = 64
-/** Less than this is read before a worker could start. */
-const WORKERS_FROM_BYTES = 8 * 1024 * 1024
 const PROGRESS_MS = 100
 
 export async function searchOutput(
