@@ -87,7 +87,7 @@ export class Boards {
     const { plan: loaded, state } = board.tracker
     const { title, warnings, decisions } = loaded.plan
     return {
-      ...{ ...shared, ...board.tree, port, repoPath: board.root, demo: isDemo },
+      ...{ ...shared, ...board.tree, port, repoPath: board.root, demo: isDemo, planWorktree: null },
       session: { ...this.#session, project: board.project },
       boards: this.all.map((each) => ({ port, project: each.project, self: each === board })),
       plan: planNodes(loaded, { touched, compRecent, overlays, taskEvidence }, board.tree.tree),
@@ -196,7 +196,10 @@ export class Boards {
   #tabs(): RepositoryTab[] {
     return this.all.map(({ root: path, project, tracker: { runs } }, index) => {
       const count = (wanted: string): number => runs.filter(({ state }) => state === wanted).length
-      return { path, project, isDefault: index === 0, working: count('working'), waiting: count('waiting') }
+      const failed = runs.filter(({ failure, unseen }) => failure && unseen).length
+      const counts = { working: count('working'), waiting: count('waiting'), failed }
+      const isKept = [...this.#named].some(({ root }) => root === path)
+      return { path, project, isDefault: index === 0, ...counts, isKept, missing: null }
     })
   }
 }

@@ -8,8 +8,11 @@ import type { Concern } from '../../model/work/work.ts'
 import type { Status } from './plan/plan.ts'
 
 export interface Touch {
+  /** The same name in every worktree. */
   file: string
   at: number
+  /** The `path` of the worktree that it was written in. Absent for the main checkout. */
+  worktree?: string
 }
 
 /** `n` counts consecutive writes. */
@@ -54,6 +57,38 @@ export interface TaskNode extends PlanNode {
   parent: string | null
   /** Null until the task is ticked. */
   evidence: TaskEvidence | null
+  /** For a tick that came by a merge: the `name` of the worktree that it was made in, and whose evidence it keeps. */
+  tickedIn?: string
+}
+
+/**
+ * A task or a component that a worktree's own PLAN.md has changed since it branched, and that `plan` does not have
+ * that way yet. A worktree that is only behind has none.
+ */
+export interface PlanChange {
+  /** `added`: `plan` has no such id, so the map draws `node` itself. `removed`: the worktree has taken it out. */
+  change: 'added' | 'changed' | 'removed'
+  /** As the worktree has it, with that worktree's own `evidence`, writes and overlay. When `removed`, as `plan` has it. */
+  node: ComponentNode | TaskNode
+  /** For `changed`: which keys of `node`, such as `status` for a tick. A component's `status` is never among them. */
+  keys: string[]
+}
+
+/** A checkout of the repository: the main one, or a linked worktree. */
+export interface Worktree {
+  /** Its folder. A run's and a write's `worktree` name it by this. */
+  path: string
+  /** What to call it: its branch, or else its folder's name. */
+  name: string
+  /** Null for a detached HEAD, and outside git. */
+  branch: string | null
+  isMain: boolean
+  /** False for one that has been idle: it is watched again when a session opens there. Its `changes` still show. */
+  isWatched: boolean
+  /** In the order of its plan. Empty for the one that `plan` is from. */
+  changes: PlanChange[]
+  /** The lines of its own PLAN.md that could not be read. Empty for the one that `plan` is from. */
+  warnings: { line: number; message: string }[]
 }
 
 export type TreeNode =
@@ -125,14 +160,28 @@ export interface Run {
   failure: TurnFailure | null
   concerns: Concern[]
   resume: string | null
+  /** The `path` of the linked worktree that it runs in, which may have been removed since. Null in the main checkout. */
+  worktree: string | null
+  /** What its checkout has checked out now, or else what the session recorded. Null for a detached HEAD. */
+  branch: string | null
+  /** These three are as in `perch status --json`, and null once the session has ended. */
+  number: number | null
+  doing: string | null
+  snoozedUntil: number | null
 }
 
-/** Two or more open sessions wrote one file. */
+/** Two or more open sessions wrote one file in one checkout. */
 export interface Collision extends Touch {
   /** The ids of their runs. */
   sessions: string[]
   /** The client of each, in the same order: two agents may use one id. */
   clients: string[]
+}
+
+/** Two sessions wrote one file in different checkouts, so their work will meet at the merge. */
+export interface MergeRisk extends Omit<Collision, 'worktree'> {
+  /** For each session, in the same order: the `name` of its checkout. */
+  branches: string[]
 }
 
 /** A run entered component `c` soon after another stopped there. `from` and `to` are agents' names. */
@@ -150,7 +199,10 @@ export interface Cycle {
   sessions: { agent: string; componentId: string | null; tools: number; todosDone: number }[]
 }
 
-/** A repository that this process serves. `path` is the value for `?repo=`. */
+/**
+ * A repository that this process serves, with all its worktrees. `path` is the value for `?repo=`. `GET /repositories`
+ * lists them, and `POST /repositories/remove?repo=PATH` removes one that `isKept`, answering `{ ok, message }`.
+ */
 export interface RepositoryTab {
   path: string
   project: string
@@ -158,6 +210,19 @@ export interface RepositoryTab {
   isDefault: boolean
   working: number
   waiting: number
+  /** Its runs whose last turn failed, and that the user has not seen. */
+  failed: number
+  /** The user named it, so it stays until it is removed. Any other is here for its sessions, or for a bookmark. */
+  isKept: boolean
+  /** Why its folder cannot be read. Its board then shows what was last known, and goes on when the folder is back. */
+  missing: 'gone' | 'unmounted' | null
+}
+
+/** The 404 of any route whose `?repo=` leads nowhere, `/events` too. `error` is a sentence that says why. */
+export interface UnknownRepository {
+  ok: false
+  error: string
+  repositories: RepositoryTab[]
 }
 
 /** What a full model and a tick share. */
@@ -173,6 +238,10 @@ interface Changing {
   /** Writes that no component claims, newest first. Empty without a plan. */
   offPlan: Touch[]
   collisions: Collision[]
+  /** Newest first. */
+  mergeRisks: MergeRisk[]
+  /** The main checkout first, unless the repository is bare, and then by name. Just one where there are no others. */
+  worktrees: Worktree[]
   planStale: { stale: false } | { stale: true; minutes: number }
   repositories: RepositoryTab[]
   /** Changes when a session anywhere opens, closes, changes state or is hidden, and when `GET /warnings` changes. */
@@ -186,12 +255,15 @@ interface Changing {
 export interface Model extends Changing, Tree {
   partial?: undefined
   port: number
+  /** The `path` of its tab. It differs from `?repo=` when that names a worktree: put this in the address then. */
   repoPath: string
   boards: { port: number; project: string; self: boolean }[]
   /** `startedAt` is an ISO date. */
   session: { id: string; project: string; startedAt: string }
-  /** Flat, in the file's order. */
+  /** The main checkout's: flat, in the file's order. A component's writes and overlay are of all the worktrees. */
   plan: (ComponentNode | TaskNode)[]
+  /** The `path` of the worktree that `plan` is from, when the main checkout has no plan or there is none. Else null. */
+  planWorktree: string | null
   planTitle: string
   hasPlan: boolean
   planMtime: number | null

@@ -42,6 +42,7 @@ export function cardOf({ session, progress }: SessionProgress, root: string, pre
   return {
     ...{ id, client, agent: client, provider: client, title, cwd: cwd ?? root, startedAt, lastEventAt, resume },
     ...{ state, detail, since: session.since ?? lastEventAt, unseen, asks, ended: !isBusy },
+    ...{ worktree: session.worktree, branch: session.branch, number: null, doing: null, snoozedUntil: null },
     failure: session.failure,
     concerns: session.concerns,
     status: statusOf(session, hasLog),

@@ -39,6 +39,7 @@ export function tickOf(
   const isOffPlan = ({ file, at }: FileWrite): boolean => now - at < OFF_PLAN_MS && claims(file).length === 0
   return {
     ...{ partial: true, now, runs, handoffs: state.handoffs, collisions: collisionsOf(state, runs) },
+    ...{ mergeRisks: [], worktrees: [] },
     activity: writes[0] ? touch(writes[0]) : null,
     recentActivity: writes.slice(0, KEPT.recentActivity).map(touch),
     hotFiles: Object.fromEntries(writes.filter(({ at }) => now - at < LIVE_MS).map(({ file, at }) => [file, at])),
