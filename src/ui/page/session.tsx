@@ -25,6 +25,27 @@ export function Avatar({ client }: { client: string }) {
   )
 }
 
+/** The number that commands take for an open session. */
+export function SessionNumber({ number }: { number: number | null | undefined }) {
+  if (typeof number !== 'number') return null
+  return (
+    <span class="number" title={`Commands take this number: perch jump ${number}`}>
+      {number}
+    </span>
+  )
+}
+
+/** A branch or a worktree, as `checkoutName` gives it. */
+export function Checkout({ name }: { name: string | null | undefined }) {
+  if (!name) return null
+  return (
+    <span class="checkout" title={inertLine(name)}>
+      <Icon name="checkout" label="on" />
+      <span>{name}</span>
+    </span>
+  )
+}
+
 export function toneOf({ state, unseen = false }: Stated): StatusGroup | 'ended' {
   return state === 'ended' ? state : groupOf({ state, unseen })
 }
@@ -36,10 +57,7 @@ export function StateLabel({ of: { state, detail, unseen = false, failure = null
   const word = stateWord(stated)
   const isDoubtful = concerns.length > 0 && word === 'done'
   return (
-    <span
-      class={`state tone-${word === 'failed' ? 'blocked' : isDoubtful ? 'waiting' : word}`}
-      title={inertLine(stateSummary(stated))}
-    >
+    <span class={`state tone-${isDoubtful ? 'waiting' : word}`} title={inertLine(stateSummary(stated))}>
       <span>{stateText(stated)}</span>
     </span>
   )
@@ -52,8 +70,8 @@ export function StateNotes({ of: { failure, concerns = [] }, now }: { of: Stated
   return (
     <ul class="notes" aria-label="Concerns">
       {why && (
-        <li class="tone-blocked">
-          <Icon name="blocked" label="Failed" />
+        <li class="tone-failed">
+          <Icon name="failed" label="Failed" />
           <span>{why}</span>
         </li>
       )}

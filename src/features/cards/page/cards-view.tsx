@@ -46,7 +46,7 @@ function Entry({ card, hasFailed, now }: { card: Card; hasFailed: boolean; now: 
           </Link>
         )}
       </small>
-      <p class={hasFailed ? 'reason tone-blocked' : 'reason'}>{reason}</p>
+      <p class={hasFailed ? 'reason tone-failed' : 'reason'}>{reason}</p>
       <StateNotes of={card} now={now} />
       <RecapList recap={{ ...recap, next: [] }} title={title} />
       {resume && <Command text={resume} />}
