@@ -16,14 +16,15 @@ export interface MadeUpSession {
 }
 
 /** Paths are absolute. An edit has the whole file's text, and a command that `fails` has its output. */
-export type Call = EditCall | { read: string } | { run: string; fails?: string | undefined } | { todos: Todo[] }
+export type Call =
+  EditCall | { read: string } | { run: string; fails?: string | undefined } | { todos: Todo[] } | { ask: string }
 
 type EditCall = { edit: string; before: string; after: string }
 
 const hunksOf = ({ before, after }: EditCall) => structuredPatch('', '', before, after).hunks
 
 export type Moment =
-  { type: 'prompt' | 'reply'; text: string } | { type: 'called' | 'returned'; id: string; call: Call }
+  { type: 'prompt' | 'reply' | 'failure'; text: string } | { type: 'called' | 'returned'; id: string; call: Call }
 
 /** Writes what a client would have written. */
 export interface Writer {
@@ -49,6 +50,11 @@ const claude: Writer = {
         return row('user', moment.text)
       case 'reply':
         return row('assistant', [{ type: 'text', text: moment.text }], 'end_turn')
+      case 'failure':
+        return row('assistant', [{ type: 'text', text: moment.text }]).map((each) => ({
+          ...each,
+          isApiErrorMessage: true,
+        }))
       case 'called':
         return row('assistant', [{ type: 'tool_use', id: moment.id, ...claudeTool(moment.call) }], 'tool_use')
       case 'returned': {
@@ -73,6 +79,7 @@ function claudeTool(call: Call): Json {
     if (!before) return { name: 'Write', input: { file_path, content: after } }
     return { name: 'Edit', input: { file_path, old_string: before, new_string: after } }
   }
+  if ('ask' in call) return { name: 'AskUserQuestion', input: { questions: [{ question: call.ask }] } }
   if ('read' in call) return { name: 'Read', input: { file_path: call.read } }
   return 'run' in call ? { name: 'Bash', input: { command: call.run } } : { name: 'TodoWrite', input: call }
 }
@@ -97,6 +104,8 @@ const codex: Writer = {
         return [event('task_started'), event('user_message', { message: moment.text })]
       case 'reply':
         return [event('agent_message', { message: moment.text }), event('task_complete')]
+      case 'failure':
+        return [event('task_complete', { error: { message: moment.text } })]
       case 'called':
         return response({ type: 'function_call', call_id: moment.id, ...codexTool(moment.call, cwd) })
       case 'returned': {
@@ -122,6 +131,9 @@ function codexTool(call: Call, cwd: string): Json {
   if ('todos' in call) {
     const plan = call.todos.map(({ content, status }) => ({ step: content, status }))
     return { name: 'update_plan', arguments: JSON.stringify({ plan }) }
+  }
+  if ('ask' in call) {
+    return { name: 'request_user_input', arguments: JSON.stringify({ questions: [{ question: call.ask }] }) }
   }
   const cmd = 'run' in call ? call.run : `cat ${relative(cwd, call.read)}`
   return { name: 'exec_command', arguments: JSON.stringify({ cmd }) }

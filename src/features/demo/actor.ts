@@ -25,15 +25,18 @@ export class Actor {
   readonly #session: MadeUpSession
   readonly #sources = new Map<string, Source>()
   #signal: ClientStatus | null = null
+  #openedAt: number
 
   constructor(writer: Writer, root: string, session: MadeUpSession) {
     this.#writer = writer
     this.#root = root
     this.#session = session
+    this.#openedAt = session.startedAt
   }
 
   get presence(): Presence {
-    const { id, cwd, startedAt: openedAt } = this.#session
+    const { id, cwd } = this.#session
+    const openedAt = this.#openedAt
     const sources = [...this.#sources.values()]
     return { id, cwd, openedAt, sources, pid: null, attached: true, evidence: [EVIDENCE], status: () => this.#signal }
   }
@@ -44,12 +47,15 @@ export class Actor {
     for (const action of actions) {
       if ('prompt' in action) this.#record({ type: 'prompt', text: action.prompt }, now())
       else if ('reply' in action) this.#record({ type: 'reply', text: action.reply }, now())
+      else if ('failure' in action) this.#record({ type: 'failure', text: action.failure }, now())
+      else if ('ask' in action) this.#ask(action.ask, now())
+      else if ('reopen' in action) this.#openedAt = now()
       else if ('delegate' in action) this.#record({ type: 'prompt', text: action.delegate }, now(), randomUUID())
-      else if ('task' in action) markTask(join(cwd, 'PLAN.md'), action.task, action.mark)
+      else if ('task' in action) markTask(join(cwd, 'PLAN.md'), action.task, action.mark, now())
       else if ('rest' in action) yield action.rest * 1000
       else if ('todos' in action) yield* this.#call({ todos: todosAt(action.todos, action.at) }, 0, now)
       else if ('read' in action) yield* this.#call({ read: join(cwd, action.read) }, BEAT_MS, now)
-      else if ('edit' in action) yield* this.#call(editOf(cwd, action.edit), BEAT_MS, now)
+      else if ('edit' in action) yield* this.#call(editOf(cwd, action.edit, action.adds), BEAT_MS, now)
       else {
         if (action.needsPermission) {
           this.#signal = { state: 'waiting', reason: 'permission', since: now(), evidence: EVIDENCE }
@@ -57,6 +63,12 @@ export class Actor {
         yield* this.#call({ run: action.run, fails: action.fails }, (action.seconds ?? 5) * 1000, now)
       }
     }
+  }
+
+  /** Nobody answers. */
+  #ask(question: string, at: number): void {
+    this.#signal = { state: 'waiting', reason: 'question', since: at, evidence: EVIDENCE }
+    this.#record({ type: 'called', id: randomUUID(), call: { ask: question } }, at)
   }
 
   *#call(call: Call, ms: number, now: () => number): Generator<number> {
@@ -81,9 +93,9 @@ export class Actor {
   }
 }
 
-function editOf(cwd: string, file: string): Call {
+function editOf(cwd: string, file: string, adds: string | undefined): Call {
   const before = readText(join(cwd, file)) ?? ''
-  return { edit: join(cwd, file), before, after: nextText(file, before) }
+  return { edit: join(cwd, file), before, after: adds ? before + adds : nextText(file, before) }
 }
 
 function todosAt(contents: string[], current: number): Todo[] {
@@ -93,8 +105,8 @@ function todosAt(contents: string[], current: number): Todo[] {
   }))
 }
 
-function markTask(plan: string, id: string, mark: string): void {
+function markTask(plan: string, id: string, mark: string, at: number): void {
   const lines = readFileSync(plan, 'utf8').split('\n')
   const marked = lines.map((line) => (line.endsWith(`{#${id}}`) ? line.replace(/\[.]/, `[${mark}]`) : line))
-  writeFileSync(plan, marked.join('\n'))
+  writeAt(plan, marked.join('\n'), at)
 }

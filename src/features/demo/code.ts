@@ -57,6 +57,7 @@ const CODE: Record<string, History> = {
     fn('balanceOf(code: string)', 'return cards.get(code).cents'),
     ['.cents', '?.cents ?? 0'],
   ],
+  'src/mail/receipt.ts': [fn('receipt(order: Order)', "return mail(order.email, 'Your books', linesOf(order))")],
   'src/payments/refunds.ts': [
     fn('refund(order: Order)', 'return bank.refund(order.charge)'),
     ['order.charge', 'order.charge, { key: order.id }'],
@@ -71,6 +72,7 @@ const CODE: Record<string, History> = {
     ['<= 1', '<= (typed.length > 7 ? 2 : 1)'],
   ],
   'src/feed.ts': [fn('feed(issues: Issue[])', 'return atom(issues)'), ['atom(issues)', 'atom(issues.slice(-20))']],
+  'issues/may.md': ['# May\n\nThe shop opens online on the first of June.\n'],
   'templates/footer.html': ['<footer><a href="/feed.xml">Past issues</a></footer>\n'],
 }
 

@@ -1,4 +1,4 @@
-// The demo's made-up repositories. One has a plan, and one shows the page without.
+// The demo's made-up repositories. One has a plan and worktrees, and one shows the page without.
 
 export interface Project {
   name: string
@@ -49,7 +49,7 @@ tech: Passkeys, no passwords
 needs: [catalogue]
 files: [src/search/**]
 - [x] Search titles and authors {#search-titles}
-- [~] Forgive typos {#search-typos}
+- [ ] Forgive typos {#search-typos}
 - [ ] Rank by what is in stock {#search-rank}
 
 ## Fill a basket {#basket}
@@ -71,7 +71,7 @@ files: [src/payments/**]
 needs: [basket, payments]
 files: [src/checkout/**]
 - [x] Ask for an address {#checkout-address}
-- [~] Accept gift cards {#checkout-gifts}
+- [ ] Accept gift cards {#checkout-gifts}
 - [ ] Check postcodes {#checkout-postcodes}
 - [ ] Offer click and collect {#checkout-collect}
 

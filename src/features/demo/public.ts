@@ -10,7 +10,8 @@ import type { Input } from '../../ui/terminal/command.ts'
 import { warn } from '../../ui/terminal/output.ts'
 import { Actor, writeAt } from './actor.ts'
 import { BOOKSHOP, NEWSLETTER, type Project } from './projects.ts'
-import { type Action, ROLES } from './story.ts'
+import { commitFiles, MAIN_BRANCH } from './repository.ts'
+import { type Action, ROLES, type Role } from './story.ts'
 
 export interface Stage {
   engine: Engine
@@ -21,6 +22,7 @@ export interface Stage {
 }
 
 const MINUTE_MS = 60_000
+const COMMIT_AGE_MS = 60 * MINUTE_MS
 const FILES_AGE_MS = 30 * 24 * 60 * MINUTE_MS
 
 /** `home` is an empty folder. None of the user's variables is kept, since one may name a real store. */
@@ -30,21 +32,37 @@ export async function setStage(home: string, { env: { platform, bundle }, engine
   writeAt(configFile(env), JSON.stringify({ notifications: { desktop: false } }), Date.now())
   const engine = await openEngine({ log: warn }, env)
   const { perch } = engine
-  const folderOf = ({ name }: Project): string => join(home, 'code', name)
-  for (const project of [BOOKSHOP, NEWSLETTER]) {
-    for (const file of project.files) writeAt(join(folderOf(project), file), '', Date.now() - FILES_AGE_MS)
-    if (project.plan) writeAt(join(folderOf(project), 'PLAN.md'), project.plan, Date.now())
-  }
-
+  const folderOf = ({ name }: Project, branch?: string): string =>
+    join(home, 'code', branch ? `${name}-${branch}` : name)
   const open: { actor: Actor; root: Root; loop: Action[] }[] = []
-  for (const { writer, project, branch = 'main', minutesAgo, past, loop } of ROLES) {
+  function playPast({ writer, project, branch, minutesAgo, past, loop }: Role): void {
     const root = perch.roots.find(({ client }) => client.name === WRITERS[writer].client)
-    if (!root) continue
+    if (!root) return
     let clock = Date.now() - minutesAgo * MINUTE_MS
-    const session = { id: randomUUID(), cwd: folderOf(project), branch, startedAt: clock }
+    const session = {
+      id: randomUUID(),
+      cwd: folderOf(project, branch),
+      branch: branch ?? MAIN_BRANCH,
+      startedAt: clock,
+    }
     const actor = new Actor(WRITERS[writer], root.path, session)
     for (const ms of actor.play(past, () => clock)) clock += ms
     if (loop) open.push({ actor, root, loop })
+  }
+
+  for (const project of [BOOKSHOP, NEWSLETTER]) {
+    const folder = folderOf(project)
+    const roles = ROLES.filter((role) => role.project === project).sort((a, b) => b.minutesAgo - a.minutesAgo)
+    for (const file of project.files) writeAt(join(folder, file), '', Date.now() - FILES_AGE_MS)
+    if (project.plan) writeAt(join(folder, 'PLAN.md'), project.plan, Date.now())
+    // What the ended sessions wrote is committed, and every worktree starts from that.
+    for (const role of roles.filter(({ loop }) => !loop)) playPast(role)
+    const tracked = project.plan ? [...project.files, 'PLAN.md'] : project.files
+    const repository = commitFiles(folder, tracked, Date.now() - COMMIT_AGE_MS)
+    for (const branch of new Set(roles.flatMap((role) => role.branch ?? []))) {
+      repository.addWorktree(folderOf(project, branch), branch)
+    }
+    for (const role of roles.filter(({ loop }) => loop)) playPast(role)
   }
   perch.roots = perch.roots.map((root) => {
     const presence = async () => open.filter((each) => each.root === root).map(({ actor }) => actor.presence)

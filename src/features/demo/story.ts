@@ -1,11 +1,17 @@
 // What the demo's made-up sessions do.
 import { BOOKSHOP, NEWSLETTER, type Project } from './projects.ts'
 
-/** Files are relative to the project. `todos` before the one at `at` are done. A command that `fails` prints that. */
+/**
+ * Files are relative to the project. `todos` before the one at `at` are done. A command that `fails` prints that. An edit
+ * that `adds` appends that, and any other makes the file's next change. After `reopen`, the last turn counts as seen.
+ */
 export type Action =
   | { prompt: string }
   | { reply: string }
-  | { edit: string }
+  | { failure: string }
+  | { ask: string }
+  | { reopen: true }
+  | { edit: string; adds?: string }
   | { read: string }
   | { run: string; seconds?: number; needsPermission?: true; fails?: string }
   | { todos: string[]; at: number }
@@ -17,6 +23,7 @@ export interface Role {
   /** Which of the two clients it is. */
   writer: 0 | 1
   project: Project
+  /** Each branch has a worktree of its own. With none, it works in the main checkout. */
   branch?: string
   minutesAgo: number
   /** Has happened when the demo opens. */
@@ -38,7 +45,8 @@ const GIFT_TODOS = [
   'Check postcodes',
   'Run the tests',
 ]
-const TYPO_TODOS = ['Allow one wrong letter', 'Put books in stock first', 'Time it on the full list']
+const TYPO_TODOS = ['Allow one wrong letter', 'Rank exact matches first', 'Time it on the full list']
+const TAX_LINE = '\nexport const taxIn = (cents: number) => cents - Math.round(cents / (1 + TAX))\n'
 
 const COVER_TODOS = ['Scale covers on upload', 'Scale the twelve that are stored already']
 const COVER_FAILURE = ` FAIL  test/covers.test.ts > a square cover keeps its shape
@@ -94,6 +102,7 @@ export const ROLES: Role[] = [
     ...{ writer: 0, project: BOOKSHOP, branch: 'gift-cards', minutesAgo: 3 },
     past: [
       { prompt: 'Accept gift cards at checkout, then check postcodes' },
+      { task: 'checkout-gifts', mark: '~' },
       { delegate: 'List the postcode formats' },
       { read: 'src/basket/totals.ts' },
       { todos: GIFT_TODOS, at: 1 },
@@ -120,16 +129,17 @@ export const ROLES: Role[] = [
     ],
   },
   {
-    ...{ writer: 1, project: BOOKSHOP, minutesAgo: 6 },
+    ...{ writer: 1, project: BOOKSHOP, branch: 'search', minutesAgo: 6 },
     past: [
       { prompt: 'Make search forgive typos' },
       { todos: TYPO_TODOS, at: 0 },
-      ...edits('scripts/import-prices.sh src/basket/totals.ts'),
+      { task: 'search-typos', mark: '~' },
+      ...edits('src/search/ranking.ts'),
     ],
     loop: [
-      { edit: 'src/search/typos.ts' },
+      ...edits('src/search/typos.ts scripts/import-prices.sh'),
       // Ticked with no work behind it, for the board to notice.
-      { task: 'mail-receipt', mark: 'x' },
+      { task: 'launch-regulars', mark: 'x' },
       { run: 'npm test -- search', seconds: 11 },
       { todos: TYPO_TODOS, at: 1 },
       { read: 'src/catalogue/books.ts' },
@@ -140,7 +150,7 @@ export const ROLES: Role[] = [
     ],
   },
   {
-    ...{ writer: 0, project: BOOKSHOP, branch: 'refunds', minutesAgo: 0.7 },
+    ...{ writer: 0, project: BOOKSHOP, branch: 'refunds', minutesAgo: 1.5 },
     past: [{ prompt: 'Try refunds again with the new test account' }, { edit: 'src/payments/refunds.ts' }],
     loop: [
       { run: 'npm run migrate -- refunds', seconds: 45, needsPermission: true },
@@ -169,5 +179,62 @@ export const ROLES: Role[] = [
     ...{ writer: 0, project: NEWSLETTER, minutesAgo: 5 },
     past: [{ prompt: 'Add a feed of past issues' }, { edit: 'templates/footer.html' }],
     loop: [{ edit: 'src/feed.ts' }, { run: 'npm test', seconds: 20 }, { read: 'issues/may.md' }],
+  },
+  {
+    // It shares a checkout, and a file, with the session that forgives typos.
+    ...{ writer: 0, project: BOOKSHOP, branch: 'search', minutesAgo: 4 },
+    past: [
+      { prompt: 'Put the books that are in stock first' },
+      { task: 'search-rank', mark: '~' },
+      { edit: 'src/search/ranking.ts' },
+      { ask: 'Should books that are out of stock come last, or be hidden?' },
+    ],
+    loop: [],
+  },
+  {
+    ...{ writer: 0, project: BOOKSHOP, branch: 'receipts', minutesAgo: 24 },
+    past: [
+      { prompt: 'Email a receipt for each order' },
+      { task: 'mail-receipt', mark: '~' },
+      // Gift cards change this file too, in their own worktree.
+      { edit: 'src/basket/totals.ts', adds: TAX_LINE },
+      { edit: 'src/mail/receipt.ts' },
+      { run: 'npm test' },
+      { task: 'mail-receipt', mark: 'x' },
+      { reply: 'A receipt goes out once the card is charged, with the tax on a line of its own.' },
+    ],
+    loop: [],
+  },
+  {
+    ...{ writer: 1, project: BOOKSHOP, branch: 'invoices', minutesAgo: 9 },
+    past: [
+      { prompt: 'Draw the invoice as a PDF' },
+      { task: 'mail-invoice', mark: '~' },
+      { read: 'src/mail/receipt.ts' },
+      { edit: 'src/mail/invoice.ts', adds: 'export const invoiceOf = (order: Order) => pdf(linesOf(order))\n' },
+      { failure: "You've hit your usage limit. Try again in 2 hours." },
+    ],
+    loop: [],
+  },
+  {
+    ...{ writer: 1, project: NEWSLETTER, minutesAgo: 18 },
+    past: [
+      { prompt: 'Draft the May issue' },
+      { read: 'issues/april.md' },
+      { edit: 'issues/may.md' },
+      { reply: 'The draft is in `issues/may.md`. It leads with the day that the shop opens.' },
+    ],
+    loop: [],
+  },
+  {
+    ...{ writer: 0, project: BOOKSHOP, minutesAgo: 50 },
+    past: [
+      { prompt: 'How long does a sign-in last?' },
+      { read: 'src/accounts/sessions.ts' },
+      { reply: 'Thirty days, counted from the last visit.' },
+      { rest: 60 },
+      { reopen: true },
+    ],
+    loop: [],
   },
 ]
