@@ -6,29 +6,36 @@ import { useParams } from '../../../ui/page/address.tsx'
 import type { Feed, Server, View } from '../../../ui/page/view.ts'
 import type { Model } from '../types.ts'
 import { BoardView } from './board-view.tsx'
-import { useStream } from './stream.ts'
+import { Unresolved } from './repository.tsx'
+import { type Stream, useStream } from './stream.ts'
 
-const CurrentModel = createContext<Model | null>(null)
+const CurrentStream = createContext<Stream | null>(null)
 
 export const boardView: View = { name: 'board', label: 'Board', Page }
 
 export const BoardFeed: Feed = ({ children }) => {
-  const { model, connection } = useStream(useParams().repo)
-  return <CurrentModel.Provider value={model}>{children(connection, model && serverOf(model))}</CurrentModel.Provider>
+  const stream = useStream(useParams().repo)
+  const { model, connection, unresolved } = stream
+  const server = model && serverOf(model, unresolved === null)
+  return <CurrentStream.Provider value={stream}>{children(connection, server)}</CurrentStream.Provider>
 }
 
 function Page() {
-  const model = useContext(CurrentModel)
-  return model && <BoardView model={model} />
+  const { model, unresolved } = useContext(CurrentStream) ?? {}
+  if (!model) return null
+  return unresolved ? <Unresolved why={unresolved} repositories={model.repositories} /> : <BoardView model={model} />
 }
 
-function serverOf({ session, now, demo, runs, repositories, repoPath, sessionsVersion }: Model): Server {
+function serverOf(
+  { session, now, demo, runs, repositories, repoPath, sessionsVersion }: Model,
+  isResolved: boolean,
+): Server {
   return {
     id: session.id,
     now,
     isDemo: demo,
     version: `${session.id} ${sessionsVersion} ${runs.length}`,
-    tabs: repositories.map((tab) => ({ ...tab, isCurrent: tab.path === repoPath })),
+    tabs: repositories.map((tab) => ({ ...tab, isCurrent: isResolved && tab.path === repoPath })),
     lastEventOf: (name) => runs.find((run) => isSameSession(run, name))?.lastEventAt,
   }
 }
