@@ -160,10 +160,14 @@ export interface ActionResult {
 type Action<Input, Output> = { input: Input; output: Output }
 
 export interface Actions {
-  /** Brings an open session's terminal to the front, and clears "done". */
-  jump: Action<{ session: SessionName }, ActionResult>
+  /** Brings an open session's terminal to the front, and clears "done". With none, goes round those that need the user. */
+  jump: Action<{ session?: SessionName | undefined }, ActionResult>
   /** Clears "done". A session that waits goes on waiting. */
   dismiss: Action<{ sessions: SessionName[] }, ActionResult>
+  /** Quiets a session that waits, failed or is done, until its state changes at the latest. 0 minutes wakes it. */
+  snooze: Action<{ session: SessionName; minutes?: number | undefined }, ActionResult>
+  /** Counts a session as ended, until it does something new. Its process is left alone. */
+  close: Action<{ session: SessionName }, ActionResult>
   /** Records a payload as `POST /hook` takes it. Once it resolves, every other call shows the session. */
   hook: Action<{ payload: Json }, ActionResult>
   /** Says that another process has changed the store. With `openOnly`, it changed nothing but open sessions. */

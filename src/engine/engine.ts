@@ -4,7 +4,7 @@
 import { once } from 'node:events'
 import type { Problem, Warning } from '../model/errors.ts'
 import { logOnce, messageOf, Outdated, UsageError, warningOf } from '../model/errors.ts'
-import { countByGroup } from '../model/session.ts'
+import { countsOf } from '../model/session.ts'
 import type { ACTIONS } from './actions/index.ts'
 import type {
   Actions,
@@ -68,7 +68,7 @@ export class Engine implements SessionApi {
     const lives = all ? snapshot.all : snapshot.open
     const sessions = lives.map(({ session }) => session)
     const clients = new Set([...perch.roots.map(({ client }) => client.name), ...sessions.map(({ client }) => client)])
-    const counts = [...clients].map((name) => [name, countByGroup(sessions.filter(({ client }) => client === name))])
+    const counts = [...clients].map((name) => [name, countsOf(sessions.filter(({ client }) => client === name))])
     const added = perch.extensions.map((each) => each.status?.(perch, lives))
     return Object.assign({ sessions, counts: Object.fromEntries(counts) }, ...added, answerOf(snapshot))
   }

@@ -27,6 +27,8 @@ export interface Activity {
   beganAt: number
   /** The start of the last prompt, by which two sources can tell that they speak of the same turn. */
   prompt?: string
+  /** The start of the last reply, if the last turn has one. */
+  reply?: string | undefined
   lastEventAt: number
   /** The last record was a reply that may have been the turn's last. */
   mayBeOver: boolean
@@ -61,13 +63,13 @@ export function advance(activity: Activity, event: SessionEvent, at: number): vo
   switch (event.type) {
     case 'prompt':
       // A prompt typed while a tool runs joins that turn; any other begins one.
-      if (activity.openTools.length === 0) activity.since = activity.beganAt = at
+      if (activity.openTools.length === 0) beginTurn(activity, at)
       activity.prompt = event.text
       keepRunning(activity, at)
       break
     case 'turnStarted':
       activity.openTools = []
-      activity.since = activity.beganAt = at
+      beginTurn(activity, at)
       keepRunning(activity, at)
       break
     case 'toolStarted':
@@ -104,8 +106,13 @@ export function advance(activity: Activity, event: SessionEvent, at: number): vo
   activity.lastEventAt = Math.max(activity.lastEventAt, at)
 }
 
+function beginTurn(activity: Activity, at: number): void {
+  activity.since = activity.beganAt = at
+  if (activity.reply) activity.reply = undefined
+}
+
 function keepRunning(activity: Activity, at: number): void {
-  if (activity.turn !== 'running') activity.since = activity.beganAt = at
+  if (activity.turn !== 'running') beginTurn(activity, at)
   activity.turn = 'running'
   if (activity.failure) activity.failure = undefined
   activity.mayBeOver = false

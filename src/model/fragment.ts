@@ -5,7 +5,7 @@ import type { Context, SessionEvent, Summarised } from './events.ts'
 import { LIMITS } from './limits.ts'
 import { absolute, shortened, storablePath } from './paths.ts'
 import { storable } from './secrets.ts'
-import { oneLine } from './text.ts'
+import { clip, oneLine } from './text.ts'
 import { latestPossible } from './time.ts'
 import { extendTimeline, type TimeSpan } from './timeline.ts'
 import { foldWork, noWork, type PendingWork, type WorkSummary } from './work/fold.ts'
@@ -170,9 +170,14 @@ function keepText({ summary, entries, writes }: PendingFragment, event: SessionE
       if (event.text) summary.firstPrompt ??= storable(event.text, LIMITS.firstPromptChars)
       entries.push(['prompt', at, storable(event.text, LIMITS.messageChars)])
       break
-    case 'reply':
-      if (event.text) entries.push(['reply', at, storable(event.text, LIMITS.messageChars)])
+    case 'reply': {
+      if (!event.text) break
+      const text = storable(event.text, LIMITS.messageChars)
+      entries.push(['reply', at, text])
+      // Here and not in `advance`, so that it is masked only once.
+      summary.activity.reply = clip(text.trimStart(), LIMITS.detailChars)
       break
+    }
     case 'note':
       if (event.at !== undefined && !event.estimated && !isAtWork(summary.activity))
         summary.tasksAt = [...(summary.tasksAt ?? []), Math.round(at)].slice(-TASKS_KEPT)

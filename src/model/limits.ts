@@ -32,6 +32,7 @@ export const LIMITS = {
   postSilenceMs: 15 * 60_000,
   postedSubagents: 12,
   restoreMs: 14 * 24 * 3_600_000,
+  snoozeMinutes: 7 * 24 * 60,
   mcpReplyChars: 20_000,
   mcpResults: 50,
   queryChars: 2 * KiB,

@@ -36,11 +36,19 @@ export interface Session {
 }
 
 export interface OpenSession extends Session {
+  /** Names it in every surface for as long as it is open, as a shell's job number does. */
+  number: number
+  /** What its checkout is on now, which its client may not have recorded. */
+  currentBranch: string | null
   since: number
   unseen: boolean
   evidence: Evidence[]
   /** What a waiting session asks for, where that is known. */
   asks: string | null
+  /** One line: what it is at while it works, and the start of its last reply once its turn has completed. */
+  doing: string | null
+  /** Until then, or until its state changes, it does not call for the user. */
+  snoozedUntil: number | null
   pid: number | null
 }
 
@@ -88,34 +96,63 @@ export function isSameSession(a: Pick<Session, 'client' | 'id'> | undefined, b: 
 }
 
 /** How a list groups open sessions, most urgent first. */
-export const STATUS_GROUPS = ['waiting', 'done', 'working', 'idle'] as const
+export const STATUS_GROUPS = ['waiting', 'failed', 'done', 'working', 'idle', 'snoozed'] as const
 export type StatusGroup = (typeof STATUS_GROUPS)[number]
-export type Counts = Record<StatusGroup, number>
+/** For people: each session counts once. */
+export type GroupCounts = Record<StatusGroup, number>
+/** For programs: `failed` are those of `done` that failed, and a snooze changes nothing. */
+export type Counts = Omit<GroupCounts, 'snoozed'>
+
+export type Grouped = Pick<OpenSession, 'state' | 'detail'> & Partial<Pick<OpenSession, 'unseen' | 'snoozedUntil'>>
 
 /** The client as a list names it. */
 export function clientWithLabel({ client, label }: Pick<Session, 'client' | 'label'>): string {
   return label ? `${client} (${label})` : client
 }
 
-export function groupOf({ state, unseen }: Pick<OpenSession, 'state' | 'unseen'>): StatusGroup {
+/** Its group, were it not snoozed. */
+export function stateGroupOf({ state, detail, unseen }: Grouped): keyof Counts {
   if (state === 'waiting' || state === 'working') return state
-  return unseen ? 'done' : 'idle'
+  if (!unseen) return 'idle'
+  return detail === 'failed' ? 'failed' : 'done'
 }
+
+export function groupOf(session: Grouped): StatusGroup {
+  return session.snoozedUntil ? 'snoozed' : stateGroupOf(session)
+}
+
+export function needsUser({ state, unseen = false, snoozedUntil }: Grouped): boolean {
+  return (state === 'waiting' || unseen) && !snoozedUntil
+}
+
+const rankOf = (session: Grouped): number => STATUS_GROUPS.indexOf(groupOf(session))
 
 /** Of those that wait, the one that has waited longest; of the rest, the latest. */
 export function byUrgency(a: OpenSession, b: OpenSession): number {
-  const rank = STATUS_GROUPS.indexOf(groupOf(a)) - STATUS_GROUPS.indexOf(groupOf(b))
-  return rank || (a.state === 'waiting' ? a.since - b.since : b.since - a.since) || (a.id < b.id ? -1 : 1)
+  const byTime = groupOf(a) === 'waiting' ? a.since - b.since : b.since - a.since
+  return rankOf(a) - rankOf(b) || byTime || (a.id < b.id ? -1 : 1)
 }
 
-export function countByGroup(sessions: OpenSession[]): Counts {
-  const counts = { working: 0, waiting: 0, done: 0, idle: 0 }
+export function countByGroup(sessions: Grouped[]): GroupCounts {
+  const counts = { working: 0, waiting: 0, done: 0, failed: 0, idle: 0, snoozed: 0 }
   for (const session of sessions) counts[groupOf(session)]++
   return counts
 }
 
-/** The session that has waited longest, or else the one that has been done longest. */
-export function nextInLine(open: OpenSession[]): OpenSession | undefined {
-  const oldestFirst = open.toSorted((a, b) => a.since - b.since)
-  return oldestFirst.find(({ state }) => state === 'waiting') ?? oldestFirst.find(({ unseen }) => unseen)
+export function countsOf(sessions: Grouped[]): Counts {
+  const counts = { working: 0, waiting: 0, done: 0, failed: 0, idle: 0 }
+  for (const session of sessions) counts[stateGroupOf(session)]++
+  return { ...counts, done: counts.done + counts.failed }
+}
+
+/**
+ * Of those that need the user: waiting before failed before done, and the oldest first. One that the user has gone to
+ * since it entered its state goes to the back of the line.
+ */
+export function nextInLine(
+  open: OpenSession[],
+  jumpedAt: (session: OpenSession) => number = () => 0,
+): OpenSession | undefined {
+  const leftAt = (session: OpenSession): number => (jumpedAt(session) >= session.since ? jumpedAt(session) : 0)
+  return open.filter(needsUser).sort((a, b) => leftAt(a) - leftAt(b) || rankOf(a) - rankOf(b) || a.since - b.since)[0]
 }

@@ -1,20 +1,21 @@
-// What every surface calls a state.
+// What every surface calls a state, and the place where a session works.
 import type { WaitReason } from './events.ts'
 import type { FailureKind, TurnFailure } from './failure.ts'
-import { groupOf, type OpenSession, type StatusGroup } from './session.ts'
+import { type Grouped, type OpenSession, type StatusGroup, stateGroupOf } from './session.ts'
 import { clockOf, dayOf, momentOf } from './time.ts'
 
-export type Stated = Pick<OpenSession, 'state' | 'detail'> &
-  Partial<Pick<OpenSession, 'unseen' | 'failure' | 'concerns'>>
+export type Stated = Grouped & Partial<Pick<OpenSession, 'failure' | 'concerns'>>
 type Evidenced = Partial<Pick<OpenSession, 'evidence'>>
-export type StateWord = StatusGroup | 'failed' | 'ended'
+export type StateWord = Exclude<StatusGroup, 'snoozed'> | 'ended'
+export type Placed = Pick<OpenSession, 'project' | 'branch' | 'worktree'> & Partial<Pick<OpenSession, 'currentBranch'>>
 
-export const MARKS: Record<StateWord, string> = {
+export const MARKS: Record<StatusGroup | 'ended', string> = {
   waiting: '!',
   done: '✓',
   failed: '✗',
   working: '●',
   idle: '○',
+  snoozed: 'z',
   ended: '·',
 }
 
@@ -32,10 +33,31 @@ const FAILURES: Record<FailureKind, string | undefined> = {
   other: undefined,
 }
 
-export function stateWord({ state, detail, unseen = false }: Stated): StateWord {
-  if (state === 'ended') return state
-  const group = groupOf({ state, unseen })
-  return group === 'done' && detail === 'failed' ? 'failed' : group
+/** A snoozed session keeps the word for its state: see `snoozeText`. */
+export function stateWord(session: Stated): StateWord {
+  return session.state === 'ended' ? session.state : stateGroupOf(session)
+}
+
+/** Such as "snoozed until 15:40". */
+export function snoozeText({ snoozedUntil }: Pick<Grouped, 'snoozedUntil'>, now: number): string | null {
+  return snoozedUntil ? `snoozed until ${timeFrom(snoozedUntil, now)}` : null
+}
+
+const timeFrom = (at: number, now: number): string => (dayOf(at) === dayOf(now) ? clockOf(at) : momentOf(at))
+
+/** What tells it from its repository's other checkouts: its branch, else its worktree's folder. Not yet inert. */
+export function checkoutName({ project, branch, currentBranch, worktree }: Placed): string | null {
+  // Clients record a detached head as a branch of this name.
+  const known = currentBranch ?? (branch === 'HEAD' ? null : branch)
+  // Some tools give every worktree the repository's name, each in a folder of its own.
+  return known ?? worktree?.split(/[/\\]/).findLast((name) => name && name !== project) ?? null
+}
+
+/** Such as "shop (sign-in)". The main checkout on its usual branch is plain "shop". Not yet inert. */
+export function placeName(session: Placed): string | null {
+  const checkout = checkoutName(session)
+  const isUsual = !session.worktree && (checkout === 'main' || checkout === 'master')
+  return session.project && checkout && !isUsual ? `${session.project} (${checkout})` : session.project
 }
 
 /** Such as `waiting: permission` or `failed: usage limit`. A question mark says that the state is inferred. */
@@ -77,7 +99,7 @@ export function stateNotes({ failure, concerns = [] }: Pick<Stated, 'failure' | 
 export function failureText({ kind, message, resetsAt }: TurnFailure, now: number): string {
   const why = message ?? FAILURES[kind] ?? ''
   if (resetsAt === null || resetsAt <= now) return why
-  const resets = `resets at ${dayOf(resetsAt) === dayOf(now) ? clockOf(resetsAt) : momentOf(resetsAt)}`
+  const resets = `resets at ${timeFrom(resetsAt, now)}`
   return why ? `${why} (${resets})` : resets
 }
 

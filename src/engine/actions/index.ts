@@ -23,20 +23,39 @@ type Handlers = {
   [Name in keyof Actions]: (engine: Engine, input: Actions[Name]['input']) => Promise<Actions[Name]['output']>
 }
 
+const NOT_OPEN = { ok: false, message: 'This session is not open.' }
+
 /** One import for all posts, so that a burst keeps its order. */
 let hookAction: Promise<typeof postHook> | undefined
 
 export const ACTIONS: Handlers = {
   async jump(engine, { session }) {
-    const [live] = await openAmong(engine, [session])
-    if (!live) return { ok: false, message: 'This session is not open.' }
-    const result = await (await import('./jump.ts')).jumpTo(engine.perch, live)
-    if (live.session.unseen) await engine.announceChange({ openOnly: true })
-    return result
+    const { jumpTo, jumpToNext } = await import('./jump.ts')
+    const lives = session ? await openAmong(engine, [session]) : (await engine.snapshot('open')).open
+    const result = await (session ? lives[0] && jumpTo(engine.perch, lives[0]) : jumpToNext(engine.perch, lives))
+    if (lives.some((live) => live.session.unseen)) await engine.announceChange({ openOnly: true })
+    return result ?? NOT_OPEN
   },
 
   async dismiss(engine, { sessions }) {
-    const result = (await import('./jump.ts')).dismiss(engine.perch, await openAmong(engine, sessions))
+    const result = (await import('./dismiss.ts')).dismiss(engine.perch, await openAmong(engine, sessions))
+    await engine.announceChange({ openOnly: true })
+    return result
+  },
+
+  async snooze(engine, { session, minutes }) {
+    const [live] = await openAmong(engine, [session])
+    if (!live) return NOT_OPEN
+    const result = (await import('./dismiss.ts')).snooze(engine.perch, live, minutes)
+    await engine.announceChange({ openOnly: true })
+    return result
+  },
+
+  async close(engine, { session }) {
+    const { all, silent } = await engine.snapshot('open')
+    const live = [...all, ...silent].find((each) => isSameSession(each.session, checkHost(session)))
+    if (!live) return NOT_OPEN
+    const result = (await import('./dismiss.ts')).close(engine.perch, live)
     await engine.announceChange({ openOnly: true })
     return result
   },

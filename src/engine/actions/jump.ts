@@ -1,22 +1,47 @@
-// Goes to an open session's terminal, and clears "done".
+// Goes to an open session's terminal.
 
-import { labelOf } from '../../clients/index.ts'
-import { inertLine, plural } from '../../model/text.ts'
-import { latestPossible } from '../../model/time.ts'
+import { isSameSession, nextInLine, type OpenSession } from '../../model/session.ts'
+import { inertLine } from '../../model/text.ts'
 import { programRunner } from '../../system/programs/runner.ts'
 import { focus } from '../../terminals/focus.ts'
 import type { Desktop } from '../../terminals/terminal.ts'
 import type { ActionResult } from '../api.ts'
 import type { Live } from '../live/live-session.ts'
 import type { Perch } from '../perch.ts'
-import { markSeen } from '../store/sessions.ts'
+import { openRows, saveOpenRow } from '../store/open-sessions.ts'
+import { dismiss, nameOf } from './dismiss.ts'
 
 const LEADS = { exact: 'Jumped to', near: 'Raised the application of', nothing: 'Could not raise' }
 
-/** Clears "done" even when it can only say where the session is, or a key bound to `jump` would stick at it. */
-export async function jumpTo(perch: Perch, live: Live): Promise<ActionResult> {
-  const { client, project, pid, cwd, resume } = live.session
-  const name = `${labelOf(client)}${project ? ` in ${project}` : ''}`
+export async function jumpToNext(perch: Perch, open: Live[]): Promise<ActionResult> {
+  const sessions = open.map(({ session }) => session)
+  // One transaction, so that two quick presses of a key go to two sessions.
+  const live = perch.store.write(() => {
+    const rows = openRows(perch.store)
+    const next = nextInLine(sessions, (session) => rows.find((row) => isSameSession(row, session))?.jumpedAt ?? 0)
+    if (next) noteJump(perch, next)
+    return open.find(({ session }) => session === next)
+  })
+  if (live) return raise(perch, live)
+  const snoozed = sessions.filter(({ snoozedUntil }) => snoozedUntil).length
+  return { ok: true, message: `No session is waiting or done${snoozed > 0 ? `, but for ${snoozed} snoozed` : ''}.` }
+}
+
+export function jumpTo(perch: Perch, live: Live): Promise<ActionResult> {
+  perch.store.writeIfFree(() => noteJump(perch, live.session))
+  return raise(perch, live)
+}
+
+/** Later than every other jump, whatever the clock has done. */
+function noteJump({ store, now }: Perch, session: OpenSession): void {
+  const latest = Math.max(0, ...openRows(store).map(({ jumpedAt, goneAt }) => (goneAt ? 0 : (jumpedAt ?? 0))))
+  saveOpenRow(store, session, { jumpedAt: Math.max(now(), session.since, latest + 1) })
+}
+
+/** Clears "done" even when it can only say where the session is, since the user then goes there by hand. */
+async function raise(perch: Perch, live: Live): Promise<ActionResult> {
+  const { pid, cwd, resume } = live.session
+  const name = nameOf(live.session)
   dismiss(perch, [live])
   if (pid === null) {
     return {
@@ -27,17 +52,6 @@ export async function jumpTo(perch: Perch, live: Live): Promise<ActionResult> {
   const { reached, where, notes } = await focus(await desktopOf(perch), pid, cwd)
   const message = `${LEADS[reached]} ${name}: ${where}${notes.length > 0 ? ` (${notes.join('; ')})` : ''}.`
   return { ok: reached !== 'nothing', message: inertLine(message) }
-}
-
-export function dismiss(perch: Perch, sessions: Live[]): ActionResult {
-  const done = sessions.filter(({ session }) => session.unseen)
-  const now = perch.now()
-  for (const { key, activity } of done) {
-    // A client's clock can be a little ahead of this one.
-    const endedAt = [activity.since, activity.lastEventAt].filter((at) => at <= latestPossible(now))
-    if (key !== undefined) markSeen(perch.store, key, Math.max(now, ...endedAt))
-  }
-  return { ok: true, message: done.length > 0 ? `Dismissed ${plural(done.length, 'session')}.` : 'Nothing to dismiss.' }
 }
 
 /** What the terminals need in order to find, raise and open panes. */

@@ -1,5 +1,6 @@
 // The state of one open session, from its records, its hooks and its client's own status.
 import type { Activity } from '../../model/activity.ts'
+import { askedFor, doingOf } from '../../model/doing.ts'
 import { UNEXPLAINED } from '../../model/failure.ts'
 import type { HookState } from '../../model/fragment.ts'
 import { CLOCK_SLACK_MS, withHooks } from '../../model/hook-activity.ts'
@@ -7,7 +8,7 @@ import { type Fragment, hookedActivity, hooksFragment, recordedActivity } from '
 import type { OpenSession } from '../../model/session.ts'
 import type { ClientStatus } from '../../model/state.ts'
 import { decideState, type Verdict } from '../../model/state.ts'
-import { checkoutOf } from '../../system/git.ts'
+import { branchOf, checkoutOf } from '../../system/git.ts'
 import type { Machine } from '../../system/machine.ts'
 import { commandStartedSince, findProcess } from '../../system/processes/find.ts'
 import type { Perch } from '../perch.ts'
@@ -55,13 +56,18 @@ export function liveSession(perch: Perch, machine: Machine, candidate: Candidate
   const { activity, clientStatus } = resolveSignals(signals, now)
   const verdict = decideState(activity, { ...presence, clientStatus }, now)
   const row = withDefaults(stored, candidate, verdict, env.home)
+  const checkout = row.worktree ?? row.projectPath
   const session: OpenSession = {
     ...endedSession(row, perch),
+    // The poll gives these two, since it knows the other sessions.
+    ...{ number: 0, snoozedUntil: null },
+    currentBranch: checkout && branchOf(checkout),
     ...verdict,
     failure: verdict.detail === 'failed' ? (activity.failure ?? UNEXPLAINED) : null,
     ...(isInTurn(verdict) && { concerns: concernsInTurn(fragments, activity, verdict, now) }),
     unseen: isUnseen(verdict, activity, Math.max(row.seenAt, presence.openedAt ?? 0)),
     asks: verdict.state === 'waiting' ? askedFor(activity) : null,
+    doing: doingOf(activity, verdict),
     pid: presence.pid,
   }
   return {
@@ -104,14 +110,6 @@ function withDefaults(
 function isUnseen({ state, detail }: Verdict, activity: Activity, seenAt: number): boolean {
   const endedAt = activity.turn === 'running' ? activity.lastEventAt : activity.since
   return state === 'idle' && (detail === 'completed' || detail === 'failed') && endedAt > seenAt
-}
-
-function askedFor({ waiting, openTools }: Activity): string | null {
-  // A subagent's call comes after the call that started the subagent.
-  const tool = openTools.find(({ asks }) => asks) ?? openTools.at(-1)
-  if (waiting?.detail) return waiting.detail
-  if (!tool) return null
-  return tool.asks ? tool.detail || null : [tool.name, tool.detail].filter(Boolean).join(': ')
 }
 
 export interface Signals {

@@ -2,7 +2,7 @@
 
 import type { Problem } from '../../model/errors.ts'
 import { LIMITS } from '../../model/limits.ts'
-import { byUrgency } from '../../model/session.ts'
+import { byUrgency, isSameSession, type OpenSession } from '../../model/session.ts'
 import type { Answer } from '../api.ts'
 import type { Extension } from '../extension.ts'
 import { takeSpool } from '../hooks/take-spool.ts'
@@ -10,7 +10,9 @@ import { updateSources } from '../ingest/indexing.ts'
 import type { Perch } from '../perch.ts'
 import { addCollisions } from './concerns.ts'
 import { type Live, liveSession } from './live-session.ts'
+import { numberSessions } from './numbers.ts'
 import { type Candidate, findCandidates } from './presence.ts'
+import { withoutClosed } from './set-aside.ts'
 import { updateBindings } from './terminal-bindings.ts'
 
 export interface PollResult {
@@ -42,24 +44,30 @@ export async function poll(perch: Perch<Extension>): Promise<PollResult> {
   const read = await updateSources(perch, sources)
   problems.push(...read.problems)
 
-  const [current, silent]: [Live[], Live[]] = [[], []]
+  const now = perch.now()
+  const [current, quiet]: [Live[], Live[]] = [[], []]
   for (const each of candidates) {
     const live = liveSession(perch, machine, each)
-    ;(isSilent(each, live, perch.now()) ? silent : current).push(live)
+    ;(isSilent(each, live, now) ? quiet : current).push(live)
   }
-  const sorted = current
-    .filter(({ session }) => session.state !== 'ended')
-    .sort((a, b) => byUrgency(a.session, b.session))
+  const present = mostUrgentFirst(current.filter(({ session }) => session.state !== 'ended'))
   // Two terminals can have one session open: the more urgent is kept.
-  const isFirst = ({ session: { client, id } }: Live, index: number): boolean =>
-    sorted.findIndex(({ session }) => session.id === id && session.client === client) === index
-  const all = sorted.filter(isFirst)
-  await addCollisions(perch, all)
+  const isFirst = ({ session }: Live, index: number): boolean =>
+    present.findIndex((each) => isSameSession(each.session, session)) === index
+  const all = mostUrgentFirst(withoutClosed(perch.store, present.filter(isFirst), now))
+  const silent = quiet.length > 0 ? withoutClosed(perch.store, quiet, now) : []
   const open = all.filter(({ hidden }) => !hidden)
+  const sessionsOf = (lives: Live[]): OpenSession[] => lives.map(({ session }) => session)
+  // Hidden ones last, so that they leave no gaps in a first list.
+  const numbered = sessionsOf([...open, ...all.filter(({ hidden }) => hidden)])
+  numberSessions(perch.store, numbered, sessionsOf(present), now)
+  await addCollisions(perch, all)
   for (const each of perch.extensions) each.onPoll?.(perch, open)
   updateBindings(perch, machine, all)
   return { open, all, silent, changed: new Set([...spooled, ...read.sessions]), problems }
 }
+
+const mostUrgentFirst = (lives: Live[]): Live[] => lives.sort((a, b) => byUrgency(a.session, b.session))
 
 /** A file that a killed process left behind must not keep a session that is out of sight open for good. */
 function isSilent({ presence: { aliveAt } }: Candidate, { activity }: Live, now: number): boolean {

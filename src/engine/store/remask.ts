@@ -25,7 +25,7 @@ import { blockRecords, rewriteBlock } from './work.ts'
 const ROWS_AT_ONCE = 200
 /** The fields of a summary, and of a feature's JSON, that hold a client's text. The rest are ids, paths and states. */
 const TEXT_FIELDS = new Set(
-  'title firstPrompt first prompt detail asks content name request outcome next command output subject message says'.split(
+  'title firstPrompt first prompt reply detail asks content name request outcome next command output subject message says'.split(
     ' ',
   ),
 )

@@ -34,6 +34,7 @@ function removeSession(store: Store, batch: Batch, { key, client, id }: SessionR
   for (const table of ['aliases', 'hooked', 'sightings']) {
     store.run(`DELETE FROM ${table} WHERE session = ?`, key)
   }
+  store.run('DELETE FROM open_sessions WHERE client = ? AND id = ?', client, id)
 }
 
 function removeFragments(store: Store, batch: Batch, session: number): void {

@@ -168,6 +168,12 @@ export const MIGRATIONS: readonly string[] = [
   ALTER TABLE sessions ADD COLUMN failure TEXT;
   ALTER TABLE sessions ADD COLUMN concerns TEXT;
 
+  -- What perch and the user have noted of open sessions: see open-sessions.ts. One may have no row in sessions yet.
+  CREATE TABLE open_sessions (
+    client TEXT NOT NULL, id TEXT NOT NULL, number INTEGER, gone_at INTEGER, jumped_at INTEGER, closed_at INTEGER,
+    snoozed_at INTEGER, snoozed_until INTEGER, snoozed_in TEXT, PRIMARY KEY (client, id)
+  ) WITHOUT ROWID;
+
   -- How many of each feature's own migrations have run.
   CREATE TABLE features (name TEXT PRIMARY KEY, version INTEGER NOT NULL) WITHOUT ROWID;
   `,

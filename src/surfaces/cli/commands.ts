@@ -75,17 +75,31 @@ export const COMMANDS: Record<string, Command> = {
     load: () => import('./commands/show.ts'),
   },
   jump: {
-    about: "go to an open session's terminal; with no argument, the one that has waited longest",
+    about: "go to an open session's terminal; with no argument, the next that needs you",
     takes: '[ref]',
-    examples: ['perch jump', 'perch jump 019b4c'],
+    examples: ['perch jump', 'perch jump 3', 'perch jump sign-in'],
     load: async () => ({ run: (await import('./commands/open-sessions.ts')).jump }),
   },
   dismiss: {
     about: 'clear "done" from a session',
     takes: '[ref]',
-    options: { all: { about: 'from every session' } },
-    examples: ['perch dismiss 019b4c', 'perch dismiss --all'],
+    options: {
+      all: { about: 'from every session' },
+      ended: { about: 'count it as ended, when perch wrongly holds it open' },
+    },
+    examples: ['perch dismiss 3', 'perch dismiss --all', 'perch dismiss 4 --ended'],
     load: async () => ({ run: (await import('./commands/open-sessions.ts')).dismiss }),
+  },
+  snooze: {
+    about: 'leave a session that waits, failed or is done for later',
+    takes: '[ref]',
+    options: {
+      for: { value: 'LENGTH', about: 'such as 10m or 2h; 30m by default' },
+      off: { about: 'wake it' },
+      all: { about: 'every such session' },
+    },
+    examples: ['perch snooze 3', 'perch snooze sign-in --for 2h'],
+    load: async () => ({ run: (await import('./commands/open-sessions.ts')).snooze }),
   },
   ...Object.fromEntries(FEATURES.flatMap(({ commands = {} }) => Object.entries(commands))),
   board: {

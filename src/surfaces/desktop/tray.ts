@@ -3,7 +3,7 @@
 
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { type Counts, STATUS_GROUPS, type StatusGroup } from '../../model/session.ts'
+import { type GroupCounts, STATUS_GROUPS, type StatusGroup } from '../../model/session.ts'
 import { MARKS } from '../../model/state-words.ts'
 import { encodePng } from '../../system/png.ts'
 import type { Scene } from './protocol.ts'
@@ -12,15 +12,15 @@ const COUNTED = ['working', 'waiting', 'done'] as const
 /** As wide as a digit. */
 const FIGURE_SPACE = '\u2007'
 
-export function countsInWords(counts: Counts): string {
+export function countsInWords(counts: GroupCounts): string {
   return COUNTED.map((group) => `${counts[group]} ${group}`).join(', ')
 }
 
 /** Gives a function that writes each icon into `folder` when it is first needed. */
-export function trayDrawer(folder: string): (counts: Counts) => Scene['tray'] {
+export function trayDrawer(folder: string): (counts: GroupCounts) => Scene['tray'] {
   const written = new Set<string>()
   return (counts) => {
-    const group = STATUS_GROUPS.find((each) => counts[each] > 0) ?? 'idle'
+    const group = STATUS_GROUPS.filter((each) => each !== 'snoozed').find((each) => counts[each] > 0) ?? 'idle'
     const count = group === 'idle' ? 0 : Math.min(counts[group], LARGEST_COUNT)
     // Panels keep icons by name, so each picture needs its own.
     const icon = join(folder, `perch-${group}-${count}.png`)
@@ -84,8 +84,9 @@ const LARGEST_COUNT = DIGITS.length
 
 const DARK: Colour = [28, 25, 23]
 const WHITE: Colour = [255, 255, 255]
-const ICONS: Record<StatusGroup, { shape: Shape; fill: Colour; ink: Colour; top: number }> = {
+const ICONS: Record<Exclude<StatusGroup, 'snoozed'>, { shape: Shape; fill: Colour; ink: Colour; top: number }> = {
   waiting: { shape: triangle, fill: [255, 176, 32], ink: DARK, top: 13.5 },
+  failed: { shape: square, fill: [205, 45, 45], ink: WHITE, top: 10 },
   done: { shape: square, fill: [22, 140, 74], ink: WHITE, top: 10 },
   working: { shape: disc, fill: [43, 108, 223], ink: WHITE, top: 10 },
   // perch's logo, which has no count.
@@ -93,7 +94,7 @@ const ICONS: Record<StatusGroup, { shape: Shape; fill: Colour; ink: Colour; top:
 }
 
 /** Rows of `#rrggbbaa`. */
-export function iconOf(group: StatusGroup, count: number): string[][] {
+export function iconOf(group: keyof typeof ICONS, count: number): string[][] {
   const { shape, fill, ink, top } = ICONS[group]
   const digit = stroke(DIGITS[Math.min(count, LARGEST_COUNT) - 1] ?? '', 1.6)
   const mark: Shape = group === 'idle' ? shutEyes : (x, y) => digit(x - 12, y - top)

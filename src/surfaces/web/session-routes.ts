@@ -4,7 +4,7 @@ import { type Context, Hono } from 'hono'
 import { CLIENTS, labelOf } from '../../clients/index.ts'
 import type { ActionResult, Answer, SessionName } from '../../engine/api.ts'
 import type { DaemonContext } from '../../features/feature.ts'
-import { logOnce, warningLines } from '../../model/errors.ts'
+import { logOnce, UsageError, warningLines } from '../../model/errors.ts'
 import { parseObject } from '../../model/json.ts'
 import { isSameSession } from '../../model/session.ts'
 import { asciiJson, clip, inert } from '../../model/text.ts'
@@ -14,15 +14,19 @@ import { isOn, parseSearch } from '../../ui/search-options.ts'
 const NOT_OPEN = 'This session is not open.'
 const WARNING_CHARS = 300
 
+type OpenAction = (session: SessionName, context: Context) => Promise<ActionResult>
+
 export function sessionRoutes({ sessions, env, now, log }: DaemonContext): Hono {
   const logLostPost = logOnce((message) => log(`a posted hook was lost: ${message}`))
   const nameIn = ({ req }: Context): SessionName => ({ client: req.param('client') ?? '', id: req.param('id') ?? '' })
 
-  const onOpen = (act: (session: SessionName) => Promise<ActionResult>) => async (context: Context) => {
+  const onOpen = (act: OpenAction) => async (context: Context) => {
     const name = nameIn(context)
     const isOpen = (await sessions.status({ all: true })).sessions.some((session) => isSameSession(session, name))
     // Every other refusal of the server has an `error`.
-    return isOpen ? context.json(await act(name)) : context.json({ ok: false, message: NOT_OPEN, error: NOT_OPEN }, 404)
+    return isOpen
+      ? context.json(await act(name, context))
+      : context.json({ ok: false, message: NOT_OPEN, error: NOT_OPEN }, 404)
   }
 
   return new Hono()
@@ -61,6 +65,20 @@ export function sessionRoutes({ sessions, env, now, log }: DaemonContext): Hono 
       '/sessions/:client/:id/dismiss',
       onOpen((session) => sessions.act('dismiss', { sessions: [session] })),
     )
+    .post(
+      '/sessions/:client/:id/snooze',
+      onOpen(async (session, { req }) => sessions.act('snooze', { session, minutes: minutesIn(await req.text()) })),
+    )
+    .post(
+      '/sessions/:client/:id/close',
+      onOpen((session) => sessions.act('close', { session })),
+    )
+}
+
+function minutesIn(body: string): number | undefined {
+  const { minutes } = (body.trim() ? parseObject(body) : {}) ?? { minutes: null }
+  if (minutes === undefined || typeof minutes === 'number') return minutes
+  throw new UsageError('the body must be empty, or JSON such as {"minutes": 30}')
 }
 
 /** In a header, since a list has no key to hold them. */

@@ -46,8 +46,8 @@ export function Checkout({ name }: { name: string | null | undefined }) {
   )
 }
 
-export function toneOf({ state, unseen = false }: Stated): StatusGroup | 'ended' {
-  return state === 'ended' ? state : groupOf({ state, unseen })
+export function toneOf(session: Stated): StatusGroup | 'ended' {
+  return session.state === 'ended' ? session.state : groupOf(session)
 }
 
 /** Put `StateNotes` near it: the label has no room for concerns, and only takes the green from "done". */

@@ -1,40 +1,78 @@
-// `jump` and `dismiss`.
+// `jump`, `dismiss` and `snooze`.
 
+import type { ActionResult } from '../../../engine/api.ts'
 import { Failure, UsageError } from '../../../model/errors.ts'
-import { nextInLine } from '../../../model/session.ts'
+import { needsUser, type OpenSession, type Session } from '../../../model/session.ts'
 import { idWord } from '../../../model/shell.ts'
 import { openSessionCalled } from '../../../ui/terminal/choose.ts'
 import type { Input } from '../../../ui/terminal/command.ts'
 import { print } from '../../../ui/terminal/output.ts'
 
 export async function jump(input: Input): Promise<undefined> {
-  const {
-    env,
-    words: [ref],
-    sessions,
-  } = input
-  const { sessions: open } = await sessions.status({ all: ref !== undefined })
-  const session = ref === undefined ? nextInLine(open) : await openSessionCalled(input, open, ref)
-  if (!session) return void print(['No session is waiting or done.'])
-  if (session.state === 'ended') {
-    throw new Failure(`this session is not open. \`perch resume ${idWord(session.id, env.platform)}\` opens it again.`)
+  const session = await named(input)
+  if (session?.state === 'ended') {
+    const id = idWord(session.id, input.env.platform)
+    throw new Failure(`this session is not open. \`perch resume ${id}\` opens it again.`)
   }
-  const { ok, message } = await sessions.act('jump', { session })
+  report(await input.sessions.act('jump', { session }))
+}
+
+export async function dismiss(input: Input): Promise<undefined> {
+  const { words, has, sessions } = input
+  if (has('all') && words.length > 0) throw new UsageError('name a session or give --all, not both')
+  if (has('ended') && words.length === 0) throw new UsageError('name the session that has ended')
+  const session = await named(input)
+  if (session && has('ended')) return report(await sessions.act('close', { session }))
+  const chosen = session ? [session] : await allThat(input, ({ unseen }) => unseen)
+  if (!has('all') && chosen.length > 1) {
+    throw new UsageError(`${chosen.length} sessions are done. Name one, or give --all.`)
+  }
+  report(await sessions.act('dismiss', { sessions: chosen }))
+  if (session?.state === 'waiting' || session?.state === 'working') {
+    print([`It is ${session.state}. \`perch snooze\` puts off a wait, and --ended clears one that is not really open.`])
+  }
+}
+
+export async function snooze(input: Input): Promise<undefined> {
+  const { words, has, value, sessions } = input
+  if (has('all') && words.length > 0) throw new UsageError('name a session or give --all, not both')
+  const [length, isOff] = [value('for'), has('off')]
+  if (isOff && length !== undefined) throw new UsageError('--for cannot be used with --off')
+  const minutes = isOff ? 0 : length === undefined ? undefined : minutesIn(length)
+  const session = await named(input)
+  const chosen = session ? [session] : await allThat(input, isOff ? (each) => each.snoozedUntil !== null : needsUser)
+  if (chosen.length === 0) print([`No session is ${isOff ? 'snoozed' : 'waiting or done'}.`])
+  if (!has('all') && chosen.length > 1) {
+    throw new UsageError(`${chosen.length} sessions ${isOff ? 'are snoozed' : 'need you'}. Name one, or give --all.`)
+  }
+  for (const each of chosen) report(await sessions.act('snooze', { session: each, minutes }))
+}
+
+async function named(input: Input): Promise<Session | undefined> {
+  if (input.words.length === 0) return undefined
+  const { sessions: open } = await input.sessions.status({ all: true })
+  return openSessionCalled(input, open, input.words.join(' '))
+}
+
+async function allThat({ sessions }: Input, test: (session: OpenSession) => boolean): Promise<Session[]> {
+  return (await sessions.status()).sessions.filter(test)
+}
+
+function report({ ok, message }: ActionResult): undefined {
   if (!ok) throw new Failure(message)
   print([message])
 }
 
-export async function dismiss(input: Input): Promise<undefined> {
-  const {
-    words: [ref],
-    has,
-    sessions,
-  } = input
-  if (has('all') && ref !== undefined) throw new UsageError('name a session or give --all, not both')
-  const { sessions: open } = await sessions.status({ all: ref !== undefined })
-  const chosen = ref === undefined ? open.filter(({ unseen }) => unseen) : [await openSessionCalled(input, open, ref)]
-  if (!has('all') && chosen.length > 1) {
-    throw new UsageError(`${chosen.length} sessions are done. Name one, or give --all.`)
-  }
-  print([(await sessions.act('dismiss', { sessions: chosen })).message])
+const UNIT_MINUTES: Record<string, number> = { s: 1 / 60, m: 1, h: 60, d: 24 * 60 }
+
+/** Such as `20`, `45m`, `1.5h` or `1h30m`. */
+function minutesIn(text: string): number {
+  const part = /(\d+(?:\.\d+)?) ?(?:(s)(?:ecs?|econds?)?|(m)(?:ins?|inutes?)?|(h)(?:rs?|ours?)?|(d)(?:ays?)?|$) ?/gy
+  const parts = [...text.trim().toLowerCase().matchAll(part)]
+  const minutes = parts.reduce(
+    (sum, [, count, ...units]) => sum + Number(count) * (UNIT_MINUTES[units.find(Boolean) ?? 'm'] ?? 0),
+    0,
+  )
+  if (minutes > 0 && parts.map(([whole]) => whole).join('').length === text.trim().length) return minutes
+  throw new UsageError(`--for cannot be "${text}". Use a length such as 20m, 2h or 1d`)
 }

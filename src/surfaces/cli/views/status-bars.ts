@@ -12,7 +12,14 @@ type Format = (sessions: OpenSession[], env: Environment, now: number) => string
 
 const BAR_COLUMNS = 32
 const MENU_COLUMNS = 72
-const TMUX_STYLES = { waiting: 'fg=black,bg=yellow', done: 'bold', working: 'nobold', idle: 'dim' }
+const TMUX_STYLES = {
+  waiting: 'fg=black,bg=yellow',
+  failed: 'fg=red,bold',
+  done: 'bold',
+  working: 'nobold',
+  idle: 'dim',
+  snoozed: 'dim',
+}
 
 const FORMATS: Record<string, Format> = {
   line(sessions) {

@@ -1,6 +1,6 @@
 // What `status` prints.
 import type { Status } from '../../../engine/api.ts'
-import { clientWithLabel, STATUS_GROUPS } from '../../../model/session.ts'
+import { clientWithLabel, countByGroup, STATUS_GROUPS } from '../../../model/session.ts'
 import { stateLabel, stateNotes } from '../../../model/state-words.ts'
 import { inertLine } from '../../../model/text.ts'
 import { duration } from '../../../model/time.ts'
@@ -40,7 +40,8 @@ export function statusTable({ sessions, counts }: Status, now: number, { palette
       ...(why ? [`id=${session.id}`, ...reasons].map((line) => `    ${dim(inertLine(line))}`) : []),
     ]
   })
-  const totals = Object.entries(counts).flatMap(([client, tally]) => {
+  const totals = Object.keys(counts).flatMap((client) => {
+    const tally = countByGroup(sessions.filter((each) => each.client === client))
     const parts = STATUS_GROUPS.filter((group) => tally[group] > 0).map((group) => `${tally[group]} ${group}`)
     return parts.length > 0 ? `${magenta(client)}: ${parts.join(', ')}` : []
   })

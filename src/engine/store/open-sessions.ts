@@ -1,0 +1,48 @@
+// What is noted of a session while it is open: its number, and what the user last did about it.
+import type { SessionName } from '../api.ts'
+import type { Store } from './store.ts'
+
+export interface OpenRow extends SessionName {
+  number: number | null
+  /** The first poll at which it was missing. */
+  goneAt: number | null
+  jumpedAt: number | null
+  /** When the user said that it had ended. */
+  closedAt: number | null
+  snoozedAt: number | null
+  snoozedUntil: number | null
+  /** The state that was snoozed. */
+  snoozedIn: string | null
+}
+
+type Changes = Partial<Omit<OpenRow, keyof SessionName>>
+
+const COLUMNS: Record<keyof Changes, string> = {
+  number: 'number',
+  goneAt: 'gone_at',
+  jumpedAt: 'jumped_at',
+  closedAt: 'closed_at',
+  snoozedAt: 'snoozed_at',
+  snoozedUntil: 'snoozed_until',
+  snoozedIn: 'snoozed_in',
+}
+
+export function openRows(store: Store): OpenRow[] {
+  const columns = Object.entries(COLUMNS).map(([name, column]) => `${column} AS ${name}`)
+  return store.all(`SELECT client, id, ${columns.join(', ')} FROM open_sessions`)
+}
+
+export function saveOpenRow(store: Store, { client, id }: SessionName, changes: Changes): void {
+  const columns = Object.keys(changes).map((name) => COLUMNS[name as keyof Changes])
+  const sql = `INSERT INTO open_sessions (client, id, ${columns}) VALUES (?, ?, ${columns.map(() => '?')})
+    ON CONFLICT DO UPDATE SET ${columns.map((column) => `${column} = excluded.${column}`)}`
+  store.run(sql, client, id, ...Object.values(changes))
+}
+
+/** Also those of sessions that are gone and have lost their number, or a day of batch runs would leave thousands. */
+export function dropOpenRows(store: Store, goneBefore: number): void {
+  store.run(
+    'DELETE FROM open_sessions WHERE gone_at < ? OR (gone_at AND number IS NULL AND closed_at IS NULL)',
+    goneBefore,
+  )
+}

@@ -1,0 +1,32 @@
+// What an open session asks, is doing or has finished, each in a line.
+import type { Activity, ToolCall } from './activity.ts'
+import type { Verdict } from './state.ts'
+import { oneLine } from './text.ts'
+
+const callText = ({ name, detail }: ToolCall): string => [name, detail].filter(Boolean).join(': ')
+
+export function askedFor({ waiting, openTools }: Activity): string | null {
+  // A subagent's call comes after the call that started the subagent.
+  const tool = openTools.find(({ asks }) => asks) ?? openTools.at(-1)
+  if (waiting?.detail) return waiting.detail
+  if (!tool) return null
+  return tool.asks ? tool.detail || null : callText(tool)
+}
+
+export function doingOf(activity: Activity, { state, detail }: Pick<Verdict, 'state' | 'detail'>): string | null {
+  if (state === 'idle') return detail === 'completed' ? plainLine(activity.reply) : null
+  // A client can say that it works before its records have the new turn.
+  if (state !== 'working' || activity.turn !== 'running') return null
+  const { openTools, recentTools, todos, beganAt, reply } = activity
+  const running = openTools.at(-1)
+  if (running) return callText(running)
+  const last = recentTools.find(({ at }) => at >= beganAt)
+  if (!last) return plainLine(reply)
+  return todos.find(({ status }) => status === 'in_progress')?.content ?? callText(last)
+}
+
+/** Without the Markdown that means nothing on one line. */
+function plainLine(text = ''): string | null {
+  const lines = text.replace(/^\s*```.*$/gm, '').replace(/^\s*#{1,6} +(.*?):?\s*$/gm, '$1:')
+  return oneLine(lines.replace(/\*\*(\S[^*]*)\*\*|`([^`]+)`/g, '$1$2')) || null
+}
