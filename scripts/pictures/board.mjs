@@ -12,7 +12,7 @@ try {
   const [address] = String(await once(demo.stdout, 'data')).match(/http\S+/)
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, deviceScaleFactor: 1.5 })
   await page.emulateMedia({ reducedMotion: 'reduce' })
-  await page.goto(address)
+  await page.goto(`${address}&view=board`)
   await page.locator('.tool.current', { hasText: 'npm test -- checkout' }).waitFor()
   await page.screenshot({ path: imagePath('board.png') })
   await page.locator('.run.done').getByRole('link', { name: 'Review' }).click()

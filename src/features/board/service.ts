@@ -4,12 +4,13 @@ import { once } from 'node:events'
 import { setTimeout as delay } from 'node:timers/promises'
 import { type Context, Hono } from 'hono'
 import { streamSSE } from 'hono/streaming'
+import { HEARTBEAT_MS } from '../../ui/events.ts'
 import { refusal } from '../../ui/http.ts'
 import type { FeatureContext, Service } from '../feature.ts'
 import type { Board } from './board.ts'
 import { Boards } from './boards.ts'
 import { locator } from './paths.ts'
-import { HEARTBEAT_MS, type Model, type Tick } from './types.ts'
+import type { Model, Tick } from './types.ts'
 
 const FRAME_GAP_MS = 200
 /** A full model is large, and a build can reshape the tree all the time. */

@@ -287,8 +287,6 @@ export interface Tick extends Changing {
   taskEvidence: Record<string, TaskEvidence>
 }
 
-/** A quiet stream still gets a tick this often, so a longer silence means that the connection is lost. */
-export const HEARTBEAT_MS = 15_000
 /** How long a write keeps a file hot and a component live. */
 export const LIVE_MS = 60_000
 

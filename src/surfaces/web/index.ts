@@ -16,6 +16,7 @@ import { dataFolder } from '../../system/environment.ts'
 import { guarded, storedToken } from './guard.ts'
 import { loginRoutes } from './login-routes.ts'
 import { sessionRoutes } from './session-routes.ts'
+import { statusEvents } from './status-events.ts'
 
 const HOST = '127.0.0.1'
 const MORE_PORTS = 20
@@ -27,9 +28,10 @@ export const serve: Surfaces['serve'] = async (context, options, start) => {
   scrubEarlierLogs(env(), log)
   const server = createServer()
   const port = await listen(server, options.port)
+  const events = statusEvents(context)
   const ready = start(port).then((features) => {
     const own = [pageRoutes(join(env().bundle ?? '', 'web')), loginRoutes(token, port), sessionRoutes(context)]
-    return { features, app: guarded([...own, features.routes], port, token, log) }
+    return { features, app: guarded([...own, events.routes, features.routes], port, token, log) }
   })
   // A request that comes early waits.
   server.on(
@@ -38,6 +40,7 @@ export const serve: Surfaces['serve'] = async (context, options, start) => {
   )
   const { features } = await ready.catch((error) => {
     server.close().closeAllConnections()
+    events.stop()
     throw error
   })
 
@@ -49,6 +52,7 @@ export const serve: Surfaces['serve'] = async (context, options, start) => {
     add: async (dir) => address(await features.addFolder(dir)),
     async close() {
       server.close().closeAllConnections()
+      events.stop()
       await features.stop()
     },
   }

@@ -1,6 +1,7 @@
 // What the page's shell and its views know of each other. A feature exports its `View` from page/public.ts, and
 // surfaces/web/page/views.ts lists it.
 import type { ComponentChildren, ComponentType } from 'preact'
+import type { OpenSession } from '../../model/session.ts'
 
 export interface View {
   /** Its value for `?view=`. */
@@ -9,6 +10,8 @@ export interface View {
   Page: ComponentType<ViewProps>
   /** Its own keys, and what each does, for the help. */
   keys?: [keys: string, does: string][]
+  /** It shows the repository that `?repo=` names, and an address that names one and no view opens it. */
+  isOfRepository?: boolean
 }
 
 export interface ViewProps {
@@ -16,21 +19,21 @@ export interface ViewProps {
   now: number
   /** Changes when sessions come, go or change state: pass it to `useAnswer` to ask again. */
   version: string
+  /** The open sessions of every project, most urgent first. One's `updatedAt` changes as it goes on. */
+  sessions: OpenSession[]
+  /** False while perch does not answer, when all of this is as it was at `now`. */
+  isLive: boolean
   /** The names of the repositories that are served. */
   projects: string[]
-  /** Changes as a session goes on. Undefined for one that is not in the chosen repository. */
-  lastEventOf(session: { client: string; id: string }): number | undefined
 }
 
-/** Keeps the page's one connection to the daemon, and draws `children` again at each message. */
-export type Feed = ComponentType<{ children(connection: Connection, server: Server | null): ComponentChildren }>
+/** Follows the repositories that are served, and draws `children` again at each message. */
+export type Feed = ComponentType<{ children(repositories: Repositories): ComponentChildren }>
 
 export type Connection = 'connecting' | 'live' | 'lost' | 'needsToken' | 'unknownRepository'
 
-/** What the daemon said last. */
-export interface Server extends Omit<ViewProps, 'projects'> {
-  /** Changes when the daemon restarts. */
-  id: string
+export interface Repositories {
+  connection: Connection
   tabs: Tab[]
   /** The sessions are made up. */
   isDemo: boolean
@@ -43,4 +46,5 @@ export interface Tab {
   isCurrent: boolean
   working: number
   waiting: number
+  failed: number
 }

@@ -21,7 +21,7 @@ async function startDemo(sandbox = createSandbox()) {
   }
   onTestFinished(stop)
   const [address] = String(await once(child.stdout, 'data')).match(/http\S+/)
-  return { ...(await open(address)), stop }
+  return { ...(await open(`${address}&view=board`)), stop }
 }
 
 test('the demo is labelled, moves, and puts the session that waits first', async () => {
@@ -50,7 +50,7 @@ test('the demo has a session that is done but failed its tests, and its review h
   await texts('.check b').toEqual(['failed', 'passed'])
   await text('.check .excerpt').toContain('a square cover keeps its shape')
   await texts('.diff .removed').toEqual(['-  book.cover = store(scan)'])
-  await page.keyboard.press('2')
+  await page.keyboard.press('3')
   await page.getByRole('link', { name: /off by one cent/ }).click()
   await page.locator('.conversation').getByRole('link', { name: 'Review' }).click()
   await text('.diff .added').toContain('Math.round(net')

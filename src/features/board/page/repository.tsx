@@ -61,7 +61,7 @@ export function Remove({ tab, hasSessions }: { tab: RepositoryTab; hasSessions: 
       const path = withParams('/repositories/remove', { repo: tab.path })
       const answer = await request<{ message: string }>(path, { method: 'POST' })
       if (hasSessions) setMessage(answer.message)
-      else go({ repo: null, component: null }, 'replaceState')
+      else go({ view: 'board', repo: null, component: null }, 'replaceState')
     } catch (error) {
       setMessage(messageOf(error))
     }

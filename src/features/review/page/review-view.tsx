@@ -1,30 +1,24 @@
 // The finished sessions that have not been seen, beside the review of the chosen one.
-import { useEffect, useLayoutEffect, useState } from 'preact/hooks'
+import { useEffect, useState } from 'preact/hooks'
 import { messageOf } from '../../../model/errors.ts'
 import { isSameSession, type OpenSession } from '../../../model/session.ts'
 import { chosenIn, go, Link, toReview, useParams } from '../../../ui/page/address.tsx'
-import { isShortcut } from '../../../ui/page/keyboard.ts'
-import { request, sessionPath, useAnswer } from '../../../ui/page/requests.ts'
+import { useKeys } from '../../../ui/page/keyboard.ts'
+import { request, sessionPath } from '../../../ui/page/requests.ts'
 import { Avatar, StateLabel, StateNotes } from '../../../ui/page/session.tsx'
 import { Ago } from '../../../ui/page/text.tsx'
 import type { ViewProps } from '../../../ui/page/view.ts'
 import { focusFile } from './files.tsx'
 import { SessionReview } from './session-review.tsx'
 
-const POLL_MS = 3000
-
-export function ReviewView({ now, version, lastEventOf }: ViewProps) {
+export function ReviewView({ now, version, sessions }: ViewProps) {
   const params = useParams()
   const chosen = chosenIn(params)
-  const { value: status, error } = useAnswer<{ sessions: OpenSession[] }>('/status', version)
-  const unseen = status?.sessions.filter((session) => session.unseen).sort((a, b) => a.since - b.since) ?? []
-  const live = status?.sessions.find((session) => isSameSession(session, chosen))
+  const unseen = sessions.filter((session) => session.unseen).sort((a, b) => a.since - b.since)
+  const live = sessions.find((session) => isSameSession(session, chosen))
   const [refusal, setRefusal] = useState('')
   useEffect(() => setRefusal(''), [params.session])
-
-  // The stream tells of each event only in the chosen repository.
-  const lastEvent = chosen && lastEventOf(chosen)
-  const rereads = useRereads(lastEvent === undefined && live?.state === 'working')
+  const returns = useReturns()
 
   function markSeen(): void {
     if (!live?.unseen) return
@@ -42,7 +36,7 @@ export function ReviewView({ now, version, lastEventOf }: ViewProps) {
     <div class={chosen ? 'reviews has-chosen' : 'reviews'}>
       <section class="queue" aria-label="Not yet seen" data-arrows>
         <h2>Finished, and not yet seen</h2>
-        {unseen.length === 0 && <p class="empty">{error ?? (status ? 'Nothing waits for a review.' : 'Reading…')}</p>}
+        {unseen.length === 0 && <p class="empty">Nothing waits for a review.</p>}
         {unseen.map((session) => (
           <Entry key={`${session.client}/${session.id}`} session={session} isCurrent={session === live} now={now} />
         ))}
@@ -52,7 +46,7 @@ export function ReviewView({ now, version, lastEventOf }: ViewProps) {
           key={params.session}
           name={chosen}
           unseen={live?.unseen ?? false}
-          version={`${version} ${lastEvent} ${rereads}`}
+          version={`${version} ${live?.updatedAt} ${returns}`}
           now={now}
         >
           {live?.unseen && (
@@ -94,25 +88,13 @@ function Entry({ session, isCurrent, now }: { session: OpenSession; isCurrent: b
   )
 }
 
-/** Counts up at intervals while `isPolling`, and when the user comes back, who may have committed meanwhile. */
-function useRereads(isPolling: boolean): number {
+/** Counts up when the user comes back, who may have committed meanwhile. */
+function useReturns(): number {
   const [count, setCount] = useState(0)
   useEffect(() => {
     const again = (): void => setCount((before) => before + 1)
-    const timer = isPolling ? setInterval(again, POLL_MS) : undefined
     addEventListener('focus', again)
-    return () => {
-      clearInterval(timer)
-      removeEventListener('focus', again)
-    }
-  }, [isPolling])
+    return () => removeEventListener('focus', again)
+  }, [])
   return count
-}
-
-function useKeys(actions: Record<string, () => void>): void {
-  useLayoutEffect(() => {
-    const onKey = (event: KeyboardEvent): void => void (isShortcut(event) && actions[event.key]?.())
-    addEventListener('keydown', onKey)
-    return () => removeEventListener('keydown', onKey)
-  })
 }

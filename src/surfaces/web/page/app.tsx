@@ -1,60 +1,71 @@
 // The frame around every view: header, notices and keys.
 
-import { useEffect } from 'preact/hooks'
+import { useLayoutEffect } from 'preact/hooks'
 import type { Warning } from '../../../model/errors.ts'
 import { warningLines } from '../../../model/errors.ts'
-import { Link, useParams } from '../../../ui/page/address.tsx'
+import { clockOf } from '../../../model/time.ts'
+import { go, useParams } from '../../../ui/page/address.tsx'
 import type { ClientName } from '../../../ui/page/clients.ts'
 import { Clients } from '../../../ui/page/clients.ts'
 import { useAnswer } from '../../../ui/page/requests.ts'
 import { Command } from '../../../ui/page/text.tsx'
-import type { Connection, Server } from '../../../ui/page/view.ts'
+import type { Repositories } from '../../../ui/page/view.ts'
 import { Header } from './header.tsx'
 import { Keys } from './keys.tsx'
-import { PageFeed, VIEWS } from './views.ts'
+import { useStatus } from './status.ts'
+import { RepositoryFeed, viewIn } from './views.ts'
 
 export function App() {
-  return <PageFeed>{(connection, server) => <Frame connection={connection} server={server} />}</PageFeed>
+  return <RepositoryFeed>{(repositories) => <Frame repositories={repositories} />}</RepositoryFeed>
 }
 
-function Frame({ connection, server }: { connection: Connection; server: Server | null }) {
+function Frame({ repositories }: { repositories: Repositories }) {
   const params = useParams()
-  const clients = useAnswer<ClientName[]>('/clients', server?.id).value ?? []
-  const view = VIEWS.find(({ name }) => name === params.view) ?? VIEWS[0]
+  const view = viewIn(params)
+  const { frame, ...status } = useStatus()
+  const clients = useAnswer<ClientName[]>('/clients', frame?.id).value ?? []
+  // The board has a stream of its own, and itself says when an address leads to no repository.
+  const needsBoth = view.isOfRepository && repositories.connection !== 'unknownRepository'
+  const connection = needsBoth && status.connection === 'live' ? repositories.connection : status.connection
   const isBroken = connection !== 'live' && connection !== 'connecting'
-  const tabs = server?.tabs ?? []
+  const tabs = repositories.tabs.map((tab) => ({ ...tab, isCurrent: tab.isCurrent && !!view.isOfRepository }))
+  const version = `${frame?.id} ${frame?.version}`
 
-  const waiting = tabs.reduce((sum, each) => sum + each.waiting, 0)
+  // An address with only a component would turn into Now's when that is closed.
+  useLayoutEffect(() => {
+    if (params.component && !params.repo && !params.view) go({ view: view.name }, 'replaceState')
+  })
+  const waiting = frame?.sessions.filter(({ state }) => state === 'waiting').length
   const project = tabs.find(({ isCurrent }) => isCurrent)?.project
   const mark = connection === 'needsToken' ? '(locked) ' : isBroken ? '(offline) ' : waiting ? `(${waiting}) ` : ''
-  const title = `${mark}${project ? `${project} · ` : ''}perch`
-  useEffect(() => {
-    document.title = title
-  }, [title])
+  document.title = `${mark}${project ? `${project} · ` : ''}perch`
 
   if (connection === 'needsToken') return <Locked />
   return (
     <Clients.Provider value={clients}>
-      <Header server={server} connection={connection} view={view} />
-      {isBroken ? <Disconnected connection={connection} /> : server && <Warnings version={server.version} />}
+      <Header tabs={tabs} isDemo={repositories.isDemo || !!params.demo} connection={connection} view={view} />
+      {isBroken ? <Disconnected since={frame?.now} /> : frame && <Warnings version={version} />}
       <main class={isBroken ? 'outdated' : undefined}>
-        {server && <view.Page {...server} projects={tabs.map((tab) => tab.project)} />}
+        {frame && (
+          <view.Page
+            now={frame.now}
+            version={version}
+            sessions={frame.sessions}
+            isLive={!isBroken}
+            projects={tabs.map((tab) => tab.project)}
+          />
+        )}
       </main>
-      <Keys tabs={tabs} />
+      <Keys tabs={tabs} view={view} />
     </Clients.Provider>
   )
 }
 
-function Disconnected({ connection }: { connection: Connection }) {
+function Disconnected({ since }: { since: number | undefined }) {
   return (
     <p class="notice" role="alert">
-      {connection === 'unknownRepository' ? (
-        <>
-          perch is not watching this repository. <Link to={{ repo: null, component: null }}>Show those it watches</Link>
-        </>
-      ) : (
-        'perch is not answering, so what you see may be out of date. Trying again…'
-      )}
+      perch is not answering{since && `, so what you see is from ${clockOf(since)} and may be out of date`}. Trying
+      again…
     </p>
   )
 }

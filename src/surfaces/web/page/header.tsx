@@ -1,10 +1,18 @@
-import { currentParams, Link } from '../../../ui/page/address.tsx'
+import { MARKS, type StateWord } from '../../../model/state-words.ts'
+import { Link } from '../../../ui/page/address.tsx'
 import { Icon } from '../../../ui/page/icon.tsx'
-import type { Connection, Server, Tab, View } from '../../../ui/page/view.ts'
+import type { Connection, Tab, View } from '../../../ui/page/view.ts'
 import { switchTheme } from './theme.ts'
 import { VIEWS } from './views.ts'
 
-export function Header({ server, connection, view }: { server: Server | null; connection: Connection; view: View }) {
+interface Props {
+  tabs: Tab[]
+  isDemo: boolean
+  connection: Connection
+  view: View
+}
+
+export function Header({ tabs, isDemo, connection, view }: Props) {
   return (
     <header class="top">
       <span class="brand">
@@ -12,11 +20,11 @@ export function Header({ server, connection, view }: { server: Server | null; co
         perch
       </span>
       <nav class="repositories" aria-label="Repositories">
-        {server?.tabs.map((tab) => (
+        {tabs.map((tab) => (
           <TabLink key={tab.path} tab={tab} />
         ))}
       </nav>
-      {(server?.isDemo || currentParams().demo) && <span class="demo">Demo: made-up data</span>}
+      {isDemo && <span class="demo">Demo: made-up data</span>}
       <nav class="views" aria-label="Views">
         {VIEWS.map(({ name, label }) => (
           <Link key={name} to={{ view: name }} isCurrent={name === view.name}>
@@ -35,21 +43,26 @@ export function Header({ server, connection, view }: { server: Server | null; co
   )
 }
 
-function TabLink({ tab: { path, project, waiting, working, isCurrent } }: { tab: Tab }) {
+const COUNTED = ['waiting', 'failed', 'working'] as const
+
+function TabLink({ tab }: { tab: Tab }) {
   return (
-    <Link to={{ repo: path, view: null, component: null }} title={path} isCurrent={isCurrent}>
-      {project}
-      {waiting > 0 && (
-        <span class="count tone-waiting" title={`${waiting} waiting`}>
-          {waiting}
-        </span>
-      )}
-      {working > 0 && (
-        <span class="count tone-working" title={`${working} working`}>
-          {working}
-        </span>
-      )}
+    <Link to={{ repo: tab.path, view: null, component: null }} title={tab.path} isCurrent={tab.isCurrent}>
+      {tab.project}
+      {COUNTED.filter((group) => tab[group] > 0).map((group) => (
+        <Count key={group} group={group} count={tab[group]} />
+      ))}
     </Link>
+  )
+}
+
+function Count({ group, count }: { group: StateWord; count: number }) {
+  const words = `${count} ${group}`
+  return (
+    <span class={`count tone-${group}`} role="img" aria-label={words} title={words}>
+      {group !== 'working' && MARKS[group]}
+      {count}
+    </span>
   )
 }
 

@@ -3,25 +3,24 @@
 import { useLayoutEffect } from 'preact/hooks'
 import { currentParams, go } from '../../../ui/page/address.tsx'
 import { isShortcut, isTyping } from '../../../ui/page/keyboard.ts'
-import type { Tab } from '../../../ui/page/view.ts'
+import type { Tab, View } from '../../../ui/page/view.ts'
 import { switchTheme } from './theme.ts'
 import { VIEWS } from './views.ts'
 
-const HELP = [
+const EVERYWHERE = [
   ...VIEWS.map(({ label }, index) => [String(index + 1), label]),
   ['/', 'Search sessions'],
   ['[ ]', 'Previous or next repository'],
-  ['← ↑ ↓ →', 'Move in the map, the files or the results'],
+  ['← ↑ ↓ →', 'Move in a list or the map'],
   ['Enter', 'Open'],
   ['Esc', 'Close'],
-  ...VIEWS.flatMap(({ keys = [] }) => keys),
   ['t', 'Light or dark'],
   ['?', 'These keys'],
 ]
 
 const helpBox = (): HTMLElement | null => document.getElementById('keys')
 
-export function Keys({ tabs }: { tabs: Tab[] }) {
+export function Keys({ tabs, view }: { tabs: Tab[]; view: View }) {
   useLayoutEffect(() => {
     const onKey = (event: KeyboardEvent): void => handleKey(event, tabs)
     addEventListener('keydown', onKey)
@@ -29,18 +28,27 @@ export function Keys({ tabs }: { tabs: Tab[] }) {
   }, [tabs])
   return (
     <section id="keys" popover="auto" aria-label="Keys">
-      <h2>Keys</h2>
-      {HELP.map(([keys = '', does]) => (
-        <p key={keys}>
+      {view.keys && <KeyList title={`Keys in ${view.label}`} keys={view.keys} />}
+      <KeyList title="Keys in every view" keys={EVERYWHERE} />
+    </section>
+  )
+}
+
+function KeyList({ title, keys }: { title: string; keys: string[][] }) {
+  return (
+    <div>
+      <h2>{title}</h2>
+      {keys.map(([names = '', does]) => (
+        <p key={names}>
           {does}
           <span>
-            {keys.split(' ').map((key) => (
+            {names.split(' ').map((key) => (
               <kbd key={key}>{key}</kbd>
             ))}
           </span>
         </p>
       ))}
-    </section>
+    </div>
   )
 }
 
@@ -79,7 +87,9 @@ function close(): void {
 
 function stepRepository(tabs: Tab[], step: number): void {
   const place = tabs.findIndex(({ isCurrent }) => isCurrent)
-  go({ repo: tabs.at((place + step) % tabs.length)?.path, view: null, component: null })
+  // From another view, these go to the first and to the last.
+  const next = place < 0 ? Math.min(step, 0) : (place + step) % tabs.length
+  go({ repo: tabs.at(next)?.path, view: null, component: null })
 }
 
 const DIRECTIONS: Record<string, [x: number, y: number]> = {

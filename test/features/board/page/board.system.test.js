@@ -212,7 +212,7 @@ test('the keyboard reaches the map, the repositories, the search and the theme',
   await texts('.result mark').toContain('rounding')
   await press('ArrowDown', 'Enter')
   await text('.conversation h1').toBe('Fix the rounding')
-  await press('1', '?')
+  await press('2', '?')
   await text('h1').toBe('blog')
   expect(await page.locator('#keys').isVisible()).toBe(true)
 

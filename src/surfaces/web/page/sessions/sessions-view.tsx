@@ -20,7 +20,7 @@ const TYPING_MS = 100
 
 export const sessionsView: View = { name: 'sessions', label: 'Sessions', Page: SessionsView }
 
-function SessionsView({ now, version, projects, lastEventOf }: ViewProps) {
+function SessionsView({ now, version, projects, sessions }: ViewProps) {
   const params = useParams()
   const [limit, setLimit] = useState(PAGE)
   const typed = ['q', 'client', 'project', 'file', 'since', 'sort'].map((name) => [name, params[name]?.trim()])
@@ -61,7 +61,12 @@ function SessionsView({ now, version, projects, lastEventOf }: ViewProps) {
           client={client}
           id={id}
           needles={needles}
-          version={JSON.stringify([lastEventOf({ client, id }), chosen?.state, chosen?.detail, chosen?.concerns])}
+          version={JSON.stringify([
+            sessions.find(isChosen)?.updatedAt,
+            chosen?.state,
+            chosen?.detail,
+            chosen?.concerns,
+          ])}
           now={now}
         />
       ) : (

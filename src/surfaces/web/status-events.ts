@@ -1,0 +1,62 @@
+// The open sessions as a stream, which keeps the page current: docs/http.md.
+
+import { randomBytes } from 'node:crypto'
+import { EventEmitter, once } from 'node:events'
+import { setTimeout as delay } from 'node:timers/promises'
+import { Hono } from 'hono'
+import { streamSSE } from 'hono/streaming'
+import type { Update } from '../../engine/api.ts'
+import type { DaemonContext } from '../../features/feature.ts'
+import { isSameSession } from '../../model/session.ts'
+import { HEARTBEAT_MS, type StatusFrame } from '../../ui/events.ts'
+
+const FRAME_GAP_MS = 200
+
+export function statusEvents({ follow, now }: DaemonContext): { routes: Hono; stop(): void } {
+  const id = randomBytes(4).toString('hex')
+  const updates = new EventEmitter().setMaxListeners(0)
+  let latest: Update | undefined
+  let version = 0
+  const stop = follow((update) => {
+    if (!latest || isNews(latest, update)) version++
+    latest = update
+    updates.emit('update')
+  })
+
+  /** Each frame is made when it is due, so a slow viewer skips states but never the last. */
+  async function* frames(signal: AbortSignal): AsyncGenerator<StatusFrame> {
+    while (!signal.aborted) {
+      const shown = latest
+      if (shown) yield { id, now: now(), version, sessions: shown.sessions }
+      await delay(FRAME_GAP_MS)
+      if (latest !== shown) continue
+      const heartbeat = setTimeout(() => updates.emit('update'), HEARTBEAT_MS)
+      // It rejects when the viewer leaves, which ends the loop.
+      await once(updates, 'update', { signal }).catch(() => {})
+      clearTimeout(heartbeat)
+    }
+  }
+
+  const routes = new Hono().get('/status/events', (context) =>
+    streamSSE(context, async (stream) => {
+      const viewer = new AbortController()
+      stream.onAbort(() => viewer.abort())
+      for await (const frame of frames(viewer.signal)) await stream.writeSSE({ data: JSON.stringify(frame) })
+    }),
+  )
+  return { routes, stop }
+}
+
+/** Whether a view that lists sessions should ask again. A session that only goes on working is no reason to. */
+function isNews(before: Update, after: Update): boolean {
+  const isEnded = after.changed.some((name) => !after.sessions.some((open) => isSameSession(open, name)))
+  return after.reset || isEnded || statesIn(before) !== statesIn(after)
+}
+
+function statesIn({ sessions, warnings }: Update): string {
+  const states = sessions.map((each) => {
+    const { client, id, state, detail, since, unseen, asks, failure, concerns } = each
+    return [client, id, state, detail, since, unseen, asks, failure, concerns]
+  })
+  return JSON.stringify([states, warnings])
+}
