@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { failureText, stateNotes, statePhrase, stateSummary, stateText } from '../../src/model/state-words.ts'
+import { placeName, failureText, stateNotes, statePhrase, stateSummary, stateText } from '../../src/model/state-words.ts'
 
 const tests = { kind: 'checkFailed', brief: 'its tests failed', says: 'its tests failed: npm test, exit 1' }
 const loop = { kind: 'looping', brief: 'it repeats a failing command', says: 'it repeats a failing command: make' }
@@ -44,4 +44,16 @@ test('a limit says when it resets, until it has', () => {
   expect(failureText(failure, at(2, 9))).toBe('usage limit (resets at 15:00)')
   expect(failureText(failure, at(1, 9))).toBe('usage limit (resets at 2026-03-02 15:00)')
   expect(failureText(failure, at(2, 16))).toBe('usage limit')
+})
+
+test.each([
+  [{ branch: 'main' }, 'shop'],
+  [{ branch: 'HEAD' }, 'shop'],
+  [{ branch: 'main', currentBranch: 'cart' }, 'shop (cart)'],
+  [{ branch: 'main', worktree: '/code/shop-2' }, 'shop (main)'],
+  [{ branch: 'HEAD', worktree: '/code/shop-sign-in' }, 'shop (shop-sign-in)'],
+  [{ worktree: 'C:\\trees\\ab12\\shop' }, 'shop (ab12)'],
+  [{ project: null, branch: 'cart' }, null],
+])('the place of %j is %s', (session, name) => {
+  expect(placeName({ project: 'shop', branch: null, worktree: null, ...session })).toBe(name)
 })

@@ -21,6 +21,18 @@ const question = {
 // 2.0 has another name for the subagent tool.
 const AGENT = process.env.OLD_VERSION?.startsWith('2.0.') ? 'Task' : 'Agent'
 
+/** A script for one of tasks.mjs. */
+export function scriptOf({ prompt, steps }, cwd) {
+  const read = (file) => [tool('Read', { file_path: `${cwd}/${file}` })]
+  const stepsOf = (step) => {
+    if (step.run) return [[bash(step.run)]]
+    if (step.write) return [[write(`${cwd}/${step.write}`, step.text)]]
+    if (step.edit) return [read(step.edit), [edit(`${cwd}/${step.edit}`, step.from, step.to)]]
+    return [step.fail ? { status: step.fail, type: 'invalid_request_error' } : [step.say]]
+  }
+  return [null, prompt, ...steps.flatMap(stepsOf)]
+}
+
 // [pattern, session title, ...steps]
 export const scripts = (cwd, planFile, session) => [
   [/^Please write a 5-10 word title/, '', ['Morning greeting']],

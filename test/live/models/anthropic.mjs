@@ -3,7 +3,8 @@
 import { existsSync, rmSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { HOLD, scripts } from './anthropic-scripts.mjs'
+import { HOLD, scriptOf, scripts } from './anthropic-scripts.mjs'
+import { taskFor } from './tasks.mjs'
 
 const texts = ({ content }) => (typeof content === 'string' ? [content] : content.flatMap((block) => block.text ?? []))
 const promptOf = (message) =>
@@ -20,6 +21,7 @@ function reply({ system = [], messages, output_config }) {
   const prompt = at < 0 ? '' : promptOf(messages[at])
   const cwd = [...all.matchAll(/(?:Primary w|W)orking directory: (.+?)( \(was .*)?$/gm)].at(-1)?.[1]
   const find = (text) =>
+    (taskFor(text) && scriptOf(taskFor(text), cwd)) ??
     scripts(cwd, all.match(/\/\S+\/plans\/\S+\.md/)?.[0], prompt.split(' ').at(-1)).find(([pattern]) =>
       pattern.test(text),
     )
