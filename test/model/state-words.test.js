@@ -1,5 +1,12 @@
 import { expect, test } from 'vitest'
-import { placeName, failureText, stateNotes, statePhrase, stateSummary, stateText } from '../../src/model/state-words.ts'
+import {
+  failureText,
+  placeName,
+  stateNotes,
+  statePhrase,
+  stateSummary,
+  stateText,
+} from '../../src/model/state-words.ts'
 
 const tests = { kind: 'checkFailed', brief: 'its tests failed', says: 'its tests failed: npm test, exit 1' }
 const loop = { kind: 'looping', brief: 'it repeats a failing command', says: 'it repeats a failing command: make' }

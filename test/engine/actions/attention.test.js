@@ -127,7 +127,10 @@ test('a snoozed session goes to the end and is passed over, until its time is up
   const api = start('api')
   start('web')
   api.ask('make')
-  expect(await act('snooze', api, { minutes: 10 })).toMatchObject({ ok: true, message: expect.stringMatching(/snoozed until \d/) })
+  expect(await act('snooze', api, { minutes: 10 })).toMatchObject({
+    ok: true,
+    message: expect.stringMatching(/snoozed until \d/),
+  })
   expect(await rows('project', 'state', 'snoozedUntil')).toEqual([
     ['web', 'working', null],
     ['api', 'waiting', expect.closeTo(Date.now() + 10 * MINUTE, -5)],
@@ -156,7 +159,8 @@ test('a snooze is refused for a session that works or is not open, and for a len
   const { start, act } = day()
   const api = start('api')
   expect(await act('snooze', api)).toMatchObject({ ok: false, message: expect.stringContaining('is working') })
-  for (const minutes of [-1, 1e9, Number.NaN, '5']) await expect(act('snooze', api, { minutes })).rejects.toThrow('week')
+  for (const minutes of [-1, 1e9, Number.NaN, '5'])
+    await expect(act('snooze', api, { minutes })).rejects.toThrow('week')
   api.quit()
   expect(await act('snooze', api)).toEqual({ ok: false, message: 'This session is not open.' })
 })
