@@ -36,6 +36,17 @@ function nearestCheckout(folder: string, home: string): Checkout | undefined {
 /** The folder that a `.git` file names. */
 const pointerIn = (marker: string): string | undefined => readText(marker)?.match(/^gitdir: (.+?)\r?$/m)?.[1]
 
+/** Where git keeps a checkout's own HEAD, and what all the repository's checkouts share. `top` may be a bare one. */
+export function gitFoldersOf(top: string): { own: string; shared: string } {
+  const marker = statOf(join(top, '.git'))
+  const own = marker ? resolve(top, (marker.isFile() && pointerIn(join(top, '.git'))) || '.git') : top
+  return { own, shared: resolve(own, (marker?.isFile() && readText(join(own, 'commondir'))?.trim()) || '.') }
+}
+
+export function hasWorktrees(repository: string): boolean {
+  return isAbsolute(repository) && statOf(join(gitFoldersOf(repository).shared, 'worktrees')) !== undefined
+}
+
 /** A submodule has such a file too, but no `commondir`. */
 function linkedCheckout(top: string): Checkout | undefined {
   const pointer = pointerIn(join(top, '.git'))

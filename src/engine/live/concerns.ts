@@ -1,10 +1,12 @@
 // The concerns of open sessions that no stored row has: those of a running turn, and those that need other sessions.
 import type { Activity } from '../../model/activity.ts'
 import type { Fragment } from '../../model/merge.ts'
+import type { Session } from '../../model/session.ts'
 import type { Verdict } from '../../model/state.ts'
 import { gravestFirst, SAME_TASK_MS, stalled } from '../../model/work/concerns.ts'
 import { looping } from '../../model/work/loops.ts'
 import type { Concern } from '../../model/work/work.ts'
+import { hasWorktrees } from '../../system/git.ts'
 import type { Perch } from '../perch.ts'
 import { sessionAt } from '../store/sessions.ts'
 import { sessionsSharingWrites } from '../store/shared-writes.ts'
@@ -28,7 +30,7 @@ export function concernsInTurn(
 }
 
 interface Open {
-  session: { concerns: Concern[] }
+  session: Session
   key: number | undefined
   activity: Activity
   fragments: Fragment[]
@@ -50,4 +52,17 @@ export async function addCollisions(perch: Perch, open: Open[]): Promise<void> {
     })
     session.concerns = gravestFirst([...session.concerns, ...collisions])
   }
+  await addMergeRisks(perch, open)
+}
+
+async function addMergeRisks(perch: Perch, open: Open[]): Promise<void> {
+  const writers = open.filter(
+    ({ session: { projectPath }, fragments }) =>
+      projectPath && fragments.some(({ summary }) => summary.work) && hasWorktrees(projectPath),
+  )
+  if (writers.length === 0) return
+  const { mergeRisksOf } = await import('../sessions/merge-risks.ts')
+  const keysOf = (some: Open[]): number[] => some.flatMap(({ key }) => key ?? [])
+  const risks = await mergeRisksOf(perch, keysOf(writers), keysOf(open))
+  for (const { session, key = 0 } of writers) session.concerns = [...session.concerns, ...(risks.get(key) ?? [])]
 }

@@ -64,6 +64,15 @@ function overlap(first: Trace, second: Trace, { from, to }: Clash): boolean {
 const FILES_NAMED = 3
 const TITLE_CHARS = 60
 
+export function fileList(paths: string[]): string {
+  const more = paths.length > FILES_NAMED ? ` and ${plural(paths.length - FILES_NAMED, 'more file')}` : ''
+  return paths.slice(0, FILES_NAMED).join(', ') + more
+}
+
+export function sessionLabel({ client, id, title }: Pick<Session, 'client' | 'id' | 'title'>): string {
+  return `${client} ${id}${title ? ` "${clip(title, TITLE_CHARS)}"` : ''}`
+}
+
 /** `other` is undefined for a session that must not be named. */
 export function collisionWith(
   other: Pick<Session, 'client' | 'id' | 'title'> | undefined,
@@ -71,12 +80,9 @@ export function collisionWith(
   folder: string | null,
 ): Concern {
   const paths = [...new Set(clashes.map(({ path }) => nameInProject(path, folder)))]
-  const more = paths.length > FILES_NAMED ? ` and ${plural(paths.length - FILES_NAMED, 'more file')}` : ''
-  const title = other?.title ? ` "${clip(other.title, TITLE_CHARS)}"` : ''
-  const name = other ? `: ${other.client} ${other.id}${title}` : ''
   return {
     kind: 'collision',
-    says: `another session also wrote ${paths.slice(0, FILES_NAMED).join(', ')}${more}${name}`,
+    says: `another session also wrote ${fileList(paths)}${other ? `: ${sessionLabel(other)}` : ''}`,
     brief: `another session wrote the same ${paths.length > 1 ? 'files' : 'file'}`,
   }
 }

@@ -151,7 +151,7 @@ export function stalled({ turn, openTools }: Activity, activeAt: number, now: nu
   return { kind: 'stalled', says: silence + call, brief: 'it has gone silent' }
 }
 
-const GRAVITY: ConcernKind[] = ['checkFailed', 'looping', 'stalled', 'collision', 'editedSinceCheck']
+const GRAVITY: ConcernKind[] = ['checkFailed', 'looping', 'stalled', 'collision', 'editedSinceCheck', 'mergeRisk']
 
 export function gravestFirst(concerns: (Concern | undefined)[]): Concern[] {
   return concerns.flatMap((each) => each ?? []).sort((a, b) => GRAVITY.indexOf(a.kind) - GRAVITY.indexOf(b.kind))

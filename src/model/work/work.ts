@@ -88,7 +88,7 @@ export interface Work {
   isPartial: boolean
 }
 
-export type ConcernKind = 'checkFailed' | 'looping' | 'stalled' | 'collision' | 'editedSinceCheck'
+export type ConcernKind = 'checkFailed' | 'looping' | 'stalled' | 'collision' | 'editedSinceCheck' | 'mergeRisk'
 
 export interface Concern {
   kind: ConcernKind
@@ -96,4 +96,23 @@ export interface Concern {
   says: string
   /** A few words, to follow "done, but": "its tests failed". No time or count, so a menu keeps still. */
   brief: string
+  /** With `mergeRisk` only. */
+  merge?: MergeRisk
+}
+
+/** Files that are changed in two checkouts of one repository, where neither has the other's change. */
+export interface MergeRisk {
+  /** Where this session wrote them. */
+  here: BranchAt
+  /** Null when only hidden sessions wrote them there. */
+  there: BranchAt | null
+  /** Each by its path in the repository, with the sessions that wrote it there, latest first, but no hidden one. */
+  files: { path: string; sessions: { client: string; id: string }[] }[]
+}
+
+export interface BranchAt {
+  /** The top folder of a worktree or of the main checkout, with symlinks resolved. */
+  checkout: string
+  /** Null for a detached HEAD. */
+  branch: string | null
 }

@@ -20,14 +20,14 @@ export async function sessionsCalled({ env, sessions }: Asking, ref: string, cac
   const withId = async (id: string): Promise<Session[]> =>
     (await sessions.search({ id, cached, all: true, limit: CANDIDATES_SHOWN })).found
   if (!/^[1-9]\d*$/.test(ref)) return withId(ref)
-  const listed = lastList(env)
-  const entry = listed[Number(ref) - 1]
+  const listed = lastList(env).sessions
+  const entry = listed.get(Number(ref))
   const found = entry ? (await withId(entry.id)).filter(({ client }) => client === entry.client) : []
   if (found.length > 0) return found
   // A longer number is more likely the start of an id.
   if (ref.length > 3) return withId(ref)
   const had =
-    listed.length > 0 ? `the last list had ${plural(listed.length, 'session')}` : 'nothing is listed. Run `perch find`'
+    listed.size > 0 ? `the last list had ${plural(listed.size, 'session')}` : 'nothing is listed. Run `perch find`'
   throw new Failure(`there is no [${ref}] in this terminal: ${had}`)
 }
 
@@ -37,7 +37,7 @@ export async function sessionCalled(input: Asking, ref: string, cached = false):
 
 /** As `sessionCalled`, but the history is read only when none of `open` fits. */
 export async function openSessionCalled(input: Asking, open: OpenSession[], ref: string): Promise<Session> {
-  const entry = lastList(input.env)[Number(ref) - 1]
+  const entry = lastList(input.env).sessions.get(Number(ref))
   const [first, ...others] = open.filter((session) =>
     /^\d*$/.test(ref) ? isSameSession(session, entry) : session.id.startsWith(ref),
   )

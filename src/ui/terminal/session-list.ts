@@ -95,16 +95,32 @@ function terminalList(env: Environment): { file: string; opened: number } {
   return { file: join(dataFolder(env), 'lists', `${name}.json`), opened }
 }
 
-export function rememberList(env: Environment, sessions: SessionName[]): void {
+/** An open session, as `status` shows it, goes by its own number. Any other goes by its place in the list. */
+export function rememberList(env: Environment, sessions: (SessionName & { number?: number })[]): void {
   const { file, opened } = terminalList(env)
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 })
-  const listed = sessions.map(({ client, id }) => ({ client, id }))
-  writeFileSync(file, JSON.stringify({ opened, sessions: listed }), { mode: 0o600 })
+  const isStatus = sessions.every(({ number }) => number !== undefined)
+  const listed = sessions.map(({ client, id, number }, index) => ({
+    client,
+    id,
+    number: isStatus ? number : index + 1,
+  }))
+  writeFileSync(file, JSON.stringify({ opened, isStatus, sessions: listed }), { mode: 0o600 })
 }
 
-export function lastList(env: Environment): SessionName[] {
+export interface LastList {
+  sessions: Map<number, SessionName>
+  /** A number that it lacks is an open session's own: it was of open sessions, it was empty, or there was none. */
+  isStatus: boolean
+}
+
+export function lastList(env: Environment): LastList {
   const { file, opened } = terminalList(env)
   const saved = readObject(file)
-  const listed = saved?.opened === opened ? objects(saved.sessions) : []
-  return listed.map(({ client, id }) => ({ client: string(client) ?? '', id: string(id) ?? '' }))
+  if (saved?.opened !== opened) return { sessions: new Map(), isStatus: true }
+  const entries = objects(saved.sessions).map(({ client, id, number }, index): [number, SessionName] => [
+    typeof number === 'number' ? number : index + 1,
+    { client: string(client) ?? '', id: string(id) ?? '' },
+  ])
+  return { sessions: new Map(entries), isStatus: saved.isStatus === true }
 }
