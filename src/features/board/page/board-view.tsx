@@ -1,9 +1,13 @@
 // The board: runs, the map with its findings, and the files or one component.
 
-import { useEffect, useMemo, useState } from 'preact/hooks'
+import { useEffect, useMemo, useRef, useState } from 'preact/hooks'
 import { useParams } from '../../../ui/page/address.tsx'
 import { LIVE_MS, type Model } from '../types.ts'
-import { componentsOf, doneOf, Progress, tasksOf } from './components.tsx'
+import { type Task, withBranches } from './branches.ts'
+import { Checkouts } from './checkouts.tsx'
+import { countAt, Progress } from './components.tsx'
+import { useKeptFocus } from './focus.ts'
+import { Missing, Remove } from './repository.tsx'
 import { Details } from './details.tsx'
 import { Files } from './files.tsx'
 import { Findings } from './findings.tsx'
@@ -13,36 +17,49 @@ import { Runs } from './runs.tsx'
 
 export function BoardView({ model }: { model: Model }) {
   const now = useNow(model)
+  const area = useRef<HTMLDivElement>(null)
+  useKeptFocus(area)
   const { component: chosen } = useParams()
-  const components = componentsOf(model)
+  const { components, tasks } = useMemo(() => withBranches(model), [model])
   const selected = components.find(({ id }) => id === chosen)
-  const tasks = tasksOf(model)
+  const { repoPath, repositories, runs, worktrees, session } = model
+  const tab = repositories.find(({ path }) => path === repoPath)
   return (
-    <div class="board" key={model.repoPath}>
-      <Runs runs={model.runs} components={components} now={now} />
-      <section class="plan" aria-label="Plan">
-        <header>
-          <h1>{model.planTitle || model.session.project}</h1>
-          {tasks.length > 0 && (
-            <p class="tally">
-              {doneOf(tasks)} of {tasks.length} done
-              <Progress tasks={tasks} />
-            </p>
+    <Checkouts.Provider value={{ project: session.project, worktrees }}>
+      <div class="board" key={repoPath} ref={area}>
+        <Runs runs={runs} components={components} now={now} />
+        <section class="plan" aria-label="Plan">
+          <header>
+            <h1>{model.planTitle || session.project}</h1>
+            <Tally tasks={tasks} />
+            {tab && <Remove tab={tab} hasSessions={runs.some(({ state }) => state !== 'ended')} />}
+          </header>
+          {tab && <Missing tab={tab} repositories={repositories} />}
+          {components.length > 0 ? (
+            <PlanMap components={components} selected={selected?.id} now={now} />
+          ) : (
+            !tab?.missing && <NoPlan model={model} now={now} />
           )}
-        </header>
-        {components.length > 0 ? (
-          <PlanMap components={components} selected={selected?.id} now={now} />
+          <Findings model={model} components={components} tasks={tasks} now={now} />
+        </section>
+        {selected ? (
+          <Details component={selected} components={components} repo={repoPath} now={now} />
         ) : (
-          <NoPlan model={model} now={now} />
+          <Files model={model} now={now} />
         )}
-        <Findings model={model} components={components} now={now} />
-      </section>
-      {selected ? (
-        <Details key={selected.id} component={selected} components={components} repo={model.repoPath} now={now} />
-      ) : (
-        <Files model={model} now={now} />
-      )}
-    </div>
+      </div>
+    </Checkouts.Provider>
+  )
+}
+
+function Tally({ tasks }: { tasks: Task[] }) {
+  if (tasks.length === 0) return null
+  const unmerged = countAt('unmerged', tasks)
+  return (
+    <p class="tally">
+      {countAt('done', tasks)} of {tasks.length} done{unmerged > 0 && `, ${unmerged} to merge`}
+      <Progress tasks={tasks} />
+    </p>
   )
 }
 

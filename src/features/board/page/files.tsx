@@ -1,8 +1,9 @@
-// The file tree, with the latest writes.
+// The file tree, with the worktrees and the latest writes.
 import { useState } from 'preact/hooks'
 import { Icon } from '../../../ui/page/icon.tsx'
 import { Ago, Path } from '../../../ui/page/text.tsx'
 import type { Abridgement, Model, Touch, TreeNode } from '../types.ts'
+import { Worktrees, WrittenIn } from './checkouts.tsx'
 import { isLive } from './components.tsx'
 
 const LATEST = 4
@@ -33,9 +34,10 @@ export function lastWrites({ recentActivity, hotFiles }: Model): Map<string, num
 export function Writes({ writes, now }: { writes: Touch[]; now: number }) {
   return (
     <ul class="writes">
-      {writes.map(({ file, at }) => (
-        <li key={`${file} ${at}`} class={isLive(at, now) ? 'row hot' : 'row'}>
+      {writes.map(({ file, at, worktree }) => (
+        <li key={`${file} ${at} ${worktree}`} class={isLive(at, now) ? 'row hot' : 'row'}>
           <Path file={file} />
+          <WrittenIn path={worktree} />
           <Ago at={at} now={now} />
         </li>
       ))}
@@ -47,6 +49,7 @@ export function Files({ model, now }: { model: Model; now: number }) {
   const { tree, treeTruncated, treeAbridged, recentActivity, polling } = model
   return (
     <aside class="side" aria-label="Files">
+      <Worktrees model={model} />
       {recentActivity.length > 0 && <h2>Latest writes</h2>}
       <Writes writes={recentActivity.slice(0, LATEST)} now={now} />
       <h2>Files</h2>

@@ -4,17 +4,38 @@ import { plural } from '../../../model/text.ts'
 import { Link } from '../../../ui/page/address.tsx'
 import { useClientLabel } from '../../../ui/page/clients.ts'
 import { Icon, type IconName } from '../../../ui/page/icon.tsx'
+import { Checkout } from '../../../ui/page/session.tsx'
 import { Ago, Path } from '../../../ui/page/text.tsx'
-import type { Model, TaskNode } from '../types.ts'
-import { type Component, tasksOf } from './components.tsx'
+import type { Collision, Model } from '../types.ts'
+import { type Component, type Task, ticksOf } from './branches.ts'
+import { WrittenIn } from './checkouts.tsx'
 
-export function Findings({ model, components, now }: { model: Model; components: Component[]; now: number }) {
-  const { collisions, offPlan, planStale, warnings } = model
+interface Props {
+  model: Model
+  components: Component[]
+  tasks: Task[]
+  now: number
+}
+
+const listed = (names: string[]): string => new Intl.ListFormat('en').format(names)
+
+export function Findings({ model, components, tasks, now }: Props) {
+  const { collisions, mergeRisks, offPlan, planStale, worktrees, runs } = model
   const labelOf = useClientLabel()
-  const ticked = (evidence: string): TaskNode[] => tasksOf(model).filter((task) => task.evidence === evidence)
+  const ticked = (evidence: string) => tasks.flatMap(ticksOf).filter(({ node }) => node.evidence === evidence)
   const [withoutEdit, unknown] = [ticked('none'), ticked('unknown')]
-  const isClear = !planStale.stale && [collisions, offPlan, withoutEdit, warnings].every(({ length }) => length === 0)
+  const warnings = [{ name: null, warnings: model.warnings }, ...worktrees].flatMap(({ name, warnings }) =>
+    warnings.map((warning) => ({ ...warning, name })),
+  )
+  const lists = [collisions, mergeRisks, offPlan, withoutEdit, warnings]
+  const isClear = !planStale.stale && lists.every(({ length }) => length === 0)
   if (isClear && components.length === 0) return null
+
+  const writersOf = ({ sessions, clients }: Pick<Collision, 'sessions' | 'clients'>): string[] =>
+    clients.map((client, index) => {
+      const number = runs.find((run) => run.client === client && run.id === sessions[index])?.number
+      return number ? `${labelOf(client)} (${number})` : labelOf(client)
+    })
 
   return (
     <section class="findings" aria-label="Claims against evidence">
@@ -25,28 +46,42 @@ export function Findings({ model, components, now }: { model: Model; components:
       {isClear && <p class="remark">Nothing that perch saw goes against the plan.</p>}
       <div class="groups">
         <Group icon="collision" tone="blocked" title="Two sessions, one file">
-          {collisions.map(({ file, clients, at }) => (
-            <li key={file}>
-              <Path file={file} />
+          {collisions.map((collision) => (
+            <li key={`${collision.file} ${collision.worktree}`}>
+              <Path file={collision.file} />
               <small>
-                {new Intl.ListFormat('en').format(clients.map(labelOf))}, <Ago at={at} now={now} />
+                {listed(writersOf(collision))}, <Ago at={collision.at} now={now} /> <WrittenIn path={collision.worktree} />
+              </small>
+            </li>
+          ))}
+        </Group>
+        <Group icon="checkout" tone="waiting" title="Will meet at the merge">
+          {mergeRisks.map((risk) => (
+            <li key={risk.file}>
+              <Path file={risk.file} />
+              <small title={listed(writersOf(risk))}>
+                {listed([...new Set(risk.branches)])}, <Ago at={risk.at} now={now} />
               </small>
             </li>
           ))}
         </Group>
         <Group icon="warning" tone="waiting" title="Ticked, no edit seen">
-          {withoutEdit.map(({ id, title, parent }) => (
-            <li key={id}>
+          {withoutEdit.map(({ node: { id, title, parent }, worktree }) => (
+            <li key={`${id} ${worktree?.path}`}>
               <Link to={{ component: parent }}>{title}</Link>
-              <small>{components.find((each) => each.id === parent)?.title}</small>
+              <small>
+                {components.find((each) => each.id === parent)?.title} <Checkout name={worktree?.name} />
+              </small>
             </li>
           ))}
         </Group>
         <Group icon="offPlan" tone="revising" title="Written off the plan">
-          {offPlan.map(({ file, at }) => (
-            <li key={file} class="row">
+          {offPlan.map(({ file, at, worktree }) => (
+            <li key={`${file} ${worktree}`}>
               <Path file={file} />
-              <Ago at={at} now={now} />
+              <small>
+                <Ago at={at} now={now} /> <WrittenIn path={worktree} />
+              </small>
             </li>
           ))}
         </Group>
@@ -56,9 +91,9 @@ export function Findings({ model, components, now }: { model: Model; components:
             : []}
         </Group>
         <Group icon="unknown" tone="idle" title="Not understood in PLAN.md">
-          {warnings.map(({ line, message }) => (
-            <li key={`${line} ${message}`}>
-              Line {line}: {message}
+          {warnings.map(({ line, message, name }) => (
+            <li key={`${name} ${line} ${message}`}>
+              Line {line}: {message} <Checkout name={name} />
             </li>
           ))}
         </Group>

@@ -1,22 +1,24 @@
 // A card for each run. Each list on a card shows a summary, and opens to show the rest.
 
-import { useState } from 'preact/hooks'
+import { useContext, useState } from 'preact/hooks'
 import { messageOf } from '../../../model/errors.ts'
 import type { Todo } from '../../../model/events.ts'
 import { STATUS_GROUPS } from '../../../model/session.ts'
+import { snoozeText } from '../../../model/state-words.ts'
 import { duration } from '../../../model/time.ts'
 import { Link, toReview, toSession } from '../../../ui/page/address.tsx'
 import { useClientLabel } from '../../../ui/page/clients.ts'
 import { Icon } from '../../../ui/page/icon.tsx'
 import { request, sessionPath } from '../../../ui/page/requests.ts'
-import { Avatar, StateLabel, StateNotes, toneOf } from '../../../ui/page/session.tsx'
+import { Avatar, Checkout, SessionNumber, StateLabel, StateNotes, toneOf } from '../../../ui/page/session.tsx'
 import type { Run, RunTool, Subagent } from '../types.ts'
-import type { Component } from './components.tsx'
+import { type Component, checkoutOfRun } from './branches.ts'
+import { Checkouts } from './checkouts.tsx'
 
 const ORDER = [...STATUS_GROUPS, 'ended']
 
 /** The longest wait comes first. Others keep their places while they work, so that cards do not jump about. */
-function byUrgency(a: Run, b: Run): number {
+export function byUrgency(a: Run, b: Run): number {
   const rank = ORDER.indexOf(toneOf(a)) - ORDER.indexOf(toneOf(b))
   return rank || (a.state === 'waiting' ? a.since - b.since : b.startedAt - a.startedAt)
 }
@@ -37,13 +39,18 @@ export function Runs({ runs, components, now }: { runs: Run[]; components: Compo
   const ended = runs.filter(({ state }) => state === 'ended')
   const counts = STATUS_GROUPS.flatMap((group) => {
     const { length } = open.filter((run) => toneOf(run) === group)
-    return length > 0 ? `${length} ${group}` : []
+    return length > 0 ? { group, length } : []
   })
   return (
     <section class="runs" aria-label="Agents">
-      <h2>
-        Agents <small>{counts.join(' · ')}</small>
-      </h2>
+      <h2>Agents</h2>
+      <p class="counts">
+        {counts.map(({ group, length }) => (
+          <span key={group} class={`state tone-${group}`}>
+            {length} {group}
+          </span>
+        ))}
+      </p>
       {cards(open)}
       {open.length === 0 && (
         <p class="empty">No session is open here. Start an agent in this repository, and it appears.</p>
@@ -61,28 +68,46 @@ export function Runs({ runs, components, now }: { runs: Run[]; components: Compo
 function RunCard({ run, component, now }: { run: Run; component: Component | undefined; now: number }) {
   const client = useClientLabel()(run.client)
   const title = run.title ?? `Session ${run.id.slice(0, 8)}`
+  const { project } = useContext(Checkouts)
+  const snooze = snoozeText(run, now)
   return (
-    <article class={`run ${toneOf(run)}`}>
+    <article class={`run ${toneOf(run)}`} data-stands-for={`run ${run.client}/${run.id}`}>
       <header>
-        <Avatar client={run.client} />
-        <span class="client">{client}</span>
+        <SessionNumber number={run.number} />
         <StateLabel of={run} />
+        <span class="client" title={client}>
+          <Avatar client={run.client} />
+        </span>
         <time>{duration(now - run.since)}</time>
       </header>
       <h3>
         <Link to={toSession(run)}>{title}</Link>
       </h3>
-      {run.asks && <p class="asks">{run.asks}</p>}
-      <StateNotes of={run} now={now} />
-      <Todos todos={run.todos} />
-      <Subagents subagents={run.subagents} now={now} />
-      <Tools run={run} now={now} />
-      <footer>
+      <p class="where">
+        <Checkout name={checkoutOfRun(run, project)} />
         {component && (
-          <Link to={{ component: component.id }} class="chip" title="Where it last wrote">
+          <Link to={{ component: component.id }} class="chip" title={`Where it last wrote: ${component.title}`}>
             {component.title}
           </Link>
         )}
+      </p>
+      {snooze && (
+        <p class="snooze row">
+          <Icon name="snoozed" />
+          <span>{snooze}</span>
+        </p>
+      )}
+      {run.asks && <p class="asks">{run.asks}</p>}
+      {run.unseen && run.doing && (
+        <p class="closing" title={run.doing}>
+          {run.doing}
+        </p>
+      )}
+      <StateNotes of={run} now={now} />
+      <Todos todos={run.todos} />
+      <Subagents subagents={run.subagents} now={now} />
+      <footer>
+        <Tools run={run} now={now} />
         <Actions run={run} />
       </footer>
     </article>
@@ -175,7 +200,7 @@ function Subagents({ subagents, now }: { subagents: Subagent[]; now: number }) {
 
 function Tools({ run: { currentTool, recentTools, state, asks }, now }: { run: Run; now: number }) {
   const current = asks ? null : currentTool
-  const shown = state === 'working' ? (current ? 2 : 3) : 0
+  const shown = state === 'working' ? (current ? 1 : 2) : 0
   const rows = recentTools.map((tool) => (
     <Tool
       key={`${tool.callId} ${tool.at}`}
@@ -190,7 +215,7 @@ function Tools({ run: { currentTool, recentTools, state, asks }, now }: { run: R
       {rows.slice(0, shown)}
       {rows.length > shown && (
         <details>
-          <summary>{shown ? `${rows.length - shown} earlier` : `Recent tools (${rows.length})`}</summary>
+          <summary>{shown ? `${rows.length - shown} earlier` : `Tools (${rows.length})`}</summary>
           {rows.slice(shown)}
         </details>
       )}

@@ -1,19 +1,9 @@
 // Chooses the clearest layout that can be taken in at a glance.
-import {
-  curve,
-  type Direction,
-  edgesOf,
-  gapFor,
-  type Layout,
-  type Outline,
-  type Point,
-  ranked,
-  type Size,
-  withLoose,
-} from './layout.ts'
+import { type Direction, edgesOf, type Layout, type Outline, ranked, type Size, withLoose } from './layout.ts'
+import { inRows } from './rows.ts'
 
-const ROOMY: Size = { width: 236, height: 98 }
-const COMPACT: Size = { width: 160, height: 58 }
+const ROOMY: Size = { width: 236, height: 112 }
+const COMPACT: Size = { width: 160, height: 70 }
 const MOST_ROOMY = 20
 const COLUMNS = [2, 3, 4, 5, 6, 7, 8]
 const ZOOM = { smallest: 0.62, comfortable: 0.78, largest: 1.25 }
@@ -46,10 +36,7 @@ export function arranger(outlines: Outline[]): (room: Size) => Arrangement {
       ]
     })
     const bests = families.map(largest)
-    const comfortable = bests.filter(({ zoom }) => zoom >= ZOOM.comfortable)
-    // An edge that passes behind a card seems to start there, so smaller cards are the lesser harm.
-    const isClear = ({ layout }: Arrangement): boolean => !layout.edges.some(({ isFar }) => isFar)
-    const best = comfortable.find(isClear) ?? comfortable[0] ?? largest(bests)
+    const best = bests.find(({ zoom }) => zoom >= ZOOM.comfortable) ?? largest(bests)
     return best.zoom >= ZOOM.smallest ? best : scrolling(families.flat(), room)
   }
 }
@@ -63,53 +50,4 @@ function scrolling(arrangements: Arrangement[], room: Size): Arrangement {
   const cost = ({ layout }: Arrangement): number =>
     layout.width * ZOOM.comfortable > room.width ? Number.POSITIVE_INFINITY : layout.height
   return { ...arrangements.reduce((best, each) => (cost(each) < cost(best) ? each : best)), zoom: ZOOM.comfortable }
-}
-
-/**
- * A tighter layout, for a graph too wide or too long to take in. It keeps dagre's order, and gives up its routing: each
- * rank gets rows of its own, and a single chain winds back and forth.
- */
-function inRows(downward: Layout, card: Size, columns: number): Layout {
-  const ranks = ranksOf(downward)
-  const isChain = ranks.every(({ length }) => length === 1)
-  const rows = isChain ? chunks(ranks.flat(), columns) : ranks.flatMap((rank) => evenChunks(rank, columns))
-  const widest = Math.max(0, ...rows.map(({ length }) => length))
-  const gap = gapFor(card)
-  const [gapX, gapY] = [isChain ? gap * 1.5 : gap * 0.75, gap * 1.5]
-  const [stepX, stepY] = [card.width + gapX, card.height + gapY]
-
-  const places = new Map<string, Point>()
-  for (const [row, ids] of rows.entries()) {
-    for (const [index, id] of ids.entries()) {
-      const winding = row % 2 === 0 ? index : widest - 1 - index
-      places.set(id, { x: (isChain ? winding : index + (widest - ids.length) / 2) * stepX, y: row * stepY })
-    }
-  }
-  const centre = (id: string): Point => {
-    const { x = 0, y = 0 } = places.get(id) ?? {}
-    return { x: x + card.width / 2, y: y + card.height / 2 }
-  }
-  const edges = downward.edges.map((edge) => {
-    const [from, to] = [centre(edge.from), centre(edge.to)]
-    const isLevel = from.y === to.y
-    const isFar = isLevel ? Math.abs(to.x - from.x) > stepX * 1.5 : Math.abs(to.y - from.y) > stepY * 1.5
-    return { ...edge, isFar, path: curve([from, to], card, isLevel ? 'LR' : 'TB') }
-  })
-  return { places, edges, width: Math.max(0, widest * stepX - gapX), height: Math.max(0, rows.length * stepY - gapY) }
-}
-
-function ranksOf({ places }: Layout): string[][] {
-  const ranks = new Map<number, string[]>()
-  for (const [id, { y }] of [...places].sort(([, a], [, b]) => a.y - b.y || a.x - b.x)) {
-    ranks.set(y, [...(ranks.get(y) ?? []), id])
-  }
-  return [...ranks.values()]
-}
-
-function chunks(ids: string[], size: number): string[][] {
-  return Array.from({ length: Math.ceil(ids.length / size) }, (_, row) => ids.slice(row * size, (row + 1) * size))
-}
-
-function evenChunks(ids: string[], most: number): string[][] {
-  return chunks(ids, Math.ceil(ids.length / Math.ceil(ids.length / most)))
 }

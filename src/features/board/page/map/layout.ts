@@ -26,8 +26,7 @@ export interface Edge {
 export interface Layout extends Size {
   /** Top left corners. */
   places: Map<string, Point>
-  /** A far edge passes behind other cards. */
-  edges: (Edge & { path: string; isFar?: boolean })[]
+  edges: (Edge & { path: string })[]
 }
 
 export type Direction = 'TB' | 'LR'

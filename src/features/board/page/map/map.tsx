@@ -1,6 +1,7 @@
 // The components and their edges, or in a narrow window a list.
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks'
-import type { Component } from '../components.tsx'
+import type { Component } from '../branches.ts'
+import { useKeptFocus } from '../focus.ts'
 import { arranger } from './arrange.ts'
 import { Card } from './card.tsx'
 import type { Layout, Size } from './layout.ts'
@@ -18,6 +19,8 @@ interface Props {
 export function PlanMap(props: Props) {
   const frame = useRef<HTMLDivElement>(null)
   const [room, setRoom] = useState<Size>()
+  // A change of size alone can turn the map into a list.
+  useKeptFocus(frame)
   useLayoutEffect(() => {
     // The border box, which a scroll bar does not change.
     const measure = (): void => setRoom(frame.current?.getBoundingClientRect())
@@ -37,7 +40,9 @@ function Listed({ components, selected, now }: Props) {
   return (
     <div class="listed">
       {components.map((each) => (
-        <Card key={each.id} component={each} isSelected={each.id === selected} now={now} />
+        <div key={each.id} data-stands-for={`component ${each.id}`}>
+          <Card component={each} isSelected={each.id === selected} now={now} />
+        </div>
       ))}
     </div>
   )
@@ -61,6 +66,7 @@ function Drawn({ components, selected, now, room }: Props & { room: Size }) {
             <div
               key={each.id}
               class="place"
+              data-stands-for={`component ${each.id}`}
               style={px({ left: x, top: y, ...card })}
               onPointerEnter={() => setPointed(each.id)}
               onPointerLeave={() => setPointed(undefined)}
@@ -80,10 +86,10 @@ function Edges({ layout: { width, height, edges }, selected }: { layout: Layout;
       <marker id="arrow" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="5" markerHeight="5" orient="auto">
         <path d="M0 0 8 4 0 8z" />
       </marker>
-      {edges.map(({ from, to, kind, path, isFar }) => (
+      {edges.map(({ from, to, kind, path }) => (
         <path
           key={`${from} ${to}`}
-          class={`edge ${kind} ${selected === from || selected === to ? 'chosen' : isFar ? 'far' : ''}`}
+          class={`edge ${kind} ${selected === from || selected === to ? 'chosen' : ''}`}
           d={path}
           marker-end={kind === 'needs' ? 'url(#arrow)' : undefined}
         />
