@@ -92,7 +92,9 @@ function WorktreeItem({ worktree, runs, hasThePlan }: { worktree: Worktree; runs
             return (
               <li key={`${node.level} ${node.id}`} class="row">
                 <Icon name={markOf(change) ?? 'pen'} />
-                <Link to={{ component: node.parent ?? (node.level === 'component' ? node.id : null) }}>{node.title}</Link>
+                <Link to={{ component: node.parent ?? (node.level === 'component' ? node.id : null) }}>
+                  {node.title}
+                </Link>
                 <small>{changeWords(change)}</small>
               </li>
             )

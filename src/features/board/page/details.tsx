@@ -110,7 +110,9 @@ function TaskItem({ task }: { task: Task }) {
   const { title, evidence, by, tech, src, tickedIn, changes, isAdded } = task
   // The icon is the main checkout's, and each worktree has a line below.
   const status = isAdded ? 'pending' : task.status
-  const notes = [by && `by ${by}`, src && `from ${src}`, tickedIn && `merged from ${tickedIn}`, tech].filter(Boolean).join(' · ')
+  const notes = [by && `by ${by}`, src && `from ${src}`, tickedIn && `merged from ${tickedIn}`, tech]
+    .filter(Boolean)
+    .join(' · ')
   return (
     <li class="row">
       <Icon name={status} label={STATUS_WORDS[status]} />
@@ -166,7 +168,8 @@ function Builders({ component: { id, touchedAt, runs }, repo, now }: Omit<Props,
             <div>
               <Link to={toSession(session)}>{session.title ?? session.id}</Link>
               <small title={session.files.join('\n')}>
-                {plural(session.files.length, 'file')}, <Ago at={session.lastWriteAt} now={now} /> <Checkout name={session.worktree && checkoutName(session)} />
+                {plural(session.files.length, 'file')}, <Ago at={session.lastWriteAt} now={now} />{' '}
+                <Checkout name={session.worktree && checkoutName(session)} />
               </small>
             </div>
           </div>

@@ -50,7 +50,8 @@ export function Findings({ model, components, tasks, now }: Props) {
             <li key={`${collision.file} ${collision.worktree}`}>
               <Path file={collision.file} />
               <small>
-                {listed(writersOf(collision))}, <Ago at={collision.at} now={now} /> <WrittenIn path={collision.worktree} />
+                {listed(writersOf(collision))}, <Ago at={collision.at} now={now} />{' '}
+                <WrittenIn path={collision.worktree} />
               </small>
             </li>
           ))}

@@ -9,7 +9,7 @@ const FOCUSABLE = 'a[href], button, summary'
  * or else to the first one in the nearest part that is left. `data-stands-for` names that thing. A panel names what it
  * shows by `data-about`, so that the focus goes there when it closes.
  */
-export function useKeptFocus(area: RefObject<HTMLElement>): void {
+export function useKeptFocus(area: RefObject<HTMLElement | null>): void {
   const { activeElement } = document
   const chain: HTMLElement[] = []
   if (activeElement instanceof HTMLElement && area.current?.contains(activeElement)) {

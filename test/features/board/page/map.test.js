@@ -22,8 +22,49 @@ test('any plan, with cycles and unknown edges too, is drawn with no card on anot
   fc.assert(fc.property(plans, rooms, holds), { seed: 1, numRuns: 60 })
 })
 
-test('cards shrink before an edge is drawn behind one', () => {
-  const needs = [[], [0], [0], [0], [1], [1, 3], [2], [2], []]
-  const plan = needs.map((before, number) => ({ id: idOf(number), needs: before.map(idOf), links: [] }))
-  expect(arranger(plan)({ width: 780, height: 620 }).layout.edges.filter(({ isFar }) => isFar)).toEqual([])
+/** Points along a path of lines and cubic curves, about every 4 px. */
+function pointsOn(path) {
+  let pen
+  return [...path.matchAll(/([MLC])([^MLC]+)/g)].flatMap(([, command, numbers]) => {
+    const values = numbers.split(' ').map(Number)
+    const given = values.flatMap((x, index) => (index % 2 === 0 ? { x, y: values[index + 1] } : []))
+    const controls = [pen, ...given]
+    pen = given.at(-1)
+    if (command === 'M') return []
+    const steps = Math.ceil(Math.hypot(pen.x - controls[0].x, pen.y - controls[0].y) / 4) + 1
+    return Array.from({ length: steps }, (_, step) => pointAt(controls, step / steps))
+  })
+}
+
+function pointAt(points, t) {
+  if (points.length === 1) return points[0]
+  const between = (to, index) => {
+    const from = points[index]
+    return { x: from.x + (to.x - from.x) * t, y: from.y + (to.y - from.y) * t }
+  }
+  return pointAt(points.slice(1).map(between), t)
+}
+
+function expectClearEdges(plan, room) {
+  const { layout, card } = arranger(plan)(room)
+  const isBehind = ({ x, y }, corner) =>
+    x > corner.x + 0.5 && x < corner.x + card.width - 0.5 && y > corner.y + 0.5 && y < corner.y + card.height - 0.5
+  // The sheet's margin, at the largest zoom.
+  const isOutside = ({ x, y }) => x < -14 || y < -14 || x > layout.width + 14 || y > layout.height + 14
+  const corners = [...layout.places.values()]
+  const isHidden = (point) => isOutside(point) || corners.some((corner) => isBehind(point, corner))
+  expect(layout.edges.filter(({ path }) => pointsOn(path).some(isHidden))).toEqual([])
+}
+
+test('no edge of any plan runs behind a card, or off the sheet', () => {
+  fc.assert(fc.property(plans, rooms, expectClearEdges), { seed: 2, numRuns: 40 })
+})
+
+test('nor does one that skips steps of a chain, which winds back and forth', () => {
+  const chains = fc
+    .array(fc.nat(), { minLength: 6, maxLength: 16 })
+    .map((skips) =>
+      skips.map((skip, at) => ({ id: idOf(at), needs: at ? [idOf(at - 1), idOf(skip % at)] : [], links: [] })),
+    )
+  fc.assert(fc.property(chains, rooms, expectClearEdges), { seed: 3, numRuns: 20 })
 })

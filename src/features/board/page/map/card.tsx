@@ -85,7 +85,9 @@ function Presences({ component }: { component: Component }) {
 }
 
 function described({ name, changes }: Presence): string {
-  return [name ?? '', ...changes.map((change) => `${changeWords(change)}: ${change.node.title}`)].map(inertLine).join('\n')
+  return [name ?? '', ...changes.map((change) => `${changeWords(change)}: ${change.node.title}`)]
+    .map(inertLine)
+    .join('\n')
 }
 
 export function Overlay({ component: { overlay } }: { component: Component }) {
@@ -115,7 +117,9 @@ function Latest({ component: { recent, tasks, touchedAt, tech, kind }, now }: { 
       </>
     )
   }
-  const [task] = ['blocked', 'active', 'pending', 'unmerged'].flatMap((stage) => tasks.filter((each) => stageOf(each) === stage))
+  const [task] = ['blocked', 'active', 'pending', 'unmerged'].flatMap((stage) =>
+    tasks.filter((each) => stageOf(each) === stage),
+  )
   return (
     <>
       <span>{task?.title ?? (tech || (tasks.length > 0 ? 'All done' : 'No tasks'))}</span>
