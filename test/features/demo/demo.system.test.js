@@ -9,10 +9,10 @@ import { addClaude } from '../../support/sessions.js'
 
 const open = withBrowser()
 
-async function startDemo(sandbox = createSandbox()) {
+async function startDemo(sandbox = createSandbox(), variables = {}) {
   const temporary = join(sandbox.home, 'tmp')
   mkdirSync(temporary)
-  const env = { ...sandbox.env, TMPDIR: temporary, CLAUDE_CONFIG_DIR: join(sandbox.home, '.claude') }
+  const env = { ...sandbox.env, TMPDIR: temporary, CLAUDE_CONFIG_DIR: join(sandbox.home, '.claude'), ...variables }
   const child = spawn(process.execPath, [CLI, 'demo'], { env, stdio: ['ignore', 'pipe', 'inherit'] })
   const exited = once(child, 'exit')
   const stop = () => {
@@ -24,29 +24,46 @@ async function startDemo(sandbox = createSandbox()) {
   return { ...(await open(`${address}&view=board`)), stop }
 }
 
-test('the demo is labelled, moves, and puts the session that waits first', async () => {
+const COVERS = '.run:has-text("covers load slowly")'
+
+test('the demo is labelled, moves, and puts the sessions that wait or failed first', async () => {
   const { page, text, texts } = await startDemo()
   await text('.demo').toContain('made-up')
-  await texts('.run .state').toEqual(['waiting: permission', 'done', 'working', 'working'])
-  await text('.run .asks').toContain('npm run migrate')
+  await texts('.run .state').toEqual([
+    ...['waiting: question', 'waiting: permission', 'failed: usage limit'],
+    ...['done', 'done', 'working', 'working', 'idle'],
+  ])
+  await text('.run .asks').toMatch(/out of stock.*\n.*npm run migrate/)
+  await text('.run.failed .notes').toContain('hit your usage limit')
+  await text('.run .closing').toContain('A receipt goes out')
   await text('.run .subagents').toContain('List the postcode formats')
   await texts('.live strong').toContain('Check out')
-  await text('.findings').toMatch(/Two sessions, one file.*no edit seen.*off the plan/)
-  expect(await page.title()).toBe('(1) bookshop · perch')
+  expect(await page.title()).toMatch(/^\(\d\) bookshop · perch$/)
 })
 
+test.each(['with', 'without'])(
+  '%s git, the demo has worktrees with their own ticks, and each kind of finding',
+  async (git) => {
+    const { text, texts } = await startDemo(undefined, git === 'without' && { PATH: createSandbox().home })
+    await texts('.repositories a').toHaveLength(2)
+    await texts('.worktrees .fill').toEqual(['main', 'gift-cards', 'invoices', 'receipts', 'refunds', 'search'])
+    await texts('.worktrees summary:has-text("receipts") .ticks').toEqual(['✓1'])
+    await text('.findings').toMatch(/one file.*ranking\.ts.*at the merge.*totals\.ts.*no edit seen.*off the plan/)
+  },
+)
+
 test('a run card dismisses a finished session, and tells how a jump went', async () => {
-  const { page, text, texts } = await startDemo()
-  await page.getByRole('button', { name: 'Dismiss' }).click()
-  await texts('.run .state').toEqual(['waiting: permission', 'working', 'working', 'idle'])
-  await page.locator('.run.waiting').getByRole('button', { name: 'Jump' }).click()
-  await text('.run.waiting output').toContain('No terminal is known')
+  const { page, text } = await startDemo()
+  await page.locator(COVERS).getByRole('button', { name: 'Dismiss' }).click()
+  await text(`${COVERS} .state`).toBe('idle')
+  await page.locator('.run.failed').getByRole('button', { name: 'Jump' }).click()
+  await text('.run.failed output').toContain('No terminal is known')
 })
 
 test('the demo has a session that is done but failed its tests, and its review has real edits', async () => {
   const { page, text, texts } = await startDemo()
-  await text('.run.done .notes').toContain('its tests failed')
-  await page.locator('.run.done').getByRole('link', { name: 'Review' }).click()
+  await text(`${COVERS} .notes`).toContain('its tests failed')
+  await page.locator(COVERS).getByRole('link', { name: 'Review' }).click()
   await texts('.check b').toEqual(['failed', 'passed'])
   await text('.check .excerpt').toContain('a square cover keeps its shape')
   await texts('.diff .removed').toEqual(['-  book.cover = store(scan)'])

@@ -48,13 +48,13 @@ test('a run card shows its tool and todos, and its session is pinned on the map'
 })
 
 test('two agents with one id have a card and a pin each, with states worded as everywhere', async () => {
-  const { hook, used, text, texts } = await openBoard()
+  const { page, hook, used, text, texts } = await openBoard()
   for (const agent of ['ant', 'bee']) await used('Edit', 'src/pay/card.ts', { agent })
   await hook('PermissionRequest', { agent: 'bee', tool_name: 'Bash', tool_input: { command: 'make' } })
-  await texts('.run .client').toEqual(['bee', 'ant'])
   await texts('.run .state').toEqual(['waiting: permission', 'working'])
+  expect(await page.locator('.run .client').evaluateAll((all) => all.map(({ title }) => title))).toEqual(['bee', 'ant'])
   await texts('.pin').toHaveLength(2)
-  await text('.group:has-text("Two sessions")').toContain('ant and bee')
+  await text('.group:has-text("Two sessions")').toMatch(/ant \(\d\) and bee \(\d\)/)
 })
 
 test('a file that cannot be read is a notice, as text, for as long as that lasts', async () => {
@@ -79,7 +79,7 @@ test('claims are held against evidence, and what perch could not see is unknown'
   await text('.group:has-text("off the plan")').toContain('stray.txt')
   await used('Edit', 'src/pay/card.ts')
   await used('Edit', 'src/pay/card.ts', { session_id: 'two', agent: 'codex' })
-  await text('.group:has-text("Two sessions")').toContain('src/pay/card.tsClaude Code and Codex')
+  await text('.group:has-text("Two sessions")').toMatch(/src\/pay\/card.tsClaude Code \(\d\) and Codex \(\d\)/)
   const anHourAgo = new Date(Date.now() - 3_600_000)
   utimesSync(join(root, 'PLAN.md'), anHourAgo, anHourAgo)
   write('src/pay/more.ts')

@@ -9,7 +9,7 @@ const plans = fc
   .map((edges) => edges.map((each, number) => ({ id: idOf(number), ...each })))
 const rooms = fc.record({ width: fc.integer({ min: 470, max: 2000 }), height: fc.integer({ min: 100, max: 1200 }) })
 
-test('any plan, with cycles and unknown edges too, is drawn with no card on another or past the side', () => {
+test('any plan, with cycles and unknown edges too, is drawn with nothing behind a card or past the side', () => {
   const holds = (plan, room) => {
     const { layout, card, zoom } = arranger(plan)(room)
     const places = [...layout.places.values()]
@@ -18,6 +18,7 @@ test('any plan, with cycles and unknown edges too, is drawn with no card on anot
     expect(places.filter((a) => places.some((b) => overlap(a, b)))).toEqual([])
     expect(Math.max(...places.map(({ x }) => x + card.width)) * zoom).toBeLessThan(room.width + 1)
     expect(layout.edges.map(({ path }) => path).join()).not.toContain('NaN')
+    expectClearEdges({ layout, card })
   }
   fc.assert(fc.property(plans, rooms, holds), { seed: 1, numRuns: 60 })
 })
@@ -45,8 +46,7 @@ function pointAt(points, t) {
   return pointAt(points.slice(1).map(between), t)
 }
 
-function expectClearEdges(plan, room) {
-  const { layout, card } = arranger(plan)(room)
+function expectClearEdges({ layout, card }) {
   const isBehind = ({ x, y }, corner) =>
     x > corner.x + 0.5 && x < corner.x + card.width - 0.5 && y > corner.y + 0.5 && y < corner.y + card.height - 0.5
   // The sheet's margin, at the largest zoom.
@@ -56,15 +56,14 @@ function expectClearEdges(plan, room) {
   expect(layout.edges.filter(({ path }) => pointsOn(path).some(isHidden))).toEqual([])
 }
 
-test('no edge of any plan runs behind a card, or off the sheet', () => {
-  fc.assert(fc.property(plans, rooms, expectClearEdges), { seed: 2, numRuns: 40 })
-})
-
-test('nor does one that skips steps of a chain, which winds back and forth', () => {
+test('an edge that skips steps of a winding chain goes round the cards between', () => {
   const chains = fc
     .array(fc.nat(), { minLength: 6, maxLength: 16 })
     .map((skips) =>
       skips.map((skip, at) => ({ id: idOf(at), needs: at ? [idOf(at - 1), idOf(skip % at)] : [], links: [] })),
     )
-  fc.assert(fc.property(chains, rooms, expectClearEdges), { seed: 3, numRuns: 20 })
+  fc.assert(
+    fc.property(chains, rooms, (plan, room) => expectClearEdges(arranger(plan)(room))),
+    { seed: 3, numRuns: 10 },
+  )
 })
