@@ -14,8 +14,8 @@ import { buildInFreshHome, imagePath } from './setting.mjs'
 const BACKGROUND = '#3d4a63'
 const [WIDTH, HEIGHT] = [480, 528]
 const SESSIONS = [
-  { project: 'shop', prompt: 'Add a discount field', status: 'waiting', command: 'npm run migrate' },
-  { project: 'api', prompt: 'Fix the flaky login test', status: 'busy', command: 'npm test' },
+  { project: 'shop', branch: 'discounts', prompt: 'Add a discount field', status: 'waiting', command: 'npm run migrate' },
+  { project: 'shop', branch: 'sign-in', prompt: 'Fix the flaky login test', status: 'busy', command: 'npm test' },
   { project: 'docs', prompt: 'Update the install guide', status: 'busy', command: 'make html' },
 ]
 /** One for each level. */

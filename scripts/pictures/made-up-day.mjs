@@ -5,6 +5,7 @@ export const open = [
   {
     client: 'claude',
     project: 'shop',
+    branch: 'uuid-keys',
     prompt: 'Move the orders table to UUID keys',
     command: 'npm run migrate',
     status: 'waiting',
@@ -14,7 +15,8 @@ export const open = [
   { client: 'claude', project: 'blog', prompt: 'Add an RSS feed', reply: 'The feed is at /feed.xml.', since: ago(12) },
   {
     client: 'claude',
-    project: 'api',
+    project: 'shop',
+    branch: 'sign-in',
     prompt: 'Find out why the login test is flaky',
     command: 'npm test',
     status: 'busy',
@@ -22,9 +24,10 @@ export const open = [
   },
   {
     client: 'codex',
-    project: 'mobile',
+    project: 'shop',
+    branch: 'french',
     prompt: 'Translate the settings screen',
-    reply: 'All 48 strings are translated.',
+    failure: "You've hit your usage limit.",
     since: ago(7),
   },
 ]

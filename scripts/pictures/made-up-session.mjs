@@ -1,10 +1,19 @@
 import { createHash } from 'node:crypto'
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { importSource } from '../lib/import-source.mjs'
 
-/** Writes a session of one turn, which ends in a `reply` or is still running a `command`. Adds id, cwd and source. */
+const { commitFiles } = await importSource('features/demo/repository.ts')
+
+/**
+ * Writes a session of one turn, which ends in a `reply` or a `failure`, or is still running a `command`. On a `branch`,
+ * it runs in a worktree. Adds id, cwd and source.
+ */
 export function writeSession(home, { branch = 'main', ...given }) {
-  const cwd = join(home, 'code', given.project)
+  const main = join(home, 'code', given.project)
+  const cwd = branch === 'main' ? main : `${main}-${branch.replaceAll('/', '-')}`
+  const repository = commitFiles(main, [], 0)
+  if (cwd !== main) repository.addWorktree(cwd, branch)
   const session = { ...given, branch, cwd, id: idOf(given.prompt) }
   const { path, records } = formats[session.client](session)
   const timestamp = new Date(session.since).toISOString()
@@ -37,7 +46,7 @@ const formats = {
     }
   },
 
-  codex({ id, cwd, branch, prompt, reply, since }) {
+  codex({ id, cwd, branch, prompt, reply, failure, since }) {
     const started = new Date(since).toISOString().slice(0, 19).replaceAll(':', '-')
     const event = (type, fields) => ({ type: 'event_msg', payload: { type, ...fields } })
     return {
@@ -46,8 +55,8 @@ const formats = {
         { type: 'session_meta', payload: { id, cwd, originator: 'codex-tui', source: 'cli', git: { branch } } },
         event('task_started'),
         event('user_message', { message: prompt }),
-        event('agent_message', { message: reply }),
-        event('task_complete', { last_agent_message: reply }),
+        ...(failure ? [] : [event('agent_message', { message: reply })]),
+        event('task_complete', failure ? { error: { message: failure } } : { last_agent_message: reply }),
       ],
     }
   },
