@@ -60,7 +60,7 @@ PLAN
   for branch in sign-in coupons packing; do git -C "$CWD" worktree add -qb $branch "$CWD-$branch"; done
   new_repo api
   for branch in limits paging; do git -C "$CWD" worktree add -qb $branch "$CWD-$branch"; done
-  mkdir ~/code/notes
+  mkdir ~/code/notes && CWD=$HOME/code/notes claude_trust
   BOARD=$(perch start --no-desktop ~/code/shop | grep -o 'http.*')
   API_BOARD=$(perch board ~/code/api | grep -o 'http.*')
 }
