@@ -55,8 +55,8 @@ function isNews(before: Update, after: Update): boolean {
 
 function statesIn({ sessions, warnings }: Update): string {
   const states = sessions.map((each) => {
-    const { client, id, state, detail, since, unseen, asks, failure, concerns } = each
-    return [client, id, state, detail, since, unseen, asks, failure, concerns]
+    const { client, id, state, detail, since, unseen, asks, failure, concerns, currentBranch } = each
+    return [client, id, state, detail, since, unseen, asks, failure, concerns, currentBranch]
   })
   return JSON.stringify([states, warnings])
 }

@@ -38,6 +38,7 @@ interface Props {
   to: Params
   class?: string
   title?: string
+  tabIndex?: number
   isCurrent?: boolean
   children: ComponentChildren
 }
@@ -52,8 +53,13 @@ export function Link({ to, isCurrent, ...rest }: Props) {
   return <a href={addressWith(to)} aria-current={isCurrent || undefined} onClick={onClick} {...rest} />
 }
 
-export function toReview({ client, id }: { client: string; id: string }): Params {
-  return { view: 'review', session: `${client}/${id}` }
+/** A session as the address names it, which also keys its row in a list. */
+export function keyOf({ client, id }: { client: string; id: string }): string {
+  return `${client}/${id}`
+}
+
+export function toReview(session: { client: string; id: string }): Params {
+  return { view: 'review', session: keyOf(session) }
 }
 
 /** The session that the address names. */
@@ -62,6 +68,6 @@ export function chosenIn({ session }: Params): { client: string; id: string } | 
   return client && id ? { client, id } : undefined
 }
 
-export function toSession({ client, id }: { client: string; id: string }): Params {
-  return { view: 'sessions', session: `${client}/${id}` }
+export function toSession(session: { client: string; id: string }): Params {
+  return { view: 'sessions', session: keyOf(session) }
 }

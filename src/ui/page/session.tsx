@@ -4,8 +4,8 @@ import { Fragment } from 'preact'
 import { useContext } from 'preact/hooks'
 import { type Recap, recapLines } from '../../model/recap.ts'
 import { groupOf, type StatusGroup } from '../../model/session.ts'
-import type { Stated } from '../../model/state-words.ts'
-import { failureText, stateSummary, stateText, stateWord } from '../../model/state-words.ts'
+import type { Placed, Stated } from '../../model/state-words.ts'
+import { checkoutName, failureText, stateSummary, stateText, stateWord } from '../../model/state-words.ts'
 import { inertLine } from '../../model/text.ts'
 import { Clients, monograms, useClientLabel } from './clients.ts'
 import { Icon } from './icon.tsx'
@@ -46,6 +46,15 @@ export function Checkout({ name }: { name: string | null | undefined }) {
   )
 }
 
+/** Its project, and its branch or worktree. */
+export function Place({ of: session }: { of: Placed }) {
+  return (
+    <span class="session-place">
+      {session.project} <Checkout name={checkoutName(session)} />
+    </span>
+  )
+}
+
 export function toneOf(session: Stated): StatusGroup | 'ended' {
   return session.state === 'ended' ? session.state : groupOf(session)
 }
@@ -64,11 +73,11 @@ export function StateLabel({ of: { state, detail, unseen = false, failure = null
 }
 
 /** Why its last turn failed, and each concern with its evidence. */
-export function StateNotes({ of: { failure, concerns = [] }, now }: { of: Stated; now: number }) {
+export function StateNotes({ of: { failure, concerns = [] }, now, id }: { of: Stated; now: number; id?: string }) {
   const why = failure && failureText(failure, now)
   if (!why && concerns.length === 0) return null
   return (
-    <ul class="notes" aria-label="Concerns">
+    <ul class="notes" id={id} aria-label="Concerns">
       {why && (
         <li class="tone-failed">
           <Icon name="failed" label="Failed" />

@@ -1,6 +1,7 @@
-import { Link, toReview, toSession } from '../../../ui/page/address.tsx'
+import { isSameSession } from '../../../model/session.ts'
+import { keyOf, Link, toReview, toSession } from '../../../ui/page/address.tsx'
 import { useAnswer } from '../../../ui/page/requests.ts'
-import { Avatar, RecapList, StateNotes } from '../../../ui/page/session.tsx'
+import { Avatar, Place, RecapList, StateNotes } from '../../../ui/page/session.tsx'
 import { Ago, Command } from '../../../ui/page/text.tsx'
 import type { ViewProps } from '../../../ui/page/view.ts'
 import { CARD_LISTS, CARD_TITLES, type Card, type Cards } from '../card.ts'
@@ -11,7 +12,7 @@ const NONE: Record<keyof Cards, string> = {
   projects: 'No sessions yet.',
 }
 
-export function CardsView({ now, version }: ViewProps) {
+export function CardsView({ now, version, sessions }: ViewProps) {
   const { value: cards, error } = useAnswer<Cards>('/cards', version)
   if (!cards) return <p class="empty">{error ?? 'Reading…'}</p>
   return (
@@ -21,7 +22,12 @@ export function CardsView({ now, version }: ViewProps) {
           <h2>{CARD_TITLES[name]}</h2>
           {cards[name].length === 0 && <p class="empty">{NONE[name]}</p>}
           {cards[name].map((card) => (
-            <Entry key={`${card.client}/${card.id}`} card={card} hasFailed={name === 'failed'} now={now} />
+            <Entry
+              key={keyOf(card)}
+              card={{ ...card, ...sessions.find((open) => isSameSession(open, card)) }}
+              hasFailed={name === 'failed'}
+              now={now}
+            />
           ))}
         </section>
       ))}
@@ -30,7 +36,7 @@ export function CardsView({ now, version }: ViewProps) {
 }
 
 function Entry({ card, hasFailed, now }: { card: Card; hasFailed: boolean; now: number }) {
-  const { client, id, title, project, branch, updatedAt, state, reason, recap, resume } = card
+  const { client, id, title, updatedAt, state, reason, recap, resume } = card
   return (
     <article>
       <Link to={toSession(card)} class="row" title={id}>
@@ -38,7 +44,9 @@ function Entry({ card, hasFailed, now }: { card: Card; hasFailed: boolean; now: 
         <strong class="fill">{title ?? id}</strong>
       </Link>
       <small class="row">
-        <span class="fill">{[project, branch, id.slice(0, 8)].filter(Boolean).join(' · ')}</span>
+        <span class="fill">
+          <Place of={card} /> · {id.slice(0, 8)}
+        </span>
         <Ago at={updatedAt} now={now} />
         {(state === 'idle' || state === 'ended') && (
           <Link to={toReview(card)} class="quiet" title="What it changed and checked">

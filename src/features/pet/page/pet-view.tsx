@@ -1,17 +1,20 @@
 import { useEffect, useState } from 'preact/hooks'
+import { needsUser, type OpenSession } from '../../../model/session.ts'
 import { duration } from '../../../model/time.ts'
+import { keyOf, Link } from '../../../ui/page/address.tsx'
 import { useAnswer } from '../../../ui/page/requests.ts'
+import { Avatar, Place, SessionNumber, StateLabel } from '../../../ui/page/session.tsx'
 import type { ViewProps } from '../../../ui/page/view.ts'
 import { outfitOf } from '../drawing/outfits.ts'
 import { MOOD_WORDS, type PetReport } from '../pet.ts'
 import { Cat } from './cat.tsx'
 import { Charts } from './chart.tsx'
 
-/** `version` changes only for sessions in watched repositories, and the cat depends on every session. */
+/** Its energy and its mood also change with time alone. */
 const ASK_EVERY_MS = 5000
 const LEVELS_SHOWN = 10
 
-export function PetView({ version }: ViewProps) {
+export function PetView({ version, sessions }: ViewProps) {
   const [round, setRound] = useState(0)
   useEffect(() => {
     const timer = setInterval(() => document.hidden || setRound((last) => last + 1), ASK_EVERY_MS)
@@ -44,6 +47,7 @@ export function PetView({ version }: ViewProps) {
             <dd>{today.turns}</dd>
           </dl>
         </div>
+        <Callers sessions={sessions.filter(needsUser)} />
       </section>
       <Charts days={pet.days} />
       <section>
@@ -58,5 +62,25 @@ export function PetView({ version }: ViewProps) {
         </ol>
       </section>
     </div>
+  )
+}
+
+function Callers({ sessions }: { sessions: OpenSession[] }) {
+  if (sessions.length === 0) return null
+  return (
+    <ul class="pet-callers" aria-label="Sessions that need you">
+      {sessions.map((session) => (
+        <li key={keyOf(session)}>
+          <Link to={{ view: 'now' }} class="row">
+            <SessionNumber number={session.number} />
+            <Avatar client={session.client} />
+            <span class="fill">
+              <Place of={session} />
+            </span>
+            <StateLabel of={session} />
+          </Link>
+        </li>
+      ))}
+    </ul>
   )
 }

@@ -2,10 +2,10 @@
 import { useEffect, useState } from 'preact/hooks'
 import { messageOf } from '../../../model/errors.ts'
 import { isSameSession, type OpenSession } from '../../../model/session.ts'
-import { chosenIn, go, Link, toReview, useParams } from '../../../ui/page/address.tsx'
+import { chosenIn, go, keyOf, Link, toReview, useParams } from '../../../ui/page/address.tsx'
 import { useKeys } from '../../../ui/page/keyboard.ts'
 import { request, sessionPath } from '../../../ui/page/requests.ts'
-import { Avatar, StateLabel, StateNotes } from '../../../ui/page/session.tsx'
+import { Avatar, Place, SessionNumber, StateLabel, StateNotes } from '../../../ui/page/session.tsx'
 import { Ago } from '../../../ui/page/text.tsx'
 import type { ViewProps } from '../../../ui/page/view.ts'
 import { focusFile } from './files.tsx'
@@ -38,14 +38,14 @@ export function ReviewView({ now, version, sessions }: ViewProps) {
         <h2>Finished, and not yet seen</h2>
         {unseen.length === 0 && <p class="empty">Nothing waits for a review.</p>}
         {unseen.map((session) => (
-          <Entry key={`${session.client}/${session.id}`} session={session} isCurrent={session === live} now={now} />
+          <Entry key={keyOf(session)} session={session} isCurrent={session === live} now={now} />
         ))}
       </section>
       {chosen ? (
         <SessionReview
           key={params.session}
           name={chosen}
-          unseen={live?.unseen ?? false}
+          open={live}
           version={`${version} ${live?.updatedAt} ${returns}`}
           now={now}
         >
@@ -71,7 +71,7 @@ export function ReviewView({ now, version, sessions }: ViewProps) {
 }
 
 function Entry({ session, isCurrent, now }: { session: OpenSession; isCurrent: boolean; now: number }) {
-  const { client, id, title, project, branch, since } = session
+  const { client, id, number, title, since } = session
   return (
     <Link to={toReview(session)} class="result" isCurrent={isCurrent}>
       <Avatar client={client} />
@@ -79,7 +79,10 @@ function Entry({ session, isCurrent, now }: { session: OpenSession; isCurrent: b
         <strong>{title ?? id}</strong>
         <StateNotes of={session} now={now} />
         <small class="row">
-          <span class="fill">{[project, branch].filter(Boolean).join(' · ')}</span>
+          <SessionNumber number={number} />
+          <span class="fill">
+            <Place of={session} />
+          </span>
           <StateLabel of={session} />
           <Ago at={since} now={now} />
         </small>

@@ -1,6 +1,7 @@
 // What one session did, as `perch review` tells it.
 import type { ComponentChildren } from 'preact'
 import { useLayoutEffect, useRef, useState } from 'preact/hooks'
+import type { OpenSession } from '../../../model/session.ts'
 import { plural } from '../../../model/text.ts'
 import { type Check, COMMIT_NOTES, NOT_KEPT } from '../../../model/work/work.ts'
 import { Link, toSession } from '../../../ui/page/address.tsx'
@@ -8,14 +9,15 @@ import { useClientLabel } from '../../../ui/page/clients.ts'
 import { Icon } from '../../../ui/page/icon.tsx'
 import { Prose } from '../../../ui/page/prose.tsx'
 import { sessionPath, useAnswer } from '../../../ui/page/requests.ts'
-import { StateLabel, StateNotes } from '../../../ui/page/session.tsx'
+import { Place, SessionNumber, StateLabel, StateNotes } from '../../../ui/page/session.tsx'
 import { Ago, Excerpt } from '../../../ui/page/text.tsx'
 import { leadingChecks, type Review } from '../review.ts'
 import { Files } from './files.tsx'
 
 interface Props {
   name: { client: string; id: string }
-  unseen: boolean
+  /** How it stands now, if it is open. */
+  open: OpenSession | undefined
   /** Changes when there may be more to read. */
   version: string
   now: number
@@ -26,7 +28,7 @@ interface Props {
 const LATEST_CHECKS = 6
 const LATEST_COMMITS = 8
 
-export function SessionReview({ name, unseen, version, now, children }: Props) {
+export function SessionReview({ name, open, version, now, children }: Props) {
   const path = `${sessionPath(name)}/review`
   const { value: review, error } = useAnswer<Review>(path, version)
   const label = useClientLabel()(name.client)
@@ -41,8 +43,11 @@ export function SessionReview({ name, unseen, version, now, children }: Props) {
       {review && (
         <>
           <div class="about">
-            <StateLabel of={{ ...review, unseen }} />
-            <span>{[label, review.project, review.branch].filter(Boolean).join(' · ')}</span>
+            <SessionNumber number={open?.number} />
+            <StateLabel of={open ?? review} />
+            <span>
+              {label} · <Place of={open ?? review} />
+            </span>
             <Ago at={review.updatedAt} now={now} />
             <span class="actions">
               <Link to={toSession(review)} class="button">
@@ -153,7 +158,7 @@ function CheckItem({ check, isLatest, now }: { check: Check; isLatest: boolean; 
       ? (['unknown', 'unknown'] as const)
       : passed
         ? (['done', 'passed'] as const)
-        : (['blocked', 'failed'] as const)
+        : (['failed', 'failed'] as const)
   return (
     <li class="check">
       <p>

@@ -13,6 +13,7 @@ import type { Repositories } from '../../../ui/page/view.ts'
 import { Header } from './header.tsx'
 import { Keys } from './keys.tsx'
 import { useStatus } from './status.ts'
+import { useTab } from './tab.ts'
 import { RepositoryFeed, viewIn } from './views.ts'
 
 export function App() {
@@ -35,10 +36,7 @@ function Frame({ repositories }: { repositories: Repositories }) {
   useLayoutEffect(() => {
     if (params.component && !params.repo && !params.view) go({ view: view.name }, 'replaceState')
   })
-  const waiting = frame?.sessions.filter(({ state }) => state === 'waiting').length
-  const project = tabs.find(({ isCurrent }) => isCurrent)?.project
-  const mark = connection === 'needsToken' ? '(locked) ' : isBroken ? '(offline) ' : waiting ? `(${waiting}) ` : ''
-  document.title = `${mark}${project ? `${project} · ` : ''}perch`
+  useTab(connection, frame?.sessions ?? [], tabs.find(({ isCurrent }) => isCurrent)?.project)
 
   if (connection === 'needsToken') return <Locked />
   return (

@@ -36,7 +36,7 @@ export function Header({ tabs, isDemo, connection, view }: Props) {
       <button type="button" class="quiet" aria-label="Light or dark" title="Light or dark" onClick={switchTheme}>
         <Icon name="theme" />
       </button>
-      <button type="button" class="quiet show-keys" aria-label="Keys" title="Keys" popovertarget="keys">
+      <button type="button" class="quiet" aria-label="Keys" title="Keys" popovertarget="keys">
         <Icon name="keys" />
       </button>
     </header>
@@ -60,7 +60,7 @@ function Count({ group, count }: { group: StateWord; count: number }) {
   const words = `${count} ${group}`
   return (
     <span class={`count tone-${group}`} role="img" aria-label={words} title={words}>
-      {group !== 'working' && MARKS[group]}
+      {group !== 'working' && `${MARKS[group]} `}
       {count}
     </span>
   )

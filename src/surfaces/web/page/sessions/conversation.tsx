@@ -2,19 +2,21 @@
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks'
 import type { Recap } from '../../../../model/recap.ts'
 import { highlightsIn } from '../../../../model/search/snippet.ts'
-import type { Message, Session } from '../../../../model/session.ts'
+import type { Message, OpenSession, Session } from '../../../../model/session.ts'
 import { clockOf, dayOf } from '../../../../model/time.ts'
 import { Link, toReview } from '../../../../ui/page/address.tsx'
 import { useClientLabel } from '../../../../ui/page/clients.ts'
 import { Icon } from '../../../../ui/page/icon.tsx'
 import { Prose, WithMatches } from '../../../../ui/page/prose.tsx'
 import { sessionPath, useAnswer } from '../../../../ui/page/requests.ts'
-import { RecapList, StateLabel, StateNotes } from '../../../../ui/page/session.tsx'
+import { Place, RecapList, SessionNumber, StateLabel, StateNotes } from '../../../../ui/page/session.tsx'
 import { Command, Excerpt } from '../../../../ui/page/text.tsx'
 
 interface Props {
   client: string
   id: string
+  /** How it stands now, if it is open. */
+  open: OpenSession | undefined
   /** Words to mark. */
   needles: string[]
   /** Changes when there may be more to read. */
@@ -24,7 +26,7 @@ interface Props {
 
 const PAGE = 300
 
-export function Conversation({ client, id, needles, version, now }: Props) {
+export function Conversation({ client, id, open, needles, version, now }: Props) {
   const { value: session, error } = useAnswer<Session & { messages: Message[]; recap: Recap }>(
     sessionPath({ client, id }),
     version,
@@ -65,12 +67,15 @@ export function Conversation({ client, id, needles, version, now }: Props) {
       </header>
       {session && (
         <p class="about">
-          <StateLabel of={session} />
-          {[label, session.project, session.branch, dayOf(session.startedAt)].filter(Boolean).join(' · ')}
-          {session.sourceGone && ' · its file is gone, and this is what perch kept'}
+          <SessionNumber number={open?.number} />
+          <StateLabel of={open ?? session} />
+          <span>
+            {label} · <Place of={open ?? session} /> · {dayOf(session.startedAt)}
+            {session.sourceGone && ' · its file is gone, and this is what perch kept'}
+          </span>
         </p>
       )}
-      {session && <StateNotes of={session} now={now} />}
+      {session && <StateNotes of={open ?? session} now={now} />}
       {session?.resume && <Command text={session.resume} />}
       {session && <RecapList recap={session.recap} title={session.title} />}
       <ol>{items}</ol>
@@ -83,7 +88,7 @@ export function Conversation({ client, id, needles, version, now }: Props) {
   )
 }
 
-const RESULT_TONES = { ok: 'done', failed: 'blocked', refused: 'waiting', unfinished: 'idle' }
+const RESULT_TONES = { ok: 'done', failed: 'failed', refused: 'waiting', unfinished: 'idle' }
 
 function Outcome({ message: { result, exitCode } }: { message: Message }) {
   if (!result) return null

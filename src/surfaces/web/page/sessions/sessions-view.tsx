@@ -3,12 +3,21 @@
 import { useContext, useMemo, useState } from 'preact/hooks'
 import type { MatchedIn, Recap } from '../../../../model/recap.ts'
 import type { Range } from '../../../../model/search/snippet.ts'
-import type { Session } from '../../../../model/session.ts'
-import { chosenIn, go, Link, type Params, toSession, useParams, withParams } from '../../../../ui/page/address.tsx'
+import { isSameSession, type OpenSession, type Session } from '../../../../model/session.ts'
+import {
+  chosenIn,
+  go,
+  keyOf,
+  Link,
+  type Params,
+  toSession,
+  useParams,
+  withParams,
+} from '../../../../ui/page/address.tsx'
 import { Clients } from '../../../../ui/page/clients.ts'
 import { Icon } from '../../../../ui/page/icon.tsx'
 import { useAnswer } from '../../../../ui/page/requests.ts'
-import { Avatar, RecapList, StateLabel, StateNotes } from '../../../../ui/page/session.tsx'
+import { Avatar, Place, RecapList, SessionNumber, StateLabel, StateNotes } from '../../../../ui/page/session.tsx'
 import { Ago, Marked } from '../../../../ui/page/text.tsx'
 import type { View, ViewProps } from '../../../../ui/page/view.ts'
 import { Conversation } from './conversation.tsx'
@@ -29,6 +38,7 @@ function SessionsView({ now, version, projects, sessions }: ViewProps) {
 
   const { client, id } = chosenIn(params) ?? {}
   const isChosen = (session: { client: string; id: string }): boolean => session.client === client && session.id === id
+  const openOne = (session: Found): OpenSession | undefined => sessions.find((open) => isSameSession(open, session))
   const chosen = found?.find(isChosen)
   const needles = useMemo(
     () => chosen?.highlights.map((range) => chosen.snippet?.slice(...range).toLowerCase() ?? '') ?? [],
@@ -46,7 +56,12 @@ function SessionsView({ now, version, projects, sessions }: ViewProps) {
           )}
           {found?.length === 0 && <p class="empty">No session matches.</p>}
           {found?.map((session) => (
-            <Result key={`${session.client}/${session.id}`} session={session} isCurrent={isChosen(session)} now={now} />
+            <Result
+              key={keyOf(session)}
+              session={{ ...session, ...openOne(session) }}
+              isCurrent={isChosen(session)}
+              now={now}
+            />
           ))}
           {found?.length === limit && (
             <button type="button" class="quiet" onClick={() => setLimit(limit + PAGE)}>
@@ -61,12 +76,8 @@ function SessionsView({ now, version, projects, sessions }: ViewProps) {
           client={client}
           id={id}
           needles={needles}
-          version={JSON.stringify([
-            sessions.find(isChosen)?.updatedAt,
-            chosen?.state,
-            chosen?.detail,
-            chosen?.concerns,
-          ])}
+          open={sessions.find(isChosen)}
+          version={`${sessions.find(isChosen)?.updatedAt} ${chosen?.updatedAt}`}
           now={now}
         />
       ) : (
@@ -76,8 +87,16 @@ function SessionsView({ now, version, projects, sessions }: ViewProps) {
   )
 }
 
-function Result({ session, isCurrent, now }: { session: Found; isCurrent: boolean; now: number }) {
-  const { client, id, title, project, branch, snippet, highlights, updatedAt, state } = session
+function Result({
+  session,
+  isCurrent,
+  now,
+}: {
+  session: Found & Partial<OpenSession>
+  isCurrent: boolean
+  now: number
+}) {
+  const { client, id, title, snippet, highlights, updatedAt, state } = session
   return (
     <Link to={toSession(session)} class="result" isCurrent={isCurrent}>
       <Avatar client={client} />
@@ -92,8 +111,12 @@ function Result({ session, isCurrent, now }: { session: Found; isCurrent: boolea
         <StateNotes of={session} now={now} />
         <RecapList recap={session.recap} title={title} />
         <small class="row">
-          <span class="fill">{[session.label, project, branch].filter(Boolean).join(' · ')}</span>
-          {state !== 'ended' && <StateLabel of={session} />}
+          <SessionNumber number={session.number} />
+          <span class="fill">
+            {session.label && `${session.label} · `}
+            <Place of={session} />
+          </span>
+          {(state !== 'ended' || session.detail === 'failed') && <StateLabel of={session} />}
           <Ago at={updatedAt} now={now} />
         </small>
       </div>
