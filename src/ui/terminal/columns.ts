@@ -1,7 +1,7 @@
 // Text measured in a terminal's columns, where a Han character or an emoji takes two and an accent none.
 import { eastAsianWidth } from 'get-east-asian-width'
 
-const NARROW = /^[ -~\u00a1-\u02ff…·]*$/
+const NARROW = /^[ -~\u00a1-\u02ff…·↳✓✗●○▌]*$/
 /** Han, Hangul and their marks: each is one unit of text, and two columns. */
 const WIDE = /[\u3001\u3002\u4e00-\u9fff\uac00-\ud7a3\uff01-\uff60]+/g
 
@@ -45,6 +45,18 @@ export function fitted(text: string, width: number): string {
     kept += grapheme
   }
   return width > 0 ? `${kept}…` : ''
+}
+
+/** As `fitted`, but the end is what stays. */
+export function fittedEnd(text: string, width: number): string {
+  if (widthOf(text) <= width) return text
+  let [kept, used] = ['', 1]
+  for (const grapheme of graphemes(text).reverse()) {
+    used += widthOfGrapheme(grapheme)
+    if (used > width) break
+    kept = grapheme + kept
+  }
+  return width > 0 ? `…${kept}` : ''
 }
 
 export function padded(text: string, width: number): string {

@@ -1,5 +1,6 @@
 // Only the terminal's own named colours, and no backgrounds, so that any theme suits them.
 
+import type { StatusGroup } from '../../model/session.ts'
 import { type Stated, stateWord } from '../../model/state-words.ts'
 
 export type Paint = (text: string) => string
@@ -32,8 +33,13 @@ function paletteOf(isOn: boolean): Palette {
   }
 }
 
-export function statePaint(session: Stated, { bold, dim, red, green, yellow, blue }: Palette): Paint {
+export function groupPaint(group: StatusGroup, { bold, dim, red, green, yellow, blue }: Palette): Paint {
   const waiting: Paint = (text) => bold(yellow(text))
-  const [done, working] = session.concerns?.length ? [yellow, yellow] : [green, blue]
-  return { waiting, done, failed: red, working, idle: dim, ended: dim }[stateWord(session)]
+  return { waiting, failed: red, done: green, working: blue, idle: dim, snoozed: dim }[group]
+}
+
+export function statePaint(session: Stated, palette: Palette): Paint {
+  const word = stateWord(session)
+  if (word === 'ended' || session.snoozedUntil) return palette.dim
+  return session.concerns?.length && (word === 'done' || word === 'working') ? palette.yellow : groupPaint(word, palette)
 }

@@ -8,22 +8,28 @@ export type Span = [text: string, paint?: Paint | undefined]
 
 export const widthOfSpans = (spans: Span[]): number => spans.reduce((sum, [text]) => sum + widthOf(inertLine(text)), 0)
 
-/** Exactly `width` columns. Every text on the screen passes through here, and is made inert. */
-export function rowOf(spans: Span[], width: number, filler: Span = [' ']): string {
+/** Every text on the screen passes through here, and is made inert. Also gives the columns that are left. */
+function painted(spans: Span[], width: number): [string, number] {
   let [row, room] = ['', Math.max(0, width)]
   for (const [given, paint = String] of spans) {
     const whole = inertLine(given)
     const text = fitted(whole, room)
     row += paint(text)
-    room -= widthOf(text)
+    if (Number.isFinite(room)) room -= widthOf(text)
     if (text !== whole) break
   }
+  return [row, room]
+}
+
+/** Exactly `width` columns. */
+export function rowOf(spans: Span[], width: number, filler: Span = [' ']): string {
+  const [row, room] = painted(spans, width)
   return row + (filler[1] ?? String)(filler[0].repeat(room))
 }
 
-/** As a line to print, however wide. */
-export function lineOf(spans: Span[]): string {
-  return spans.map(([text, paint = String]) => paint(inertLine(text))).join('')
+/** As a line to print, of at most `width` columns. */
+export function lineOf(spans: Span[], width = Number.POSITIVE_INFINITY): string {
+  return painted(spans, width)[0]
 }
 
 /** A hint is a key and what it does, as in `esc back`. */

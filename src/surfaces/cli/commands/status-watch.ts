@@ -1,36 +1,39 @@
-// `status --watch`: redraws on a terminal, and elsewhere prints each change.
+// `status --watch`: a screen with keys on a terminal, and elsewhere a print of each change.
 import type { Status, Update } from '../../../engine/api.ts'
-import { warningLines } from '../../../model/errors.ts'
-import { groupOf } from '../../../model/session.ts'
-import { inertLine } from '../../../model/text.ts'
+import { groupOf, type OpenSession } from '../../../model/session.ts'
+import { placeName } from '../../../model/state-words.ts'
 import type { Input } from '../../../ui/terminal/command.ts'
 import { print, printJson } from '../../../ui/terminal/output.ts'
 import { stderrReporter } from '../../../ui/terminal/progress.ts'
+import { rememberList } from '../../../ui/terminal/session-list.ts'
 
 type Table = ((status: Status) => string[]) | undefined
 
-/** The table shows how long each state has lasted. */
-const CLOCK_MS = 500
-/** The other screen, without a cursor or line wrapping. */
-const ENTER = '\x1b[?1049h\x1b[?25l\x1b[?7l'
-const LEAVE = '\x1b[?7h\x1b[?25h\x1b[?1049l'
-
 /** Without `table`, each change is one line of JSON. */
 export async function watchStatus(input: Input, table: Table): Promise<undefined> {
-  const screen = table && process.stdout.isTTY ? openScreen(table) : undefined
+  const { env, has } = input
   const engine = await input.engine({})
-  const all = input.has('all')
-  const show = screen?.show ?? printChanges(table)
-  const stop = new AbortController()
+  const all = has('all')
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit(0))
+  const isDrawn = table && process.stdout.isTTY && env.variables.TERM !== 'dumb'
+  const screen = isDrawn ? (await import('../../tui/watch/index.ts')).watchScreen(engine, env, has('why')) : undefined
+  const printChange = printChanges(table)
+  const stop = new AbortController()
+  let numbered: string | undefined
+
+  async function onUpdate(update: Update): Promise<void> {
+    const { sessions, warnings, isCurrent } = update
+    const numbers = String(sessions.map(({ number, client, id }) => [number, client, id].join(' ')).sort())
+    if (table && numbers !== numbered) rememberList(env, sessions)
+    numbered = numbers
+    if (screen) screen.show(update)
+    else printChange({ ...(await engine.status({ all, cached: true })), warnings, isCurrent })
+  }
+
   try {
     await new Promise((resolve, reject) => {
-      const onUpdate = ({ warnings, isCurrent }: Update): void =>
-        void engine
-          .status({ all, cached: true })
-          .then((status) => show({ ...status, warnings, isCurrent }))
-          .catch(reject)
-      engine.subscribe({ all }, onUpdate, stop.signal).then(resolve, reject)
+      screen?.ended.then(resolve, reject)
+      engine.subscribe({ all }, (update) => void onUpdate(update).catch(reject), stop.signal).then(resolve, reject)
     })
   } finally {
     stop.abort()
@@ -40,50 +43,22 @@ export async function watchStatus(input: Input, table: Table): Promise<undefined
   }
 }
 
-function openScreen(table: NonNullable<Table>): { show(status: Status): void; close(): void } {
-  const { stdout } = process
-  let latest: Status | undefined
-  let drawn = ''
-  function draw(): void {
-    if (!latest) return
-    const lines = [...table(latest), ...warningLines(latest.warnings).map(inertLine)]
-    const text = `\x1b[H${lines.slice(0, stdout.rows).join('\x1b[K\n')}\x1b[J`
-    if (text !== drawn) stdout.write(drawn ? text : ENTER + text)
-    drawn = text
-  }
-  const clock = setInterval(draw, CLOCK_MS).unref()
-  function close(): void {
-    clearInterval(clock)
-    process.off('exit', close)
-    if (drawn) stdout.write(LEAVE)
-  }
-  process.on('exit', close)
-  return {
-    close,
-    show(status) {
-      latest = status
-      draw()
-    },
-  }
+/** Not the evidence of a state or of a concern, which can count the minutes. */
+function gistOf(session: OpenSession): unknown[] {
+  const { number, client, id, title, detail, asks, failure, concerns, snoozedUntil } = session
+  const briefs = concerns.map(({ brief }) => brief)
+  return [number, client, id, title, placeName(session), groupOf(session), detail, asks, failure, briefs, snoozedUntil]
 }
 
 function printChanges(table: Table): (status: Status) => void {
   const { onWarnings } = stderrReporter()
   let printed = ''
   return (status) => {
-    onWarnings(status.warnings)
-    const states = status.sessions.map((each) => [
-      each.client,
-      each.id,
-      each.title,
-      groupOf(each),
-      each.detail,
-      each.asks,
-      each.failure,
-      // Not their evidence, which can count the minutes.
-      each.concerns.map(({ brief }) => brief),
-    ])
-    const current = JSON.stringify([states, table ? [] : status.warnings])
+    const { sessions, warnings } = status
+    onWarnings(warnings)
+    // A whole table for each tool call would bury the changes of state.
+    const doings = sessions.map(({ state, doing }) => (table && state === 'working' ? null : doing))
+    const current = JSON.stringify([sessions.map(gistOf), doings, table ? [] : warnings])
     if (current === printed) return
     printed = current
     if (table) print([...table(status), ''])

@@ -2,6 +2,7 @@ import type { Status } from '../../../engine/api.ts'
 import { UsageError } from '../../../model/errors.ts'
 import type { Input } from '../../../ui/terminal/command.ts'
 import { columns, paletteFor, print, printJson } from '../../../ui/terminal/output.ts'
+import { rememberList } from '../../../ui/terminal/session-list.ts'
 import { statusTable } from '../views/status-table.ts'
 
 export async function run(input: Input): Promise<undefined> {
@@ -17,5 +18,9 @@ export async function run(input: Input): Promise<undefined> {
 
   const status = await sessions.status({ all })
   if (has('json')) printJson(status)
-  else print(bar ? bar(status.sessions, env, Date.now()) : table(status))
+  else if (bar) print(bar(status.sessions, env, Date.now()))
+  else {
+    rememberList(env, status.sessions)
+    print(table(status))
+  }
 }

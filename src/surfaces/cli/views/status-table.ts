@@ -1,49 +1,29 @@
 // What `status` prints.
 import type { Status } from '../../../engine/api.ts'
-import { clientWithLabel, countByGroup, STATUS_GROUPS } from '../../../model/session.ts'
-import { stateLabel, stateNotes } from '../../../model/state-words.ts'
-import { inertLine } from '../../../model/text.ts'
-import { duration } from '../../../model/time.ts'
-import { fitted, padded, widthOf } from '../../../ui/terminal/columns.ts'
-import { type Palette, statePaint } from '../../../ui/terminal/palette.ts'
+import { widthOf } from '../../../ui/terminal/columns.ts'
+import { tally } from '../../../ui/terminal/counts.ts'
+import { groupPaint } from '../../../ui/terminal/palette.ts'
+import { lineOf, type Span, widthOfSpans } from '../../../ui/terminal/spans.ts'
+import { type RowStyle, statusRows } from '../../../ui/terminal/status-rows.ts'
 
-const MAX_PROJECT_COLUMNS = 24
-
-export interface Layout {
-  palette: Palette
-  width: number
-  why: boolean
+export function statusTable({ sessions, counts }: Status, now: number, style: RowStyle): string[] {
+  if (sessions.length === 0) return ['No open sessions. `perch find` lists past ones.']
+  const lines = statusRows(sessions, now, style).flatMap(({ head, below }) => [
+    lineOf(head, style.width),
+    // Evidence is for reading whole, so it is left to wrap.
+    ...below.map(({ spans, isEvidence }) => (isEvidence ? lineOf(spans) : lineOf(spans, style.width))),
+  ])
+  return [...lines, '', ...Object.keys(counts).flatMap((client) => totals(client, sessions, style))]
 }
 
-export function statusTable({ sessions, counts }: Status, now: number, { palette, width, why }: Layout): string[] {
-  const { dim, cyan, magenta } = palette
-  if (sessions.length === 0) return ['No open sessions. `perch find` lists past ones.']
-  const rows = sessions.map((session) => [
-    stateLabel(session),
-    duration(now - session.since),
-    inertLine(clientWithLabel(session)),
-    fitted(inertLine(session.project ?? '-'), MAX_PROJECT_COLUMNS),
-  ])
-  const widths = [0, 1, 2, 3].map((column) => Math.max(...rows.map((row) => widthOf(row[column] ?? ''))))
-  const room = Math.max(10, width - widths.reduce((sum, each) => sum + each + 2, 0))
-
-  const lines = sessions.flatMap((session, index) => {
-    const cellPaints = [statePaint(session, palette), dim, magenta, cyan]
-    const cells = cellPaints.map((paint, column) => paint(padded(rows[index]?.[column] ?? '', widths[column] ?? 0)))
-    const title = session.title ? fitted(inertLine(session.title), room) : dim(fitted('(no prompt yet)', room))
-    const reasons = session.evidence.map(({ source, says, unsure }) => `${source}: ${says}${unsure ? ' (unsure)' : ''}`)
-    const below = (text: string): string => fitted(`↳ ${inertLine(text)}`, width - 2)
-    return [
-      [...cells, title].join('  '),
-      ...(session.asks ? [`  ${dim(below(session.asks))}`] : []),
-      ...stateNotes(session, now).map((note) => `  ${statePaint(session, palette)(below(note))}`),
-      ...(why ? [`id=${session.id}`, ...reasons].map((line) => `    ${dim(inertLine(line))}`) : []),
-    ]
-  })
-  const totals = Object.keys(counts).flatMap((client) => {
-    const tally = countByGroup(sessions.filter((each) => each.client === client))
-    const parts = STATUS_GROUPS.filter((group) => tally[group] > 0).map((group) => `${tally[group]} ${group}`)
-    return parts.length > 0 ? `${magenta(client)}: ${parts.join(', ')}` : []
-  })
-  return [...lines, '', ...totals]
+/** On more than one line, where one is too short. */
+function totals(client: string, sessions: Status['sessions'], { palette, width }: RowStyle): string[] {
+  const counts = tally(sessions.filter((session) => session.client === client))
+  const lines: Span[][] = counts.length > 0 ? [[[client, palette.magenta], [':']]] : []
+  for (const [index, { group, words, reasons }] of counts.entries()) {
+    const comma = index < counts.length - 1 ? ',' : ''
+    if (widthOfSpans(lines.at(-1) ?? []) + widthOf(` ${words}${reasons}${comma}`) > width) lines.push([[' ']])
+    lines.at(-1)?.push([' '], [words + reasons, groupPaint(group, palette)], [comma])
+  }
+  return lines.map((spans) => lineOf(spans, width))
 }
