@@ -2,7 +2,7 @@
 import type { Warning } from '../../model/errors.ts'
 import { warningLines } from '../../model/errors.ts'
 import { LIMITS } from '../../model/limits.ts'
-import type { Message, Session } from '../../model/session.ts'
+import { groupOf, type Message, type OpenSession, type Session } from '../../model/session.ts'
 import { clip, inert, inertJson } from '../../model/text.ts'
 
 const FIELD_CHARS = 400
@@ -13,22 +13,21 @@ const FRAME_CHARS = 100
 /** Times are spelled out, since a model cannot read epoch milliseconds. */
 export const moment = (at: number): string => new Date(at).toISOString().replace(/\.\d+/, '')
 
-export function brief({
-  client,
-  id,
-  title,
-  cwd,
-  branch,
-  updatedAt,
-  state,
-  detail,
-  failure,
-  concerns,
-}: Session): object {
+export function brief(session: Session): object {
+  const { client, id, title, cwd, branch, worktree, updatedAt, state, detail, failure, concerns } = session
   return {
-    ...{ client, id, title, cwd, branch, updatedAt: moment(updatedAt), state, detail },
+    ...{ client, id, title, cwd, branch, worktree, updatedAt: moment(updatedAt), state, detail },
     failure: failure && { ...failure, resetsAt: failure.resetsAt && moment(failure.resetsAt) },
     concerns: concerns.slice(0, CONCERNS).map(({ kind, says }) => ({ kind, says })),
+  }
+}
+
+export function openBrief(session: OpenSession): object {
+  const { number, currentBranch, since, unseen, asks, doing, snoozedUntil } = session
+  return {
+    ...brief(session),
+    ...{ number, group: groupOf(session), currentBranch, since: moment(since), unseen, asks, doing },
+    snoozedUntil: snoozedUntil && moment(snoozedUntil),
   }
 }
 

@@ -5,14 +5,14 @@ import type { SessionApi } from '../../engine/api.ts'
 import { reviewLines, reviewOf } from '../../features/review/public.ts'
 import { Failure, messageOf, Outdated, type Warning, warningLines } from '../../model/errors.ts'
 import { LIMITS } from '../../model/limits.ts'
-import type { Session } from '../../model/session.ts'
+import { countByGroup, type Session } from '../../model/session.ts'
 import { clip, inert } from '../../model/text.ts'
 import { currentFolder } from '../../system/environment.ts'
 import { parseSearch } from '../../ui/search-options.ts'
 import type { Input as CommandInput } from '../../ui/terminal/command.ts'
 import { PLAIN } from '../../ui/terminal/palette.ts'
 import { blameReply } from './blame.ts'
-import { brief, conversationText, listReply, moment, pageReply } from './replies.ts'
+import { brief, conversationText, listReply, moment, openBrief, pageReply } from './replies.ts'
 
 const CANDIDATES = 10
 const FILES_NAMED = 5
@@ -151,16 +151,12 @@ export function addTools(
     'list_open_sessions',
     {
       description:
-        'List the sessions that are open now, your own among them: working, waiting for the user, or idle. Those that wait come first.',
+        'List the sessions that are open now, your own among them, with their branch or worktree and what each asks, is doing or has finished. Those that wait for the user come first, then the failed.',
       annotations,
     },
     answering(async () => {
       const { sessions: open, warnings } = await sessions.status()
-      const listed = open.map((session) => {
-        const { since, unseen, asks } = session
-        return { ...brief(session), since: moment(since), unseen, asks }
-      })
-      return listReply(listed, listed.length, warnings)
+      return listReply(open.map(openBrief), open.length, warnings, { counts: countByGroup(open) })
     }),
   )
 

@@ -1,12 +1,14 @@
 import { highlightsIn } from '../../model/search/snippet.ts'
 import { clientWithLabel, type OpenSession } from '../../model/session.ts'
-import { reasonOf, stateLabel } from '../../model/state-words.ts'
+import { reasonOf } from '../../model/state-words.ts'
 import { inertLine } from '../../model/text.ts'
 import { dayOf, duration } from '../../model/time.ts'
 import { fitted, padded, widthOf } from '../../ui/terminal/columns.ts'
 import { statePaint } from '../../ui/terminal/palette.ts'
+import { placeLabels } from '../../ui/terminal/places.ts'
 import type { Size } from '../../ui/terminal/screen.ts'
 import { rowOf, type Span, widthOfSpans } from '../../ui/terminal/spans.ts'
+import { shortLabel } from '../../ui/terminal/status-rows.ts'
 import { textOf } from './field.ts'
 import { marked, type Style } from './spans.ts'
 import type { Row, State } from './state.ts'
@@ -14,6 +16,11 @@ import type { Row, State } from './state.ts'
 const AGE_COLUMNS = 10
 const DAYS_AS_AGE = 30 * 86_400_000
 const SNIPPET_LEAD = 8
+const CLIENT_COLUMNS = 16
+const PLACE_COLUMNS = 36
+const PLACE_SHARE = 0.27
+/** With less room after the title, what a session is doing is left to the preview. */
+const DOING_FROM_COLUMNS = 12
 /** The most that a concern takes of the title's room. */
 const NOTE_SHARE = 0.7
 /** In a narrower pane, the client and the project would leave the title no room. */
@@ -23,25 +30,23 @@ export function drawList(state: State, { width, height }: Size, { palette, now }
   const { bold, dim, cyan, magenta, red, yellow, match } = palette
   const { rows, needles } = state.listing
   if (rows.length === 0) return [rowOf([[`  ${whyEmpty(state)}`, dim]], width)]
-  const column = (textFor: (row: Row) => string, most: number): ((row: Row) => string) => {
-    const cells = Math.min(most, Math.max(...rows.map((row) => widthOf(inertLine(textFor(row))))))
-    return (row) => `${padded(fitted(inertLine(textFor(row)), cells), cells)}  `
-  }
-  const client = column(clientWithLabel, 16)
-  const project = column((row) => row.project ?? '-', Math.min(20, Math.floor(width / 6)))
+  const client = (row: Row): string => fitted(inertLine(clientWithLabel(row)), CLIENT_COLUMNS)
+  const clientWidth = Math.max(...rows.map((row) => widthOf(client(row))))
+  const places = placeLabels(rows, Math.min(PLACE_COLUMNS, Math.floor(width * PLACE_SHARE)))
+  const placeWidth = Math.max(...places.map(widthOf))
 
   return rows.slice(state.top, state.top + height).map((row, index) => {
     const isSelected = state.top + index === state.selected
     const { live } = row
     const when: Span[] = live
       ? [
-          [padded(stateLabel(live).replace(/: [^?]+/, ''), AGE_COLUMNS), statePaint(live, palette)],
+          [padded(shortLabel(live), AGE_COLUMNS), statePaint(live, palette)],
           [`${age(now - live.since).padStart(4)}  `, dim],
         ]
       : [[padded(`  ${ago(row.updatedAt, now)}`, AGE_COLUMNS + 6), dim]]
     const names: Span[] = [
-      [client(row), magenta],
-      [project(row), cyan],
+      [padded(client(row), clientWidth + 2), magenta],
+      [padded(places[state.top + index] ?? '', placeWidth + 2), cyan],
     ]
     const lead: Span[] = [[isSelected ? '▌ ' : '  ', cyan], ...when, ...(width >= NAMES_FROM_COLUMNS ? names : [])]
     const note = live ? fitted(noteOf(live), Math.floor((width - widthOfSpans(lead)) * NOTE_SHARE)) : ''
@@ -51,11 +56,13 @@ export function drawList(state: State, { width, height }: Size, { palette, now }
     const inTitle = highlightsIn(title, needles)
     const snippet = inTitle.length === 0 ? matchOf(row) : ''
     const shown = snippet ? fitted(title, Math.floor(room * 0.45)) : title
+    const doing = !snippet && room - widthOf(title) >= DOING_FROM_COLUMNS && (live?.asks || live?.doing)
     return rowOf(
       [
         ...lead,
         ...marked(shown, inTitle, match, isSelected ? bold : row.resume || live ? undefined : dim),
         ...(snippet ? [['  '] as Span, ...marked(snippet, highlightsIn(snippet, needles), match, dim)] : []),
+        ...(doing ? [[`  ↳ ${doing}`, dim] as Span] : []),
       ],
       width - 1,
     ).concat(' ')

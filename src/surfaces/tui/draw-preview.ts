@@ -1,6 +1,6 @@
 import { fromHome } from '../../model/paths.ts'
 import { highlightsIn } from '../../model/search/snippet.ts'
-import { stateLabel } from '../../model/state-words.ts'
+import { checkoutName, snoozeText, stateLabel } from '../../model/state-words.ts'
 import { momentOf } from '../../model/time.ts'
 import { fitted } from '../../ui/terminal/columns.ts'
 import { type Paint, statePaint } from '../../ui/terminal/palette.ts'
@@ -30,14 +30,18 @@ export function drawPreview(state: State, style: Style): string[] {
 
 const margin = (label: string): string => `  ${label.slice(0, MARGIN - 3)}`.padEnd(MARGIN)
 
-function whereAndWhen({ live, cwd, branch, worktree, sourceGone, updatedAt }: Row, { palette, home }: Style): Span[] {
+function whereAndWhen(row: Row, { palette, home, now }: Style): Span[] {
+  const { live, cwd, worktree, sourceGone, updatedAt } = row
+  const [checkout, snooze] = [checkoutName(row), live && snoozeText(live, now)]
   const { dim, cyan, green, red } = palette
   const parts: (Span | false | null | undefined | '')[] = [
-    live && [stateLabel(live), statePaint(live, palette)],
+    live && [`[${live.number}] ${stateLabel(live)}`, statePaint(live, palette)],
+    snooze && [snooze, dim],
     sourceGone && ['transcript gone', red],
-    cwd && [fromHome(cwd, home), cyan],
-    branch && [branch, green],
+    // Before the folder, which may fill the row.
+    checkout && [checkout, green],
     worktree && ['worktree', dim],
+    cwd && [fromHome(cwd, home), cyan],
     [momentOf(updatedAt), dim],
   ]
   return parts.flatMap((part): Span[] => (part ? [['  '], part] : []))

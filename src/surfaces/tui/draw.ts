@@ -1,7 +1,10 @@
 // The whole screen, as a function of the state.
 
+import { needsUser } from '../../model/session.ts'
 import { inertLine } from '../../model/text.ts'
 import { fitted, graphemes, widthOf } from '../../ui/terminal/columns.ts'
+import { tally } from '../../ui/terminal/counts.ts'
+import { groupPaint } from '../../ui/terminal/palette.ts'
 import type { Frame } from '../../ui/terminal/screen.ts'
 import { hintRow, hintSpans, rowOf, type Span, widthOfSpans, wrapped } from '../../ui/terminal/spans.ts'
 import { drawList } from './draw-list.ts'
@@ -66,7 +69,8 @@ function endOf({ before }: Field, room: number): string {
   return kept
 }
 
-function summary(state: State, { palette: { dim, blue, magenta, cyan }, project }: Style): Span[] {
+function summary(state: State, { palette, project }: Style): Span[] {
+  const { dim, blue, magenta, cyan } = palette
   const { listing, scope, indexing } = state
   if (state.view === 'read') return textOf(state.find).trim() && !state.match ? [['  no match ', dim]] : []
   const notes: (Span | false | undefined | '')[] = [
@@ -77,6 +81,7 @@ function summary(state: State, { palette: { dim, blue, magenta, cyan }, project 
     scope.sort === 'time' && ['latest first'],
     scope.sort === 'client' && ['by client'],
     indexing !== undefined && [`indexing ${Math.floor(indexing * 100)}%`, blue],
+    ...tally(state.open.filter(needsUser)).map(({ group, words }): Span => [words, groupPaint(group, palette)]),
   ]
   return [
     [`  ${listing.total > 0 ? state.selected + 1 : 0}/${listing.total}`, dim],

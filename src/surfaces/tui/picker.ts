@@ -8,7 +8,6 @@ import { sessionsOver } from '../../engine/stream/client.ts'
 import type { Opened } from '../../features/resume/public.ts'
 import { Failure, Outdated, warningLines } from '../../model/errors.ts'
 import { lastName } from '../../model/paths.ts'
-import type { OpenSession } from '../../model/session.ts'
 import type { Environment } from '../../system/environment.ts'
 import { checkoutOf } from '../../system/git.ts'
 import { type InputEvent, readInput } from '../../ui/terminal/input.ts'
@@ -38,7 +37,6 @@ export async function pick(engine: Engine, { env, all, cdFile }: PickerOptions):
   const style = { palette: paletteFor(), home: env.home, project: lastName(here) }
   const screen = new Screen()
   let state = initialState(screen.size)
-  let open: OpenSession[] = []
   let [listedFor, previewedFor, reviewedFor] = ['', '', '']
   /** The read of a review that is under way. An earlier one's answer is dropped. */
   let reviewing: { subject: string } | undefined
@@ -75,7 +73,7 @@ export async function pick(engine: Engine, { env, all, cdFile }: PickerOptions):
     const wanted = { ...state.scope, query: textOf(state.query), limit, here, all }
     if (listedFor === JSON.stringify(wanted)) return
     listedFor = JSON.stringify(wanted)
-    const listing = await listingOf(searcher, open, wanted)
+    const listing = await listingOf(searcher, state.open, wanted)
     state = withListing(state, listing)
   }
 
@@ -156,12 +154,12 @@ export async function pick(engine: Engine, { env, all, cdFile }: PickerOptions):
   }
 
   function onUpdate({ sessions, warnings, indexing, isCurrent }: Update): void {
-    open = sessions
     // The first update comes before the history is read. Where file events cannot be had, none is ever current.
     const hasRead = isCurrent || (!isFirstUpdate && indexing === null)
     isFirstUpdate = false
     state = {
       ...state,
+      open: sessions,
       warnings: warningLines(warnings),
       indexing: indexing ?? undefined,
       isCurrent: state.isCurrent || hasRead,

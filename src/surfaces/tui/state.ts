@@ -61,6 +61,8 @@ export interface State {
   query: Field
   scope: Scope
   listing: Listing
+  /** All that are open, whatever the query. */
+  open: OpenSession[]
   selected: number
   /** The user chose this row, so the selection follows it when the list changes. */
   isChosen: boolean
@@ -89,6 +91,7 @@ export function initialState(size: Size): State {
       question: undefined,
       message: undefined,
       warnings: [],
+      open: [],
       indexing: undefined,
       isCurrent: false,
     },
@@ -142,6 +145,7 @@ export function factsOf(state: State, now = 0): [string, string][] {
   const { row, recap } = state.preview
   const facts: [string, string | null | undefined][] = [
     ['wants', row.live?.asks],
+    ['doing', row.live?.state === 'working' ? row.live.doing : null],
     ['failed', row.failure && (failureText(row.failure, now) || 'its client gave no reason')],
     ...row.concerns.slice(0, CONCERNS_SHOWN).map(({ says }): [string, string] => ['concern', says]),
     ['asked', recap?.request],

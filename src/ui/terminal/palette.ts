@@ -41,5 +41,7 @@ export function groupPaint(group: StatusGroup, { bold, dim, red, green, yellow, 
 export function statePaint(session: Stated, palette: Palette): Paint {
   const word = stateWord(session)
   if (word === 'ended' || session.snoozedUntil) return palette.dim
-  return session.concerns?.length && (word === 'done' || word === 'working') ? palette.yellow : groupPaint(word, palette)
+  return session.concerns?.length && (word === 'done' || word === 'working')
+    ? palette.yellow
+    : groupPaint(word, palette)
 }

@@ -38,7 +38,9 @@ const folderOf = ({ worktree, projectPath, cwd }: Located): string => worktree ?
 
 /** Two clones can be on one branch, and two worktrees can have one name. Those also get the folder that they differ in. */
 function checkoutsOf(sessions: Located[], projects: string[]): string[] {
-  const names = sessions.map((session) => (placeName(session) === session.project ? '' : inertLine(checkoutName(session) ?? '')))
+  const names = sessions.map((session) =>
+    placeName(session) === session.project ? '' : inertLine(checkoutName(session) ?? ''),
+  )
   const folders = new Map<string, Set<string>>()
   const keys = sessions.map((session, at) => {
     const key = joined(projects[at], names[at])

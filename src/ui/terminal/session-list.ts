@@ -7,7 +7,7 @@ import type { Found, SessionName } from '../../engine/api.ts'
 import { objects, string } from '../../model/json.ts'
 import { type Recap, recapLines } from '../../model/recap.ts'
 import { clientWithLabel, type Session } from '../../model/session.ts'
-import { failureText, stateWord } from '../../model/state-words.ts'
+import { failureText, MARKS, stateWord } from '../../model/state-words.ts'
 import { inertLine } from '../../model/text.ts'
 import { dayOf } from '../../model/time.ts'
 import type { Environment } from '../../system/environment.ts'
@@ -26,7 +26,7 @@ const MAX_ALIGNED = { cwd: 40, branch: 20 }
 /** `before` is how many of the list are printed already. */
 export function sessionList(listed: Listed[], palette: Palette, width: number, before = 0): string[] {
   const sessions = listed.map((session) => ({ ...session, client: clientWithLabel(session) }))
-  const { bold, dim, cyan, magenta, green, yellow } = palette
+  const { bold, dim, cyan, magenta, green, red, yellow } = palette
   const widest = (field: 'client' | 'cwd' | 'branch', max: number): number =>
     sessions.reduce((most, session) => {
       const own = widthOf(inertLine(session[field] ?? '-'))
@@ -42,12 +42,13 @@ export function sessionList(listed: Listed[], palette: Palette, width: number, b
     const cell = (field: keyof typeof widths): string => padded(inertLine(session[field] ?? '-'), widths[field])
     const number = `[${before + index + 1}]`.padEnd(`[${before + sessions.length}]`.length)
     const [client, day, cwd, branch] = [cell('client'), dayOf(session.updatedAt), cell('cwd'), cell('branch')]
-    const marks = [session.worktree && '[worktree]', session.state !== 'ended' && `[open: ${stateWord(session)}]`]
-      .filter(Boolean)
-      .join(' ')
+    // The record does not say whether a failure was seen, and it is no less of one for that.
+    const word = stateWord({ ...session, unseen: session.detail === 'failed' })
+    const marks = [session.worktree && '[worktree]', word !== 'ended' && `[open: ${word}]`].filter(Boolean).join(' ')
     const room = width - widthOf(`${number} ${client}  ${day}  ${cwd}  ${branch}  ${marks && `  ${marks}`}`)
     const title = fitted(inertLine(session.title ?? '(no prompt yet)'), Math.max(room, MIN_TITLE_COLUMNS))
-    const head = [`${bold(number)} ${magenta(client)}`, dim(day), cyan(cwd), green(branch), bold(title), yellow(marks)]
+    const paint = word === 'failed' ? red : yellow
+    const head = [`${bold(number)} ${magenta(client)}`, dim(day), cyan(cwd), green(branch), bold(title), paint(marks)]
     const source = `${session.source ?? '-'}${session.sourceGone ? ' (gone)' : ''}`
     const match = session.matchedIn === 'output' ? 'match: (output)' : 'match:'
     const details = [
@@ -66,7 +67,10 @@ export function troubles({ failure, concerns }: Session, { red, yellow }: Palett
   const line = (paint: Paint, label: string, text: string): string =>
     `${paint(label)} ${fitted(inertLine(text), Math.max(width - label.length - 1, MIN_TITLE_COLUMNS))}`
   const why = failure && failureText(failure, Date.now())
-  return [...(why ? [line(red, 'failed:', why)] : []), ...concerns.map(({ says }) => line(yellow, 'concern:', says))]
+  return [
+    ...(why ? [line(red, `${MARKS.failed} failed:`, why)] : []),
+    ...concerns.map(({ says }) => line(yellow, 'concern:', says)),
+  ]
 }
 
 function briefRecap(recap: Recap, { title, snippet }: Listed, paint: Paint, width: number): string[] {

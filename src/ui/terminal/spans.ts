@@ -28,9 +28,10 @@ export function rowOf(spans: Span[], width: number, filler: Span = [' ']): strin
 }
 
 /** As a line to print, of at most `width` columns. */
-export function lineOf(spans: Span[], width = Number.POSITIVE_INFINITY): string {
-  return painted(spans, width)[0]
-}
+export const fittedLine = (spans: Span[], width: number): string => painted(spans, width)[0]
+
+/** As a line to print, however wide. */
+export const lineOf = (spans: Span[]): string => fittedLine(spans, Number.POSITIVE_INFINITY)
 
 /** A hint is a key and what it does, as in `esc back`. */
 export const hintSpans = (hint: string, dim: Paint): Span[] => [

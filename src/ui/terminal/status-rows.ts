@@ -1,6 +1,6 @@
 // Open sessions as rows of a given width, for `status` and its `--watch`.
 import { clientWithLabel, groupOf, needsUser, type OpenSession } from '../../model/session.ts'
-import { failureText, MARKS, snoozeText, stateText, stateWord } from '../../model/state-words.ts'
+import { failureText, MARKS, snoozeText, stateLabel, stateText, stateWord } from '../../model/state-words.ts'
 import { inertLine } from '../../model/text.ts'
 import { duration } from '../../model/time.ts'
 import { fitted, padded, widthOf } from './columns.ts'
@@ -65,7 +65,9 @@ export function statusRows(sessions: OpenSession[], now: number, { palette, widt
       ...notes.map(([text, paint], at): Line => {
         return { spans: [[indent], [`↳ ${text}`, paint]], rank: at === 0 ? firstRank : RANKS.furtherNote + firstRank }
       }),
-      ...(why ? evidenceOf(session) : []).map((text): Line => ({ spans: [[`${indent}  ${text}`, dim]], rank: RANKS.why, isEvidence: true })),
+      ...(why ? evidenceOf(session) : []).map(
+        (text): Line => ({ spans: [[`${indent}  ${text}`, dim]], rank: RANKS.why, isEvidence: true }),
+      ),
     ]
     const head = isStacked ? lead : [...lead, title]
     const [note] = notes
@@ -117,11 +119,14 @@ function aligned(cells: string[], gap: number): string[] {
   return cells.map((cell) => padded(cell, width))
 }
 
+/** A mark and one word. */
+export function shortLabel(session: OpenSession): string {
+  return session.snoozedUntil ? `${MARKS.snoozed} snoozed` : stateLabel(session).replace(/: [^?]+/, '')
+}
+
 function labelOf(session: OpenSession, form: Form): string {
-  const group = groupOf(session)
-  if (form === 'tiny') return MARKS[group]
-  const text = group === 'snoozed' ? group : stateText(session)
-  return `${MARKS[group]} ${form === 'wide' ? text : text.replace(/: [^?]+/, '')}`
+  if (form === 'tiny') return MARKS[groupOf(session)]
+  return form === 'wide' && !session.snoozedUntil ? stateLabel(session) : shortLabel(session)
 }
 
 /** What it asks or why it failed, its concerns, and what it is doing or has finished. */

@@ -1,17 +1,21 @@
 // `status --format`: what a status bar reads. Each has its own markup, which a title must not be taken for.
 import { UsageError } from '../../../model/errors.ts'
 import { LIMITS } from '../../../model/limits.ts'
-import { countByGroup, groupOf, type OpenSession, STATUS_GROUPS, type StatusGroup } from '../../../model/session.ts'
-import { MARKS, stateNotes, stateSummary, stateWord } from '../../../model/state-words.ts'
+import { groupOf, type OpenSession, type StatusGroup } from '../../../model/session.ts'
+import { MARKS, snoozeText, stateNotes, stateSummary } from '../../../model/state-words.ts'
 import { inertLine } from '../../../model/text.ts'
 import type { Environment } from '../../../system/environment.ts'
 import { ownScript } from '../../../system/places.ts'
 import { fitted } from '../../../ui/terminal/columns.ts'
+import { tally } from '../../../ui/terminal/counts.ts'
+import { placeLabels } from '../../../ui/terminal/places.ts'
 
 type Format = (sessions: OpenSession[], env: Environment, now: number) => string[]
 
-const BAR_COLUMNS = 32
-const MENU_COLUMNS = 72
+const BAR = { placeColumns: 28, nameColumns: 38 }
+const MENU = { placeColumns: 40, nameColumns: 60, noteColumns: 72 }
+/** Each of these also has the class, and the icon, of the group that it is a part of. */
+const WAYBAR_PARENTS: Partial<Record<string, StatusGroup>> = { failed: 'done', snoozed: 'idle' }
 const TMUX_STYLES = {
   waiting: 'fg=black,bg=yellow',
   failed: 'fg=red,bold',
@@ -23,29 +27,35 @@ const TMUX_STYLES = {
 
 const FORMATS: Record<string, Format> = {
   line(sessions) {
-    const counts = tally(sessions).map(([group, count]) => `${count} ${group}`)
+    const counts = tally(sessions).map(({ words, reasons }) => words + reasons)
     return [[counts.join(', '), ...firstInLine(sessions)].join(' · ')]
   },
   tmux(sessions) {
-    const counts = tally(sessions).map(([each, count]) => `#[${TMUX_STYLES[each]}]${MARKS[each]}${count}#[default]`)
+    const counts = tally(sessions).map(
+      ({ group, marks, reasons }) => `#[${TMUX_STYLES[group]}]${marks}${tmuxText(reasons)}#[default]`,
+    )
     return [[...counts, ...firstInLine(sessions).map(tmuxText)].join(' ')]
   },
   waybar(sessions, _, now) {
-    const lines = sessions.slice(0, LIMITS.menuSessions).flatMap((session) => menuLines(session, now))
+    const lines = menu(sessions, now).flatMap(({ lines }) => lines)
     const tooltip = [...lines, ...rest(sessions)].join('\n').replace(/[&<>]/g, (mark) => `&#${mark.charCodeAt(0)};`)
-    const group = sessions[0] ? groupOf(sessions[0]) : 'none'
-    return [JSON.stringify({ text: marks(sessions), tooltip, class: group, alt: group })]
+    const group = tally(sessions)[0]?.group ?? 'none'
+    const wider = WAYBAR_PARENTS[group]
+    return [
+      JSON.stringify({ text: marks(sessions), tooltip, class: wider ? [wider, group] : group, alt: wider ?? group }),
+    ]
   },
   swiftbar(sessions, env, now) {
-    const items = sessions.slice(0, LIMITS.menuSessions).flatMap((session) =>
-      menuLines(session, now).map((line) => {
+    const items = menu(sessions, now).flatMap(({ session, lines }) =>
+      lines.map((line) => {
         // There is no escape for the bar that ends the text, or for the backslash of a line break.
         const text = line.replaceAll('|', '¦').replaceAll('\\', '⧵')
-        return `${text} | emojize=false symbolize=false${swiftBarJump(session, env)}`
+        const colour = groupOf(session) === 'failed' ? ' color=red' : ''
+        return `${text} | emojize=false symbolize=false${colour}${swiftBarJump(session, env)}`
       }),
     )
     return [
-      marks(sessions) || MARKS.idle,
+      `${marks(sessions) || MARKS.idle}${tally(sessions)[0]?.group === 'failed' ? ' | color=red' : ''}`,
       '---',
       ...(items.length > 0 ? items : ['No open sessions']),
       ...rest(sessions),
@@ -59,29 +69,36 @@ export function barFormat(name: string): Format {
   return format
 }
 
-function tally(sessions: OpenSession[]): [StatusGroup, number][] {
-  const counts = countByGroup(sessions)
-  return STATUS_GROUPS.filter((group) => counts[group] > 0).map((group) => [group, counts[group]])
-}
-
 function marks(sessions: OpenSession[]): string {
   return tally(sessions)
-    .map(([group, count]) => MARKS[group] + count)
+    .map((count) => count.marks)
     .join(' ')
 }
 
-const nameOf = ({ project, client, title }: OpenSession): string =>
-  inertLine([project ?? client, title].filter(Boolean).join(': '))
-
-function menuLines(session: OpenSession, now: number): string[] {
-  const head = `${MARKS[stateWord(session)]} ${stateSummary(session)}  ${nameOf(session)}`
-  const notes = stateNotes(session, now).map((note) => `↳ ${note}`)
-  return [head, ...notes].map((line) => fitted(inertLine(line), MENU_COLUMNS))
+/** Each with its place, cut to `placeColumns`, and its title. */
+function namesOf(sessions: OpenSession[], placeColumns: number): string[] {
+  const places = placeLabels(sessions, placeColumns)
+  return sessions.map(({ project, client, title }, at) =>
+    inertLine([project ? places[at] : client, title].filter(Boolean).join(': ')),
+  )
 }
 
-/** The session that has waited longest, if one waits. */
-function firstInLine([first]: OpenSession[]): string[] {
-  return first?.state === 'waiting' ? [fitted(nameOf(first), BAR_COLUMNS)] : []
+function menu(sessions: OpenSession[], now: number): { session: OpenSession; lines: string[] }[] {
+  const names = namesOf(sessions, MENU.placeColumns)
+  return sessions.slice(0, LIMITS.menuSessions).map((session, at) => {
+    // Cut apart from the state, so that a long concern cannot push the branch out.
+    const name = fitted(names[at] ?? '', MENU.nameColumns)
+    const head = `${MARKS[groupOf(session)]} ${inertLine(stateSummary(session))}  ${name}`
+    const doing = session.asks || (!session.failure && session.doing)
+    const notes = [snoozeText(session, now), doing, ...stateNotes(session, now)].flatMap((note) => note || [])
+    return { session, lines: [head, ...notes.map((note) => fitted(inertLine(`↳ ${note}`), MENU.noteColumns))] }
+  })
+}
+
+/** The session that has waited longest, or else the one that failed last. */
+function firstInLine(sessions: OpenSession[]): string[] {
+  const at = sessions.findIndex((session) => ['waiting', 'failed'].includes(groupOf(session)))
+  return at < 0 ? [] : [fitted(namesOf(sessions, BAR.placeColumns)[at] ?? '', BAR.nameColumns)]
 }
 
 function rest({ length }: OpenSession[]): string[] {

@@ -3,15 +3,15 @@ import type { Status } from '../../../engine/api.ts'
 import { widthOf } from '../../../ui/terminal/columns.ts'
 import { tally } from '../../../ui/terminal/counts.ts'
 import { groupPaint } from '../../../ui/terminal/palette.ts'
-import { lineOf, type Span, widthOfSpans } from '../../../ui/terminal/spans.ts'
+import { fittedLine, lineOf, type Span, widthOfSpans } from '../../../ui/terminal/spans.ts'
 import { type RowStyle, statusRows } from '../../../ui/terminal/status-rows.ts'
 
 export function statusTable({ sessions, counts }: Status, now: number, style: RowStyle): string[] {
   if (sessions.length === 0) return ['No open sessions. `perch find` lists past ones.']
   const lines = statusRows(sessions, now, style).flatMap(({ head, below }) => [
-    lineOf(head, style.width),
+    fittedLine(head, style.width),
     // Evidence is for reading whole, so it is left to wrap.
-    ...below.map(({ spans, isEvidence }) => (isEvidence ? lineOf(spans) : lineOf(spans, style.width))),
+    ...below.map(({ spans, isEvidence }) => (isEvidence ? lineOf(spans) : fittedLine(spans, style.width))),
   ])
   return [...lines, '', ...Object.keys(counts).flatMap((client) => totals(client, sessions, style))]
 }
@@ -25,5 +25,5 @@ function totals(client: string, sessions: Status['sessions'], { palette, width }
     if (widthOfSpans(lines.at(-1) ?? []) + widthOf(` ${words}${reasons}${comma}`) > width) lines.push([[' ']])
     lines.at(-1)?.push([' '], [words + reasons, groupPaint(group, palette)], [comma])
   }
-  return lines.map((spans) => lineOf(spans, width))
+  return lines.map((spans) => fittedLine(spans, width))
 }

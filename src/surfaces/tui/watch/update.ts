@@ -147,7 +147,8 @@ const asArrow = (key: string): InputEvent => ({ type: 'key', name: { j: 'down', 
 
 export function withSessions(state: State, sessions: OpenSession[], now: number): State {
   const current = (session: OpenSession | undefined): OpenSession | undefined => sessions[indexIn(sessions, session)]
-  const orderOf = (list: OpenSession[]): string => JSON.stringify(list.map((each) => [each.number, each.client, each.id]))
+  const orderOf = (list: OpenSession[]): string =>
+    JSON.stringify(list.map((each) => [each.number, each.client, each.id]))
   const linesOf = (each: State): string => orderOf(pageOf(each, now).lines.map(({ session }) => session))
   const { before, review } = state
   const isFirst = before === undefined
