@@ -2,7 +2,7 @@
 import { countByGroup, groupOf, type OpenSession, STATUS_GROUPS, type StatusGroup } from '../../model/session.ts'
 import { MARKS, reasonOf } from '../../model/state-words.ts'
 import { inertLine, oneLine } from '../../model/text.ts'
-import { fitted } from './columns.ts'
+import { fitted, widthOf } from './columns.ts'
 
 export interface Count {
   group: StatusGroup
@@ -28,6 +28,10 @@ export function tally(sessions: OpenSession[]): Count[] {
 }
 
 function reasonsOf(failed: OpenSession[]): string {
-  const reasons = new Set(failed.flatMap((session) => reasonOf(session) ?? session.failure?.message ?? []))
-  return reasons.size > 0 ? ` (${fitted(oneLine(inertLine([...reasons].join(', '))), REASON_COLUMNS)})` : ''
+  const kinds = failed.flatMap((session) => reasonOf(session) ?? [])
+  const messages = failed.flatMap((session) => (reasonOf(session) ? [] : (session.failure?.message ?? [])))
+  const reasons = [...new Set([...kinds, ...messages])].map((reason) => oneLine(inertLine(reason)))
+  if (reasons.length === 0) return ''
+  const all = reasons.join(', ')
+  return ` (${fitted(reasons.length > 1 && widthOf(all) > REASON_COLUMNS ? `${reasons[0]}, …` : all, REASON_COLUMNS)})`
 }

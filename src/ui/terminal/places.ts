@@ -16,20 +16,21 @@ const LEAD = 3
 export function placeLabels(sessions: Located[], width: number): string[] {
   const projects = sessions.map(({ project }) => inertLine(project ?? '-'))
   const checkouts = checkoutsOf(sessions, projects)
-  const widest = (texts: string[]): number => Math.max(0, ...texts.map(widthOf))
-  const longest = widest(checkouts)
-  const isCut = sessions.some((_, at) => widthOf(joined(projects[at], checkouts[at])) > width)
-  if (!isCut) return sessions.map((_, at) => joined(projects[at], checkouts[at]))
+  const whole = projects.map((project, at) => joined(project, checkouts[at]))
+  if (whole.every((label) => widthOf(label) <= width)) return whole
 
-  const room = Math.max(Math.round(width * PROJECT_SHARE), longest > 0 ? width - BRACKETS - longest : width)
-  const short = shortened(projects, room, fitted)
+  const longest = Math.max(...checkouts.map(widthOf))
+  const alone = shortened(projects, width, fitted)
+  const beside = shortened(projects, Math.max(Math.round(width * PROJECT_SHARE), width - BRACKETS - longest), fitted)
   const labels = new Map(
-    [...short].map(([project, name]) => {
-      const own = checkouts.filter((_, at) => projects[at] === project)
-      return [project, shortened(own, width - BRACKETS - widthOf(name), withoutMiddle)]
+    [...beside].map(([project, short]) => {
+      const own = checkouts.filter((checkout, at) => checkout && projects[at] === project)
+      const name = own.every((checkout) => widthOf(joined(project, checkout)) <= width) ? project : short
+      const cut = shortened(own, width - BRACKETS - widthOf(name), withoutMiddle)
+      return [project, new Map([...cut].map(([checkout, label]) => [checkout, `${name} (${label})`]))]
     }),
   )
-  return projects.map((project, at) => joined(short.get(project), labels.get(project)?.get(checkouts[at] ?? '')))
+  return projects.map((project, at) => labels.get(project)?.get(checkouts[at] ?? '') ?? alone.get(project) ?? '')
 }
 
 const joined = (project = '', checkout = ''): string => (checkout ? `${project} (${checkout})` : project)

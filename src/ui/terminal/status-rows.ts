@@ -70,7 +70,7 @@ export function statusRows(sessions: OpenSession[], now: number, { palette, widt
       ),
     ]
     const head = isStacked ? lead : [...lead, title]
-    const [note] = notes
+    const [note] = form === 'medium' ? notesOf(session, now, 'narrow', palette) : notes
     if (isStacked || !note) return { session, head, alone: head, below }
     // What it wants says more than its title, where only one of them fits.
     const fitsBoth = widthOfSpans(head) + Math.min(widthOf(note[0]) + 4, MIN_TITLE_COLUMNS) <= width
@@ -136,7 +136,7 @@ function notesOf(session: OpenSession, now: number, form: Form, palette: Palette
   const cause = asks || (failure && failureText(failure, now))
   const detail = /: ([^?]+)/.exec(stateText(session))?.[1] ?? ''
   // A narrow pane has no room to say "permission" before the command that needs it.
-  const isSaid = form === 'wide' || cause?.toLowerCase().startsWith(detail) || (asks && form !== 'medium')
+  const isSaid = form === 'wide' || (!asks && cause?.toLowerCase().includes(detail)) || (asks && form !== 'medium')
   const snooze = snoozeText(session, now)
   const parts = snooze ? [`${snooze} · ${stateWord(session)}`, cause || detail] : [!isSaid && detail, cause]
   const first = parts.filter(Boolean).join(': ')

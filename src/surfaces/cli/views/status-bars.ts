@@ -12,7 +12,7 @@ import { placeLabels } from '../../../ui/terminal/places.ts'
 
 type Format = (sessions: OpenSession[], env: Environment, now: number) => string[]
 
-const BAR = { placeColumns: 28, nameColumns: 38 }
+const BAR = { placeColumns: 24, nameColumns: 40 }
 const MENU = { placeColumns: 40, nameColumns: 60, noteColumns: 72 }
 /** Each of these also has the class, and the icon, of the group that it is a part of. */
 const WAYBAR_PARENTS: Partial<Record<string, StatusGroup>> = { failed: 'done', snoozed: 'idle' }
