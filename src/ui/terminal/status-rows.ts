@@ -72,10 +72,11 @@ export function statusRows(sessions: OpenSession[], now: number, { palette, widt
     const head = isStacked ? lead : [...lead, title]
     const [note] = form === 'medium' ? notesOf(session, now, 'narrow', palette) : notes
     if (isStacked || !note) return { session, head, alone: head, below }
+    const noted: Span = [`↳ ${note[0]}`, note[1]]
+    const fitsBoth = widthOfSpans(head) + 2 + Math.min(widthOfSpans([noted]), MIN_TITLE_COLUMNS) <= width
     // What it wants says more than its title, where only one of them fits.
-    const fitsBoth = widthOfSpans(head) + Math.min(widthOf(note[0]) + 4, MIN_TITLE_COLUMNS) <= width
-    const isNoted = needsUser(session) || session.snoozedUntil
-    const alone: Span[] = fitsBoth ? [...head, [`  ↳ ${note[0]}`, note[1]]] : isNoted ? [...lead, note] : head
+    const either = needsUser(session) || session.snoozedUntil ? [...lead, noted] : head
+    const alone: Span[] = fitsBoth ? [...head, ['  '], noted] : either
     return { session, head, alone, below }
   })
 }

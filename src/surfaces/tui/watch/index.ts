@@ -70,7 +70,8 @@ export function watchScreen(sessions: SessionApi, env: Environment, why: boolean
     const shown = state.review
     if (!shown || !isSameSession(shown.session, session)) return set(state)
     if (!review) return set(told({ ...state, review: undefined }, 'It has nothing to review yet.', false, Date.now()))
-    set({ ...state, review: { ...shown, pane: shown.pane.showing(review) } })
+    const open = state.sessions.find((each) => isSameSession(each, session))
+    set({ ...state, review: { ...shown, pane: shown.pane.showing({ ...review, ...open }) } })
   }
 
   async function openReview(session: OpenSession): Promise<void> {
