@@ -18,6 +18,7 @@ import { sessionList } from '../../src/ui/terminal/session-list.ts'
 import { eventually } from '../support/board.js'
 import { agentIn } from '../support/claude-agent.js'
 import { startDaemon } from '../support/daemon.js'
+import { FAILED, inWorktree, NOW, openSession, WORKING } from '../support/open-sessions.js'
 import { CLI, createSandbox } from '../support/perch.js'
 import { addClaude, addUnreadable } from '../support/sessions.js'
 
@@ -39,6 +40,15 @@ test('a file that cannot be read is named by every command and route that reads 
     const header = (await daemon.request(path)).headers.get('x-perch-warnings')
     expect(JSON.parse(header)).toEqual([expect.stringContaining(warning)])
   }
+})
+
+test('the picker counts the failed, and gives each open session its branch and what it is doing', () => {
+  const open = [FAILED, { ...WORKING, number: 2, ...inWorktree('sign-in') }].map(openSession)
+  const listing = { rows: open.map((live) => ({ ...live, live, highlights: [] })), total: 2, needles: [], clients: [] }
+  const state = withListing({ ...initialState({ width: 100, height: 10 }), open }, listing)
+  expect(draw(state, { palette: paletteFor({}), now: NOW, home: '/' }).rows.join('\n')).toMatch(
+    /1\/2 · 1 failed .*\n.*✗ failed .*usage limit.*\n.*shop \(sign-in\) +Title +↳ Edit: cart.ts/,
+  )
 })
 
 test('the picker shows a warning beside its keys', () => {

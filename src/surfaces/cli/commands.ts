@@ -26,7 +26,7 @@ export const COMMANDS: Record<string, Command> = {
     about: 'open sessions, those that wait for you first',
     options: {
       why: { about: 'show the evidence for each state' },
-      watch: { about: 'keep it current until Ctrl-C', short: 'w' },
+      watch: { about: 'keep it current, with keys to jump, review, snooze and dismiss', short: 'w' },
       format: {
         about: 'for a status bar: tmux, waybar, swiftbar or line',
         value: 'BAR',

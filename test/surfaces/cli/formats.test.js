@@ -4,6 +4,7 @@ import { expect, test } from 'vitest'
 import { markdownOf } from '../../../src/surfaces/cli/views/markdown.ts'
 import { barFormat } from '../../../src/surfaces/cli/views/status-bars.ts'
 import { agentIn } from '../../support/claude-agent.js'
+import { DONE, FAILED, inWorktree, NOW, openSession, SNOOZED, WAITING } from '../../support/open-sessions.js'
 import { createSandbox } from '../../support/perch.js'
 import { addClaude } from '../../support/sessions.js'
 
@@ -18,7 +19,42 @@ test('each bar tells the counts, and is quiet when nothing is open', () => {
   agentIn(sandbox, 'tides')
   expect(bar('line')).toBe('1 waiting, 1 working · shop: Work on shop\n')
   expect(JSON.parse(bar('waybar'))).toMatchObject({ text: '!1 ●1', class: 'waiting' })
-  expect(bar('swiftbar')).toMatch(/^!1 ●1\n---\n! waiting.*Work on shop \| .*param2="jump".*\n● working/)
+  expect(bar('swiftbar')).toMatch(
+    /^!1 ●1\n---\n! waiting.*Work on shop \| .*param2="jump".*\n↳ Bash: make .*\n● working/,
+  )
+})
+
+const barOf = (name, ...sessions) => barFormat(name)(sessions.map(openSession), env, NOW)
+
+test('each bar counts a failure apart, with its reason and its branch', () => {
+  const sessions = [{ ...FAILED, ...inWorktree('fix#1') }, DONE]
+  expect(barOf('line', ...sessions)).toEqual(['1 failed (usage limit), 1 done · shop (fix#1): Title'])
+  expect(barOf('tmux', ...sessions)).toEqual([
+    '#[fg=red,bold]✗1 (usage limit)#[default] #[bold]✓1#[default] shop (fix####1): Title',
+  ])
+  expect(JSON.parse(barOf('waybar', ...sessions))).toEqual({
+    ...{ text: '✗1 ✓1', class: ['done', 'failed'], alt: 'done' },
+    tooltip: '✗ failed: usage limit  shop (fix#1): Title\n↳ You have hit your limit\n✓ done  shop: Title\n↳ All green.',
+  })
+  expect(barOf('swiftbar', ...sessions).slice(0, 3)).toEqual([
+    ...['✗1 ✓1 | color=red', '---'],
+    expect.stringMatching(/^✗ failed: usage limit {2}shop \(fix#1\): Title \| .* color=red /),
+  ])
+})
+
+test("a failure's own message stays text among the counts", () => {
+  const failed = { ...FAILED, failure: { kind: 'other', message: '#(id)\n\x1b[31m500', resetsAt: null } }
+  expect(barOf('tmux', failed)[0]).toContain('✗1 (####(id) 500)#[default]')
+})
+
+test('a snoozed session does not call for attention in a bar', () => {
+  expect(barOf('line', SNOOZED)).toEqual(['1 snoozed'])
+  expect(barOf('tmux', SNOOZED)).toEqual(['#[dim]z1#[default]'])
+  expect(JSON.parse(barOf('waybar', SNOOZED))).toMatchObject({
+    ...{ text: 'z1', class: ['idle', 'snoozed'], alt: 'idle' },
+    tooltip: expect.stringContaining('snoozed until 10:30'),
+  })
+  expect(JSON.parse(barOf('waybar', WAITING, FAILED, SNOOZED))).toMatchObject({ class: 'waiting', alt: 'waiting' })
 })
 
 test('a title stays text in a bar', () => {

@@ -93,11 +93,11 @@ test('a page from any offset is well formed and bounded', () => {
 
 test('open sessions come with what they wait for', async () => {
   const { sandbox, call } = await connect()
-  agentIn(sandbox, 'blog')
+  agentIn(sandbox, 'blog').run('ls')
   agentIn(sandbox, 'shop').ask('npm publish')
   expect((await call('list_open_sessions')).sessions).toMatchObject([
     { state: 'waiting', detail: 'permission', asks: 'Bash: npm publish' },
-    { state: 'working' },
+    { state: 'working', doing: 'Bash: ls', number: expect.any(Number), worktree: null, currentBranch: null },
   ])
 })
 
@@ -145,9 +145,10 @@ test('a search takes a pull request, or looks through the output of sessions tha
 test('a list says why a turn failed', async () => {
   const { sandbox, call } = await connect()
   agentIn(sandbox, 'shop').fail()
-  expect((await call('list_open_sessions')).sessions).toMatchObject([
-    { detail: 'failed', failure: { message: 'API Error: 500', resetsAt: null }, concerns: [] },
-  ])
+  expect(await call('list_open_sessions')).toMatchObject({
+    sessions: [{ group: 'failed', failure: { message: 'API Error: 500', resetsAt: null }, concerns: [] }],
+    counts: { failed: 1, done: 0 },
+  })
 })
 
 test('bad input gets a reason, and the server goes on', async () => {

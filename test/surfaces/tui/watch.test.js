@@ -17,7 +17,11 @@ import { NOW, openSession, tenSessions, WAITING } from '../../support/open-sessi
 
 function watch({ width = 80, height = 24, hasKeys = true, sessions = tenSessions() } = {}) {
   let now = NOW
-  let state = withSessions(initialState({ size: { width, height }, palette: PLAIN, why: false, hasKeys }), sessions, now)
+  let state = withSessions(
+    initialState({ size: { width, height }, palette: PLAIN, why: false, hasKeys }),
+    sessions,
+    now,
+  )
   const send = (event) => {
     const [next, action] = update(state, event, now)
     state = next

@@ -17,7 +17,10 @@ test('branches that differ only in their middles show that part', () => {
 })
 
 test('two checkouts of one name also get the folder that tells them apart', () => {
-  expect(labels([{ projectPath: '/work/shop' }, { projectPath: '/own/shop' }], 40)).toEqual(['shop (work)', 'shop (own)'])
+  expect(labels([{ projectPath: '/work/shop' }, { projectPath: '/own/shop' }], 40)).toEqual([
+    'shop (work)',
+    'shop (own)',
+  ])
   const detached = ['/a/fix', '/b/fix', '/a/fix'].map((worktree) => ({ branch: 'HEAD', worktree }))
   expect(labels(detached, 40)).toEqual(['shop (fix, a)', 'shop (fix, b)', 'shop (fix, a)'])
 })
