@@ -7,6 +7,7 @@ import type { ClientStatus, Evidence } from '../model/state.ts'
 import type { Environment } from '../system/environment.ts'
 import type { Lister } from '../system/files.ts'
 import type { Machine } from '../system/machine.ts'
+import type { ClientOptions } from './options.ts'
 import type { Wiring } from './wiring.ts'
 
 export interface Client {
@@ -37,6 +38,8 @@ export interface Client {
   wiring?(): Promise<{ wiring: Wiring }>
   /** The program and arguments that reopen a session, run in its folder. The id never begins with a dash. */
   resume(session: { id: string; source: string }, env: Environment): string[] | null
+  /** Its flags for how a session runs. Those that are given back go after what `resume` gives. */
+  options?: ClientOptions
   /** The program and arguments that start a fresh session. Null for a client with no command line. */
   start: string[] | null
   /** For a client whose leftover files show whether a session was quit or crashed. `perch restore` uses it. */

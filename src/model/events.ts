@@ -1,6 +1,7 @@
 // The events common to all clients. Adapters turn their client's records into these, and nothing else sees a record.
 import type { FailureReport } from './failure.ts'
 import type { Json } from './json.ts'
+import type { Options } from './options.ts'
 import type { CommandResult } from './work/work.ts'
 
 export type Outcome = 'completed' | 'interrupted' | 'failed'
@@ -47,6 +48,8 @@ type Payload =
   | ({ type: 'context' } & Context)
   /** A title that the user chose is never replaced by a generated one. */
   | { type: 'renamed'; title: string; byUser?: boolean }
+  /** How it runs from here on. The options that are not named stay as they were. */
+  | { type: 'options'; options: Options }
   /** Another name under which other sources may speak of this session. */
   | { type: 'alias'; alias: string }
   /** What the person typed. It starts a turn, unless it was typed `inDialog`: an answer, or words with a refusal. */

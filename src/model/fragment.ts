@@ -3,6 +3,7 @@
 import { type Activity, advance, noActivity, type ToolCall } from './activity.ts'
 import type { Context, SessionEvent, Summarised } from './events.ts'
 import { LIMITS } from './limits.ts'
+import { type Options, storableOptions } from './options.ts'
 import { absolute, shortened, storablePath } from './paths.ts'
 import { storable } from './secrets.ts'
 import { clip, oneLine } from './text.ts'
@@ -15,6 +16,7 @@ export interface FragmentSummary extends Context {
   title?: string
   titleByUser?: boolean
   aliases?: string[]
+  options?: Options
   prompts: number
   /** When `firstPrompt` was typed, if that was after `startedAt`. */
   askedAt?: number | undefined
@@ -118,6 +120,7 @@ export function inherited(summary: FragmentSummary, earlier: FragmentSummary): F
     ...Object.fromEntries(known.filter(([, value]) => value !== undefined)),
     ...summary,
     ...(keepsTitle && { title: earlier.title, ...(earlier.titleByUser && { titleByUser: true }) }),
+    ...(earlier.options && { options: { ...earlier.options, ...summary.options } }),
     ...(aliases.length > 0 && { aliases }),
     ...(tasksAt.length > 0 && { tasksAt }),
     startedAt: Math.min(summary.startedAt || earlier.startedAt, earlier.startedAt || summary.startedAt),
@@ -129,6 +132,11 @@ export function inherited(summary: FragmentSummary, earlier: FragmentSummary): F
 
 export function applyEvent(pending: PendingFragment, event: SessionEvent): void {
   const { summary } = pending
+  // It is no activity: a client records its options when it merely opens a session.
+  if (event.type === 'options') {
+    summary.options = { ...summary.options, ...storableOptions(event.options) }
+    return
+  }
   const at = event.at ?? summary.updatedAt
   if (at > 0 && event.type !== 'renamed' && event.type !== 'alias' && event.type !== 'summarised') {
     summary.startedAt = Math.min(summary.startedAt || at, at)

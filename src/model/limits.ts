@@ -26,6 +26,7 @@ export const LIMITS = {
   openTools: 64,
   recentTools: 8,
   todos: 100,
+  optionValues: 64,
   hookBytes: 1 * MiB,
   rejectedHooks: 100,
   hookSilenceMs: 2 * 3_600_000,

@@ -5,6 +5,7 @@ import type { Role } from './events.ts'
 import type { FragmentSummary } from './fragment.ts'
 import { withHooks } from './hook-activity.ts'
 import { LIMITS } from './limits.ts'
+import type { Options } from './options.ts'
 import { clip, oneLine } from './text.ts'
 import type { WorkState } from './work/concerns.ts'
 
@@ -24,6 +25,7 @@ export interface Merged {
   branch: string | null
   repository: string | null
   headless: boolean
+  options: Options | null
   startedAt: number
   updatedAt: number
   /** The transcript's path. */
@@ -168,6 +170,7 @@ export function mergeFragments(fragments: Fragment[], lentTitle: string | undefi
     branch: first('branch'),
     repository: first('repository'),
     headless: first('headless') ?? false,
+    options: first('options'),
     startedAt: spans.reduce((earliest, { from }) => Math.min(earliest, from || earliest), updatedAt),
     updatedAt,
     source: transcript?.source.path ?? null,

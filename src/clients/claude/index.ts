@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { readObject } from '../../system/files.ts'
 import { type Client, EVERY_CAPABILITY } from '../client.ts'
+import { options } from './options.ts'
 import { presence } from './presence.ts'
 import { allSources, defaultRoot, isAppSession, outputFolder, sessionSources, survey } from './sources.ts'
 
@@ -32,6 +33,7 @@ export const claude: Client = {
   wiring: () => import('./wiring.ts'),
   resume: ({ id, source }, env) => (isAppSession(source, env) ? null : ['claude', '--resume', id]),
   endings: () => import('./endings.ts'),
+  options,
   start: ['claude'],
   support: { withoutHooks: EVERY_CAPABILITY, withHooks: EVERY_CAPABILITY, ran: ['2.0.76', '2.1.100', '2.1.358'] },
 }

@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import { type Client, EVERY_CAPABILITY } from '../client.ts'
+import { options } from './options.ts'
 import { LOCKS, locksOutOfSight, mayBeRunning } from './presence/running.ts'
 import { allSources, survey } from './sources.ts'
 
@@ -42,6 +43,7 @@ export const codex: Client = {
   // No version can reopen what the TypeScript CLI wrote.
   resume: ({ id, source }) => (source.endsWith('.json') ? null : ['codex', 'resume', id]),
   endings: () => import('./endings.ts'),
+  options,
   start: ['codex'],
   support: { withoutHooks: EVERY_CAPABILITY, withHooks: EVERY_CAPABILITY, ran: ['0.118.0', '0.177.3'] },
 }

@@ -144,6 +144,8 @@ export const SESSION_HANDLERS: Record<string, Handler> = {
     Object.assign(state, { running: false, requests: [], calls: [], jobs: [] })
     say(placeOf(data.context))
   },
+  'session.permissions_changed': ({ allowAllPermissions }, { say }) =>
+    say({ type: 'options', options: { permissions: allowAllPermissions === true ? ['all'] : [] } }),
   'session.info': ({ message }, { say }) => sayAll(trustedFolder(message), say),
   'session.title_changed': ({ title }, { say }) => say({ type: 'renamed', title: string(title) ?? '' }),
   'session.import_legacy'({ legacySession }, { state, say }) {

@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { lister, statOf } from '../../system/files.ts'
 import { type Client, EVERY_CAPABILITY } from '../client.ts'
+import { options } from './options.ts'
 import { allSources, OPEN_SESSIONS, SESSIONS, sourcesAmong, survey } from './sources.ts'
 
 export const copilot: Client = {
@@ -28,6 +29,7 @@ export const copilot: Client = {
   },
   wiring: () => import('./wiring.ts'),
   resume: ({ id }) => ['copilot', `--resume=${id}`],
+  options,
   start: ['copilot'],
   support: { withoutHooks: EVERY_CAPABILITY, withHooks: EVERY_CAPABILITY, ran: ['1.0.102'] },
 }

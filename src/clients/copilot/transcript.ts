@@ -79,7 +79,7 @@ const BY_FAMILY = {
   session: `auto_mode_resolved autopilot_objective_changed binary_asset canvas.recorded canvas.removed compaction_start
     completion_receipt context_cleared fusion_change_checkpoint fusion_commit_started fusion_completed fusion_handoff
     fusion_resolved fusion_route_failed handoff idle mode_changed mode_notice_delivered model_change model_deselected
-    permission_recovery permissions_changed plan_changed remote_steerable_changed request_body_compression_disabled
+    permission_recovery plan_changed remote_steerable_changed request_body_compression_disabled
     schedule_cancelled schedule_rearmed session_limits_changed shutdown snapshot_rewind truncation usage_checkpoint
     usage_info usage_record warning workspace_file_changed`,
   skill: 'context_delivered context_delivered_ref invoked invoked_ref',

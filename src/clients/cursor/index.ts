@@ -36,6 +36,16 @@ export const cursor: Client = {
   },
   wiring: () => import('./wiring.ts'),
   resume: ({ id, source }, env) => (isResumable(id, source, env) ? ['cursor-agent', '--resume', id] : null),
+  options: {
+    flags: {
+      model: { names: ['--model'], takes: 'word' },
+      mode: { names: ['--mode'], takes: 'word', safe: ['plan', 'ask'] },
+      sandbox: { names: ['--sandbox'], takes: 'word', safe: ['enabled'] },
+      force: { names: ['--force', '-f', '--yolo'], loosens: true },
+    },
+    shorthands: { '--plan': { mode: ['plan'] } },
+    skips: /^--(?:resume|continue)$/,
+  },
   start: ['cursor-agent'],
   support: { withoutHooks: CAPABILITIES, withHooks: CAPABILITIES, ran: [] },
 }

@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { statOf } from '../../system/files.ts'
 import { type Client, EVERY_CAPABILITY } from '../client.ts'
+import { options } from './options.ts'
 import { allSources, isFromSandbox, outputFolder, promptLogSignature, sessionSources, survey } from './sources.ts'
 import { statusOf } from './status.ts'
 
@@ -37,6 +38,7 @@ export const gemini: Client = {
   },
   wiring: () => import('./wiring.ts'),
   resume: ({ id, source }) => ['gemini', ...(isFromSandbox(source) ? ['--sandbox'] : []), '--resume', id],
+  options,
   start: ['gemini'],
   support: { withoutHooks: ['open', 'working', 'outcome'], withHooks: EVERY_CAPABILITY, ran: ['0.20.0', '0.72.0'] },
 }

@@ -8,6 +8,7 @@ import { storable } from '../../model/secrets.ts'
 import type { Say } from '../client.ts'
 import { callEnded, callStarted, openCall, responseText, textsOf } from '../shared/gemini-calls.ts'
 import { ownText } from '../shared/gemini-typed.ts'
+import { noteModel } from '../shared/records.ts'
 import { CONTEXT, dialogWords, NUDGE, OPENING, SUMMARY, shellLine, steeringWords } from './typed.ts'
 
 export interface Conversation {
@@ -23,6 +24,8 @@ export interface Conversation {
   reopened?: boolean
   /** The first message after that, until the next line tells a prompt from a summary. */
   held?: { text: string; at: number | undefined } | undefined
+  /** The model that replied last. */
+  model?: string
   /** The length of the last prompt. */
   askedChars?: number
   /** A hook has refused the last reply. */
@@ -140,6 +143,7 @@ function readModel(message: Json, state: Conversation, say: Say): void {
   releaseHeld(state, say)
   state.replayedAt = undefined
   state.reopened = false
+  noteModel(message.model, state, say)
   const emitted = emittedOf(string(message.id)?.slice(0, LIMITS.idChars) ?? '', state)
   const text = textsOf(message.content).join('')
   if (text.trim() && !emitted.text) {

@@ -46,6 +46,15 @@ export const kiro: Client = {
     '--resume-id',
     id,
   ],
+  options: {
+    flags: {
+      model: { names: ['--model'], takes: 'word' },
+      agent: { names: ['--agent'], takes: 'word' },
+      trusted: { names: ['--trust-tools'], takes: 'rule', loosens: true },
+      trustAll: { names: ['--trust-all-tools', '-a'], loosens: true },
+    },
+    skips: /^(?:chat|--(?:resume|resume-id|v3))$/,
+  },
   start: ['kiro-cli', 'chat'],
   support: { withoutHooks: ['open', 'working', 'outcome'], withHooks: ['open', 'working', 'outcome'], ran: [] },
 }

@@ -39,6 +39,11 @@ export const opencode: Client = {
   },
   wiring: () => import('./wiring.ts'),
   resume: ({ id }) => ['opencode', '--session', id],
+  // It takes the model and the agent from the session's last prompt.
+  options: {
+    flags: { pure: { names: ['--pure'] }, auto: { names: ['--auto'], loosens: true } },
+    skips: /^(?:-[scm]|--(?:session|continue|model|agent))$/,
+  },
   start: ['opencode'],
   support: {
     withoutHooks: ['open', 'working', 'outcome'],

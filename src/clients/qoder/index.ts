@@ -2,6 +2,7 @@ import { join } from 'node:path'
 import { statOf } from '../../system/files.ts'
 import { outputFolder } from '../claude/sources.ts'
 import { type Client, EVERY_CAPABILITY } from '../client.ts'
+import { options } from './options.ts'
 import { allSources, defaultRoot, followHooked, ROOT_VARIABLE, survey } from './sources.ts'
 
 /** The IDE's sessions, and those of the edition for China, which has a program of its own. */
@@ -28,6 +29,7 @@ export const qoder: Client = {
   wiring: () => import('./wiring.ts'),
   // Not `qoder`, which hands some arguments to the IDE.
   resume: ({ id, source }) => (NOT_RESUMABLE.test(source) ? null : ['qodercli', '--resume', id]),
+  options,
   start: ['qodercli'],
   support: { withoutHooks: ['open', 'working', 'outcome'], withHooks: EVERY_CAPABILITY, ran: [] },
 }

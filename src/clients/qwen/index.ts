@@ -2,6 +2,7 @@ import { basename, dirname, join } from 'node:path'
 import { lister, statOf } from '../../system/files.ts'
 import { type Client, EVERY_CAPABILITY } from '../client.ts'
 import { promptLogSignature } from '../gemini/sources.ts'
+import { options } from './options.ts'
 import { allSources, sessionSources, survey, transcribedIds } from './sources.ts'
 
 export const qwen: Client = {
@@ -35,6 +36,7 @@ export const qwen: Client = {
   wiring: () => import('./wiring.ts'),
   resume: ({ id, source }) =>
     basename(dirname(source)) === 'archive' || source.endsWith('.json') ? null : ['qwen', '--resume', id],
+  options,
   start: ['qwen'],
   support: { withoutHooks: ['open', 'working', 'outcome'], withHooks: EVERY_CAPABILITY, ran: ['0.24.4'] },
 }

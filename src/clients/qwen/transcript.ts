@@ -9,12 +9,14 @@ import type { LineParser, Say } from '../client.ts'
 import { callEnded, callStarted, type OpenCall, openCall, responseText, textsOf } from '../shared/gemini-calls.ts'
 import type { Question } from '../shared/gemini-typed.ts'
 import { answerEvents, questionsOf } from '../shared/gemini-typed.ts'
+import { noteModel } from '../shared/records.ts'
 import { type Job, jobEnded, jobStarted } from './background.ts'
 import { type Input, readInput, readUserRow } from './typed.ts'
 
 interface ParserState extends Input {
   part: FragmentRef
   version?: string
+  model?: string
   running?: boolean
   /** The last request to the model came to its end. */
   answered?: boolean
@@ -88,7 +90,8 @@ function readUser(row: Json, state: ParserState, say: Say): void {
   }
 }
 
-function readReply({ uuid, usageMetadata }: Json, parts: unknown, state: ParserState, say: Say): void {
+function readReply({ uuid, usageMetadata, model }: Json, parts: unknown, state: ParserState, say: Say): void {
+  noteModel(model, state, say)
   state.typed = undefined
   // A failed request may be tried again, and a hook may send the model on.
   if (!state.running) say({ type: 'turnStarted' })

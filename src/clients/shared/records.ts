@@ -2,7 +2,10 @@
 
 import type { SessionEvent } from '../../model/events.ts'
 import { type Json, objects, string } from '../../model/json.ts'
+import { LIMITS } from '../../model/limits.ts'
+import { storable } from '../../model/secrets.ts'
 import { withoutFileValues } from '../../model/work/secret-files.ts'
+import type { Say } from '../client.ts'
 
 /** Safe as the name of a file: an id from a payload must not lead out of the client's folder. */
 export function isPlainId(id: string): boolean {
@@ -70,4 +73,11 @@ export function holdsRecord(line: Buffer, start: RegExp): boolean {
     if (start.test(line.toString('latin1', at, at + START_BYTES))) return true
   }
   return false
+}
+
+/** For a client that names the model in each reply. Only a change is emitted. */
+export function noteModel(model: unknown, state: { model?: string }, say: Say): void {
+  if (typeof model !== 'string' || model === state.model) return
+  state.model = storable(model, LIMITS.idChars)
+  say({ type: 'options', options: { model: [model] } })
 }

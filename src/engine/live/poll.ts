@@ -12,6 +12,7 @@ import { addCollisions } from './concerns.ts'
 import { type Live, liveSession } from './live-session.ts'
 import { numberSessions } from './numbers.ts'
 import { type Candidate, findCandidates } from './presence.ts'
+import { noteRuns } from './runs.ts'
 import { withoutClosed } from './set-aside.ts'
 import { updateBindings } from './terminal-bindings.ts'
 
@@ -43,6 +44,7 @@ export async function poll(perch: Perch<Extension>): Promise<PollResult> {
   )
   const read = await updateSources(perch, sources)
   problems.push(...read.problems)
+  await noteRuns(perch, machine, candidates)
 
   const now = perch.now()
   const [current, quiet]: [Live[], Live[]] = [[], []]

@@ -11,6 +11,7 @@ import type { SessionName } from '../api.ts'
 import { activeRoot, clientNamed } from '../ingest/roots.ts'
 import type { Perch } from '../perch.ts'
 import type { SessionRow } from '../store/sessions.ts'
+import { type Flags, resumeFlags, UNSAFE_ON_WINDOWS } from './resume-flags.ts'
 
 /** With the state of the open session that it is, if it is one. */
 export function currentSession(
@@ -43,24 +44,25 @@ export function endedSession(row: SessionRow, { env, roots }: Perch): Session {
   }
 }
 
-export function resumeLaunch(
-  { client: name, id, cwd, root, source, sourceGone }: SessionRow,
-  env: Environment,
-): Launch | null {
+/** Only with `mayLoosen` does it have what turns off or loosens permission checks. */
+export function resumeLaunch(row: SessionRow, env: Environment, mayLoosen = false): (Launch & { flags: Flags }) | null {
+  const { client: name, id, cwd, root, source, sourceGone } = row
   const client = clientNamed(name)
   // A client would take such an id for a flag.
   if (!client || !source || sourceGone || id.startsWith('-')) return null
-  // Windows PowerShell hands these on as they are, and a client's .cmd file would run what follows them.
-  if (env.platform === 'win32' && /["&|<>^%]/.test(id)) return null
+  if (env.platform === 'win32' && UNSAFE_ON_WINDOWS.test(id)) return null
   const argv = client.resume({ id, source }, env)
+  if (!argv) return null
   const isElsewhere = root !== null && root !== activeRoot(client, env)
-  return (
-    argv && {
-      cwd,
-      argv,
-      variables: isElsewhere && client.rootVariable ? rootVariables(client, root) : {},
-    }
-  )
+  const flags = resumeFlags(row, client, env, mayLoosen)
+  // The client's own command may have one of its switches already.
+  const added = flags.given.filter((words) => words.length > 1 || !argv.includes(words[0] ?? ''))
+  return {
+    cwd,
+    argv: [...argv, ...added.flat()],
+    variables: isElsewhere && client.rootVariable ? rootVariables(client, root) : {},
+    flags,
+  }
 }
 
 /** What has the client use `root` as its folder. */

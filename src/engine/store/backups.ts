@@ -18,9 +18,11 @@ import { markUnscrubbed } from './remove.ts'
 import {
   forgottenSessions,
   isForgotten,
+  lastRun,
   markForgotten,
   markSeen,
   type SessionRow,
+  saveRun,
   sessionAt,
   sessionKey,
   sessionNamed,
@@ -199,6 +201,8 @@ function importFragment({ store, other, batch, now }: Importing, row: SessionRow
 function importSeenAndAliases(store: Store, other: Store, row: SessionRow): void {
   const key = sessionKey(store, row.client, row.id)
   markSeen(store, key, row.seenAt)
+  const [run, own] = [lastRun(row), sessionAt(store, key)]
+  if (run && own && run.startedAt > (lastRun(own)?.startedAt ?? -1)) saveRun(store, key, run)
   for (const alias of other.list<string>('SELECT json_group_array(alias) FROM aliases WHERE session = ?', row.key)) {
     store.run('INSERT OR IGNORE INTO aliases VALUES (?, ?)', alias, key)
   }

@@ -2,7 +2,9 @@
 // every format has, since the copy that a migration leaves is masked too.
 
 import type { Entry } from '../../model/fragment.ts'
+import { isObject } from '../../model/json.ts'
 import { titleFrom } from '../../model/merge.ts'
+import { type Options, storableOptions } from '../../model/options.ts'
 import { headingPostings, textPostings } from '../../model/search/postings.ts'
 import { maskSecrets } from '../../model/secrets.ts'
 import { maskedText } from '../../model/work/lines.ts'
@@ -72,7 +74,7 @@ function maskAll(store: Store, tables: readonly Tables[]): boolean {
   inSteps(store, 'sessions', maskHeadings)
   if (store.get(`SELECT 1 FROM sqlite_schema WHERE name = 'work'`)) {
     inSteps(store, 'work', maskWork)
-    columns.push(['sessions', 'failure'], ['sessions', 'concerns'])
+    columns.push(['sessions', 'failure'], ['sessions', 'concerns'], ['sessions', 'options'], ['sessions', 'run'])
   }
   for (const [table, column] of columns) store.write(() => maskColumn(store, table, column))
   return true
@@ -158,9 +160,10 @@ function maskHeadings(store: Store, keys: number[]): void {
 }
 
 function maskedJson(json: string): string {
-  return JSON.stringify(JSON.parse(json), (field, value) =>
-    typeof value === 'string' && TEXT_FIELDS.has(field)
+  return JSON.stringify(JSON.parse(json), (field, value) => {
+    if (field === 'options' && isObject(value)) return storableOptions(value as Options)
+    return typeof value === 'string' && TEXT_FIELDS.has(field)
       ? maskSecrets(COMMAND_FIELDS.has(field) ? withoutFileValues(value) : value)
-      : value,
-  )
+      : value
+  })
 }

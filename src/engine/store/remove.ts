@@ -51,6 +51,7 @@ function removeFragments(store: Store, batch: Batch, session: number): void {
       source,
     )
   }
+  store.run('UPDATE sessions SET run = NULL WHERE key = ?', session)
   batch.touch(session)
 }
 

@@ -167,6 +167,9 @@ export const MIGRATIONS: readonly string[] = [
   -- As JSON, and as they stand when no process has the session open.
   ALTER TABLE sessions ADD COLUMN failure TEXT;
   ALTER TABLE sessions ADD COLUMN concerns TEXT;
+  -- As JSON: how its records say that it runs, and what perch saw of its last run, which no fragment has.
+  ALTER TABLE sessions ADD COLUMN options TEXT;
+  ALTER TABLE sessions ADD COLUMN run TEXT;
 
   -- What perch and the user have noted of open sessions: see open-sessions.ts. One may have no row in sessions yet.
   CREATE TABLE open_sessions (

@@ -1,4 +1,5 @@
 // Each session's row, which is merged from its fragments: finding it, and whether it was seen, forgotten or continued.
+import type { Run } from '../../model/options.ts'
 import type { Detail } from '../../model/state.ts'
 import type { Store } from './store.ts'
 
@@ -17,6 +18,9 @@ export interface SessionRow {
   /** These two are JSON, and hold for a session that is not in a turn. */
   failure: string | null
   concerns: string | null
+  /** Also JSON: `{ options }` as its records have them, and its last `Run`. */
+  options: string | null
+  run: string | null
   project: string | null
   projectPath: string | null
   cwd: string | null
@@ -32,7 +36,7 @@ export interface SessionRow {
 
 const SELECT = `SELECT key, client, id, listed, started_at AS startedAt, updated_at AS updatedAt, seen_at AS seenAt,
   headless, source_gone AS sourceGone, detail, failure, concerns, project, project_path AS projectPath, cwd, worktree, branch, root,
-  source, title, first_prompt AS firstPrompt, successor FROM sessions`
+  source, title, first_prompt AS firstPrompt, successor, options, run FROM sessions`
 
 export function sessionAt(store: Store, key: number): SessionRow | undefined {
   return store.get(`${SELECT} WHERE key = ?`, key)
@@ -74,6 +78,14 @@ export function listedClients(store: Store): string[] {
 /** A turn that ended no later than `at` is no longer "done". */
 export function markSeen(store: Store, key: number, at: number): void {
   store.run('UPDATE sessions SET seen_at = max(seen_at, ?) WHERE key = ?', at, key)
+}
+
+export const lastRun = ({ run }: SessionRow): Run | undefined => (run === null ? undefined : JSON.parse(run))
+
+export function saveRun(store: Store, key: number, run: Run): void {
+  const sql = `UPDATE sessions SET run = ? WHERE key = ?
+    AND NOT EXISTS (SELECT 1 FROM forgotten WHERE id = sessions.id AND client = sessions.client)`
+  store.run(sql, JSON.stringify(run), key)
 }
 
 /**

@@ -11,8 +11,9 @@ import { poll } from '../../engine/live/poll.ts'
 import { bindLaunch } from '../../engine/live/terminal-bindings.ts'
 import type { Perch } from '../../engine/perch.ts'
 import { resumeLaunch, rootVariables } from '../../engine/sessions/record.ts'
+import type { Flags } from '../../engine/sessions/resume-flags.ts'
 import { filteredKeys } from '../../engine/store/filter.ts'
-import { type SessionRow, sessionAt, sessionNamed } from '../../engine/store/sessions.ts'
+import { lastRun, type SessionRow, saveRun, sessionAt, sessionNamed } from '../../engine/store/sessions.ts'
 import { Failure } from '../../model/errors.ts'
 import type { Session } from '../../model/session.ts'
 import { isSameSession } from '../../model/session.ts'
@@ -26,6 +27,7 @@ import { copiesOf, directly } from '../../system/programs/installed.ts'
 import { runInTerminal } from '../../system/programs/runner.ts'
 import { openBeside, sendToSurface } from '../../terminals/open.ts'
 import type { Placement } from '../../terminals/terminal.ts'
+import { givenText, notesOn } from './notes.ts'
 
 export interface Destination {
   /** `here` when absent. */
@@ -34,10 +36,15 @@ export interface Destination {
   surface?: string | undefined
   /** In place of the session's own, or of the current one. */
   folder?: string | undefined
+  /** Also gives back what turned off or loosened the session's permission checks. */
+  samePermissions?: boolean | undefined
 }
 
 /** For `here`, the caller gives up the terminal and passes `launch` to `runHere`. Otherwise it is done. */
-export type Opened = { launch: Launch; message?: undefined } | { launch?: undefined; message: string }
+export type Opened = ({ launch: Launch; message?: undefined } | { launch?: undefined; message: string }) & {
+  /** To show first: the flags that the session is given, and what it had and is not given. */
+  notes?: string[]
+}
 
 /** Ask the user, and call again with `folder`. */
 export class FolderGone extends Failure {
@@ -67,19 +74,30 @@ export async function goBack(engine: Engine, session: SessionName, destination: 
     return { message }
   }
   const row = rowOf(perch, session)
-  const launch = launchOf(engine, row)
+  const launch = launchOf(engine, row, destination.samePermissions)
   if (destination.folder === undefined && row.cwd) {
     checkMount(row.cwd)
     if (!isFolder(row.cwd)) throw new FolderGone(row)
   }
   const opened = await go(perch, row.client, { ...launch, argv: live?.attach ?? launch.argv }, destination)
   await bindLaunch(perch, row.key, opened.launch !== undefined)
-  return opened
+  // A session that never stopped runs on as it was.
+  if (live) return opened
+  rememberWithheld(perch, row, launch.flags)
+  const given = givenText(launch.flags)
+  return { ...opened, notes: [...(given ? [`resuming with ${given}`] : []), ...notesOn(launch.flags, row.client)] }
 }
 
-export function launchOf({ perch }: Engine, session: SessionName): Launch {
+/** The client will record the stricter mode, and the user may yet quit and ask for the other. */
+function rememberWithheld({ store, now }: Perch, row: SessionRow, { withheld: options }: Flags): void {
+  const run = lastRun(row)
+  const withheld = Object.keys(options).length > 0 ? { at: now(), options } : undefined
+  if (withheld || run?.withheld) saveRun(store, row.key, { pid: 0, startedAt: 0, options: {}, ...run, withheld })
+}
+
+export function launchOf({ perch }: Engine, session: SessionName, samePermissions = false): Launch & { flags: Flags } {
   const row = rowOf(perch, session)
-  const launch = resumeLaunch(row, perch.env)
+  const launch = resumeLaunch(row, perch.env, samePermissions)
   if (launch) return launch
   const label = labelOf(row.client)
   const why =

@@ -8,6 +8,7 @@ const going: Record<string, Option> = {
   in: { about: 'here (the default), or in a new tab, split or window', value: 'WHERE', choices: places },
   surface: { about: 'in a tmux pane or cmux surface that is at its prompt', value: 'SURFACE' },
 }
+const samePermissions: Option = { about: 'also give back what turned off or loosened permission checks' }
 
 export const resume: Feature = {
   commands: {
@@ -17,6 +18,7 @@ export const resume: Feature = {
       options: {
         ...going,
         dir: { about: 'in this folder, when its own is gone', value: 'FOLDER' },
+        'same-permissions': samePermissions,
         print: { about: 'print the command, and do not run it' },
       },
       examples: ['perch resume 1', 'perch resume 1 --in split', 'perch resume checkout rounding --print'],
@@ -28,6 +30,7 @@ export const resume: Feature = {
       options: {
         all: { about: 'all of them, without asking' },
         in: { about: 'each in a tab (the default), split or window; or one here', value: 'WHERE', choices: places },
+        'same-permissions': samePermissions,
         print: { about: 'print the commands, and do not run them' },
         forget: { about: 'take them off this list' },
         json: JSON_OPTION,

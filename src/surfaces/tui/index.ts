@@ -11,7 +11,8 @@ export async function run({ env: given, has, engine: openEngine }: Input): Promi
   const engine = await openEngine({}, env)
   // Before the screen opens, since the first call after an upgrade may take a while, or fail.
   await engine.search({ limit: 0, cached: true })
-  const { launch, message } = await pick(engine, { env, cdFile, all: has('all') })
+  const { launch, message, notes = [] } = await pick(engine, { env, cdFile, all: has('all') })
+  for (const note of notes) process.stderr.write(`perch: ${note}\n`)
   if (message) process.stdout.write(`${inert(message)}\n`)
   return launch && (await import('../../features/resume/public.ts')).runHere(engine, launch)
 }

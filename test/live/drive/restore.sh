@@ -31,7 +31,7 @@ lost() {
 # come_back CLIENT:WORD...: restores all, and finds each conversation on the screen of a tab in its folder.
 come_back() {
   TERMINAL=again CWD=$HOME
-  term_start perch restore --all
+  term_start perch restore --all ${RESTORE:-}
   # Each new tab takes the focus.
   for _ in $(seq 600); do (($(tmux list-windows -t "=$(terminal)" | wc -l) > $#)) && break; sleep 0.2; done
   for each; do
@@ -81,4 +81,53 @@ scenario_power() { # nothing has time to tidy up
   term_stop; sleep 4; lost tabs-closed-by-hand
 }
 
-run_scenarios found unseen power
+# runs_with WORD STEP REGEX: the screen of the tab in WORD's folder shows it.
+runs_with() {
+  local window got=no
+  window=$(tmux list-panes -s -t "=$(terminal)" -F '#{window_id} #{pane_current_path}' | grep " $HOME/code/$1$")
+  tmux select-window -t "${window%% *}"
+  for _ in $(seq 50); do screen | grep -qE -- "$3" && got=$3 && break; sleep 0.2; done
+  report "$1-$2" "$3" "$got"
+}
+# The sandbox and approvals that Codex last recorded for the thread in WORD's folder.
+checks_of() {
+  grep -rlF "\"cwd\":\"$HOME/code/$1\"" ~/.codex/sessions | xargs cat |
+    jq -rs 'map(.payload.thread_settings // empty)[-1] | "\(.permission_profile.type) \(.approval_policy)"'
+}
+power_fails() { kill -9 "$(jq .pid ~/.codex/app-server-daemon/daemon.pid)" 2>/dev/null; go_down; }
+
+scenario_options() { # how each was started comes back, twice over, and nothing that turns checks off
+  local round
+  mkdir -p ~/code/{extra,later} && for CWD in ~/code/{extra,later}; do claude_trust; done
+  merge ~/.claude/settings.json '.skipDangerousModePermissionPrompt = true'
+  echo 'model_reasoning_effort = "low"' >~/.codex/deep.config.toml
+  export IS_SANDBOX=1 && tmux set-environment -g IS_SANDBOX 1 # Or Claude Code refuses to skip its checks as root.
+  READY+='|low · '
+  talk "claude --model 'sonnet[1m]' --effort high --permission-mode plan --add-dir ../extra" mole
+  talk 'codex -p deep -m gpt-5.4' ibis
+  perch status >/dev/null
+  # perch never sees these two open.
+  talk 'claude --dangerously-skip-permissions' vole
+  type_line "/add-dir $HOME/code/later"; wait_screen 'Added .*later|Yes, '
+  screen | grep -q 'Added .*later' || { key Enter; wait_screen 'Added .*later'; }
+  talk 'codex --yolo' swan
+  kill -9 "$(TERMINAL=vole client_pid)"
+  for round in first second; do
+    power_fails; perch restore | sed 's/^/      | /'
+    come_back claude:mole codex:ibis claude:vole codex:swan
+    runs_with mole "$round" 'plan mode on'
+    type_line /status; runs_with mole "$round" 'sonnet\[1m\]'; key Escape
+    report "mole-$round-flags" 1 "$(pgrep -fc -- "^claude .*--effort high .*--add-dir $HOME/code/extra")"
+    runs_with ibis "$round" 'gpt-5.4 low'
+    runs_with vole "$round" 'manual mode on'
+    report "vole-$round-folder" 1 "$(pgrep -fc -- "^claude .*--add-dir $HOME/code/later")"
+    report "swan-$round" 'managed on-request' "$(checks_of swan)"
+  done
+  power_fails
+  RESTORE=--same-permissions come_back claude:mole codex:ibis claude:vole codex:swan
+  runs_with vole asked 'bypass permissions on'
+  report swan-asked 'disabled never' "$(checks_of swan)"
+  term_stop; sleep 4; lost tabs-closed-by-hand
+}
+
+run_scenarios found unseen power options

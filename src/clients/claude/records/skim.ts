@@ -11,14 +11,14 @@ const HEAD_BYTES = 320
 const WINDOW_BYTES = 160
 
 const BOOKKEEPING =
-  /^\{(?:"\w+":(?:"[\w-]*"|\w+),)*(?:"type":"(?:api-request|file-history-|progress"|call-started")|"attachment":\{"type":"(?!queued_command")\w+")/
+  /^\{(?:"\w+":(?:"[\w-]*"|\w+),)*(?:"type":"(?:api-request|file-history-|progress"|call-started")|"attachment":\{"type":"(?!queued_command"|environment")\w+")/
 const REPLY = /"role":"assistant",[^[]*"content":\[\{"type":"text"/
 /** Its input is all needed. */
 const WHOLE_CALL = /"role":"assistant",[^[]*"content":\[\{"type":"tool_use","id":"[\w-]+","name":"(?:Write|Bash)"/
 const ROW_START = Buffer.from('{"parentUuid"')
 const DETAILS = Buffer.from('"toolUseResult":')
 const READ_ROW_START =
-  /^\{"(?:parentUuid|type":"(?:user|assistant|system|attachment|summary|[\w-]+-title|worktree-state|queue-operation|continued-in))"/
+  /^\{"(?:parentUuid|type":"(?:user|assistant|system|attachment|summary|[\w-]+-title|worktree-state|queue-operation|continued-in|permission-mode))"/
 
 // The commonest long row, exactly as the client writes it: before its output, after it, and at its end.
 const BEFORE_OUTPUT =

@@ -41,6 +41,14 @@ export interface ParserState {
   repository?: string
   title?: string
   customTitle?: string
+  /** These were last emitted as options. `pickedModel` has not replied yet, and `askedModel` is not confirmed yet. */
+  model?: string | undefined
+  pickedModel?: string | undefined
+  askedModel?: string | undefined
+  effort?: string | undefined
+  mode?: string | undefined
+  /** By `/add-dir`, since the transcript last listed them all. */
+  addedFolders?: string[] | undefined
   /** How the session began: with a prompt or a task that names it, or with neither, and then with a reply. */
   opening?: 'named' | 'wordless' | 'replied'
   /** What the next `user` row is: the prompt of a schedule, or the output of a command that may start a turn. */

@@ -9,6 +9,7 @@ import { blocksOf, textOf } from '../../shared/records.ts'
 import { SESSION_ID } from '../sources.ts'
 import { endShellLine, readJobNotices } from './commands.ts'
 import { originOf } from './copies.ts'
+import { readOptions } from './options.ts'
 import { readQueue } from './queue.ts'
 import { unknownIn } from './row-types.ts'
 import { skim } from './skim.ts'
@@ -80,6 +81,7 @@ function read(row: Json, state: ParserState, emit: Emit): void {
   }
 
   if (row.type !== 'user' && row.type !== 'assistant' && row.type !== 'system') {
+    if (fragment.role === 'transcript') readOptions(row, state, say)
     readBookkeeping(row, state, say)
     return
   }
@@ -95,6 +97,7 @@ function read(row: Json, state: ParserState, emit: Emit): void {
     endShellLine(row.type === 'user' ? textOf(object(row.message).content) : '', state, say)
   if (row.type === 'user' && state.jobs) readJobNotices(textOf(object(row.message).content), state, say)
   if (!isInlineAgent) readContext(row, state, say)
+  if (fragment.role === 'transcript') readOptions(row, state, say)
   if (row.type === 'user') readUser(row, state, fragment.role === 'subagent', say)
   else if (row.type === 'assistant') readAssistant(row, state, say)
   else readSystem(row, state, say)

@@ -1,7 +1,8 @@
 // Every type of record that Codex has written, and what is done with it.
-import { callEnded, callStarted, folderNamed, patchEnded } from './calls.ts'
+import { callEnded, callStarted, patchEnded } from './calls.ts'
 import { commandEnded } from './commands.ts'
 import { errorMet, limitsRead } from './failures.ts'
+import { settingsApplied, turnContext } from './options.ts'
 import { agentMessage, delivered, goalUpdated, reviewEntered, spoken, userMessage } from './prompts.ts'
 import type { Handler } from './state.ts'
 import { named, planProposed, reply, reviewExited, rolledBack, turnEnded, turnStarted } from './turns.ts'
@@ -24,6 +25,7 @@ const EVENTS = rules(
     turn_aborted: turnEnded,
     error: errorMet,
     token_count: limitsRead,
+    thread_settings_applied: settingsApplied,
     thread_rolled_back: rolledBack,
     thread_name_updated: named,
     thread_goal_updated: goalUpdated,
@@ -41,7 +43,7 @@ const EVENTS = rules(
     FileChange: patchEnded,
     patch_apply_end: patchEnded,
   },
-  `agent_reasoning agent_reasoning_raw_content context_compacted thread_settings_applied thread_queue_changed
+  `agent_reasoning agent_reasoning_raw_content context_compacted thread_queue_changed
   undo_completed guardian_assessment hook_started hook_completed item_started mcp_tool_call_end web_search_end
   raw_response_completed image_generation_end view_image_tool_call dynamic_tool_call_request dynamic_tool_call_response sub_agent_activity
   collab_agent_spawn_end collab_agent_interaction_end collab_waiting_end collab_close_end collab_resume_end
@@ -73,7 +75,7 @@ const VOICE = rules(
 
 /** By the record's own `type`. */
 const RECORDS = rules(
-  { turn_context: folderNamed, inter_agent_communication: agentMessage },
+  { turn_context: turnContext, inter_agent_communication: agentMessage },
   `compacted world_state token_usage_record retained_context inter_agent_communication_metadata dynamic_tools_updated
   security_risk_score id_allocation`,
 )

@@ -7,6 +7,7 @@ import { readJsonFile } from '../../../system/files.ts'
 import type { Emit, LineParser, SnapshotParser } from '../../client.ts'
 import { createdAt, isGuardian, isHelper, isUnprompted, parentOf, THREAD_ID } from '../thread.ts'
 import { handlerFor } from './handlers.ts'
+import { settingsApplied } from './options.ts'
 import { userMessage } from './prompts.ts'
 import { skim } from './skim.ts'
 import type { Handler, ParserState, Replay } from './state.ts'
@@ -61,7 +62,7 @@ function read(record: Json, state: ParserState, emit: Emit): void {
   if (!handler) return
   const at = time(record.timestamp)
   // These are no part of the conversation, so they do not decide where a fork's copy ends.
-  if (replay && record.type !== 'turn_context' && payload.type !== 'token_count') {
+  if (replay && record.type !== 'turn_context' && payload.type !== 'token_count' && handler !== settingsApplied) {
     if (isReplayed(replay, outer, at ?? replay.lastAt)) return
     state.replay = undefined
   }

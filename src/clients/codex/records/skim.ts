@@ -22,7 +22,6 @@ const COMMAND_OUTPUT = /,"(?:stdout|aggregated_output)":"/
 const EXIT_CODE = Buffer.from(',"exit_code":')
 const SUCCESS =
   /,"output":"(?:Chunk ID: \w+\\nWall time: [\d.]+ seconds\\nProcess exited with code 0|Exit code: 0\\nWall time: [\d.]+ seconds)\\n(?:(?:Original token count|Total output lines): \d+\\n)?Output:\\n/
-const FOLDER = /"payload":\{(?:"\w+":"[\w-]*",)*"cwd":"([^"\\]+)"/
 
 export function skim(line: Buffer, state: ParserState): Json | null | undefined {
   // A line that is cut short, or has another record glued on, is for the driver to deal with.
@@ -31,8 +30,6 @@ export function skim(line: Buffer, state: ParserState): Json | null | undefined 
   const [, timestamp, type, payloadType, itemType] = ENVELOPE.exec(head) ?? []
   if (!type || type === 'session_meta') return undefined
   if (!state.part) return null
-  const cwd = type === 'turn_context' && FOLDER.exec(head)?.[1]
-  if (cwd) return { timestamp, type, payload: { cwd } }
   const kind = payloadType === 'item_completed' ? itemType : payloadType
   const handler = handlerFor(type, kind)
   if (!handler) return handler

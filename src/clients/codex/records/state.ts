@@ -36,6 +36,8 @@ export interface ParserState {
   commands?: OpenCommand[] | undefined
   /** Where the turn runs. */
   cwd?: string | undefined
+  /** The options that were last emitted, joined. */
+  settings?: string
   /** The session has a prompt or a title. */
   hasBegun?: boolean
   /** Who the turn's first message is from, until it has come. */

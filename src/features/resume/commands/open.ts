@@ -12,6 +12,7 @@ import { ask, askToChoose, CANDIDATES_SHOWN, canAsk, sessionsCalled, theOne } fr
 import type { Input } from '../../../ui/terminal/command.ts'
 import { print, warn } from '../../../ui/terminal/output.ts'
 import { type Destination, FolderGone, goBack, launchOf, type Opened, runHere, startNew } from '../go-back.ts'
+import { notesOn } from '../notes.ts'
 
 const SPOTS = ['here', 'tab', 'split', 'window'] as const
 
@@ -22,9 +23,10 @@ export async function resume(input: Input): Promise<number | undefined> {
   const session = await sessionToResume({ env, sessions: engine }, words.join(' '))
   if (!has('print')) return arrive(engine, await goBackAsking(engine, session, destination))
 
-  const launch = launchOf(engine, session)
+  const launch = launchOf(engine, session, destination.samePermissions)
   if (destination.folder) launch.cwd = expandPath(env, destination.folder)
   else if (session.cwd && !statOf(session.cwd)) warn(new FolderGone(session).message)
+  for (const note of notesOn(launch.flags, session.client)) warn(note)
   return void print([commandLine(launch, env.platform)])
 }
 
@@ -60,10 +62,11 @@ export function destinationOf({ has, value }: Input): Destination {
   if (has('in') && has('surface')) throw new UsageError('use --in or --surface, not both')
   const blank = ['surface', 'dir'].find((name) => value(name)?.trim() === '')
   if (blank) throw new UsageError(`--${blank} needs a value`)
-  return { in: spot, surface: value('surface'), folder: value('dir') }
+  return { in: spot, surface: value('surface'), folder: value('dir'), samePermissions: has('same-permissions') }
 }
 
-export async function arrive(engine: Engine, { launch, message }: Opened): Promise<number | undefined> {
+export async function arrive(engine: Engine, { launch, message, notes = [] }: Opened): Promise<number | undefined> {
+  for (const note of notes) warn(note)
   return launch ? runHere(engine, launch) : void print([message])
 }
 

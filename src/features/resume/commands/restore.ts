@@ -1,10 +1,12 @@
 import type { Engine } from '../../../engine/engine.ts'
 import { clearBinding } from '../../../engine/live/terminal-bindings.ts'
 import { endedSession } from '../../../engine/sessions/record.ts'
+import type { Flags } from '../../../engine/sessions/resume-flags.ts'
 import type { SessionRow } from '../../../engine/store/sessions.ts'
 import { Failure, UsageError } from '../../../model/errors.ts'
 import { isSameSession } from '../../../model/session.ts'
-import { idWord } from '../../../model/shell.ts'
+import { commandLine, idWord } from '../../../model/shell.ts'
+import { checkoutName } from '../../../model/state-words.ts'
 import { inertLine, plural } from '../../../model/text.ts'
 import { clockOf, dayOf } from '../../../model/time.ts'
 import { ask, canAsk, sessionCalled } from '../../../ui/terminal/choose.ts'
@@ -12,25 +14,31 @@ import type { Input } from '../../../ui/terminal/command.ts'
 import { paletteFor, print, printJson, warn } from '../../../ui/terminal/output.ts'
 import { rememberList } from '../../../ui/terminal/session-list.ts'
 import { CAUSES } from '../causes.ts'
-import type { Destination } from '../go-back.ts'
+import { type Destination, launchOf } from '../go-back.ts'
 import { type Lost, lostSessions } from '../lost.ts'
+import { givenText, notesOn } from '../notes.ts'
 import { arrive, destinationOf, goBackAsking } from './open.ts'
 
 export async function run(input: Input): Promise<number | undefined> {
   const { env, words, has } = input
-  const destination = { in: destinationOf(input).in ?? 'tab' }
+  const { in: spot = 'tab', samePermissions } = destinationOf(input)
+  const destination = { in: spot, samePermissions }
   if (words.length > 0 && has('all')) throw new UsageError('name sessions or use --all, not both')
   const engine = await input.engine()
   const { perch } = engine
   const { all, silent } = await engine.snapshot('history')
   const lost = await lostSessions(perch, [...all, ...silent])
   const chosen = words.length > 0 ? await named(engine, lost, words) : lost
-  const sessions = chosen.map(({ row, ...loss }) => ({ ...endedSession(row, perch), ...loss }))
+  const sessions = chosen.map(({ row, ...loss }) => ({
+    ...endedSession(row, perch),
+    ...loss,
+    notes: notesOn(launchOf(engine, row).flags, row.client),
+  }))
   if (has('json')) return void printJson(sessions)
   const unsure = silent.filter(({ hidden }) => !hidden).length
   if (unsure > 0) warn(`left out ${plural(unsure, 'session')} that may still be open in another container or machine`)
   if (lost.length === 0) return void warn('no session is known to have gone down. `perch find` lists the latest.')
-  if (has('print')) return void print(sessions.flatMap(({ resume }) => resume ?? []))
+  if (has('print')) return void print(chosen.map(({ row }) => commandOf(engine, row, destination)))
   if (has('forget')) {
     for (const { row } of chosen) clearBinding(perch, row.key)
     return void print([`Took ${plural(chosen.length, 'session')} off the list.`])
@@ -38,7 +46,7 @@ export async function run(input: Input): Promise<number | undefined> {
   if (words.length > 0 || has('all')) return reopen(engine, chosen, destination)
 
   rememberList(env, sessions)
-  print(lost.flatMap(described))
+  print(lost.flatMap((each, index) => described(each, index, launchOf(engine, each.row, samePermissions).flags)))
   if (!canAsk()) return void warn('`perch restore --all` reopens them all, and `perch restore 1 2` those two')
   const answer = await ask('Reopen which? Numbers, "all", or Enter for none: ')
   if (!answer) return undefined
@@ -58,12 +66,22 @@ async function named(engine: Engine, lost: Lost[], words: string[]): Promise<Los
   return [...found]
 }
 
-function described({ row, cause, lastSeenAt }: Lost, index: number): string[] {
-  const { bold, dim, cyan, magenta } = paletteFor()
+function described({ row, cause, lastSeenAt }: Lost, index: number, flags: Flags): string[] {
+  const { bold, dim, cyan, magenta, yellow } = paletteFor()
+  const [checkout, given] = [checkoutName(row), givenText(flags)]
+  const place = inertLine(`${row.cwd ?? '-'}${checkout ? ` (${checkout})` : ''}`)
   return [
-    `${bold(`[${index + 1}]`)} ${magenta(row.client)}  ${cyan(inertLine(row.cwd ?? '-'))}  ${bold(nameOf(row))}`,
+    `${bold(`[${index + 1}]`)} ${magenta(row.client)}  ${cyan(place)}  ${bold(nameOf(row))}`,
     dim(`    open on ${dayOf(lastSeenAt)} at ${clockOf(lastSeenAt)}; ${CAUSES[cause]}`),
+    ...(given ? [`    ${dim('with')} ${given}`] : []),
+    ...notesOn(flags, row.client).map((note) => `    ${yellow(note)}`),
   ]
+}
+
+function commandOf(engine: Engine, row: SessionRow, { samePermissions }: Destination): string {
+  const launch = launchOf(engine, row, samePermissions)
+  for (const note of notesOn(launch.flags, row.client)) warn(`${nameOf(row)}: ${note}`)
+  return commandLine(launch, engine.perch.env.platform)
 }
 
 /** One that cannot be opened does not hold up the rest. */
@@ -72,7 +90,9 @@ async function reopen(engine: Engine, chosen: Lost[], destination: Destination):
   let status: number | undefined
   for (const { row } of chosen) {
     try {
-      status = (await arrive(engine, await goBackAsking(engine, row, destination))) ?? status
+      const opened = await goBackAsking(engine, row, destination)
+      const notes = (opened.notes ?? []).map((note) => `${nameOf(row)}: ${note}`)
+      status = (await arrive(engine, { ...opened, notes })) ?? status
     } catch (error) {
       if (!(error instanceof Failure)) throw error
       warn(`${nameOf(row)}: ${error.message}`)

@@ -1,0 +1,31 @@
+// Copilot brings back its model, effort, agent and mode by itself, as they stood last, and "Allow All" too.
+import { asStarted, type ClientOptions } from '../options.ts'
+
+const rules = (name: string) => ({ names: [name], takes: 'rule' as const, many: 'following' as const })
+
+export const options: ClientOptions = {
+  flags: {
+    folders: { names: ['--add-dir'], takes: 'path', many: 'repeated' },
+    plugins: { names: ['--plugin-dir'], takes: 'path', many: 'repeated' },
+    tools: rules('--available-tools'),
+    excluded: rules('--excluded-tools'),
+    denied: rules('--deny-tool'),
+    deniedUrls: rules('--deny-url'),
+    hiddenVariables: rules('--secret-env-vars'),
+    noTemp: { names: ['--disallow-temp-dir'] },
+    noServers: { names: ['--disable-builtin-mcps'] },
+    disabledServers: { names: ['--disable-mcp-server'], takes: 'word', many: 'repeated' },
+    allowed: { ...rules('--allow-tool'), loosens: true },
+    allowedUrls: { ...rules('--allow-url'), loosens: true },
+    allTools: { names: ['--allow-all-tools'], loosens: true },
+    allPaths: { names: ['--allow-all-paths'], loosens: true },
+    allUrls: { names: ['--allow-all-urls'], loosens: true },
+    allowAll: { names: ['--allow-all', '--yolo'], returns: '`/allow-all off` turns its checks on again' },
+    mcp: { names: ['--additional-mcp-config'], takes: 'text' },
+  },
+  skips: /^(?:-r|--(?:resume|continue|model|reasoning-effort|agent|mode|plan|autopilot))$/,
+  choose(session) {
+    const { allowAll: _, ...chosen } = asStarted(session)
+    return session.latest.permissions?.[0] === 'all' ? { ...chosen, allowAll: [] } : chosen
+  },
+}

@@ -1,0 +1,21 @@
+// From `qodercli --help`. What it brings back by itself is not known.
+import type { ClientOptions } from '../options.ts'
+
+export const options: ClientOptions = {
+  flags: {
+    model: { names: ['--model', '-m'], takes: 'word' },
+    effort: { names: ['--reasoning-effort'], takes: 'word' },
+    agent: { names: ['--agent'], takes: 'word' },
+    mode: { names: ['--permission-mode'], takes: 'word', safe: ['default', 'plan', 'dont_ask'] },
+    folders: { names: ['--add-dir'], takes: 'path', many: 'repeated' },
+    settings: { names: ['--settings'], takes: 'path' },
+    mcp: { names: ['--mcp-config'], takes: 'path', many: 'repeated' },
+    strictMcp: { names: ['--strict-mcp-config'] },
+    plugins: { names: ['--plugin-dir'], takes: 'path', many: 'repeated' },
+    tools: { names: ['--tools'], takes: 'rule', many: 'following' },
+    denied: { names: ['--disallowed-tools'], takes: 'rule', many: 'repeated' },
+    allowed: { names: ['--allowed-tools'], takes: 'rule', many: 'repeated', loosens: true },
+    bypass: { names: ['--dangerously-skip-permissions'], loosens: true },
+  },
+  skips: /^(?:-[rc]|--(?:resume|continue|worktree|session-id))$/,
+}

@@ -1,0 +1,100 @@
+// Reads a client's options from its process's command line. Only the flags that its adapter lists are kept.
+import { basename, isAbsolute, resolve } from 'node:path'
+import type { ClientOptions, Flag } from '../../clients/options.ts'
+import { type Options, storableOptions } from '../../model/options.ts'
+import { statOf } from '../../system/files.ts'
+import type { Machine } from '../../system/machine.ts'
+import { realFolder } from '../../system/places.ts'
+import { isValue } from '../sessions/resume-flags.ts'
+
+const RUNTIME = /^(?:node|bun)[\d.]*$/
+const INLINE_JSON = /^\s*[{[]/
+
+/** Undefined when the command line cannot be read, or is of a process that only shows the session. */
+export function optionsOf(pid: number, known: ClientOptions, machine: Machine, platform: string): Options | undefined {
+  const [program, ...rest] = machine.commandLine(pid)
+  const words = RUNTIME.test(basename(program ?? '')) ? rest.slice(rest.findIndex(isBare) + 1) : rest
+  if (program === undefined || words[0] === 'attach') return undefined
+  const options = parseOptions(words, known, platform === 'linux')
+  for (const [name, values] of Object.entries(options)) {
+    if (!values || known.flags[name]?.takes !== 'path') continue
+    const paths = values.flatMap((path) => resolved(path, pid, machine) ?? [])
+    options[name] = paths.length === values.length ? paths : null
+  }
+  return storableOptions(options)
+}
+
+/** A client may have moved since it was started, as into a worktree. Its PWD still names the folder of that time. */
+function resolved(path: string, pid: number, machine: Machine): string | undefined {
+  if (isAbsolute(path)) return resolve(path)
+  const { PWD, HOME } = machine.variables(pid, ['PWD', 'HOME'])
+  if (HOME && /^~(?:\/|$)/.test(path)) return resolve(HOME + path.slice(1))
+  const folders = [machine.workingFolder(pid), PWD && isAbsolute(PWD) && realFolder(PWD)]
+  const paths = folders.flatMap((folder) => (folder ? resolve(folder, path) : []))
+  return paths.find(statOf) ?? paths[0]
+}
+
+const isBare = (word: string | undefined): word is string => word !== undefined && !word.startsWith('-')
+
+/**
+ * Without `isExact`, the words were split at every space, as `ps` leaves them. A prompt could then pass for flags, so
+ * the reading ends at the first word that may be part of one.
+ */
+export function parseOptions(commandLine: string[], known: ClientOptions, isExact: boolean): Options {
+  const options: Options = {}
+  const words = [...commandLine]
+  for (let word = words.shift(); word !== undefined && word !== '--'; word = words.shift()) {
+    const [, name = word, joined] = /^(--[\w-]+)=(.*)$/s.exec(word) ?? /^(-[a-zA-Z])=?(.+)$/s.exec(word) ?? []
+    const found = flagNamed(known, name, joined ?? words[0])
+    if (known.shorthands && Object.hasOwn(known.shorthands, name)) {
+      if (joined === undefined || joined === 'true') Object.assign(options, known.shorthands[name])
+    } else if (!found) {
+      const isSkipped = known.skips?.test(name)
+      if (!isSkipped && !isExact) break
+      if (isSkipped && joined === undefined && isBare(words[0])) words.shift()
+    } else if (!found.flag.takes) {
+      if (joined === undefined || joined === 'true') options[found.option] = []
+    } else {
+      const { option, flag, key } = found
+      const given = joined === undefined ? words.splice(0, valueCount(flag, words)) : [joined]
+      const mayBeCut =
+        !isExact && (flag.takes === 'text' || (flag.takes !== 'word' && (isBare(words[0]) || given.length > 1)))
+      const values = mayBeCut ? null : valuesOf(flag, given, key)
+      const earlier = flag.many ? options[option] : undefined
+      if (given.length > 0) options[option] = values && earlier !== null ? [...(earlier ?? []), ...values] : null
+      if (mayBeCut) break
+    }
+  }
+  return options
+}
+
+/** `key` is how its value begins, for a flag that takes many settings. */
+function flagNamed(
+  { flags }: ClientOptions,
+  name: string,
+  value = '',
+): { option: string; flag: Flag; key: string } | undefined {
+  const key = /^[\w.]+=/.exec(value)?.[0]
+  for (const each of key ? [key, ''] : ['']) {
+    const wanted = each ? `${name} ${each}` : name
+    const [option, flag] = Object.entries(flags).find(([, { names }]) => names.includes(wanted)) ?? []
+    if (option && flag) return { option, flag, key: each }
+  }
+  return undefined
+}
+
+function valueCount({ takes, many }: Flag, words: string[]): number {
+  // A prompt may begin with a dash.
+  if (takes === 'text') return 1
+  const count = words.findIndex((word) => !isBare(word))
+  return Math.min(count < 0 ? words.length : count, many === 'following' ? words.length : 1)
+}
+
+function valuesOf(flag: Flag, given: string[], key: string): string[] | null {
+  const values = given
+    .map((value) => (key ? value.slice(key.length).replace(/^(["'])(.*)\1$/, '$2') : value))
+    .flatMap((value) => (flag.commas ? value.split(',').map((each) => each.trim()) : value))
+  const isKept = (value: string): boolean =>
+    flag.takes === 'path' ? value !== '' && !INLINE_JSON.test(value) : isValue(flag, value)
+  return values.every(isKept) ? values : null
+}

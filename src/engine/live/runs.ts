@@ -1,0 +1,41 @@
+// Notes the flags that each open session's process was started with, once for each process. `resume` gives them back.
+import type { Machine, ProcessInfo } from '../../system/machine.ts'
+import { clientNamed } from '../ingest/roots.ts'
+import type { Perch } from '../perch.ts'
+import { lastRun, saveRun, sessionNamed } from '../store/sessions.ts'
+import type { Candidate } from './presence.ts'
+
+/** Two polls may compute one process's start time this far apart. */
+const START_SLACK_MS = 5000
+
+export async function noteRuns({ store, env, now }: Perch, machine: Machine, candidates: Candidate[]): Promise<void> {
+  for (const candidate of candidates) {
+    const { client, presence } = candidate
+    const process = presence.pid === null ? undefined : machine.process(presence.pid)
+    const known = clientNamed(client)?.options
+    // The flags of a script or an editor are not for a terminal.
+    if (!known || !process?.tty || isGuess(candidate, candidates)) continue
+    const row = sessionNamed(store, client, presence.id)
+    const before = row && lastRun(row)
+    if (!row || (before && !isNewer(process, before, machine))) continue
+    const options = (await import('./command-line.ts')).optionsOf(process.pid, known, machine, env.platform)
+    if (!options) continue
+    const withheld = before?.withheld && before.withheld.at >= row.updatedAt ? before.withheld : undefined
+    saveRun(store, row.key, { pid: process.pid, startedAt: process.startedAt ?? now(), options, withheld })
+  }
+}
+
+/** Of two processes that have one session open, the later one counts. */
+function isNewer({ pid, startedAt }: ProcessInfo, run: { pid: number; startedAt: number }, machine: Machine): boolean {
+  const isOfRun = (at: number | null | undefined): boolean =>
+    at === null || (at !== undefined && Math.abs(at - run.startedAt) < START_SLACK_MS)
+  if (pid === run.pid) return !isOfRun(startedAt)
+  return !isOfRun(machine.process(run.pid)?.startedAt) || (startedAt ?? 0) > run.startedAt
+}
+
+/** Its process was told from another in the same folder only by a guess, so the flags may be that one's. */
+function isGuess({ client, presence }: Candidate, all: Candidate[]): boolean {
+  const isRival = (other: Candidate): boolean =>
+    other.client === client && other.presence.cwd === presence.cwd && other.presence.pid !== presence.pid
+  return presence.evidence.some(({ unsure }) => unsure) && all.some(isRival)
+}
