@@ -149,6 +149,15 @@ export function readText(path: string): string | undefined {
   }
 }
 
+/** Undefined for a file that is missing or out of reach. */
+export function readBytes(path: string): Buffer | undefined {
+  try {
+    return withWholeFile(path, (descriptor) => readFileSync(descriptor))
+  } catch {
+    return undefined
+  }
+}
+
 export function readObject(path: string): Json | undefined {
   try {
     return readJsonFile(path)

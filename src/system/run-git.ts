@@ -14,6 +14,7 @@ const PATCH_FLAGS = [...DIFF_FLAGS, '--src-prefix=a/', '--dst-prefix=b/', '--int
 const COMMANDS = {
   blame: ['--no-textconv', '--no-ignore-revs-file'],
   'cat-file': [],
+  config: ['--get'],
   diff: PATCH_FLAGS,
   'diff-tree': PATCH_FLAGS,
   'for-each-ref': [],

@@ -4,6 +4,7 @@ import { EventEmitter } from 'node:events'
 import { basename } from 'node:path'
 import { messageOf } from '../../model/errors.ts'
 import type { Write } from '../../model/session.ts'
+import type { Environment } from '../../system/environment.ts'
 import { isMountDown } from '../../system/mounts/guard.ts'
 import { realFolder } from '../../system/places.ts'
 import type { FeatureContext } from '../feature.ts'
@@ -13,9 +14,8 @@ import { tickOf } from './state/view.ts'
 import { Tracker } from './tracker.ts'
 import type { Tree } from './types.ts'
 import { Ignored } from './watch/ignored.ts'
-import type { Changes } from './watch/snapshot.ts'
 import { readTree } from './watch/tree.ts'
-import { RepositoryWatcher } from './watch/watcher.ts'
+import { WorkWatcher } from './watch/work.ts'
 
 const SAVE_MS = 500
 const UNREAD_TREE: Tree = { tree: [], treeTruncated: true, treeAbridged: ['depth'] }
@@ -26,7 +26,7 @@ export class Board extends EventEmitter {
   readonly project: string
   readonly tracker: Tracker
   /** None for a folder that is too wide to watch: only what sessions report is known there. */
-  readonly watcher: RepositoryWatcher | undefined
+  readonly watcher: WorkWatcher | undefined
   /** Each counts changes: of any kind, of the plan, and of the tree. */
   readonly revision = { any: 0, plan: 0, tree: 0 }
   isClosed = false
@@ -42,12 +42,11 @@ export class Board extends EventEmitter {
     this.project = basename(root) || root
     this.#context = context
     const { store, roots } = context.engine.perch
-    const { platform, home } = context.env()
+    const env = context.env()
     // perch's own writes, and the clients', would otherwise show as work.
     this.#ignored = new Ignored(root, [store.folder, ...roots.map(({ path }) => path)].map(realFolder))
     this.tracker = new Tracker(store, context.now, root, this.#ignored)
-    const options = { platform, log: context.log, onChange: (changes: Changes) => this.#filesChanged(changes) }
-    this.watcher = isTooWide(root, home) ? undefined : new RepositoryWatcher(root, this.#ignored, options)
+    this.watcher = isTooWide(root, env.home) ? undefined : this.#watch(env)
     this.#changed()
   }
 
@@ -72,7 +71,8 @@ export class Board extends EventEmitter {
 
   /** Called before each use of the plan, since a plan that is a symlink changes with no event here. */
   checkPlan(): void {
-    if (!this.tracker.readPlan()) return
+    if (!this.tracker.readPlan(this.watcher !== undefined)) return
+    this.watcher?.planChanged()
     this.revision.plan++
     this.#changed()
   }
@@ -119,14 +119,28 @@ export class Board extends EventEmitter {
     this.announce()
   }
 
-  #filesChanged({ written, reshaped }: Changes): void {
+  #watch(env: Environment): WorkWatcher {
+    return new WorkWatcher(this.root, this.#ignored, {
+      env,
+      log: this.#context.log,
+      onChange: (reshaped) => this.#filesChanged(reshaped),
+      onWork: (files) => {
+        this.tracker.addFiles(files.keys(), files)
+        this.#changed()
+      },
+      onPlan: (arrival) => {
+        this.tracker.settlePlan(arrival)
+        this.#changed()
+      },
+    })
+  }
+
+  #filesChanged(reshaped: boolean): void {
     this.checkPlan()
-    if (reshaped) {
-      this.#tree = undefined
-      this.revision.tree++
-    }
-    this.tracker.addFiles(written)
-    if (reshaped || written.size > 0) this.#changed()
+    if (!reshaped) return
+    this.#tree = undefined
+    this.revision.tree++
+    this.#changed()
   }
 
   #save(): void {

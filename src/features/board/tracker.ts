@@ -3,6 +3,7 @@
 import { isAbsolute } from 'node:path'
 import type { SessionName } from '../../engine/api.ts'
 import type { Store } from '../../engine/store/store.ts'
+import { memoize } from '../../model/memoize.ts'
 import type { Write } from '../../model/session.ts'
 import { storeBoard, storedBoard } from './extension.ts'
 import { locator } from './paths.ts'
@@ -24,10 +25,19 @@ import {
   runsOf,
 } from './state/runs.ts'
 import type { BoardState, SessionCard, WriteSource } from './state/state.ts'
-import { applyStoredChange, dropRun, keyOf, parseState, pruneWrites, recordWrite, stateJson } from './state/state.ts'
-import { creditTasks, followTasks } from './state/tasks.ts'
+import {
+  applyStoredChange,
+  dropRun,
+  keyOf,
+  parseState,
+  pruneWrites,
+  recordWrite,
+  SAME_WRITE_MS,
+  stateJson,
+} from './state/state.ts'
+import { type Arrival, creditTasks, followTasks, notePlanWrite, type Replaced, settleTasks } from './state/tasks.ts'
 import type { Run, Touch } from './types.ts'
-import type { Ignored } from './watch/ignored.ts'
+import { type Ignored, parentOf } from './watch/ignored.ts'
 
 export class Tracker {
   readonly state: BoardState
@@ -40,6 +50,8 @@ export class Tracker {
   readonly #ignored: Ignored
   /** What the store had when it was last read or written here. */
   #stored: string | undefined
+  /** By the changes to the plan that are not settled yet. */
+  #replaced: Replaced[] = []
 
   constructor(store: Store, now: () => number, root: string, ignored: Ignored) {
     this.#store = store
@@ -50,6 +62,8 @@ export class Tracker {
     this.state = parseState(this.#stored)
     this.plan = loadPlan(root, now())
     this.#applyPlan(false)
+    // Git may have changed it while perch was stopped.
+    this.settlePlan({})
   }
 
   get runs(): Run[] {
@@ -72,18 +86,25 @@ export class Tracker {
     })
   }
 
-  /** True when the plan has changed. */
-  readPlan(): boolean {
+  /** True when the plan has changed. With `settlesLater`, no new tick is said to lack edits until `settlePlan`. */
+  readPlan(settlesLater = false): boolean {
     const known = this.plan
     this.plan = loadPlan(this.#root, this.#now(), known)
-    if (this.plan !== known) this.#applyPlan(true)
-    return this.plan !== known
+    if (this.plan === known) return false
+    this.#applyPlan(true)
+    if (!settlesLater) this.settlePlan(undefined)
+    return true
   }
 
-  /** Files that the watcher has just seen written. */
-  addFiles(files: Iterable<string>): void {
-    const at = this.#now()
-    for (const file of files) if (isWork(file)) this.#addWrite(file, at, 'watcher')
+  /** Says how the plan's latest changes came: by git, or with no `arrival`, by somebody's edit. */
+  settlePlan(arrival: Arrival | undefined): void {
+    settleTasks(this.state, this.#replaced.splice(0), arrival)
+  }
+
+  /** Files that the watcher has just seen written. `times` says when, where that is known. */
+  addFiles(files: Iterable<string>, times?: ReadonlyMap<string, number>): void {
+    const now = this.#now()
+    for (const file of files) if (isWork(file)) this.#addWrite(file, Math.min(times?.get(file) ?? now, now), 'watcher')
   }
 
   /** Writes by any sessions, however long ago. */
@@ -112,6 +133,8 @@ export class Tracker {
     state.runs.set(key, record)
     this.#cards.set(key, card)
     countCalls(record, card)
+    const planWrite = progress.writes.findLast(({ path }) => path.endsWith(PLAN_FILE) && locate(path) === PLAN_FILE)
+    if (planWrite) notePlanWrite(state.tasks, Math.min(planWrite.at, this.#now()), SAME_WRITE_MS)
     for (const [index, { file, at }] of writes.entries()) {
       // Those that the record has no room for would seem new at every update.
       const fits = writes.length - index <= KEPT.writes
@@ -153,9 +176,10 @@ export class Tracker {
 
   #within(writes: Write[], locate: (path: string) => string | undefined): Touch[] {
     const now = this.#now()
+    const isElsewhere = memoize((folder: string) => this.#ignored.isElsewhere(folder), writes.length)
     return writes.flatMap(({ path, at }) => {
       const file = locate(path)
-      return file && isWork(file) ? { file, at: Math.min(at, now) } : []
+      return file && isWork(file) && !isElsewhere(parentOf(file)) ? { file, at: Math.min(at, now) } : []
     })
   }
 
@@ -167,7 +191,7 @@ export class Tracker {
 
   #applyPlan(wasWatching: boolean): void {
     const { plan, claims, savedAt } = this.plan
-    followTasks(this.state.tasks, plan, savedAt ?? 0, wasWatching)
+    this.#replaced.push(...followTasks(this.state.tasks, plan, savedAt ?? 0, wasWatching))
     if (plan.components.length > 0) remapPaths(this.state, claims, new Set(plan.components.map(({ id }) => id)))
     this.tidy()
   }

@@ -5,13 +5,15 @@ import type { Todo } from '../../../model/events.ts'
 import { LIMITS } from '../../../model/limits.ts'
 import type { Claims } from '../plan/plan.ts'
 import type { Cycle, Handoff, RecentTouch, Run } from '../types.ts'
-import type { TaskRecord } from './tasks.ts'
+import type { SetAside, TaskRecord } from './tasks.ts'
 
 export interface BoardState {
   /** By file. */
   writes: Map<string, FileWrite>
   /** By task id. */
   tasks: Map<string, TaskRecord>
+  /** What was known of tasks before git changed their marks, oldest first. */
+  setAside: SetAside[]
   /** By `keyOf`. */
   runs: Map<string, RunRecord>
   handoffs: Handoff[]
@@ -43,15 +45,16 @@ export type SessionCard = Omit<Run, 'componentId' | 'path' | 'evidence'>
 export type RunSummary = Pick<Run, 'startedAt' | 'lastEventAt'> & { todosDone: number }
 
 /** Reports from different sources this close together are of one write. */
-const SAME_WRITE_MS = 3000
+export const SAME_WRITE_MS = 3000
 
 /** Two agents may use one id. */
 export const keyOf = ({ client, id }: SessionName): string => `${client}\n${id}`
 
 export const countDone = (todos: Todo[]): number => todos.filter(({ status }) => status === 'completed').length
 
-export function stateJson({ writes, tasks, runs, handoffs, cycles }: BoardState): string {
-  return JSON.stringify({ writes: [...writes], tasks: [...tasks], runs: [...runs.values()], handoffs, cycles })
+export function stateJson({ writes, tasks, setAside, runs, handoffs, cycles }: BoardState): string {
+  const lists = { writes: [...writes], tasks: [...tasks], runs: [...runs.values()], handoffs, cycles }
+  return JSON.stringify({ ...lists, ...(setAside.length > 0 && { setAside }) })
 }
 
 /** Also reads format 1, which a backup may have at any time. */
@@ -59,7 +62,14 @@ export function parseState(json: string | undefined): BoardState {
   const stored = JSON.parse(json ?? '{}')
   const { writes, tasks, runs = [], handoffs = [], cycles = [] } = stored.trails ? fromFormat1(stored) : stored
   const byKey = runs.map((run: RunRecord) => [keyOf(run), run])
-  return { writes: new Map(writes), tasks: new Map(tasks), runs: new Map(byKey), handoffs, cycles }
+  return {
+    writes: new Map(writes),
+    tasks: new Map(tasks),
+    setAside: stored.setAside ?? [],
+    runs: new Map(byKey),
+    handoffs,
+    cycles,
+  }
 }
 
 interface Format1 {
@@ -112,6 +122,7 @@ export function mergeState(state: BoardState, other: BoardState): void {
     const own = tasks.get(id)
     if (!own || (own.status === task.status && !own.seen && !own.watched)) tasks.set(id, task)
   }
+  if (state.setAside.length === 0) state.setAside = other.setAside
   for (const [key, run] of other.runs) if (!runs.has(key)) runs.set(key, run)
   const union = <Each>(own: Each[], theirs: Each[], timeOf: (each: Each) => number): Each[] =>
     theirs

@@ -48,7 +48,7 @@ export function tickOf(
     planStale: stalenessOf(writes[0]?.at ?? 0, savedAt, now),
     touched: perComponent((_, [last]) => last?.at),
     compRecent: perComponent((_, own) => own.map(({ file, at, n }) => ({ file, at, n }))),
-    overlays: perComponent((component, [last]) => overlayOf(component, last?.at ?? 0, now)),
+    overlays: perComponent((component, [last]) => overlayOf(state, component, last?.at ?? 0, now)),
     taskEvidence: Object.fromEntries(evidence),
   }
 }
@@ -64,8 +64,11 @@ function byComponent<Item>(items: Item[], idsOf: (item: Item) => string[], limit
   return groups
 }
 
-function overlayOf({ status }: Component, touchedAt: number, now: number): Overlay {
-  if (now - touchedAt >= LIVE_MS) return null
+function overlayOf(state: BoardState, { status, tasks }: Component, touchedAt: number, now: number): Overlay {
+  // A write that came before the mark is what led to it.
+  const isAfterMark = (task: Task): boolean =>
+    task.status !== status || touchedAt > (state.tasks.get(task.id)?.since ?? 0)
+  if (now - touchedAt >= LIVE_MS || !tasks.every(isAfterMark)) return null
   if (status === 'done') return 'revising'
   return status === 'blocked' ? 'retrying' : null
 }

@@ -25,13 +25,15 @@ interface FolderListener {
 const NOT_READ = -1
 /** File times come from a coarser clock. */
 const FILE_CLOCK_LAG_MS = 10
+/** A folder that new rules let in may have been written to before they were read. */
+const RULES_LAG_MS = 3000
 
 /** The steps that can take long are generators, which yield where other work may go first. */
 export class Snapshot {
   readonly #root: string
   readonly #ignored: Ignored
   readonly #listener: FolderListener
-  readonly #takenAt = Date.now() - FILE_CLOCK_LAG_MS
+  readonly takenAt = Date.now() - FILE_CLOCK_LAG_MS
   /** For each folder, its files' modification times and its folders' names. */
   readonly #folders = new Map<string, { files: Map<string, number>; folders: Set<string> }>()
 
@@ -45,8 +47,13 @@ export class Snapshot {
     return this.#folders.has(folder)
   }
 
-  /** Takes in a folder and all below it. With `changes`, it is new, and so are its files. */
-  *enter(top: string, changes?: Changes): Generator<void> {
+  /** Some of them may be ignored. */
+  *files(): Generator<string> {
+    for (const [folder, { files }] of this.#folders) for (const name of files.keys()) yield childOf(folder, name)
+  }
+
+  /** Takes in a folder and all below it. With `changes`, its files are new: all, or those written after `since`. */
+  *enter(top: string, changes?: Changes, since = 0): Generator<void> {
     const queue = [top]
     for (const folder of queue) {
       if (this.#folders.size >= LIMITS.watchedFolders) return this.#listener.full()
@@ -58,7 +65,10 @@ export class Snapshot {
         const path = childOf(folder, entry.name)
         if (entry.isDirectory()) {
           if (!this.#ignored.entry(path, true)) queue.push(path)
-        } else if (changes) this.#checkFile(path, this.#stat(path), changes, false)
+          continue
+        }
+        const stats = changes && this.#stat(path)
+        if (changes && stats && stats.mtimeMs >= since) this.#checkFile(path, stats, changes, false)
         else known.files.set(entry.name, NOT_READ)
       }
       yield
@@ -77,7 +87,13 @@ export class Snapshot {
 
   /** `replaced`: the name may now stand for another file or folder. */
   *check(path: string, changes: Changes, replaced: boolean): Generator<void> {
-    if (!this.has(parentOf(path))) return
+    const folder = parentOf(path)
+    if (!this.has(folder)) return
+    // `git worktree add` makes the folder before it says what that is.
+    if (folder && posix.basename(path) === '.git' && this.#ignored.entry(folder, true)) {
+      changes.reshaped = true
+      return this.leave(folder)
+    }
     const stats = this.#stat(path)
     this.#checkFile(path, stats, changes, replaced)
     const isFolder = stats?.isDirectory() === true && !this.#ignored.entry(path, true)
@@ -105,13 +121,15 @@ export class Snapshot {
   }
 
   /** After the ignore rules change, drops the folders that they now leave out and takes in those they let in. */
-  *refilter(): Generator<void> {
+  *refilter(changes: Changes): Generator<void> {
+    const since = Math.max(this.takenAt, Date.now() - RULES_LAG_MS)
+    changes.reshaped = true
     for (const folder of [...this.#folders.keys()]) {
       if (!this.has(folder)) continue
       for (const entry of entriesOf(this.#root, folder).filter((each) => each.isDirectory())) {
         const path = childOf(folder, entry.name)
         if (this.#ignored.entry(path, true)) this.leave(path)
-        else if (!this.has(path)) yield* this.enter(path)
+        else if (!this.has(path)) yield* this.enter(path, changes, since)
       }
       yield
     }
@@ -126,7 +144,7 @@ export class Snapshot {
     else files?.set(name, after)
     if (before === after) return
     if (before === undefined || after === undefined) this.#report(path, changes, true)
-    else if (before !== NOT_READ || replaced || after >= this.#takenAt) this.#report(path, changes, false)
+    else if (before !== NOT_READ || replaced || after >= this.takenAt) this.#report(path, changes, false)
   }
 
   #report(file: string, changes: Changes, reshaped: boolean): void {

@@ -58,6 +58,19 @@ export class RepositoryWatcher {
     this.ready = this.#queue(this.#snapshot.enter(''))
   }
 
+  get startedAt(): number {
+    return this.#snapshot.takenAt
+  }
+
+  files(): Iterable<string> {
+    return this.#snapshot.files()
+  }
+
+  /** Call when the ignore rules have changed in a way that no file here shows. */
+  refilter(): Promise<void> {
+    return this.#queue(this.#refilter({ written: new Set(), reshaped: false }))
+  }
+
   close(): void {
     this.#closed = true
     this.#release()
@@ -122,12 +135,17 @@ export class RepositoryWatcher {
       if (path) yield* this.#snapshot.check(path, changes, replaced)
       yield
     }
-    if ([...changes.written].some((path) => posix.basename(path) === RULES_FILE)) {
-      this.#ignored.reload()
-      yield* this.#snapshot.refilter()
-      changes.written = new Set([...changes.written].filter((path) => !this.#ignored.file(path)))
-      changes.reshaped = true
+    // A file of rules may ignore itself.
+    if (![...changes.written, ...pending.keys()].some((path) => posix.basename(path) === RULES_FILE)) {
+      return this.#options.onChange(changes)
     }
+    this.#ignored.reload()
+    yield* this.#refilter(changes)
+  }
+
+  *#refilter(changes: Changes): Generator<void> {
+    yield* this.#snapshot.refilter(changes)
+    changes.written = new Set([...changes.written].filter((path) => !this.#ignored.file(path)))
     this.#options.onChange(changes)
   }
 
