@@ -77,7 +77,7 @@ export function StateNotes({ of: { failure, concerns = [] }, now, id }: { of: St
   const why = failure && failureText(failure, now)
   if (!why && concerns.length === 0) return null
   return (
-    <ul class="notes" id={id} aria-label="Concerns">
+    <ul class="notes" id={id} aria-label={concerns.length > 0 ? 'Concerns' : 'Why it failed'}>
       {why && (
         <li class="tone-failed">
           <Icon name="failed" label="Failed" />

@@ -19,7 +19,7 @@ export function Header({ tabs, isDemo, connection, view }: Props) {
         <img src="/assets/icon.svg" alt="" />
         perch
       </span>
-      <nav class="repositories" aria-label="Repositories">
+      <nav class={view.isOfRepository ? 'repositories chosen' : 'repositories'} aria-label="Repositories">
         {tabs.map((tab) => (
           <TabLink key={tab.path} tab={tab} />
         ))}

@@ -65,8 +65,9 @@ export function Row(props: Props) {
             {doing}
           </p>
         )}
+        <StateNotes of={{ ...session, concerns: [] }} now={now} />
       </div>
-      <StateNotes of={session} now={now} id={notes} />
+      <StateNotes of={{ ...session, failure: null }} now={now} id={notes} />
       <div class="how">
         <StateLabel of={session} />
         <small>
