@@ -33,6 +33,7 @@ interface Said {
   message: string
 }
 
+const SAID_MS = 10_000
 const MOVED: Said = { ok: false, message: 'The list had just moved, so nothing was done. Try again.' }
 
 /** Outlives the view, so that coming back from a review goes on at the same session. */
@@ -51,6 +52,12 @@ function NowView({ sessions, isLive, now: heardAt }: ViewProps) {
   useLayoutEffect(() => {
     if (document.activeElement === document.body) list.focus(lastFocused)
   }, [])
+
+  // A failure stays until the next action, since it may hold a command to copy.
+  useEffect(() => {
+    const timer = said?.ok || said === MOVED ? setTimeout(() => say(undefined), SAID_MS) : undefined
+    return () => clearTimeout(timer)
+  }, [said])
 
   const askOf = (session: OpenSession) => (question: Question | undefined) =>
     setAsked(question && { key: keyOf(session), question })
