@@ -90,9 +90,12 @@ export interface Filter {
   client?: string | undefined
   /** A folder that holds it, or what it is called: either is enough. */
   project?: { path?: string; name?: string } | undefined
-  /** An absolute path, or the end of one. A folder stands for everything in it. */
+  /** Its branch or its checkout's folder by name, or that folder by its real path: either is enough. */
+  checkout?: { name: string; path?: string | undefined } | undefined
+  /** An absolute path, in any checkout of its repository, or the end of one. A folder stands for everything in it. */
   file?: string | undefined
   since?: number | undefined
+  only?: SessionName[] | undefined
   except?: SessionName[] | undefined
 }
 

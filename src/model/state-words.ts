@@ -53,6 +53,16 @@ export function checkoutName({ project, branch, currentBranch, worktree }: Place
   return known ?? worktree?.split(/[/\\]/).findLast((name) => name && name !== project) ?? null
 }
 
+/** Whether `name` is its branch or its checkout's folder, alone or after its project's name as a list shows it. */
+export function isCheckoutNamed(session: Placed, name: string): boolean {
+  const { project, worktree } = session
+  const folders = worktree
+    ? [worktree.split(/[/\\]/).at(-1), checkoutName({ project, worktree, branch: null })]
+    : [project]
+  const names = [checkoutName(session), ...folders].flatMap((each) => each ?? [])
+  return names.some((each) => [each, `${project} ${each}`, `${project} (${each})`].includes(name))
+}
+
 /** Such as "shop (sign-in)". The main checkout on its usual branch is plain "shop". Not yet inert. */
 export function placeName(session: Placed): string | null {
   const checkout = checkoutName(session)

@@ -57,31 +57,17 @@ function linkedCheckout(top: string): Checkout | undefined {
   return { repository: basename(shared).startsWith('.') ? dirname(shared) : shared, worktree: top }
 }
 
-/** Reads one of the files that git keeps for each checkout. Empty if that cannot be read. */
-function readOwnFile(checkout: string, name: string, read: (path: string) => string | undefined): string {
-  try {
-    checkMount(checkout)
-    const marker = join(checkout, '.git')
-    const pointer = statOf(marker)?.isFile() ? pointerIn(marker) : undefined
-    const path = resolve(checkout, pointer ?? '.git', name)
-    checkMount(path)
-    return read(path) ?? ''
-  } catch (error) {
-    if (error instanceof MountDown) return ''
-    throw error
-  }
-}
-
 /** Null for a detached head, and in a repository with reftables, whose HEAD file names no real branch. */
 export function branchOf(checkout: string): string | null {
   if (!isAbsolute(checkout)) return null
-  return readOwnFile(checkout, 'HEAD', readText).match(/^ref: refs\/heads\/([^.\s]\S*)/)?.[1] ?? null
+  return readText(join(gitFoldersOf(checkout).own, 'HEAD'))?.match(/^ref: refs\/heads\/([^.\s]\S*)/)?.[1] ?? null
 }
 
 const REFLOG_BYTES = 64 * 1024
 
-/** When a checkout's HEAD last moved, as by commits, to the second. */
-export function headMoves(checkout: string): number[] {
-  const log = readOwnFile(checkout, 'logs/HEAD', (path) => readEnd(path, 'tail', REFLOG_BYTES))
-  return [...log.matchAll(/> (\d+) [+-]\d{4}(?:\t|$)/gm)].map(([, seconds]) => Number(seconds) * 1000)
+/** When a checkout's HEAD last moved, to the second, by any action or by one that begins with `by`. */
+export function headMoves(checkout: string, by = ''): number[] {
+  const log = readEnd(join(gitFoldersOf(checkout).own, 'logs/HEAD'), 'tail', REFLOG_BYTES)
+  const moves = [...log.matchAll(/> (\d+) [+-]\d{4}(?:\t(.*)|$)/gm)]
+  return moves.flatMap(([, seconds, action = '']) => (action.startsWith(by) ? Number(seconds) * 1000 : []))
 }

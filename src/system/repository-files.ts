@@ -1,7 +1,7 @@
 // A file as a repository names it, whichever of its checkouts holds it and by whatever symlink it was reached.
-import { dirname, isAbsolute, relative, sep } from 'node:path'
-import { statOf } from './files.ts'
-import { checkoutOf } from './git.ts'
+import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
+import { lister, readText, statOf } from './files.ts'
+import { checkoutOf, gitFoldersOf } from './git.ts'
 import { realFolder } from './places.ts'
 
 /** Its folders have their symlinks resolved. */
@@ -13,8 +13,10 @@ export interface RepositoryFile {
   name: string
 }
 
+export type Locate = (path: string) => RepositoryFile | undefined
+
 /** Looks at each folder once, so keep it for one poll or search only. The path need not exist, and may be a folder. */
-export function fileLocator(home: string): (path: string) => RepositoryFile | undefined {
+export function fileLocator(home: string): Locate {
   const known = new Map<string, RepositoryFile | undefined>()
   const below = (path: string): RepositoryFile | undefined => {
     const outer = path === dirname(path) ? undefined : folderAt(dirname(path))
@@ -34,4 +36,12 @@ export function fileLocator(home: string): (path: string) => RepositoryFile | un
     return known.get(path)
   }
   return (path) => (isAbsolute(path) ? folderAt(path) : undefined)
+}
+
+/** The tops of a repository's linked worktrees, with any that was deleted and not yet pruned. */
+export function worktreesOf(repository: string): string[] {
+  return lister()(join(gitFoldersOf(repository).shared, 'worktrees')).flatMap(({ path }) => {
+    const marker = readText(join(path, 'gitdir'))?.trim()
+    return marker ? dirname(resolve(path, marker)) : []
+  })
 }

@@ -86,7 +86,7 @@ export async function git(env: Environment, folder: string, args: GitArguments, 
   return (await gitBytes(env, folder, args, options)).toString()
 }
 
-export async function gitBytes(
+async function gitBytes(
   env: Environment,
   folder: string,
   [command, ...words]: GitArguments,
@@ -116,6 +116,27 @@ export async function commitNamed(env: Environment, folder: string, revision: st
   // `:/words` would take the suffix for more words.
   const name = revision.startsWith(':/') ? await verified(revision) : revision
   return name && verified(`${name}^{commit}`)
+}
+
+/** The text of each of `names`, such as `HEAD:src/a.js`, that is a file. */
+export async function blobsNamed(
+  env: Environment,
+  folder: string,
+  names: string[],
+  options?: GitOptions,
+): Promise<Map<string, string>> {
+  const asked = [...new Set(names)].filter((name) => !/[\r\n]/.test(name))
+  const texts = new Map<string, string>()
+  if (asked.length === 0) return texts
+  const bytes = await gitBytes(env, folder, ['cat-file', '--batch'], { ...options, input: `${asked.join('\n')}\n` })
+  let at = 0
+  for (const name of asked) {
+    const start = bytes.indexOf('\n', at) + 1
+    const [, type, size] = /^[\da-f]+ (\w+) (\d+)\n$/.exec(bytes.toString('utf8', at, start)) ?? []
+    at = size ? start + Number(size) + 1 : start
+    if (type === 'blob') texts.set(name, bytes.toString('utf8', start, at - 1))
+  }
+  return texts
 }
 
 async function withoutFilters(env: Environment, folder: string): Promise<string[]> {

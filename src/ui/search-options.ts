@@ -14,7 +14,7 @@ const DEFAULT_LIMIT = 20
 const UNIT_MS: Record<string, number> = { h: 3_600_000, d: 86_400_000, w: 604_800_000 }
 const SORTS: Record<string, SearchRequest['sort']> = { score: 'score', time: 'time', client: 'client', model: 'client' }
 /** `.`, `~` and whatever starts with them or with a root. */
-const ANCHORED = /^(\.{1,2}|~)($|[/\\])|^[/\\]|^[A-Za-z]:[/\\]/
+export const ANCHORED = /^(\.{1,2}|~)($|[/\\])|^[/\\]|^[A-Za-z]:[/\\]/
 
 export function parseSearch(typed: TypedSearch, env: Environment, now: number): SearchRequest {
   const given = <Value>(name: keyof TypedSearch, parse: (text: string) => Value): Value | undefined => {

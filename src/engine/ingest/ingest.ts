@@ -1,13 +1,13 @@
 // The driver: reads every client's changed sources and stores what they say. Several processes may run it at once.
 
-import { join } from 'node:path'
+import { join, sep } from 'node:path'
 import type { Problem } from '../../model/errors.ts'
 import { isPackageChanged, PackageChanged } from '../../system/build.ts'
 import type { Environment } from '../../system/environment.ts'
 import { type Batch, writeBatch } from '../store/batch.ts'
 import { takeLock } from '../store/lock.ts'
 import { dropMisreadEntries, dropMisreadFragments } from '../store/misread.ts'
-import { findCheckouts, saveCheckouts } from '../store/places.ts'
+import { findCheckouts, saveCheckouts, worktreesHolding } from '../store/places.ts'
 import { markGone, type SourceRef, saveSource, sessionsOfSource, storedSource } from '../store/sources.ts'
 import type { Store } from '../store/store.ts'
 import { type Change, changesAmong, totalBytes, WORKERS_FROM_BYTES } from './changes.ts'
@@ -58,7 +58,11 @@ export async function ingest(
 
   /** Gives the results that were not stored because another process stored their source first. */
   function save(results: ReadResult[]): ReadResult[] {
-    const folders = results.flatMap(({ updates }) => updates.map(({ summary }) => summary.cwd))
+    const updates = results.flatMap((result) => result.updates)
+    const elsewhere = updates.flatMap(({ summary: { cwd }, writes }) =>
+      writes.flatMap(([path]) => (path.startsWith(cwd + sep) ? [] : path)),
+    )
+    const folders = [...updates.map(({ summary }) => summary.cwd), ...worktreesHolding(elsewhere, env.home)]
     const checkouts = findCheckouts(folders, env.home)
     const outdated: ReadResult[] = []
     const changed = writeBatch(store, (batch) => {

@@ -57,8 +57,8 @@ export async function addCollisions(perch: Perch, open: Open[]): Promise<void> {
 
 async function addMergeRisks(perch: Perch, open: Open[]): Promise<void> {
   const writers = open.filter(
-    ({ session: { projectPath }, fragments }) =>
-      projectPath && fragments.some(({ summary }) => summary.work) && hasWorktrees(projectPath),
+    ({ session: { projectPath, worktree }, fragments }) =>
+      projectPath && fragments.some(({ summary }) => summary.work) && (worktree || hasWorktrees(projectPath)),
   )
   if (writers.length === 0) return
   const { mergeRisksOf } = await import('../sessions/merge-risks.ts')

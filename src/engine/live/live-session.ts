@@ -18,6 +18,7 @@ import { fragmentsOf } from '../store/fragments.ts'
 import { placeOf } from '../store/places.ts'
 import { type SessionRow, sessionNamed } from '../store/sessions.ts'
 import { concernsInTurn } from './concerns.ts'
+import { currentWorktree } from './place.ts'
 import type { Candidate } from './presence.ts'
 
 export interface Live {
@@ -56,11 +57,13 @@ export function liveSession(perch: Perch, machine: Machine, candidate: Candidate
   const { activity, clientStatus } = resolveSignals(signals, now)
   const verdict = decideState(activity, { ...presence, clientStatus }, now)
   const row = withDefaults(stored, candidate, verdict, env.home)
-  const checkout = row.worktree ?? row.projectPath
+  const worktree = currentWorktree(perch, row, fragments, presence.cwd)
+  const checkout = worktree ?? row.projectPath
   const session: OpenSession = {
     ...endedSession(row, perch),
     // The poll gives these two, since it knows the other sessions.
     ...{ number: 0, snoozedUntil: null },
+    worktree,
     currentBranch: checkout && branchOf(checkout),
     ...verdict,
     failure: verdict.detail === 'failed' ? (activity.failure ?? UNEXPLAINED) : null,

@@ -18,6 +18,7 @@ import { listedClients } from '../store/sessions.ts'
 import type { Store } from '../store/store.ts'
 import { sessionsWithId } from './by-id.ts'
 import { type SearchCache, searchCacheOf } from './cache.ts'
+import { repositoryPaths } from './repository-paths.ts'
 import { type Candidate, type Choice, type Results, resultsOf } from './results.ts'
 
 /** So many of the best are read, to put first those that have the words together. */
@@ -38,8 +39,13 @@ export function search(
   return perch.store.read(() => resultsOf(perch, request, open, cache, choose(perch, request, cache)))
 }
 
-export function filterOf({ config }: Perch, { filter, all }: SearchRequest): RowFilter {
-  return { ...filter, hide: all ? [] : config.hide }
+export function filterOf(perch: Perch, { filter = {}, all }: SearchRequest): RowFilter {
+  const asked = [filter.file, filter.project?.path, filter.checkout?.path].flatMap((path) => path ?? [])
+  return {
+    ...filter,
+    hide: all ? [] : perch.config.hide,
+    paths: asked.length > 0 ? repositoryPaths(perch, asked) : undefined,
+  }
 }
 
 function choose(perch: Perch, request: SearchRequest, cache: SearchCache): Choice {
@@ -64,7 +70,7 @@ function latestWriters(store: Store, filter: RowFilter): Candidate[] {
   const { file } = filter
   if (!file) throw new UsageError('sorting by the last write needs a file')
   const lastWrites = new Map<number, Map<string, number>>()
-  for (const [key, path, at] of writesTo(store, file)) {
+  for (const [key, path, at] of writesTo(store, file, filter.paths)) {
     const own = lastWrites.get(key) ?? new Map<string, number>()
     lastWrites.set(key, own.set(path, Math.max(at, own.get(path) ?? 0)))
   }

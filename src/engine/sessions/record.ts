@@ -23,7 +23,7 @@ export function currentSession(
   return {
     ...endedSession(row, perch),
     ...(live && { state: live.state, detail: live.detail, sourceGone: live.sourceGone }),
-    ...(live && { failure: live.failure, concerns: live.concerns }),
+    ...(live && { failure: live.failure, concerns: live.concerns, worktree: live.worktree }),
   }
 }
 

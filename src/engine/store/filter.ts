@@ -1,6 +1,7 @@
 // Which sessions pass a search's filters, and the config's rules for hiding.
-import { comparable, ignoresCase, isWithin } from '../../model/paths.ts'
-import type { Filter } from '../api.ts'
+import { comparable, ignoresCase, isWithin, lastName } from '../../model/paths.ts'
+import { isCheckoutNamed, type Placed } from '../../model/state-words.ts'
+import type { Filter, SessionName } from '../api.ts'
 import { COUNTED_SESSION, knownSessionKey } from './sessions.ts'
 import type { Store, Value } from './store.ts'
 
@@ -27,7 +28,21 @@ export function isHidden(rules: readonly HideRule[], session: Hideable): boolean
   )
 }
 
+/** Each gives a path as `comparable` does. */
+export interface RepositoryPaths {
+  /** The path that it would have in its repository's main checkout. */
+  inMain(path: string): string
+  /** The part of that below the top. Empty for the top itself, and outside every known project. */
+  nameOf(path: string): string
+  /** With symlinks resolved. */
+  real(folder: string): string
+}
+
+const AS_RECORDED: RepositoryPaths = { inMain: comparable, nameOf: () => '', real: comparable }
+
 export interface RowFilter extends Filter {
+  /** Without it, paths are compared as they were recorded. */
+  paths?: RepositoryPaths | undefined
   /** Leaves out the sessions that these rules hide. */
   hide?: readonly HideRule[]
 }
@@ -44,12 +59,14 @@ export function filteredKeys(store: Store, filter: RowFilter, among: number[] | 
   if (among) where(`key ${oneOf}`, JSON.stringify(among))
   if (filter.client) where('client = ?', filter.client)
   if (filter.since !== undefined) where('updated_at >= ?', filter.since)
-  if (filter.project) where(`json_array(cwd, project_path) ${oneOf}`, JSON.stringify(placesIn(store, filter.project)))
-  if (filter.file) where(`key ${oneOf}`, JSON.stringify(writesTo(store, filter.file).map(([session]) => session)))
-  if (filter.except?.length) {
-    const keys = filter.except.flatMap(({ client, id }) => knownSessionKey(store, client, id) ?? [])
-    where(`key NOT ${oneOf}`, JSON.stringify(keys))
-  }
+  const { project, checkout, file, paths = AS_RECORDED } = filter
+  if (project) where(`json_array(cwd, project_path) ${oneOf}`, JSON.stringify(placesIn(store, project, paths)))
+  if (checkout) where(`json_array(${CHECKOUT}) ${oneOf}`, JSON.stringify(checkoutsCalled(store, checkout, paths)))
+  if (file) where(`key ${oneOf}`, JSON.stringify(writesTo(store, file, paths).map(([session]) => session)))
+  const keysOf = (names: SessionName[]): string =>
+    JSON.stringify(names.flatMap(({ client, id }) => knownSessionKey(store, client, id) ?? []))
+  if (filter.only) where(`key ${oneOf}`, keysOf(filter.only))
+  if (filter.except?.length) where(`key NOT ${oneOf}`, keysOf(filter.except))
   if (filter.hide?.length)
     where(`json_array(${HIDEABLE}) NOT ${oneOf}`, JSON.stringify(hiddenKinds(store, filter.hide)))
   const ordered = `SELECT key FROM sessions WHERE ${conditions.join(' AND ')} ORDER BY updated_at DESC, key DESC LIMIT ?`
@@ -64,49 +81,77 @@ function hiddenKinds(store: Store, rules: readonly HideRule[]): string[] {
   return kinds.filter((each) => isHidden(rules, each)).map(({ kind }) => kind)
 }
 
+const CHECKOUT = 'project, project_path, worktree, branch'
+
+function checkoutsCalled(
+  store: Store,
+  { name, path }: NonNullable<Filter['checkout']>,
+  paths: RepositoryPaths,
+): string[] {
+  const kinds = store.all<
+    Placed & { kind: string; top: string | null }
+  >(`SELECT DISTINCT json_array(${CHECKOUT}) AS kind,
+    project, worktree, branch, coalesce(worktree, project_path) AS top FROM sessions`)
+  const isAt = (top: string | null): boolean => !!path && !!top && paths.real(top) === comparable(path)
+  return kinds.filter((each) => isCheckoutNamed(each, name) || isAt(each.top)).map(({ kind }) => kind)
+}
+
 /** Where a project's sessions ran, each repository before its other folders. */
 export function foldersOf(store: Store, project: NonNullable<Filter['project']>): string[] {
-  const places = placesIn(store, project).map((both): string[] => JSON.parse(both))
+  const places = placesIn(store, project, AS_RECORDED).map((both): string[] => JSON.parse(both))
   const folders = [project.path, ...places.map(([, path]) => path), ...places.map(([cwd]) => cwd)]
   return [...new Set(folders.flatMap((folder) => folder ?? []))]
 }
 
 /** Compared here and not in SQL, which knows nothing of Unicode forms or of Windows' spellings. */
-function placesIn(store: Store, project: NonNullable<Filter['project']>): string[] {
+function placesIn(store: Store, project: NonNullable<Filter['project']>, paths: RepositoryPaths): string[] {
   type Place = { both: string; cwd: string; path: string }
   const places = store.all<Place>(`SELECT DISTINCT json_array(cwd, project_path) AS both, cwd, project_path AS path
     FROM sessions WHERE cwd IS NOT NULL`)
   const plain = (text: string): string => text.normalize().toLowerCase().replaceAll('\\', '/')
+  const isInside = project.path === undefined ? () => false : isAtOrBelow(project.path, paths)
   const matches = (folder: string): boolean =>
-    (project.path !== undefined && isWithin(project.path, folder)) ||
-    (project.name !== undefined && plain(folder).endsWith(`/${plain(project.name)}`))
+    isInside(folder) || (project.name !== undefined && plain(folder).endsWith(`/${plain(project.name)}`))
   return places.filter(({ cwd, path }) => matches(cwd) || matches(path)).map(({ both }) => both)
 }
 
 /** The writes to `file`, as a `Filter` has it. A session may have several for one path. */
-export function writesTo(store: Store, file: string): [session: number, path: string, at: number][] {
-  // The longest stretch that every spelling shares narrows the rows in SQL.
-  const [stretch = ''] = file
-    .normalize()
-    .split(/[^\w.-]/)
-    .sort((a, b) => b.length - a.length)
+export function writesTo(
+  store: Store,
+  file: string,
+  paths = AS_RECORDED,
+): [session: number, path: string, at: number][] {
+  const isAbsolute = /^([a-z]:)?\//.test(comparable(file))
+  const name = isAbsolute ? paths.nameOf(file) : lastName(file.replaceAll('\\', '/'))
+  // A whole checkout's files have no name in common, so its project's sessions are looked through.
+  const projects = name ? [] : placesIn(store, { path: file }, paths)
+  const ofProjects = `OR session IN (SELECT key FROM sessions
+    WHERE json_array(cwd, project_path) IN (SELECT value FROM json_each(?3)))`
   const sql = `SELECT json_group_array(json_array(${COUNTED_SESSION}, path, at))
-    FROM writes JOIN parts ON parts.key = part WHERE path LIKE '%' || ? || '%'`
-  const matches = isWriteTo(file)
-  return store.list<[number, string, number]>(sql, stretch).filter(([, path]) => matches(path))
+    FROM writes JOIN parts ON parts.key = part WHERE path LIKE '%' || ?1 || '%' OR path LIKE '%' || ?2 || '%' ${ofProjects}`
+  const stretches = [stretchOf(name || paths.inMain(file)), stretchOf(file)]
+  const matches = isAbsolute ? isAtOrBelow(file, paths) : hasTail(file, paths)
+  return store
+    .list<[number, string, number]>(sql, ...stretches, JSON.stringify(projects))
+    .filter(([, path]) => matches(path))
 }
 
-function isWriteTo(file: string): (path: string) => boolean {
-  const wanted = comparable(file)
-  const isAbsolute = /^([a-z]:)?\//.test(wanted)
-  if (isAbsolute) {
-    // As `isWithin`, with the folder spelled once for all the rows.
-    const folder = wanted.replace(/\/?$/, '/')
-    return (path) => `${comparable(path)}/`.startsWith(folder)
-  }
+/** The longest stretch that every spelling shares, which narrows the rows in SQL. */
+function stretchOf(path: string): string {
+  const stretches = path.normalize().split(/[^\w.-]/)
+  return stretches.reduce((longest, each) => (each.length > longest.length ? each : longest))
+}
+
+/** As `isWithin`, in any checkout, and with the folder spelled once for all the rows. */
+function isAtOrBelow(folder: string, { inMain }: RepositoryPaths): (path: string) => boolean {
+  const [asTyped, asMain] = [comparable(folder).replace(/\/?$/, '/'), inMain(folder).replace(/\/?$/, '/')]
+  return (path) => `${comparable(path)}/`.startsWith(asTyped) || `${inMain(path)}/`.startsWith(asMain)
+}
+
+function hasTail(file: string, { inMain }: RepositoryPaths): (path: string) => boolean {
+  const tail = `/${comparable(file).replaceAll('\\', '/')}/`
   return (path) => {
-    const spelled = `/${comparable(path)}/`
-    const tail = `/${wanted.replaceAll('\\', '/')}/`
-    return spelled.includes(ignoresCase(path) ? tail.toLowerCase() : tail)
+    const wanted = ignoresCase(path) ? tail.toLowerCase() : tail
+    return `/${comparable(path)}/`.includes(wanted) || `/${inMain(path)}/`.includes(wanted)
   }
 }

@@ -95,6 +95,13 @@ export function writesOf(store: Store, session: number): Write[] {
   return store.all(sql, session)
 }
 
+/** Latest first, and not its subagents'. */
+export function latestOwnWrites(store: Store, session: number, limit: number): string[] {
+  const sql = `SELECT path FROM parts JOIN writes ON part = parts.key
+    WHERE ${COUNTS_FOR} AND agent = '' ORDER BY at DESC LIMIT ?2`
+  return store.all<Write>(sql, session, limit).map(({ path }) => path)
+}
+
 /** A fragment that does not name its folder has relative paths, until another fragment or session gives `cwd`. */
 export function resolveWrites(store: Store, fragment: number, cwd: string): void {
   for (const { path, at } of store.all<Write>('SELECT path, at FROM writes WHERE part = ?', fragment)) {

@@ -1,4 +1,5 @@
 // The repository and worktree of each session's folder.
+import { dirname } from 'node:path'
 import { isWithin, lastName } from '../../model/paths.ts'
 import { type Checkout, checkoutOf } from '../../system/git.ts'
 import type { Store } from './store.ts'
@@ -35,6 +36,18 @@ export function knownCheckout(store: Store, cwd: string | null): Checkout | unde
   return store.get<Checkout>('SELECT repository, worktree FROM places WHERE cwd = ? AND repository != ?', cwd, UNKNOWN)
 }
 
+/** Each project's folder and each worktree that perch has seen, with its repository. A worktree comes last. */
+export function knownFolders(store: Store): [folder: string, repository: string][] {
+  const pairs = (select: string): [string, string][] =>
+    store.list(`SELECT json_group_array(DISTINCT json_array(top, repository)) FROM (${select}) WHERE top NOT NULL`)
+  return [
+    ...pairs('SELECT project_path AS top, project_path AS repository FROM sessions'),
+    ...pairs(
+      'SELECT worktree AS top, project_path AS repository FROM sessions UNION SELECT worktree, repository FROM places',
+    ),
+  ]
+}
+
 export function unplacedFolders(store: Store): string[] {
   return store.list('SELECT json_group_array(cwd) FROM places WHERE repository = ?', UNKNOWN)
 }
@@ -57,4 +70,9 @@ export function saveCheckouts(store: Store, checkouts: Checkouts): number[] {
 /** Reads the disk, so call it before taking the write lock, never under it. */
 export function findCheckouts(folders: (string | undefined)[], home: string): Checkouts {
   return new Map([...new Set(folders)].flatMap((cwd) => (cwd ? [[cwd, checkoutOf(cwd, home)]] : [])))
+}
+
+/** The worktrees that hold any of `paths`. No session may ever run in one, and it may be gone by the next search. */
+export function worktreesHolding(paths: string[], home: string): string[] {
+  return [...new Set(paths.map((path) => dirname(path)))].flatMap((folder) => checkoutOf(folder, home)?.worktree ?? [])
 }

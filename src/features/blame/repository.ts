@@ -2,8 +2,9 @@
 import { realpathSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import type { Environment } from '../../system/environment.ts'
-import { lister, readText } from '../../system/files.ts'
-import { type GitArguments, GitRefused, git, gitBytes } from '../../system/run-git.ts'
+import { readText } from '../../system/files.ts'
+import { worktreesOf } from '../../system/repository-files.ts'
+import { blobsNamed, type GitArguments, GitRefused, git } from '../../system/run-git.ts'
 import {
   type Blamed,
   type FilePatch,
@@ -38,13 +39,16 @@ export async function repositoryOf(env: Environment, folder: string): Promise<Re
   const [shallow, common = '', up = ''] = answer.split('\n')
   const real = realpathSync.native(folder)
   const [top, gitFolder] = [resolve(real, up), resolve(real, common)]
-  const worktrees = lister()(join(gitFolder, 'worktrees')).flatMap(({ path }) => {
-    const marker = readText(join(path, 'gitdir'))?.trim()
-    return marker ? dirname(resolve(path, marker)) : []
-  })
   const main = basename(gitFolder).startsWith('.') ? dirname(gitFolder) : gitFolder
   const remotes = readText(join(gitFolder, 'config'))?.match(/(?<=^\s*url = ).*\S/gm) ?? []
-  return { env, top, gitFolder, checkouts: [main, top, ...worktrees], remotes, isShallow: shallow === 'true' }
+  return {
+    env,
+    top,
+    gitFolder,
+    checkouts: [main, top, ...worktreesOf(gitFolder)],
+    remotes,
+    isShallow: shallow === 'true',
+  }
 }
 
 /** More would not fit on a command line on Windows, and the whole tree is read in their place. */
@@ -95,17 +99,10 @@ export async function objectsAmong({ env, top }: Repository, names: string[]): P
 
 /** The text of those of `paths` that the commit has. */
 export async function filesAt({ env, top }: Repository, commit: string, paths: string[]): Promise<Map<string, string>> {
-  const asked = [...new Set(paths)].filter((path) => !/[\r\n]/.test(path))
-  const texts = new Map<string, string>()
-  if (asked.length === 0) return texts
-  const input = asked.map((path) => `${commit}:${path}\n`).join('')
-  const bytes = await gitBytes(env, top, ['cat-file', '--batch'], { input })
-  let at = 0
-  for (const path of asked) {
-    const start = bytes.indexOf('\n', at) + 1
-    const [, type, size] = /^[\da-f]+ (\w+) (\d+)\n$/.exec(bytes.toString('utf8', at, start)) ?? []
-    at = size ? start + Number(size) + 1 : start
-    if (type === 'blob') texts.set(path, bytes.toString('utf8', start, at - 1))
-  }
-  return texts
+  const blobs = await blobsNamed(
+    env,
+    top,
+    paths.map((path) => `${commit}:${path}`),
+  )
+  return new Map([...blobs].map(([name, text]) => [name.slice(commit.length + 1), text]))
 }

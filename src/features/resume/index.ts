@@ -14,7 +14,7 @@ export const resume: Feature = {
   commands: {
     resume: {
       about: 'go back to a session, in its own folder',
-      takes: '<ref|query...>',
+      takes: '<ref...>',
       options: {
         ...going,
         dir: { about: 'in this folder, when its own is gone', value: 'FOLDER' },

@@ -14,10 +14,9 @@ const SHELL_ROWS = 2
 
 export async function run(input: Input): Promise<undefined> {
   const { words, has, sessions } = input
-  const [ref] = words
   const diffs = has('diff')
-  if (ref !== undefined) {
-    const review = await reviewOf(input, await sessionCalled(input, ref), { diffs, cached: true })
+  if (words.length > 0) {
+    const review = await reviewOf(input, await sessionCalled(input, words.join(' ')), { diffs, cached: true })
     if (!review) throw new Failure('that session has just been forgotten')
     return void (has('json') ? printJson(review) : printReviews(input, [review]))
   }

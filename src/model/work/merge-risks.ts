@@ -7,18 +7,25 @@ import type { Concern, MergeRisk } from './work.ts'
 /** A file's text. Undefined where there is no such file. */
 export type Version = string | undefined
 
-/** Each has a change since `base` that the other lacks. By lines, since a squash or a cherry-pick leaves no ancestry. */
-export function haveDiverged(base: Version, one: Version, other: Version): boolean {
-  const [before, ours, theirs] = [countLines(base), countLines(one), countLines(other)]
-  return !hasChange(before, ours, theirs) && !hasChange(before, theirs, ours)
+/** A file as it is in one checkout now, and then as any of that one's own commits had it. */
+export type Versions = [now: Version, ...earlier: Version[]]
+
+/** Each has a change since `base` that the other never had. By lines, since a squash or a cherry-pick leaves no ancestry. */
+export function haveDiverged(base: Version, one: Versions, other: Versions): boolean {
+  const before = countLines(base)
+  const isTaken = ([now]: Versions, holders: Versions): boolean => {
+    const changed = countLines(now)
+    return holders.some((holder) => hasChange(before, changed, countLines(holder)))
+  }
+  return !isTaken(one, other) && !isTaken(other, one)
 }
 
 type Lines = Map<string, number>
 
-/** Not the line ends, which git may convert. */
+/** Without a byte order mark, and without the line ends, which git may convert. */
 function countLines(text: Version): Lines {
   const counts: Lines = new Map()
-  for (const line of text?.match(/[^\r\n]+/g) ?? []) counts.set(line, (counts.get(line) ?? 0) + 1)
+  for (const line of text?.match(/[^\r\n\uFEFF]+/g) ?? []) counts.set(line, (counts.get(line) ?? 0) + 1)
   return counts
 }
 

@@ -13,7 +13,7 @@ const CODE_AS_TEXT = /(?:^|\/)(?:cmakelists|requirements[\w-]*)\.txt$/
 /** Folders such as `.github` and `.vscode` hold the settings of tools that no local check runs. */
 const SETTINGS = /^\.[^/]+\//
 /** Some clients make their worktrees inside the project. */
-const WORKTREE = /^(?:\.[^/]+\/worktrees|\.worktrees)\/[^/]+\//
+export const NESTED_WORKTREE = /^(?:\.[^/]+\/worktrees|\.worktrees)\/[^/]+\//
 
 /** In lower case and with forward slashes. Undefined for a file that is not below `folder`. */
 function pathInProject(path: string, folder: string | undefined): string | undefined {
@@ -26,7 +26,7 @@ function pathInProject(path: string, folder: string | undefined): string | undef
   return spelled
     .slice(outer.length + 1)
     .toLowerCase()
-    .replace(WORKTREE, '')
+    .replace(NESTED_WORKTREE, '')
 }
 
 const isKept = (path: string): boolean => !SCRATCH_FOLDER.test(path) && !SCRATCH_FILE.test(path)

@@ -26,7 +26,7 @@ export function parseArguments(name: string, command: Command, args: string[]): 
     if (token.kind !== 'option') continue
     const [long, option] = declared.find(([long, { alias }]) => token.name === long || token.name === alias) ?? []
     if (!long || !option) {
-      const hint = command.takes?.includes('query') ? ' To search for it, put -- before it.' : ''
+      const hint = /query|ref/.test(command.takes ?? '') ? ' To search for it, put -- before it.' : ''
       throw new UsageError(
         `${name} has no option ${args[token.index]}. It has ${declared.map(([each]) => `--${each}`).join(', ')}.${hint}`,
       )

@@ -45,7 +45,7 @@ export const COMMANDS: Record<string, Command> = {
       output: { about: 'look for this text in all tool output that is still on disk', value: 'TEXT' },
       client: { about: "one client's sessions, or all", value: 'NAME', alias: 'model' },
       project: { about: 'sessions in a project, by path or name', value: 'PROJECT' },
-      file: { about: 'sessions that wrote this file, or into this folder', value: 'FILE' },
+      file: { about: 'sessions that wrote this file or folder, in any worktree', value: 'FILE' },
       since: { about: 'active since YYYY-MM-DD, or in the last Nd or Nh', value: 'WHEN' },
       sort: { about: 'score (the default), time or client', value: 'ORDER', choices: ['score', 'time', 'client'] },
       limit: { about: 'at most so many (20)', value: 'N', short: 'n' },
@@ -64,25 +64,31 @@ export const COMMANDS: Record<string, Command> = {
     load: () => import('./commands/find.ts'),
   },
   show: {
-    about: 'one session, by its number in the last find, its id, or the start of its id',
-    takes: '<ref>',
+    about: 'one session, by its number, id, branch or worktree, or by words from it',
+    takes: '<ref...>',
     options: {
       full: { about: 'the whole conversation, with commands, their results and edits' },
       format: { about: 'markdown, to export the conversation', value: 'FORMAT', choices: ['markdown'] },
       json,
     },
-    examples: ['perch show 1', 'perch show 019b4c --full | less', 'perch show 1 --format markdown > session.md'],
+    examples: [
+      'perch show 1',
+      'perch show sign-in',
+      'perch show checkout rounding',
+      'perch show 019b4c --full | less',
+      'perch show 1 --format markdown > session.md',
+    ],
     load: () => import('./commands/show.ts'),
   },
   jump: {
     about: "go to an open session's terminal; with no argument, the next that needs you",
-    takes: '[ref]',
+    takes: '[ref...]',
     examples: ['perch jump', 'perch jump 3', 'perch jump sign-in'],
     load: async () => ({ run: (await import('./commands/open-sessions.ts')).jump }),
   },
   dismiss: {
     about: 'clear "done" from a session',
-    takes: '[ref]',
+    takes: '[ref...]',
     options: {
       all: { about: 'from every session' },
       ended: { about: 'count it as ended, when perch wrongly holds it open' },
@@ -92,7 +98,7 @@ export const COMMANDS: Record<string, Command> = {
   },
   snooze: {
     about: 'leave a session that waits, failed or is done for later',
-    takes: '[ref]',
+    takes: '[ref...]',
     options: {
       for: { value: 'LENGTH', about: 'such as 10m or 2h; 30m by default' },
       off: { about: 'wake it' },
@@ -155,7 +161,7 @@ export const COMMANDS: Record<string, Command> = {
     about: "remove sessions from perch's own record for good; the client's files stay as they are",
     takes: '<ref...>',
     options: {
-      yes: { about: 'do not ask first', short: 'y' },
+      yes: { about: 'do not ask first, for ids and listed numbers', short: 'y' },
       undo: { about: 'read a forgotten session again, by its id, if its files still exist' },
       json,
     },
@@ -194,6 +200,7 @@ export const COMMANDS: Record<string, Command> = {
   shell: {
     about: "print completions for your shell, and the wrapper that lets the picker's cd change its folder",
     takes: '<bash|zsh|fish|powershell>',
+    options: { refs: { about: "print the open sessions' branches and worktrees, which Tab offers" } },
     examples: [
       'perch shell fish | source                                # in ~/.config/fish/config.fish',
       'perch shell powershell | Out-String | Invoke-Expression  # in $PROFILE',

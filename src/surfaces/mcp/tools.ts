@@ -1,7 +1,6 @@
 import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js'
 import * as z from 'zod'
 import { CLIENTS } from '../../clients/index.ts'
-import type { SessionApi } from '../../engine/api.ts'
 import { reviewLines, reviewOf } from '../../features/review/public.ts'
 import { Failure, messageOf, Outdated, type Warning, warningLines } from '../../model/errors.ts'
 import { LIMITS } from '../../model/limits.ts'
@@ -11,10 +10,11 @@ import { currentFolder } from '../../system/environment.ts'
 import { parseSearch } from '../../ui/search-options.ts'
 import type { Input as CommandInput } from '../../ui/terminal/command.ts'
 import { PLAIN } from '../../ui/terminal/palette.ts'
+import { sessionsCalled } from '../../ui/terminal/refs.ts'
 import { blameReply } from './blame.ts'
 import { brief, conversationText, listReply, moment, openBrief, pageReply } from './replies.ts'
 
-const CANDIDATES = 10
+const TITLE_CHARS = 80
 const FILES_NAMED = 5
 const ERROR_CHARS = 2000
 /** A page that was sought begins so far before the words. */
@@ -25,23 +25,29 @@ const annotations = { readOnlyHint: true, openWorldHint: false }
 const limit = z.number().int().min(1).max(LIMITS.mcpResults).default(10)
 const path = z.string().min(1).max(LIMITS.pathChars)
 const sessionName = {
-  id: z.string().min(4).max(LIMITS.idChars).describe("The session's id, or the start of it"),
+  id: z
+    .string()
+    .min(1)
+    .max(LIMITS.queryChars)
+    .describe("The session's id or its start; or its branch, worktree, number while open, or words from it"),
   client: z.string().max(LIMITS.idChars).optional().describe('Needed only when two clients have that id'),
 }
 
 /** A hidden session is found only by its whole id. */
-async function sessionWithId(
-  sessions: SessionApi,
-  id: string,
+async function sessionCalled(
+  input: Pick<CommandInput, 'sessions' | 'env'>,
+  ref: string,
   client: string | undefined,
 ): Promise<{ session: Session; warnings: Warning[] }> {
-  const { found, warnings } = await sessions.search({ id, limit: CANDIDATES })
-  const named = found.filter((each) => !client || each.client === client.toLowerCase())
-  const [session] = named
-  if (named.length > 1)
-    throw new Failure(`"${id}" may be ${named.map((each) => `${each.id} (${each.client})`).join(', ')}`)
+  const { warnings } = await input.sessions.search({ limit: 0 })
+  const { found, by } = await sessionsCalled(input, ref, { client: client?.toLowerCase(), isAgent: true, cached: true })
+  const [session] = found
+  if (found.length > 1 || (session && by === 'guess')) {
+    const named = found.map(({ id, client, title }) => `${id} (${client}) ${clip(title ?? '', TITLE_CHARS)}`)
+    throw new Failure([`"${ref}" may be one of these. Call again with its id.`, ...named].join('\n'))
+  }
   if (session) return { session, warnings }
-  throw new Failure([`no session has the id "${id}". search_sessions gives ids.`, ...warningLines(warnings)].join('\n'))
+  throw new Failure([`no session matches "${ref}". search_sessions gives ids.`, ...warningLines(warnings)].join('\n'))
 }
 
 /** `onOutdated` is called when an upgrade leaves this process unable to answer. The call gets the reason as its error. */
@@ -115,7 +121,7 @@ export function addTools(
       annotations,
     },
     answering(async ({ id, client, offset, seek }) => {
-      const { session, warnings } = await sessionWithId(sessions, id, client)
+      const { session, warnings } = await sessionCalled({ sessions, env }, id, client)
       const shown = await sessions.show({ session, include: ['conversation'], cached: true })
       if (!shown.session) throw new Failure(FORGOTTEN)
       const text = conversationText(shown.conversation?.messages ?? [])
@@ -139,7 +145,7 @@ export function addTools(
       annotations,
     },
     answering(async ({ id, client, diff, offset }) => {
-      const { session, warnings } = await sessionWithId(sessions, id, client)
+      const { session, warnings } = await sessionCalled({ sessions, env }, id, client)
       const review = await reviewOf({ sessions, env }, session, { diffs: diff, cached: true })
       if (!review) throw new Failure(FORGOTTEN)
       const lines = reviewLines(review, { palette: PLAIN, home: env.home }, { width: Number.POSITIVE_INFINITY })

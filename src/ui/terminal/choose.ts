@@ -1,58 +1,65 @@
-// How people name a session: by its number in this terminal's last list, by its id, or by the start of its id.
+// The one session that a command's ref means. Where there is a doubt, the user chooses and the command does nothing.
 
 import { createInterface } from 'node:readline'
 import { Failure } from '../../model/errors.ts'
-import type { OpenSession, Session } from '../../model/session.ts'
-import { isSameSession } from '../../model/session.ts'
-import { inert, plural } from '../../model/text.ts'
+import { isSameSession, type OpenSession, type Session } from '../../model/session.ts'
+import { inert } from '../../model/text.ts'
 import type { Environment } from '../../system/environment.ts'
-import type { Input } from './command.ts'
 import { columns } from './output.ts'
 import { paletteFor } from './palette.ts'
-import { lastList, rememberList, sessionList } from './session-list.ts'
+import { type Asking, type Candidates, type Choosing, isAmong, sessionsCalled } from './refs.ts'
+import { rememberList, sessionList } from './session-list.ts'
 
-type Asking = Pick<Input, 'env' | 'sessions'>
-
-export const CANDIDATES_SHOWN = 10
-
-/** The sessions that `ref` may mean: none, the one, or the first few of many. */
-export async function sessionsCalled({ env, sessions }: Asking, ref: string, cached = false): Promise<Session[]> {
-  const withId = async (id: string): Promise<Session[]> =>
-    (await sessions.search({ id, cached, all: true, limit: CANDIDATES_SHOWN })).found
-  if (!/^[1-9]\d*$/.test(ref)) return withId(ref)
-  const listed = lastList(env).sessions
-  const entry = listed.get(Number(ref))
-  const found = entry ? (await withId(entry.id)).filter(({ client }) => client === entry.client) : []
-  if (found.length > 0) return found
-  // A longer number is more likely the start of an id.
-  if (ref.length > 3) return withId(ref)
-  const had =
-    listed.size > 0 ? `the last list had ${plural(listed.size, 'session')}` : 'nothing is listed. Run `perch find`'
-  throw new Failure(`there is no [${ref}] in this terminal: ${had}`)
+export async function sessionCalled(input: Asking, ref: string, choosing?: Choosing): Promise<Session> {
+  return theOne(input.env, ref, await sessionsCalled(input, ref, choosing))
 }
 
-export async function sessionCalled(input: Asking, ref: string, cached = false): Promise<Session> {
-  return theOne(input.env, ref, await sessionsCalled(input, ref, cached))
-}
-
-/** As `sessionCalled`, but the history is read only when none of `open` fits. */
+/** For a command about open sessions. The history is read only when none of `open` fits. */
 export async function openSessionCalled(input: Asking, open: OpenSession[], ref: string): Promise<Session> {
-  const entry = lastList(input.env).sessions.get(Number(ref))
-  const [first, ...others] = open.filter((session) =>
-    /^\d*$/.test(ref) ? isSameSession(session, entry) : session.id.startsWith(ref),
-  )
-  return first && others.length === 0 ? first : sessionCalled(input, ref)
+  const current = ({ found, by }: Candidates): Candidates => ({
+    found: found.map((session) => open.find((each) => isSameSession(each, session)) ?? session),
+    by,
+  })
+  const quick = current(await sessionsCalled(input, ref, { among: open, cached: true }))
+  const isSettled = quick.by !== 'guess' && quick.found.some((each) => isAmong(open, each))
+  return theOne(input.env, ref, isSettled ? quick : current(await sessionsCalled(input, ref, { among: open })))
 }
 
-export function theOne(env: Environment, ref: string, candidates: Session[]): Session {
-  const [first] = candidates
+/** For a command that takes several. They are one phrase, unless the first is a number or an id or each is a checkout. */
+export async function eachSessionCalled(
+  input: Asking,
+  words: string[],
+  choosing: Choosing,
+): Promise<{ session: Session; ref: string; by: Candidates['by'] }[]> {
+  const [first = '', ...rest] = words
+  const each = [{ ref: first, ...(await sessionsCalled(input, first, choosing)) }]
+  const next = async (ref: string) => ({ ref, ...(await sessionsCalled(input, ref, { ...choosing, cached: true })) })
+  const isExact = ({ by, found }: Candidates): boolean => by !== 'words' && by !== 'guess' && found.length > 0
+  if (each.every((one) => isExact(one) && one.by !== 'checkout')) {
+    for (const ref of rest) each.push(await next(ref))
+  } else if (rest.length > 0) {
+    const phrase = await next(words.join(' '))
+    for (const ref of phrase.by === 'checkout' ? [] : rest) {
+      if (each.every(isExact)) each.push(await next(ref))
+    }
+    if (each.length < words.length || !each.every(isExact)) each.splice(0, each.length, phrase)
+  }
+  const chosen = each.map(({ ref, by, found }) => ({ ref, by, session: theOne(input.env, ref, { found, by }) }))
+  return chosen.filter(
+    ({ session }, index) => !chosen.slice(0, index).some((one) => isSameSession(one.session, session)),
+  )
+}
+
+function theOne(env: Environment, ref: string, { found, by }: Candidates): Session {
+  const [first] = found
   if (!first) throw new Failure(`no session matches "${ref}". \`perch find\` lists and searches them.`)
-  if (candidates.length > 1) askToChoose(env, `more than one session matches "${ref}"`, candidates)
+  if (by === 'guess') askToChoose(env, `no session matches "${ref}" exactly`, found)
+  if (found.length > 1) askToChoose(env, `more than one session matches "${ref}"`, found)
   return first
 }
 
 /** Lists them by number, and ends the command. */
-export function askToChoose(env: Environment, why: string, candidates: Session[]): never {
+function askToChoose(env: Environment, why: string, candidates: Session[]): never {
   rememberList(env, candidates)
   // Not on stdout, which `$(perch resume --print …)` would run.
   process.stderr.write(`${sessionList(candidates, paletteFor(process.stderr), columns()).join('\n')}\n`)

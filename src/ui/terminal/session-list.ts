@@ -6,7 +6,7 @@ import { isatty } from 'node:tty'
 import type { Found, SessionName } from '../../engine/api.ts'
 import { objects, string } from '../../model/json.ts'
 import { type Recap, recapLines } from '../../model/recap.ts'
-import { clientWithLabel, type Session } from '../../model/session.ts'
+import { clientWithLabel, type OpenSession, type Session } from '../../model/session.ts'
 import { failureText, MARKS, stateWord } from '../../model/state-words.ts'
 import { inertLine } from '../../model/text.ts'
 import { dayOf } from '../../model/time.ts'
@@ -16,7 +16,7 @@ import { readObject } from '../../system/files.ts'
 import { fitted, padded, widthOf } from './columns.ts'
 import type { Paint, Palette } from './output.ts'
 
-type Listed = Session & Partial<Found>
+type Listed = Session & Partial<Found> & Partial<Pick<OpenSession, 'number' | 'currentBranch'>>
 
 const MIN_TITLE_COLUMNS = 30
 const MAX_RECAP_COLUMNS = 170
@@ -25,7 +25,13 @@ const MAX_ALIGNED = { cwd: 40, branch: 20 }
 
 /** `before` is how many of the list are printed already. */
 export function sessionList(listed: Listed[], palette: Palette, width: number, before = 0): string[] {
-  const sessions = listed.map((session) => ({ ...session, client: clientWithLabel(session) }))
+  const sessions = listed.map((session, index) => ({
+    ...session,
+    client: clientWithLabel(session),
+    branch: session.currentBranch ?? session.branch,
+    tag: `[${areOpen(listed) ? session.number : before + index + 1}]`,
+  }))
+  const tagWidth = sessions.reduce((most, { tag }) => Math.max(most, tag.length), 0)
   const { bold, dim, cyan, magenta, green, red, yellow } = palette
   const widest = (field: 'client' | 'cwd' | 'branch', max: number): number =>
     sessions.reduce((most, session) => {
@@ -38,9 +44,9 @@ export function sessionList(listed: Listed[], palette: Palette, width: number, b
     branch: widest('branch', MAX_ALIGNED.branch),
   }
 
-  return sessions.flatMap((session, index) => {
+  return sessions.flatMap((session) => {
     const cell = (field: keyof typeof widths): string => padded(inertLine(session[field] ?? '-'), widths[field])
-    const number = `[${before + index + 1}]`.padEnd(`[${before + sessions.length}]`.length)
+    const number = session.tag.padEnd(tagWidth)
     const [client, day, cwd, branch] = [cell('client'), dayOf(session.updatedAt), cell('cwd'), cell('branch')]
     // The record does not say whether a failure was seen, and it is no less of one for that.
     const word = stateWord({ ...session, unseen: session.detail === 'failed' })
@@ -99,11 +105,16 @@ function terminalList(env: Environment): { file: string; opened: number } {
   return { file: join(dataFolder(env), 'lists', `${name}.json`), opened }
 }
 
-/** An open session, as `status` shows it, goes by its own number. Any other goes by its place in the list. */
-export function rememberList(env: Environment, sessions: (SessionName & { number?: number })[]): void {
+type Numbered = SessionName & { number?: number }
+
+/** A list of open sessions shows their own numbers, as `status` does. Any other goes by place. */
+const areOpen = (sessions: Numbered[]): boolean =>
+  sessions.length > 0 && sessions.every(({ number }) => number !== undefined)
+
+/** `isStatus` is needed only where `status` lists none. */
+export function rememberList(env: Environment, sessions: Numbered[], isStatus = areOpen(sessions)): void {
   const { file, opened } = terminalList(env)
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 })
-  const isStatus = sessions.every(({ number }) => number !== undefined)
   const listed = sessions.map(({ client, id, number }, index) => ({
     client,
     id,
@@ -114,7 +125,7 @@ export function rememberList(env: Environment, sessions: (SessionName & { number
 
 export interface LastList {
   sessions: Map<number, SessionName>
-  /** A number that it lacks is an open session's own: it was of open sessions, it was empty, or there was none. */
+  /** A number that it lacks is an open session's own: it was of open sessions, or there was none. */
   isStatus: boolean
 }
 

@@ -28,14 +28,14 @@ test.each([
   [{ project: 'SHOP/' }, 'shop api tree'],
   [{ project: '~/shop' }, 'shop api tree'],
   [{ project: '~/shop/api/' }, 'api'],
-  [{ project: '~/trees/hotfix' }, 'tree'],
+  [{ project: '~/trees/hotfix' }, 'shop api tree'],
   [{ project: 'café' }, 'cafe'],
   [{ project: '/srv/café' }, 'cafe'],
   [{ project: 'sho' }, ''],
   [{ file: 'cart.ts' }, 'shop tree'],
   [{ file: 'src/cart.ts' }, 'shop tree'],
-  [{ file: '~/shop/src/cart.ts' }, 'shop'],
-  [{ file: '~/shop/src' }, 'shop'],
+  [{ file: '~/shop/src/cart.ts' }, 'shop tree'],
+  [{ file: '~/shop/src' }, 'shop tree'],
   [{ file: '100%_é.ts' }, 'cafe'],
   [{ file: '%' }, ''],
   [{ since: '3h' }, 'shop'],
@@ -52,7 +52,7 @@ test.each([
 test('a relative path is taken from the current folder', () => {
   const from = (...args) => idsOf(JSON.parse(sandbox.runWith({ cwd: shop }, 'find', '--json', ...args).stdout))
   expect(from('--project', '.')).toEqual(named('shop api tree'))
-  expect(from('--file', './src/cart.ts')).toEqual(named('shop'))
+  expect(from('--file', './src/cart.ts')).toEqual(named('shop tree'))
 })
 
 test('--model is --client', () => {

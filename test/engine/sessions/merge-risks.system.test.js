@@ -46,6 +46,10 @@ test.each([
   ['a merge the other way', ({ tax }) => tax.git('merge', 'main')],
   ['a rebase', ({ tax }) => tax.git('rebase', 'main')],
   ['a squash', ({ main }) => [main.git('merge', '--squash', 'tax'), main.commit()]],
+  [
+    'a squash whose lines are changed again',
+    ({ main }) => [main.git('merge', '--squash', 'tax'), main.commit(), main.write('src/cart.js', 'All new\n')],
+  ],
   ['a cherry-pick', ({ main }) => main.git('cherry-pick', 'tax')],
   ['a revert', ({ tax }) => tax.git('revert', '--no-edit', 'HEAD')],
   ['the removal of the worktree', ({ main, tax }) => main.git('worktree', 'remove', tax.folder)],

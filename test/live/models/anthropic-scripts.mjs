@@ -25,6 +25,7 @@ const AGENT = process.env.OLD_VERSION?.startsWith('2.0.') ? 'Task' : 'Agent'
 export function scriptOf({ prompt, steps }, cwd) {
   const read = (file) => [tool('Read', { file_path: `${cwd}/${file}` })]
   const stepsOf = (step) => {
+    if (step.tool) return [[load(step.tool)], [tool(step.tool, step.input)]]
     if (step.run) return [[bash(step.run)]]
     if (step.write) return [[write(`${cwd}/${step.write}`, step.text)]]
     if (step.edit) return [read(step.edit), [edit(`${cwd}/${step.edit}`, step.from, step.to)]]

@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, test } from 'vitest'
+import { agentIn } from '../../support/claude-agent.js'
 import { createSandbox } from '../../support/perch.js'
 import { addClaude } from '../../support/sessions.js'
 import { shellPane } from '../../support/shell-pane.js'
@@ -12,11 +13,12 @@ describe.each([
   ['zsh', 'eval "$(perch shell zsh)"', '$?'],
   ['fish', 'perch shell fish | source', '$status'],
 ])('in %s', (shell, setUp, status) => {
-  async function ready() {
+  async function ready(hasAgent = false) {
     const sandbox = createSandbox()
     mkdirSync(join(sandbox.home, FOLDER))
     mkdirSync(join(sandbox.home, 'website'))
     sandbox.write('notes.txt', '')
+    if (hasAgent) agentIn(sandbox, 'walrus-pool')
     addClaude(sandbox, { cwd: join(sandbox.home, FOLDER) })
     const pane = shellPane(sandbox, shell)
     pane.run(`${setUp}; echo "loaded ${status}"`)
@@ -25,7 +27,7 @@ describe.each([
   }
 
   test('Tab completes commands, options and their values', async () => {
-    const pane = await ready()
+    const pane = await ready(true)
     for (const [typed, completed] of [
       ['doc', 'doctor'],
       ['--vers', '--version'],
@@ -35,6 +37,7 @@ describe.each([
       ['find --file not', 'find --file notes.txt'],
       ['hooks unin', 'hooks uninstall'],
       ['hooks install cla', 'hooks install claude'],
+      ['jump walr', 'jump walrus-pool'],
       ['plan web', 'plan website/'],
     ]) {
       pane.type(`perch ${typed}\t`)

@@ -29,8 +29,8 @@ test.each([
   [['find', '--json=yes'], 'takes no value'],
   [['find', '--limit'], 'needs a value'],
   [['find', '--limit', '-3'], 'cannot be "-3"'],
-  [['show'], 'needs <ref>'],
-  [['resume', ' '], 'needs <ref|query...>'],
+  [['show'], 'needs <ref...>'],
+  [['resume', ' '], 'needs <ref...>'],
   [['status', 'extra'], 'unexpected "extra"'],
 ])('%j is wrong usage', (args, message) => {
   expect(sandbox.run(...args)).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining(message) })

@@ -153,7 +153,7 @@ test('a list says why a turn failed', async () => {
 
 test('bad input gets a reason, and the server goes on', async () => {
   const { call } = await connect()
-  await expect(call('read_session', { id: 'nothing' })).rejects.toThrow('no session has the id')
+  await expect(call('read_session', { id: 'nothing' })).rejects.toThrow('no session matches')
   await expect(call('search_sessions', { since: 'lately' })).rejects.toThrow('YYYY-MM-DD')
   await expect(call('search_sessions', { client: 'x'.repeat(99_999) })).rejects.toThrow('there is no client')
   await expect(call('search_sessions', { limit: 5000 })).rejects.toThrow('limit')
@@ -178,8 +178,8 @@ test('it ends with its input, and no other command loads the SDK', () => {
 test('a hidden session is read only by its whole id', async () => {
   const { sandbox, call } = await connect({ hide: [{ folder: '/home/dev/private' }] })
   const { id } = addClaude(sandbox, { prompt: 'walrus', cwd: '/home/dev/private' })
-  await expect(call('read_session', { id: id.slice(0, 4) })).rejects.toThrow('no session has the id')
-  await expect(call('review_session', { id: id.slice(0, 4) })).rejects.toThrow('no session has the id')
+  await expect(call('read_session', { id: id.slice(0, 4) })).rejects.toThrow('no session matches')
+  await expect(call('review_session', { id: id.slice(0, 4) })).rejects.toThrow('no session matches')
   for (const tool of ['read_session', 'review_session']) expect((await call(tool, { id })).page).toContain('walrus')
 })
 
@@ -196,7 +196,7 @@ test('a session that is hidden while the server runs is no longer handed out', a
   expect(await listed()).toEqual([[id, written.id].sort(), [id], [written.id]])
   sandbox.write('perch-data/config.json', '{ "hide": [{ "folder": "/home/dev/code/private" }] }')
   expect(await listed()).toEqual([[], [], []])
-  await expect(call('read_session', { id: id.slice(0, 8) })).rejects.toThrow('no session has the id')
+  await expect(call('read_session', { id: id.slice(0, 8) })).rejects.toThrow('no session matches')
   sandbox.write('perch-data/config.json', '{ "hide": [{ "folder": ')
   await expect(call('search_sessions')).rejects.toThrow('not valid JSON')
 })

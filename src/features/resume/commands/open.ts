@@ -4,11 +4,10 @@ import type { SessionName } from '../../../engine/api.ts'
 import type { Engine } from '../../../engine/engine.ts'
 import { clientNamed } from '../../../engine/ingest/roots.ts'
 import { Failure, UsageError } from '../../../model/errors.ts'
-import type { Session } from '../../../model/session.ts'
 import { commandLine, idWord } from '../../../model/shell.ts'
 import { expandPath } from '../../../system/environment.ts'
 import { statOf } from '../../../system/files.ts'
-import { ask, askToChoose, CANDIDATES_SHOWN, canAsk, sessionsCalled, theOne } from '../../../ui/terminal/choose.ts'
+import { ask, canAsk, sessionCalled } from '../../../ui/terminal/choose.ts'
 import type { Input } from '../../../ui/terminal/command.ts'
 import { print, warn } from '../../../ui/terminal/output.ts'
 import { type Destination, FolderGone, goBack, launchOf, type Opened, runHere, startNew } from '../go-back.ts'
@@ -20,7 +19,7 @@ export async function resume(input: Input): Promise<number | undefined> {
   const { env, words, has } = input
   const destination = destinationOf(input)
   const engine = await input.engine()
-  const session = await sessionToResume({ env, sessions: engine }, words.join(' '))
+  const session = await sessionCalled({ env, sessions: engine }, words.join(' '))
   if (!has('print')) return arrive(engine, await goBackAsking(engine, session, destination))
 
   const launch = launchOf(engine, session, destination.samePermissions)
@@ -40,20 +39,6 @@ export async function startFresh(input: Input): Promise<number | undefined> {
   // The history tells which client was used last.
   if (client === undefined) await engine.snapshot('history')
   return arrive(engine, await startNew(engine, client, { ...destination, folder }))
-}
-
-async function sessionToResume(input: Pick<Input, 'env' | 'sessions'>, refOrQuery: string): Promise<Session> {
-  const { env, sessions } = input
-  // "add" and "face" are words before they are the start of an id.
-  const mayBeRef = /^\S+$/.test(refOrQuery) && /\d|.{8}/.test(refOrQuery)
-  const named = mayBeRef ? await sessionsCalled(input, refOrQuery) : []
-  if (named.length > 0) return theOne(env, refOrQuery, named)
-
-  const { found, isGuess } = await sessions.search({ query: refOrQuery, limit: CANDIDATES_SHOWN, cached: mayBeRef })
-  const titled = found.filter(({ title }) => title?.toLowerCase() === refOrQuery.toLowerCase())
-  const best = titled.length > 0 ? titled : found
-  if (isGuess && best.length > 0) askToChoose(env, `no session matches "${refOrQuery}" exactly`, best)
-  return theOne(env, refOrQuery, best.length > 0 || mayBeRef ? best : await sessionsCalled(input, refOrQuery, true))
 }
 
 export function destinationOf({ has, value }: Input): Destination {

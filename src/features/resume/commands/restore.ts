@@ -9,7 +9,7 @@ import { commandLine, idWord } from '../../../model/shell.ts'
 import { checkoutName } from '../../../model/state-words.ts'
 import { inertLine, plural } from '../../../model/text.ts'
 import { clockOf, dayOf } from '../../../model/time.ts'
-import { ask, canAsk, sessionCalled } from '../../../ui/terminal/choose.ts'
+import { ask, canAsk, eachSessionCalled } from '../../../ui/terminal/choose.ts'
 import type { Input } from '../../../ui/terminal/command.ts'
 import { paletteFor, print, printJson, warn } from '../../../ui/terminal/output.ts'
 import { rememberList } from '../../../ui/terminal/session-list.ts'
@@ -56,8 +56,9 @@ export async function run(input: Input): Promise<number | undefined> {
 async function named(engine: Engine, lost: Lost[], words: string[]): Promise<Lost[]> {
   const { env } = engine.perch
   const found = new Set<Lost>()
-  for (const ref of words.join(' ').match(/[^\s,]+/g) ?? []) {
-    const session = await sessionCalled({ env, sessions: engine }, ref, true)
+  const refs = words.join(' ').match(/[^\s,]+/g) ?? []
+  const choosing = { among: lost.map(({ row }) => row), cached: true }
+  for (const { ref, session } of await eachSessionCalled({ env, sessions: engine }, refs, choosing)) {
     const one = lost.find(({ row }) => isSameSession(row, session))
     const resume = `perch resume ${idWord(session.id, env.platform)}`
     if (!one) throw new Failure(`${ref} is not among the sessions that went down. \`${resume}\` goes to it.`)

@@ -4,13 +4,12 @@ import { join } from 'node:path'
 import type { IndexProgress } from '../../../engine/ingest/ingest.ts'
 import { Failure, UsageError, warningOf } from '../../../model/errors.ts'
 import type { Session } from '../../../model/session.ts'
-import { isSameSession } from '../../../model/session.ts'
 import { idWord } from '../../../model/shell.ts'
 import { inertLine, plural } from '../../../model/text.ts'
 import type { Environment } from '../../../system/environment.ts'
 import { dataFolder, expandPath } from '../../../system/environment.ts'
 import { isFolder } from '../../../system/files.ts'
-import { ask, canAsk, sessionCalled } from '../../../ui/terminal/choose.ts'
+import { ask, canAsk, eachSessionCalled } from '../../../ui/terminal/choose.ts'
 import type { Input } from '../../../ui/terminal/command.ts'
 import { print, printJson, warn } from '../../../ui/terminal/output.ts'
 import { stderrReporter } from '../../../ui/terminal/progress.ts'
@@ -42,12 +41,11 @@ export async function forget(input: Input): Promise<number | undefined> {
   const { env, words, has } = input
   if (words.some((word) => !word.trim())) throw new UsageError('a session cannot be named by an empty word')
   if (has('undo')) return undoForget(input)
-  const sessions: Session[] = []
-  for (const ref of words) {
-    const session = await sessionCalled(input, ref, sessions.length > 0)
-    if (!sessions.some((each) => isSameSession(each, session))) sessions.push(session)
-  }
-  if (!has('yes')) await confirm(sessions)
+  const chosen = await eachSessionCalled(input, words, { isStrict: true })
+  const sessions = chosen.map(({ session }) => session)
+  // Words, a branch or an open session's number may mean another session than they did a moment ago.
+  const isExact = chosen.every(({ by }) => by === 'id' || by === 'list')
+  if (!has('yes') || !isExact) await confirm(env, sessions, isExact)
 
   const { backups, isScrubbed } = await input.sessions.act('forget', { sessions })
   const forgotten = sessions.map(({ client, id }) => ({ client, id }))
@@ -69,14 +67,16 @@ function wayBack(env: Environment, { id, source, sourceGone }: Session): string 
   return `The client's own files are untouched, and \`perch forget --undo ${idWord(id, env.platform)}\` reads them again.`
 }
 
-async function confirm(sessions: Session[]): Promise<void> {
+async function confirm(env: Environment, sessions: Session[], isExact: boolean): Promise<void> {
   const lines = sessions.map(({ client, id, title, source, sourceGone }) => {
     const last = !source || sourceGone ? '  (its transcript is gone: this is the only copy)' : ''
     return `  ${client} ${inertLine(id)}  ${inertLine(title ?? '')}${last}\n`
   })
   process.stderr.write(lines.join(''))
   const these = plural(sessions.length, 'session')
-  if (!canAsk()) throw new UsageError(`nothing was forgotten. To forget ${these} without being asked, add --yes.`)
+  const ids = sessions.map(({ id }) => idWord(id, env.platform)).join(' ')
+  const way = isExact ? 'add --yes.' : `use ids: perch forget ${ids} --yes`
+  if (!canAsk()) throw new UsageError(`nothing was forgotten. To forget ${these} without being asked, ${way}`)
   if (!/^y(es)?$/i.test((await ask(`Forget ${these}? [y/N] `)) ?? '')) throw new Failure('nothing was forgotten')
 }
 

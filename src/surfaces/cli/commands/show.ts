@@ -13,17 +13,12 @@ import { commitTexts, fileTexts, resultText } from '../views/work.ts'
 const BRIEF = { firstTurns: 2, lastTurns: 6, lines: 8, chars: 600, items: 12 }
 
 export async function run(input: Input): Promise<undefined> {
-  const {
-    words: [ref = ''],
-    has,
-    value,
-    sessions,
-  } = input
+  const { words, has, value, sessions } = input
   const format = value('format')
   if (format !== undefined && format !== 'markdown')
     throw new UsageError(`--format cannot be "${format}". Use markdown`)
   if (format && has('json')) throw new UsageError('--format cannot be used with --json')
-  const named = await sessionCalled(input, ref)
+  const named = await sessionCalled(input, words.join(' '))
   const { session, conversation, work } = await sessions.show({
     session: named,
     include: ['conversation', 'work'],

@@ -2,7 +2,7 @@
 import type { Command } from '../../../ui/terminal/command.ts'
 
 export type Word = [word: string, about: string]
-export type Offer = Word[] | 'files' | 'folders'
+export type Offer = Word[] | 'files' | 'folders' | 'refs'
 
 /** The first rule whose pattern fits `COMMAND:PREVIOUS WORD:WORD BEING TYPED` applies. `*` stands for anything. */
 export interface Rule {
@@ -18,7 +18,8 @@ export function rulesOf(commands: Record<string, Command>, bare: Command, client
     if (/^client/.test(name)) return plain(clients)
     if (/^file/.test(name)) return 'files'
     if (/^(dir|folder|project)/.test(name)) return 'folders'
-    return /^(?!ref\b).*\|/.test(name) ? plain(name.split('|')) : []
+    if (name === 'ref') return 'refs'
+    return name.includes('|') ? plain(name.split('|')) : []
   }
 
   function rulesFor(name: string, command: Command): Rule[] {

@@ -2,7 +2,10 @@
 
 import { CLIENTS } from '../../../clients/index.ts'
 import { UsageError } from '../../../model/errors.ts'
+import { lastName } from '../../../model/paths.ts'
+import type { OpenSession } from '../../../model/session.ts'
 import { quotePosix, quotePowerShell } from '../../../model/shell.ts'
+import { checkoutName } from '../../../model/state-words.ts'
 import type { Command, Input } from '../../../ui/terminal/command.ts'
 import { print } from '../../../ui/terminal/output.ts'
 import type { Offer, Rule, Word } from './rules.ts'
@@ -35,6 +38,7 @@ function bash(rules: Rule[]): string {
   const spelling: Spelling = {
     files: 'compopt -o default 2>/dev/null',
     folders: 'compopt -o dirnames 2>/dev/null',
+    refs: 'words=$(command perch shell bash --refs 2>/dev/null)',
     words: (words) => `words=${quotePosix(words.map(([word]) => word).join(' '))}`,
   }
   return `${POSIX_WRAPPER}
@@ -57,6 +61,7 @@ function zsh(rules: Rule[]): string {
   const spelling: Spelling = {
     files: '_files',
     folders: '_files -/',
+    refs: 'offers=($(command perch shell zsh --refs 2>/dev/null))',
     words: (words) =>
       `offers=(${words.map(([word, about]) => quotePosix(about ? `${word}:${about}` : word)).join(' ')})`,
   }
@@ -79,6 +84,7 @@ function fish(rules: Rule[]): string {
   const spelling: Spelling = {
     files: '__fish_complete_path "$current"',
     folders: '__fish_complete_directories "$current"',
+    refs: 'command perch shell fish --refs 2>/dev/null',
     words: (words) => (words.length > 0 ? `printf '%s\\t%s\\n' ${words.flat().map(quotePosix).join(' ')}` : 'true'),
   }
   return `function perch
@@ -112,6 +118,7 @@ function powershell(rules: Rule[]): string {
   const spelling: Spelling = {
     files: '@()',
     folders: '@()',
+    refs: '@(perch shell powershell --refs 2>$null)',
     words: (words) => `@(${words.map(([word]) => quotePowerShell(word)).join(', ')})`,
   }
   const arm = (patterns: string[], body: string): string =>
@@ -142,13 +149,20 @@ ${cases(rules, spelling, arm)}
 
 const SCRIPTS = new Map(Object.entries({ bash, zsh, fish, powershell }))
 
+/** Not a name that would need quotes, since bash puts an offer on the line as it is. */
+function refsOf(open: OpenSession[]): string[] {
+  const names = open.flatMap((each) => [checkoutName(each), each.worktree ? lastName(each.worktree) : each.project])
+  return [...new Set(names.flatMap((name) => name?.match(/^[\p{L}\p{N}_][\p{L}\p{N}_./+-]*$/u) ?? []))].sort()
+}
+
 export async function printScript(
-  { words: [shell = ''] }: Input,
+  { words: [shell = ''], has, sessions }: Input,
   commands: Record<string, Command>,
   bare: Command,
 ): Promise<undefined> {
   const script = SCRIPTS.get(shell)
   if (!script) throw new UsageError(`there is no script for "${shell}". Use ${[...SCRIPTS.keys()].join(', ')}`)
+  if (has('refs')) return void print(refsOf((await sessions.status()).sessions))
   const clients = CLIENTS.map(({ name }) => name)
   print([script(rulesOf(commands, bare, clients))])
 }

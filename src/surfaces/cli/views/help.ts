@@ -24,6 +24,8 @@ export function generalHelp(): string[] {
   ]
 }
 
+const REF = 'A ref is a number, an id or its start, a branch, a worktree, or words.'
+
 export function commandHelp(name: string, { about, takes, options = {}, examples }: Command): string[] {
   const { bold } = paletteFor()
   const rows = Object.entries(options).map(([long, { about, value, alias, short }]): [string, string] => [
@@ -34,6 +36,7 @@ export function commandHelp(name: string, { about, takes, options = {}, examples
     [bold('Usage:'), 'perch', name, takes, rows.length > 0 && '[options]'].filter(Boolean).join(' '),
     '',
     `${about.charAt(0).toUpperCase()}${about.slice(1)}.`,
+    ...(takes?.includes('ref') ? [REF] : []),
     ...(rows.length > 0 ? ['', bold('Options:'), ...table(rows)] : []),
     '',
     bold('Examples:'),

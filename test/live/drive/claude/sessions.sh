@@ -30,6 +30,25 @@ scenario_worktree() { # the client's own worktree, under .claude/worktrees; the 
   type_line /exit; dialog 'Keep worktree'; key Enter; gone; checkpoint exited ended
 }
 
+scenario_enter_worktree() { # a session that moves into a worktree and out again, and a subagent that has its own
+  task() { jq -nc --arg prompt "$1" "{\$prompt, steps: $2}" >>"$OUT/tasks.jsonl"; }
+  where() { sleep 1; report "$1" "$2" "$(perch status --json | jq -c '.sessions[] | [.project, .currentBranch, .worktree != null]')"; }
+  task 'Go into a worktree' '[{tool: "EnterWorktree", input: {name: "tax"}}, {say: "I am in."}]'
+  task 'Write the rates' '[{write: "src/rates.ts", text: "1"}, {say: "Rates written."}]'
+  task 'Come out again' '[{tool: "ExitWorktree", input: {action: "keep"}}, {say: "I am out."}]'
+  task 'Other rates' '[{write: "src/rates.ts", text: "2"}, {say: "Mine differ."}]'
+  task 'Send a helper' '[{tool: "Agent", input: {description: "Rates", prompt: "Other rates", isolation: "worktree",
+    run_in_background: false}}, {say: "It is back."}]'
+  start claude --permission-mode acceptEdits --allowedTools EnterWorktree,ExitWorktree,Agent
+  ask 'Go into a worktree'; settled 'I am in'; where entered '["enter_worktree","worktree-tax",true]'
+  ask 'Write the rates'; settled 'Rates written'; where wrote '["enter_worktree","worktree-tax",true]'
+  report found 1 "$(perch find --file "$CWD/src/rates.ts" --json | jq length)"
+  report named 1 "$(perch show worktree-tax --json | jq '.filesWritten | length')"
+  ask 'Come out again'; settled 'I am out'; where left '["enter_worktree","main",false]'
+  ask 'Send a helper'; settled 'It is back|background work has finished'; where helped '["enter_worktree","main",false]'
+  report both-found 2 "$(perch show --json . | jq '.filesWritten | length')"
+}
+
 scenario_cjk() { # in a worktree made with git
   git -C "$CWD" worktree add -qb fix/login "$CWD.login"; CWD=$CWD.login
   start claude --permission-mode acceptEdits
