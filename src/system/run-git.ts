@@ -86,7 +86,7 @@ export async function git(env: Environment, folder: string, args: GitArguments, 
   return (await gitBytes(env, folder, args, options)).toString()
 }
 
-async function gitBytes(
+export async function gitBytes(
   env: Environment,
   folder: string,
   [command, ...words]: GitArguments,

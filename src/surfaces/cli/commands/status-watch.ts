@@ -24,7 +24,7 @@ export async function watchStatus(input: Input, table: Table): Promise<undefined
   async function onUpdate(update: Update): Promise<void> {
     const { sessions, warnings, isCurrent } = update
     const numbers = String(sessions.map(({ number, client, id }) => [number, client, id].join(' ')).sort())
-    if (table && numbers !== numbered) rememberList(env, sessions)
+    if (table && numbers !== numbered) rememberList(env, sessions, true)
     numbered = numbers
     if (screen) screen.show(update)
     else printChange({ ...(await engine.status({ all, cached: true })), warnings, isCurrent })

@@ -20,7 +20,7 @@ export async function run(input: Input): Promise<undefined> {
   if (has('json')) printJson(status)
   else if (bar) print(bar(status.sessions, env, Date.now()))
   else {
-    rememberList(env, status.sessions)
+    rememberList(env, status.sessions, true)
     print(table(status))
   }
 }
