@@ -120,7 +120,8 @@ async function x11Windows(location: Location): Promise<string[]> {
   return (await xdotool(location, 'search', '--onlyvisible', '--pid', String(location.host))).match(/\d+/g) ?? []
 }
 
-function xdotool({ run, variables: { DISPLAY, XAUTHORITY } }: Location, ...command: string[]): Promise<string> {
+/** Async, so that it never throws past a call that is already under way and leaves that one's failure unheard. */
+async function xdotool({ run, variables: { DISPLAY, XAUTHORITY } }: Location, ...command: string[]): Promise<string> {
   if (!DISPLAY) throw new Failure('it is not on an X11 display')
   return run(['xdotool', ...command], { variables: { DISPLAY, ...(XAUTHORITY && { XAUTHORITY }) } })
 }
