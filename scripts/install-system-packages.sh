@@ -5,7 +5,7 @@ set -euo pipefail
 # program:package
 needs=(chromium:chromium git:git tmux:tmux zsh:zsh fish:fish)
 needs+=(Xvfb:xvfb dbus-daemon:dbus dunst:dunst notify-send:libnotify-bin gdbus:libglib2.0-bin)
-needs+=(openbox:openbox xterm:xterm xdotool:xdotool pgrep:procps lsof:lsof bindfs:bindfs zstd:zstd)
+needs+=(openbox:openbox xterm:xterm xdotool:xdotool xprintidle:xprintidle pgrep:procps lsof:lsof bindfs:bindfs zstd:zstd)
 needs+=(gjs:gjs xcompmgr:xcompmgr xfce4-panel:xfce4-panel import:imagemagick desktop-file-validate:desktop-file-utils)
 
 missing=()

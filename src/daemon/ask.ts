@@ -1,10 +1,9 @@
 // How a command finds the daemon and controls it: one line of JSON each way, on a socket that only this user can reach.
 
 import type { Socket } from 'node:net'
-import { join } from 'node:path'
 import { Failure, UsageError } from '../model/errors.ts'
 import { number, parseObject, string } from '../model/json.ts'
-import { dataFolder, type Environment } from '../system/environment.ts'
+import { daemonFile, type Environment } from '../system/environment.ts'
 import { readObject } from '../system/files.ts'
 
 export interface Running {
@@ -62,10 +61,6 @@ export const PATIENCE_MS = 2000
 
 /** Set for a daemon that perch itself starts: see `DaemonState`. */
 export const STATE_VARIABLE = 'PERCH_DAEMON_STATE'
-
-export function daemonFile(env: Environment): string {
-  return join(dataFolder(env), 'daemon.json')
-}
 
 export function daemonRecord(env: Environment): DaemonRecord | undefined {
   const record = readObject(daemonFile(env))

@@ -13,10 +13,10 @@ import { serveSessions } from '../engine/stream/server.ts'
 import { Failure, UsageError } from '../model/errors.ts'
 import { parseObject } from '../model/json.ts'
 import { LIMITS } from '../model/limits.ts'
-import { dataFolder, type Environment } from '../system/environment.ts'
+import { daemonFile, dataFolder, type Environment } from '../system/environment.ts'
 import { ownScript } from '../system/places.ts'
 import type { Questions, Request } from './ask.ts'
-import { daemonFile, type Reply, SESSIONS_QUESTION } from './ask.ts'
+import { type Reply, SESSIONS_QUESTION } from './ask.ts'
 
 /** The longest path of a socket on macOS; Linux allows a little more. */
 const SOCKET_PATH_BYTES = 103

@@ -46,6 +46,11 @@ export function dataFolder(env: Environment): string {
   return folderFrom(env, 'PERCH_HOME') ?? join(platformDataFolder(env), 'perch')
 }
 
+/** Where a running daemon has its pid and its socket's path. */
+export function daemonFile(env: Environment): string {
+  return join(dataFolder(env), 'daemon.json')
+}
+
 export function platformDataFolder(env: Environment): string {
   if (env.platform === 'darwin') return join(env.home, 'Library', 'Application Support')
   if (env.platform === 'win32') return folderFrom(env, 'LOCALAPPDATA') ?? join(env.home, 'AppData', 'Local')

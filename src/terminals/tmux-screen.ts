@@ -31,7 +31,7 @@ export function tmuxTerminals(
     terminalScreen(pid) {
       const pane = paneOf(pid)
       if (!pane) return null
-      if (!screens.has(pane)) screens.set(pane, tmux(pane.socket, 'capture-pane', '-p', '-J', '-t', pane.id))
+      if (!screens.has(pane)) screens.set(pane, askTmux(pane.socket, 'capture-pane', '-p', '-J', '-t', pane.id))
       return screens.get(pane) || null
     },
   }
@@ -43,7 +43,7 @@ export function socketOf(variable: string): string {
 }
 
 function listPanes(socket: string): Pane[] {
-  const listing = tmux(socket, 'list-panes', '-a', '-F', '#{pane_id} #{pane_tty} #{pane_title}')
+  const listing = askTmux(socket, 'list-panes', '-a', '-F', '#{pane_id} #{pane_tty} #{pane_title}')
   return [...listing.matchAll(/^(%\d+) (\S+) (.*)$/gm)].map(([, id = '', tty = '', title = '']) => ({
     socket,
     id,
@@ -52,7 +52,7 @@ function listPanes(socket: string): Pane[] {
   }))
 }
 
-function tmux(socket: string, ...command: string[]): string {
+export function askTmux(socket: string, ...command: string[]): string {
   // Without -u, a locale that is not UTF-8 turns every other character into an underscore.
   return programOutput('tmux', ['-u', '-S', socket, ...command], TIMEOUT_MS)
 }

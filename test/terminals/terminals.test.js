@@ -1,6 +1,8 @@
 // Most of these terminals cannot run in a test, so this checks the commands that are built for them.
-import { expect, test } from 'vitest'
+import { setImmediate as nextTurn } from 'node:timers/promises'
+import { expect, test, vi } from 'vitest'
 import { focus, isInFront } from '../../src/terminals/focus.ts'
+import { idleTime } from '../../src/terminals/idle.ts'
 import { openBeside } from '../../src/terminals/open.ts'
 import { fakeMachine } from '../support/perch.js'
 
@@ -168,4 +170,22 @@ test.each([
 
 test('a terminal that cannot open a tab gives the command to run by hand', async () => {
   await expect(open(desktop({ TERM_PROGRAM: 'vscode' }), 'tab')).rejects.toThrow(`and run: ${LINE}`)
+})
+
+test('with no display, as over SSH, what is in front is not known, and no failure is left unheard', async () => {
+  const unheard = vi.fn()
+  process.on('unhandledRejection', unheard)
+  expect(await isInFront(desktop({}, { platform: 'linux' }), AGENT)).toBeUndefined()
+  await nextTurn()
+  process.off('unhandledRejection', unheard)
+  expect(unheard).not.toHaveBeenCalled()
+})
+
+test.each([
+  ['darwin', {}, { ioreg: '    "HIDIdleTime" = 2500000000\n' }, 2500],
+  ['linux', { DISPLAY: ':0' }, { xprintidle: '2500\n' }, 2500],
+  ['linux', { DISPLAY: ':0' }, { xprintidle: new Error('it is not installed') }, undefined],
+  ['linux', { DISPLAY: ':0' }, {}, undefined],
+])('on %s with %o and %o, the user has been idle for %s ms', async (platform, variables, replies, expected) => {
+  expect(await idleTime(desktop(variables, { platform, replies }), AGENT)).toBe(expected)
 })

@@ -18,6 +18,7 @@ import { History } from './history.ts'
 import type { Live } from './live-session.ts'
 import type { PollResult } from './poll.ts'
 import { poll } from './poll.ts'
+import { mayBeVisited } from './visits.ts'
 
 /** `changed` has the keys of the sessions that did. With `reset`, any other may have too. */
 type Listener = (changed: ReadonlySet<number>, reset: boolean) => void
@@ -32,7 +33,7 @@ const CHECK_EVERY_MS = 2000
 
 export class Monitor {
   /** The last poll that succeeded. */
-  latest: PollResult = { open: [], all: [], silent: [], changed: new Set(), problems: [] }
+  latest: PollResult = { open: [], all: [], silent: [], changed: new Set(), problems: [], donePanes: [] }
   /** What went wrong in the last poll, such as a full disk or a config that is not valid. */
   failures: string[] = []
   /** Resolves, with the reason, when the package or the store is upgraded. Polling ends there. */
@@ -55,6 +56,7 @@ export class Monitor {
   #isClosed = false
   #eventAt = 0
   #restUntil = 0
+  #nextPollAt = 0
   /** As JSON, what the listeners last heard: of each open session, and of the rest. */
   #announced = { sessions: new Map<string, string>(), rest: '' }
   /** Of the config that was last tried, valid or not. */
@@ -147,6 +149,7 @@ export class Monitor {
 
   #pollIn(ms: number): void {
     clearTimeout(this.#timer)
+    this.#nextPollAt = performance.now() + ms
     this.#timer = setTimeout(() => void this.refresh(), ms)
   }
 
@@ -163,7 +166,7 @@ export class Monitor {
         for (const key of await this.#history.update()) changed.add(key)
       },
       async () => {
-        this.latest = await poll(this.#perch)
+        this.latest = await poll(this.#perch, true)
         for (const key of this.latest.changed) changed.add(key)
         for (const each of this.#afterPoll) each(this.latest.open)
       },
@@ -194,7 +197,7 @@ export class Monitor {
 
   #nextPollMs(now: number): number {
     const has = (wanted: string): boolean => this.latest.all.some(({ session }) => session.state === wanted)
-    const isActive = has('working') || this.#history.isPolling
+    const isActive = has('working') || this.#history.isPolling || mayBeVisited(this.#perch, this.latest.donePanes)
     const usual = isActive ? POLL_EVERY_MS.working : has('waiting') ? POLL_EVERY_MS.waiting : POLL_EVERY_MS.quiet
     // Each wait is as long as the quiet so far, so polls thin out after an event.
     return Math.min(usual, Math.max(FOLLOW_UP_MS, now - this.#eventAt))
@@ -262,11 +265,21 @@ export class Monitor {
     return false
   }
 
-  /** For what leaves no file event here: a killed process, an upgrade, a repair, a change of config, a `forget`. */
+  /** For what leaves no file event here: a killed process, an upgrade, a repair, a new config, a `forget`, a key. */
   #check(): void {
     if (!this.#checkUpToDate()) return
     const hasDied = this.latest.all.some(({ session: { pid } }) => pid !== null && !isAlive(pid))
     if (hasDied || this.#isSetUpChanged() || this.#hasForgotten()) this.#wake()
+    else if (this.#hasSnoozeEnded() || mayBeVisited(this.#perch, this.latest.donePanes)) this.#pollSoon()
+  }
+
+  /** Not as after an event, since no more changes follow. */
+  #pollSoon(): void {
+    if (this.#nextPollAt - performance.now() > POLL_EVERY_MS.working) this.#pollIn(0)
+  }
+
+  #hasSnoozeEnded(): boolean {
+    return this.latest.all.some(({ session: { snoozedUntil } }) => snoozedUntil && snoozedUntil <= this.#perch.now())
   }
 
   /** `forget` tells only the daemon. A store that cannot say is left to the next poll, which reports why. */

@@ -15,6 +15,7 @@ import { type Candidate, findCandidates } from './presence.ts'
 import { noteRuns } from './runs.ts'
 import { withoutClosed } from './set-aside.ts'
 import { updateBindings } from './terminal-bindings.ts'
+import type { DonePane } from './visits.ts'
 
 export interface PollResult {
   /** Most urgent first. */
@@ -26,6 +27,8 @@ export interface PollResult {
   /** The keys of the sessions whose records this poll changed, open or not. */
   changed: Set<number>
   problems: Problem[]
+  /** Of the sessions that stay done until the user goes there. */
+  donePanes: DonePane[]
 }
 
 /** What to bring up to date: nothing, the open sessions, or every session. */
@@ -33,7 +36,7 @@ export type Depth = 'cached' | 'open' | 'history'
 
 export type Snapshot = Pick<PollResult, 'open' | 'all' | 'silent'> & Answer
 
-export async function poll(perch: Perch<Extension>): Promise<PollResult> {
+export async function poll(perch: Perch<Extension>, isWatching = false): Promise<PollResult> {
   // Before the processes are listed, so that whatever ran a hook is either seen or gone.
   const spooled = await takeSpool(perch)
   const machine = await perch.machine()
@@ -53,6 +56,9 @@ export async function poll(perch: Perch<Extension>): Promise<PollResult> {
     ;(isSilent(each, live, now) ? quiet : current).push(live)
   }
   const present = mostUrgentFirst(current.filter(({ session }) => session.state !== 'ended'))
+  const donePanes = present.some(({ session }) => session.unseen)
+    ? await (await import('./visits.ts')).clearVisited(perch, machine, present, isWatching)
+    : []
   // Two terminals can have one session open: the more urgent is kept.
   const isFirst = ({ session }: Live, index: number): boolean =>
     present.findIndex((each) => isSameSession(each.session, session)) === index
@@ -66,7 +72,7 @@ export async function poll(perch: Perch<Extension>): Promise<PollResult> {
   await addCollisions(perch, all)
   for (const each of perch.extensions) each.onPoll?.(perch, open)
   updateBindings(perch, machine, all)
-  return { open, all, silent, changed: new Set([...spooled, ...read.sessions]), problems }
+  return { open, all, silent, changed: new Set([...spooled, ...read.sessions]), problems, donePanes }
 }
 
 const mostUrgentFirst = (lives: Live[]): Live[] => lives.sort((a, b) => byUrgency(a.session, b.session))

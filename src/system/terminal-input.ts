@@ -1,0 +1,19 @@
+// When terminals last had input, by the access times of their devices, as `w` tells it. It starts no program.
+// Input is not always a person's: a terminal also answers queries and reports its focus.
+import { lister, statOf } from './files.ts'
+
+/** Linux moves a terminal's times at most once in each such span, so that they do not give away what is typed. */
+const LINUX_STEP_MS = 8000
+
+/** The last input came between these two times. Both are 0 where that is not known. */
+export function lastInput(tty: string, platform: NodeJS.Platform): { earliest: number; latest: number } {
+  const earliest = statOf(tty)?.atimeMs ?? 0
+  const isRounded = platform === 'linux' && earliest > 0
+  return { earliest, latest: isRounded ? earliest - (earliest % LINUX_STEP_MS) + LINUX_STEP_MS : earliest }
+}
+
+/** Every terminal window, pane and SSH login has one. */
+export function pseudoTerminals(platform: NodeJS.Platform): string[] {
+  const [folder, pattern] = platform === 'darwin' ? ['/dev', /^ttys\d{3,}$/] : ['/dev/pts', /^\d+$/]
+  return lister()(folder).flatMap(({ name, path }) => (pattern.test(name) ? path : []))
+}
