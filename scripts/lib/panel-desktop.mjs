@@ -47,7 +47,7 @@ export async function openPanelDesktop() {
   const callMenu = (method, ...args) =>
     call(item()[0], `${item()[1]}/Menu`, `com.canonical.dbusmenu.${method}`, ...args)
   const menu = () =>
-    [...callMenu('GetLayout', '0', '-1', '[]').matchAll(/<\((\d+), (\{.*?\}), @av/g)].map(([, id, fields]) => ({
+    [...callMenu('GetLayout', '0', '-1', '[]').matchAll(/<\((\d+), (\{.*?\}), (?:@av|\[)/g)].map(([, id, fields]) => ({
       id,
       label: /'label': <(['"])(.*?)\1>/.exec(fields)?.[2],
       checked: fields.includes("'toggle-state': <1>"),
@@ -57,7 +57,12 @@ export async function openPanelDesktop() {
     menu,
     /** A property of perch's tray item, such as IconName or Title. Undefined while the panel has no such item. */
     tray: (name) => item() && /'(.*)'/.exec(property(...item(), 'org.kde.StatusNotifierItem', name))[1],
-    choose: (text) => callMenu('Event', menu().find(({ label }) => label?.includes(text)).id, 'clicked', '<0>', '0'),
+    /** With `parent`, in that item's submenu. */
+    choose(text, parent) {
+      const items = menu()
+      const indexOf = (words, from) => items.findIndex(({ label }, index) => index >= from && label?.includes(words))
+      return callMenu('Event', items[indexOf(text, parent ? indexOf(parent, 0) : 0)].id, 'clicked', '<0>', '0')
+    },
     /** Undefined while no window of that title is on the screen. */
     windowBox(title) {
       try {

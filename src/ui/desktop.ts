@@ -35,11 +35,24 @@ export interface DesktopAdditions {
   redrawAt: number
 }
 
-/** An item with no `label` is a separator. One that can be clicked has an `id` that is its own in the whole menu. */
+/**
+ * An item with no `label` is a separator. One that can be clicked has an `id` that is its own in the whole menu. One
+ * with `items` opens a submenu, which has none of its own.
+ */
 export type MenuItem = { label?: string; checked?: boolean } & (
-  | { id: string; onClick(): unknown }
-  | { id?: never; onClick?: never }
+  | { id: string; onClick(): unknown; items?: never }
+  | { id?: never; onClick?: never; items?: MenuItem[] }
 )
+
+export type Colour = [red: number, green: number, blue: number]
+
+export const COLOURS = {
+  waiting: [255, 176, 32],
+  failed: [205, 45, 45],
+  done: [22, 140, 74],
+  working: [43, 108, 223],
+  idle: [146, 150, 160],
+} satisfies Record<string, Colour>
 
 /** A picture that stays above other windows, and can be dragged. */
 export interface Sprite {
@@ -48,8 +61,7 @@ export interface Sprite {
   box: Box
   /** PNG files, shown in a loop. A single one is drawn once, with no timer. */
   frames: { path: string; ms: number }[]
-  bubble: { box: Box; title: string; body: string } | null
-  /** For a click on the picture or on the bubble. */
+  bubble: { box: Box; title: string; body: string; border: Colour; onClick(): unknown } | null
   onClick(): unknown
   /** The user has let go of it here. It goes back unless the next `box` says the same. */
   onDrop(place: Point): unknown

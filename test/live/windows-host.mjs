@@ -11,9 +11,10 @@ const TEXT = `猫 🐈 "a" 'b' $(c) \`d\` & <e> \\`
 const box = { x: -200, y: 100, width: 128, height: 54 }
 const PARTS = [
   ['menu', [{ label: TEXT, id: 'jump' }, {}, { label: 'Mute', id: 'mute', checked: true }]],
+  ['menu', [{ label: 'Wake', items: [{ label: 'shop', id: 'wake' }] }]],
   ['tray', { icon: 'C:\\é.png', label: '', tooltip: '1 working' }],
   ['sprite', { box, frames: [{ path: 'C:\\sprite.png', ms: 250 }] }],
-  ['bubble', { box, title: TEXT, body: '' }],
+  ['bubble', { box, title: TEXT, body: '', border: [205, 45, 45] }],
   ...['tray', 'sprite', 'bubble'].map((part) => [part, null]),
 ]
 const STAND_IN = `using System; using System.Drawing;
@@ -25,9 +26,10 @@ namespace Perch { public class Desk {
   public bool ReducedMotion() { return true; }
   public void ClearMenu() { Did("clear"); }
   public void AddItem(string label, string id, bool on) { Did(label, id, on); }
+  public void AddSubitem(string label, string id, bool on) { Did("below", label, id, on); }
   public void ShowTray(string path, string tip) { Did(path, tip); }
   public void Show(int x, int y, int w, int h, string[] paths, int[] ms) { Did(x, y, w, h, paths[0], ms[0]); }
-  public void ShowBubble(int x, int y, int w, int h, string title, string body) { Did(x, title, body); }
+  public void ShowBubble(int x, int y, int w, int h, string title, string body, int[] rgb) { Did(x, title, body, rgb[0]); }
   public void HideTray() { Did("no tray"); }
   public void Hide() { Did("no sprite"); }
   public void HideBubble() { Did("no bubble"); }
@@ -55,8 +57,9 @@ try {
     lines.map((line) => (line.startsWith('{') ? JSON.parse(line) : line)),
     [
       screens,
-      ...['clear', `${TEXT}|jump|False`, '||False', 'Mute|mute|True', 'C:\\é.png|1 working'],
-      ...['-200|100|128|54|C:\\sprite.png|250', `-200|${TEXT}|`, 'no tray', 'no sprite', 'no bubble'],
+      ...['clear', `${TEXT}|jump|False`, '||False', 'Mute|mute|True'],
+      ...['clear', 'Wake||False', 'below|shop|wake|False', 'C:\\é.png|1 working'],
+      ...['-200|100|128|54|C:\\sprite.png|250', `-200|${TEXT}||205`, 'no tray', 'no sprite', 'no bubble'],
       { type: 'clicked', id: 'mute' },
       { type: 'released', x: -5, y: 7 },
       screens,

@@ -10,7 +10,7 @@ export const SCENE = {
     box: { x: -200, y: 100, width: 128, height: 128 },
     frames: [{ path: '/sprite/é.png', ms: 250 }],
   },
-  bubble: { box: { x: 10, y: 20, width: 300, height: 54 }, title: TEXT, body: '2026-01-01' },
+  bubble: { box: { x: 10, y: 20, width: 300, height: 54 }, title: TEXT, body: '2026-01-01', border: [205, 45, 45] },
 }
 
 export function linesOf(scene) {

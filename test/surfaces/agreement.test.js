@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { reportOf } from '../../src/features/cards/openclaw.ts'
 import { noticeOf } from '../../src/features/notify/notice.ts'
-import { bubbleText } from '../../src/features/pet/desktop.ts'
+import { bubbleText } from '../../src/features/pet/bubble.ts'
 import { stateText, stateWord } from '../../src/model/state-words.ts'
 import { barFormat } from '../../src/surfaces/cli/views/status-bars.ts'
 import { statusTable } from '../../src/surfaces/cli/views/status-table.ts'
@@ -96,7 +96,7 @@ test.each([
   const session = { ...common, unseen: true, detail: null, failure: null, concerns: [], ...stated }
   const { env } = createSandbox().open()
   const palette = paletteFor({})
-  const menu = await menuOf({ env: () => env }, { sessions: [session], warnings: [] }, [], () => {})
+  const menu = await menuOf({ env: () => env, now: () => 0 }, { sessions: [session], warnings: [] }, [], () => {})
   const worded = [
     JSON.parse(barFormat('waybar')([session], env, 0)[0]).tooltip,
     barFormat('swiftbar')([session], env, 0).join('\n'),

@@ -8,6 +8,10 @@ export interface Card extends Session {
   /** Why it is on the list. It never tells the time, so that it changes only when the session does. */
   reason: string
   recap: Recap
+  /** What its checkout is on now, if it is open. */
+  currentBranch: string | null
+  /** One line: what it asks or is doing if it is open, and otherwise what its last turn came to. */
+  doing: string | null
 }
 
 export const CARD_TITLES = {

@@ -38,7 +38,10 @@ export async function cardsOf(perch: Perch, open: Live[]): Promise<Cards> {
     rows.flatMap((row) => {
       const recap = recapOf(perch, row)
       const reason = why(row, recap)
-      return reason ? { ...currentSession(row, perch, open), reason, recap } : []
+      if (!reason) return []
+      const live = open.find(({ key }) => key === row.key)?.session
+      const doing = live ? (live.asks ?? live.doing) : recap.outdated ? null : recap.outcome
+      return { ...currentSession(row, perch, open), reason, recap, currentBranch: live?.currentBranch ?? null, doing }
     })
 
   return store.read(() => {

@@ -1,5 +1,6 @@
 import { UsageError } from '../../model/errors.ts'
 import { clientWithLabel } from '../../model/session.ts'
+import { placeName } from '../../model/state-words.ts'
 import { inertLine } from '../../model/text.ts'
 import { dayOf } from '../../model/time.ts'
 import { fitted, widthOf } from '../../ui/terminal/columns.ts'
@@ -37,12 +38,13 @@ function cardLines(cards: Cards, all: Card[]): string[] {
     const [client, day, project] = [
       inertLine(clientWithLabel(card)),
       dayOf(card.updatedAt),
-      inertLine(card.project ?? '-'),
+      inertLine(placeName(card) ?? '-'),
     ]
     const title = cut(card.title ?? '(no prompt yet)', widthOf(`${number} ${client}  ${day}  ${project}  `))
     return [
       `${bold(number)} ${magenta(client)}  ${dim(day)}  ${cyan(project)}  ${bold(title)}`,
       `    ${cut(card.reason, 4)}`,
+      ...(card.doing ? [`    ${cut(card.doing, 4)}`] : []),
       ...troubles(card, palette, columns() - 4).map((line) => `    ${line}`),
       `    ${dim(`id=${inertLine(card.id)}`)}`,
       `    ${dim('resume:')} ${card.resume ?? dim('not possible')}`,

@@ -7,6 +7,7 @@ import { idWord } from '../../model/shell.ts'
 import { clip, inertLine } from '../../model/text.ts'
 import { momentOf } from '../../model/time.ts'
 import { NotInstalled, programRunner, type Runner } from '../../system/programs/runner.ts'
+import { shortPlace } from '../../ui/short-place.ts'
 import { CARD_LISTS, CARD_TITLES, type Card, type Cards } from './card.ts'
 
 export type Block =
@@ -40,11 +41,12 @@ export function reportOf(cards: Cards): Block[] {
   }
 }
 
-function rowOf({ project, title, id, reason, concerns, resume }: Card): string[] {
+function rowOf(card: Card): string[] {
+  const { title, id, reason, concerns, resume } = card
   // Half a command is worse than none.
   const command = resume && resume.length <= CELL_CHARS ? resume : `See perch show ${idWord(id, process.platform)}`
   const why = [reason, ...concerns.map(({ brief }) => brief)].join('; ')
-  return [clip(project ?? '-', 40), clip(title ?? id, 80), why, command].map(inertLine)
+  return [shortPlace(card, 40) ?? '-', clip(title ?? id, 80), why, command].map(inertLine)
 }
 
 async function putReport(run: Runner, sessionKey: string, report: Block[], moment: string): Promise<void> {

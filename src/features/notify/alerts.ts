@@ -46,7 +46,10 @@ export function eventOf({ state, detail, unseen }: OpenSession): AlertEvent | un
   return undefined
 }
 
-/** One alert for each change, and for each concern as long as it lasts. What began before `startedAt` is not news. */
+/**
+ * One alert for each change, for each snooze that runs out, and for each concern as long as it lasts. What began before
+ * `startedAt` is not news.
+ */
 export function findAlerts(
   before: AlertHistory,
   open: OpenSession[],
@@ -63,7 +66,8 @@ export function findAlerts(
     if (!event) continue
     const last = before.get(alertKey(session))
     const same = last?.event === event && isSameChange(last, session) ? last : undefined
-    if (!same && session.since >= startedAt) alerts.push({ event, session })
+    const isNews = same ? hasSnoozeEnded(same.session, session, now) : session.since >= startedAt
+    if (isNews && !session.snoozedUntil) alerts.push({ event, session })
     const [firstSince, asked] = [same?.firstSince ?? session.since, session.asks ?? same?.asked ?? null]
     history.set(alertKey(session), { event, session, holds: true, lastSeenAt: now, firstSince, asked })
   }
@@ -88,11 +92,16 @@ export function findAlerts(
   return { alerts, history }
 }
 
+/** By its time, or by a further request. A user who wakes a session needs no telling. */
+function hasSnoozeEnded(before: OpenSession, { asks }: OpenSession, now: number): boolean {
+  return !!before.snoozedUntil && (now >= before.snoozedUntil || asks !== before.asks)
+}
+
 /** The others are not worth an interruption of their own. They are named when the session is done. */
 const TOLD_CONCERNS: ConcernKind[] = ['checkFailed', 'looping', 'stalled', 'collision']
 
-function isToldNow(kind: ConcernKind, { state, unseen }: OpenSession): boolean {
-  return kind === 'checkFailed' ? unseen : state === 'working'
+function isToldNow(kind: ConcernKind, { state, unseen, snoozedUntil }: OpenSession): boolean {
+  return kind === 'checkFailed' ? unseen && !snoozedUntil : state === 'working'
 }
 
 /** Both sides of a collision have the concern, and it is told once. */
@@ -130,7 +139,8 @@ export function graceOf({ concern }: Alert): number {
 export function stillTrue(alerts: Alert[], history: AlertHistory): Alert[] {
   const current = alerts.flatMap(({ event, session, concern }): Alert | [] => {
     const last = history.get(alertKey(session, concern?.kind))
-    return last?.holds && last.event === event ? { event, session: last.session, concern: last.concern } : []
+    const isTrue = last?.holds && last.event === event && !last.session.snoozedUntil
+    return isTrue ? { event, session: last.session, concern: last.concern } : []
   })
   return [...new Map(current.map((alert) => [sessionKey(alert.session), alert])).values()]
 }

@@ -2,6 +2,7 @@
 
 import { stateNotes, statePhrase } from '../../model/state-words.ts'
 import { clip, inertLine } from '../../model/text.ts'
+import { shortPlace } from '../../ui/short-place.ts'
 import { ALERT_EVENTS, type Alert } from './alerts.ts'
 
 export interface Notice {
@@ -14,8 +15,8 @@ type LabelOf = (client: string) => string
 const LINE_CHARS = 180
 const GROUP_LINES = 5
 const NOTE_LINES = 2
-/** The concern or the reason follows it, and must not be cut. */
-const PROJECT_CHARS = 60
+/** The concern or the reason follows the project and the branch, and must not be cut. */
+const NAME_CHARS = 40
 
 /** Those that wait come first, the longest wait before the others. */
 export function mostUrgentFirst(alerts: Alert[]): Alert[] {
@@ -30,24 +31,27 @@ export function noticeOf(alerts: Alert[], labelOf: LabelOf, now: number): Notice
     const count = alerts.filter((alert) => alert.event === event).length
     return count > 0 ? `${count} ${event === 'concern' ? 'with a concern' : event}` : []
   })
-  const lines = each.slice(0, GROUP_LINES).map(({ title, about }) => line(about ? `${title}: ${about}` : title))
+  const lines = each.slice(0, GROUP_LINES).map(({ brief }) => brief)
   if (each.length > GROUP_LINES) lines.push(`and ${each.length - GROUP_LINES} more`)
   return { title: `${alerts.length} sessions: ${tally.join(', ')}`, body: lines.join('\n') }
 }
 
+/** `brief` is its line among others. The number tells apart two sessions of one checkout. */
 function single(
   { session, concern }: Alert,
   labelOf: LabelOf,
   now: number,
-): { title: string; about: string; lines: string[] } {
-  const { client, project, asks, title, state } = session
+): { title: string; brief: string; lines: string[] } {
+  const { client, number, asks, doing, state } = session
   const told = concern ? { ...session, concerns: [concern] } : session
-  const about = line(asks ?? title ?? '')
-  const notes = state === 'waiting' ? [] : stateNotes(told, now).slice(0, NOTE_LINES).map(line)
+  const title = line(`${labelOf(client)} ${statePhrase(told, shortPlace(session, NAME_CHARS))}`)
+  const task = asks ?? session.title
+  const notes = state === 'waiting' ? [] : stateNotes(told, now).slice(0, NOTE_LINES)
+  const about = doing ?? task
   return {
-    title: line(`${labelOf(client)} ${statePhrase(told, project && clip(inertLine(project), PROJECT_CHARS))}`),
-    about,
-    lines: [about, ...notes].filter(Boolean),
+    title,
+    brief: line(`[${number}] ${title}${about ? `: ${about}` : ''}`),
+    lines: [task, doing, ...notes].map((text) => line(text ?? '')).filter(Boolean),
   }
 }
 

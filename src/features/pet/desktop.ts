@@ -2,16 +2,21 @@
 
 import { join } from 'node:path'
 import writeFileAtomic from 'write-file-atomic'
-import { labelOf } from '../../clients/index.ts'
+import { openRows } from '../../engine/store/open-sessions.ts'
 import { number } from '../../model/json.ts'
-import { nextInLine, type OpenSession } from '../../model/session.ts'
-import { stateNotes, statePhrase } from '../../model/state-words.ts'
-import { clip, inertLine } from '../../model/text.ts'
-import type { ConcernKind } from '../../model/work/work.ts'
+import { groupOf, isSameSession, needsUser, type OpenSession } from '../../model/session.ts'
 import { dataFolder, type Environment } from '../../system/environment.ts'
 import { readObject } from '../../system/files.ts'
-import type { Box, DesktopAdditions, DesktopState, Point, Sprite } from '../../ui/desktop.ts'
+import {
+  type Box,
+  COLOURS,
+  type DesktopAdditions,
+  type DesktopState,
+  type Point,
+  type Sprite,
+} from '../../ui/desktop.ts'
 import type { FeatureContext } from '../feature.ts'
+import { bubbleText, messageText, namedInBubble } from './bubble.ts'
 import { type Frames, framesFor } from './frames.ts'
 import type { Pet } from './pet.ts'
 import { petOf } from './report.ts'
@@ -20,9 +25,7 @@ import { petOf } from './report.ts'
 const RESTING_MOTION_MS = 5000
 const MESSAGE_MS = 8000
 const MARGIN = 24
-const BUBBLE = { width: 360, height: 54 }
-const PROJECT_CHARS = 28
-const BODY_CHARS = 180
+const BUBBLE = { width: 440, height: 54 }
 
 export class DesktopCat {
   readonly #context: FeatureContext
@@ -49,13 +52,18 @@ export class DesktopCat {
     const box = loop && catBox(screens, loop, place)
     let sprite: Sprite | null = null
     if (loop && box) {
-      const text = message && now < messageEndsAt ? messageText(message.text) : bubbleText(sessions, now)
+      const rows = openRows(engine.perch.store)
+      const named = namedInBubble(sessions, (each) => rows.find((row) => isSameSession(row, each))?.jumpedAt ?? 0)
+      const isTelling = message !== undefined && now < messageEndsAt
+      const text = isTelling ? messageText(message.text) : bubbleText(sessions, now, named)
+      const border = COLOURS[!isTelling && named && groupOf(named) === 'failed' ? 'failed' : 'waiting']
       sprite = {
         title: 'perch cat',
         box,
         frames: isStill ? loop.frames.slice(0, 1) : loop.frames,
-        bubble: text ? { box: bubbleBox(screens, box), ...text } : null,
-        onClick: () => this.#jump(namedInBubble(sessions)[0] ?? nextInLine(sessions), tell),
+        bubble: text ? { box: bubbleBox(screens, box), ...text, border, onClick: () => this.#jump(named, tell) } : null,
+        // One that loops or has stalled is not on the round.
+        onClick: () => this.#jump(sessions.some(needsUser) ? undefined : named, tell),
         onDrop: (place) => saveChoices(env(), { place }),
       }
     }
@@ -70,9 +78,10 @@ export class DesktopCat {
     }
   }
 
+  /** With no session, it goes round. */
   async #jump(session: OpenSession | undefined, tell: DesktopState['tell']): Promise<void> {
-    const result = session && (await this.#context.sessions.act('jump', { session }))
-    if (result && !result.ok) tell(result.message)
+    const { ok, message } = await this.#context.sessions.act('jump', { session })
+    if (!ok) tell(message)
   }
 
   #framesOf({ level, mood }: Pet, tell: DesktopState['tell']): Frames {
@@ -84,42 +93,6 @@ export class DesktopCat {
     this.#frames = { ...frames, key }
     return frames
   }
-}
-
-interface BubbleText {
-  title: string
-  body: string
-}
-
-/** Those that wait, or else those in trouble. A bubble stays on the screen, so lesser concerns get none. */
-function namedInBubble(sessions: OpenSession[]): OpenSession[] {
-  const waiting = sessions.filter(({ state }) => state === 'waiting')
-  if (waiting.length > 0) return waiting
-  return sessions.filter(({ state, unseen, failure, concerns }) => {
-    const has = (...kinds: ConcernKind[]): boolean => concerns.some(({ kind }) => kinds.includes(kind))
-    return state === 'working' ? has('looping', 'stalled') : unseen && (failure || has('checkFailed', 'looping'))
-  })
-}
-
-/** Names the session that a click goes to. `sessions` come most urgent first. */
-export function bubbleText(sessions: OpenSession[], now: number): BubbleText | undefined {
-  const [session, ...others] = namedInBubble(sessions)
-  if (!session) return undefined
-  const client = labelOf(session.client)
-  // The project comes first, because a long line is cut at its end.
-  const who = session.project ? `${clip(inertLine(session.project), PROJECT_CHARS)} (${client})` : client
-  const isWaiting = session.state === 'waiting'
-  const detail = isWaiting ? session.asks : stateNotes(session, now)[0]
-  const about = clip(inertLine(detail ?? session.title ?? ''), BODY_CHARS) || 'Click to go there'
-  return {
-    title: inertLine(`${who} ${statePhrase(session)}`),
-    body: others.length > 0 ? `and ${others.length} more ${isWaiting ? 'waiting' : 'in trouble'}` : about,
-  }
-}
-
-/** The bubble has room for only the start of a long message. */
-function messageText(message: string): BubbleText {
-  return { title: inertLine(message), body: 'perch logs has the whole message' }
 }
 
 /** At `place`, or as near to it as today's screens allow. With no `place`, at the bottom right of the main screen. */
@@ -135,7 +108,8 @@ export function catBox(screens: Box[], size: Omit<Box, keyof Point>, place: Poin
 export function bubbleBox(screens: Box[], cat: Box): Box {
   const screen = onNearestScreen(screens, cat)?.screen ?? cat
   const y = cat.y - BUBBLE.height >= screen.y ? cat.y - BUBBLE.height : cat.y + cat.height
-  return within(screen, { ...BUBBLE, x: cat.x + (cat.width - BUBBLE.width) / 2, y })
+  const width = Math.min(BUBBLE.width, screen.width)
+  return within(screen, { ...BUBBLE, width, x: cat.x + (cat.width - width) / 2, y })
 }
 
 function onNearestScreen(screens: Box[], box: Box): { screen: Box; box: Box } | undefined {

@@ -1,5 +1,5 @@
 // The cat as every surface shows it, and its moods. The page imports this too.
-import type { OpenSession } from '../../model/session.ts'
+import { groupOf, type OpenSession } from '../../model/session.ts'
 import type { Totals } from './energy.ts'
 
 /** The keys of these three are documented in docs/json.md. */
@@ -42,7 +42,7 @@ export const MOOD_WORDS: Record<Mood, string> = {
 
 interface MoodInput {
   /** The open ones. */
-  sessions: Pick<OpenSession, 'state' | 'detail' | 'since' | 'unseen'>[]
+  sessions: Pick<OpenSession, 'state' | 'detail' | 'since' | 'unseen' | 'snoozedUntil'>[]
   /** When the cat reached its level. Null at the first. */
   leveledAt: number | null
 }
@@ -53,13 +53,13 @@ const AWAKE_MS = 5 * 60_000
 
 /** `until` is when the mood ends by time alone, if it does, so that a caller can set one timer. */
 export function moodOf({ sessions, leveledAt }: MoodInput, now: number): { mood: Mood; until: number | null } {
-  if (sessions.some(({ state }) => state === 'waiting')) return { mood: 'calling', until: null }
+  if (sessions.some((session) => groupOf(session) === 'waiting')) return { mood: 'calling', until: null }
   const lasting = (mood: Mood, ms: number, starts: number[]) => {
     const until = Math.max(...starts.filter((start) => start <= now)) + ms
     return until > now ? { mood, until } : undefined
   }
   const changes = sessions.map(({ since }) => since)
-  const finishes = sessions.filter(({ unseen, detail }) => unseen && detail === 'completed').map(({ since }) => since)
+  const finishes = sessions.filter((session) => groupOf(session) === 'done').map(({ since }) => since)
   const celebration =
     lasting('levelUp', LEVEL_UP_MS, leveledAt === null ? [] : [leveledAt]) ??
     lasting('celebrating', CELEBRATION_MS, finishes)

@@ -11,6 +11,7 @@ import type { DesktopAdditions, DesktopState, MenuItem, Sprite } from '../../ui/
 import { Host } from './host.ts'
 import { menuOf } from './menu.ts'
 import type { Report } from './protocol.ts'
+import { steadySessions } from './session-labels.ts'
 import { trayDrawer } from './tray.ts'
 
 /** Less than `perch start` waits for the daemon. What a slower host lacks goes to the log. */
@@ -47,6 +48,7 @@ class Desktop {
   readonly #context: DesktopContext
   readonly #state: DesktopState
   readonly #trayOf: ReturnType<typeof trayDrawer>
+  readonly #steady = steadySessions()
   readonly #logFailure = logOnce((message) => this.#context.log(`cannot draw the desktop: ${message}`))
   readonly #unfollow: () => void
   #update: Update | undefined
@@ -98,7 +100,8 @@ class Desktop {
     } else if (report.type === 'clicked') {
       // A toolkit ticks a box at once, even if the change then fails.
       this.host.invalidate('menu')
-      await (report.id === 'bubble' ? sprite : menu.find(({ id }) => id === report.id))?.onClick?.()
+      const items = menu.flatMap((item) => item.items ?? item)
+      await (report.id === 'bubble' ? sprite?.bubble : items.find(({ id }) => id === report.id))?.onClick?.()
     } else if (report.type === 'released' && sprite) {
       const { x, y } = report
       this.host.invalidate('sprite', 'bubble')
@@ -125,10 +128,12 @@ class Desktop {
       return { ...this.#added, redrawAt: Infinity }
     })
     const { sprite } = this.#added
-    const menu = await menuOf(context, update, this.#added.menu, this.#tell)
+    const sessions = this.#steady(update.sessions, context.now())
+    const menu = await menuOf(context, { ...update, sessions }, this.#added.menu, this.#tell)
     this.#shown = { menu, sprite }
     this.host.show({
-      menu: menu.map(({ label, id, checked }) => ({ label, id, checked })),
+      // JSON leaves out the functions.
+      menu,
       tray: context.config().desktop.tray ? this.#trayOf(countByGroup(update.sessions)) : null,
       sprite: sprite && { title: sprite.title, box: sprite.box, frames: sprite.frames },
       bubble: sprite?.bubble ?? null,

@@ -1,4 +1,4 @@
-// The tray's menu, and what a click on each item does. It shows no times: a menu that changes while it is open jumps
+// The tray's menu, and what a click on each item does. It shows no ages: a menu that changes while it is open jumps
 // under the pointer.
 
 import { basename, sep } from 'node:path'
@@ -6,22 +6,19 @@ import { labelOf } from '../../clients/index.ts'
 import { autostartOf, setAutostart } from '../../daemon/autostart.ts'
 import type { DesktopContext } from '../../daemon/daemon.ts'
 import { openBoard } from '../../daemon/login-code.ts'
-import type { Update } from '../../engine/api.ts'
+import type { ActionResult, SessionName, Update } from '../../engine/api.ts'
 import { hooksInstalled, installHooks, uninstallHooks } from '../../engine/hooks/install.ts'
 import { isMuted, setMuted } from '../../features/notify/public.ts'
 import { type Warning, warningLines } from '../../model/errors.ts'
 import { LIMITS } from '../../model/limits.ts'
-import { countByGroup, type OpenSession } from '../../model/session.ts'
-import { MARKS, stateSummary, stateWord } from '../../model/state-words.ts'
+import { countByGroup, needsUser, type OpenSession } from '../../model/session.ts'
 import { clip, inertLine } from '../../model/text.ts'
 import { dataFolder, type Environment } from '../../system/environment.ts'
 import type { MenuItem } from '../../ui/desktop.ts'
+import { sessionLabel } from './session-labels.ts'
 import { countsInWords } from './tray.ts'
 
-const PROJECT_CHARS = 28
-const SESSION_CHARS = 72
-/** A concern does not push out all of the title, and is never cut itself. */
-const LEAST_ABOUT_CHARS = 20
+const SNOOZE_MINUTES = 30
 const WARNING_CHARS = 100
 const SEPARATOR: MenuItem = {}
 
@@ -34,9 +31,22 @@ export async function menuOf(
 ): Promise<MenuItem[]> {
   const env = context.env()
   const board = { id: 'board', onClick: () => openBoard(context.boardUrl, env, tell) }
-  async function jump({ client, id }: OpenSession): Promise<void> {
-    const { ok, message } = await context.sessions.act('jump', { session: { client, id } })
-    if (!ok) tell(message)
+  const itemsOf = (
+    some: OpenSession[],
+    name: string,
+    act: (session: SessionName) => Promise<ActionResult>,
+  ): MenuItem[] =>
+    some.slice(0, LIMITS.menuSessions).map((session) => ({
+      id: `${name}:${session.client}:${encodeURIComponent(session.id.toWellFormed())}`,
+      label: sessionLabel(session, context.now()),
+      async onClick() {
+        const { ok, message } = await act({ client: session.client, id: session.id })
+        if (!ok) tell(message)
+      },
+    }))
+  const snoozeMenu = (label: string, some: OpenSession[], minutes: number): MenuItem[] => {
+    const items = itemsOf(some, `snooze-${minutes}`, (session) => context.sessions.act('snooze', { session, minutes }))
+    return items.length > 0 ? [{ label, items }] : []
   }
   async function setHooks(on: boolean): Promise<void> {
     for (const { label, error, advice } of await (on ? installHooks : uninstallHooks)(env)) {
@@ -44,13 +54,21 @@ export async function menuOf(
     }
   }
 
-  const listed = sessions.slice(0, LIMITS.menuSessions).map((session) => sessionItem(session, () => jump(session)))
+  const listed = itemsOf(sessions, 'jump', (session) => context.sessions.act('jump', { session }))
   const more = sessions.length - listed.length
   if (more > 0) listed.push({ ...board, label: `and ${more} more` })
   const groups: MenuItem[][] = [
     warningItems(warnings, env),
     countItems(sessions),
     listed,
+    [
+      ...snoozeMenu(`Snooze for ${SNOOZE_MINUTES} minutes`, sessions.filter(needsUser), SNOOZE_MINUTES),
+      ...snoozeMenu(
+        'Wake',
+        sessions.filter(({ snoozedUntil }) => snoozedUntil),
+        0,
+      ),
+    ],
     [...added, switchItem('mute', 'Mute notifications', isMuted(env), (on) => setMuted(env, on))],
     [
       { ...board, label: 'Open the board' },
@@ -82,18 +100,4 @@ function countItems(sessions: OpenSession[]): MenuItem[] {
     const counts = countByGroup(sessions.filter(({ client }) => client === name))
     return { label: `${labelOf(name)}: ${countsInWords(counts)}` }
   })
-}
-
-function sessionItem(session: OpenSession, onClick: () => unknown): MenuItem {
-  const { client, id, project, asks, title } = session
-  const about = asks ?? title
-  const state = stateWord(session)
-  const who = [labelOf(client), session.label ?? []].flat().join(', ')
-  const label = `${MARKS[state]} ${clip(project ?? 'no project', PROJECT_CHARS)} (${who}), ${stateSummary(session)}`
-  const room = Math.max(SESSION_CHARS, label.length + LEAST_ABOUT_CHARS)
-  return {
-    id: `jump:${client}:${encodeURIComponent(id.toWellFormed())}`,
-    label: clip(inertLine(about ? `${label} · ${about}` : label), room),
-    onClick,
-  }
 }

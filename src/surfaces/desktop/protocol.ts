@@ -5,10 +5,10 @@ import type { Box, MenuItem, Point, Sprite } from '../../ui/desktop.ts'
 
 /** Each is sent as `{ part, value }` when it changes. Null hides the part. */
 export interface Scene {
-  menu: Pick<MenuItem, 'label' | 'id' | 'checked'>[]
+  menu: Omit<MenuItem, 'onClick'>[]
   tray: { icon: string; label: string; tooltip: string } | null
   sprite: Pick<Sprite, 'title' | 'box' | 'frames'> | null
-  bubble: Sprite['bubble']
+  bubble: Omit<NonNullable<Sprite['bubble']>, 'onClick'> | null
 }
 
 export type Report =

@@ -5,15 +5,22 @@ import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { type GroupCounts, STATUS_GROUPS, type StatusGroup } from '../../model/session.ts'
 import { MARKS } from '../../model/state-words.ts'
+import { clip } from '../../model/text.ts'
 import { encodePng } from '../../system/png.ts'
+import { COLOURS, type Colour } from '../../ui/desktop.ts'
 import type { Scene } from './protocol.ts'
 
-const COUNTED = ['working', 'waiting', 'done'] as const
+const COUNTED = ['working', 'waiting', 'failed', 'done'] as const
 /** As wide as a digit. */
 const FIGURE_SPACE = '\u2007'
 
+/** The most that Windows takes. */
+const TOOLTIP_CHARS = 63
+
 export function countsInWords(counts: GroupCounts): string {
-  return COUNTED.map((group) => `${counts[group]} ${group}`).join(', ')
+  const isRare = (group: StatusGroup): boolean => group === 'failed' || group === 'snoozed'
+  const named = [...COUNTED, 'snoozed' as const].filter((group) => counts[group] > 0 || !isRare(group))
+  return named.map((group) => `${counts[group]} ${group}`).join(', ')
 }
 
 /** Gives a function that writes each icon into `folder` when it is first needed. */
@@ -30,11 +37,11 @@ export function trayDrawer(folder: string): (counts: GroupCounts) => Scene['tray
       written.add(icon)
     }
     const cell = (each: StatusGroup): string => {
-      // All three marks are always there, so this one is filled only while a session waits.
+      // All the marks are always there, so this one is filled only while a session waits.
       const mark = each !== 'waiting' ? MARKS[each] : counts.waiting > 0 ? '▲' : '△'
       return mark + String(Math.min(counts[each], 99)).padEnd(2, FIGURE_SPACE)
     }
-    return { icon, label: COUNTED.map(cell).join(' '), tooltip: `perch: ${countsInWords(counts)}` }
+    return { icon, label: COUNTED.map(cell).join(' '), tooltip: clip(`perch: ${countsInWords(counts)}`, TOOLTIP_CHARS) }
   }
 }
 
@@ -44,7 +51,6 @@ const SHADES = 12
 
 /** How far a point lies outside a shape, on a canvas of 32 by 32. Negative inside. */
 type Shape = (x: number, y: number) => number
-type Colour = [number, number, number]
 
 /** Lines through "x,y x,y ...", with `;` to lift the pen. */
 function stroke(path: string, radius: number): Shape {
@@ -62,6 +68,8 @@ function stroke(path: string, radius: number): Shape {
 
 const triangle: Shape = (x, y) => Math.max(y - 30.5, Math.abs(x - 16) * 0.88 - (y + 2) * 0.475, 1 - y)
 const square: Shape = (x, y) => Math.hypot(Math.max(Math.abs(x - 16) - 10, 0), Math.max(Math.abs(y - 16) - 10, 0)) - 3
+const arms = stroke('5,5 27,27;27,5 5,27', 4.5)
+const cross: Shape = (x, y) => Math.min(arms(x, y), Math.hypot(x - 16, y - 16) - 9.5)
 const disc: Shape = (x, y) => Math.hypot(x - 16, y - 16) - 14
 const head = stroke('13,19 19,19', 10)
 const ears = stroke('5.5,17 6,5.5 13,11 8,11;26.5,17 26,5.5 19,11 24,11', 2.3)
@@ -84,18 +92,18 @@ const LARGEST_COUNT = DIGITS.length
 
 const DARK: Colour = [28, 25, 23]
 const WHITE: Colour = [255, 255, 255]
-const ICONS: Record<Exclude<StatusGroup, 'snoozed'>, { shape: Shape; fill: Colour; ink: Colour; top: number }> = {
-  waiting: { shape: triangle, fill: [255, 176, 32], ink: DARK, top: 13.5 },
-  failed: { shape: square, fill: [205, 45, 45], ink: WHITE, top: 10 },
-  done: { shape: square, fill: [22, 140, 74], ink: WHITE, top: 10 },
-  working: { shape: disc, fill: [43, 108, 223], ink: WHITE, top: 10 },
+const ICONS: Record<keyof typeof COLOURS, { shape: Shape; ink: Colour; top: number }> = {
+  waiting: { shape: triangle, ink: DARK, top: 13.5 },
+  failed: { shape: cross, ink: WHITE, top: 10 },
+  done: { shape: square, ink: WHITE, top: 10 },
+  working: { shape: disc, ink: WHITE, top: 10 },
   // perch's logo, which has no count.
-  idle: { shape: (x, y) => Math.min(head(x, y), ears(x, y)), fill: [146, 150, 160], ink: DARK, top: 0 },
+  idle: { shape: (x, y) => Math.min(head(x, y), ears(x, y)), ink: DARK, top: 0 },
 }
 
 /** Rows of `#rrggbbaa`. */
 export function iconOf(group: keyof typeof ICONS, count: number): string[][] {
-  const { shape, fill, ink, top } = ICONS[group]
+  const { shape, ink, top } = ICONS[group]
   const digit = stroke(DIGITS[Math.min(count, LARGEST_COUNT) - 1] ?? '', 1.6)
   const mark: Shape = group === 'idle' ? shutEyes : (x, y) => digit(x - 12, y - top)
   const scale = PIXELS / 32
@@ -103,7 +111,7 @@ export function iconOf(group: keyof typeof ICONS, count: number): string[][] {
     Math.round(Math.max(0, Math.min(1, 0.5 - distance * scale)) * SHADES) / SHADES
   function colourAt(x: number, y: number): string {
     const inked = cover(mark(x, y))
-    const colour = fill.map((channel, index) => channel + ((ink[index] ?? 0) - channel) * inked)
+    const colour = COLOURS[group].map((channel, index) => channel + ((ink[index] ?? 0) - channel) * inked)
     return `#${Buffer.from([...colour, 255 * cover(shape(x, y))]).toString('hex')}`
   }
   const centres = Array.from({ length: PIXELS }, (_, pixel) => (pixel + 0.5) / scale)

@@ -128,3 +128,14 @@ test('a session that was killed between turns is one to resume', async () => {
   process.kill(agent.pid, 'SIGKILL')
   await eventually(() => reasons(sandbox.json('cards').failed)).toEqual([[agent.id, expect.stringContaining('killed')]])
 })
+
+test('a card says which branch, and what its session asks or came to', () => {
+  const sandbox = createSandbox()
+  add(sandbox, 'shop', 1, {
+    file: 'a.ts',
+    rows: [typed('go on'), reply('The form works.')].map((row) => ({ ...row, gitBranch: 'sign-in' })),
+  })
+  agentIn(sandbox, 'blog').ask('make')
+  expect(sandbox.json('cards').projects.map(({ doing }) => doing)).toEqual(['Bash: make', 'The form works.'])
+  expect(sandbox.run('cards').stdout).toMatch(/shop \(sign-in\) .*\n.*\n +The form works\./)
+})

@@ -12,7 +12,16 @@ const STATES = {
   failed: { state: 'idle', detail: 'failed', unseen: true },
   interrupted: { state: 'idle', detail: 'interrupted' },
 }
-const base = { client: 'claude', id: 'a', project: 'shop', title: 'Fix it', asks: null, unseen: false, concerns: [] }
+const base = {
+  client: 'claude',
+  id: 'a',
+  number: 1,
+  project: 'shop',
+  title: 'Fix it',
+  asks: null,
+  unseen: false,
+  concerns: [],
+}
 const session = (name, since, more) => ({ ...base, ...STATES[name], since, ...more })
 const check = (...parts) => fc.assert(fc.property(...parts), { seed: 4, numRuns: 300 })
 
@@ -151,7 +160,7 @@ test('a notice gives the concern that it is about, or the reason, with the evide
   const silent = { event: 'concern', concern: concern('stalled', 'it is silent'), session: having('looping') }
   expect(noticeFor(failed, silent)).toEqual({
     title: '2 sessions: 1 failed, 1 with a concern',
-    body: 'Codex failed in shop: usage limit: Fix it\nCodex is working in shop, but it is silent: Fix it',
+    body: '[1] Codex failed in shop: usage limit: Fix it\n[1] Codex is working in shop, but it is silent: Fix it',
   })
 })
 
@@ -188,4 +197,44 @@ test('a notice is short and has no control characters, whatever its sessions hol
     expect(body.split('\n').length).toBeLessThanOrEqual(6)
     for (const line of [title, ...body.split('\n')]) expect(line).toMatch(/^[^\p{Cc}\p{Cs}]{0,180}$/u)
   })
+})
+
+test('a notice says which branch and what was finished, alone and among others', () => {
+  const done = (number, currentBranch, doing) => ({
+    event: 'done',
+    session: session('done', START, { number, currentBranch, doing }),
+  })
+  const alerts = [done(2, 'sign-in', 'Added the form.'), done(5, 'cart', null)]
+  expect(noticeOf(alerts.slice(0, 1), () => 'Codex', START)).toEqual({
+    title: 'Codex is done in shop (sign-in)',
+    body: 'Fix it\nAdded the form.',
+  })
+  expect(noticeOf(alerts, () => 'Codex', START).body.split('\n')).toEqual([
+    '[2] Codex is done in shop (sign-in): Added the form.',
+    '[5] Codex is done in shop (cart): Fix it',
+  ])
+})
+
+test('a snooze that runs out is told once, even of a state from before the start, and one that is ended is not', () => {
+  const parts = [fc.constantFrom('waiting', 'done', 'failed'), fc.integer({ min: 1, max: 9 }), fc.boolean()]
+  check(...parts, (name, polls, runsOut) => {
+    const snoozedUntil = START + polls * 10 + (runsOut ? 0 : 60_000)
+    const snoozed = Array(polls).fill([session(name, START - 1, { snoozedUntil })])
+    expect(eventsOf([...snoozed, ...Array(3).fill([session(name, START - 1)])])).toEqual(runsOut ? [name] : [])
+  })
+})
+
+test('a snooze takes a notification back and holds a late concern, but not the next request', () => {
+  const [waiting, snoozedUntil] = [session('waiting', START, { asks: 'make' }), START + 60_000]
+  const { alerts, history } = findAlerts(new Map(), [waiting], START, START)
+  const snoozed = { ...waiting, snoozedUntil }
+  expect(stillTrue(alerts, findAlerts(history, [snoozed], START, START).history)).toEqual([])
+  expect(eventsOf([[snoozed], [{ ...waiting, asks: 'make install' }]])).toEqual(['waiting'])
+  expect(eventsOf([[session('done', START, { snoozedUntil, concerns: [{ kind: 'checkFailed' }] })]])).toEqual([])
+})
+
+test('a merge risk is never told by itself', () => {
+  const concerns = [{ kind: 'mergeRisk' }]
+  const polls = ['working', 'done'].flatMap((name) => [[session(name, START)], [session(name, START, { concerns })]])
+  expect(eventsOf(polls)).toEqual(['done'])
 })

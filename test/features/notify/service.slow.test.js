@@ -34,7 +34,7 @@ test('dismiss clears the session that is named, or all, and leaves a wait alone'
   expect(done(sandbox).sort()).toEqual(['api', 'blog'])
   sandbox.run('dismiss', '--all')
   sandbox.run('index', '--rebuild')
-  expect(sandbox.json('status').counts.claude).toEqual({ waiting: 1, done: 0, idle: 3, working: 0 })
+  expect(sandbox.json('status').counts.claude).toEqual({ waiting: 1, done: 0, failed: 0, idle: 3, working: 0 })
 })
 
 test('a jump that can raise nothing says where the session is, and the next goes on', () => {
@@ -154,4 +154,15 @@ test('a wrong notification setting is named', () => {
   const sandbox = createSandbox()
   collecting(sandbox, { quietHours: '10pm-8am' })
   expect(sandbox.run('status')).toMatchObject({ status: 1, stderr: expect.stringMatching(/quietHours.*22:00-08:00/) })
+})
+
+test('a snooze that runs out is told again, and a session that is cleared as ended is not', async () => {
+  const sandbox = createSandbox()
+  const events = collecting(sandbox)
+  const [shop, blog] = ['shop', 'blog'].map((project) => finished(sandbox, project))
+  const daemon = await startDaemon(sandbox)
+  await daemon.post(`/sessions/claude/${blog.id}/snooze`, { minutes: 0.2 })
+  await daemon.post(`/sessions/claude/${blog.id}/close`, {})
+  await daemon.post(`/sessions/claude/${shop.id}/snooze`, { minutes: 0.2 })
+  await expect.poll(events, { timeout: 40_000 }).toMatchObject([{ event: 'done', session: { id: shop.id } }])
 })

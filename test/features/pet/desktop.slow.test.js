@@ -2,7 +2,8 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { bubbleBox, bubbleText, catBox } from '../../../src/features/pet/desktop.ts'
+import { bubbleText, namedInBubble } from '../../../src/features/pet/bubble.ts'
+import { bubbleBox, catBox } from '../../../src/features/pet/desktop.ts'
 import { inertLine } from '../../../src/model/text.ts'
 import { AWKWARD } from '../../support/awkward.js'
 import { eventually, RECORD, screens, startWithHost } from '../../support/desktop-host.js'
@@ -33,17 +34,38 @@ test('wherever the cat was left, it and its bubble are on one screen and do not 
   fc.assert(fc.property(screenList, fc.option(fc.record({ x: at, y: at }), { nil: undefined }), holds), SEEDED)
 })
 
+const failure = { kind: 'overloaded', message: 'API Error: 529', resetsAt: null }
+const FAILED = session({ state: 'idle', detail: 'failed', unseen: true, failure })
+
 test('the bubble names the first who waits, and counts the others', () => {
   expect(bubbleText([session({ state: 'working' })])).toBeUndefined()
-  const notice = bubbleText([session(), session({ project: 'blog' })])
-  expect(notice).toEqual({ title: 'shop (Claude Code) has a plan to approve', body: 'and 1 more waiting' })
+  const notice = bubbleText([session({ currentBranch: 'cart', asks: 'Add tax' }), session({ project: 'blog' }), FAILED])
+  expect(notice).toEqual({
+    title: 'shop (cart): Claude Code has a plan to approve',
+    body: 'Add tax · 1 more waiting, 1 failed',
+  })
+})
+
+test('a failed turn has its sign and its reason in the bubble, and a snoozed session has no bubble', () => {
+  expect(bubbleText([FAILED], 0)).toEqual({ title: '✗ shop: Claude Code failed: overloaded', body: 'API Error: 529' })
+  expect(
+    bubbleText(
+      [FAILED, session()].map((each) => ({ ...each, snoozedUntil: 1 })),
+      0,
+    ),
+  ).toBeUndefined()
+})
+
+test('after a jump to the session in the bubble, it names the next', () => {
+  const [first, second] = [session({ since: 1 }), session({ since: 2 })]
+  expect(namedInBubble([first, second], (each) => (each === first ? 3 : 0))).toBe(second)
 })
 
 test('when none waits, the bubble names a session in trouble, until that is seen', () => {
   const concerns = [{ kind: 'checkFailed', brief: 'its tests failed', says: 'its tests failed: npm test' }]
   const done = session({ state: 'idle', detail: 'completed', unseen: true, concerns })
   expect(bubbleText([done], 0)).toEqual({
-    title: 'shop (Claude Code) is done, but its tests failed',
+    title: 'shop: Claude Code is done, but its tests failed',
     body: concerns[0].says,
   })
   expect(bubbleText([session(), done], 0).title).toContain('has a plan')
@@ -52,7 +74,9 @@ test('when none waits, the bubble names a session in trouble, until that is seen
 })
 
 test.each(Object.entries(AWKWARD))('with %s in a session, the bubble has only inert lines', (_, text) => {
-  const fields = Object.fromEntries(['id', 'title', 'project', 'label', 'asks'].map((name) => [name, text]))
+  const fields = Object.fromEntries(
+    ['id', 'title', 'project', 'label', 'asks', 'currentBranch'].map((name) => [name, text]),
+  )
   const { title, body } = bubbleText([session(fields)])
   expect([title, body].map(inertLine)).toEqual([title, body])
 })

@@ -97,3 +97,14 @@ test('the cat comes with a later start, and leaves when the daemon is killed', a
   await board.stop('SIGKILL')
   await eventually(cat).toBeUndefined()
 })
+
+test('clicks on the cat go round the sessions that wait', async () => {
+  const sandbox = onDesktop()
+  agentIn(sandbox, 'shop', await xterm('first', '20x3+0+40', 'exec cat')).ask('make')
+  agentIn(sandbox, 'blog', await xterm('second', '20x3+200+40', 'exec cat')).ask('make')
+  await startedWithCat(sandbox)
+  for (const title of ['first', 'second', 'first']) {
+    xdotool('mousemove', ...body(cat()), 'click', 1)
+    await eventually(focused).toBe(title)
+  }
+})

@@ -14,3 +14,9 @@ test.each([
 ])('mood %#: %s', (mood, sessions, leveledAt, second) => {
   expect(moodOf({ sessions, leveledAt }, second * 1000).mood).toBe(mood)
 })
+
+test('the cat does not call for a snoozed session, or celebrate a failed turn', () => {
+  const moodFor = (session) => moodOf({ sessions: [{ since: 1000, ...session }], leveledAt: null }, 1000).mood
+  expect(moodFor({ state: 'waiting', snoozedUntil: 2000 })).toBe('idle')
+  expect(moodFor({ state: 'idle', detail: 'failed', unseen: true })).toBe('idle')
+})

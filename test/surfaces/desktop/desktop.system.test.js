@@ -20,12 +20,12 @@ test('the tray follows a turn, and a click on a session in its menu jumps there'
   await eventually(() => desktop.tray('IconName')).toBe('perch-waiting-1')
   expect(desktop.tray('Title')).toBe('perch: 0 working, 1 waiting, 0 done')
   // In a menu on D-Bus, two underscores stand for one.
-  await eventually(() => JSON.stringify(desktop.menu())).toMatch(/my__shop \(Claude Code\), waiting: .*echo <b>&/)
+  await eventually(() => JSON.stringify(desktop.menu())).toMatch(/1 my__shop · Claude Code, waiting: .*echo <b>&/)
 
   agent.approve()
   agent.finish()
   await eventually(() => desktop.tray('IconName')).toBe('perch-done-1')
-  await eventually(() => JSON.stringify(desktop.menu())).toContain('my__shop (Claude Code), done')
+  await eventually(() => JSON.stringify(desktop.menu())).toContain('my__shop · Claude Code, done · Finished.')
   desktop.choose('my__shop')
   await eventually(() => desktop.tray('IconName')).toBe('perch-idle-0')
   await eventually(focused).toBe('agent')
@@ -76,4 +76,32 @@ test('the desktop entry is valid, and starts perch whatever its folder is called
   expect(desktop.run('desktop-file-validate', file)).toBe('')
   desktop.run('env', `HOME=${sandbox.home}`, 'AGENTTRAIL_PORT=0', 'gio', 'launch', file)
   await eventually(() => existsSync(join(env.PERCH_HOME, 'daemon.json'))).toBe(true)
+})
+
+test('a failed turn has its own icon, until the menu snoozes it, and again once the menu wakes it', async () => {
+  const sandbox = onDesktop()
+  agentIn(sandbox, 'shop').fail()
+  await started(sandbox)
+  const chooseBelow = async (parent) => {
+    await eventually(() => JSON.stringify(desktop.menu())).toContain(parent)
+    desktop.choose('shop', parent)
+  }
+  await eventually(() => desktop.tray('IconName')).toBe('perch-failed-1')
+  await chooseBelow('Snooze')
+  await eventually(() => desktop.tray('IconName')).toBe('perch-idle-0')
+  expect(desktop.tray('Title')).toBe('perch: 0 working, 0 waiting, 0 done, 1 snoozed')
+  await chooseBelow('Wake')
+  await eventually(() => desktop.tray('IconName')).toBe('perch-failed-1')
+})
+
+test('new words leave the items of the menu in place', async () => {
+  const sandbox = onDesktop()
+  const agent = agentIn(sandbox, 'shop')
+  await started(sandbox)
+  const item = () => desktop.menu().find(({ label }) => label?.includes('1 shop'))
+  await eventually(() => desktop.tray('IconName')).toBe('perch-working-1')
+  await eventually(item).toBeDefined()
+  const { id } = item()
+  for (let run = 0; run < 8; run++) agent.run('npm test', 'Tests  1 failed | 2 passed (3)')
+  await eventually(item).toMatchObject({ id, label: expect.stringContaining('repeats') })
 })

@@ -85,3 +85,11 @@ test('it reports clicks and a drag, hides what is null, and ends with its input'
   host.read('')
   expect(host.called('terminate')).toHaveLength(1)
 })
+
+test('an item of a submenu reports its click', () => {
+  const host = openHost()
+  host.read(linesOf({ menu: [{ label: 'Wake', items: [{ label: 'shop', id: 'wake' }] }] }))
+  const [parent, child] = host.called('initWithTitle').map(({ result }) => result)
+  host.fire('PerchTarget', 'choose:', child)
+  expect([parent.enabled, host.reports.at(-1)]).toEqual([true, { type: 'clicked', id: 'wake' }])
+})

@@ -3,14 +3,28 @@ import { warningOf } from '../../../src/model/errors.ts'
 import { LIMITS } from '../../../src/model/limits.ts'
 import { inertLine } from '../../../src/model/text.ts'
 import { menuOf } from '../../../src/surfaces/desktop/menu.ts'
+import { steadySessions } from '../../../src/surfaces/desktop/session-labels.ts'
 import { AWKWARD } from '../../support/awkward.js'
 import { createSandbox } from '../../support/perch.js'
 
-const session = (more) => ({ client: 'claude', id: '1', project: 'shop', state: 'waiting', detail: 'plan', ...more })
+const session = (more) => ({
+  client: 'claude',
+  id: '1',
+  number: 3,
+  project: 'shop',
+  state: 'waiting',
+  detail: 'plan',
+  ...more,
+})
 
-function menuFor({ sessions = [], warnings = [], added = [], tell = expect.fail }) {
+function menuFor({ sessions = [], warnings = [], added = [], tell = expect.fail, act }) {
   const engine = createSandbox().engine()
-  return menuOf({ sessions: engine, env: () => engine.perch.env }, { sessions, warnings }, added, tell)
+  return menuOf(
+    { sessions: act ? { act } : engine, env: () => engine.perch.env, now: () => 0 },
+    { sessions, warnings },
+    added,
+    tell,
+  )
 }
 
 const labelsFor = async (given) => (await menuFor(given)).map(({ label }) => label)
@@ -23,14 +37,19 @@ test('the menu counts every session by client, and lists as many as fit', async 
     `Claude Code: 0 working, ${many.length} waiting, 0 done`,
     'Codex: 1 working, 0 waiting, 0 done',
     undefined,
-    '! shop (Claude Code), waiting: plan · a b',
+    '! 3 shop · Claude Code, waiting: plan · a b',
   ])
   expect(labels).toEqual(expect.arrayContaining(['and 3 more', 'From a feature']))
 })
 
-test('a failed turn has the word and the mark that it has everywhere', async () => {
-  const sessions = [session({ state: 'idle', detail: 'failed', unseen: true })]
-  expect(await labelsFor({ sessions })).toContain('✗ shop (Claude Code), failed')
+test('a failed turn has the word and the mark that it has everywhere, its own count and its reason', async () => {
+  const failure = { kind: 'overloaded', message: 'API Error: 529', resetsAt: null }
+  const sessions = [session({ state: 'idle', detail: 'failed', unseen: true, failure })]
+  expect((await labelsFor({ sessions })).slice(0, 3)).toEqual([
+    'Claude Code: 0 working, 0 waiting, 1 failed, 0 done',
+    undefined,
+    '✗ 3 shop · Claude Code, failed: overloaded · API Error: 529',
+  ])
 })
 
 test('warnings come first, each with its file and its cause, and past a few they are counted', async () => {
@@ -51,10 +70,42 @@ test('a click on a session that has closed since says so', async () => {
 test.each(Object.entries(AWKWARD))(
   'with %s in a session and a warning, every label is an inert line',
   async (_, text) => {
-    const fields = Object.fromEntries(['id', 'title', 'project', 'label', 'asks'].map((name) => [name, text]))
+    const fields = Object.fromEntries(
+      ['id', 'title', 'project', 'label', 'asks', 'currentBranch'].map((name) => [name, text]),
+    )
     const warnings = [warningOf({ path: text, message: text })]
     const labels = (await labelsFor({ sessions: [session(fields)], warnings })).filter(Boolean)
-    expect(labels).toContainEqual(expect.stringContaining('(Claude Code, '))
+    expect(labels).toContainEqual(expect.stringContaining(' · Claude Code, '))
     expect(labels.map(inertLine)).toEqual(labels)
   },
 )
+
+test('a line has its branch, however long the project is, and what the agent has finished', async () => {
+  const done = { state: 'idle', detail: 'completed', unseen: true, title: 'Fix it', doing: 'All tests pass.' }
+  const labels = await labelsFor({
+    sessions: [session({ ...done, project: 'p'.repeat(99), currentBranch: 'sign-in' })],
+  })
+  expect(labels[2]).toMatch(/^✓ 3 p+… \(sign-in\) · Claude Code, done · All tests pass\.$/)
+})
+
+test('those that need the user can be snoozed, and the snoozed can be woken', async () => {
+  const acts = []
+  const act = async (name, { session, minutes }) => ({ ok: acts.push([name, session.id, minutes]) > 0 })
+  const sessions = [session(), session({ id: '2', state: 'working' }), session({ id: '3', snoozedUntil: 60_000 })]
+  const submenus = (await menuFor({ sessions, act })).filter(({ items }) => items)
+  expect(submenus).toMatchObject([
+    { label: 'Snooze for 30 minutes', items: [{ label: '! 3 shop · Claude Code, waiting: plan' }] },
+    { label: 'Wake', items: [{ label: expect.stringMatching(/^z 3 shop .*waiting: plan, snoozed until /) }] },
+  ])
+  for (const { items } of submenus) await items[0].onClick()
+  expect(acts).toEqual([
+    ['snooze', '1', 30],
+    ['snooze', '3', 0],
+  ])
+})
+
+test('what a session is doing is renewed after 20 seconds, or when the menu changes anyway', () => {
+  const steady = steadySessions()
+  const shown = (doing, now, ...others) => steady([session({ state: 'working', doing }), ...others], now)[0].doing
+  expect([shown('a', 0), shown('b', 19_000), shown('c', 20_000), shown('d', 21_000, session())]).toEqual([...'aacd'])
+})

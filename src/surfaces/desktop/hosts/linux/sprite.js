@@ -6,7 +6,7 @@ const Cairo = imports.cairo
 
 const STYLE = `
 .clear { background: transparent }
-.bubble { background: #fffaf0; color: #292524; border: 2px solid #ffb020; border-radius: 12px; padding: 0 10px }
+.bubble { background: #fffaf0; color: #292524; border: 2px solid; border-radius: 12px; padding: 0 10px }
 .bubble label { font-size: 13px }
 .bubble label:first-child { font-weight: bold }`
 
@@ -53,10 +53,13 @@ function openBubble() {
   labels[0].yalign = 0.8
   labels[1].yalign = 0.2
   box.get_style_context().add_class('bubble')
+  const border = new Gtk.CssProvider()
+  box.get_style_context().add_provider(border, Gtk.STYLE_PROVIDER_PRIORITY_USER)
   const window = overlay('perch bubble', box)
   window.connect('button-release-event', () => void say({ type: 'clicked', id: 'bubble' }))
   return (bubble) => {
     if (!bubble) return window.hide()
+    border.load_from_data(`.bubble { border-color: rgb(${bubble.border}) }`)
     labels[0].label = bubble.title
     labels[1].label = bubble.body
     place(window, bubble.box)

@@ -6,26 +6,46 @@ export function openTray() {
   const indicator = Indicators.Indicator.new('perch', 'image-loading', Indicators.IndicatorCategory.APPLICATION_STATUS)
   const menu = new Gtk.Menu()
   indicator.set_menu(menu)
+  let shape = ''
 
-  function itemOf({ label, id, checked }) {
+  function itemOf({ label, id, checked, items }) {
     if (label === undefined) return new Gtk.SeparatorMenuItem()
     const item = checked === undefined ? new Gtk.MenuItem({ label }) : new Gtk.CheckMenuItem({ label, active: checked })
-    item.set_sensitive(id !== undefined)
-    item.connect('activate', () => say({ type: 'clicked', id }))
+    item.set_sensitive(id !== undefined || items !== undefined)
+    if (items) item.set_submenu(filled(new Gtk.Menu(), items))
+    else item.connect('activate', () => say({ type: 'clicked', id }))
     return item
+  }
+
+  function filled(parent, items) {
+    for (const old of parent.get_children()) old.destroy()
+    for (const item of items) parent.append(itemOf(item))
+    parent.show_all()
+    return parent
+  }
+
+  function relabel(parent, items) {
+    for (const [index, item] of parent.get_children().entries()) {
+      const { label, items: below } = items[index]
+      if (label !== undefined && item.label !== label) item.label = label
+      if (below) relabel(item.get_submenu(), below)
+    }
   }
 
   return {
     menu(items) {
-      for (const old of menu.get_children()) old.destroy()
-      for (const item of items) menu.append(itemOf(item))
-      menu.show_all()
+      // New words alone leave the items in place, so that an open menu does not lose the one under the pointer.
+      const before = shape
+      shape = JSON.stringify(items, (key, value) => (key === 'label' ? '' : value))
+      const isTickedAsSent = (item, index) => item.active === items[index].checked
+      if (shape === before && menu.get_children().every(isTickedAsSent)) relabel(menu, items)
+      else filled(menu, items)
     },
     tray(tray) {
       if (tray) {
         indicator.set_icon_theme_path(GLib.path_get_dirname(tray.icon))
         indicator.set_icon_full(GLib.path_get_basename(tray.icon).replace(/\.png$/, ''), tray.tooltip)
-        indicator.set_label(tray.label, '●99 ▲99 ✓99')
+        indicator.set_label(tray.label, '●99 ▲99 ✗99 ✓99')
         indicator.set_title(tray.tooltip)
       }
       indicator.set_status(tray ? Indicators.IndicatorStatus.ACTIVE : Indicators.IndicatorStatus.PASSIVE)

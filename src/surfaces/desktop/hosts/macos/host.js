@@ -5,7 +5,7 @@ ObjC.import('Cocoa')
 const [ACCESSORY_APP, NON_ACTIVATING_PANEL, BUFFERED, STATUS_LEVEL, UTF8] = [1, 128, 2, 25, 4]
 const [ALL_SPACES, STATIONARY, BESIDE_FULL_SCREEN] = [1, 16, 256]
 const [SCALE_TO_FIT, ALIGN_BOTTOM, IMAGE_ON_THE_LEFT, TRUNCATE_TAIL, CUSTOM_BOX] = [3, 5, 2, 4, 4]
-const TRAY_WIDTH = 128
+const TRAY_WIDTH = 164
 
 const app = $.NSApplication.sharedApplication
 app.setActivationPolicy(ACCESSORY_APP)
@@ -110,7 +110,6 @@ card.boxType = CUSTOM_BOX
 card.cornerRadius = 12
 card.borderWidth = 2
 card.fillColor = colour(255, 250, 240)
-card.borderColor = colour(255, 176, 32)
 const labels = [$.NSFont.boldSystemFontOfSize(13), $.NSFont.systemFontOfSize(13)].map((font) => {
   const label = $.NSTextField.labelWithString('')
   label.font = font
@@ -130,13 +129,19 @@ statusItem.menu = menu
 statusItem.button.imagePosition = IMAGE_ON_THE_LEFT
 statusItem.button.font = $.NSFont.monospacedDigitSystemFontOfSizeWeight(12, 0)
 
-function itemOf({ label, id, checked }) {
+function itemOf({ label, id, checked, items }) {
   if (label === undefined) return $.NSMenuItem.separatorItem
   const item = $.NSMenuItem.alloc.initWithTitleActionKeyEquivalent(label, 'choose:', '')
   item.target = target
   item.representedObject = $(id || '')
-  item.enabled = id !== undefined
+  item.enabled = id !== undefined || items !== undefined
   item.state = checked ? 1 : 0
+  if (items) {
+    const submenu = $.NSMenu.alloc.init
+    submenu.autoenablesItems = false
+    for (const each of items) submenu.addItem(itemOf(each))
+    item.submenu = submenu
+  }
   return item
 }
 
@@ -168,6 +173,7 @@ const parts = {
       labels[row].stringValue = text
       labels[row].frame = $.NSMakeRect(12, bubble.box.height / 2 - 18 * row, bubble.box.width - 24, 18)
     }
+    if (bubble) card.borderColor = colour(...bubble.border)
     placeBubble(bubble ? bubble.box : null)
   },
 }

@@ -49,10 +49,21 @@ namespace Perch {
         menu.Items.Add(new ToolStripSeparator());
         return;
       }
+      menu.Items.Add(ItemOf(label, id, isChecked));
+    }
+
+    // To the submenu of the item that was added last.
+    public void AddSubitem(string label, string id, bool isChecked) {
+      var parent = (ToolStripMenuItem)menu.Items[menu.Items.Count - 1];
+      parent.Enabled = true;
+      parent.DropDownItems.Add(ItemOf(label, id, isChecked));
+    }
+
+    ToolStripMenuItem ItemOf(string label, string id, bool isChecked) {
       // One ampersand would mark a shortcut key.
       var item = new ToolStripMenuItem(label.Replace("&", "&&")) { Enabled = id != "", Checked = isChecked };
-      item.Click += delegate { Clicked(id); };
-      menu.Items.Add(item);
+      if (id != "") item.Click += delegate { Clicked(id); };
+      return item;
     }
 
     public void ShowTray(string path, string tooltip) {

@@ -47,10 +47,10 @@ namespace Perch {
       window.Vanish();
     }
 
-    public void ShowBubble(int x, int y, int width, int height, string title, string body) {
+    public void ShowBubble(int x, int y, int width, int height, string title, string body, int[] rgb) {
       using (var picture = new Bitmap(width, height))
       using (var canvas = Graphics.FromImage(picture))
-      using (var border = new Pen(Color.FromArgb(255, 176, 32), 4))
+      using (var border = new Pen(Color.FromArgb(rgb[0], rgb[1], rgb[2]), 4))
       using (var ink = new SolidBrush(Color.FromArgb(41, 37, 36)))
       using (var plain = new Font("Segoe UI", 13, GraphicsUnit.Pixel))
       using (var bold = new Font(plain, FontStyle.Bold))

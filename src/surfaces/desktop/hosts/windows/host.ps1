@@ -24,7 +24,10 @@ function Show-Part($part, $value) {
   switch ($part) {
     'menu' {
       $desk.ClearMenu()
-      foreach ($item in $value) { $desk.AddItem([string]$item.label, [string]$item.id, [bool]$item.checked) }
+      foreach ($item in $value) {
+        $desk.AddItem([string]$item.label, [string]$item.id, [bool]$item.checked)
+        foreach ($each in $item.items) { $desk.AddSubitem([string]$each.label, [string]$each.id, [bool]$each.checked) }
+      }
     }
     'tray' {
       if ($value) { $desk.ShowTray($value.icon, $value.tooltip) } else { $desk.HideTray() }
@@ -37,7 +40,7 @@ function Show-Part($part, $value) {
     }
     'bubble' {
       if (-not $value) { $desk.Sprite.HideBubble(); return }
-      $desk.Sprite.ShowBubble($box.x, $box.y, $box.width, $box.height, $value.title, $value.body)
+      $desk.Sprite.ShowBubble($box.x, $box.y, $box.width, $box.height, $value.title, $value.body, [int[]]$value.border)
     }
   }
 }

@@ -1,0 +1,38 @@
+// A session's line in the tray's menu.
+
+import { labelOf } from '../../clients/index.ts'
+import { groupOf, type OpenSession } from '../../model/session.ts'
+import { MARKS, snoozeText, stateSummary } from '../../model/state-words.ts'
+import { clip, inertLine } from '../../model/text.ts'
+import { shortPlace } from '../../ui/short-place.ts'
+
+const NAME_CHARS = 28
+const SESSION_CHARS = 84
+/** A concern does not push out all of the rest, and is never cut itself. */
+const LEAST_ABOUT_CHARS = 24
+const HOLD_MS = 20_000
+
+export function sessionLabel(session: OpenSession, now: number): string {
+  const { client, number, asks, doing, failure, title } = session
+  const group = groupOf(session)
+  const about = asks ?? (group === 'failed' ? failure?.message : null) ?? doing ?? title
+  const who = [labelOf(client), session.label ?? []].flat().join(', ')
+  const state = [stateSummary(session), snoozeText(session, now) ?? []].flat().join(', ')
+  const label = `${MARKS[group]} ${number} ${shortPlace(session, NAME_CHARS) ?? 'no project'} · ${who}, ${state}`
+  const room = Math.max(SESSION_CHARS, label.length + LEAST_ABOUT_CHARS)
+  return clip(inertLine(about ? `${label} · ${about}` : label), room)
+}
+
+/**
+ * What a working session is doing changes by the second, and no host knows for sure when its menu is open. So this
+ * gives a function that keeps giving the same sessions, until their lines differ in more than that or are old.
+ */
+export function steadySessions(): (sessions: OpenSession[], now: number) => OpenSession[] {
+  let held: { sessions: OpenSession[]; lines: string; at: number } | undefined
+  return (sessions, now) => {
+    const steady = sessions.map((each) => (each.state === 'working' ? { ...each, doing: null } : each))
+    const lines = JSON.stringify(steady.map((each) => [each.id, sessionLabel(each, now)]))
+    if (held?.lines !== lines || Math.abs(now - held.at) >= HOLD_MS) held = { sessions, lines, at: now }
+    return held.sessions
+  }
+}
