@@ -134,9 +134,17 @@ function statusOf(record: Json): ClientStatus | null {
 
 const TAIL_BYTES = 16 * 1024
 
-/** When the session last exited cleanly, or 0. From the exit's own record, since a copy changes the file's time. */
+/**
+ * When the session last exited cleanly, or 0. The exit's record leaves out the time between runs, so after a resume it
+ * is early. The file's time is right, unless the file is a later copy or has been added to.
+ */
 export function closingTime(transcript: string): number {
   const lines = readEnd(transcript, 'tail', TAIL_BYTES).split('\n')
-  const last = parseObject(lines.findLast((line) => /"type":"cost-state"|"parentUuid":/.test(line)))
-  return last?.type === 'cost-state' ? (time(last.startTime) ?? 0) + (number(last.totalDuration) ?? 0) : 0
+  const index = lines.findLastIndex((line) => /"type":"cost-state"|"parentUuid":/.test(line))
+  const last = parseObject(lines[index])
+  if (last?.type !== 'cost-state') return 0
+  const recorded = (time(last.startTime) ?? 0) + (number(last.totalDuration) ?? 0)
+  const { birthtimeMs = 0, mtimeMs = 0 } = statOf(transcript) ?? {}
+  const isOriginal = birthtimeMs > 0 && birthtimeMs <= recorded
+  return isOriginal && !lines[index + 1] ? Math.max(recorded, Math.floor(mtimeMs)) : recorded
 }

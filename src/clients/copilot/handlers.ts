@@ -60,6 +60,10 @@ type Handler = (data: Json, context: Context) => void
 
 /** Only the opening of the system prompt tells a run of `copilot -p` from any other. */
 export const HEADLESS = 'You are running in non-interactive mode'
+/** Only the system prompt names the folders that `--add-dir` and `/add-dir` gave. */
+export const FOLDERS = 'Additional directories available for file access:'
+const OWN_FOLDER = 'Current working directory: '
+const FOLDER_LIST = new RegExp(`^\\* ${OWN_FOLDER}.*\\n\\* ${FOLDERS}\\n((?: {2}- .+\\n)+)`, 'm')
 export const STOP_HOOK = 'agentStop'
 const OPENING_CHARS = 400
 /** The sources of messages that give the session work. */
@@ -178,7 +182,11 @@ export const SESSION_HANDLERS: Record<string, Handler> = {
     if (string(customInstructions)) say({ type: 'prompt', text: `/compact ${customInstructions}`, inDialog: true })
   },
   'system.message'({ content }, { say }) {
-    if (string(content)?.slice(0, OPENING_CHARS).includes(HEADLESS)) say({ type: 'context', headless: true })
+    const text = string(content) ?? ''
+    if (text.slice(0, OPENING_CHARS).includes(HEADLESS)) say({ type: 'context', headless: true })
+    // With a second such line, one is from the project's instructions.
+    const list = text.indexOf(OWN_FOLDER) === text.lastIndexOf(OWN_FOLDER) && FOLDER_LIST.exec(text)?.[1]
+    if (list) say({ type: 'options', options: { folders: list.match(/(?<=^ {2}- `).+(?=`$)/gm) ?? [] } })
   },
   'tool.user_requested'({ toolCallId, toolName, arguments: input }, context) {
     const [id, name] = [idOf(toolCallId), string(toolName) ?? '']

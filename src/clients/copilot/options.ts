@@ -26,6 +26,7 @@ export const options: ClientOptions = {
   skips: /^(?:-r|--(?:resume|continue|model|reasoning-effort|agent|mode|plan|autopilot))$/,
   choose(session) {
     const { allowAll: _, ...chosen } = asStarted(session)
-    return session.latest.permissions?.[0] === 'all' ? { ...chosen, allowAll: [] } : chosen
+    const { folders, permissions } = session.latest
+    return { ...chosen, ...(folders && { folders }), ...(permissions?.[0] === 'all' && { allowAll: [] }) }
   },
 }

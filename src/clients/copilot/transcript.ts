@@ -4,6 +4,7 @@ import { type Json, object, string, time } from '../../model/json.ts'
 import type { LineParser } from '../client.ts'
 import { holdsRecord } from '../shared/records.ts'
 import {
+  FOLDERS,
   HEADLESS,
   idOf,
   type ParserState,
@@ -17,10 +18,10 @@ import { sessionOf } from './sources.ts'
 const HEAD_CHARS = 80
 const READ = new Set(Object.keys({ ...SESSION_HANDLERS, ...SUBAGENT_HANDLERS }))
 const READ_START = new RegExp(`^\\{"type":"(?:${[...READ].join('|')})"`)
-/** Long and common types that mean something only with these words in them. */
+/** Long and common types that mean something only with any of these words in them. */
 const READ_IF = new Map([
-  ['system.message', Buffer.from(HEADLESS)],
-  ['hook.end', Buffer.from(STOP_HOOK)],
+  ['system.message', [Buffer.from(HEADLESS), Buffer.from(FOLDERS)]],
+  ['hook.end', [Buffer.from(STOP_HOOK)]],
 ])
 
 export const transcript: LineParser<ParserState> = {
@@ -56,7 +57,7 @@ export const transcript: LineParser<ParserState> = {
   skim(line) {
     const type = /^\{"type":"([\w.]+)"/.exec(line.toString('latin1', 0, HEAD_CHARS))?.[1] ?? ''
     const words = READ_IF.get(type)
-    const isRead = words ? line.includes(words) : !isIgnored(type)
+    const isRead = words ? words.some((each) => line.includes(each)) : !isIgnored(type)
     return isRead || holdsRecord(line, READ_START) ? undefined : null
   },
 }

@@ -1,5 +1,5 @@
 // What the real clients leave behind, as `npm run test:live -- restore` sees it, and what restore makes of it.
-import { utimesSync } from 'node:fs'
+import { statSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
 import { DatabaseSync } from '@photostructure/sqlite'
 import fc from 'fast-check'
@@ -85,6 +85,21 @@ test('Claude Code: killed sessions and those that closed together are lost, and 
   again.closes(AT + 3 * MINUTE)
   expect(await lost()).toEqual({ killed: 'killed', 'first tab': 'terminal', 'second tab': 'terminal' })
   expect(await lost({ now: AT + 15 * DAY })).toEqual({})
+})
+
+test('Claude Code: sessions that had been resumed closed together, though their records leave out the pauses', async ({
+  skip,
+}) => {
+  const { sandbox, lost } = world()
+  const now = Date.now()
+  for (const [index, prompt] of ['first', 'second'].entries()) {
+    const { id, path } = addClaude(sandbox, { prompt, at: now })
+    if (!statSync(path).birthtimeMs) skip('this file system has no times of birth')
+    const totalDuration = (index + 5) * MINUTE
+    sandbox.append(path, jsonLines([{ type: 'cost-state', sessionId: id, startTime: now, totalDuration }]))
+    utimesSync(path, new Date(now + DAY), new Date(now + DAY))
+  }
+  expect(await lost({ now: now + 2 * DAY })).toEqual({ first: 'terminal', second: 'terminal' })
 })
 
 test('Codex: the log tells a quit from a hang-up, and a lock that nobody holds tells of a crash', async () => {

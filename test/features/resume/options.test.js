@@ -1,0 +1,283 @@
+// How a session was started comes back. `npm run test:live -- restore options` holds this to the real clients.
+import { chmodSync, mkdirSync, rmSync } from 'node:fs'
+import { delimiter, join } from 'node:path'
+import { describe, expect, test } from 'vitest'
+import { updateIndex } from '../../../src/engine/ingest/indexing.ts'
+import { poll } from '../../../src/engine/live/poll.ts'
+import { resumeLaunch } from '../../../src/engine/sessions/record.ts'
+import { runMaintenance } from '../../../src/engine/store/maintenance.ts'
+import { salvage } from '../../../src/engine/store/salvage.ts'
+import { saveRun, sessionNamed } from '../../../src/engine/store/sessions.ts'
+import { notesOn } from '../../../src/features/resume/notes.ts'
+import { AT, row, user } from '../../support/claude.js'
+import { event, record } from '../../support/codex.js'
+import { createSandbox, fakeMachine, TABLES } from '../../support/perch.js'
+import { addClaude, addCodex, DAY, jsonLines } from '../../support/sessions.js'
+import { filesWith } from '../../support/traces.js'
+
+const mode = (permissionMode) => ({ type: 'permission-mode', permissionMode })
+const replied = (model, effort = 'medium', at = AT) =>
+  row('assistant', { effort }, { message: { role: 'assistant', model, content: [] }, at })
+const listed = (...additionalWorkingDirectories) => ({
+  attachment: { type: 'environment', snapshot: { additionalWorkingDirectories } },
+  type: 'attachment',
+  rendered: 'long enough to be skimmed '.repeat(400),
+})
+const ran = (name, args, output) => [
+  user(`<command-name>/${name}</command-name>\n<command-args>${args}</command-args>`),
+  user(`<local-command-stdout>${output}</local-command-stdout>`),
+]
+
+function world(client = 'claude') {
+  const sandbox = createSandbox()
+  const [cwd, extra] = ['shop', 'extra'].map((name) => join(sandbox.home, name))
+  for (const folder of [cwd, extra]) mkdirSync(folder)
+  const { id, path } = (client === 'claude' ? addClaude : addCodex)(sandbox, { cwd })
+  const records = (...rows) => sandbox.append(path, jsonLines(rows.flat()))
+  const stored = (from = sandbox) => sessionNamed(from.open().store, client, id)
+  let pids = 100
+  /** A poll sees Claude Code's process. Its status file stays, as after a crash. */
+  async function seen(args, more) {
+    const pid = ++pids
+    const running = {
+      pid,
+      name: 'claude',
+      tty: '/dev/pts/1',
+      cwd,
+      startedAt: AT - 1000,
+      args: ['claude', ...args],
+      ...more,
+    }
+    const status = { sessionId: id, cwd, status: 'idle', startedAt: running.startedAt + 500 }
+    sandbox.write(`.claude/sessions/${pid}.json`, JSON.stringify(status))
+    return (await poll(sandbox.open({ machine: fakeMachine([running]), now: AT + DAY }))).open[0].session
+  }
+  async function started(options) {
+    await updateIndex(sandbox.open())
+    saveRun(sandbox.open().store, stored().key, { pid: 1, startedAt: AT - 1000, options })
+  }
+  async function resumed({ mayLoosen, from = sandbox, ...env } = {}) {
+    if (from === sandbox) await updateIndex(sandbox.open())
+    const { argv, flags } = resumeLaunch(stored(from), { ...sandbox.open().env, ...env }, mayLoosen)
+    const short = (text) => text.replaceAll(sandbox.home, '~')
+    return { flags: short(argv.slice(3).join(' ')), notes: notesOn(flags, client).map(short) }
+  }
+  return {
+    sandbox,
+    id,
+    cwd,
+    extra,
+    records,
+    stored,
+    seen,
+    started,
+    resumed,
+    flags: async (how) => (await resumed(how)).flags,
+  }
+}
+
+describe('Claude Code', () => {
+  test('a session that ran as any other does gets no flag', async () => {
+    const { records, seen, resumed } = world()
+    records(mode('default'), listed(), replied('claude-opus-5-6'))
+    await seen(['--worktree', 'sign-in', '--verbose', 'fix --model x'])
+    expect(await resumed()).toEqual({ flags: '', notes: [] })
+  })
+
+  test('its command line comes back after its process has gone, and shows from the first poll', async () => {
+    const { sandbox, records, seen, flags } = world()
+    sandbox.write('shop/mcp.json', '{}')
+    records(replied('claude-sonnet-5-6', 'high'))
+    const session = await seen([
+      '--model=sonnet[1m]',
+      '--effort',
+      'high',
+      '--mcp-config',
+      'mcp.json',
+      '--add-dir',
+      '../extra',
+    ])
+    expect(session.resume).toContain("--model 'sonnet[1m]' --effort high")
+    expect(await flags()).toBe('--model sonnet[1m] --effort high --add-dir ~/extra --mcp-config ~/shop/mcp.json')
+  })
+
+  test('the transcript is enough for its effort, its folders and a strict mode', async () => {
+    const { sandbox, cwd, extra, records, flags } = world()
+    const [later, usual] = ['la ter', 'usual'].map((name) => join(sandbox.home, name))
+    for (const folder of [later, usual]) mkdirSync(folder)
+    sandbox.write(join(cwd, '.claude/settings.json'), '{"permissions":{"additionalDirectories":["../usual"]}}')
+    records(mode('plan'), listed(extra, usual), replied('claude-opus-5-6', 'low'))
+    records(ran('add-dir', later, `Added \x1b[1m${later}\x1b[22m as a working directory for this session`))
+    records(ran('add-dir', cwd, `Did not add \x1b[1m${cwd}\x1b[22m as a working directory.`))
+    expect(await flags()).toBe('--effort low --permission-mode plan --add-dir ~/extra --add-dir ~/la ter')
+  })
+
+  test('what was changed later beats how it was started, until it is started anew', async () => {
+    const { records, seen, flags } = world()
+    await seen(['--model', 'sonnet', '--effort', 'high', '--permission-mode', 'plan', '--add-dir', '../extra'])
+    records(mode('acceptEdits'), listed(), replied('claude-haiku-5-5', 'low'))
+    expect(await flags()).toBe('--model claude-haiku-5-5 --effort low')
+    records(ran('model', 'opus', 'Set model to `Opus 5.6`'), ran('effort', 'max', 'Set effort level to max (this'))
+    expect(await flags()).toBe('--model opus --effort max')
+    records(replied('claude-opus-5-6', 'max'))
+    await seen(['--resume', 'id', '--effort', 'xhigh'], { startedAt: AT + 60_000 })
+    expect(await flags()).toBe('--effort xhigh')
+  })
+
+  test.each([
+    ['default', undefined, ''],
+    ['default', 'acceptEdits', '--permission-mode default'],
+    ['default', 'bypassPermissions', '--permission-mode default'],
+    ['acceptEdits', undefined, ''],
+    ['acceptEdits', 'bypassPermissions', '--permission-mode acceptEdits'],
+    ['bypassPermissions', undefined, '--permission-mode default'],
+    ['bypassPermissions', 'bypassPermissions', ''],
+  ])('the mode %s, where settings say %s, gives "%s"', async (had, defaultMode, expected) => {
+    const { sandbox, records, flags } = world()
+    sandbox.write('.claude/settings.json', JSON.stringify({ permissions: { defaultMode } }))
+    records(mode(had))
+    expect(await flags()).toBe(expected)
+  })
+
+  test('a folder that is gone and a value that may be a secret are left out, with a word', async () => {
+    const { sandbox, extra, seen, resumed } = world()
+    await seen(['--add-dir', extra, '--settings', '{"env":{"A":"walrus"}}', '--append-system-prompt', 'walrus'])
+    rmSync(extra, { recursive: true })
+    expect(await resumed()).toEqual({
+      flags: '',
+      notes: [
+        '~/extra is gone, so it is left out of --add-dir',
+        'it had --settings and --append-system-prompt, with a value that perch does not pass on',
+      ],
+    })
+    expect(filesWith(sandbox, 'walrus')).toEqual([])
+  })
+
+  test('a relative path is of the folder where it was started, though it has moved to a worktree', async () => {
+    const { cwd, seen, flags } = world()
+    await seen(['-w', '--add-dir', '../extra'], { cwd: join(cwd, '.claude/worktrees/a'), variables: { PWD: cwd } })
+    expect(await flags()).toBe('--add-dir ~/extra')
+  })
+
+  test("on Windows, a value that a client's .cmd file would run is not passed on", async () => {
+    const { seen, resumed } = world()
+    await seen(['--disallowedTools', 'Bash(a & b)', '--tools', ''])
+    expect((await resumed()).flags).toBe('--tools= --disallowed-tools Bash(a & b)')
+    expect(await resumed({ platform: 'win32' })).toMatchObject({ flags: '--tools=', notes: [expect.any(String)] })
+  })
+})
+
+describe('Codex', () => {
+  const turn = (type, approval_policy, more) =>
+    record('turn_context', { cwd: '/code', model: 'gpt-5.4', approval_policy, sandbox_policy: { type }, ...more })
+  const applied = (permission_profile, more) =>
+    event('thread_settings_applied', {
+      thread_settings: { model: 'gpt-5.4', approval_policy: 'on-request', permission_profile, ...more },
+    })
+  const managed = (...accesses) => ({
+    type: 'managed',
+    file_system: { type: 'restricted', entries: accesses.map((access) => ({ access })) },
+  })
+
+  test('a profile comes back with the model and effort that it would otherwise reset', async () => {
+    const { records, started, flags } = world('codex')
+    records(turn('workspace-write', 'on-request', { effort: 'high' }))
+    expect(await flags()).toBe('')
+    await started({ profile: ['deep'], model: ['gpt-5'] })
+    expect(await flags()).toBe('--profile deep --model gpt-5.4 -c model_reasoning_effort=high')
+  })
+
+  test('its checks are put back on, since it would leave them off, unless the user asks or has configured that', async () => {
+    const { sandbox, records, resumed, flags } = world('codex')
+    records(turn('danger-full-access', 'never'))
+    expect(await resumed()).toEqual({
+      flags: '--sandbox workspace-write --ask-for-approval on-request',
+      notes: [expect.stringContaining('it had --sandbox danger-full-access --ask-for-approval never')],
+    })
+    expect(await flags({ mayLoosen: true })).toBe('--sandbox danger-full-access --ask-for-approval never')
+    sandbox.write(
+      '.codex/config.toml',
+      'approval_policy = "never"\n[profiles.a]\nsandbox_mode = "danger-full-access"\n',
+    )
+    expect(await flags()).toBe('--sandbox workspace-write')
+  })
+
+  test.each([
+    ['full access', applied({ type: 'disabled' }), '--sandbox workspace-write --add-dir ~/extra'],
+    ['the workspace', applied(managed('read', 'write')), '--sandbox workspace-write --add-dir ~/extra'],
+    ['read-only', applied(managed('read')), '--sandbox read-only'],
+    ['permissions of its own', applied(managed('write'), { active_permission_profile: { id: 'mine' } }), ''],
+  ])('a change to %s after the last turn counts', async (_, change, expected) => {
+    const { extra, records, started, flags } = world('codex')
+    records(turn('workspace-write', 'on-request'), change)
+    await started({ folders: [extra] })
+    expect(await flags()).toBe(expected)
+  })
+})
+
+test("Copilot's transcript tells its added folders, and that it has Allow All", async () => {
+  const sandbox = createSandbox()
+  const content = `* Current working directory: /code\n* Additional directories available for file access:\n  - \`${sandbox.home}\`\n* Git`
+  const events = Object.entries({
+    'session.start': { context: { cwd: '/code' } },
+    'session.permissions_changed': { allowAllPermissions: true },
+    'system.message': { content: content + ' and so on'.repeat(1000) },
+    'user.message': { content: 'hello' },
+  })
+  const timestamp = new Date(AT).toISOString()
+  sandbox.write(
+    '.copilot/session-state/abc/events.jsonl',
+    jsonLines(events.map(([type, data]) => ({ type, data, timestamp }))),
+  )
+  const perch = sandbox.open()
+  await updateIndex(perch)
+  const { argv, flags } = resumeLaunch(sessionNamed(perch.store, 'copilot', 'abc'), perch.env)
+  expect(argv).toEqual(['copilot', '--resume=abc', '--add-dir', sandbox.home])
+  expect(notesOn(flags, 'copilot')).toEqual([expect.stringContaining('brings back by itself')])
+})
+
+test('the commands say what is withheld, and give it only when asked, until the session has gone on', async () => {
+  const { sandbox, id, cwd, records, seen } = world()
+  chmodSync(sandbox.write('bin/claude', '#!/bin/sh\nshift 2\necho "$@"\n'), 0o755)
+  sandbox.env.PATH = join(sandbox.home, 'bin') + delimiter + sandbox.env.PATH
+  const before = Date.now() - 60_000
+  records(user('go', { permissionMode: 'bypassPermissions' }, { at: before }), replied('claude-opus-5-6', 'high'))
+  await seen(['--dangerously-skip-permissions', '--allowedTools', 'Edit'], { startedAt: before - 1000 })
+  const [safe, loose] = ['--effort high --permission-mode default', 'bypassPermissions']
+  const note = 'it had --permission-mode bypassPermissions --allowedTools Edit, which loosens'
+
+  expect(sandbox.run('restore').stdout).toMatch(new RegExp(`${cwd} \\(main\\).*with ${safe}\n +${note}`, 's'))
+  expect(sandbox.json('restore', '--same-permissions')).toMatchObject([
+    { resume: expect.not.stringContaining(loose), notes: [expect.stringContaining(note)] },
+  ])
+  expect(sandbox.run('restore', '--print', '--same-permissions').stdout).toContain(loose)
+  expect(sandbox.run('resume', id)).toMatchObject({ stdout: `${safe}\n`, stderr: expect.stringContaining(note) })
+  records(mode('default'))
+  await seen(['--resume', id, ...safe.split(' ')], { startedAt: Date.now() })
+  expect(sandbox.run('resume', id, '--print', '--same-permissions').stdout).toContain(loose)
+  records(user('go on', { permissionMode: 'default' }, { at: Date.now() + 1000 }))
+  expect(sandbox.run('resume', id, '--same-permissions').stdout).toBe(`${safe}\n`)
+})
+
+test('a backup and a repair keep what perch saw, better masking reaches it, and forget removes it', async () => {
+  const { sandbox, id, seen, started, stored, flags } = world()
+  await seen(['--agent', 'walrus'])
+  const { store } = sandbox.open()
+  const [restored, repaired] = [createSandbox(), createSandbox()]
+  const { path } = await sandbox.engine().act('backup', { path: join(repaired.home, 'backup.db'), isFolder: false })
+  await restored.engine().act('restoreBackup', { path })
+  salvage(path, repaired.env.PERCH_HOME, TABLES)
+  for (const from of [restored, repaired]) expect(JSON.parse(stored(from).run).options).toEqual({ agent: ['walrus'] })
+
+  await started({ agent: ['walrus'], denied: ['Bash(DB_PASSWORD=hV7kq2Lm9x psql)'] })
+  store.run('UPDATE upkeep SET masking = 0')
+  await runMaintenance(sandbox.open())
+  expect(filesWith(sandbox, 'hV7kq2Lm9x')).toEqual([])
+  expect(await flags()).toBe('--agent walrus')
+
+  await sandbox.engine().act('forget', { sessions: [{ client: 'claude', id }] })
+  await poll(
+    sandbox.open({ machine: fakeMachine([{ pid: 101, tty: '/dev/pts/1', args: ['claude', '--agent', 'walrus'] }]) }),
+  )
+  expect(filesWith(sandbox, 'walrus')).toEqual([])
+})
