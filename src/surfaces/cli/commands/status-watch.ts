@@ -16,7 +16,7 @@ export async function watchStatus(input: Input, table: Table): Promise<undefined
   const all = has('all')
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit(0))
   const isDrawn = table && process.stdout.isTTY && env.variables.TERM !== 'dumb'
-  const screen = isDrawn ? (await import('../../tui/watch/index.ts')).watchScreen(engine, env, has('why')) : undefined
+  const screen = isDrawn ? (await import('../../watch/index.ts')).watchScreen(engine, env, has('why')) : undefined
   const printChange = printChanges(table)
   const stop = new AbortController()
   let numbered: string | undefined

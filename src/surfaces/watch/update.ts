@@ -1,7 +1,7 @@
 // How keys, news and time change the state. Pure: whatever else must happen is returned as an action.
-import { isSameSession, needsUser, type OpenSession } from '../../../model/session.ts'
-import type { InputEvent } from '../../../ui/terminal/input.ts'
-import type { Size } from '../../../ui/terminal/screen.ts'
+import { isSameSession, needsUser, type OpenSession } from '../../model/session.ts'
+import type { InputEvent } from '../../ui/terminal/input.ts'
+import type { Size } from '../../ui/terminal/screen.ts'
 import { helpLines } from './help.ts'
 import { bodySize, HEAD_ROWS, indexIn, pageOf, type State } from './state.ts'
 
@@ -21,7 +21,7 @@ export const REACTION_MS = 600
 export const GESTURE_MS = 1000
 /** After so long without a key, the list goes back to its top. */
 export const LEFT_ALONE_MS = 30_000
-export const MESSAGE_MS = 8000
+const MESSAGE_MS = 8000
 
 const ANYWHERE = new Map<string, Control>([
   ['ctrl-c', 'quit'],

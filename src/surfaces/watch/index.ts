@@ -1,11 +1,11 @@
 // Runs the screen of `status --watch`: keys and updates change the state, which is then drawn.
-import type { ActionResult, SessionApi, Update } from '../../../engine/api.ts'
-import { Failure, Outdated, warningLines } from '../../../model/errors.ts'
-import { isSameSession, type OpenSession } from '../../../model/session.ts'
-import type { Environment } from '../../../system/environment.ts'
-import { type InputEvent, readInput } from '../../../ui/terminal/input.ts'
-import { paletteFor } from '../../../ui/terminal/palette.ts'
-import { Screen } from '../../../ui/terminal/screen.ts'
+import type { ActionResult, SessionApi, Update } from '../../engine/api.ts'
+import { Failure, Outdated, warningLines } from '../../model/errors.ts'
+import { isSameSession, type OpenSession } from '../../model/session.ts'
+import type { Environment } from '../../system/environment.ts'
+import { type InputEvent, readInput } from '../../ui/terminal/input.ts'
+import { paletteFor } from '../../ui/terminal/palette.ts'
+import { Screen } from '../../ui/terminal/screen.ts'
 import { draw } from './draw.ts'
 import { bodySize, initialState, type State } from './state.ts'
 import { type Action, afterTime, resized, told, update, withSessions } from './update.ts'
@@ -63,7 +63,7 @@ export function watchScreen(sessions: SessionApi, env: Environment, why: boolean
     const wanted = JSON.stringify([session, pane.wantsDiffs])
     if (reviewedFor === wanted) return
     ;[reviewedFor, isReading] = [wanted, true]
-    const { reviewOf } = await import('../../../features/review/public.ts')
+    const { reviewOf } = await import('../../features/review/public.ts')
     const review = await reviewOf({ sessions, env }, session, { diffs: pane.wantsDiffs, cached: true }).finally(() => {
       isReading = false
     })
@@ -75,7 +75,7 @@ export function watchScreen(sessions: SessionApi, env: Environment, why: boolean
   }
 
   async function openReview(session: OpenSession): Promise<void> {
-    const { ReviewPane } = await import('../../../features/review/public.ts')
+    const { ReviewPane } = await import('../../features/review/public.ts')
     const pane = ReviewPane.open({ palette: state.palette, home: env.home }, bodySize(state))
     reviewedFor = ''
     set({ ...state, review: { session, pane } })

@@ -1,11 +1,11 @@
 // The whole screen, as a function of the state.
-import { isSameSession, needsUser, type OpenSession } from '../../../model/session.ts'
-import { placeName } from '../../../model/state-words.ts'
-import { inertLine } from '../../../model/text.ts'
-import { type Count, tally } from '../../../ui/terminal/counts.ts'
-import { groupPaint, type Paint } from '../../../ui/terminal/palette.ts'
-import type { Frame } from '../../../ui/terminal/screen.ts'
-import { hintRow, rowOf, type Span, widthOfSpans } from '../../../ui/terminal/spans.ts'
+import { isSameSession, needsUser, type OpenSession } from '../../model/session.ts'
+import { placeName } from '../../model/state-words.ts'
+import { inertLine } from '../../model/text.ts'
+import { type Count, tally } from '../../ui/terminal/counts.ts'
+import { groupPaint, type Paint } from '../../ui/terminal/palette.ts'
+import type { Frame } from '../../ui/terminal/screen.ts'
+import { hintRow, rowOf, type Span, widthOfSpans } from '../../ui/terminal/spans.ts'
 import { helpLines } from './help.ts'
 import { bodySize, hasHints, hasWarning, linesOf, type Page, pageOf, type State } from './state.ts'
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { draw } from '../../../src/surfaces/tui/watch/draw.ts'
-import { initialState } from '../../../src/surfaces/tui/watch/state.ts'
+import { draw } from '../../../src/surfaces/watch/draw.ts'
+import { initialState } from '../../../src/surfaces/watch/state.ts'
 import {
   afterTime,
   GESTURE_MS,
@@ -10,7 +10,7 @@ import {
   resized,
   update,
   withSessions,
-} from '../../../src/surfaces/tui/watch/update.ts'
+} from '../../../src/surfaces/watch/update.ts'
 import { widthOf } from '../../../src/ui/terminal/columns.ts'
 import { PLAIN } from '../../../src/ui/terminal/palette.ts'
 import { NOW, openSession, tenSessions, WAITING } from '../../support/open-sessions.js'

@@ -1,10 +1,10 @@
 // Everything that `status --watch` shows, and which lines of it fit.
-import type { ReviewPane } from '../../../features/review/public.ts'
-import { isSameSession, type OpenSession } from '../../../model/session.ts'
-import type { Palette } from '../../../ui/terminal/palette.ts'
-import type { Size } from '../../../ui/terminal/screen.ts'
-import { type Span, wrapped } from '../../../ui/terminal/spans.ts'
-import { type StatusRow, statusRows } from '../../../ui/terminal/status-rows.ts'
+import type { ReviewPane } from '../../features/review/public.ts'
+import { isSameSession, type OpenSession } from '../../model/session.ts'
+import type { Palette } from '../../ui/terminal/palette.ts'
+import type { Size } from '../../ui/terminal/screen.ts'
+import { type Span, wrapped } from '../../ui/terminal/spans.ts'
+import { type StatusRow, statusRows } from '../../ui/terminal/status-rows.ts'
 
 export interface State {
   size: Size
@@ -50,7 +50,7 @@ export const indexIn = (sessions: OpenSession[], session: OpenSession | undefine
 /** The line of counts. */
 export const HEAD_ROWS = 1
 /** For the mark of the selection. */
-export const gutterOf = ({ hasKeys }: State): number => (hasKeys ? 1 : 0)
+const gutterOf = ({ hasKeys }: State): number => (hasKeys ? 1 : 0)
 /** A shorter pane gives the keys' row to the sessions. */
 const HINTS_FROM_ROWS = 5
 /** With less room, the selected session is not given a line of detail at another's cost. */
