@@ -100,7 +100,7 @@ test("find's columns line up with wide characters, and an open session is marked
   const sessions = [
     { cwd: '/商店街', state: 'ended' },
     { client: 'codex', branch: null, state: 'waiting' },
-  ].map(session)
+  ].map((fields) => session({ ...fields, number: undefined }))
   expect(sessionList(sessions, palette, 100).filter((line) => line.startsWith('['))).toEqual([
     '[1] claude  2026-04-13  /商店街  main  Title',
     '[2] codex   2026-04-13  /shop    -     Title  [open: waiting]',
