@@ -7,7 +7,7 @@ import { createSandbox, fakeMachine } from './perch.js'
 import { idOf, jsonLines, transcriptOf } from './sessions.js'
 
 const PIDS = [process.pid, process.ppid]
-export const machine = fakeMachine(PIDS.map((pid) => ({ pid, name: 'claude' })))
+const machine = fakeMachine(PIDS.map((pid) => ({ pid, name: 'claude' })))
 export const CART = 'one\ntwo\nthree\nfour\nfive\nsix\nseven\n'
 
 /** Each step takes a minute. Sessions 0 and 1 can be open. */

@@ -46,7 +46,7 @@ scenario_enter_worktree() { # a session that moves into a worktree and out again
   report named 1 "$(perch show worktree-tax --json | jq '.filesWritten | length')"
   ask 'Come out again'; settled 'I am out'; where left '["enter_worktree","main",false]'
   ask 'Send a helper'; settled 'It is back|background work has finished'; where helped '["enter_worktree","main",false]'
-  report both-found 2 "$(perch show --json . | jq '.filesWritten | length')"
+  report both-written 2 "$(perch show --json "$CWD" | jq '.filesWritten | length')"
 }
 
 scenario_cjk() { # in a worktree made with git
