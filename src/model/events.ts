@@ -178,4 +178,6 @@ export function todoStatus(value: unknown): Todo['status'] {
 export interface Ending {
   how: 'quit' | 'killed' | 'hungUp' | 'closed'
   at: number
+  /** For `killed`: the client leaves the same behind when its tab is closed. */
+  orHungUp?: boolean
 }

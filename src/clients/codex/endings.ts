@@ -22,7 +22,9 @@ export const endings: Endings = (root, sessions, machine, env) => {
     const [id, at] = [basename(lock, '.lock'), Math.floor(statOf(lock)?.mtimeMs ?? 0)]
     const fromLog = found.get(id)
     // The daemon keeps a lock for a minute after the terminal has gone, so there it shows only a later run.
-    if (!fromLog || fromLog.at < at) found.set(id, { how: fromLog ? 'hungUp' : 'killed', at })
+    if (fromLog && fromLog.at < at) found.set(id, { how: 'hungUp', at })
+    // With a profile or `-c`, it runs in the terminal's own process, which does not tidy up when it is hung up on.
+    else if (!fromLog) found.set(id, { how: 'killed', at, orHungUp: true })
   }
   return found
 }

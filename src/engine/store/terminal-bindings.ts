@@ -5,6 +5,8 @@ import type { Store } from './store.ts'
 export interface TerminalBinding {
   /** The terminal's process: an emulator, a multiplexer's server or an SSH connection. */
   host: number
+  /** The first process in its tab. 0 where it is not known, or had gone when the session was first missed. */
+  shell: number
   openedAt: number
   seenAt: number
   /** The first poll at which it was missing. */
@@ -20,9 +22,8 @@ export const GOING_DOWN_MS = 3000
 
 export interface StoredBinding extends TerminalBinding {
   session: number
-  /** The client's process, and the first process in its tab. 0 where it is not known. */
+  /** The client's process. 0 where it is not known. */
   pid: number
-  shell: number
 }
 
 /** Those that are not gone, or that went after `goneAfter`. */

@@ -203,3 +203,15 @@ test('whatever else is known, a last run that was quit is never offered, and the
     { seed: 1 },
   )
 })
+
+test('a client that leaves its lock when hung up on is lost if it was killed, and not if its tab was closed', () => {
+  const ending = { how: 'killed', at: AT, orHungUp: true }
+  const gone = { host: 10, openedAt: AT, seenAt: AT, goneAt: AT + MINUTE }
+  const bindings = [
+    { shell: 0, wentDown: 0 },
+    { shell: 7, wentDown: 0 },
+    { shell: 0, wentDown: 1 },
+  ]
+  const traces = bindings.map((each) => ({ updatedAt: AT, ending, binding: { ...gone, ...each } }))
+  expect(causesOf(traces)).toEqual([null, 'killed', 'killed'])
+})
