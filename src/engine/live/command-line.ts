@@ -40,7 +40,7 @@ const isBare = (word: string | undefined): word is string => word !== undefined 
  * Without `isExact`, the words were split at every space, as `ps` leaves them. A prompt could then pass for flags, so
  * the reading ends at the first word that may be part of one.
  */
-export function parseOptions(commandLine: string[], known: ClientOptions, isExact: boolean): Options {
+function parseOptions(commandLine: string[], known: ClientOptions, isExact: boolean): Options {
   const options: Options = {}
   const words = [...commandLine]
   for (let word = words.shift(); word !== undefined && word !== '--'; word = words.shift()) {
