@@ -21,12 +21,17 @@ export function logFile(env: Environment): string {
 }
 
 /** `args` are those of the command that runs it in the foreground. `options` take their place. */
-export async function startInBackground(env: Environment, args: string[], options?: DaemonOptions): Promise<Running> {
+export async function startInBackground(
+  env: Environment,
+  args: string[],
+  dir: string | undefined,
+  options?: DaemonOptions,
+): Promise<Running> {
   const file = logFile(env)
   mkdirSync(dataFolder(env), { recursive: true, mode: 0o700 })
   if ((statOf(file)?.size ?? 0) > LOG_BYTES) renameSync(file, `${file}.old`)
   const [from, log] = [statOf(file)?.size ?? 0, openSync(file, 'a', 0o600)]
-  const child = spawn(process.execPath, [ownScript(env), ...args], {
+  const child = spawn(process.execPath, [ownScript(env), ...args, ...(dir ? [dir] : [])], {
     // Not here: the daemon would keep this folder's drive busy.
     cwd: dataFolder(env),
     env: {
@@ -42,7 +47,7 @@ export async function startInBackground(env: Environment, args: string[], option
   closeSync(log)
   for (const deadline = Date.now() + START_MS; Date.now() < deadline; await sleep(POLL_MS)) {
     const hasLeft = child.exitCode !== null || child.signalCode !== null
-    const running = await askDaemon(env, 'join', {})
+    const running = await askDaemon(env, 'join', { dir })
     if (running) return running
     if (hasLeft) break
   }

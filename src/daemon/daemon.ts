@@ -82,7 +82,7 @@ export async function runDaemon(
   // Not `once`: Ctrl-C reaches a daemon that was handed over to twice, from the terminal and from its parent.
   const stopNow = (): void => end()
   for (const signal of STOP_SIGNALS) process.on(signal, stopNow)
-  const kept = { ...options, added: [...options.added] }
+  const kept = { ...options, added: [], isHandedOver: true }
 
   const context = contextOf(engine, log)
   const stops: Stop[] = []
@@ -90,12 +90,15 @@ export async function runDaemon(
     await engine.watch()
     let services: Required<Service>
     const server = await surfaces.serve(context, options, async (port) => {
-      services = await startServices({ ...context, engine, port, dir: options.dir, isDemo: false })
+      const { dir, isHandedOver } = options
+      services = await startServices({ ...context, engine, port, dir, isHandedOver, isDemo: false })
       return services
     })
     stops.push(server.close)
     kept.port = server.port
     for (const dir of options.added) await server.add(dir).catch((error) => log(messageOf(error)))
+    // The address names the repository, so that a bookmark still leads to it when another is named first.
+    const address = options.dir && !options.isHandedOver ? await server.add(options.dir) : server.url
     const running: Running = { pid: process.pid, url: server.url, port: server.port, auth: options.auth }
 
     let desktops: Desktops | undefined
@@ -121,7 +124,6 @@ export async function runDaemon(
         {
           async join({ dir, desktop }, asker) {
             const url = dir ? await server.add(dir) : server.url
-            if (dir && dir !== kept.dir && !kept.added.includes(dir)) kept.added.push(dir)
             if (desktop) await showDesktop(asker)
             return { ...running, url, advice }
           },
@@ -147,7 +149,7 @@ export async function runDaemon(
       if (lockInode() !== held) end(new Failure('the daemon has stopped: its data folder, or daemon.lock, was deleted'))
     }, LOCK_CHECK_MS)
     stops.push(() => clearInterval(lockCheck))
-    onUp(running)
+    onUp({ ...running, url: address })
     void engine
       .subscribe({}, () => {}, leave.signal)
       .catch(async (reason: Error) => {

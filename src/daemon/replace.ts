@@ -73,7 +73,7 @@ async function restart(env: Environment, record: DaemonRecord): Promise<string |
   const variables = { ...env.variables, ...Object.fromEntries(DAEMON_VARIABLES.map((name) => [name, own[name]])) }
   if (!(await stop())) return undefined
   const itsEnv = { ...env, variables: { ...variables, PERCH_HOME: dataFolder(env) } }
-  return restarted(await startInBackground(itsEnv, DAEMON_ARGS, options))
+  return restarted(await startInBackground(itsEnv, DAEMON_ARGS, undefined, options))
 }
 
 async function repositoriesOf({ url }: Running): Promise<string[]> {

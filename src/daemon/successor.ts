@@ -17,8 +17,10 @@ export interface DaemonOptions {
   auth: boolean
   /** With the tray, and what the features add to the desktop. */
   desktop: boolean
-  /** The repositories that were named besides `dir`. */
+  /** The repositories that were named besides `dir`, to a daemon that did not store them. */
   added: string[]
+  /** The daemon before this one has stored `dir` already. */
+  isHandedOver?: boolean
 }
 
 export interface DaemonState {

@@ -46,6 +46,8 @@ export interface FeatureContext extends DaemonContext {
   port: number
   /** The folder that was named at the start. */
   dir: string | undefined
+  /** This daemon takes the place of another, so `dir` was named to that one. */
+  isHandedOver?: boolean | undefined
   /** The sessions are made up. */
   isDemo: boolean
 }

@@ -104,7 +104,7 @@ export async function gitBytes(
 }
 
 /** For `.catch`: undefined where git says no. */
-function unlessRefused(error: unknown): undefined {
+export function unlessRefused(error: unknown): undefined {
   if (!(error instanceof GitRefused)) throw error
 }
 

@@ -1,4 +1,5 @@
-// The board's table: a row for each repository, with its `BoardState` as JSON.
+// The board's tables. `boards` has each checkout's `BoardState` as JSON, `board_worktrees` each repository's `Memory`,
+// and `board_repositories` those that the user has named.
 import { join, sep } from 'node:path'
 import type { Extension } from '../../engine/extension.ts'
 import { writesOf } from '../../engine/store/fragments.ts'
@@ -6,6 +7,7 @@ import { forgottenSessions, isForgotten, type SessionRow, sessionNamed } from '.
 import type { Store } from '../../engine/store/store.ts'
 import type { Write } from '../../model/session.ts'
 import { type BoardState, dropRun, isSameWrite, mergeState, parseState, stateJson } from './state/state.ts'
+import { mergeMemory, parseMemory } from './worktrees/memory.ts'
 
 interface Row {
   path: string
@@ -15,8 +17,12 @@ interface Row {
 export const extension: Extension = {
   tables: {
     name: 'board',
-    // A store of format 1 has this table already.
-    migrations: ['CREATE TABLE IF NOT EXISTS boards (path TEXT PRIMARY KEY, observed TEXT NOT NULL)'],
+    migrations: [
+      // A store of format 1 has this table already.
+      'CREATE TABLE IF NOT EXISTS boards (path TEXT PRIMARY KEY, observed TEXT NOT NULL)',
+      `CREATE TABLE board_worktrees (repository TEXT PRIMARY KEY, memory TEXT NOT NULL);
+      CREATE TABLE board_repositories (path TEXT PRIMARY KEY, is_kept INTEGER NOT NULL)`,
+    ],
     // A row of format 1 holds sessions' text, until its last posted run has retired.
     masked: { boards: 'observed' },
     forget(store, sessions) {
@@ -34,6 +40,14 @@ export const extension: Extension = {
         for (const run of state.runs.values()) if (isForgotten(store, run.client, run.id)) dropRun(state, run)
         storeBoard(store, row.path, stateJson(state))
       }
+      for (const { path, json } of backup.all<Row>('SELECT repository AS path, memory AS json FROM board_worktrees')) {
+        const memory = parseMemory(storedMemory(store, path))
+        mergeMemory(memory, parseMemory(json))
+        storeMemory(store, path, JSON.stringify(memory))
+      }
+      for (const { path } of backup.all<Row>('SELECT path FROM board_repositories WHERE is_kept ORDER BY rowid')) {
+        store.run('INSERT OR IGNORE INTO board_repositories (path, is_kept) VALUES (?, 1)', path)
+      }
     },
   },
 }
@@ -44,6 +58,23 @@ export function storedBoard(store: Store, path: string): string | undefined {
 
 export function storeBoard(store: Store, path: string, json: string): void {
   store.run('INSERT OR REPLACE INTO boards (path, observed) VALUES (?, ?)', path, json)
+}
+
+export function deleteBoard(store: Store, path: string): void {
+  store.run('DELETE FROM boards WHERE path = ?', path)
+}
+
+export function storedMemory(store: Store, repository: string): string | undefined {
+  return store.value('SELECT memory FROM board_worktrees WHERE repository = ?', repository)
+}
+
+export function storeMemory(store: Store, repository: string, json: string): void {
+  store.run('INSERT OR REPLACE INTO board_worktrees (repository, memory) VALUES (?, ?)', repository, json)
+}
+
+export function repositoryWithWorktree(store: Store, path: string): string | undefined {
+  const sql = `SELECT repository FROM board_worktrees, json_each(memory, '$.worktrees') WHERE value ->> 'path' = ?`
+  return store.value(sql, path)
 }
 
 function rowsOf(store: Store): Row[] {

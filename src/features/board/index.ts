@@ -11,6 +11,13 @@ export const board: Feature = {
       examples: ['perch plan', 'perch plan ~/code/shop --json'],
       load: () => import('./plan/command.ts'),
     },
+    repos: {
+      about: 'list the repositories that stay on the board, or remove one',
+      takes: '[remove] [dir]',
+      options: { json: JSON_OPTION },
+      examples: ['perch repos', 'perch repos remove ~/code/shop'],
+      load: () => import('./repositories/command.ts'),
+    },
     init: {
       about: 'start a PLAN.md, tell agents how to keep it, and add hooks for this repository',
       takes: '[dir]',

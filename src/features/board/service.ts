@@ -9,8 +9,8 @@ import { refusal } from '../../ui/http.ts'
 import type { FeatureContext, Service } from '../feature.ts'
 import type { Board } from './board.ts'
 import { Boards } from './boards.ts'
-import { locator } from './paths.ts'
-import type { Model, Tick } from './types.ts'
+import { holderAmong } from './paths.ts'
+import type { Model, Tick, UnknownRepository } from './types.ts'
 
 const FRAME_GAP_MS = 200
 /** A full model is large, and a build can reshape the tree all the time. */
@@ -20,20 +20,21 @@ export async function start(context: FeatureContext): Promise<Service> {
   const boards = new Boards(context)
   const stop = (): Promise<void> => boards.close()
   try {
-    await boards.add(context.dir ?? context.env().home)
+    await boards.start()
   } catch (error) {
     await stop()
     throw error
   }
-  const addFolder = async (folder: string) => ({ repo: (await boards.add(folder)).root })
-  return { routes: routesOf(boards, context.port), addFolder, stop }
+  return { routes: routesOf(boards, context.port), addFolder: (folder) => boards.add(folder), stop }
 }
 
 function routesOf(boards: Boards, port: number): Hono {
-  const chosen = (answer: (context: Context, board: Board) => Response | Promise<Response>) => (context: Context) => {
-    const board = boards.at(context.req.query('repo'))
-    return board ? answer(context, board) : refusal(context, 404, 'this repository is not served')
-  }
+  const chosen =
+    (answer: (context: Context, board: Board) => Response | Promise<Response>) => async (context: Context) => {
+      const found = await boards.at(context.req.query('repo'))
+      if (typeof found !== 'string') return answer(context, found)
+      return context.json({ ok: false, error: found, repositories: boards.tabs } satisfies UnknownRepository, 404)
+    }
   const lite = async (board: Board) => {
     const { tree: _tree, treeTruncated: _truncated, treeAbridged: _abridged, ...model } = await boards.model(board)
     return { ...model, project: board.project }
@@ -51,10 +52,12 @@ function routesOf(boards: Boards, port: number): Hono {
 
   function nudge(context: Context, chosenBoard: Board): Response {
     const { cwd, repo } = context.req.query()
-    const holds = ({ root }: Board): boolean => !cwd || locator(root, cwd)(cwd) !== undefined
-    const candidates = (cwd && !repo ? boards.all : [chosenBoard]).filter(holds)
-    const stale = candidates.map((board) => board.tick().planStale).find((each) => each.stale)
-    if (!stale) return context.text('')
+    const checkouts = (cwd && !repo ? boards.all : [chosenBoard]).flatMap(({ checkouts }) => checkouts.present)
+    // An agent is told only of the plan that it keeps itself.
+    const holder = cwd ? holderAmong(checkouts)(cwd) : chosenBoard.checkouts.lead
+    holder?.checkout.checkPlan()
+    const stale = holder?.checkout.tick().planStale
+    if (!stale?.stale) return context.text('')
     return context.text(`PLAN.md is ${stale.minutes} minutes behind the code. Bring its tasks up to date first.`)
   }
 
@@ -66,16 +69,29 @@ function routesOf(boards: Boards, port: number): Hono {
   }
 
   const json = (value: (board: Board) => object) => chosen(async (context, board) => context.json(await value(board)))
-  const settled = (value: (board: Board) => object) => json((board) => boards.settle().then(() => value(board)))
-  const whoami = ({ project, root }: Board) => ({ project, port, repoPath: root })
+  const settled = (value: (board: Board) => object) => json((board) => boards.settle([board]).then(() => value(board)))
+  const whoami = async (context: Context): Promise<Response> => {
+    const found = await boards.at(context.req.query('repo'), false)
+    // This route needs no token, so it lists nothing and opens nothing.
+    if (typeof found === 'string') return refusal(context, 404, 'this repository is not served')
+    return context.json({ project: found.project, port, repoPath: found.root })
+  }
   const model = (board: Board) => boards.model(board)
-  const tree = (board: Board) => board.tree
+  const tree = (board: Board) => board.checkouts.lead.checkout.tree
+  const ofAll = (value: () => object) => json(() => boards.settle(boards.all).then(value))
   const world = () => Promise.all(boards.all.map(lite))
+  const tabs = () => boards.tabs
+  const remove = async (context: Context, board: Board) =>
+    context.req.query('repo')
+      ? context.json(await boards.remove(board))
+      : refusal(context, 400, 'name a repository: /repositories/remove?repo=PATH')
   return new Hono()
-    .get('/whoami', json(whoami))
+    .get('/whoami', whoami)
     .get('/model', settled(model))
     .get('/board-lite', settled(lite))
-    .get('/world', settled(world))
+    .get('/world', ofAll(world))
+    .get('/repositories', ofAll(tabs))
+    .post('/repositories/remove', chosen(remove))
     .get('/tree', json(tree))
     .get('/events', chosen(events))
     .get('/nudge', chosen(nudge))
@@ -84,7 +100,7 @@ function routesOf(boards: Boards, port: number): Hono {
 
 /** What one viewer is sent. Each frame is made when it is due, so a slow viewer skips states but never the last. */
 async function* framesOf(boards: Boards, board: Board, signal: AbortSignal): AsyncGenerator<Model | Tick> {
-  let shown = { any: -1, plan: -1, tree: -1 }
+  let shown = { any: -1, plan: '', tree: -1 }
   let treeDueAt = 0
   const wake = new EventTarget()
   const listener = (): boolean => wake.dispatchEvent(new Event('wake'))
@@ -93,14 +109,15 @@ async function* framesOf(boards: Boards, board: Board, signal: AbortSignal): Asy
   try {
     while (!signal.aborted && !board.isClosed) {
       board.checkPlan()
-      const { any, plan, tree } = board.revision
+      const { revision: any, signatures } = board
+      const { plan, tree } = signatures
       const isFirst = shown.any < 0
       const isFull = plan !== shown.plan || (tree !== shown.tree && Date.now() >= treeDueAt)
       if (isFull && !isFirst) treeDueAt = Date.now() + TREE_GAP_MS
       shown = { any, plan, tree: isFull ? tree : shown.tree }
       yield isFull ? boards.model(board) : boards.tick(board)
       if (!isFirst) await delay(FRAME_GAP_MS)
-      if (board.revision.any !== shown.any || signal.aborted || board.isClosed) continue
+      if (board.revision !== shown.any || signal.aborted || board.isClosed) continue
       const timer = setTimeout(listener, tree === shown.tree ? HEARTBEAT_MS : treeDueAt - Date.now() + 1)
       await once(wake, 'wake')
       clearTimeout(timer)

@@ -2,8 +2,8 @@
 
 import type { SessionApi, SessionName, Update } from '../../engine/api.ts'
 import { LIMITS } from '../../model/limits.ts'
-import type { OpenSession, Write } from '../../model/session.ts'
-import { locator } from './paths.ts'
+import type { OpenSession, Session, Write } from '../../model/session.ts'
+import { realFolder } from '../../system/places.ts'
 import type { SessionProgress } from './state/runs.ts'
 import { keyOf } from './state/state.ts'
 import type { History } from './types.ts'
@@ -15,6 +15,13 @@ export interface SessionBatch {
   /** Those that lists leave out, such as hidden ones. One that `isGone` is no longer in the record at all. */
   unlisted: { name: SessionName; isGone: boolean }[]
 }
+
+export interface Writer {
+  session: Session
+  writes: Write[]
+}
+
+const SESSIONS_CHECKED = 200
 
 /** Gathers updates, so that a session is read once however often it changed meanwhile. */
 export class SessionChanges {
@@ -80,35 +87,54 @@ export class SessionChanges {
 
 function stateOf(session: OpenSession | undefined): string | undefined {
   if (!session) return undefined
-  const { state, detail, since, unseen, asks, cwd, failure, concerns } = session
-  return JSON.stringify([state, detail, since, unseen, asks, cwd, failure, concerns])
+  const { state, detail, since, unseen, asks, cwd, failure, concerns, number, currentBranch, snoozedUntil } = session
+  return JSON.stringify([
+    state,
+    detail,
+    since,
+    unseen,
+    asks,
+    cwd,
+    failure,
+    concerns,
+    number,
+    currentBranch,
+    snoozedUntil,
+  ])
 }
 
-/** The latest writes that sessions made below a folder, latest first. */
-export async function writesBelow(api: SessionApi, folder: string): Promise<Write[]> {
+/** Whether a listed session ran in this repository, or in one of its worktrees. */
+export async function hasSessionsIn(api: SessionApi, root: string): Promise<boolean> {
+  const { found } = await api.search({ filter: { project: { path: root } }, limit: SESSIONS_CHECKED, cached: true })
+  return found.some(({ projectPath }) => projectPath && realFolder(projectPath) === root)
+}
+
+/** The latest writes that sessions made below a folder, in any of its repository's checkouts. */
+export async function writersBelow(api: SessionApi, folder: string): Promise<Writer[]> {
   const limit = LIMITS.rememberedFiles
   const { found } = await api.search({ filter: { file: folder }, sort: 'write', limit, cached: true })
   return found
-    .flatMap(({ writes = [] }) => writes)
-    .sort((a, b) => b.at - a.at)
+    .flatMap(({ writes = [], ...session }) => writes.map((write) => ({ session, write })))
+    .sort((a, b) => b.write.at - a.write.at)
     .slice(0, limit)
+    .map(({ session, write }) => ({ session, writes: [write] }))
 }
 
-/** The sessions that wrote a file below `root` which `isWanted`, latest first. */
+/** The sessions that wrote a file below a folder which `wantedName` has a name for, latest first. */
 export async function writersOf(
   api: SessionApi,
-  root: string,
-  isWanted: (file: string) => boolean,
+  folder: string,
+  wantedName: (session: Session, path: string) => string | undefined,
 ): Promise<History['sessions']> {
-  const { found } = await api.search({ filter: { file: root }, sort: 'write', limit: LIMITS.results })
-  const locate = locator(root, root)
+  const { found } = await api.search({ filter: { file: folder }, sort: 'write', limit: LIMITS.results })
   const writers = found.flatMap(
     ({ writes = [], snippet: _snippet, highlights: _highlights, matchedIn: _matchedIn, ...session }) => {
       const wanted = writes.toReversed().flatMap(({ path, at }) => {
-        const file = locate(path)
-        return file && isWanted(file) ? { file, at } : []
+        const file = wantedName(session, path)
+        return file ? { file, at } : []
       })
-      return wanted[0] ? { ...session, files: wanted.map(({ file }) => file), lastWriteAt: wanted[0].at } : []
+      const files = [...new Set(wanted.map(({ file }) => file))]
+      return wanted[0] ? { ...session, files, lastWriteAt: wanted[0].at } : []
     },
   )
   return writers.sort((a, b) => b.lastWriteAt - a.lastWriteAt).slice(0, LIMITS.runs)

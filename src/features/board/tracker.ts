@@ -42,6 +42,8 @@ import { type Ignored, parentOf } from './watch/ignored.ts'
 export class Tracker {
   readonly state: BoardState
   plan: LoadedPlan
+  /** Where the plan is read from. A worktree with none of its own works to another checkout's. */
+  planFolder: string
   /** What the session API last said of each run that is shown. It is not stored. */
   readonly #cards = new Map<string, SessionCard>()
   readonly #store: Store
@@ -56,7 +58,7 @@ export class Tracker {
   constructor(store: Store, now: () => number, root: string, ignored: Ignored) {
     this.#store = store
     this.#now = now
-    this.#root = root
+    this.#root = this.planFolder = root
     this.#ignored = ignored
     this.#stored = storedBoard(store, root)
     this.state = parseState(this.#stored)
@@ -89,7 +91,7 @@ export class Tracker {
   /** True when the plan has changed. With `settlesLater`, no new tick is said to lack edits until `settlePlan`. */
   readPlan(settlesLater = false): boolean {
     const known = this.plan
-    this.plan = loadPlan(this.#root, this.#now(), known)
+    this.plan = loadPlan(this.planFolder, this.#now(), known)
     if (this.plan === known) return false
     this.#applyPlan(true)
     if (!settlesLater) this.settlePlan(undefined)
@@ -99,6 +101,19 @@ export class Tracker {
   /** Says how the plan's latest changes came: by git, or with no `arrival`, by somebody's edit. */
   settlePlan(arrival: Arrival | undefined): void {
     settleTasks(this.state, this.#replaced.splice(0), arrival)
+  }
+
+  /** Reads its own plan as at a start. */
+  reopenPlan(): void {
+    this.planFolder = this.#root
+    this.plan = loadPlan(this.#root, this.#now())
+    this.#applyPlan(false)
+    this.settlePlan({})
+  }
+
+  /** For a time without a watcher: what was done for the tasks under way may have gone unseen. */
+  missWrites(): void {
+    for (const task of this.state.tasks.values()) task.watched &&= task.status === 'pending' || task.status === 'done'
   }
 
   /** Files that the watcher has just seen written. `times` says when, where that is known. */

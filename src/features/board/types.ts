@@ -214,7 +214,7 @@ export interface RepositoryTab {
   failed: number
   /** The user named it, so it stays until it is removed. Any other is here for its sessions, or for a bookmark. */
   isKept: boolean
-  /** Why its folder cannot be read. Its board then shows what was last known, and goes on when the folder is back. */
+  /** Why its folder cannot be read. What its board saw is kept, and it goes on when the folder is back. */
   missing: 'gone' | 'unmounted' | null
 }
 
@@ -242,7 +242,8 @@ interface Changing {
   mergeRisks: MergeRisk[]
   /** The main checkout first, unless the repository is bare, and then by name. Just one where there are no others. */
   worktrees: Worktree[]
-  planStale: { stale: false } | { stale: true; minutes: number }
+  /** Of any checkout. `worktree` is as in a `Touch`. */
+  planStale: { stale: false } | { stale: true; minutes: number; worktree?: string }
   repositories: RepositoryTab[]
   /** Changes when a session anywhere opens, closes, changes state or is hidden, and when `GET /warnings` changes. */
   sessionsVersion: number

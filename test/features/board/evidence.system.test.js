@@ -52,7 +52,7 @@ test.each([
   ['a restore from another branch', '', [`git restore --source side ${CARD}`, 'git checkout side -- src notes.txt']],
   ['a cherry-pick and a revert', '', ['git cherry-pick side', 'git revert --no-edit HEAD']],
   ['a cherry-pick with no commit', '', ['git cherry-pick -n side']],
-  ['a new worktree inside', '', ['git worktree add trees/side side', 'echo x > trees/side/src/pay/card.js']],
+  ['a new worktree inside', '', ['git worktree add trees/side side']],
   ['a checkout with CRLF', 'git config core.autocrlf true', ['git switch side', 'git switch main']],
   ['a checkout with no reflog', 'git config core.logAllRefUpdates false; rm -r .git/logs', ['git switch side']],
   ['a touch', DIRTY, ['touch src/*/*.js']],
@@ -233,7 +233,7 @@ describe('what is watched', () => {
 
   test.each([
     ['a linked worktree', 'git worktree add ../tree -b tree', '../tree', 'git merge side'],
-    ['a folder below the top', '', 'src', 'git merge side'],
+    ['a folder below the top', 'cp PLAN.md src', 'src', 'git merge side'],
   ])("in %s has the repository's rules and history", async (_, prepare, folder, operation) => {
     const checkout = createBranches()
     checkout.sh(`echo '*.out' > .git/info/exclude; ${prepare}`)

@@ -11,7 +11,7 @@ import type { SessionCard } from './state.ts'
 import { type BoardState, countDone, keyOf, type RunRecord, type RunSummary } from './state.ts'
 
 export interface SessionProgress {
-  session: Session & Partial<Pick<OpenSession, 'since' | 'unseen' | 'asks'>>
+  session: Session & Partial<Pick<OpenSession, 'since' | 'unseen' | 'asks' | 'number' | 'doing' | 'snoozedUntil'>>
   progress: Progress
 }
 
@@ -26,6 +26,7 @@ const SAME_CYCLE_MS = 30 * 60_000
 /** A session does not record when its todos changed, so they are compared with those of the `previous` card. */
 export function cardOf({ session, progress }: SessionProgress, root: string, previous?: SessionCard): SessionCard {
   const { id, client, title, cwd, startedAt, resume, state, detail, unseen = false, asks = null } = session
+  const { worktree, branch, number = null, doing = null, snoozedUntil = null } = session
   const { openTools, recentTools, todos, subagents, roles } = progress
   const isBusy = state === 'working' || state === 'waiting'
   const lastEventAt = Math.max(progress.lastEventAt, session.updatedAt)
@@ -42,7 +43,7 @@ export function cardOf({ session, progress }: SessionProgress, root: string, pre
   return {
     ...{ id, client, agent: client, provider: client, title, cwd: cwd ?? root, startedAt, lastEventAt, resume },
     ...{ state, detail, since: session.since ?? lastEventAt, unseen, asks, ended: !isBusy },
-    ...{ worktree: session.worktree, branch: session.branch, number: null, doing: null, snoozedUntil: null },
+    ...{ worktree, branch: branch === 'HEAD' ? null : branch, number, doing, snoozedUntil },
     failure: session.failure,
     concerns: session.concerns,
     status: statusOf(session, hasLog),
@@ -143,7 +144,7 @@ export function collisionsOf(state: BoardState, runs: Run[]): Collision[] {
   return shared.sort((a, b) => b.at - a.at).slice(0, KEPT.collisions)
 }
 
-export function isPast({ state, lastEventAt }: SessionCard, now: number): boolean {
+export function isPast({ state, lastEventAt }: Pick<SessionCard, 'state' | 'lastEventAt'>, now: number): boolean {
   return state === 'ended' && now - lastEventAt > RETIRE_MS
 }
 

@@ -8,7 +8,7 @@ import { collisionsOf } from './runs.ts'
 import { type BoardState, type FileWrite, latestWrites } from './state.ts'
 import { evidenceOf } from './tasks.ts'
 
-const KEPT = { recentActivity: 12, recent: 6, filesList: 24, lints: 12, offPlan: 50 }
+export const SHOWN = { recentActivity: 12, recent: 6, filesList: 24, lints: 12, offPlan: 50 }
 const OFF_PLAN_MS = 24 * 60 * 60_000
 const STALE = { activeWithinMs: 15 * 60_000, behindByMs: 20 * 60_000 }
 const COMPONENTS_AT_A_GLANCE = 9
@@ -20,10 +20,10 @@ export function tickOf(
   { plan, claims, savedAt, isStarter }: LoadedPlan,
   isWatched: boolean,
   now: number,
-): Omit<Tick, 'repositories' | 'sessionsVersion' | 'polling'> {
+): Omit<Tick, 'repositories' | 'sessionsVersion' | 'polling' | 'mergeRisks' | 'worktrees'> {
   const writes = latestWrites(state)
   const touch = ({ file, at }: FileWrite) => ({ file, at })
-  const recent = byComponent(writes, ({ file }) => claims(file), KEPT.recent)
+  const recent = byComponent(writes, ({ file }) => claims(file), SHOWN.recent)
   const perComponent = <Value>(value: (component: Component, writes: FileWrite[]) => Value | undefined) =>
     Object.fromEntries(
       plan.components.flatMap((component) => {
@@ -39,12 +39,11 @@ export function tickOf(
   const isOffPlan = ({ file, at }: FileWrite): boolean => now - at < OFF_PLAN_MS && claims(file).length === 0
   return {
     ...{ partial: true, now, runs, handoffs: state.handoffs, collisions: collisionsOf(state, runs) },
-    ...{ mergeRisks: [], worktrees: [] },
     activity: writes[0] ? touch(writes[0]) : null,
-    recentActivity: writes.slice(0, KEPT.recentActivity).map(touch),
+    recentActivity: writes.slice(0, SHOWN.recentActivity).map(touch),
     hotFiles: Object.fromEntries(writes.filter(({ at }) => now - at < LIVE_MS).map(({ file, at }) => [file, at])),
     offPlan:
-      plan.components.length === 0 || isStarter ? [] : writes.filter(isOffPlan).slice(0, KEPT.offPlan).map(touch),
+      plan.components.length === 0 || isStarter ? [] : writes.filter(isOffPlan).slice(0, SHOWN.offPlan).map(touch),
     planStale: stalenessOf(writes[0]?.at ?? 0, savedAt, now),
     touched: perComponent((_, [last]) => last?.at),
     compRecent: perComponent((_, own) => own.map(({ file, at, n }) => ({ file, at, n }))),
@@ -82,7 +81,7 @@ function stalenessOf(writtenAt: number, savedAt: number | null, now: number): Ti
 type ByNode = Pick<Tick, 'touched' | 'compRecent' | 'overlays' | 'taskEvidence'>
 
 export function planNodes({ plan, claims }: LoadedPlan, tick: ByNode, tree: TreeNode[]): (ComponentNode | TaskNode)[] {
-  const files = byComponent(filesIn(tree), claims, KEPT.filesList)
+  const files = byComponent(filesIn(tree), claims, SHOWN.filesList)
   // An id can be any word, `constructor` included.
   const of = <Value>(record: Record<string, Value>, id: string): Value | null =>
     Object.hasOwn(record, id) ? (record[id] ?? null) : null
@@ -119,5 +118,5 @@ export function lintsOf({ plan: { components, warnings }, isStarter }: LoadedPla
     ...(components.length > COMPONENTS_AT_A_GLANCE
       ? [`${components.length} components: more than ${COMPONENTS_AT_A_GLANCE} are hard to take in`]
       : []),
-  ].slice(0, KEPT.lints)
+  ].slice(0, SHOWN.lints)
 }

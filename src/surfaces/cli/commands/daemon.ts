@@ -30,7 +30,7 @@ export async function start(input: Input): Promise<undefined> {
 
   const args = ['--port', `${portOf(input)}`, ...['no-auth', 'no-desktop'].filter(has).map((name) => `--${name}`)]
   const earlier = await askDaemon(env, 'join', { dir, desktop }, JOIN_MS)
-  const running = earlier ?? (await startInBackground(env, ['start', '--foreground', ...args, ...(dir ? [dir] : [])]))
+  const running = earlier ?? (await startInBackground(env, ['start', '--foreground', ...args], dir))
   if (desktop) for (const advice of running.advice ?? []) warn(advice)
   if (earlier) announceEarlier(input, earlier)
   else announce(input, running)
