@@ -60,7 +60,12 @@ export function filteredKeys(store: Store, filter: RowFilter, among: number[] | 
   if (filter.client) where('client = ?', filter.client)
   if (filter.since !== undefined) where('updated_at >= ?', filter.since)
   const { project, checkout, file, paths = AS_RECORDED } = filter
-  if (project) where(`json_array(cwd, project_path) ${oneOf}`, JSON.stringify(placesIn(store, project, paths)))
+  if (project) {
+    // Whoever names a worktree means that one. The main checkout stands for them all.
+    const isWorktree = project.path !== undefined && paths.inMain(project.path) !== paths.real(project.path)
+    const places = placesIn(store, project, isWorktree ? { ...paths, inMain: paths.real } : paths)
+    where(`json_array(cwd, project_path) ${oneOf}`, JSON.stringify(places))
+  }
   if (checkout) where(`json_array(${CHECKOUT}) ${oneOf}`, JSON.stringify(checkoutsCalled(store, checkout, paths)))
   if (file) where(`key ${oneOf}`, JSON.stringify(writesTo(store, file, paths).map(([session]) => session)))
   const keysOf = (names: SessionName[]): string =>

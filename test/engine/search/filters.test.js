@@ -28,7 +28,7 @@ test.each([
   [{ project: 'SHOP/' }, 'shop api tree'],
   [{ project: '~/shop' }, 'shop api tree'],
   [{ project: '~/shop/api/' }, 'api'],
-  [{ project: '~/trees/hotfix' }, 'shop api tree'],
+  [{ project: '~/trees/hotfix' }, 'tree'],
   [{ project: 'café' }, 'cafe'],
   [{ project: '/srv/café' }, 'cafe'],
   [{ project: 'sho' }, ''],

@@ -26,8 +26,9 @@ test('a file or a folder in any checkout is that one in all of them, also after 
       for (const name of ['src/cart.js', 'src']) expect(await idsFor(shop, { file: join(folder, name) })).toEqual(ids)
       expect(await idsFor(shop, { file: join(folder, 'cart.js') })).toEqual([])
       expect(await idsFor(shop, { file: folder })).toEqual(expect.arrayContaining(ids))
-      expect(await idsFor(shop, { project: { path: folder } })).toEqual(expect.arrayContaining(ids))
     }
+    expect(await idsFor(shop, { project: { path: main.folder } })).toEqual(expect.arrayContaining(ids))
+    expect(await idsFor(shop, { project: { path: checkouts[1].folder } })).toHaveLength(1)
     expect(await idsFor(shop, { file: checkouts[1].folder })).not.toContain(shop.session(3, main).id)
     expect(await idsFor(shop, { file: 'shop/src/cart.js' })).toEqual(ids)
     expect(await idsFor(shop, { file: join(main.folder, 'src/cart.js') }, { sort: 'write' })).toEqual(ids)
@@ -76,7 +77,7 @@ test.each(['bare.git', 'bare/.bare'])(
     shop.session(2, shop.main).write('src/cart.js')
     const ids = sessions.map(({ id }) => id)
     expect(await idsFor(shop, { file: join(checkouts[0].folder, 'src/cart.js') })).toEqual(ids)
-    expect(await idsFor(shop, { project: { path: checkouts[1].folder } })).toEqual(ids)
+    expect(await idsFor(shop, { project: { path: checkouts[1].folder } })).toHaveLength(1)
     const open = (await shop.engine().status()).sessions
     expect(open.map(({ concerns }) => concerns.map(({ kind }) => kind))).toEqual([['mergeRisk'], ['mergeRisk']])
   },
