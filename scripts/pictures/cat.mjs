@@ -12,7 +12,7 @@ import { writeSession } from './made-up-session.mjs'
 import { buildInFreshHome, imagePath } from './setting.mjs'
 
 const BACKGROUND = '#3d4a63'
-const [WIDTH, HEIGHT] = [480, 528]
+const [WIDTH, HEIGHT] = [680, 560]
 const SESSIONS = [
   { project: 'shop', branch: 'discounts', prompt: 'Add a discount field', status: 'waiting', command: 'npm run migrate' },
   { project: 'shop', branch: 'sign-in', prompt: 'Fix the flaky login test', status: 'busy', command: 'npm test' },
@@ -49,7 +49,7 @@ try {
   desktop.start(['xterm', ...bare, '-e', 'cat'])
   await sleep(1000)
   writeFileSync(join(home, 'config.json'), '{ "notifications": { "desktop": false } }')
-  writeFileSync(join(home, 'desktop.json'), JSON.stringify({ x: left + 174, y: HEIGHT - 142 }))
+  writeFileSync(join(home, 'desktop.json'), JSON.stringify({ x: left + 274, y: HEIGHT - 142 }))
   perch('start', '--port', '0')
   await sleep(3000)
   if (!desktop.windowBox('perch bubble')) throw new Error(`the cat does not call: ${perch('logs').stdout}`)

@@ -15,7 +15,7 @@ import { countByGroup, needsUser, type OpenSession } from '../../model/session.t
 import { clip, inertLine } from '../../model/text.ts'
 import { dataFolder, type Environment } from '../../system/environment.ts'
 import type { MenuItem } from '../../ui/desktop.ts'
-import { sessionLabel } from './session-labels.ts'
+import { sessionLabel, shortLabel } from './session-labels.ts'
 import { countsInWords } from './tray.ts'
 
 const SNOOZE_MINUTES = 30
@@ -38,7 +38,7 @@ export async function menuOf(
   ): MenuItem[] =>
     some.slice(0, LIMITS.menuSessions).map((session) => ({
       id: `${name}:${session.client}:${encodeURIComponent(session.id.toWellFormed())}`,
-      label: sessionLabel(session, context.now()),
+      label: name === 'jump' ? sessionLabel(session, context.now()) : shortLabel(session),
       async onClick() {
         const { ok, message } = await act({ client: session.client, id: session.id })
         if (!ok) tell(message)

@@ -12,13 +12,17 @@ const SESSION_CHARS = 84
 const LEAST_ABOUT_CHARS = 24
 const HOLD_MS = 20_000
 
+/** Enough to tell it from the others. A submenu that is any wider would cover its menu. */
+export function shortLabel(session: OpenSession): string {
+  const who = [labelOf(session.client), session.label ?? []].flat().join(', ')
+  const place = shortPlace(session, NAME_CHARS) ?? 'no project'
+  return inertLine(`[${session.number}] ${MARKS[groupOf(session)]} ${place} · ${who}`)
+}
+
 export function sessionLabel(session: OpenSession, now: number): string {
-  const { client, number, asks, doing, failure, title } = session
-  const group = groupOf(session)
-  const about = asks ?? (group === 'failed' ? failure?.message : null) ?? doing ?? title
-  const who = [labelOf(client), session.label ?? []].flat().join(', ')
-  const state = [stateSummary(session), snoozeText(session, now) ?? []].flat().join(', ')
-  const label = `${MARKS[group]} ${number} ${shortPlace(session, NAME_CHARS) ?? 'no project'} · ${who}, ${state}`
+  const { asks, doing, failure, title } = session
+  const about = asks ?? (session.unseen ? failure?.message : null) ?? doing ?? title
+  const label = [shortLabel(session), stateSummary(session), snoozeText(session, now) ?? []].flat().join(', ')
   const room = Math.max(SESSION_CHARS, label.length + LEAST_ABOUT_CHARS)
   return clip(inertLine(about ? `${label} · ${about}` : label), room)
 }

@@ -69,7 +69,7 @@ function stroke(path: string, radius: number): Shape {
 const triangle: Shape = (x, y) => Math.max(y - 30.5, Math.abs(x - 16) * 0.88 - (y + 2) * 0.475, 1 - y)
 const square: Shape = (x, y) => Math.hypot(Math.max(Math.abs(x - 16) - 10, 0), Math.max(Math.abs(y - 16) - 10, 0)) - 3
 const arms = stroke('5,5 27,27;27,5 5,27', 4.5)
-const cross: Shape = (x, y) => Math.min(arms(x, y), Math.hypot(x - 16, y - 16) - 9.5)
+const cross: Shape = (x, y) => Math.min(arms(x, y), Math.hypot(x - 16, y - 16) - 10.5)
 const disc: Shape = (x, y) => Math.hypot(x - 16, y - 16) - 14
 const head = stroke('13,19 19,19', 10)
 const ears = stroke('5.5,17 6,5.5 13,11 8,11;26.5,17 26,5.5 19,11 24,11', 2.3)

@@ -20,7 +20,7 @@ test('the tray follows a turn, and a click on a session in its menu jumps there'
   await eventually(() => desktop.tray('IconName')).toBe('perch-waiting-1')
   expect(desktop.tray('Title')).toBe('perch: 0 working, 1 waiting, 0 done')
   // In a menu on D-Bus, two underscores stand for one.
-  await eventually(() => JSON.stringify(desktop.menu())).toMatch(/1 my__shop · Claude Code, waiting: .*echo <b>&/)
+  await eventually(() => JSON.stringify(desktop.menu())).toMatch(/\[1\] ! my__shop · Claude Code, waiting: .*echo <b>&/)
 
   agent.approve()
   agent.finish()
@@ -98,7 +98,7 @@ test('new words leave the items of the menu in place', async () => {
   const sandbox = onDesktop()
   const agent = agentIn(sandbox, 'shop')
   await started(sandbox)
-  const item = () => desktop.menu().find(({ label }) => label?.includes('1 shop'))
+  const item = () => desktop.menu().find(({ label }) => label?.includes('[1] ● shop'))
   await eventually(() => desktop.tray('IconName')).toBe('perch-working-1')
   await eventually(item).toBeDefined()
   const { id } = item()

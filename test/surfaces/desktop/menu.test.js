@@ -37,7 +37,7 @@ test('the menu counts every session by client, and lists as many as fit', async 
     `Claude Code: 0 working, ${many.length} waiting, 0 done`,
     'Codex: 1 working, 0 waiting, 0 done',
     undefined,
-    '! 3 shop · Claude Code, waiting: plan · a b',
+    '[3] ! shop · Claude Code, waiting: plan · a b',
   ])
   expect(labels).toEqual(expect.arrayContaining(['and 3 more', 'From a feature']))
 })
@@ -48,7 +48,7 @@ test('a failed turn has the word and the mark that it has everywhere, its own co
   expect((await labelsFor({ sessions })).slice(0, 3)).toEqual([
     'Claude Code: 0 working, 0 waiting, 1 failed, 0 done',
     undefined,
-    '✗ 3 shop · Claude Code, failed: overloaded · API Error: 529',
+    '[3] ✗ shop · Claude Code, failed: overloaded · API Error: 529',
   ])
 })
 
@@ -85,7 +85,7 @@ test('a line has its branch, however long the project is, and what the agent has
   const labels = await labelsFor({
     sessions: [session({ ...done, project: 'p'.repeat(99), currentBranch: 'sign-in' })],
   })
-  expect(labels[2]).toMatch(/^✓ 3 p+… \(sign-in\) · Claude Code, done · All tests pass\.$/)
+  expect(labels[2]).toMatch(/^\[3\] ✓ p+… \(sign-in\) · Claude Code, done · All tests pass\.$/)
 })
 
 test('those that need the user can be snoozed, and the snoozed can be woken', async () => {
@@ -94,9 +94,10 @@ test('those that need the user can be snoozed, and the snoozed can be woken', as
   const sessions = [session(), session({ id: '2', state: 'working' }), session({ id: '3', snoozedUntil: 60_000 })]
   const submenus = (await menuFor({ sessions, act })).filter(({ items }) => items)
   expect(submenus).toMatchObject([
-    { label: 'Snooze for 30 minutes', items: [{ label: '! 3 shop · Claude Code, waiting: plan' }] },
-    { label: 'Wake', items: [{ label: expect.stringMatching(/^z 3 shop .*waiting: plan, snoozed until /) }] },
+    { label: 'Snooze for 30 minutes', items: [{ label: '[3] ! shop · Claude Code' }] },
+    { label: 'Wake', items: [{ label: '[3] z shop · Claude Code' }] },
   ])
+  expect(await labelsFor({ sessions })).toContainEqual(expect.stringContaining('waiting: plan, snoozed until '))
   for (const { items } of submenus) await items[0].onClick()
   expect(acts).toEqual([
     ['snooze', '1', 30],

@@ -27,7 +27,8 @@ export function openTray() {
   function relabel(parent, items) {
     for (const [index, item] of parent.get_children().entries()) {
       const { label, items: below } = items[index]
-      if (label !== undefined && item.label !== label) item.label = label
+      // Not the item's own `label`, whose change reaches the panel with its underscores unescaped.
+      if (label !== undefined && item.label !== label) item.get_child().label = label
       if (below) relabel(item.get_submenu(), below)
     }
   }
