@@ -12,7 +12,7 @@ import { writeSession } from './made-up-session.mjs'
 import { buildInFreshHome, imagePath } from './setting.mjs'
 
 const BACKGROUND = '#3d4a63'
-const [WIDTH, HEIGHT] = [680, 560]
+const [WIDTH, HEIGHT] = [680, 552]
 const SESSIONS = [
   { project: 'shop', branch: 'discounts', prompt: 'Add a discount field', status: 'waiting', command: 'npm run migrate' },
   { project: 'shop', branch: 'sign-in', prompt: 'Fix the flaky login test', status: 'busy', command: 'npm test' },
@@ -55,7 +55,7 @@ try {
   if (!desktop.windowBox('perch bubble')) throw new Error(`the cat does not call: ${perch('logs').stdout}`)
   run('xdotool', 'mousemove', String(screenWidth - 14), '15', 'click', '1', 'sleep', '1.5')
   run('import', '-window', 'root', '-crop', `${WIDTH}x${HEIGHT}+${left}+0`, '+repage', shot)
-  run('montage', ...(await writeLevels(home)), '-tile', '4x', '-geometry', '+12+22', '-background', '#f6f1e7', levels)
+  run('montage', ...(await writeLevels(home)), '-tile', '4x', '-geometry', '+12+26', '-background', '#f6f1e7', levels)
   run('convert', shot, levels, '+append', '-strip', '-depth', '8', imagePath('cat.png'))
 } finally {
   perch('stop')

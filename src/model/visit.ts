@@ -2,11 +2,25 @@
 // what each check finds: whether the pane is in view, and when a person last gave input there.
 
 /** What one check leaves for the next. */
-export interface VisitState {
+interface VisitState {
   /** Only later input counts: the turn had not ended, or the input went to another pane. */
   inputAfter: number
   /** The first of the latest checks that found the pane in view and in use. */
   usedSince?: number | undefined
+}
+
+/** The pane of a turn that has ended, and has had no visit yet. */
+export interface DonePane {
+  pid: number
+  endedAt: number
+  tty: string
+  /** Of its tmux server, if it has one. */
+  socket: string | undefined
+  noticedAt: number
+  checkedAt: number
+  state: VisitState
+  /** Outside tmux: a check has found something else in front. */
+  wasBehind?: boolean
 }
 
 /** tmux gives whole seconds. */

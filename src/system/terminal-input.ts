@@ -5,11 +5,10 @@ import { lister, statOf } from './files.ts'
 /** Linux moves a terminal's times at most once in each such span, so that they do not give away what is typed. */
 const LINUX_STEP_MS = 8000
 
-/** The last input came between these two times. Both are 0 where that is not known. */
-export function lastInput(tty: string, platform: NodeJS.Platform): { earliest: number; latest: number } {
-  const earliest = statOf(tty)?.atimeMs ?? 0
-  const isRounded = platform === 'linux' && earliest > 0
-  return { earliest, latest: isRounded ? earliest - (earliest % LINUX_STEP_MS) + LINUX_STEP_MS : earliest }
+/** The latest that its last input can have come. 0 where that is not known. */
+export function lastInput(tty: string, platform: NodeJS.Platform): number {
+  const at = statOf(tty)?.atimeMs ?? 0
+  return platform === 'linux' && at > 0 ? at - (at % LINUX_STEP_MS) + LINUX_STEP_MS : at
 }
 
 /** Every terminal window, pane and SSH login has one. */

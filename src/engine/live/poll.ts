@@ -3,6 +3,7 @@
 import type { Problem } from '../../model/errors.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { byUrgency, isSameSession, type OpenSession } from '../../model/session.ts'
+import type { DonePane } from '../../model/visit.ts'
 import type { Answer } from '../api.ts'
 import type { Extension } from '../extension.ts'
 import { takeSpool } from '../hooks/take-spool.ts'
@@ -15,7 +16,6 @@ import { type Candidate, findCandidates } from './presence.ts'
 import { noteRuns } from './runs.ts'
 import { withoutClosed } from './set-aside.ts'
 import { updateBindings } from './terminal-bindings.ts'
-import type { DonePane } from './visits.ts'
 
 export interface PollResult {
   /** Most urgent first. */

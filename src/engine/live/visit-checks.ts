@@ -1,12 +1,11 @@
 // Asks tmux or the desktop whether the user is at a finished session's pane. visits.ts decides when that is worth it.
 
-import { checkVisit } from '../../model/visit.ts'
+import { checkVisit, type DonePane } from '../../model/visit.ts'
 import type { Machine } from '../../system/machine.ts'
 import { lastInput } from '../../system/terminal-input.ts'
 import type { Desktop } from '../../terminals/terminal.ts'
 import { type PaneInView, panesInView } from '../../terminals/tmux-clients.ts'
 import type { Perch } from '../perch.ts'
-import type { DonePane } from './visits.ts'
 
 /** A poll waits for these programs. One that is slower could not tell. */
 const TIMEOUT_MS = 500
@@ -44,7 +43,7 @@ async function inWindow(perch: Perch, machine: Machine, pane: DonePane): Promise
   const inFront = await isInFront(desktop, pane.pid)
   if (inFront === false) pane.wasBehind = true
   if (!inFront) return []
-  if (lastInput(pane.tty, platform).latest <= pane.state.inputAfter) return [0]
+  if (lastInput(pane.tty, platform) <= pane.state.inputAfter) return [0]
   const idleMs = await idleTime(desktop, pane.pid)
   if (idleMs !== undefined) return [perch.now() - idleMs]
   return [pane.wasBehind ? perch.now() : 0]

@@ -5,7 +5,7 @@ import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { number, objects } from '../../model/json.ts'
 import { REPLY_QUIET_MS } from '../../model/state.ts'
-import { DECIDED_MS, type VisitState } from '../../model/visit.ts'
+import { DECIDED_MS, type DonePane } from '../../model/visit.ts'
 import { daemonFile, dataFolder } from '../../system/environment.ts'
 import { readObject } from '../../system/files.ts'
 import type { Machine } from '../../system/machine.ts'
@@ -14,20 +14,6 @@ import { tmuxSocketOf } from '../../terminals/tmux-clients.ts'
 import type { Perch } from '../perch.ts'
 import { markSeen } from '../store/sessions.ts'
 import type { Live } from './live-session.ts'
-
-/** The pane of a turn that has ended, and has had no visit yet. */
-export interface DonePane {
-  pid: number
-  endedAt: number
-  tty: string
-  /** Of its tmux server, if it has one. */
-  socket: string | undefined
-  noticedAt: number
-  checkedAt: number
-  state: VisitState
-  /** Outside tmux: a check has found something else in front. */
-  wasBehind?: boolean
-}
 
 const fileOf = ({ env }: Perch): string => join(dataFolder(env), 'visits.json')
 
@@ -95,7 +81,7 @@ function newPane(machine: Machine, live: Live, now: number): DonePane {
 
 /** Gives the test of whether there has been input that no check has decided on. */
 function dueTest({ env: { platform } }: Perch, isWatching: boolean): (pane: DonePane) => boolean {
-  const inputOn = (tty: string): number => lastInput(tty, platform).latest
+  const inputOn = (tty: string): number => lastInput(tty, platform)
   let anywhere: number | undefined
   return ({ tty, socket, endedAt, noticedAt, checkedAt }) => {
     // tmux keeps the keys that switch panes to itself, and only it knows which terminals are its clients.
