@@ -151,7 +151,11 @@ export const ROLES: Role[] = [
   },
   {
     ...{ writer: 0, project: BOOKSHOP, branch: 'refunds', minutesAgo: 1.5 },
-    past: [{ prompt: 'Try refunds again with the new test account' }, { edit: 'src/payments/refunds.ts' }],
+    past: [
+      { prompt: 'Try refunds again with the new test account' },
+      { task: 'payments-refund', mark: '~' },
+      { edit: 'src/payments/refunds.ts' },
+    ],
     loop: [
       { run: 'npm run migrate -- refunds', seconds: 45, needsPermission: true },
       { read: 'src/payments/webhooks.ts' },

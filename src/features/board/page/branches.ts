@@ -99,6 +99,13 @@ export function checkoutOfPath(path: string | undefined, worktrees: Worktree[]):
   return known?.name ?? checkoutName({ project: null, branch: null, worktree: path })
 }
 
+/** For where there is little room: without a prefix such as `feature/`, unless another checkout then has the same name. */
+export function shortName(name: string, worktrees: Pick<Worktree, 'name'>[]): string {
+  const tailOf = (whole: string): string => whole.slice(whole.lastIndexOf('/') + 1)
+  const isShared = worktrees.some((other) => other.name !== name && tailOf(other.name) === tailOf(name))
+  return isShared ? name : tailOf(name)
+}
+
 /** What one checkout has on a component. */
 export interface Presence {
   key: string

@@ -8,20 +8,28 @@ import { useClientLabel } from '../../../ui/page/clients.ts'
 import { Icon } from '../../../ui/page/icon.tsx'
 import { Avatar, Checkout, toneOf } from '../../../ui/page/session.tsx'
 import type { Model, PlanChange, Run, Worktree } from '../types.ts'
-import { changeWords, checkoutOfPath, isTick, markOf, runsIn } from './branches.ts'
+import { changeWords, checkoutOfPath, checkoutOfRun, isTick, markOf, runsIn, shortName } from './branches.ts'
 
 /** What names a checkout, wherever on the board. */
 export const Checkouts = createContext<{ project: string; worktrees: Worktree[] }>({ project: '', worktrees: [] })
 
 /** The linked worktree that a write was made in, if it was. */
 export function WrittenIn({ path }: { path: string | undefined }) {
-  return <Checkout name={checkoutOfPath(path, useContext(Checkouts).worktrees)} />
+  return <ShortCheckout name={checkoutOfPath(path, useContext(Checkouts).worktrees)} />
+}
+
+export function ShortCheckout({ name }: { name: string | null | undefined }) {
+  const { worktrees } = useContext(Checkouts)
+  return <Checkout name={name && shortName(name, worktrees)} />
 }
 
 /** A session, by its number, in the colour of its state. */
 export function Pin({ run }: { run: Run }) {
   const client = useClientLabel()(run.client)
-  const says = inertLine(`${client}: ${run.title ?? run.id} (${stateSummary({ ...run, evidence: [] })})`)
+  const checkout = checkoutOfRun(run, useContext(Checkouts).project)
+  const says = inertLine(
+    `${client}${checkout ? ` on ${checkout}` : ''}: ${run.title ?? run.id} (${stateSummary({ ...run, evidence: [] })})`,
+  )
   return (
     <span class={`pin tone-${toneOf(run)}`} title={says}>
       {run.number ?? <Avatar client={run.client} />}
@@ -52,7 +60,7 @@ export function Worktrees({ model: { worktrees, runs, planWorktree } }: { model:
           <WorktreeItem
             key={worktree.path}
             worktree={worktree}
-            runs={runsIn(worktree, runs)}
+            runs={runsIn(worktree, runs).sort((a, b) => (a.number ?? 0) - (b.number ?? 0))}
             hasThePlan={planWorktree ? worktree.path === planWorktree : worktree.isMain}
           />
         ))}

@@ -14,6 +14,7 @@ import { Checkouts, Pin } from './checkouts.tsx'
 import { STATUS_WORDS } from './components.tsx'
 import { Writes } from './files.tsx'
 import { Overlay } from './map/card.tsx'
+import { byUrgency } from './runs.tsx'
 
 const EVIDENCE = { seen: 'edits seen', none: 'no edit seen since it began', unknown: 'unknown: perch was not watching' }
 
@@ -78,9 +79,15 @@ export function Details({ component, components, repo, now }: Props) {
         <dt>Files</dt>
         <dd>{files.length > 0 ? files.map((glob) => <code key={glob}>{glob}</code>) : 'None claimed'}</dd>
       </dl>
+      {tasks.length > 0 && <h2>Tasks</h2>}
+      <ul class="tasks">
+        {tasks.map((task) => (
+          <TaskItem key={task.id} task={task} />
+        ))}
+      </ul>
       {runs.length > 0 && <h2>Here now</h2>}
       <ul class="here">
-        {runs.map((run) => (
+        {runs.toSorted(byUrgency).map((run) => (
           <li key={`${run.client}/${run.id}`} class="row">
             <Pin run={run} />
             <div>
@@ -90,12 +97,6 @@ export function Details({ component, components, repo, now }: Props) {
               </small>
             </div>
           </li>
-        ))}
-      </ul>
-      {tasks.length > 0 && <h2>Tasks</h2>}
-      <ul class="tasks">
-        {tasks.map((task) => (
-          <TaskItem key={task.id} task={task} />
         ))}
       </ul>
       {recent.length > 0 && <h2>Latest writes</h2>}

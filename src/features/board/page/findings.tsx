@@ -4,11 +4,10 @@ import { plural } from '../../../model/text.ts'
 import { Link } from '../../../ui/page/address.tsx'
 import { useClientLabel } from '../../../ui/page/clients.ts'
 import { Icon, type IconName } from '../../../ui/page/icon.tsx'
-import { Checkout } from '../../../ui/page/session.tsx'
 import { Ago, Path } from '../../../ui/page/text.tsx'
 import type { Collision, Model } from '../types.ts'
 import { type Component, type Task, ticksOf } from './branches.ts'
-import { WrittenIn } from './checkouts.tsx'
+import { ShortCheckout, WrittenIn } from './checkouts.tsx'
 
 interface Props {
   model: Model
@@ -60,8 +59,11 @@ export function Findings({ model, components, tasks, now }: Props) {
           {mergeRisks.map((risk) => (
             <li key={risk.file}>
               <Path file={risk.file} />
-              <small title={listed(writersOf(risk))}>
-                {listed([...new Set(risk.branches)])}, <Ago at={risk.at} now={now} />
+              <small class="branches" title={listed(writersOf(risk))}>
+                {[...new Set(risk.branches)].map((name) => (
+                  <ShortCheckout key={name} name={name} />
+                ))}
+                <Ago at={risk.at} now={now} />
               </small>
             </li>
           ))}
@@ -71,7 +73,7 @@ export function Findings({ model, components, tasks, now }: Props) {
             <li key={`${id} ${worktree?.path}`}>
               <Link to={{ component: parent }}>{title}</Link>
               <small>
-                {components.find((each) => each.id === parent)?.title} <Checkout name={worktree?.name} />
+                {components.find((each) => each.id === parent)?.title} <ShortCheckout name={worktree?.name} />
               </small>
             </li>
           ))}
@@ -88,13 +90,18 @@ export function Findings({ model, components, tasks, now }: Props) {
         </Group>
         <Group icon="clock" tone="waiting" title="The plan is stale">
           {planStale.stale
-            ? [<li key="stale">Work goes on, but PLAN.md is {plural(planStale.minutes, 'minute')} behind.</li>]
+            ? [
+                <li key="stale">
+                  Work goes on, but PLAN.md is {plural(planStale.minutes, 'minute')} behind.{' '}
+                  <WrittenIn path={planStale.worktree} />
+                </li>,
+              ]
             : []}
         </Group>
         <Group icon="unknown" tone="idle" title="Not understood in PLAN.md">
           {warnings.map(({ line, message, name }) => (
             <li key={`${name} ${line} ${message}`}>
-              Line {line}: {message} <Checkout name={name} />
+              Line {line}: {message} <ShortCheckout name={name} />
             </li>
           ))}
         </Group>
@@ -119,7 +126,7 @@ function Group({
     <div class={`group tone-${tone}`}>
       <h3 class="row">
         <Icon name={icon} />
-        <span class="fill">{title}</span>
+        <span>{title}</span>
         {children.length > 1 && <small>{children.length}</small>}
       </h3>
       <ul>{children}</ul>

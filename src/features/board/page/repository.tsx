@@ -29,7 +29,7 @@ export function Missing({ tab, repositories }: { tab: RepositoryTab; repositorie
       <p>
         <strong>The folder {MISSING[tab.missing]}:</strong> <code>{tab.path}</code>
       </p>
-      <p>This is what perch last knew. The board goes on when the folder is back.</p>
+      <p>What perch saw here is kept, and the board goes on when the folder is back.</p>
       <Others repositories={repositories.filter(({ path }) => path !== tab.path)} />
     </section>
   )

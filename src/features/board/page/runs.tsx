@@ -5,6 +5,7 @@ import { messageOf } from '../../../model/errors.ts'
 import type { Todo } from '../../../model/events.ts'
 import { STATUS_GROUPS } from '../../../model/session.ts'
 import { snoozeText } from '../../../model/state-words.ts'
+import { plural } from '../../../model/text.ts'
 import { duration } from '../../../model/time.ts'
 import { Link, toReview, toSession } from '../../../ui/page/address.tsx'
 import { useClientLabel } from '../../../ui/page/clients.ts'
@@ -103,7 +104,7 @@ function RunCard({ run, component, now }: { run: Run; component: Component | und
           {run.doing}
         </p>
       )}
-      <StateNotes of={run} now={now} />
+      <Notes run={run} now={now} />
       <Todos todos={run.todos} />
       <Subagents subagents={run.subagents} now={now} />
       <footer>
@@ -111,6 +112,22 @@ function RunCard({ run, component, now }: { run: Run; component: Component | und
         <Actions run={run} />
       </footer>
     </article>
+  )
+}
+
+/** The gravest concern. A session that meets several others has one for each, which would fill the column. */
+function Notes({ run: { state, detail, failure, concerns }, now }: { run: Run; now: number }) {
+  const others = concerns.slice(1)
+  return (
+    <>
+      <StateNotes of={{ state, detail, failure, concerns: concerns.slice(0, 1) }} now={now} />
+      {others.length > 0 && (
+        <details class="more-notes">
+          <summary>{plural(others.length, 'more concern')}</summary>
+          <StateNotes of={{ state, detail, concerns: others }} now={now} />
+        </details>
+      )}
+    </>
   )
 }
 

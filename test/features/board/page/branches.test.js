@@ -2,6 +2,7 @@ import { expect, test } from 'vitest'
 import {
   changeWords,
   presencesOn,
+  shortName,
   stageOf,
   ticksOf,
   withBranches,
@@ -55,4 +56,9 @@ test("a checkout's open sessions and its ticks share one mark", () => {
     ['main', [2], 0],
     ['a', [], 1],
   ])
+})
+
+test('a name loses its prefix only where it still tells the checkouts apart', () => {
+  const worktrees = ['feature/vat', 'fix/vat', 'dev/feature/basket', 'main'].map((name) => ({ name }))
+  expect(worktrees.map(({ name }) => shortName(name, worktrees))).toEqual(['feature/vat', 'fix/vat', 'basket', 'main'])
 })

@@ -80,7 +80,7 @@ test('one file in two worktrees is a warning of its own, apart from two sessions
   await edit('basket', 'src/pay/card.ts')
   await edit('cards', 'src/pay/card.ts')
   await texts('.group h3').toEqual(['Will meet at the merge'])
-  await text('.group li').toMatch(/^src\/pay\/card\.ts(basket and cards|cards and basket)/)
+  await text('.group li').toMatch(/^src\/pay\/card\.ts(basketcards|cardsbasket)/)
   await edit('cards', 'src/pay/card.ts', { session_id: 'other', agent: 'codex' })
   await text('.group:has-text("Two sessions") li').toMatch(/Codex \(\d\).* cards$/)
 })
@@ -106,7 +106,7 @@ test('a failed turn has its own count, sign and colour, and its reason', async (
 test.each([1440, 900, 420])(
   'at %i px a long branch pushes nothing out, and markup in a name stays text',
   async (width) => {
-    const markup = '<b>planted</b>'
+    const markup = '<b>planted'
     const { page, edit, save, text, texts } = await openWorktrees([LONG, markup], { viewport: { width, height: 900 } })
     for (const branch of [LONG, markup]) {
       await edit(branch, 'src/orders/basket.ts')
@@ -124,7 +124,7 @@ test.each([1440, 900, 420])(
     await page.click(card('Take orders'))
     await text('.details .tasks').toContain(`ticked in ${markup}`)
     expect(await overflowing()).toEqual([])
-    await texts('b:text-is("planted")').toEqual([])
+    await texts('b:has-text("planted")').toEqual([])
   },
 )
 

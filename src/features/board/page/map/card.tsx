@@ -4,16 +4,33 @@ import { inertLine } from '../../../../model/text.ts'
 import { Link } from '../../../../ui/page/address.tsx'
 import { Icon } from '../../../../ui/page/icon.tsx'
 import { Ago } from '../../../../ui/page/text.tsx'
-import { type Component, changeWords, type Presence, presencesOn, stageOf, ticksOf } from '../branches.ts'
+import type { Run } from '../../types.ts'
+import {
+  type Component,
+  changeWords,
+  isTick,
+  type Presence,
+  presencesOn,
+  shortName,
+  stageOf,
+  ticksOf,
+} from '../branches.ts'
 import { Checkouts, Pin, Ticks } from '../checkouts.tsx'
 import { countAt, isLive, Progress, STATUS_WORDS } from '../components.tsx'
 import { byUrgency } from '../runs.tsx'
 
-const MOST_CHECKOUTS = 2
-const MOST_RUNS = 3
+/** How many numbers and ticks fit on a card beside a name. */
+const MARKS = { compact: 3, roomy: 6 }
 const RIPPLE_MS = 3000
 
-export function Card({ component, isSelected, now }: { component: Component; isSelected: boolean; now: number }) {
+interface Props {
+  component: Component
+  isSelected: boolean
+  isCompact?: boolean
+  now: number
+}
+
+export function Card({ component, isSelected, isCompact = false, now }: Props) {
   const { id, title, status, kind, tasks, touchedAt, isAdded } = component
   const live = isLive(touchedAt, now)
   const looks = [live && 'live', (kind === 'human' || kind === 'knowledge') && 'not-code', isAdded && 'unmerged']
@@ -33,7 +50,7 @@ export function Card({ component, isSelected, now }: { component: Component; isS
       <span class="latest">
         <Latest component={component} now={now} />
       </span>
-      <Presences component={component} />
+      <Presences component={component} isCompact={isCompact} />
       <span class="tally">
         <Progress tasks={tasks} />
         {tasks.flatMap(ticksOf).some(({ node }) => node.evidence === 'none') && (
@@ -57,29 +74,37 @@ export function Card({ component, isSelected, now }: { component: Component; isS
   )
 }
 
-/** Each checkout that has a session here, or has changed this part of the plan. The most urgent come first. */
-function Presences({ component }: { component: Component }) {
-  const { project } = useContext(Checkouts)
+/**
+ * Each checkout that has a session here, or has changed this part of the plan, the most urgent first. Two are named, or
+ * one on a crowded card. The sessions of the rest have only their numbers.
+ */
+function Presences({ component, isCompact }: { component: Component; isCompact: boolean }) {
+  const { project, worktrees } = useContext(Checkouts)
   const presences = presencesOn({ ...component, runs: component.runs.toSorted(byUrgency) }, project)
   if (presences.length === 0) return null
-  const more = presences.slice(MOST_CHECKOUTS)
+  const room = isCompact ? MARKS.compact : MARKS.roomy
+  const marksOf = ({ runs, changes }: Presence): number => (runs.length || 1) + Number(changes.some(isTick))
+  const isCrowded = presences.reduce((sum, each) => sum + marksOf(each), 0) >= room
+  const [named, others] = [presences.slice(0, isCrowded ? 1 : 2), presences.slice(isCrowded ? 1 : 2)]
+  const pinned = presences.flatMap(({ runs }) => runs).slice(0, room - 1)
+  const pinsOf = (runs: Run[]) =>
+    runs.filter((run) => pinned.includes(run)).map((run) => <Pin key={`${run.client}/${run.id}`} run={run} />)
+  const leftOut = component.runs.length - pinned.length + others.filter(({ runs }) => runs.length === 0).length
   return (
     <span class="presences">
-      {presences.slice(0, MOST_CHECKOUTS).map((presence) => {
-        const { key, name, runs, changes } = presence
-        return (
-          <span key={key} class="presence" title={described(presence)}>
-            {runs.slice(0, MOST_RUNS).map((run) => (
-              <Pin key={`${run.client}/${run.id}`} run={run} />
-            ))}
-            {runs.length > MOST_RUNS && <b>+{runs.length - MOST_RUNS}</b>}
-            {runs.length === 0 && <Icon name="checkout" />}
-            {name && <span class="branch">{name}</span>}
-            <Ticks changes={changes} />
-          </span>
-        )
-      })}
-      {more.length > 0 && <b title={more.map(described).join('\n')}>+{more.length}</b>}
+      {named.map((presence) => (
+        <span key={presence.key} class="presence" title={described(presence)}>
+          {presence.runs.length > 0 ? pinsOf(presence.runs) : <Icon name="checkout" />}
+          {presence.name && <span class="branch">{shortName(presence.name, worktrees)}</span>}
+          <Ticks changes={presence.changes} />
+        </span>
+      ))}
+      {(others.length > 0 || leftOut > 0) && (
+        <span class="rest" title={others.map(described).join('\n')}>
+          {pinsOf(others.flatMap(({ runs }) => runs))}
+          {leftOut > 0 && `+${leftOut}`}
+        </span>
+      )}
     </span>
   )
 }

@@ -26,7 +26,8 @@ export interface Edge {
 export interface Layout extends Size {
   /** Top left corners. */
   places: Map<string, Point>
-  edges: (Edge & { path: string })[]
+  /** A far edge squeezes past other cards. */
+  edges: (Edge & { path: string; isFar?: boolean })[]
 }
 
 export type Direction = 'TB' | 'LR'

@@ -4,7 +4,7 @@ import type { Component } from '../branches.ts'
 import { useKeptFocus } from '../focus.ts'
 import { arranger } from './arrange.ts'
 import { Card } from './card.tsx'
-import type { Layout, Size } from './layout.ts'
+import type { Edge, Layout, Size } from './layout.ts'
 
 const MARGIN = 24
 /** In less room than this, the components are a list. */
@@ -71,7 +71,7 @@ function Drawn({ components, selected, now, room }: Props & { room: Size }) {
               onPointerEnter={() => setPointed(each.id)}
               onPointerLeave={() => setPointed(undefined)}
             >
-              <Card component={each} isSelected={each.id === selected} now={now} />
+              <Card component={each} isSelected={each.id === selected} isCompact={isCompact} now={now} />
             </div>
           )
         })}
@@ -81,19 +81,23 @@ function Drawn({ components, selected, now, room }: Props & { room: Size }) {
 }
 
 function Edges({ layout: { width, height, edges }, selected }: { layout: Layout; selected: string | undefined }) {
+  const isChosen = ({ from, to }: Pick<Edge, 'from' | 'to'>): boolean => selected === from || selected === to
   return (
     <svg class="edges" width={width} height={height} aria-hidden="true">
       <marker id="arrow" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="5" markerHeight="5" orient="auto">
         <path d="M0 0 8 4 0 8z" />
       </marker>
-      {edges.map(({ from, to, kind, path }) => (
-        <path
-          key={`${from} ${to}`}
-          class={`edge ${kind} ${selected === from || selected === to ? 'chosen' : ''}`}
-          d={path}
-          marker-end={kind === 'needs' ? 'url(#arrow)' : undefined}
-        />
-      ))}
+      {/* The chosen ones last, since they may share a gap with others. */}
+      {edges
+        .toSorted((a, b) => Number(isChosen(a)) - Number(isChosen(b)))
+        .map(({ from, to, kind, path, isFar }) => (
+          <path
+            key={`${from} ${to}`}
+            class={`edge ${kind} ${isChosen({ from, to }) ? 'chosen' : isFar ? 'far' : ''}`}
+            d={path}
+            marker-end={kind === 'needs' ? 'url(#arrow)' : undefined}
+          />
+        ))}
     </svg>
   )
 }

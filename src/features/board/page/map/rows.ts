@@ -8,7 +8,7 @@ export function inRows(downward: Layout, card: Size, columns: number): Layout {
   const rows = isChain ? chunks(ranks.flat(), columns) : ranks.flatMap((rank) => evenChunks(rank, columns))
   const widest = Math.max(0, ...rows.map(({ length }) => length))
   const gap = gapFor(card)
-  const [gapX, gapY] = [isChain ? gap * 1.5 : gap * 0.75, gap * 1.5]
+  const [gapX, gapY] = [isChain ? gap * 1.5 : gap, gap * 1.5]
   const [stepX, stepY] = [card.width + gapX, card.height + gapY]
 
   const places = new Map<string, Point>()
@@ -52,7 +52,7 @@ function routed(edges: Edge[], places: Map<string, Point>, card: Size, gap: Poin
     }
   }
   return routes.map(({ edge, from, to, stops }) => {
-    if (from.y !== to.y) return { ...edge, path: curve(stops, card, 'TB') }
+    if (from.y !== to.y) return { ...edge, isFar: stops.length > 2, path: curve(stops, card, 'TB') }
     const isNext = Math.abs(to.x - from.x) < (card.width + gap.x) * 1.5
     return { ...edge, path: isNext ? curve(stops, card, 'LR') : arch(from, to, card) }
   })
