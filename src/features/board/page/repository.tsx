@@ -1,7 +1,7 @@
 // The repository as a whole: removing it, and what shows when its address or its folder leads nowhere.
 import { useState } from 'preact/hooks'
 import { messageOf } from '../../../model/errors.ts'
-import { go, Link, useParams, withParams } from '../../../ui/page/address.tsx'
+import { go, Link, withParams } from '../../../ui/page/address.tsx'
 import { request } from '../../../ui/page/requests.ts'
 import { Command } from '../../../ui/page/text.tsx'
 import type { RepositoryTab } from '../types.ts'
@@ -9,12 +9,10 @@ import type { RepositoryTab } from '../types.ts'
 const MISSING = { gone: 'is gone', unmounted: 'is on a drive that does not answer' }
 
 export function Unresolved({ why, repositories }: { why: string; repositories: RepositoryTab[] }) {
-  const { repo } = useParams()
   return (
     <section class="unresolved" role="alert">
       <h1>This address leads to no repository</h1>
-      <code>{repo}</code>
-      <p class="why">{why}</p>
+      <p>{why}</p>
       <Others repositories={repositories} />
       <p>To add a repository, run this in its folder:</p>
       <Command text="perch board" />
