@@ -14,7 +14,13 @@ import { buildInFreshHome, imagePath } from './setting.mjs'
 const BACKGROUND = '#3d4a63'
 const [WIDTH, HEIGHT] = [680, 552]
 const SESSIONS = [
-  { project: 'shop', branch: 'discounts', prompt: 'Add a discount field', status: 'waiting', command: 'npm run migrate' },
+  {
+    project: 'shop',
+    branch: 'discounts',
+    prompt: 'Add a discount field',
+    status: 'waiting',
+    command: 'npm run migrate',
+  },
   { project: 'shop', branch: 'sign-in', prompt: 'Fix the flaky login test', status: 'busy', command: 'npm test' },
   { project: 'docs', prompt: 'Update the install guide', status: 'busy', command: 'make html' },
 ]

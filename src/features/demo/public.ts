@@ -25,9 +25,12 @@ const MINUTE_MS = 60_000
 const COMMIT_AGE_MS = 60 * MINUTE_MS
 const FILES_AGE_MS = 30 * 24 * 60 * MINUTE_MS
 
-/** `home` is an empty folder. None of the user's variables is kept, since one may name a real store. */
-export async function setStage(home: string, { env: { platform, bundle }, engine: openEngine }: Input): Promise<Stage> {
-  const env = { home, platform, bundle, variables: {} }
+/** `home` is an empty folder. Of the user's variables only PATH is kept, to find git: another may name a real store. */
+export async function setStage(
+  home: string,
+  { env: { platform, bundle, variables }, engine: openEngine }: Input,
+): Promise<Stage> {
+  const env = { home, platform, bundle, variables: { PATH: variables.PATH } }
   // Nobody should be alerted to made-up work.
   writeAt(configFile(env), JSON.stringify({ notifications: { desktop: false } }), Date.now())
   const engine = await openEngine({ log: warn }, env)

@@ -137,7 +137,10 @@ function Actions({ run }: { run: Run }) {
     request<{ message: string }>(`${sessionPath(run)}/${action}`, { method: 'POST' })
       .then((answer) => answer.message, messageOf)
       .then(setMessage)
-  const clear = (): void => setMessage('')
+  // A card that changes places loses the focus for a moment, to nothing.
+  const clear = ({ relatedTarget }: FocusEvent): void => {
+    if (relatedTarget) setMessage('')
+  }
   return (
     <>
       <span class="actions">
