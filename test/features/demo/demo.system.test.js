@@ -42,13 +42,15 @@ test('the demo is labelled, moves, and puts the sessions that wait or failed fir
 })
 
 test.each(['with', 'without'])(
-  '%s git, the demo has worktrees with their own ticks, and each kind of finding',
+  '%s git, the demo has worktrees with their own ticks, and findings',
   async (git) => {
     const { text, texts } = await startDemo(undefined, git === 'without' && { PATH: createSandbox().home })
     await texts('.repositories a').toHaveLength(2)
     await texts('.worktrees .fill').toEqual(['main', 'gift-cards', 'invoices', 'receipts', 'refunds', 'search'])
     await texts('.worktrees summary:has-text("receipts") .ticks').toEqual(['✓1'])
-    await text('.findings').toMatch(/one file.*ranking\.ts.*at the merge.*totals\.ts.*no edit seen.*off the plan/)
+    await text('.findings').toMatch(/one file.*ranking\.ts.*no edit seen.*off the plan/)
+    // Only git can tell what is merged already.
+    if (git === 'with') await text('.group:has-text("at the merge")').toContain('totals.ts')
   },
 )
 
