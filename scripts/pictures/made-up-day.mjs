@@ -23,12 +23,20 @@ export const open = [
     since: ago(2),
   },
   {
-    client: 'codex',
+    client: 'claude',
     project: 'shop',
     branch: 'french',
     prompt: 'Translate the settings screen',
     failure: "You've hit your usage limit.",
     since: ago(7),
+  },
+  {
+    client: 'codex',
+    project: 'blog',
+    branch: 'drafts',
+    prompt: 'List the drafts',
+    reply: 'There are three.',
+    since: ago(30),
   },
 ]
 export const past = [

@@ -29,7 +29,7 @@ function idOf(text) {
 }
 
 const formats = {
-  claude({ id, cwd, branch, prompt, reply, command }) {
+  claude({ id, cwd, branch, prompt, reply, failure, command }) {
     const record = (type, message) => ({
       type,
       message: { role: type, ...message },
@@ -39,14 +39,14 @@ const formats = {
     })
     const answer = command
       ? { content: [{ type: 'tool_use', id: 'toolu_1', name: 'Bash', input: { command } }], stop_reason: 'tool_use' }
-      : { content: [{ type: 'text', text: reply }], stop_reason: 'end_turn' }
+      : { content: [{ type: 'text', text: failure ?? reply }], stop_reason: 'end_turn' }
     return {
       path: `.claude/projects/${cwd.replace(/[^a-zA-Z0-9]/g, '-')}/${id}.jsonl`,
-      records: [record('user', { content: prompt }), record('assistant', answer)],
+      records: [record('user', { content: prompt }), { ...record('assistant', answer), isApiErrorMessage: !!failure }],
     }
   },
 
-  codex({ id, cwd, branch, prompt, reply, failure, since }) {
+  codex({ id, cwd, branch, prompt, reply, since }) {
     const started = new Date(since).toISOString().slice(0, 19).replaceAll(':', '-')
     const event = (type, fields) => ({ type: 'event_msg', payload: { type, ...fields } })
     return {
@@ -55,8 +55,8 @@ const formats = {
         { type: 'session_meta', payload: { id, cwd, originator: 'codex-tui', source: 'cli', git: { branch } } },
         event('task_started'),
         event('user_message', { message: prompt }),
-        ...(failure ? [] : [event('agent_message', { message: reply })]),
-        event('task_complete', failure ? { error: { message: failure } } : { last_agent_message: reply }),
+        event('agent_message', { message: reply }),
+        event('task_complete', { last_agent_message: reply }),
       ],
     }
   },

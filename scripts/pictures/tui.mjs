@@ -10,7 +10,7 @@ import { writeSession } from './made-up-session.mjs'
 import { buildInFreshHome, imagePath } from './setting.mjs'
 import { terminalPicture } from './terminal-svg.mjs'
 
-const [COLUMNS, ROWS] = [100, 21]
+const [COLUMNS, ROWS] = [100, 22]
 const more = [
   ['claude', 'api', 'Rate-limit the password reset endpoint', 3 * 60],
   ['codex', 'infra', 'Cache node_modules between CI runs', 2 * 24 * 60],
@@ -35,7 +35,7 @@ const close = await openStandIns(
 )
 try {
   tmux('new-session', '-d', '-x', COLUMNS, '-y', ROWS, process.execPath, bundle)
-  await screenWith('1/8')
+  await screenWith('1/9')
   // tmux also resets the background, which the picker never sets.
   const screen = (await screenWith('$       npm run migrate')).replaceAll('\x1b[49m', '')
   writeFileSync(imagePath('tui.svg'), terminalPicture(screen, COLUMNS))
