@@ -50,7 +50,6 @@ export const past = [
   {
     client: 'claude',
     project: 'billing',
-    branch: 'fix/vat',
     prompt: 'Invoices are off by one cent',
     reply: 'The cause was rounding each line before adding VAT.',
     since: ago(26 * 24 * 60),

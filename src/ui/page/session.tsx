@@ -1,9 +1,9 @@
 // A session's client, state and recap, as every view shows them.
 
-import { Fragment } from 'preact'
+import { createContext, Fragment } from 'preact'
 import { useContext } from 'preact/hooks'
 import { type Recap, recapLines } from '../../model/recap.ts'
-import { groupOf, type StatusGroup } from '../../model/session.ts'
+import { groupOf, type OpenSession, type StatusGroup } from '../../model/session.ts'
 import type { Placed, Stated } from '../../model/state-words.ts'
 import { checkoutName, failureText, stateSummary, stateText, stateWord } from '../../model/state-words.ts'
 import { inertLine } from '../../model/text.ts'
@@ -72,8 +72,19 @@ export function StateLabel({ of: { state, detail, unseen = false, failure = null
   )
 }
 
+export const OpenSessions = createContext<OpenSession[]>([])
+
+/** A concern names another session by its id, and the page shows an open one by its number. */
+function withNumbers(says: string, open: OpenSession[]): string {
+  return open.reduce(
+    (text, { client, id, number }) => text.replace(`: ${client} ${id} `, `: session ${number}, `),
+    says,
+  )
+}
+
 /** Why its last turn failed, and each concern with its evidence. */
 export function StateNotes({ of: { failure, concerns = [] }, now, id }: { of: Stated; now: number; id?: string }) {
+  const open = useContext(OpenSessions)
   const why = failure && failureText(failure, now)
   if (!why && concerns.length === 0) return null
   return (
@@ -87,7 +98,7 @@ export function StateNotes({ of: { failure, concerns = [] }, now, id }: { of: St
       {concerns.map(({ kind, says }) => (
         <li key={says} class="tone-waiting">
           <Icon name={kind === 'collision' ? 'collision' : kind === 'stalled' ? 'clock' : 'warning'} />
-          <span>{says}</span>
+          <span>{withNumbers(says, open)}</span>
         </li>
       ))}
     </ul>

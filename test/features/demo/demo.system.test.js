@@ -35,24 +35,22 @@ test('the demo is labelled, moves, and puts the sessions that wait or failed fir
   ])
   await text('.run .asks').toMatch(/out of stock.*\n.*npm run migrate/)
   await text('.run.failed .notes').toContain('hit your usage limit')
+  await text('.run.waiting .notes').toMatch(/ranking\.ts: session \d+, "Make search/)
   await text('.run .closing').toContain('A receipt goes out')
   await text('.run .subagents').toContain('List the postcode formats')
   await texts('.live strong').toContain('Check out')
   expect(await page.title()).toMatch(/^\(\d\) bookshop · perch$/)
 })
 
-test.each(['with', 'without'])(
-  '%s git, the demo has worktrees with their own ticks, and findings',
-  async (git) => {
-    const { text, texts } = await startDemo(undefined, git === 'without' && { PATH: createSandbox().home })
-    await texts('.repositories a').toHaveLength(2)
-    await texts('.worktrees .fill').toEqual(['main', 'gift-cards', 'invoices', 'receipts', 'refunds', 'search'])
-    await texts('.worktrees summary:has-text("receipts") .ticks').toEqual(['✓1'])
-    await text('.findings').toMatch(/one file.*ranking\.ts.*no edit seen.*off the plan/)
-    // Only git can tell what is merged already.
-    if (git === 'with') await text('.group:has-text("at the merge")').toContain('totals.ts')
-  },
-)
+test.each(['with', 'without'])('%s git, the demo has worktrees with their own ticks, and findings', async (git) => {
+  const { text, texts } = await startDemo(undefined, git === 'without' && { PATH: createSandbox().home })
+  await texts('.repositories a').toHaveLength(2)
+  await texts('.worktrees .fill').toEqual(['main', 'gift-cards', 'invoices', 'receipts', 'refunds', 'search'])
+  await texts('.worktrees summary:has-text("receipts") .ticks').toEqual(['✓1'])
+  await text('.findings').toMatch(/one file.*ranking\.ts.*no edit seen.*off the plan/)
+  // Only git can tell what is merged already.
+  if (git === 'with') await text('.group:has-text("at the merge")').toContain('totals.ts')
+})
 
 test('a run card dismisses a finished session, and tells how a jump went', async () => {
   const { page, text } = await startDemo()

@@ -32,7 +32,7 @@ export function BoardView({ model }: { model: Model }) {
           <header>
             <h1>{model.planTitle || session.project}</h1>
             <Tally tasks={tasks} />
-            {tab && <Remove tab={tab} hasSessions={runs.some(({ state }) => state !== 'ended')} />}
+            {tab && <Remove tab={tab} hasSessions={runs.length > 0} />}
           </header>
           {tab && <Missing tab={tab} repositories={repositories} />}
           {components.length > 0 ? (

@@ -51,7 +51,7 @@ export function withBranches(model: Planned): { components: Component[]; tasks: 
 
 /** Work in a worktree has begun a component, and only its merge finishes it. */
 function statusWith({ status, isAdded }: ComponentNode & Branched, tasks: Task[]): Status {
-  if (status === 'blocked') return status
+  if (status === 'blocked' && !tasks.some((task) => task.status === 'blocked')) return status
   const stages = tasks.map(stageOf)
   if (stages.includes('blocked')) return 'blocked'
   if (stages.includes('active') || stages.includes('unmerged')) return 'active'

@@ -8,6 +8,7 @@ import { go, useParams } from '../../../ui/page/address.tsx'
 import type { ClientName } from '../../../ui/page/clients.ts'
 import { Clients } from '../../../ui/page/clients.ts'
 import { useAnswer } from '../../../ui/page/requests.ts'
+import { OpenSessions } from '../../../ui/page/session.tsx'
 import { Command } from '../../../ui/page/text.tsx'
 import type { Repositories } from '../../../ui/page/view.ts'
 import { Header } from './header.tsx'
@@ -45,13 +46,15 @@ function Frame({ repositories }: { repositories: Repositories }) {
       {isBroken ? <Disconnected since={frame?.now} /> : frame && <Warnings version={version} />}
       <main class={isBroken ? 'outdated' : undefined}>
         {frame && (
-          <view.Page
-            now={frame.now}
-            version={version}
-            sessions={frame.sessions}
-            isLive={!isBroken}
-            projects={tabs.map((tab) => tab.project)}
-          />
+          <OpenSessions.Provider value={frame.sessions}>
+            <view.Page
+              now={frame.now}
+              version={version}
+              sessions={frame.sessions}
+              isLive={!isBroken}
+              projects={tabs.map((tab) => tab.project)}
+            />
+          </OpenSessions.Provider>
         )}
       </main>
       <Keys tabs={tabs} view={view} />

@@ -19,6 +19,7 @@ test.each([
   ['pending', ['active'], 'active', 'active'],
   ['pending', ['active', 'done'], 'unmerged', 'active'],
   ['pending', ['blocked'], 'blocked', 'blocked'],
+  ['blocked', ['active'], 'active', 'active'],
   ['done', ['pending'], 'done', 'done'],
   ['pending', [], 'pending', 'pending'],
 ])('a task that is %s, and %j in worktrees, is drawn as %s in a component that is %s', (own, marks, stage, status) => {

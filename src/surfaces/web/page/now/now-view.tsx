@@ -133,7 +133,7 @@ function NowView({ sessions, isLive, now: heardAt }: ViewProps) {
           {sessions.map((session) => (
             <Row
               key={keyOf(session)}
-              session={withNumbers(session, sessions)}
+              session={session}
               now={now}
               isCurrent={keyOf(session) === tabStop}
               question={asked?.key === keyOf(session) ? asked.question : undefined}
@@ -152,13 +152,6 @@ function NowView({ sessions, isLive, now: heardAt }: ViewProps) {
       </footer>
     </div>
   )
-}
-
-/** A concern names another session by its id, which no row shows. */
-function withNumbers(session: OpenSession, all: OpenSession[]): OpenSession {
-  const numbered = (says: string): string =>
-    all.reduce((text, { client, id, number }) => text.replace(`: ${client} ${id} `, `: session ${number}, `), says)
-  return { ...session, concerns: session.concerns.map((each) => ({ ...each, says: numbered(each.says) })) }
 }
 
 function Summary({ sessions, isLive }: Pick<ViewProps, 'sessions' | 'isLive'>) {
