@@ -56,6 +56,18 @@ test('a daemon in the background hands over by itself, with its port, repositori
   expect(perch.run('logs').stdout).toContain(`handing over to ${perch.cli}`)
 })
 
+test('a hand-over does not bring back a repository that was removed', async () => {
+  const { sandbox, repositories } = setUp()
+  const perch = install(sandbox, 'perch', FIRST)
+  const origin = originIn(perch.run('start', ...QUIETLY, repositories[0]).stdout)
+  perch.run('board', repositories[1])
+  perch.run('repos', 'remove', repositories[0])
+
+  install(sandbox, 'perch', SECOND)
+  await eventually(() => recordOf(sandbox)?.build).toBe(SECOND)
+  expect(await servedAt(origin)).toEqual([repositories[1]])
+})
+
 test('under a service manager, the first process stays through every hand-over, and a signal ends them all', async () => {
   const { sandbox, repositories } = setUp()
   const service = install(sandbox, 'first', FIRST).spawn('start', '--foreground', ...QUIETLY, repositories[0])
