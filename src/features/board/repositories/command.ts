@@ -20,7 +20,7 @@ export async function run({ env, words: [action, typed], has, engine }: Input): 
   if (typed) {
     const kept = keptRepositories(store)
     const path = realFolder(expandPath(env, typed))
-    // A name comes before a folder that is not there, which would count as a part of the current repository.
+    // A name comes before a subfolder that is called the same, which would lead to the current repository.
     const named = kept.includes(path) ? [path] : kept.filter((each) => lastName(each) === typed)
     if (named.length > 1) throw new Failure(`several are called ${typed}. Name one by its folder: ${named.join(', ')}`)
     const root = named[0] ?? rootsFor(store, path, env.home).find((each) => kept.includes(each))
