@@ -22,7 +22,7 @@ export interface Verdict {
 }
 
 const MOST_REMEMBERED = 20_000
-const READ_AT_START = { files: 5000, bytes: 16 * 2 ** 20 }
+const READ_AT_START = { files: 5000, bytes: 8 * 2 ** 20 }
 const FILES_AT_ONCE = 200
 /** A file that is empty or gone may be half saved, and git logs an operation only after it has written the files. */
 const SECOND_LOOK_MS = 400

@@ -24,7 +24,9 @@ export const NO_FILE: Version = { blobs: [ABSENT] }
 /** It is the same as no other. */
 export const UNKNOWN: Version = { blobs: [] }
 
-export const MOST_COMPARED_BYTES = 512 * 1024
+export const MOST_COMPARED_BYTES = 256 * 1024
+/** A longer line is minified, and could take long to scan. */
+const MOST_LINE_CHARS = 10_000
 const MOST_HASHED_BYTES = 16 * 1024 * 1024
 
 export const isAbsent = ({ blobs }: Version): boolean => blobs[0] === ABSENT
@@ -61,9 +63,10 @@ export function versionOf(path: string, bytes: Buffer, hash: GitPlace['hash'], w
   // Not UTF-8, which would make all bytes that it lacks the same.
   const raw = bytes.toString('latin1')
   const text = raw.replaceAll('\r\n', '\n')
+  const isCompared = withTokens && text.split('\n').every((line) => line.length <= MOST_LINE_CHARS)
   return {
     blobs: text === raw ? [blobOf(bytes)] : [blobOf(bytes), blobOf(Buffer.from(text, 'latin1'))],
-    tokens: withTokens ? createHash('sha1').update(tokensOf(path, text)).digest('base64') : undefined,
+    tokens: isCompared ? createHash('sha1').update(tokensOf(path, text)).digest('base64') : undefined,
     hasConflict: /^<{7} /m.test(text) && /^>{7} /m.test(text),
   }
 }

@@ -72,7 +72,7 @@ const FAMILIES: [extensions: string, Language][] = [
     },
   ],
   ['toml tf rb ex exs nix graphql', { comment: /#.*/y, string: QUOTED }],
-  ['html xml svg', { comment: /<!--[\s\S]*?(?:-->|$)/y, string: QUOTED }],
+  ['html xml svg', { comment: /<!--[\s\S]*?(?:-->|$)/y, string: QUOTED, dropsSemicolons: true }],
 ]
 
 export const LANGUAGES = new Map(

@@ -8,7 +8,7 @@ const OPERATORS = [
   '|| or ??',
   '&& and',
   'not',
-  '== != === !== < > <= in is instanceof as satisfies',
+  '== != === !== < > <= >= in is instanceof as satisfies',
   '|',
   '^',
   '&',
@@ -22,7 +22,8 @@ const BINDING = new Map(OPERATORS.flatMap((signs, index) => signs.split(' ').map
 const KEYWORD =
   /^(?:return|yield|await|async|in|of|is|if|elif|else|while|for|with|as|assert|del|except|raise|throw|case|not|and|or|typeof|void|delete|default|extends|import|print)$/
 const CLOSERS = new Map([...'([{'].map((opener, index) => [opener, ')]}'[index]]))
-const UNARY = BINDING.get('!') ?? 0
+const [LIST = 0, ASSIGNMENT = 0, LOGICAL = 0, UNARY = 0] = [',', '=', '&&', '!'].map((sign) => BINDING.get(sign))
+const TIGHTEST = OPERATORS.length
 const MOST_NESTED = 200
 
 /** It ends a value, so a `(` after it begins a call. */
@@ -33,75 +34,88 @@ export function withoutOptional(all: string[], language: Language): string[] {
   const kept: string[] = []
   let at = 0
 
+  /** Zero for a token that is no operator. */
+  function bindingAt(index: number): number {
+    const isShift = all[index] === '>' && (all[index - 1] === '>' || all[index + 1] === '>')
+    return BINDING.get(isShift ? '<<' : (all[index] ?? '')) ?? 0
+  }
+
   /** Takes tokens up to the closing bracket. Gives the binding of the loosest operator among them. */
   function group(opener: string, depth: number): number {
     const start = kept.length
-    let [loosest, commas] = [Number.POSITIVE_INFINITY, 0]
+    // Python's `(a,)` is not `(a)`.
+    let isTuple = language.isIndented && opener === '(' && !endsValue(all[at - 2]) && all[at - 2] !== 'import'
+    let loosest = TIGHTEST
     for (let token = all[at++]; token !== undefined && token !== CLOSERS.get(opener); token = all[at++]) {
       const last = kept.length > start ? kept.at(-1) : undefined
       if (CLOSERS.has(token) && depth < MOST_NESTED) {
-        loosest = Math.min(loosest, nested(token, last, depth + 1))
-        continue
+        loosest = Math.min(loosest, nested(token, opener, depth + 1))
+      } else if (!isOptional(token, opener, last) || (token === ',' && isTuple)) {
+        if (token === ',') isTuple = false
+        const isSign = !endsValue(last) && /^[-+*&]$/.test(token) && all[at - 2] !== '}'
+        loosest = Math.min(loosest, isSign ? UNARY : bindingAt(at - 1) || TIGHTEST)
+        kept.push(isKey(opener) ? token.replace(/^""(?=[\w$]+$)/, '') : token)
       }
-      // Python's `(a,)` is not `(a)`.
-      const isTuple = language.isIndented && opener === '(' && commas === 0 && !endsValue(kept[start - 2])
-      if (isOptional(token, opener, last) && !(token === ',' && isTuple)) continue
-      if (token === ',') commas++
-      const isSign = !endsValue(last) && /^[-+*&]$/.test(token) && all[at - 2] !== '}'
-      if (token !== '.' && token !== '?.') loosest = Math.min(loosest, isSign ? UNARY : (BINDING.get(token) ?? loosest))
-      const isKey =
-        language.isScript && opener === '{' && /^[:(?]$/.test(all[at] ?? '') && last !== '?' && last !== 'case'
-      kept.push(isKey ? token.replace(/^""(?=[\w$]+$)/, '') : token)
     }
     return loosest
   }
 
-  /** Gives the binding that it adds to the group around it, which is none while it keeps its brackets. */
-  function nested(opener: string, last: string | undefined, depth: number): number {
-    const [start, before] = [kept.length, all[at - 2]]
+  /** Gives the binding that it adds to the group `around` it, which is none while it keeps its brackets. */
+  function nested(opener: string, around: string, depth: number): number {
+    const [start, from] = [kept.length, at - 1]
     kept.push(opener)
     const binding = group(opener, depth)
     const size = kept.length - start - 1
-    if (language.isScript && opener === '{' && size === 1 && kept.at(-1) === '"" ') {
-      // JSX's `{" "}`.
-      kept.length = start
-    } else if (size > 0 && isNeedless(opener, before === ';' ? undefined : last, binding)) {
+    const isJsxSpace = language.isScript && opener === '{' && size === 1 && kept.at(-1) === '"" '
+    // As in `new Map()` and `class A():`.
+    const isEmptyList = size === 0 && opener === '(' && kept[start - 2] === (language.isScript ? 'new' : 'class')
+    if (isJsxSpace || isEmptyList) kept.length = start
+    else if (size === 0 || !isNeedless(from, around, binding)) kept.push(CLOSERS.get(opener) ?? '')
+    else {
       kept.splice(start, 1)
       return binding
-    } else if (size === 0 && opener === '(' && isEmptyOptional(start)) kept.length = start
-    else kept.push(CLOSERS.get(opener) ?? '')
-    return Number.POSITIVE_INFINITY
+    }
+    return TIGHTEST
   }
 
-  function isNeedless(opener: string, last: string | undefined, binding: number): boolean {
-    if (opener === '{') return language.dropsBraces === true && (last === '=>' || last === '|' || last === '||')
+  /** For the brackets that open at `from`, and have just closed. */
+  function isNeedless(from: number, around: string, binding: number): boolean {
+    const [last = '', opener, first] = [all[from - 1], all[from], all[from + 1]]
+    if (opener === '{') return !!language.dropsBraces && /^(?:=>|\|\|?)$/.test(last)
     if (opener !== '(' || endsValue(last)) return false
-    // A condition's brackets are needed, and say nothing.
-    if (/^(?:if|elif|while|for|return|async)$/.test(last ?? '') && !BINDING.has(all[at] ?? '')) return true
-    const [left = 0, right = 0] = [last, all[at]].map((token = '') => BINDING.get(token))
-    if (binding === 1)
-      return left <= 2 && last !== ',' && (last !== undefined || all[at] === '=') && all[at] !== ',' && right < 7
+    if (language.isScript && first === '<') return true
+    const [left, right] = [CLOSERS.has(last) ? 0 : bindingAt(from - 1), bindingAt(at)]
+    // What follows a condition is another statement.
+    if (language.isScript && /^(?:if|while|for)$/.test(last)) return false
+    if (binding === LIST) {
+      const isWhole = left <= ASSIGNMENT && right <= (all[at] === 'in' ? TIGHTEST : ASSIGNMENT) && all[at] !== '=>'
+      return isWhole && (language.isScript ? around !== '(' && around !== '[' : around === '' && last !== ',' && all[at] !== ',')
+    }
     // `a && (b && c)` is `a && b && c`, but `a - (b - c)` is not `a - b - c`.
-    return (left <= 4 ? binding >= left : binding > left) && binding >= right
+    return (left <= LOGICAL ? binding >= left : binding > left) && binding >= right
   }
-
-  /** As in `new Map()` and `class A():`. */
-  const isEmptyOptional = (start: number): boolean => kept[start - 2] === (language.isScript ? 'new' : 'class')
 
   function isOptional(token: string, opener: string, last: string | undefined): boolean {
     const next = all[at] ?? ''
-    if (token === ';') return language.dropsSemicolons ? opener !== '(' || last === undefined : isLastOfJump(next)
-    if (token === '|' || token === '&')
+    if (token === ';') return language.dropsSemicolons || endsJump(next)
+    if (token === '|' || token === '&') {
       return !!language.hasMembers && (last === undefined || /^(?:[=:<,]|=>|extends|as)$/.test(last))
+    }
     if (token !== ',') return false
     // A match arm in braces needs none.
     return /^[)\]}>]$/.test(next) || (opener === '{' && !!(language.hasMembers || language.dropsBraces))
   }
 
+  /** Whether the last token names a property. */
+  function isKey(opener: string): boolean {
+    const isNamed = all[at] === ':' || all[at] === '(' || (all[at] === '?' && all[at + 1] === ':')
+    return !!language.isScript && opener === '{' && isNamed && bindingAt(at - 2) <= LIST && all[at - 2] !== 'case'
+  }
+
   /** Rust's `{ return x }` is given a semicolon. */
-  function isLastOfJump(next: string): boolean {
-    const statement = kept.slice(-40).join(' ')
-    return !!language.dropsBraces && next === '}' && /\b(?:return|break|continue)\b[^;{}]*$/.test(statement)
+  function endsJump(next: string): boolean {
+    if (!language.dropsBraces || next !== '}') return false
+    return /\b(?:return|break|continue)\b[^;{}]*$/.test(kept.slice(-40).join(' '))
   }
 
   group('', 0)

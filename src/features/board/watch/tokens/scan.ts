@@ -7,12 +7,13 @@ const [INDENT, DEDENT] = ['\x02', '\x03']
 const SPACE = /(?:[ \t\n\r\f]|\\\n)+/y
 const NUMBER = /0[xob][\da-f_]+\w*|(?:\d[\d_]*(?:\.(?![.a-df-z_])\d*)?|(?<![\w.)\]])\.\d+)(?:e[+-]?\d+)?/iy
 const WORD = /[\w$\x80-\xff]+/y
-// No token has two `>`, which may close two lists of types.
-const SIGN = /\.\.\.|[=!]==?|=>|->|<=|<<|&&|\|\||\?\?|\?\.|\*\*|\+\+|--|:=|::|[\s\S]/y
+// No token has two `>`, since they may close two lists of types.
+const SIGN = /\.\.\.|[=!]==?|=>|->|[<>]=|<<|&&|\|\||\?\?|\?\.|\*\*|\+\+|--|:=|::|[\s\S]/y
 const PATTERN = /\/(?![*>])(?:[^/\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*\])+\/[a-z]*/y
 const TEMPLATE_TEXT = /[`}](?:[^`\\$]|\\[\s\S]|\$(?!\{))*(?:`|\$\{|$)/y
 const BEFORE_PATTERN = /^(?:[(,=:[!?{;]|&&|\|\||\?\?|=>|return|case)$/
 const BEFORE_STRING = /^(?:case|from|import|return|in|of|typeof|else|throw|is|if|and|or|not)$/
+const OPENS_BLOCK = /^(?:if|elif|else|for|while|try|except|finally|with|def|class|async)$/
 const COLOUR = /#[\da-f]{3,8}\b/iy
 
 export function scan(text: string, language: Language): { tokens: string[]; comments: string[] } {
@@ -20,11 +21,12 @@ export function scan(text: string, language: Language): { tokens: string[]; comm
   /** The brackets that are open, with `$` for a template's. */
   const open: string[] = []
   const indents = [0]
-  let [at, isLineStart] = [0, true]
+  let [at, isLineStart, opensBlock] = [0, true, false]
   const take = (pattern: RegExp): string | undefined => {
     pattern.lastIndex = at
-    const found = pattern.exec(text)?.[0]
-    at += found?.length ?? 0
+    if (!pattern.test(text)) return undefined
+    const found = text.slice(at, pattern.lastIndex)
+    at = pattern.lastIndex
     return found
   }
   function next(): string {
@@ -50,18 +52,20 @@ export function scan(text: string, language: Language): { tokens: string[]; comm
     return token
   }
   while (at < text.length) {
-    const skipped = take(SPACE) ?? take(language.comment)
-    if (skipped !== undefined) {
-      if (/^[^\s\\]/.test(skipped)) comments.push(skipped.replace(/^\s*\*|\s+/gm, ''))
-      else if (/(?<!\\)\n/.test(skipped)) isLineStart = true
-      continue
-    }
-    if (language.isIndented && isLineStart && open.length === 0) {
-      const column = at - text.lastIndexOf('\n', at - 1) - 1
-      tokens.push(';', ...indentation(indents, column))
-    }
+    const space = take(SPACE)
+    const comment = space ? undefined : take(language.comment)
+    if (space && language.isIndented) isLineStart ||= /(?<!\\)\n/.test(space)
+    // `a .b` is another selector than `a.b`.
+    if (space && language.isStyle && /^[\w)\]&][.[][a-z_]/i.test(text[at - space.length - 1] + text.slice(at, at + 2))) tokens.push(' ')
+    const words = comment?.replace(/[ \t\n*/#]+/g, '')
+    if (words) comments.push(words)
+    if (space || comment) continue
+    // A block may also follow its colon, on the same line.
+    const startsStatement: boolean = !!language.isIndented && open.length === 0 && (isLineStart || (opensBlock && tokens.at(-1) === ':'))
+    if (startsStatement) tokens.push(';', ...indentation(indents, at - text.lastIndexOf('\n', at) - 1))
     isLineStart = false
     tokens.push(next())
+    if (startsStatement) opensBlock = OPENS_BLOCK.test(tokens.at(-1) ?? '')
   }
   return { tokens, comments }
 }

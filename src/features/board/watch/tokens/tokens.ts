@@ -64,7 +64,8 @@ function ofProse(text: string): string {
 /** A list may be indented under its key or not, and a string may have either quotes. */
 function plainYaml(text: string): string {
   const columns: number[] = []
-  const lines = text.split('\n').flatMap((line) => {
+  const unwrapped = text.replace(/:\s+(\[[^[\]]*\])/g, (_, list: string) => `: ${list.replace(/\s+/g, ' ')}`)
+  const lines = unwrapped.replace(/, ?\]/g, ']').split('\n').flatMap((line) => {
     const [start = '', dash] = /^ *(- +)?/.exec(line) ?? []
     const rest = line
       .slice(start.length)
