@@ -9,7 +9,7 @@ import { storable } from './secrets.ts'
 import { clip, oneLine } from './text.ts'
 import { latestPossible } from './time.ts'
 import { extendTimeline, type TimeSpan } from './timeline.ts'
-import { foldWork, noWork, type PendingWork, type WorkSummary } from './work/fold.ts'
+import { foldWork, noWork, type PendingWork, type WorkSummary, wasRewritten } from './work/fold.ts'
 import { storableCommand } from './work/secret-files.ts'
 
 export interface FragmentSummary extends Context {
@@ -204,7 +204,7 @@ function keepText({ summary, entries, writes }: PendingFragment, event: SessionE
       break
     case 'fileWritten': {
       const path = storablePath(absolute(summary.cwd, event.path))
-      writes.set(path, at)
+      if (!wasRewritten(summary, event)) writes.set(path, at)
       entries.push(['file', at, shortened(summary.cwd, path)])
       break
     }

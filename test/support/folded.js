@@ -15,6 +15,7 @@ export function storedOf(events) {
   return { events: events.map(({ output, ...event }) => event), summary, entries, records: work.records }
 }
 
+export const writesOf = (events) => [...folded(events).writes.keys()]
 export const recordsOf = (events) => mergedRecords(folded(events).work.records)
 export const commandsOf = (events) => commandsIn(recordsOf(events))
 export const editsOf = (events) => editsIn(recordsOf(events), undefined).map(editOf)

@@ -11,6 +11,7 @@ import { type PlannedCheck, planChecks } from './checks.ts'
 import { commitsMade, type GitIntent, gitIntentOf, pullRequestNumber, pullRequestsOpened } from './commits.ts'
 import { hasFailure, noteChecks, noteEdit, type WorkState } from './concerns.ts'
 import { excerptOf } from './excerpt.ts'
+import { rewritesFiles } from './rewrites.ts'
 import { keptLines } from './lines.ts'
 import { noteAttempt, noteCommand, noteTurnEnd } from './loops.ts'
 import { isProjectFile, nameInProject, needsChecking } from './project-files.ts'
@@ -32,6 +33,8 @@ export interface RunningCommand {
   /** When it went to the background. */
   endedAt?: number | undefined
   formats?: true | undefined
+  /** It runs a formatter, or has git replace files. */
+  rewrites?: true | undefined
   undo?: Undo | undefined
   printsSecrets?: true | undefined
   /** A file that it spells out an edit to, and that would outdate a check: if it succeeds, and if it fails. */
@@ -68,6 +71,11 @@ const tellsByOutput = (git: GitIntent | undefined, checks: PlannedCheck[]): bool
   git !== undefined || checks.some(({ passesWithCommand }) => !passesWithCommand)
 
 type Event<Type> = Extract<SessionEvent, { type: Type }>
+
+/** Whether the file changed during a command that rewrites files, so that this may be no work of the session's. */
+export function wasRewritten({ work }: WorkSummary, { id, byShell }: Event<'fileWritten'>): boolean {
+  return !!byShell && !!id && !!work?.running?.some(({ call, rewrites }) => rewrites && call === shortDigest(id))
+}
 
 /** Gives the excerpt of a failed command's output, for the search to index. */
 export function foldWork(work: PendingWork, summary: WorkSummary, event: SessionEvent, at: number): string | undefined {
@@ -165,6 +173,7 @@ function startCommand(work: PendingWork, summary: WorkSummary, event: Event<'com
     checks,
     git,
     formats: plan.formats || undefined,
+    rewrites: rewritesFiles(script) || undefined,
     undo: plan.undo,
     printsSecrets: printsSecrets(event.command) || undefined,
     edits,

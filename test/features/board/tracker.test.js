@@ -37,6 +37,7 @@ function trackerOf(plan = PLAN, repository = createRepository({})) {
   }
   return {
     tracker: () => tracker,
+    root,
     sync,
     wait: (ms) => step(() => (now += ms - 1000))(),
     edit: step((files) => tracker.addFiles([files].flat())),
@@ -105,6 +106,37 @@ test('an overlay lasts a minute, and an off-plan write a day', () => {
   expect(board.tick().hotFiles).toEqual({})
   board.wait(24 * 60 * MINUTE)
   expect(board.tick().offPlan).toEqual([])
+})
+
+test.each([
+  ['x', 'revising'],
+  ['!', 'retrying'],
+])('an edit rings a component only if it comes after the mark [%s]', (mark, overlay) => {
+  const board = trackerOf()
+  board.edit('src/orders/a.ts')
+  board.save(marked(mark))
+  board.restart()
+  expect(board.tick().overlays.orders).toBe(null)
+  board.edit('src/orders/a.ts')
+  expect(board.tick().overlays.orders).toBe(overlay)
+})
+
+test('an edit is finishing if it was made before the tick and told of after, or in one call with it', () => {
+  const board = trackerOf()
+  board.save(marked('x'))
+  const { savedAt } = board.tracker().plan
+  board.wait(2000)
+  const session = { client: 'codex', id: 'one', cwd: board.root, state: 'working', updatedAt: savedAt, concerns: [] }
+  function tell(at, ...paths) {
+    const writes = paths.map((path) => ({ path, at }))
+    const progress = { lastEventAt: at, openTools: [], recentTools: [], todos: [], subagents: [], roles: [], writes }
+    board.tracker().setSession({ session, progress })
+    return board.tick().overlays.orders
+  }
+  board.tracker().addFiles(['src/orders/a.ts'], new Map([['src/orders/a.ts', savedAt - 5]]))
+  expect(tell(savedAt + 100, 'src/orders/a.ts')).toBe(null)
+  expect(tell(savedAt + 200, 'PLAN.md', 'src/orders/b.ts')).toBe(null)
+  expect(tell(savedAt + 300, 'src/orders/c.ts')).toBe('revising')
 })
 
 test('a write that the watcher and a hook both report counts once', async () => {

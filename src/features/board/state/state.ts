@@ -25,6 +25,8 @@ export type WriteSource = 'watcher' | 'session'
 /** The last write to a file, and who reported it. */
 export interface FileWrite extends RecentTouch {
   sources: WriteSource[]
+  /** The watcher's time, where both reported it. A session's is that of its tool's result, which may be later. */
+  onDiskAt?: number
 }
 
 /** What one session did in this repository. */
@@ -165,7 +167,8 @@ export function recordWrite(
   if (!last) {
     writes.set(file, { file, at, n: 1, sources: [source] })
   } else if (isSameWrite(last, at) && !last.sources.includes(source)) {
-    writes.set(file, { ...last, at: Math.max(at, last.at), sources: [...last.sources, source] })
+    const onDiskAt = source === 'watcher' ? at : last.at
+    writes.set(file, { ...last, at: Math.max(at, last.at), onDiskAt, sources: [...last.sources, source] })
   } else if (at > last.at || (at === last.at && source === 'watcher')) {
     const n = isLatestInItsComponent(last, writes, claims) ? last.n + 1 : 1
     // The map's order settles which of two writes in one millisecond came later.

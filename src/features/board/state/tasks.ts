@@ -71,7 +71,7 @@ export function settleTasks(
     // On another commit, the same mark may be the end of work that was done elsewhere.
     const watched =
       !arrival || record.status === 'pending' ? record.watched : !!earlier?.watched && head === arrival.head
-    const span = earlier && { from: earlier.from, until: earlier.until, seen: earlier.seen || record.seen }
+    const span = earlier && { from: earlier.from, until: earlier.until, seen: earlier.seen }
     state.tasks.set(id, { ...record, ...span, watched })
   }
   state.setAside = [...setAside.values()].slice(-MOST_SET_ASIDE)

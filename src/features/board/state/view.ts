@@ -24,6 +24,7 @@ export function tickOf(
   const writes = latestWrites(state)
   const touch = ({ file, at }: FileWrite) => ({ file, at })
   const recent = byComponent(writes, ({ file }) => claims(file), SHOWN.recent)
+  const writtenAt = ({ onDiskAt, at }: FileWrite): number => onDiskAt ?? at
   const perComponent = <Value>(value: (component: Component, writes: FileWrite[]) => Value | undefined) =>
     Object.fromEntries(
       plan.components.flatMap((component) => {
@@ -47,7 +48,7 @@ export function tickOf(
     planStale: stalenessOf(writes[0]?.at ?? 0, savedAt, now),
     touched: perComponent((_, [last]) => last?.at),
     compRecent: perComponent((_, own) => own.map(({ file, at, n }) => ({ file, at, n }))),
-    overlays: perComponent((component, [last]) => overlayOf(state, component, last?.at ?? 0, now)),
+    overlays: perComponent((component, own) => overlayOf(state, component, Math.max(0, ...own.map(writtenAt)), now)),
     taskEvidence: Object.fromEntries(evidence),
   }
 }

@@ -24,6 +24,9 @@ export async function gitPlaceOf(env: Environment, folder: string): Promise<GitP
   const answer = await git(env, folder, ['rev-parse', ...asked]).catch(() => '')
   const [top, prefix = '', own, shared, format] = answer.split('\n')
   if (!top || !own || !shared) return undefined
+  // A repository that ignores all of the folder is not its repository.
+  const listing = prefix && git(env, folder, ['ls-files', '-co', '--directory', '--exclude-standard']).catch(() => '')
+  if (prefix && !(await listing)) return undefined
   const hash = format === 'sha256' ? format : 'sha1'
   return { top: resolve(top), prefix, own: resolve(folder, own), shared: resolve(folder, shared), hash }
 }

@@ -55,7 +55,8 @@ export class Ignored {
     if (!this.#tracked.has(path)) {
       if (this.#isNamed(path, isFolder)) return true
       // Its folder may be here only for the sake of a tracked file.
-      if (foldersOf(path).some((folder) => this.#tracked.has(folder) && this.#isNamed(folder, true))) return true
+      if (this.#tracked.has(parentOf(path)) && foldersOf(path).some((folder) => this.#isNamed(folder, true)))
+        return true
     }
     return isFolder && this.#belongsElsewhere(path)
   }

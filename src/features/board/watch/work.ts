@@ -4,6 +4,7 @@ import { setTimeout as delay } from 'node:timers/promises'
 import { logOnce } from '../../../model/errors.ts'
 import type { Environment } from '../../../system/environment.ts'
 import { statOf } from '../../../system/files.ts'
+import { gitFoldersOf } from '../../../system/git.ts'
 import { isMountDown } from '../../../system/mounts/guard.ts'
 import { realFolder } from '../../../system/places.ts'
 import { PLAN_FILE } from '../plan/file.ts'
@@ -139,7 +140,7 @@ export class WorkWatcher {
       const files = groups.get(folder) ?? new Map<string, number>()
       if (files.size === 0 && !judge.isBehind) continue
       const verdicts = await judge.judge(files).catch((error): Map<string, Verdict> => {
-        this.#logError(error)
+        if (!this.#isRemoved()) this.#logError(error)
         // Nothing is known against them, or of who ticked.
         return new Map([...files].map(([file, at]) => [file, { isWork: true, at, arrival: {} }]))
       })
@@ -155,6 +156,7 @@ export class WorkWatcher {
       }
     }
     if (this.#closed) return
+    if (this.#isRemoved()) for (const file of work.keys()) if (!statOf(join(this.#root, file))) work.delete(file)
     if (work.size > 0) this.#options.onWork(new Map([...work].sort(([, a], [, b]) => a - b)))
     this.#settlePlan(planFile)
   }
@@ -190,15 +192,20 @@ export class WorkWatcher {
     return groups
   }
 
-  /** `git init` may be run while the folder is watched. */
+  /** `git init` may be run while the folder is watched, and `git worktree add` may not have finished. */
   #hasNewMarker(): boolean {
-    return !this.#place && this.#marker !== signatureOf([join(this.#root, '.git')])
+    return !this.#place && this.#marker !== this.#markerNow()
+  }
+
+  #markerNow(): string {
+    const { own } = gitFoldersOf(this.#root)
+    return signatureOf([join(this.#root, '.git'), join(own, 'HEAD'), join(own, 'commondir')])
   }
 
   async #findGit(): Promise<void> {
     const { env } = this.#options
     const isFirst = this.#marker === undefined
-    this.#marker = signatureOf([join(this.#root, '.git')])
+    this.#marker = this.#markerNow()
     this.#place = await gitPlaceOf(env, this.#root)
     if (!isFirst && !this.#place) return
     const judge = new Judge(env, this.#root, this.#place, isFirst ? this.#watcher.startedAt : Date.now())
@@ -206,6 +213,11 @@ export class WorkWatcher {
     if (isFirst) return
     await judge.judge(new Map())
     judge.readStart([], (file) => !this.#closed && !this.#pending.has(file)).catch(this.#logError)
+  }
+
+  /** As by `git worktree remove`, which takes every file with it. */
+  #isRemoved(): boolean {
+    return !statOf(this.#place ? join(this.#place.top, '.git') : this.#root)
   }
 
   /** The plan may be a symlink to another file here. */

@@ -89,7 +89,10 @@ export function withoutOptional(all: string[], language: Language): string[] {
     if (language.isScript && /^(?:if|while|for)$/.test(last)) return false
     if (binding === LIST) {
       const isWhole = left <= ASSIGNMENT && right <= (all[at] === 'in' ? TIGHTEST : ASSIGNMENT) && all[at] !== '=>'
-      return isWhole && (language.isScript ? around !== '(' && around !== '[' : around === '' && last !== ',' && all[at] !== ',')
+      return (
+        isWhole &&
+        (language.isScript ? around !== '(' && around !== '[' : around === '' && last !== ',' && all[at] !== ',')
+      )
     }
     // `a && (b && c)` is `a && b && c`, but `a - (b - c)` is not `a - b - c`.
     return (left <= LOGICAL ? binding >= left : binding > left) && binding >= right
@@ -102,8 +105,10 @@ export function withoutOptional(all: string[], language: Language): string[] {
       return !!language.hasMembers && (last === undefined || /^(?:[=:<,]|=>|extends|as)$/.test(last))
     }
     if (token !== ',') return false
+    if (/^[)\]}>]$/.test(next)) return true
+    const isMember = language.hasMembers && (next === '[' || next === 'readonly' || /^[:?(<]$/.test(all[at + 1] ?? ''))
     // A match arm in braces needs none.
-    return /^[)\]}>]$/.test(next) || (opener === '{' && !!(language.hasMembers || language.dropsBraces))
+    return opener === '{' && !!(isMember || language.dropsBraces)
   }
 
   /** Whether the last token names a property. */

@@ -56,12 +56,14 @@ export function scan(text: string, language: Language): { tokens: string[]; comm
     const comment = space ? undefined : take(language.comment)
     if (space && language.isIndented) isLineStart ||= /(?<!\\)\n/.test(space)
     // `a .b` is another selector than `a.b`.
-    if (space && language.isStyle && /^[\w)\]&][.[][a-z_]/i.test(text[at - space.length - 1] + text.slice(at, at + 2))) tokens.push(' ')
+    if (space && language.isStyle && /^[\w)\]&][.[][a-z_]/i.test(text[at - space.length - 1] + text.slice(at, at + 2)))
+      tokens.push(' ')
     const words = comment?.replace(/[ \t\n*/#]+/g, '')
     if (words) comments.push(words)
     if (space || comment) continue
     // A block may also follow its colon, on the same line.
-    const startsStatement: boolean = !!language.isIndented && open.length === 0 && (isLineStart || (opensBlock && tokens.at(-1) === ':'))
+    const startsStatement: boolean =
+      !!language.isIndented && open.length === 0 && (isLineStart || (opensBlock && tokens.at(-1) === ':'))
     if (startsStatement) tokens.push(';', ...indentation(indents, at - text.lastIndexOf('\n', at) - 1))
     isLineStart = false
     tokens.push(next())

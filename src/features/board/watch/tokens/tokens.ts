@@ -65,16 +65,19 @@ function ofProse(text: string): string {
 function plainYaml(text: string): string {
   const columns: number[] = []
   const unwrapped = text.replace(/:\s+(\[[^[\]]*\])/g, (_, list: string) => `: ${list.replace(/\s+/g, ' ')}`)
-  const lines = unwrapped.replace(/, ?\]/g, ']').split('\n').flatMap((line) => {
-    const [start = '', dash] = /^ *(- +)?/.exec(line) ?? []
-    const rest = line
-      .slice(start.length)
-      .replaceAll("'", '"')
-      .replace(/ ?([[\]{},]) ?/g, '$1')
-    if (/^(?:#|$)/.test(rest)) return []
-    indentation(columns, start.length)
-    return `${columns.length} ${dash ? '-' : ''}${rest}`
-  })
+  const lines = unwrapped
+    .replace(/, ?\]/g, ']')
+    .split('\n')
+    .flatMap((line) => {
+      const [start = '', dash] = /^ *(- +)?/.exec(line) ?? []
+      const rest = line
+        .slice(start.length)
+        .replaceAll("'", '"')
+        .replace(/ ?([[\]{},]) ?/g, '$1')
+      if (/^(?:#|$)/.test(rest)) return []
+      indentation(columns, start.length)
+      return `${columns.length} ${dash ? '-' : ''}${rest}`
+    })
   return [...lines, ...(text.match(/^ *#.*/gm) ?? []).map((comment) => comment.trim())].join('\n')
 }
 
