@@ -231,6 +231,15 @@ describe('what is watched', () => {
     expect(await work()).toEqual(['a/a.js', 'b/b.js'])
   })
 
+  test('in a folder that the repository above ignores is as with no git', async () => {
+    const checkout = createCheckout()
+    checkout.write('.gitignore', 'trial/\n')
+    checkout.write('trial/PLAN.md', PLAN)
+    const { work } = await watchCheckout(checkout, join(checkout.folder, 'trial'))
+    for (const file of ['trial/a.js', 'trial/dist/a.js']) checkout.write(file, 'new')
+    expect(await work()).toEqual(['a.js'])
+  })
+
   test.each([
     ['a linked worktree', 'git worktree add ../tree -b tree', '../tree', 'git merge side'],
     ['a folder below the top', 'cp PLAN.md src', 'src', 'git merge side'],

@@ -24,6 +24,8 @@ export interface Verdict {
 const MOST_REMEMBERED = 20_000
 const READ_AT_START = { files: 5000, bytes: 8 * 2 ** 20 }
 const FILES_AT_ONCE = 200
+/** Then newer files go first, so that an edit does not wait for all of a large checkout. */
+const TURN_MS = 300
 /** A file that is empty or gone may be half saved, and git logs an operation only after it has written the files. */
 const SECOND_LOOK_MS = 400
 /** After this long, a file is judged even if git is still at work. */
@@ -77,12 +79,15 @@ export class Judge {
     const isOverdue = [...reported.values()].some((at) => Date.now() - at > LAST_LOOK_MS)
     if (moves?.isBusy && reported.size > 0 && !isOverdue) return verdicts
     await moves?.read()
-    const files = [...new Map([...this.#movedUnreported(reported), ...reported])]
+    const unreported = this.#movedUnreported(reported)
+    const files = [...unreported, ...[...reported].sort(([, a], [, b]) => b - a)]
+    const turnEnd = Date.now() + TURN_MS
     for (let from = 0; from < files.length; from += FILES_AT_ONCE) {
       const suspects = await this.#examine(files.slice(from, from + FILES_AT_ONCE))
       // A commit that was made meanwhile would pass for one that git had before.
       if (!isOverdue && moves && (moves.isBusy || !moves.isCurrent)) break
       for (const suspect of suspects) verdicts.set(suspect.file, this.#decide(suspect))
+      if (Date.now() > turnEnd && from + FILES_AT_ONCE >= unreported.length) break
     }
     if (moves?.files.size === 0) moves.commits.clear()
     return verdicts
