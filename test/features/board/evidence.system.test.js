@@ -54,7 +54,7 @@ test.each([
   ['a cherry-pick with no commit', '', ['git cherry-pick -n side']],
   ['a new worktree inside', '', ['git worktree add trees/side side']],
   ['a checkout with CRLF', 'git config core.autocrlf true', ['git switch side', 'git switch main']],
-  ['a checkout with no reflog', 'git config core.logAllRefUpdates false; rm -r .git/logs', ['git switch side']],
+  ['a checkout with no reflog', 'git config core.logAllRefUpdates false; rm -rf .git/logs', ['git switch side']],
   ['a touch', DIRTY, ['touch src/*/*.js']],
   ['a formatter', DIRTY, [`${BIOME} check --write --linter-enabled=false src`]],
   ['a formatter after a checkout', '', [`git switch side; ${BIOME} format --write src`, 'git commit -am format']],

@@ -95,7 +95,7 @@ export async function addOlder(suspects: Suspect[], objects: GitObjects, moves: 
     const suspect = byFile.get(file)
     if (!suspect) continue
     // That some commit removed the file says nothing, unless a merge has just run.
-    const isMerged = suspect.saved.includes(ABSENT) && moves.wroteAround('ORIG_HEAD', suspect.at)
+    const isMerged = suspect.saved.includes(ABSENT) && moves.setAround('ORIG_HEAD', suspect.at)
     if (blob !== ABSENT || isMerged) suspect.older.push(blob)
   }
 }

@@ -63,9 +63,7 @@ export class GitMoves {
     const message = join(this.#objects.place.own, 'SQUASH_MSG')
     const squashed =
       this.wroteAround('SQUASH_MSG', at) && /^commit ([\da-f]+)/m.exec(readEnd(message, 'head', 200))?.[1]
-    if (this.wroteAround('AUTO_MERGE', at) || this.wroteAround('reftable', at))
-      return ['AUTO_MERGE', ...(squashed ? [squashed] : [])]
-    return squashed ? [squashed] : []
+    return [...(this.setAround('AUTO_MERGE', at) ? ['AUTO_MERGE'] : []), ...(squashed ? [squashed] : [])]
   }
 
   /** Git is writing files, or its index. */
@@ -85,6 +83,11 @@ export class GitMoves {
 
   wroteAround(name: string, at: number): boolean {
     return this.writtenAt(name) > at - LATE_EVENTS_MS
+  }
+
+  /** Where refs are kept in tables, this is true if any was set. */
+  setAround(ref: string, at: number): boolean {
+    return this.wroteAround(ref, at) || this.wroteAround('reftable', at)
   }
 
   async read(): Promise<void> {
