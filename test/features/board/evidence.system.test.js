@@ -110,6 +110,22 @@ test('a checkout through a filter, or in a submodule, is no work', async () => {
   expect((await after(prepare, ['git switch -f side', 'git -C src/ship/part switch side'])).work).toEqual([])
 })
 
+test("an agent's merge and formatter put it on no component, and its edit does", async () => {
+  const { folder, sh, ...checkout } = createBranches()
+  const { daemon, settled, workIn } = await watchCheckout({ folder, sh, ...checkout })
+  async function use(tool_name, tool_input, command) {
+    const call = { cwd: folder, session_id: 'one', tool_name, tool_input }
+    await daemon.post('/hook', { ...call, hook_event_name: 'PreToolUse' })
+    sh(command)
+    await daemon.post('/hook', { ...call, hook_event_name: 'PostToolUse' })
+    const model = await settled()
+    return [workIn(model), model.runs[0].componentId]
+  }
+  const command = `git merge side && ${BIOME} format --write src`
+  expect(await use('Bash', { command }, command)).toEqual([[], null])
+  expect(await use('Edit', { file_path: join(folder, CARD) }, EDIT)).toEqual([[CARD], 'pay'])
+})
+
 describe('a tick', () => {
   async function begun() {
     const checkout = createBranches()

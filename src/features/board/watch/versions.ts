@@ -20,7 +20,7 @@ export interface Version {
 }
 
 export const ABSENT = ''
-export const NO_FILE: Version = { blobs: [ABSENT] }
+const NO_FILE: Version = { blobs: [ABSENT] }
 /** It is the same as no other. */
 export const UNKNOWN: Version = { blobs: [] }
 
