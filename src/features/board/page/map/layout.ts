@@ -62,18 +62,27 @@ export function ranked(edges: Edge[], card: Size, rankdir: Direction): Layout {
   for (const { from, to, kind } of edges) graph.setEdge(key(from), key(to), { weight: kind === 'needs' ? 2 : 1 })
   layout(graph)
 
-  const centre = (id: string): Point => graph.node(key(id))
+  const routes = edges.map((edge) => {
+    const bends: Point[] = graph.edge(key(edge.from), key(edge.to)).points.slice(1, -1)
+    // Every other bend is level with a rank of cards, which the edge must pass between.
+    return { edge, between: bends.filter((_, index) => index % 2 === 1) }
+  })
+  // dagre measures only the cards, and an edge may go round the outermost.
+  const { width = 0, height = 0 } = graph.graph()
+  const extent = [{ x: 0, y: 0 }, { x: width, y: height }, ...routes.flatMap(({ between }) => between)]
+  const [xs, ys] = [extent.map(({ x }) => x), extent.map(({ y }) => y)]
+  const [left, top] = [Math.min(...xs), Math.min(...ys)]
+  const moved = ({ x, y }: Point): Point => ({ x: x - left, y: y - top })
+  const centre = (id: string): Point => moved(graph.node(key(id)))
   const corner = ({ x, y }: Point): Point => ({ x: x - card.width / 2, y: y - card.height / 2 })
   return {
-    width: graph.graph().width ?? 0,
-    height: graph.graph().height ?? 0,
+    width: Math.max(...xs) - left,
+    height: Math.max(...ys) - top,
     places: new Map(ids.map((id) => [id, corner(centre(id))])),
-    edges: edges.map((edge) => {
-      const bends: Point[] = graph.edge(key(edge.from), key(edge.to)).points.slice(1, -1)
-      // Every other bend is level with a rank of cards, which the edge must pass between.
-      const between = bends.filter((_, index) => index % 2 === 1)
-      return { ...edge, path: curve([centre(edge.from), ...between, centre(edge.to)], card, rankdir) }
-    }),
+    edges: routes.map(({ edge, between }) => ({
+      ...edge,
+      path: curve([centre(edge.from), ...between.map(moved), centre(edge.to)], card, rankdir),
+    })),
   }
 }
 
