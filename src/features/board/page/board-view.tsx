@@ -45,7 +45,7 @@ export function BoardView({ model }: { model: Model }) {
         {selected ? (
           <Details component={selected} components={components} repo={repoPath} now={now} />
         ) : (
-          <Files model={model} now={now} />
+          <Files model={model} isMissing={!!tab?.missing} now={now} />
         )}
       </div>
     </Checkouts.Provider>

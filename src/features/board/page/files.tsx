@@ -45,7 +45,7 @@ export function Writes({ writes, now }: { writes: Touch[]; now: number }) {
   )
 }
 
-export function Files({ model, now }: { model: Model; now: number }) {
+export function Files({ model, isMissing, now }: { model: Model; isMissing: boolean; now: number }) {
   const { tree, treeTruncated, treeAbridged, recentActivity, polling } = model
   return (
     <aside class="side" aria-label="Files">
@@ -54,13 +54,13 @@ export function Files({ model, now }: { model: Model; now: number }) {
       <Writes writes={recentActivity.slice(0, LATEST)} now={now} />
       <h2>Files</h2>
       {polling && <p class="remark">The system has no file watches left, so changes show a little later.</p>}
-      {treeTruncated && (
+      {treeTruncated && !isMissing && (
         <p class="remark">Abridged: {treeAbridged.map((why) => LEFT_OUT[why]).join('; ')}. Writes there still count.</p>
       )}
       <div class="tree" data-arrows>
         <Entries nodes={tree} writes={lastWrites(model)} now={now} />
       </div>
-      {tree.length === 0 && <p class="empty">No files yet.</p>}
+      {tree.length === 0 && <p class="empty">{isMissing ? 'The folder cannot be read.' : 'No files yet.'}</p>}
     </aside>
   )
 }

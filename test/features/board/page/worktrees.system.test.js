@@ -191,6 +191,7 @@ test('a repository whose folder is gone says so and offers the others, until the
   await page.reload()
   await text('[role=alert]').toContain(`The folder is gone: ${blog.root}`)
   await texts('.others strong').toEqual(['shop'])
+  await text('.side').toBe('FilesThe folder cannot be read.')
   renameSync(`${blog.root}-away`, blog.root)
   await page.reload()
   await text('h1').toBe('Blog')
