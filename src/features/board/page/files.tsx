@@ -46,7 +46,8 @@ export function Writes({ writes, now }: { writes: Touch[]; now: number }) {
 }
 
 export function Files({ model, isMissing, now }: { model: Model; isMissing: boolean; now: number }) {
-  const { tree, treeTruncated, treeAbridged, recentActivity, polling } = model
+  const { treeTruncated, treeAbridged, recentActivity, polling } = model
+  const tree = isMissing ? [] : model.tree
   return (
     <aside class="side" aria-label="Files">
       <Worktrees model={model} />
