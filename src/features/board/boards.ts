@@ -153,7 +153,7 @@ export class Boards {
   }
 
   tick(board: Board): Tick {
-    return { ...board.tick(), repositories: this.tabs, sessionsVersion: this.#changes.version }
+    return { ...board.tick(), repositories: this.tabs }
   }
 
   async model(board: Board): Promise<Model> {

@@ -25,12 +25,11 @@ const SESSIONS_CHECKED = 200
 
 /** Gathers updates, so that a session is read once however often it changed meanwhile. */
 export class SessionChanges {
-  /** Changes when a session opens, closes or changes state or concerns, when the warnings change, and on a reset. */
+  /** Changes when a session opens, closes or changes state or concerns, and on a reset. */
   version = 0
   readonly #api: SessionApi
   readonly #changed = new Map<string, SessionName>()
   #open = new Map<string, OpenSession>()
-  #warnings = '[]'
   #isCurrent = false
 
   constructor(api: SessionApi) {
@@ -41,16 +40,15 @@ export class SessionChanges {
     return [...this.#open.values()]
   }
 
-  add({ sessions, changed, reset, warnings, isCurrent }: Update): void {
+  add({ sessions, changed, reset, isCurrent }: Update): void {
     const [before, after] = [this.#open, new Map(sessions.map((session) => [keyOf(session), session]))]
     // `changed` lacks a session that has only closed, and one that has no record yet.
     const moved = [...new Map([...before, ...after])]
       .filter(([key]) => stateOf(before.get(key)) !== stateOf(after.get(key)))
       .map(([, session]) => session)
     this.include([...changed, ...moved])
-    if (reset || moved.length > 0 || JSON.stringify(warnings) !== this.#warnings) this.version++
+    if (reset || moved.length > 0) this.version++
     this.#open = after
-    this.#warnings = JSON.stringify(warnings)
     this.#isCurrent = isCurrent
   }
 

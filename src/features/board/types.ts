@@ -245,8 +245,6 @@ interface Changing {
   /** Of any checkout. `worktree` is as in a `Touch`. */
   planStale: { stale: false } | { stale: true; minutes: number; worktree?: string }
   repositories: RepositoryTab[]
-  /** Changes when a session anywhere opens, closes, changes state or is hidden, and when `GET /warnings` changes. */
-  sessionsVersion: number
   /** The system's watches ran out, so changes show later. */
   polling: boolean
   now: number

@@ -44,7 +44,7 @@ export function mergeRiskWith(other: Pick<Session, 'client' | 'id' | 'title'> | 
   const paths = fileList(files.map(({ path }) => path))
   return {
     kind: 'mergeRisk',
-    says: `another session wrote ${paths} ${where}, not merged yet${other ? `: ${sessionLabel(other)}` : ''}`,
+    says: `another session wrote ${paths} ${where}, which will meet this at the merge${other ? `: ${sessionLabel(other)}` : ''}`,
     brief: `the same ${files.length > 1 ? 'files' : 'file'} changed ${where}`,
     merge,
   }

@@ -28,7 +28,7 @@ test.each(['shop-tax', 'shop/.claude/worktrees/tax'])(
     expect(await risksOf(shop, ours)).toEqual([
       {
         kind: 'mergeRisk',
-        says: `another session wrote src/cart.js on tax, not merged yet: claude ${theirs.id} "Task 1"`,
+        says: `another session wrote src/cart.js on tax, which will meet this at the merge: claude ${theirs.id} "Task 1"`,
         brief: 'the same file changed on tax',
         merge: {
           here: { checkout: main.folder, branch: 'main' },
@@ -92,7 +92,9 @@ test('a hidden session is not named, nor is its branch', async () => {
   const shop = diverged()
   shop.sandbox.write('perch-data/config.json', JSON.stringify({ hide: [{ folder: shop.tax.folder }] }))
   const risks = await risksOf(shop, shop.ours)
-  expect(risks).toMatchObject([{ says: 'another session wrote src/cart.js in another worktree, not merged yet' }])
+  expect(risks).toMatchObject([
+    { says: 'another session wrote src/cart.js in another worktree, which will meet this at the merge' },
+  ])
   expect(JSON.stringify(risks)).not.toMatch(new RegExp(`tax|${shop.theirs.id}`))
 })
 

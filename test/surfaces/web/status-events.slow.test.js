@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { createRepository, eventually, listen } from '../../support/board.js'
+import { eventually, listen } from '../../support/board.js'
 import { agentIn } from '../../support/claude-agent.js'
 import { startDaemon } from '../../support/daemon.js'
 import { createSandbox } from '../../support/perch.js'
@@ -17,13 +17,4 @@ test('/status/events follows the open sessions, and needs the token', async () =
   expect(frames.at(-1).version).toBeGreaterThan(version)
   process.kill(agent.pid)
   await eventually(() => frames.at(-1).sessions).toEqual([])
-})
-
-test('the printed address is a board only when a folder was named', async () => {
-  const { sandbox, root } = createRepository()
-  const daemon = await startDaemon(sandbox, root)
-  expect(new URL(daemon.url).searchParams.get('repo')).toBe(root)
-  const printed = (...words) => new URL(sandbox.run('board', ...words).stdout.match(/http\S+/)[0]).searchParams
-  expect([printed(root).get('repo'), printed(root).get('view')]).toEqual([root, null])
-  expect(printed().get('view')).toBe('now')
 })

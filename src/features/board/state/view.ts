@@ -20,7 +20,7 @@ export function tickOf(
   { plan, claims, savedAt, isStarter }: LoadedPlan,
   isWatched: boolean,
   now: number,
-): Omit<Tick, 'repositories' | 'sessionsVersion' | 'polling' | 'mergeRisks' | 'worktrees'> {
+): Omit<Tick, 'repositories' | 'polling' | 'mergeRisks' | 'worktrees'> {
   const writes = latestWrites(state)
   const touch = ({ file, at }: FileWrite) => ({ file, at })
   const recent = byComponent(writes, ({ file }) => claims(file), SHOWN.recent)

@@ -12,7 +12,7 @@ import { type Change, claimsOnMap } from './changes.ts'
 import type { Checkouts, Entry } from './checkouts.ts'
 import type { Ticks } from './ticks.ts'
 
-export type RepositoryTick = Omit<Tick, 'repositories' | 'sessionsVersion'>
+export type RepositoryTick = Omit<Tick, 'repositories'>
 
 type Part = { entry: Entry; tick: CheckoutTick }
 

@@ -37,7 +37,8 @@ export async function start(input: Input): Promise<undefined> {
 }
 
 export async function board(input: Input): Promise<undefined> {
-  return (await import('./foreground.ts')).runInForeground(input, folderOf(input, input.words[0] ?? '.'), false)
+  const [typed = '.'] = input.words
+  return (await import('./foreground.ts')).runInForeground({ ...input, words: [typed] }, folderOf(input, typed), false)
 }
 
 export async function stop({ env }: Input): Promise<undefined> {

@@ -25,18 +25,15 @@ export function folderOf({ env }: Input, typed: string): string {
 
 export function announce(input: Input, { url }: Running): void {
   const address = new URL(url)
-  // The page opens at Now, unless the user named a repository.
-  const { searchParams } = address
-  const [named] = input.words
-  if (named && !searchParams.has('repo')) searchParams.set('repo', folderOf(input, named))
-  if (!named && searchParams.has('repo')) searchParams.set('view', 'now')
-  const opened = address.href
   // A file that `start --foreground` prints to is a log, such as daemon.log. A pipe leads to a script.
   const isLogged = (input.has('foreground') && fstatSync(1).isFile()) || isOutputLogged(input.env)
   const hidesToken = isLogged && address.searchParams.has('token')
   if (hidesToken) address.searchParams.delete('token')
   print([`The board is at ${address}${hidesToken ? ' (`perch board` prints it with the token)' : ''}`])
-  if (input.has('open') && !input.has('no-open')) openBoard(opened, input.env, warn)
+  if (!input.has('open') || input.has('no-open')) return
+  const opened = new URL(url)
+  opened.searchParams.set('view', input.words.length > 0 ? 'board' : 'now')
+  openBoard(opened.href, input.env, warn)
 }
 
 export function announceEarlier(input: Input, running: Running): void {

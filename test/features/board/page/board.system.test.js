@@ -12,7 +12,7 @@ const TITLES = ['Take orders', 'Take payment', 'Send parcels']
 
 async function openBoard(repository, options) {
   const board = await serveBoard(repository)
-  const view = await open(board.daemon.url, options)
+  const view = await open(`${board.daemon.url}&view=board`, options)
   await view.text('.connection').toBe('Live')
   return { ...board, ...view }
 }

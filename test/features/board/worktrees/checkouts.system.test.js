@@ -12,7 +12,6 @@ test("naming a worktree gives its repository's board, with every worktree's sess
   const { sandbox, main, worktree, serve } = createShop()
   const [nested, loose] = [worktree('nested', { at: 'shop/.wt/nested' }), worktree('loose', { flags: ['--detach'] })]
   const board = await serve(join(loose.folder, 'src'))
-  expect(new URL(board.daemon.url).searchParams.get('repo')).toBe(main.folder)
   await board.edit(main, 'src/orders/basket.js')
   await board.edit(nested, 'src/pay/card.js')
   await board.edit(loose, 'stray.md')
