@@ -47,3 +47,16 @@ export function checkVisit(state: VisitState, inputs: number[], now: number): Vi
   if (now - usedSince > LONGEST_GAP_MS) return { inputAfter, usedSince: now }
   return now - usedSince >= STAY_MS ? 'visited' : { inputAfter, usedSince }
 }
+
+/** Whether there has been input that no check has decided on. `inputs` gives the time of the latest. */
+export function isCheckDue(
+  { tty, socket, endedAt, noticedAt, checkedAt }: DonePane,
+  inputs: { on(tty: string): number; anywhere(): number },
+  isWatching: boolean,
+): boolean {
+  // tmux keeps the keys that switch panes to itself, and only it knows which terminals are its clients.
+  const inputAt = socket ? inputs.anywhere() : inputs.on(tty)
+  // A watcher notes whether the window is in front to begin with.
+  if (inputAt <= endedAt) return isWatching && !socket && checkedAt === 0
+  return checkedAt < Math.max(inputAt, isWatching ? noticedAt : 0) + DECIDED_MS
+}

@@ -2,7 +2,7 @@
 import { rmSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { locator } from '../../src/features/board/paths.ts'
-import { writesBelow } from '../../src/features/board/sessions.ts'
+import { writersBelow } from '../../src/features/board/sessions.ts'
 import { isWithin } from '../../src/model/paths.ts'
 import { call, result, typed } from '../support/claude.js'
 import { sandboxWith } from '../support/inputs.js'
@@ -34,7 +34,7 @@ test('case is ignored on a Windows drive under WSL, and nowhere else on Linux', 
   for (const file of ['src/Cart.ts', 'MyShop/src', '/mnt/c/Users/dev/MyShop/src/Cart.ts']) {
     expect(clients(sandbox.json('find', '--file', file))).toEqual(['claude'])
   }
-  expect(await writesBelow(sandbox.engine(), '/mnt/c/Users/dev/MyShop')).toHaveLength(1)
+  expect(await writersBelow(sandbox.engine(), '/mnt/c/Users/dev/MyShop')).toHaveLength(1)
   expect(locator('/mnt/c/Users/dev/MyShop', `${cwd}/src`)('Cart.ts')).toBe('src/Cart.ts')
   expect(isWithin('/mnt/data/Shop', '/mnt/data/shop/a')).toBe(false)
 })

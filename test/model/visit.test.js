@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { checkVisit } from '../../src/model/visit.ts'
+import { checkVisit, isCheckDue } from '../../src/model/visit.ts'
 
 const ENDED_AT = 100
 
@@ -88,4 +88,16 @@ test('with no input since the turn ended, nothing is a visit', () => {
 test('a visit is found only while the pane is in view', () => {
   const holds = (checks) => checks.find(([now]) => now === visitedAt(...checks))?.length !== 1
   fc.assert(fc.property(checksWith(fc.integer({ min: 90, max: 130 })), holds), { seed: 1 })
+})
+
+test.each([
+  ['in tmux, with no input since the end', { socket: '/s' }, { own: 9000, other: 9000 }, false],
+  ['in tmux, with input on any terminal', { socket: '/s' }, { own: 9000, other: 59_000 }, true],
+  ['in tmux, with input that a check has decided on', { socket: '/s' }, { own: 9000, other: 50_000 }, false],
+  ['in a window, with input on another', {}, { own: 9000, other: 59_000 }, false],
+  ['in a window, with input on its own', {}, { own: 59_000, other: 9000 }, true],
+])('whether a pane %s is worth a program', (_, more, given, expected) => {
+  const inputs = { on: (tty) => given[tty], anywhere: () => Math.max(...Object.values(given)) }
+  const pane = { tty: 'own', endedAt: 10_000, noticedAt: 10_000, checkedAt: 60_000, ...more }
+  expect(isCheckDue(pane, inputs, true)).toBe(expected)
 })

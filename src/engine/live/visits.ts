@@ -5,7 +5,7 @@ import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { number, objects } from '../../model/json.ts'
 import { REPLY_QUIET_MS } from '../../model/state.ts'
-import { DECIDED_MS, type DonePane } from '../../model/visit.ts'
+import { DECIDED_MS, type DonePane, isCheckDue } from '../../model/visit.ts'
 import { daemonFile, dataFolder } from '../../system/environment.ts'
 import { readObject } from '../../system/files.ts'
 import type { Machine } from '../../system/machine.ts'
@@ -79,18 +79,11 @@ function newPane(machine: Machine, live: Live, now: number): DonePane {
   return { pid, endedAt, tty, socket, noticedAt: now, checkedAt: 0, state: { inputAfter: endedAt } }
 }
 
-/** Gives the test of whether there has been input that no check has decided on. */
 function dueTest({ env: { platform } }: Perch, isWatching: boolean): (pane: DonePane) => boolean {
-  const inputOn = (tty: string): number => lastInput(tty, platform)
-  let anywhere: number | undefined
-  return ({ tty, socket, endedAt, noticedAt, checkedAt }) => {
-    // tmux keeps the keys that switch panes to itself, and only it knows which terminals are its clients.
-    if (socket) anywhere ??= Math.max(0, ...pseudoTerminals(platform).map(inputOn))
-    const inputAt = socket ? (anywhere ?? 0) : inputOn(tty)
-    // A watcher notes whether the window is in front to begin with.
-    if (inputAt <= endedAt) return isWatching && !socket && checkedAt === 0
-    return checkedAt < Math.max(inputAt, isWatching ? noticedAt : 0) + DECIDED_MS
-  }
+  const on = (tty: string): number => lastInput(tty, platform)
+  let latest: number | undefined
+  const anywhere = (): number => (latest ??= Math.max(0, ...pseudoTerminals(platform).map(on)))
+  return (pane) => isCheckDue(pane, { on, anywhere }, isWatching)
 }
 
 /** One from before the clock was set back is dropped. */

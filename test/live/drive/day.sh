@@ -31,7 +31,7 @@ becomes() {
 status() { perch status --json | jq -c "def row(\$text): .sessions[] | select(.firstPrompt // \"\" | test(\$text)); $1"; }
 number() { status "row(\"$1\").number"; }
 board() {
-  node -e 'fetch(process.argv[1]).then((r) => r.text()).then(console.log)' "${BOARD/\/?token//model?token}" |
+  node -e 'fetch(process.argv[1]).then((r) => r.text()).then(console.log)' "${BOARD/\/\?//model?}" |
     jq -c "def node(\$id): .plan[] | select(.id == \$id); $1"
 }
 jumped() { perch jump "$@" | grep -oP '(?<=tmux pane day-)[a-z-]+'; }

@@ -58,7 +58,7 @@ test("two agents that post one id are two sessions, in notifications and in the 
 
   const engine = sandbox.engine()
   const menu = await menuOf(
-    { sessions: engine, env: () => engine.perch.env },
+    { sessions: engine, env: () => engine.perch.env, now: Date.now },
     await daemon.get('/status'),
     [],
     () => {},

@@ -39,7 +39,8 @@ test("Windows PowerShell is taken from the PATH, and does not inherit PowerShell
 })
 
 test('an id that a .cmd file would run gets no command', () => {
-  const launchOf = (id) => resumeLaunch({ client: 'codex', id, root: null, source: 'a.jsonl' }, windowsWith({}))
+  const launchOf = (id) =>
+    resumeLaunch({ client: 'codex', id, root: null, source: 'a.jsonl', run: null, options: null }, windowsWith({}))
   expect(['a1', 'a&b'].map(launchOf)).toMatchObject([{ argv: ['codex', 'resume', 'a1'] }, null])
 })
 
