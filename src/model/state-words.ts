@@ -105,6 +105,14 @@ export function stateNotes({ failure, concerns = [] }: Pick<Stated, 'failure' | 
   return [...(why ? [why] : []), ...concerns.map(({ says }) => says)]
 }
 
+/** A concern names another session by its id. Beside a list of the open ones, its number says more. */
+export function withNumbers(says: string, open: OpenSession[]): string {
+  return open.reduce(
+    (text, { client, id, number }) => text.replace(`: ${client} ${id} `, `: session ${number}, `),
+    says,
+  )
+}
+
 /** The client's own message, or else the kind, and when a limit resets. Empty if nothing is known. */
 export function failureText({ kind, message, resetsAt }: TurnFailure, now: number): string {
   const why = message ?? FAILURES[kind] ?? ''

@@ -5,7 +5,7 @@ import { useContext } from 'preact/hooks'
 import { type Recap, recapLines } from '../../model/recap.ts'
 import { groupOf, type OpenSession, type StatusGroup } from '../../model/session.ts'
 import type { Placed, Stated } from '../../model/state-words.ts'
-import { checkoutName, failureText, stateSummary, stateText, stateWord } from '../../model/state-words.ts'
+import { checkoutName, failureText, stateSummary, stateText, stateWord, withNumbers } from '../../model/state-words.ts'
 import { inertLine } from '../../model/text.ts'
 import { Clients, monograms, useClientLabel } from './clients.ts'
 import { Icon } from './icon.tsx'
@@ -73,14 +73,6 @@ export function StateLabel({ of: { state, detail, unseen = false, failure = null
 }
 
 export const OpenSessions = createContext<OpenSession[]>([])
-
-/** A concern names another session by its id, and the page shows an open one by its number. */
-function withNumbers(says: string, open: OpenSession[]): string {
-  return open.reduce(
-    (text, { client, id, number }) => text.replace(`: ${client} ${id} `, `: session ${number}, `),
-    says,
-  )
-}
 
 /** Why its last turn failed, and each concern with its evidence. */
 export function StateNotes({ of: { failure, concerns = [] }, now, id }: { of: Stated; now: number; id?: string }) {

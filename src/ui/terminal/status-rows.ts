@@ -1,6 +1,14 @@
 // Open sessions as rows of a given width, for `status` and its `--watch`.
 import { clientWithLabel, groupOf, needsUser, type OpenSession } from '../../model/session.ts'
-import { failureText, MARKS, snoozeText, stateLabel, stateText, stateWord } from '../../model/state-words.ts'
+import {
+  failureText,
+  MARKS,
+  snoozeText,
+  stateLabel,
+  stateText,
+  stateWord,
+  withNumbers,
+} from '../../model/state-words.ts'
 import { inertLine } from '../../model/text.ts'
 import { duration } from '../../model/time.ts'
 import { fitted, padded, widthOf } from './columns.ts'
@@ -57,7 +65,7 @@ export function statusRows(sessions: OpenSession[], now: number, { palette, widt
     const paints = [bold, statePaint(session, palette), dim, magenta, cyan]
     const lead = columns.map((cells, column): Span => [cells[index] ?? '', paints[column]])
     const title: Span = [titleOf(session), session.title ? undefined : dim]
-    const notes = notesOf(session, now, form, palette)
+    const notes = notesOf(session, sessions, now, form, palette)
     const firstRank = needsUser(session) ? RANKS.urgentNote : RANKS.note
     const byline: Span[] = [[indent], [fitted(clientWithLabel(session), MAX_CLIENT_COLUMNS), magenta], [' '], title]
     const below: Line[] = [
@@ -70,7 +78,7 @@ export function statusRows(sessions: OpenSession[], now: number, { palette, widt
       ),
     ]
     const head = isStacked ? lead : [...lead, title]
-    const [note] = form === 'medium' ? notesOf(session, now, 'narrow', palette) : notes
+    const [note] = form === 'medium' ? notesOf(session, sessions, now, 'narrow', palette) : notes
     if (isStacked || !note) return { session, head, alone: head, below }
     const noted: Span = [`↳ ${note[0]}`, note[1]]
     const fitsBoth = widthOfSpans(head) + 2 + Math.min(widthOfSpans([noted]), MIN_TITLE_COLUMNS) <= width
@@ -131,7 +139,7 @@ function labelOf(session: OpenSession, form: Form): string {
 }
 
 /** What it asks or why it failed, its concerns, and what it is doing or has finished. */
-function notesOf(session: OpenSession, now: number, form: Form, palette: Palette): Span[] {
+function notesOf(session: OpenSession, open: OpenSession[], now: number, form: Form, palette: Palette): Span[] {
   const { asks, failure, concerns, doing } = session
   const { dim, red, yellow } = palette
   const cause = asks || (failure && failureText(failure, now))
@@ -143,7 +151,7 @@ function notesOf(session: OpenSession, now: number, form: Form, palette: Palette
   const first = parts.filter(Boolean).join(': ')
   const notes: (Span | '' | false | null)[] = [
     first && [first, snooze ? dim : failure ? red : asks ? undefined : dim],
-    ...concerns.map(({ says }): Span => [says, snooze ? dim : yellow]),
+    ...concerns.map(({ says }): Span => [withNumbers(says, open), snooze ? dim : yellow]),
     !cause && doing && [doing, dim],
   ]
   return notes.filter((note): note is Span => Boolean(note))
