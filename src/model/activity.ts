@@ -35,6 +35,8 @@ export interface Activity {
   waiting: { reason: WaitReason; detail: string; at: number; tool?: string | undefined } | null
   /** Calls with no result yet, oldest first. */
   openTools: ToolCall[]
+  /** With subagents: each agent makes its calls in order, and this is the latest that one of them has got to. */
+  currentTool?: ToolCall | undefined
   /** Newest first. */
   recentTools: FinishedToolCall[]
   todos: Todo[]

@@ -5,9 +5,10 @@ import { oneLine } from './text.ts'
 
 const callText = ({ name, detail }: ToolCall): string => [name, detail].filter(Boolean).join(': ')
 
-export function askedFor({ waiting, openTools }: Activity): string | null {
-  // A subagent's call comes after the call that started the subagent.
-  const tool = openTools.find(({ asks }) => asks) ?? openTools.at(-1)
+/** Dialogs come in the order of the calls. */
+export function askedFor({ waiting, openTools, currentTool }: Activity, { detail }: Verdict): string | null {
+  const named = openTools.find(({ id }) => id === waiting?.tool)
+  const tool = named ?? openTools.find(({ asks }) => asks === detail) ?? currentTool ?? openTools[0]
   if (waiting?.detail) return waiting.detail
   if (!tool) return null
   return tool.asks ? tool.detail || null : callText(tool)
@@ -17,8 +18,8 @@ export function doingOf(activity: Activity, { state, detail }: Pick<Verdict, 'st
   if (state === 'idle') return detail === 'completed' ? plainLine(activity.reply) : null
   // A client can say that it works before its records have the new turn.
   if (state !== 'working' || activity.turn !== 'running') return null
-  const { openTools, recentTools, todos, beganAt, reply } = activity
-  const running = openTools.at(-1)
+  const { openTools, currentTool, recentTools, todos, beganAt, reply } = activity
+  const running = currentTool ?? openTools[0]
   if (running) return callText(running)
   const last = recentTools.find(({ at }) => at >= beganAt)
   if (!last) return plainLine(reply)

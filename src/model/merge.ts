@@ -242,6 +242,10 @@ function withSubagents(own: Activity, subagents: Fragment[]): Activity {
     ...own,
     lastEventAt: Math.max(own.lastEventAt, ...running.map(({ lastEventAt }) => lastEventAt)),
     openTools: [own, ...running].flatMap(({ openTools }) => openTools).slice(-LIMITS.openTools),
+    currentTool: [own, ...running]
+      .flatMap(({ openTools }) => openTools[0] ?? [])
+      .sort((a, b) => a.at - b.at)
+      .at(-1),
     recentTools: [own, ...helpers]
       .flatMap(({ recentTools }) => recentTools)
       .sort((a, b) => b.at + b.ms - (a.at + a.ms))

@@ -34,7 +34,7 @@ export function dismiss(perch: Perch, sessions: Live[]): ActionResult {
 
 export function snooze(perch: Perch, live: Live, minutes = SNOOZE_MINUTES): ActionResult {
   if (typeof minutes !== 'number' || !(minutes >= 0 && minutes <= LIMITS.snoozeMinutes)) {
-    throw new UsageError(`a snooze lasts from 0 to ${LIMITS.snoozeMinutes} minutes, which is a week`)
+    throw new UsageError(`a snooze lasts a week at most, which is ${LIMITS.snoozeMinutes} minutes`)
   }
   const { session } = live
   const [name, now] = [nameOf(session), perch.now()]

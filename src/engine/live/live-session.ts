@@ -69,7 +69,7 @@ export function liveSession(perch: Perch, machine: Machine, candidate: Candidate
     failure: verdict.detail === 'failed' ? (activity.failure ?? UNEXPLAINED) : null,
     ...(isInTurn(verdict) && { concerns: concernsInTurn(fragments, activity, verdict, now) }),
     unseen: isUnseen(verdict, activity, Math.max(row.seenAt, presence.openedAt ?? 0)),
-    asks: verdict.state === 'waiting' ? askedFor(activity) : null,
+    asks: verdict.state === 'waiting' ? askedFor(activity, verdict) : null,
     doing: doingOf(activity, verdict),
     pid: presence.pid,
   }

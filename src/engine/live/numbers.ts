@@ -8,46 +8,44 @@ import type { Store } from '../store/store.ts'
 /** The user may still be about to type the number of a session that has just ended. */
 const HELD_MS = 60_000
 
-type Numbered = Pick<OpenRow, 'client' | 'id' | 'number' | 'goneAt'>
+type Numbered = Pick<OpenRow, 'client' | 'id' | 'number' | 'pid' | 'goneAt'>
 
 /**
- * Sets `number` on `sessions`, and the lowest free one on each new session, in their order. `present` are the sessions
+ * Sets `number` on `sessions`. A new one gets the lowest that is free, in their order. `present` also has the sessions
  * that only the user counts as ended.
  */
 export function numberSessions(store: Store, sessions: OpenSession[], present: SessionName[], now: number): void {
   if (assignNumbers(openRows(store), sessions, present, now).length === 0) return
   store.writeIfFree(() => {
     // Again, since another process may have polled meanwhile.
-    for (const { client, id, number, goneAt } of assignNumbers(openRows(store), sessions, present, now)) {
-      saveOpenRow(store, { client, id }, { number, goneAt })
+    for (const { client, id, number, pid, goneAt } of assignNumbers(openRows(store), sessions, present, now)) {
+      saveOpenRow(store, { client, id }, { number, pid, goneAt })
     }
     dropOpenRows(store, now - LIMITS.restoreMs)
   })
 }
 
 /** Gives the rows that have changed. */
-function assignNumbers(rows: Numbered[], sessions: OpenSession[], present: SessionName[], now: number): Numbered[] {
-  const rowOf = (session: SessionName): Numbered | undefined => rows.find((row) => isSameSession(row, session))
+function assignNumbers(before: Numbered[], sessions: OpenSession[], present: SessionName[], now: number): Numbered[] {
+  const isAmong = (some: SessionName[], row: Numbered): boolean => some.some((each) => isSameSession(each, row))
+  const rows = before.map((row) => ({ ...row, goneAt: isAmong(present, row) ? null : (row.goneAt ?? now) }))
   const isHeld = ({ goneAt }: Numbered): boolean => goneAt === null || Math.abs(now - goneAt) < HELD_MS
-  // One that comes back, as after a restart, has its old number unless another has taken it.
-  const taken = new Set([...rows.filter(isHeld), ...sessions.map(rowOf)].map((row) => row?.number))
-  const changed = new Map<SessionName, Numbered>()
-  for (const row of rows) {
-    const isOpen = sessions.some((session) => isSameSession(session, row))
-    const isClosed = !isOpen && present.some((session) => isSameSession(session, row))
-    const goneAt = isOpen || isClosed ? null : (row.goneAt ?? now)
-    if (goneAt !== row.goneAt) changed.set(row, { ...row, goneAt })
-  }
-  let next = 1
   for (const session of sessions) {
-    const row = rowOf(session)
-    while (taken.has(next)) next++
-    session.number = row?.number ?? next
-    if (row?.number) continue
-    taken.add(next)
-    changed.set(row ?? session, { client: session.client, id: session.id, number: next, goneAt: null })
-    const former = rows.find(({ number }) => number === next)
-    if (former) changed.set(former, { ...former, number: null })
+    const { client, id, pid } = session
+    // One that comes back, as after a restart, has its old number unless another has taken it.
+    const known = rows.find((row) => isSameSession(row, session))
+    const row: Numbered = known ?? { client, id, number: null, pid, goneAt: null }
+    if (!known) rows.push(row)
+    // A process that goes on in another session, as after /clear, is the same pane to the user.
+    const isNewHere =
+      pid !== null && !before.some((each) => isSameSession(each, session) && !each.goneAt && each.number)
+    const isLeft = (each: Numbered): boolean => each.goneAt !== null && each.pid === pid && each.client === client
+    const former = isNewHere ? rows.find((each) => each.number && isLeft(each) && isHeld(each)) : undefined
+    let number = former?.number ?? row.number ?? 1
+    while (!former && !row.number && rows.some((each) => each.number === number && isHeld(each))) number++
+    for (const each of rows) if (each.number === number) each.number = null
+    Object.assign(row, { number, pid })
+    session.number = number
   }
-  return [...changed.values()]
+  return rows.filter((row, index) => JSON.stringify(row) !== JSON.stringify(before[index]))
 }

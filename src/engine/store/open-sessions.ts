@@ -4,6 +4,7 @@ import type { Store } from './store.ts'
 
 export interface OpenRow extends SessionName {
   number: number | null
+  pid: number | null
   /** The first poll at which it was missing. */
   goneAt: number | null
   jumpedAt: number | null
@@ -19,6 +20,7 @@ type Changes = Partial<Omit<OpenRow, keyof SessionName>>
 
 const COLUMNS: Record<keyof Changes, string> = {
   number: 'number',
+  pid: 'pid',
   goneAt: 'gone_at',
   jumpedAt: 'jumped_at',
   closedAt: 'closed_at',

@@ -173,8 +173,8 @@ export const MIGRATIONS: readonly string[] = [
 
   -- What perch and the user have noted of open sessions: see open-sessions.ts. One may have no row in sessions yet.
   CREATE TABLE open_sessions (
-    client TEXT NOT NULL, id TEXT NOT NULL, number INTEGER, gone_at INTEGER, jumped_at INTEGER, closed_at INTEGER,
-    snoozed_at INTEGER, snoozed_until INTEGER, snoozed_in TEXT, PRIMARY KEY (client, id)
+    client TEXT NOT NULL, id TEXT NOT NULL, number INTEGER, pid INTEGER, gone_at INTEGER, jumped_at INTEGER,
+    closed_at INTEGER, snoozed_at INTEGER, snoozed_until INTEGER, snoozed_in TEXT, PRIMARY KEY (client, id)
   ) WITHOUT ROWID;
 
   -- How many of each feature's own migrations have run.

@@ -5,7 +5,7 @@ import { Failure } from '../../model/errors.ts'
 import { isSameSession, type OpenSession, type Session } from '../../model/session.ts'
 import { inert } from '../../model/text.ts'
 import type { Environment } from '../../system/environment.ts'
-import { columns } from './output.ts'
+import { columns, warn } from './output.ts'
 import { paletteFor } from './palette.ts'
 import { type Asking, type Candidates, type Choosing, isAmong, sessionsCalled } from './refs.ts'
 import { rememberList, sessionList } from './session-list.ts'
@@ -20,9 +20,14 @@ export async function openSessionCalled(input: Asking, open: OpenSession[], ref:
     found: found.map((session) => open.find((each) => isSameSession(each, session)) ?? session),
     by,
   })
-  const quick = current(await sessionsCalled(input, ref, { among: open, cached: true }))
+  const choosing = { among: open, isForOpen: true }
+  const quick = current(await sessionsCalled(input, ref, { ...choosing, cached: true }))
   const isSettled = quick.by !== 'guess' && quick.found.some((each) => isAmong(open, each))
-  return theOne(input.env, ref, isSettled ? quick : current(await sessionsCalled(input, ref, { among: open })))
+  const session = theOne(input.env, ref, isSettled ? quick : current(await sessionsCalled(input, ref, choosing)))
+  if (quick.by === 'list' && open.some((each) => ref === `${each.number}` && !isSameSession(each, session))) {
+    warn(`[${ref}] is a row of this terminal's last list, and not the session of that number in \`perch status\``)
+  }
+  return session
 }
 
 /** For a command that takes several. They are one phrase, unless the first is a number or an id or each is a checkout. */

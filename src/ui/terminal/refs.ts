@@ -21,6 +21,8 @@ export interface Choosing {
   cached?: boolean
   /** Those that the command is about. Where any of them fits, no other counts. */
   among?: SessionName[]
+  /** It acts on open sessions, so their own numbers outrank a list that is old or lacks the number. */
+  isForOpen?: boolean
   /** One open session is not taken for the old ones of its branch. */
   isStrict?: boolean
   /** It has no terminal's list, and finds a hidden session only by its whole id. */
@@ -36,13 +38,15 @@ export interface Candidates {
 }
 
 const CANDIDATES_SHOWN = 10
+/** By then the user has more likely read the number in another pane, or on the page. */
+const LIST_IN_MIND_MS = 10 * 60_000
 /** A longer number is more likely the start of an id. */
 const SHORT_NUMBER = /^[1-9]\d{0,2}$/
 /** "add" and "face" are words before they are the start of an id. */
 const looksLikeId = (ref: string): boolean => /^\S+$/.test(ref) && /\d|.{8}/.test(ref)
 
 export async function sessionsCalled(input: Asking, typed: string, choosing: Choosing = {}): Promise<Candidates> {
-  const ref = typed.trim()
+  const ref = typed.trim().replace(/^\[(\d+)\]$/, '$1')
   if (!ref) throw new UsageError('a session cannot be named by an empty word')
   const lookup = new Lookup(input, choosing)
   const numbered = await lookup.byNumber(ref)
@@ -74,8 +78,10 @@ class Lookup {
 
   async byNumber(ref: string): Promise<Candidates | undefined> {
     if (!/^[1-9]\d*$/.test(ref)) return undefined
-    const { isAgent } = this.#choosing
-    const list = isAgent ? undefined : lastList(this.#input.env)
+    const { isAgent, isForOpen } = this.#choosing
+    const last = isAgent ? undefined : lastList(this.#input.env)
+    const isInMind = last?.sessions.has(Number(ref)) && Date.now() - last.shownAt < LIST_IN_MIND_MS
+    const list = isForOpen && !isInMind ? undefined : last
     const entry = list?.sessions.get(Number(ref))
     const listed = entry ? (await this.byId(entry.id)).filter((each) => isSameSession(each, entry)) : []
     if (listed.length > 0) return { found: listed, by: 'list' }
@@ -88,7 +94,7 @@ class Lookup {
       ? 'that session is gone'
       : isOwn
         ? 'no open session has that number. Run `perch find` or `perch status`'
-        : `the last list had ${plural(list.sessions.size, 'session')}`
+        : `the last list had ${plural(list.sessions.size, 'session')}. \`perch status\` lists the open ones`
     throw new Failure(`there is no [${ref}] in this terminal: ${why}`)
   }
 

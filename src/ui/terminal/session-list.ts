@@ -12,7 +12,7 @@ import { inertLine } from '../../model/text.ts'
 import { dayOf } from '../../model/time.ts'
 import type { Environment } from '../../system/environment.ts'
 import { dataFolder } from '../../system/environment.ts'
-import { readObject } from '../../system/files.ts'
+import { readObject, statOf } from '../../system/files.ts'
 import { fitted, padded, widthOf } from './columns.ts'
 import type { Paint, Palette } from './output.ts'
 
@@ -127,15 +127,16 @@ export interface LastList {
   sessions: Map<number, SessionName>
   /** A number that it lacks is an open session's own: it was of open sessions, or there was none. */
   isStatus: boolean
+  shownAt: number
 }
 
 export function lastList(env: Environment): LastList {
   const { file, opened } = terminalList(env)
   const saved = readObject(file)
-  if (saved?.opened !== opened) return { sessions: new Map(), isStatus: true }
+  if (saved?.opened !== opened) return { sessions: new Map(), isStatus: true, shownAt: 0 }
   const entries = objects(saved.sessions).map(({ client, id, number }, index): [number, SessionName] => [
     typeof number === 'number' ? number : index + 1,
     { client: string(client) ?? '', id: string(id) ?? '' },
   ])
-  return { sessions: new Map(entries), isStatus: saved.isStatus === true }
+  return { sessions: new Map(entries), isStatus: saved.isStatus === true, shownAt: statOf(file)?.mtimeMs ?? 0 }
 }

@@ -1,3 +1,5 @@
+import { utimesSync } from 'node:fs'
+import { join } from 'node:path'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { numberSessions } from '../../../src/engine/live/numbers.ts'
@@ -21,9 +23,9 @@ function day() {
     pass: (ms) => (ahead += ms),
     rows: async (...keys) => (await sessions()).map((each) => keys.map((key) => each[key])),
     act: (name, agent, input) => engine().act(name, { session: agent?.name, ...input }),
-    start(project) {
-      pids.add(++lastPid)
-      const agent = agentIn(sandbox, project, lastPid)
+    start(project, pid = ++lastPid) {
+      pids.add(pid)
+      const agent = agentIn(sandbox, project, pid)
       const presence = { quit: () => pids.delete(agent.pid), comeBack: () => pids.add(agent.pid) }
       return { ...agent, ...presence, name: { client: 'claude', id: agent.id } }
     },
@@ -53,9 +55,27 @@ test('a session keeps its number while others come, go and overtake it', async (
   expect(Object.fromEntries(await rows('project', 'number'))).toEqual({ web: 2, cli: 3, docs: 1, api: 4 })
 })
 
+test('a process that goes on in a new session, as after /clear, keeps its number', async () => {
+  const { start, rows } = day()
+  const api = start('api')
+  await rows()
+  start('web')
+  await rows()
+  start('cleared', api.pid)
+  expect(Object.fromEntries(await rows('project', 'number'))).toEqual({ cleared: 1, web: 2 })
+})
+
+test('of the requests that one reply made, the first without a result is the one that is asked', async () => {
+  const { start, rows } = day()
+  const api = start('api')
+  api.ask('make')
+  api.ask('make install')
+  expect(await rows('asks')).toEqual([['Bash: make']])
+})
+
 test('sessions that come back after a restart have their numbers again', async () => {
   const { start, rows, pass } = day()
-  const agents = ['api', 'web', 'cli'].map(start)
+  const agents = ['api', 'web', 'cli'].map((project) => start(project))
   const before = Object.fromEntries(await rows('project', 'number'))
   for (const agent of agents) agent.quit()
   expect(await rows()).toEqual([])
@@ -76,7 +96,7 @@ test('whatever comes and goes, no two sessions share a number, and none changes 
       let [now, before] = [Date.now(), new Map()]
       for (const [ids, minutes] of each) {
         now += minutes * MINUTE
-        const sessions = ids.map((id) => ({ client: 'claude', id }))
+        const sessions = ids.map((id) => ({ client: 'claude', id, pid: id.charCodeAt(0) % 3 || null }))
         numberSessions(store, sessions, sessions, now)
         expect(new Set(sessions.map(({ number }) => number)).size).toBe(ids.length)
         for (const { id, number } of sessions) {
@@ -101,7 +121,7 @@ test('failed is counted beside done, which includes it, and comes before it', as
 
 test('jump goes round those that need the user, also when none can be reached', async () => {
   const { start, act, pass } = day()
-  const [api, web, cli, docs] = ['api', 'web', 'cli', 'docs'].map(start)
+  const [api, web, cli, docs] = ['api', 'web', 'cli', 'docs'].map((project) => start(project))
   start('busy')
   api.ask('make', Date.now() + 1)
   web.ask('make', Date.now() + 2)
@@ -205,7 +225,24 @@ test('the commands take a number, a length as people type it, and say what is wr
   expect(sandbox.run('snooze', api.id, '--for', '1h 30 min').status).toBe(0)
   expect(rowOf(api).snoozedUntil).toBeCloseTo(Date.now() + 90 * MINUTE, -5.3)
   expect(sandbox.run('snooze', '--off').stdout).toContain('no longer snoozed')
+  expect(sandbox.run('snooze', '[1]', '2').stdout.match(/is snoozed/g)).toHaveLength(2)
   expect(sandbox.run('dismiss', '--ended').status).toBe(2)
   expect(sandbox.run('dismiss', String(rowOf(web).number), '--ended').stdout).toContain('in web counts as ended')
   expect(rowOf(web)).toBeUndefined()
+})
+
+test("after a search, a number is its row for ten minutes, and any other is an open session's own", () => {
+  const sandbox = createSandbox()
+  for (const project of ['api', 'web']) agentIn(sandbox, project).ask('make')
+  const [first, second] = sandbox.json('status').sessions.map(({ project }) => project)
+  sandbox.run('find', '--project', second)
+  expect(sandbox.run('snooze', '1')).toMatchObject({
+    stdout: expect.stringContaining(` in ${second} `),
+    stderr: expect.stringContaining("[1] is a row of this terminal's last list"),
+  })
+  expect(sandbox.run('snooze', '2')).toMatchObject({ stdout: expect.stringContaining(` in ${second} `), stderr: '' })
+  expect(sandbox.run('show', '2').status).toBe(1)
+  utimesSync(join(sandbox.env.PERCH_HOME, 'lists/none.json'), new Date(0), new Date(Date.now() - 11 * MINUTE))
+  expect(sandbox.run('snooze', '1').stdout).toContain(` in ${first} `)
+  expect(sandbox.json('show', '1').project).toBe(second)
 })

@@ -9,7 +9,7 @@ import type { Input } from '../../../ui/terminal/command.ts'
 import { print } from '../../../ui/terminal/output.ts'
 
 export async function jump(input: Input): Promise<undefined> {
-  const session = await named(input)
+  const session = input.words.length > 0 ? await named(input, input.words.join(' ')) : undefined
   if (session?.state === 'ended') {
     const id = idWord(session.id, input.env.platform)
     throw new Failure(`this session is not open. \`perch resume ${id}\` opens it again.`)
@@ -21,15 +21,17 @@ export async function dismiss(input: Input): Promise<undefined> {
   const { words, has, sessions } = input
   if (has('all') && words.length > 0) throw new UsageError('name a session or give --all, not both')
   if (has('ended') && words.length === 0) throw new UsageError('name the session that has ended')
-  const session = await named(input)
-  if (session && has('ended')) return report(await sessions.act('close', { session }))
-  const chosen = session ? [session] : await allThat(input, ({ unseen }) => unseen)
-  if (!has('all') && chosen.length > 1) {
+  const chosen = words.length > 0 ? await eachNamed(input) : await allThat(input, ({ unseen }) => unseen)
+  if (has('ended')) {
+    for (const session of chosen) report(await sessions.act('close', { session }))
+    return
+  }
+  if (words.length === 0 && !has('all') && chosen.length > 1) {
     throw new UsageError(`${chosen.length} sessions are done. Name one, or give --all.`)
   }
   report(await sessions.act('dismiss', { sessions: chosen }))
-  if (session?.state === 'waiting' || session?.state === 'working') {
-    print([`It is ${session.state}. \`perch snooze\` puts off a wait, and --ended clears one that is not really open.`])
+  if (chosen.some(({ state }) => state === 'waiting' || state === 'working')) {
+    print(['Only a finished turn is dismissed. `perch snooze` puts off a wait, and --ended clears a false one.'])
   }
 }
 
@@ -39,19 +41,29 @@ export async function snooze(input: Input): Promise<undefined> {
   const [length, isOff] = [value('for'), has('off')]
   if (isOff && length !== undefined) throw new UsageError('--for cannot be used with --off')
   const minutes = isOff ? 0 : length === undefined ? undefined : minutesIn(length)
-  const session = await named(input)
-  const chosen = session ? [session] : await allThat(input, isOff ? (each) => each.snoozedUntil !== null : needsUser)
+  const chosen =
+    words.length > 0
+      ? await eachNamed(input)
+      : await allThat(input, isOff ? (each) => each.snoozedUntil !== null : needsUser)
   if (chosen.length === 0) print([`No session is ${isOff ? 'snoozed' : 'waiting or done'}.`])
-  if (!has('all') && chosen.length > 1) {
+  if (words.length === 0 && !has('all') && chosen.length > 1) {
     throw new UsageError(`${chosen.length} sessions ${isOff ? 'are snoozed' : 'need you'}. Name one, or give --all.`)
   }
   for (const each of chosen) report(await sessions.act('snooze', { session: each, minutes }))
 }
 
-async function named(input: Input): Promise<Session | undefined> {
-  if (input.words.length === 0) return undefined
-  const { sessions: open } = await input.sessions.status({ all: true })
-  return openSessionCalled(input, open, input.words.join(' '))
+async function named(input: Input, ref: string): Promise<Session> {
+  return openSessionCalled(input, (await input.sessions.status({ all: true })).sessions, ref)
+}
+
+/** The words are one ref, unless each is a number. */
+async function eachNamed(input: Input): Promise<Session[]> {
+  const { words } = input
+  const chosen: Session[] = []
+  for (const ref of words.every((word) => /^\[?\d+\]?$/.test(word)) ? new Set(words) : [words.join(' ')]) {
+    chosen.push(await named(input, ref))
+  }
+  return chosen
 }
 
 async function allThat({ sessions }: Input, test: (session: OpenSession) => boolean): Promise<Session[]> {
