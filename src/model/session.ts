@@ -38,7 +38,7 @@ export interface Session {
 export interface OpenSession extends Session {
   /** Names it in every surface for as long as it is open, as a shell's job number does. */
   number: number
-  /** What its checkout is on now, which its client may not have recorded. */
+  /** What its checkout is on now, which its client may not have recorded. `HEAD` when it is detached. */
   currentBranch: string | null
   since: number
   unseen: boolean

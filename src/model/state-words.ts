@@ -45,12 +45,14 @@ export function snoozeText({ snoozedUntil }: Pick<Grouped, 'snoozedUntil'>, now:
 
 const timeFrom = (at: number, now: number): string => (dayOf(at) === dayOf(now) ? clockOf(at) : momentOf(at))
 
-/** What tells it from its repository's other checkouts: its branch, else its worktree's folder. Not yet inert. */
+/** What tells it from other checkouts: its branch, else its worktree's folder, else "detached". Not yet inert. */
 export function checkoutName({ project, branch, currentBranch, worktree }: Placed): string | null {
-  // Clients record a detached head as a branch of this name.
-  const known = currentBranch ?? (branch === 'HEAD' ? null : branch)
+  const known = currentBranch ?? branch
+  if (known && known !== 'HEAD') return known
   // Some tools give every worktree the repository's name, each in a folder of its own.
-  return known ?? worktree?.split(/[/\\]/).findLast((name) => name && name !== project) ?? null
+  const folder = worktree?.split(/[/\\]/).findLast((name) => name && name !== project)
+  // A recorded `HEAD` proves nothing: clients also record it outside a repository.
+  return folder ?? (currentBranch === 'HEAD' ? 'detached' : null)
 }
 
 /** Whether `name` is its branch or its checkout's folder, alone or after its project's name as a list shows it. */
@@ -113,12 +115,24 @@ export function withNumbers(says: string, open: OpenSession[]): string {
   )
 }
 
-/** The client's own message, or else the kind, and when a limit resets. Empty if nothing is known. */
-export function failureText({ kind, message, resetsAt }: TurnFailure, now: number): string {
-  const why = message ?? FAILURES[kind] ?? ''
-  if (resetsAt === null || resetsAt <= now) return why
-  const resets = `resets at ${timeFrom(resetsAt, now)}`
-  return why ? `${why} (${resets})` : resets
+/** When a limit resets, and then why it failed: a long line is cut at its end. Empty if nothing is known. */
+export function failureText(failure: TurnFailure, now: number): string {
+  return [resetText(failure, now), failureCause(failure)].filter(Boolean).join(' · ')
+}
+
+/** The client's own message, or else the kind. Empty if nothing is known. */
+export function failureCause({ kind, message }: TurnFailure): string {
+  return message ?? FAILURES[kind] ?? ''
+}
+
+/** To the end of its sentence. */
+const TOLD_RESET = /\b(?:try again at|resets?) (?:(?!\.(?: |$)| · ).){1,40}(?=\.(?: |$)| · |$)/i
+
+/** Such as "resets at 15:00", until it has. A time that could not be read is given in the message's own words. */
+export function resetText(failure: TurnFailure | null | undefined, now: number): string {
+  if (failure?.resetsAt) return failure.resetsAt > now ? `resets at ${timeFrom(failure.resetsAt, now)}` : ''
+  const told = failure?.kind === 'usageLimit' ? TOLD_RESET.exec(failure.message ?? '') : null
+  return told && told.index > 0 && /\d/.test(told[0]) ? told[0] : ''
 }
 
 /** Why its turn failed, in a word or two, if that is known. */

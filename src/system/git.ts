@@ -63,6 +63,21 @@ export function branchOf(checkout: string): string | null {
   return readText(join(gitFoldersOf(checkout).own, 'HEAD'))?.match(/^ref: refs\/heads\/([^.\s]\S*)/)?.[1] ?? null
 }
 
+/** The rebase that is under way in a checkout, if one is. It detaches the head from `branch` until it ends. */
+export function rebaseOf(checkout: string): { branch: string | undefined } | undefined {
+  const { own } = gitFoldersOf(checkout)
+  const folder = ['rebase-merge', 'rebase-apply'].map((name) => join(own, name)).find((path) => statOf(path))
+  return folder ? { branch: readText(join(folder, 'head-name'))?.match(/^refs\/heads\/(\S+)/)?.[1] } : undefined
+}
+
+/** Its branch, also during a rebase, or `HEAD` when it is detached. Null where that cannot be read. */
+export function checkedOutIn(checkout: string): string | null {
+  const branch = branchOf(checkout)
+  if (branch || !isAbsolute(checkout)) return branch
+  const isDetached = /^[\da-f]{40}/.test(readText(join(gitFoldersOf(checkout).own, 'HEAD')) ?? '')
+  return isDetached ? (rebaseOf(checkout)?.branch ?? 'HEAD') : null
+}
+
 const REFLOG_BYTES = 64 * 1024
 
 /** When a checkout's HEAD last moved, to the second, by any action or by one that begins with `by`. */

@@ -1,9 +1,7 @@
 // A session's place, for where a long line is cut at its end.
-import { checkoutName, type Placed, placeName } from '../model/state-words.ts'
-import { clip, inertLine } from '../model/text.ts'
+import { type Located, labelAmong } from './terminal/places.ts'
 
-/** `placeName`, inert. The project and the branch are each cut to `chars`, so that neither pushes the other out. */
-export function shortPlace(session: Placed, chars: number): string | null {
-  const short = (name: string | null): string | null => name && clip(inertLine(name), chars)
-  return placeName({ ...session, project: short(session.project), currentBranch: short(checkoutName(session)) })
+/** `placeName`, inert, with the project and the branch each cut to `chars`. What tells it from `others` stays. */
+export function shortPlace(session: Located, chars: number, others: Located[]): string | null {
+  return session.project && labelAmong([session, ...others], chars)
 }

@@ -48,13 +48,25 @@ test('notes give the failure first, and only what is known', () => {
 test('a limit says when it resets, until it has', () => {
   const at = (day, hour) => new Date(2026, 2, day, hour).getTime()
   const failure = { kind: 'usageLimit', message: null, resetsAt: at(2, 15) }
-  expect(failureText(failure, at(2, 9))).toBe('usage limit (resets at 15:00)')
-  expect(failureText(failure, at(1, 9))).toBe('usage limit (resets at 2026-03-02 15:00)')
+  expect(failureText(failure, at(2, 9))).toBe('resets at 15:00 · usage limit')
+  expect(failureText(failure, at(1, 9))).toBe('resets at 2026-03-02 15:00 · usage limit')
   expect(failureText(failure, at(2, 16))).toBe('usage limit')
 })
 
 test.each([
+  ['Upgrade (https://a.example/pro) or try again at Apr 14th, 2026 3:05 PM.', 'try again at Apr 14th, 2026 3:05 PM · '],
+  ['Limit reached. It resets 14:00 UTC. See the docs.', 'resets 14:00 UTC · '],
+  ['Limit reached. It resets soon.', ''],
+  ['Limit reached. Try again later.', ''],
+])('a reset time that only the message has comes first too: %s', (message, lead) => {
+  expect(failureText({ kind: 'usageLimit', message, resetsAt: null }, 0)).toBe(lead + message)
+})
+
+test.each([
   [{ branch: 'main' }, 'shop'],
+  [{ branch: 'main', currentBranch: 'HEAD' }, 'shop (detached)'],
+  [{ branch: 'cart', currentBranch: 'HEAD' }, 'shop (detached)'],
+  [{ branch: 'cart', currentBranch: 'HEAD', worktree: '/code/shop-2' }, 'shop (shop-2)'],
   [{ branch: 'HEAD' }, 'shop'],
   [{ branch: 'main', currentBranch: 'cart' }, 'shop (cart)'],
   [{ branch: 'main', worktree: '/code/shop-2' }, 'shop (main)'],

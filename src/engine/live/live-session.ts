@@ -8,7 +8,7 @@ import { type Fragment, hookedActivity, hooksFragment, recordedActivity } from '
 import type { OpenSession } from '../../model/session.ts'
 import type { ClientStatus } from '../../model/state.ts'
 import { decideState, type Verdict } from '../../model/state.ts'
-import { branchOf, checkoutOf } from '../../system/git.ts'
+import { checkedOutIn, checkoutOf } from '../../system/git.ts'
 import type { Machine } from '../../system/machine.ts'
 import { commandStartedSince, findProcess } from '../../system/processes/find.ts'
 import type { Perch } from '../perch.ts'
@@ -64,7 +64,7 @@ export function liveSession(perch: Perch, machine: Machine, candidate: Candidate
     // The poll gives these two, since it knows the other sessions.
     ...{ number: 0, snoozedUntil: null },
     worktree,
-    currentBranch: checkout && branchOf(checkout),
+    currentBranch: checkout && checkedOutIn(checkout),
     ...verdict,
     failure: verdict.detail === 'failed' ? (activity.failure ?? UNEXPLAINED) : null,
     ...(isInTurn(verdict) && { concerns: concernsInTurn(fragments, activity, verdict, now) }),

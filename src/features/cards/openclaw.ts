@@ -23,11 +23,13 @@ const START_UP_MS = 20_000
 /** As much of the cards as a report holds: the longest list gives way first. */
 export function reportOf(cards: Cards): Block[] {
   const lists = CARD_LISTS.map((name) => ({ name, kept: [...cards[name]] }))
+  const all = lists.flatMap(({ kept }) => kept)
+  const places = new Map(all.map((card) => [card, shortPlace(card, 40, all)]))
   for (;;) {
     const blocks = lists.map(({ name, kept }): Block => {
       const [title, { length }] = [CARD_TITLES[name], cards[name]]
       if (length === 0) return { type: 'text', title, text: 'None.' }
-      const rows = kept.map(rowOf)
+      const rows = kept.map((card) => rowOf(card, places.get(card) ?? '-'))
       return {
         type: 'table',
         title: kept.length < length ? `${title} (${kept.length} of ${length})` : title,
@@ -41,12 +43,12 @@ export function reportOf(cards: Cards): Block[] {
   }
 }
 
-function rowOf(card: Card): string[] {
+function rowOf(card: Card, place: string): string[] {
   const { title, id, reason, concerns, resume } = card
   // Half a command is worse than none.
   const command = resume && resume.length <= CELL_CHARS ? resume : `See perch show ${idWord(id, process.platform)}`
   const why = [reason, ...concerns.map(({ brief }) => brief)].join('; ')
-  return [shortPlace(card, 40) ?? '-', clip(title ?? id, 80), why, command].map(inertLine)
+  return [clip(place, CELL_CHARS), clip(title ?? id, 80), why, command].map(inertLine)
 }
 
 async function putReport(run: Runner, sessionKey: string, report: Block[], moment: string): Promise<void> {

@@ -1,5 +1,6 @@
 // The words of a notification.
 
+import type { OpenSession } from '../../model/session.ts'
 import { stateNotes, statePhrase } from '../../model/state-words.ts'
 import { clip, inertLine } from '../../model/text.ts'
 import { shortPlace } from '../../ui/short-place.ts'
@@ -24,15 +25,17 @@ export function mostUrgentFirst(alerts: Alert[]): Alert[] {
   return alerts.toSorted((a, b) => rank(a) - rank(b) || a.session.since - b.session.since)
 }
 
-export function noticeOf(alerts: Alert[], labelOf: LabelOf, now: number): Notice {
-  const each = alerts.map((alert) => single(alert, labelOf, now))
+/** A long branch keeps what tells it from those of the `open` sessions. */
+export function noticeOf(alerts: Alert[], labelOf: LabelOf, now: number, open: OpenSession[] = []): Notice {
+  const others = [...open, ...alerts.map(({ session }) => session)]
+  const each = alerts.slice(0, GROUP_LINES).map((alert) => single(alert, labelOf, now, others))
   if (each[0] && each.length === 1) return { title: each[0].title, body: each[0].lines.join('\n') }
   const tally = ALERT_EVENTS.flatMap((event) => {
     const count = alerts.filter((alert) => alert.event === event).length
     return count > 0 ? `${count} ${event === 'concern' ? 'with a concern' : event}` : []
   })
-  const lines = each.slice(0, GROUP_LINES).map(({ brief }) => brief)
-  if (each.length > GROUP_LINES) lines.push(`and ${each.length - GROUP_LINES} more`)
+  const lines = each.map(({ brief }) => brief)
+  if (alerts.length > GROUP_LINES) lines.push(`and ${alerts.length - GROUP_LINES} more`)
   return { title: `${alerts.length} sessions: ${tally.join(', ')}`, body: lines.join('\n') }
 }
 
@@ -41,10 +44,11 @@ function single(
   { session, concern }: Alert,
   labelOf: LabelOf,
   now: number,
+  others: OpenSession[],
 ): { title: string; brief: string; lines: string[] } {
   const { client, number, asks, doing, state } = session
   const told = concern ? { ...session, concerns: [concern] } : session
-  const title = line(`${labelOf(client)} ${statePhrase(told, shortPlace(session, NAME_CHARS))}`)
+  const title = line(`${labelOf(client)} ${statePhrase(told, shortPlace(session, NAME_CHARS, others))}`)
   const task = asks ?? session.title
   const notes = state === 'waiting' ? [] : stateNotes(told, now).slice(0, NOTE_LINES)
   const about = doing ?? task

@@ -3,7 +3,7 @@
 import { labelOf } from '../../clients/index.ts'
 import type { SessionApi } from '../../engine/api.ts'
 import type { Perch } from '../../engine/perch.ts'
-import { nextInLine } from '../../model/session.ts'
+import { nextInLine, type OpenSession } from '../../model/session.ts'
 import { commandLine } from '../../model/shell.ts'
 import { ownScript } from '../../system/places.ts'
 import { programRunner } from '../../system/programs/runner.ts'
@@ -24,11 +24,11 @@ export class Notifications {
   }
 
   /** One notification for them all. It replaces those that said nothing else. */
-  show(alerts: Alert[]): void {
+  show(alerts: Alert[], open: OpenSession[]): void {
     const keys = keysOf(alerts)
     this.withdrawUnless((earlier) => keysOf(earlier).some((key) => !keys.includes(key)))
     const ordered = mostUrgentFirst(alerts)
-    this.#send(noticeOf(ordered, labelOf, this.#perch.now()), ordered)
+    this.#send(noticeOf(ordered, labelOf, this.#perch.now(), open), ordered)
       .then((isClicked) => (isClicked ? this.#jump(ordered) : undefined))
       .catch(this.#onError)
   }

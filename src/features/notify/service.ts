@@ -5,6 +5,7 @@ import { labelOf } from '../../clients/index.ts'
 import { desktopOf } from '../../engine/actions/jump.ts'
 import type { Perch } from '../../engine/perch.ts'
 import { logOnce } from '../../model/errors.ts'
+import type { OpenSession } from '../../model/session.ts'
 import { programRunner } from '../../system/programs/runner.ts'
 import { isInFront } from '../../terminals/focus.ts'
 import type { FeatureContext, Service } from '../feature.ts'
@@ -25,6 +26,7 @@ export function start({ engine: { perch }, sessions, follow, log }: FeatureConte
   const commandFailed = complain('the notification command')
   const notifications = new Notifications(perch, sessions, complain('could not show a notification'))
   let history: AlertHistory = new Map()
+  let open: OpenSession[] = []
   let isFirstUpdate = true
   let held: Alert[] = []
   /** The ends of turns that are about to be told. They will name any concern that comes meanwhile. */
@@ -50,7 +52,7 @@ export function start({ engine: { perch }, sessions, follow, log }: FeatureConte
     // A pane stays in front when its user walks away, and that is when a phone should ring.
     if (!command) return
     const { event, concern = null, session } = alert
-    const facts = { event, ...noticeOf([alert], labelOf, perch.now()), concern, inFront, session }
+    const facts = { event, ...noticeOf([alert], labelOf, perch.now(), open), concern, inFront, session }
     await sendToCommand(command, facts, perch.env.platform, programRunner(perch.env))
   }
 
@@ -69,12 +71,13 @@ export function start({ engine: { perch }, sessions, follow, log }: FeatureConte
     held = []
     if (alerts.length === 0 || isSilent(perch)) return
     lastShownAt = perch.now()
-    notifications.show(alerts)
+    notifications.show(alerts, open)
   }
 
   const unsubscribe = follow((update) => {
     const { alerts: fresh, history: next } = findAlerts(history, update.sessions, startedAt, perch.now())
     history = next
+    open = update.sessions
     // What was so before the daemon started is no news.
     if (isFirstUpdate) {
       isFirstUpdate = false

@@ -2,7 +2,7 @@
 
 import { labelOf } from '../../clients/index.ts'
 import { groupOf, needsUser, nextInLine, type OpenSession } from '../../model/session.ts'
-import { MARKS, stateNotes, statePhrase } from '../../model/state-words.ts'
+import { MARKS, resetText, stateNotes, statePhrase } from '../../model/state-words.ts'
 import { clip, inertLine } from '../../model/text.ts'
 import type { ConcernKind } from '../../model/work/work.ts'
 import { shortPlace } from '../../ui/short-place.ts'
@@ -48,7 +48,7 @@ export function bubbleText(
   if (!session) return undefined
   const call = callOf(session)
   // The place comes first, because a long line is cut at its end.
-  const place = shortPlace(session, NAME_CHARS)
+  const place = shortPlace(session, NAME_CHARS, sessions)
   const who = `${call === 'failed' ? `${MARKS.failed} ` : ''}${place ? `${place}: ` : ''}${labelOf(session.client)}`
   const detail = call === 'waiting' ? session.asks : (stateNotes(session, now)[0] ?? session.doing)
   const about = inertLine(detail ?? session.title ?? '') || 'Click to go there'
@@ -56,9 +56,10 @@ export function bubbleText(
     const count = sessions.filter((other) => other !== session && callOf(other) === each).length
     return count > 0 ? `${count} ${each === call ? 'more ' : ''}${each}` : []
   }).join(', ')
+  const room = Math.max(LINE_CHARS - others.length, resetText(session.failure, now).length + 1)
   return {
     title: inertLine(`${who} ${statePhrase(session)}`),
-    body: others ? `${clip(about, LINE_CHARS - others.length)} · ${others}` : clip(about, BODY_CHARS),
+    body: others ? `${clip(about, room)} · ${others}` : clip(about, BODY_CHARS),
   }
 }
 

@@ -38,7 +38,7 @@ export async function menuOf(
   ): MenuItem[] =>
     some.slice(0, LIMITS.menuSessions).map((session) => ({
       id: `${name}:${session.client}:${encodeURIComponent(session.id.toWellFormed())}`,
-      label: name === 'jump' ? sessionLabel(session, context.now()) : shortLabel(session),
+      label: name === 'jump' ? sessionLabel(session, sessions, context.now()) : shortLabel(session, sessions),
       async onClick() {
         const { ok, message } = await act({ client: session.client, id: session.id })
         if (!ok) tell(message)

@@ -2,7 +2,7 @@
 
 import { labelOf } from '../../clients/index.ts'
 import { groupOf, type OpenSession } from '../../model/session.ts'
-import { MARKS, snoozeText, stateSummary } from '../../model/state-words.ts'
+import { MARKS, resetText, snoozeText, stateSummary } from '../../model/state-words.ts'
 import { clip, inertLine } from '../../model/text.ts'
 import { shortPlace } from '../../ui/short-place.ts'
 
@@ -13,16 +13,18 @@ const LEAST_ABOUT_CHARS = 24
 const HOLD_MS = 20_000
 
 /** Enough to tell it from the others. A submenu that is any wider would cover its menu. */
-export function shortLabel(session: OpenSession): string {
+export function shortLabel(session: OpenSession, open: OpenSession[]): string {
   const who = [labelOf(session.client), session.label ?? []].flat().join(', ')
-  const place = shortPlace(session, NAME_CHARS) ?? 'no project'
+  const place = shortPlace(session, NAME_CHARS, open) ?? 'no project'
   return inertLine(`[${session.number}] ${MARKS[groupOf(session)]} ${place} · ${who}`)
 }
 
-export function sessionLabel(session: OpenSession, now: number): string {
+export function sessionLabel(session: OpenSession, open: OpenSession[], now: number): string {
   const { asks, doing, failure, title } = session
   const about = asks ?? (session.unseen ? failure?.message : null) ?? doing ?? title
-  const label = [shortLabel(session), stateSummary(session), snoozeText(session, now) ?? []].flat().join(', ')
+  const label = [shortLabel(session, open), stateSummary(session), resetText(failure, now), snoozeText(session, now)]
+    .filter(Boolean)
+    .join(', ')
   const room = Math.max(SESSION_CHARS, label.length + LEAST_ABOUT_CHARS)
   return clip(inertLine(about ? `${label} · ${about}` : label), room)
 }
@@ -35,7 +37,7 @@ export function steadySessions(): (sessions: OpenSession[], now: number) => Open
   let held: { sessions: OpenSession[]; lines: string; at: number } | undefined
   return (sessions, now) => {
     const steady = sessions.map((each) => (each.state === 'working' ? { ...each, doing: null } : each))
-    const lines = JSON.stringify(steady.map((each) => [each.id, sessionLabel(each, now)]))
+    const lines = JSON.stringify(steady.map((each) => [each.id, sessionLabel(each, steady, now)]))
     if (held?.lines !== lines || Math.abs(now - held.at) >= HOLD_MS) held = { sessions, lines, at: now }
     return held.sessions
   }

@@ -2,10 +2,12 @@
 import type { Warning } from '../../model/errors.ts'
 import { warningLines } from '../../model/errors.ts'
 import { LIMITS } from '../../model/limits.ts'
-import { groupOf, type Message, type OpenSession, type Session } from '../../model/session.ts'
-import { clip, inert, inertJson } from '../../model/text.ts'
+import { groupOf, isSameSession, type Message, type OpenSession, type Session } from '../../model/session.ts'
+import { checkoutName, stateText } from '../../model/state-words.ts'
+import { clip, inert, inertJson, inertLine } from '../../model/text.ts'
 
 const FIELD_CHARS = 400
+const NAME_CHARS = 80
 const CONCERNS = 5
 /** Room for the keys around a list, or beside a page. */
 const FRAME_CHARS = 100
@@ -29,6 +31,17 @@ export function openBrief(session: OpenSession): object {
     ...{ number, group: groupOf(session), currentBranch, since: moment(since), unseen, asks, doing },
     snoozedUntil: snoozedUntil && moment(snoozedUntil),
   }
+}
+
+/** One of the sessions that a ref may mean, with what tells it from the others. */
+export function candidateLine(session: Session, open: OpenSession[]): string {
+  const live = open.find((each) => isSameSession(each, session))
+  const { id, client, project, title } = live ?? session
+  const short = (text: string | null): string => clip(inertLine(text ?? '-'), NAME_CHARS)
+  const checkout = checkoutName(live ?? session)
+  const place = `${short(project)}${checkout ? ` (${short(checkout)})` : ''}`
+  const state = live ? `[${live.number}] ${stateText(live)}` : stateText({ ...session, unseen: false })
+  return `${id} (${client}) ${place} · ${state} · ${short(title)}`
 }
 
 function compact(value: unknown): string {

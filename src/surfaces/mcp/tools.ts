@@ -12,11 +12,10 @@ import type { Input as CommandInput } from '../../ui/terminal/command.ts'
 import { PLAIN } from '../../ui/terminal/palette.ts'
 import { sessionsCalled } from '../../ui/terminal/refs.ts'
 import { blameReply } from './blame.ts'
-import { brief, conversationText, listReply, moment, openBrief, pageReply } from './replies.ts'
+import { brief, candidateLine, conversationText, listReply, moment, openBrief, pageReply } from './replies.ts'
 
-const TITLE_CHARS = 80
 const FILES_NAMED = 5
-const ERROR_CHARS = 2000
+const ERROR_CHARS = 5000
 /** A page that was sought begins so far before the words. */
 const LEAD_CHARS = 1000
 const FORGOTTEN = 'that session has just been forgotten'
@@ -26,9 +25,7 @@ const limit = z.number().int().min(1).max(LIMITS.mcpResults).default(10)
 const path = z.string().min(1).max(LIMITS.pathChars)
 const sessionName = {
   id: z
-    .string()
-    .min(1)
-    .max(LIMITS.queryChars)
+    .union([z.string().min(1).max(LIMITS.queryChars), z.number().int().min(1)])
     .describe("The session's id or its start; or its branch, worktree, number while open, or words from it"),
   client: z.string().max(LIMITS.idChars).optional().describe('Needed only when two clients have that id'),
 }
@@ -36,14 +33,16 @@ const sessionName = {
 /** A hidden session is found only by its whole id. */
 async function sessionCalled(
   input: Pick<CommandInput, 'sessions' | 'env'>,
-  ref: string,
+  id: string | number,
   client: string | undefined,
 ): Promise<{ session: Session; warnings: Warning[] }> {
+  const ref = String(id)
   const { warnings } = await input.sessions.search({ limit: 0 })
   const { found, by } = await sessionsCalled(input, ref, { client: client?.toLowerCase(), isAgent: true, cached: true })
   const [session] = found
   if (found.length > 1 || (session && by === 'guess')) {
-    const named = found.map(({ id, client, title }) => `${id} (${client}) ${clip(title ?? '', TITLE_CHARS)}`)
+    const { sessions: open } = await input.sessions.status({ cached: true })
+    const named = found.map((each) => candidateLine(each, open))
     throw new Failure([`"${ref}" may be one of these. Call again with its id.`, ...named].join('\n'))
   }
   if (session) return { session, warnings }

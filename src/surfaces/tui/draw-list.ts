@@ -1,6 +1,6 @@
 import { highlightsIn } from '../../model/search/snippet.ts'
-import { clientWithLabel, type OpenSession } from '../../model/session.ts'
-import { reasonOf } from '../../model/state-words.ts'
+import { clientWithLabel, groupOf, type OpenSession } from '../../model/session.ts'
+import { MARKS, reasonOf } from '../../model/state-words.ts'
 import { inertLine } from '../../model/text.ts'
 import { dayOf, duration } from '../../model/time.ts'
 import { fitted, padded, widthOf } from '../../ui/terminal/columns.ts'
@@ -13,18 +13,18 @@ import { textOf } from './field.ts'
 import { marked, type Style } from './spans.ts'
 import type { Row, State } from './state.ts'
 
-const AGE_COLUMNS = 10
+const STATE_COLUMNS = 10
 const DAYS_AS_AGE = 30 * 86_400_000
 const SNIPPET_LEAD = 8
 const CLIENT_COLUMNS = 16
 const PLACE_COLUMNS = 36
-const PLACE_SHARE = 0.27
+const PLACE_SHARE = { wide: 0.27, narrow: 0.42 }
 /** With less room after the title, what a session is doing is left to the preview. */
 const DOING_FROM_COLUMNS = 12
 /** The most that a concern takes of the title's room. */
 const NOTE_SHARE = 0.7
-/** In a narrower pane, the client and the project would leave the title no room. */
-const NAMES_FROM_COLUMNS = 60
+/** In a narrower pane, the client and the state's word would leave the title no room. */
+const WIDE_FROM_COLUMNS = 60
 
 export function drawList(state: State, { width, height }: Size, { palette, now }: Style): string[] {
   const { bold, dim, cyan, magenta, red, yellow, match } = palette
@@ -32,23 +32,37 @@ export function drawList(state: State, { width, height }: Size, { palette, now }
   if (rows.length === 0) return [rowOf([[`  ${whyEmpty(state)}`, dim]], width)]
   const client = (row: Row): string => fitted(inertLine(clientWithLabel(row)), CLIENT_COLUMNS)
   const clientWidth = Math.max(...rows.map((row) => widthOf(client(row))))
-  const places = placeLabels(rows, Math.min(PLACE_COLUMNS, Math.floor(width * PLACE_SHARE)))
+  const isWide = width >= WIDE_FROM_COLUMNS
+  const placeRoom = Math.min(PLACE_COLUMNS, Math.floor(width * PLACE_SHARE[isWide ? 'wide' : 'narrow']))
+  // Among those that the query leaves out too, or a branch would lose the part that tells it from theirs.
+  const places = placeLabels([...rows, ...state.open, ...state.unfiltered], placeRoom).slice(0, rows.length)
   const placeWidth = Math.max(...places.map(widthOf))
+  const numberWidth = Math.max(
+    0,
+    ...[...state.open, ...rows.flatMap(({ live }) => live ?? [])].map(({ number }) => `[${number}] `.length),
+  )
+  const whenOf = ({ live, updatedAt }: Row): Span[] => {
+    if (!live) return [[isWide ? `${' '.repeat(numberWidth)}  ${ago(updatedAt, now)}` : ago(updatedAt, now), dim]]
+    return [
+      [padded(`[${live.number}]`, numberWidth), bold],
+      [isWide ? padded(shortLabel(live), STATE_COLUMNS) : MARKS[groupOf(live)], statePaint(live, palette)],
+      [age(now - live.since).padStart(4), dim],
+    ]
+  }
+  const whenWidth = isWide ? numberWidth + STATE_COLUMNS + 4 : Math.max(...rows.map((row) => widthOfSpans(whenOf(row))))
+  const gap = isWide ? 2 : 1
 
   return rows.slice(state.top, state.top + height).map((row, index) => {
     const isSelected = state.top + index === state.selected
     const { live } = row
-    const when: Span[] = live
-      ? [
-          [padded(shortLabel(live), AGE_COLUMNS), statePaint(live, palette)],
-          [`${age(now - live.since).padStart(4)}  `, dim],
-        ]
-      : [[padded(`  ${ago(row.updatedAt, now)}`, AGE_COLUMNS + 6), dim]]
-    const names: Span[] = [
-      [padded(client(row), clientWidth + 2), magenta],
-      [padded(places[state.top + index] ?? '', placeWidth + 2), cyan],
+    const when = whenOf(row)
+    const lead: Span[] = [
+      [isSelected ? '▌ ' : '  ', cyan],
+      ...when,
+      [' '.repeat(Math.max(0, whenWidth - widthOfSpans(when)) + gap)],
+      ...(isWide ? [[padded(client(row), clientWidth + gap), magenta] as Span] : []),
+      [padded(places[state.top + index] ?? '', placeWidth + gap), cyan],
     ]
-    const lead: Span[] = [[isSelected ? '▌ ' : '  ', cyan], ...when, ...(width >= NAMES_FROM_COLUMNS ? names : [])]
     const note = live ? fitted(noteOf(live), Math.floor((width - widthOfSpans(lead)) * NOTE_SHARE)) : ''
     if (note) lead.push([`${note}  `, live?.failure ? red : yellow])
     const room = width - 1 - widthOfSpans(lead)

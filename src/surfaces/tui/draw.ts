@@ -15,6 +15,7 @@ import { HEAD_ROWS, layoutOf, type Question, type State, selectedRow } from './s
 
 const HELP: [string, string][] = [
   ['enter', 'resume the session, or jump to it if it is open'],
+  ['a number', 'find the open session that has it'],
   ['↑ ↓ pgup pgdn', 'select; so do ^p ^n, a click and the wheel'],
   ['shift ↑ ↓', 'scroll the preview'],
   ['tab', 'read it full screen: type to find, ^n ^p for next and previous'],

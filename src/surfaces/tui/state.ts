@@ -63,6 +63,8 @@ export interface State {
   listing: Listing
   /** All that are open, whatever the query. */
   open: OpenSession[]
+  /** The rows from before anything was typed. A branch keeps what tells it from theirs. */
+  unfiltered: Row[]
   selected: number
   /** The user chose this row, so the selection follows it when the list changes. */
   isChosen: boolean
@@ -92,6 +94,7 @@ export function initialState(size: Size): State {
       message: undefined,
       warnings: [],
       open: [],
+      unfiltered: [],
       indexing: undefined,
       isCurrent: false,
     },

@@ -166,7 +166,8 @@ function atBestMatch(state: State): State {
 
 export function withListing(state: State, listing: Listing): State {
   const kept = state.isChosen ? listing.rows.findIndex((row) => isSameSession(row, selectedRow(state))) : 0
-  return select({ ...state, listing }, kept < 0 ? state.selected : kept)
+  const unfiltered = textOf(state.query).trim() ? state.unfiltered : listing.rows
+  return select({ ...state, listing, unfiltered }, kept < 0 ? state.selected : kept)
 }
 
 /** A session that grows while it is being read stays where the reader is. */

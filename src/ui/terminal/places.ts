@@ -1,16 +1,18 @@
 // Where each session of a list works, in few columns. Two checkouts never read the same, however they are cut.
 import type { Session } from '../../model/session.ts'
 import { checkoutName, type Placed, placeName } from '../../model/state-words.ts'
-import { inertLine } from '../../model/text.ts'
+import { clip, inertLine } from '../../model/text.ts'
 import { fitted, fittedEnd, graphemes, widthOf } from './columns.ts'
 
-type Located = Placed & Pick<Session, 'projectPath' | 'cwd'>
+export type Located = Placed & Pick<Session, 'projectPath' | 'cwd'>
 
 /** The least that a project's name gets beside a long branch. */
 const PROJECT_SHARE = 0.3
 const BRACKETS = ' ()'.length
 /** Of what two names share, so much is kept before where they differ. */
 const LEAD = 3
+/** No folder's name is longer. */
+const FOLDER_CHARS = 255
 
 /** Each session's `placeName`, inert and at most `width` columns wide. */
 export function placeLabels(sessions: Located[], width: number): string[] {
@@ -31,6 +33,23 @@ export function placeLabels(sessions: Located[], width: number): string[] {
     }),
   )
   return projects.map((project, at) => labels.get(project)?.get(checkouts[at] ?? '') ?? alone.get(project) ?? '')
+}
+
+/** The first session's label. Its project and its checkout each get `width`, so that neither pushes the other out. */
+export function labelAmong(sessions: [Located, ...Located[]], width: number): string {
+  const projects = sessions.map(({ project }) => clip(inertLine(project ?? '-'), FOLDER_CHARS))
+  const [project = ''] = projects
+  // Measuring text is slow, and only names with this one's start can be cut to the same.
+  const start = fitted(project, width).slice(0, -1)
+  const rivals = projects.filter((other) => other.startsWith(start))
+  const alike = sessions.filter((_, at) => projects[at] === project)
+  const checkouts = checkoutsOf(
+    alike,
+    alike.map(() => project),
+  )
+  const short = (name: string, all: string[], cut: typeof fitted): string | undefined =>
+    widthOf(name) <= width ? name : shortened(all, width, cut).get(name)
+  return joined(short(project, rivals, fitted), short(checkouts[0] ?? '', checkouts, withoutMiddle))
 }
 
 const joined = (project = '', checkout = ''): string => (checkout ? `${project} (${checkout})` : project)

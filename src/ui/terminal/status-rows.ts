@@ -1,8 +1,9 @@
 // Open sessions as rows of a given width, for `status` and its `--watch`.
 import { clientWithLabel, groupOf, needsUser, type OpenSession } from '../../model/session.ts'
 import {
-  failureText,
+  failureCause,
   MARKS,
+  resetText,
   snoozeText,
   stateLabel,
   stateText,
@@ -142,13 +143,14 @@ function labelOf(session: OpenSession, form: Form): string {
 function notesOf(session: OpenSession, open: OpenSession[], now: number, form: Form, palette: Palette): Span[] {
   const { asks, failure, concerns, doing } = session
   const { dim, red, yellow } = palette
-  const cause = asks || (failure && failureText(failure, now))
+  const cause = asks || (failure && failureCause(failure))
   const detail = /: ([^?]+)/.exec(stateText(session))?.[1] ?? ''
   // A narrow pane has no room to say "permission" before the command that needs it.
   const isSaid = form === 'wide' || (!asks && cause?.toLowerCase().includes(detail)) || (asks && form !== 'medium')
   const snooze = snoozeText(session, now)
   const parts = snooze ? [`${snooze} · ${stateWord(session)}`, cause || detail] : [!isSaid && detail, cause]
-  const first = parts.filter(Boolean).join(': ')
+  // The end of the line may be cut.
+  const first = [resetText(failure, now), parts.filter(Boolean).join(': ')].filter(Boolean).join(' · ')
   const notes: (Span | '' | false | null)[] = [
     first && [first, snooze ? dim : failure ? red : asks ? undefined : dim],
     ...concerns.map(({ says }): Span => [withNumbers(says, open), snooze ? dim : yellow]),

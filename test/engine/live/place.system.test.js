@@ -42,3 +42,15 @@ test('its writes there collide with those of a session in that worktree, until a
   visitor.write('src/cart.js', 'c', tax.folder)
   expect(await kinds()).toEqual(['collision', 'collision'])
 })
+
+test('a detached checkout is on no branch, unless a rebase of one has detached it', async () => {
+  const shop = shopWithWorktrees()
+  shop.session(0, shop.main).write('src/cart.js').open()
+  shop.main.commit()
+  shop.main.git('checkout', '--detach')
+  expect(await placesOf(shop)).toEqual([[null, 'HEAD']])
+  shop.main.git('checkout', '-b', 'tax')
+  shop.main.git('-c', 'sequence.editor=echo break >', 'rebase', '--interactive', 'HEAD')
+  expect(shop.main.git('branch', '--show-current').trim()).toBe('')
+  expect(await placesOf(shop)).toEqual([[null, 'tax']])
+})

@@ -3,10 +3,11 @@ import { dirname, join } from 'node:path'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { LIMITS } from '../../../src/model/limits.ts'
-import { pageReply } from '../../../src/surfaces/mcp/replies.ts'
+import { candidateLine, pageReply } from '../../../src/surfaces/mcp/replies.ts'
 import { AT, CWD } from '../../support/claude.js'
 import { agentIn } from '../../support/claude-agent.js'
 import { connect, parsed } from '../../support/mcp.js'
+import { openSession, WAITING } from '../../support/open-sessions.js'
 import { CLI, createSandbox } from '../../support/perch.js'
 import { addSession, committed, read } from '../../support/printed.js'
 import { addClaude, addCodex, addUnreadable, DAY, idsOf } from '../../support/sessions.js'
@@ -217,4 +218,24 @@ test('of two sessions with one id, the client chooses', async () => {
   await expect(call('read_session', { id })).rejects.toThrow(`${id} (codex)`)
   expect((await call('read_session', { id, client: 'claude' })).page).toContain('walrus')
   expect((await call('read_session', { id, client: 'codex' })).page).toContain('seal')
+})
+
+test('an id may be a number, and a ref that fits several lists the place and the state of each', async () => {
+  const { sandbox, client, call } = await connect()
+  agentIn(sandbox, 'shop').ask('npm publish')
+  const [{ id, number }] = (await call('list_open_sessions')).sessions
+  for (const tool of ['read_session', 'review_session']) expect(await call(tool, { id: number })).toMatchObject({ id })
+
+  const ids = ['billing', 'web'].map((name) => addClaude(sandbox, { cwd: `/code/${name}`, branch: 'fix/login' }).id)
+  const { isError, content } = await client.callTool({ name: 'read_session', arguments: { id: 'fix/login' } })
+  expect(isError).toBe(true)
+  expect(content[0].text).toContain(`${ids[0]} (claude) billing (fix/login) · ended`)
+  expect(content[0].text).toContain(`${ids[1]} (claude) web (fix/login) · ended`)
+})
+
+test('an open session among those that a ref fits has its number, and the branch that it is on now', () => {
+  const stored = openSession({ state: 'ended' })
+  expect(candidateLine(stored, [openSession({ ...WAITING, currentBranch: 'cart' })])).toBe(
+    'id-1 (claude) shop (cart) · [1] waiting: permission · Title',
+  )
 })

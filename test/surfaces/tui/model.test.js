@@ -63,10 +63,10 @@ test('the filters are shown, and the client goes round to all again', () => {
   expect(after(narrowed, 'ctrl-f').scope.client).toBeUndefined()
 })
 
-test('in half of an 80-column window, a row keeps its title and drops the client and the project', () => {
+test('in half of an 80-column window, a row keeps its place and its title, and drops the client', () => {
   const state = opened({ rows: [rowAt(0, { title: 'Fix the rounding' })] })
   expect(screen(state)).toMatch(/2h ago +claude +shop +Fix the rounding/)
-  expect(screen(resized(state, { width: 40, height: 24 }))).toMatch(/2h ago +Fix the rounding/)
+  expect(screen(resized(state, { width: 40, height: 24 }))).toMatch(/2h ago +shop +Fix the rounding/)
 })
 
 test('the order goes from best match to latest to client, and round again', () => {
@@ -132,10 +132,10 @@ test('a row and its preview say what "done" or "failed" would hide', () => {
     { detail: 'failed', failure },
   ].map((facts, number) => {
     const row = rowAt(number, { state: 'idle', unseen: true, since: NOW, ...facts })
-    return { ...row, live: row }
+    return { ...row, live: { ...row, number: number + 1 } }
   })
   expect(screen(opened({ rows: [done, failed] }))).toMatch(
-    /✓ done .*its tests failed +Session 0 *\n +✗ failed .*usage limit +Session 1.*concern +its tests failed: npm test/s,
+    /✓ done .*its tests failed +Session 0 *\n +\[2\] ✗ failed .*usage limit +Session 1.*concern +its tests failed: npm test/s,
   )
   expect(screen(opened({ rows: [failed] }))).toMatch(/failed +You have hit your limit/)
 })

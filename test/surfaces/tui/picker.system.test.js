@@ -61,14 +61,14 @@ test('sorted by client, a long list keeps its order down to the last row', async
 test('open sessions are on top, follow their state, and can be dismissed', async () => {
   const { sandbox, pane } = await picker()
   const agent = agentIn(sandbox, 'api')
-  await pane.shows(/1\/4.*\n▌ ● working.*Work on api/)
+  await pane.shows(/1\/4.*\n▌ \[\d\] ● working.*Work on api/)
   agent.ask('npm publish')
-  await pane.shows(/▌ ! waiting.*wants +Bash: npm publish/s)
+  await pane.shows(/▌ \[\d\] ! waiting.*wants +Bash: npm publish/s)
   agent.approve()
   agent.finish()
-  await pane.shows('▌ ✓ done')
+  await pane.shows(/▌ \[\d\] ✓ done/)
   pane.press('C-x')
-  await pane.shows('▌ ○ idle')
+  await pane.shows(/▌ \[\d\] ○ idle/)
 })
 
 test('Enter on an open session jumps to its pane, and starts no second copy', async () => {

@@ -1,7 +1,7 @@
 // A repository's linked worktrees, read from git's own files: they are listed too often to start git each time.
 import { basename, dirname, join } from 'node:path'
 import { isFolder, readText, statOf } from '../../../system/files.ts'
-import { branchOf, gitFoldersOf } from '../../../system/git.ts'
+import { branchOf, gitFoldersOf, rebaseOf } from '../../../system/git.ts'
 import { realFolder } from '../../../system/places.ts'
 import { worktreesOf } from '../../../system/repository-files.ts'
 
@@ -54,10 +54,9 @@ export interface Head {
 export function headOf(top: string): Head {
   const { own } = gitFoldersOf(top)
   const stats = ['HEAD', 'logs/HEAD', 'reftable'].map((name) => statOf(join(own, name)))
-  const rebase = ['rebase-merge', 'rebase-apply'].find((name) => statOf(join(own, name)))
-  const rebased = rebase && readText(join(own, rebase, 'head-name'))?.match(/^refs\/heads\/(\S+)/)?.[1]
+  const rebase = rebaseOf(top)
   return {
-    branch: rebased ?? branchOf(top),
+    branch: rebase?.branch ?? branchOf(top),
     signature: stats.map((each) => `${each?.mtimeMs} ${each?.size}`).join(),
     movedAt: Math.max(...stats.map((each) => each?.mtimeMs ?? 0)),
     isLocked: Date.now() - (statOf(join(own, 'index.lock'))?.mtimeMs ?? 0) < LOCK_MS,
