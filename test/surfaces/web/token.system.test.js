@@ -48,7 +48,7 @@ test('both bookmarks work in a new tab and after restarts, and another port gets
   await isLive(page)
   await isLive(early)
   const bookmark = page.url()
-  expect(bookmark).toBe(`${daemon.origin}/?${new URLSearchParams({ repo: root, view: 'board' })}`)
+  expect(bookmark).toBe(`${daemon.origin}/?${new URLSearchParams({ repo: root })}`)
   await isLive(await tab(browser, `${daemon.origin}/?token=outdated`))
   expect(await browser.cookies()).toEqual([])
   expect(await seenNextDoor(page)).not.toContain(daemon.token)
