@@ -21,6 +21,7 @@ export interface Stage {
   start(): () => void
 }
 
+const NO_JUMP = { ok: true, message: 'This is a demo. For a real session, Jump raises its terminal.' }
 const MINUTE_MS = 60_000
 const COMMIT_AGE_MS = 60 * MINUTE_MS
 const FILES_AGE_MS = 30 * 24 * 60 * MINUTE_MS
@@ -71,6 +72,8 @@ export async function setStage(
     const presence = async () => open.filter((each) => each.root === root).map(({ actor }) => actor.presence)
     return { ...root, client: { ...root.client, presence } }
   })
+  const act = engine.act.bind(engine)
+  engine.act = (name, input) => (name === 'jump' ? Promise.resolve(NO_JUMP) : act(name, input))
 
   function start(): () => void {
     const stops = open.filter(({ loop }) => loop.length > 0).map(({ actor, loop }) => repeat(actor, loop))

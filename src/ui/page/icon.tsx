@@ -1,5 +1,7 @@
 const RING = 'M8 2.25a5.75 5.75 0 1 0 0 11.5 5.75 5.75 0 0 0 0-11.5'
 
+const WARNING = 'M8 2.5 14 13H2zM8 6.8v2.4M8 11.1v.01'
+
 const PATHS = {
   pending: RING,
   active: `${RING}M8 5v6a3 3 0 0 0 0-6M9.3 6v4`,
@@ -9,7 +11,9 @@ const PATHS = {
   snoozed: 'M13 9.6A5.4 5.4 0 0 1 6.4 3 5.4 5.4 0 1 0 13 9.6z',
   checkout: 'M4.5 2v8.4a1.7 1.7 0 1 0 .01 0M11.5 5.6a1.7 1.7 0 1 0-.01 0c0 2.9-7 1.4-7 4.4',
   unknown: `${RING}M6.4 6.5a1.6 1.6 0 1 1 2.4 1.4c-.5.3-.8.5-.8 1M8 11v.01`,
-  warning: 'M8 2.5 14 13H2zM8 6.8v2.4M8 11.1v.01',
+  warning: WARNING,
+  /** In the colour of what is around it, where `warning` is amber. */
+  concern: WARNING,
   collision: 'M2 8h4.5M4.5 5.5 7 8l-2.5 2.5M14 8H9.5M11.5 5.5 9 8l2.5 2.5',
   offPlan: 'M7 3H3v10h10V9M9.5 2.5h4v4M13.5 2.5 8 8',
   clock: `${RING}M8 5v3.2l2 1.3`,

@@ -50,7 +50,7 @@ export function Checkout({ name }: { name: string | null | undefined }) {
 export function Place({ of: session }: { of: Placed }) {
   return (
     <span class="session-place">
-      {session.project} <Checkout name={checkoutName(session)} />
+      <span>{session.project}</span> <Checkout name={checkoutName(session)} />
     </span>
   )
 }
@@ -59,14 +59,15 @@ export function toneOf(session: Stated): StatusGroup | 'ended' {
   return session.state === 'ended' ? session.state : groupOf(session)
 }
 
-/** Put `StateNotes` near it: the label has no room for concerns, and only takes the green from "done". */
+/** Put `StateNotes` near it: the label has no room for concerns, and only gives "done" a warning sign. */
 export function StateLabel({ of: { state, detail, unseen = false, failure = null, concerns = [] } }: { of: Stated }) {
   // Picked out, since a run's `evidence` is not a session's.
   const stated = { state, detail, unseen, failure, concerns }
   const word = stateWord(stated)
   const isDoubtful = concerns.length > 0 && word === 'done'
   return (
-    <span class={`state tone-${isDoubtful ? 'waiting' : word}`} title={inertLine(stateSummary(stated))}>
+    <span class={`state tone-${word}${isDoubtful ? ' doubtful' : ''}`} title={inertLine(stateSummary(stated))}>
+      {isDoubtful && <Icon name="concern" label="With a concern" />}
       <span>{stateText(stated)}</span>
     </span>
   )

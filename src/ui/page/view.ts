@@ -10,6 +10,10 @@ export interface View {
   Page: ComponentType<ViewProps>
   /** Its own keys, and what each does, for the help. */
   keys?: [keys: string, does: string][]
+  /** Selectors for where its keys work, the best first. Entering the view puts the focus there. */
+  focus?: string[]
+  /** The part of the address that names what it has open, and that Esc takes away. */
+  opens?: string
   /** It shows the repository that `?repo=` names, and an address that names one and no view opens it. */
   isOfRepository?: boolean
 }
@@ -47,4 +51,6 @@ export interface Tab {
   working: number
   waiting: number
   failed: number
+  /** Why its folder cannot be read. */
+  missing: 'gone' | 'unmounted' | null
 }

@@ -57,7 +57,7 @@ test('a run card dismisses a finished session, and tells how a jump went', async
   await page.locator(COVERS).getByRole('button', { name: 'Dismiss' }).click()
   await text(`${COVERS} .state`).toBe('idle')
   await page.locator('.run.failed').getByRole('button', { name: 'Jump' }).click()
-  await text('.run:has-text("as a PDF") output').toContain('No terminal is known')
+  await text('.run:has-text("as a PDF") output').toContain('This is a demo')
 })
 
 test('the demo has a session that is done but failed its tests, and its review has real edits', async () => {

@@ -88,13 +88,26 @@ test('keys go through the files and the sessions, and mark one as seen', async (
   await texts('.diff .added').toEqual(['+  return 2'])
   await page.getByRole('button', { name: 'Fold all' }).click()
   await texts('.diff').toEqual([])
-  await page.keyboard.press('s')
+  await page.keyboard.press('d')
   await texts('.queue strong').toEqual(['Work on blog'])
   await page.keyboard.press('n')
   await text('.review h1').toBe('Work on blog')
-  await page.getByRole('button', { name: 'Mark as seen' }).click()
+  await page.getByRole('button', { name: 'Dismiss' }).click()
   await text('.queue').toContain('Nothing waits')
   expect(sandbox.json('status').counts.claude.done).toBe(0)
+})
+
+test("a waiting session's review has what it asks, and the keys of Now", async () => {
+  const { page, sandbox, text, texts } = await reviewing((agent) => agent.ask('make deploy'))
+  await text('.review .asks').toContain('make deploy')
+  await texts('.review .actions .button').toEqual(['Jump', 'Conversation', 'Snooze'])
+  await page.keyboard.press('d')
+  await text('.review output').toContain('Only a finished turn')
+  for (const key of ['s', 'Escape', 's', 'Enter']) await page.keyboard.press(key)
+  await texts('.review .actions .button').toContain('Wake')
+  expect(Math.round((sandbox.json('status').sessions[0].snoozedUntil - Date.now()) / 600_000)).toBe(3)
+  await page.keyboard.press('Enter')
+  await text('.review output').toMatch(/Could not raise|No terminal/)
 })
 
 test('a long diff starts folded, and is drawn in parts', async () => {

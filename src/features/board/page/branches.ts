@@ -1,7 +1,7 @@
 // One plan for all the worktrees: the main checkout's, with what each of the others has changed in its own.
 import { checkoutName } from '../../../model/state-words.ts'
 import type { Status } from '../plan/plan.ts'
-import type { ComponentNode, Model, PlanChange, Run, TaskNode, Worktree } from '../types.ts'
+import type { ComponentNode, Model, PlanChange, Run, TaskNode, Touch, Worktree } from '../types.ts'
 
 export interface BranchChange extends PlanChange {
   worktree: Worktree
@@ -97,6 +97,14 @@ export function checkoutOfPath(path: string | undefined, worktrees: Worktree[]):
   if (!path) return null
   const known = worktrees.find((each) => each.path === path)
   return known?.name ?? checkoutName({ project: null, branch: null, worktree: path })
+}
+
+/** The write that rings it. One in a worktree that has a task open there is plain work, and so is not Revising. */
+export function ringingWrite({ overlay, recent, tasks }: Component): Touch | undefined {
+  const marks = tasks.flatMap(({ changes }) => changes).filter((change) => markOf(change) && !isTick(change))
+  const isAtWork = ({ worktree }: Touch): boolean =>
+    marks.some(({ worktree: { isMain, path } }) => worktree === (isMain ? undefined : path))
+  return (overlay === 'revising' && recent.find((write) => !isAtWork(write))) || recent[0]
 }
 
 /** For where there is little room: without a prefix such as `feature/`, unless another checkout then has the same name. */

@@ -69,11 +69,12 @@ export function Findings({ model, components, tasks, now }: Props) {
           ))}
         </Group>
         <Group icon="warning" tone="waiting" title="Ticked, no edit seen">
-          {withoutEdit.map(({ node: { id, title, parent }, worktree }) => (
+          {withoutEdit.map(({ node: { id, title, parent, tickedIn }, worktree }) => (
             <li key={`${id} ${worktree?.path}`}>
               <Link to={{ component: parent }}>{title}</Link>
               <small>
-                {components.find((each) => each.id === parent)?.title} <ShortCheckout name={worktree?.name} />
+                {components.find((each) => each.id === parent)?.title}{' '}
+                <ShortCheckout name={worktree?.name ?? tickedIn} />
               </small>
             </li>
           ))}

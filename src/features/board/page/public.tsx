@@ -9,7 +9,14 @@ import { type Stream, useStream } from './stream.ts'
 
 const CurrentStream = createContext<Stream | null>(null)
 
-export const boardView: View = { name: 'board', label: 'Board', Page, isOfRepository: true }
+export const boardView: View = {
+  name: 'board',
+  label: 'Board',
+  Page,
+  isOfRepository: true,
+  focus: ['.component[aria-current]', '.component[href]', '.board:has(.no-plan) .tree button'],
+  opens: 'component',
+}
 
 export const BoardFeed: Feed = ({ children }) => {
   const stream = useStream(useParams().repo)

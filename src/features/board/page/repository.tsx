@@ -1,7 +1,8 @@
 // The repository as a whole: removing it, and what shows when its address or its folder leads nowhere.
-import { useState } from 'preact/hooks'
+import { useRef, useState } from 'preact/hooks'
 import { messageOf } from '../../../model/errors.ts'
 import { go, Link, withParams } from '../../../ui/page/address.tsx'
+import { useEscape } from '../../../ui/page/keyboard.ts'
 import { request } from '../../../ui/page/requests.ts'
 import { Command } from '../../../ui/page/text.tsx'
 import type { RepositoryTab } from '../types.ts'
@@ -37,10 +38,13 @@ function Others({ repositories }: { repositories: RepositoryTab[] }) {
   if (repositories.length === 0) return null
   return (
     <ul class="others" aria-label="Other repositories">
-      {repositories.map(({ path, project }) => (
+      {repositories.map(({ path, project, missing }) => (
         <li key={path}>
           <Link to={{ repo: path, component: null }} title={path}>
-            <strong>{project}</strong>
+            <span class="row">
+              <strong>{project}</strong>
+              {missing && <span class="badge tone-idle">{missing}</span>}
+            </span>
             <small>{path}</small>
           </Link>
         </li>
@@ -53,6 +57,11 @@ function Others({ repositories }: { repositories: RepositoryTab[] }) {
 export function Remove({ tab, hasSessions }: { tab: RepositoryTab; hasSessions: boolean }) {
   const [isAsking, setAsking] = useState(false)
   const [message, setMessage] = useState('')
+  const opener = useRef<HTMLButtonElement>(null)
+  useEscape(isAsking, () => {
+    setAsking(false)
+    opener.current?.focus()
+  })
   async function remove(): Promise<void> {
     setAsking(false)
     try {
@@ -68,6 +77,7 @@ export function Remove({ tab, hasSessions }: { tab: RepositoryTab; hasSessions: 
     <>
       {tab.isKept && (
         <button
+          ref={opener}
           type="button"
           class="quiet"
           title="Take this repository off the page"

@@ -1,16 +1,15 @@
 // A card for each run. Each list on a card shows a summary, and opens to show the rest.
 
 import { useContext, useState } from 'preact/hooks'
-import { messageOf } from '../../../model/errors.ts'
 import type { Todo } from '../../../model/events.ts'
 import { STATUS_GROUPS } from '../../../model/session.ts'
 import { snoozeText } from '../../../model/state-words.ts'
 import { plural } from '../../../model/text.ts'
 import { duration } from '../../../model/time.ts'
+import { type Action, send } from '../../../ui/page/actions.tsx'
 import { Link, toReview, toSession } from '../../../ui/page/address.tsx'
 import { useClientLabel } from '../../../ui/page/clients.ts'
 import { Icon } from '../../../ui/page/icon.tsx'
-import { request, sessionPath } from '../../../ui/page/requests.ts'
 import { Avatar, Checkout, SessionNumber, StateLabel, StateNotes, toneOf } from '../../../ui/page/session.tsx'
 import type { Run, RunTool, Subagent } from '../types.ts'
 import { type Component, checkoutOfRun } from './branches.ts'
@@ -133,10 +132,7 @@ function Notes({ run: { state, detail, failure, concerns }, now }: { run: Run; n
 
 function Actions({ run }: { run: Run }) {
   const [message, setMessage] = useState('')
-  const act = (action: string) => (): Promise<void> =>
-    request<{ message: string }>(`${sessionPath(run)}/${action}`, { method: 'POST' })
-      .then((answer) => answer.message, messageOf)
-      .then(setMessage)
+  const act = (action: Action) => async (): Promise<void> => setMessage((await send(run, action)).message)
   // A card that changes places loses the focus for a moment, to nothing.
   const clear = ({ relatedTarget }: FocusEvent): void => {
     if (relatedTarget) setMessage('')

@@ -5,9 +5,14 @@ export const reviewView: View = {
   name: 'review',
   label: 'Review',
   Page: ReviewView,
+  focus: ['section.review', '.queue .result'],
+  opens: 'session',
   keys: [
     ['j k', 'Next or previous file in a review'],
     ['n', 'Next session to review'],
-    ['s', 'Mark the reviewed session as seen'],
+    ['Enter', 'Jump to its terminal'],
+    ['c', 'Read its conversation'],
+    ['s', 'Snooze it, or wake it'],
+    ['d', 'Dismiss it, as seen'],
   ],
 }

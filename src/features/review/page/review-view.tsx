@@ -1,10 +1,8 @@
 // The finished sessions that have not been seen, beside the review of the chosen one.
 import { useEffect, useState } from 'preact/hooks'
-import { messageOf } from '../../../model/errors.ts'
 import { isSameSession, type OpenSession } from '../../../model/session.ts'
 import { chosenIn, go, keyOf, Link, toReview, useParams } from '../../../ui/page/address.tsx'
 import { useKeys } from '../../../ui/page/keyboard.ts'
-import { request, sessionPath } from '../../../ui/page/requests.ts'
 import { Avatar, Place, SessionNumber, StateLabel, StateNotes } from '../../../ui/page/session.tsx'
 import { Ago } from '../../../ui/page/text.tsx'
 import type { ViewProps } from '../../../ui/page/view.ts'
@@ -16,21 +14,13 @@ export function ReviewView({ now, version, sessions }: ViewProps) {
   const chosen = chosenIn(params)
   const unseen = sessions.filter((session) => session.unseen).sort((a, b) => a.since - b.since)
   const live = sessions.find((session) => isSameSession(session, chosen))
-  const [refusal, setRefusal] = useState('')
-  useEffect(() => setRefusal(''), [params.session])
   const returns = useReturns()
 
-  function markSeen(): void {
-    if (!live?.unseen) return
-    request(`${sessionPath(live)}/dismiss`, { method: 'POST' })
-      .then(() => '', messageOf)
-      .then(setRefusal)
-  }
   function goToNext(): void {
     const next = unseen[live ? (unseen.indexOf(live) + 1) % unseen.length : 0]
     if (next && next !== live) go(toReview(next))
   }
-  useKeys({ j: () => focusFile(1), k: () => focusFile(-1), n: goToNext, s: markSeen })
+  useKeys({ j: () => focusFile(1), k: () => focusFile(-1), n: goToNext })
 
   return (
     <div class={chosen ? 'reviews has-chosen' : 'reviews'}>
@@ -49,17 +39,11 @@ export function ReviewView({ now, version, sessions }: ViewProps) {
           version={`${version} ${live?.updatedAt} ${returns}`}
           now={now}
         >
-          {live?.unseen && (
-            <button type="button" class="button" onClick={markSeen}>
-              Mark as seen
-            </button>
-          )}
           {unseen.some((session) => session !== live) && (
             <button type="button" class="button" onClick={goToNext}>
               Next
             </button>
           )}
-          {refusal && <output>{refusal}</output>}
         </SessionReview>
       ) : (
         <p class="review unchosen">

@@ -4,7 +4,7 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks'
 import type { OpenSession } from '../../../model/session.ts'
 import { plural } from '../../../model/text.ts'
 import { type Check, COMMIT_NOTES, NOT_KEPT } from '../../../model/work/work.ts'
-import { Link, toSession } from '../../../ui/page/address.tsx'
+import { Link } from '../../../ui/page/address.tsx'
 import { useClientLabel } from '../../../ui/page/clients.ts'
 import { Icon } from '../../../ui/page/icon.tsx'
 import { Prose } from '../../../ui/page/prose.tsx'
@@ -12,6 +12,7 @@ import { sessionPath, useAnswer } from '../../../ui/page/requests.ts'
 import { Place, SessionNumber, StateLabel, StateNotes } from '../../../ui/page/session.tsx'
 import { Ago, Excerpt } from '../../../ui/page/text.tsx'
 import { leadingChecks, type Review } from '../review.ts'
+import { Actions } from './actions.tsx'
 import { Files } from './files.tsx'
 
 interface Props {
@@ -33,7 +34,7 @@ export function SessionReview({ name, open, version, now, children }: Props) {
   const { value: review, error } = useAnswer<Review>(path, version)
   const label = useClientLabel()(name.client)
   return (
-    <section class="review" aria-label="Review">
+    <section class="review" aria-label="Review" tabIndex={-1}>
       <header>
         <h1>{review ? (review.title ?? name.id) : (error ?? 'Reading…')}</h1>
         <Link to={{ session: null }} class="quiet" title="Close">
@@ -49,15 +50,12 @@ export function SessionReview({ name, open, version, now, children }: Props) {
               {label} · <Place of={open ?? review} />
             </span>
             <Ago at={review.updatedAt} now={now} />
-            <span class="actions">
-              <Link to={toSession(review)} class="button">
-                Conversation
-              </Link>
+            <Actions name={name} open={open}>
               {children}
-            </span>
+            </Actions>
           </div>
           <StateNotes of={review} now={now} />
-          <Facts review={review} now={now} />
+          <Facts review={review} asks={open?.asks} now={now} />
           <Files review={review} path={path} />
         </>
       )}
@@ -65,10 +63,15 @@ export function SessionReview({ name, open, version, now, children }: Props) {
   )
 }
 
-function Facts({ review, now }: { review: Review; now: number }) {
+function Facts({ review, asks, now }: { review: Review; asks: string | null | undefined; now: number }) {
   const { asked, promptCount, says, checks, commits, pullRequests, todos, isPartial } = review
   return (
     <dl>
+      {asks && (
+        <Fact name="It asks">
+          <code class="asks tone-waiting">{asks}</code>
+        </Fact>
+      )}
       {isPartial && (
         <Fact name="Record">
           <p class="remark">Its {NOT_KEPT}</p>

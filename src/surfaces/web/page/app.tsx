@@ -11,6 +11,7 @@ import { useAnswer } from '../../../ui/page/requests.ts'
 import { OpenSessions } from '../../../ui/page/session.tsx'
 import { Command } from '../../../ui/page/text.tsx'
 import type { Repositories } from '../../../ui/page/view.ts'
+import { useViewFocus } from './focus.ts'
 import { Header } from './header.tsx'
 import { Keys } from './keys.tsx'
 import { useStatus } from './status.ts'
@@ -37,6 +38,7 @@ function Frame({ repositories }: { repositories: Repositories }) {
   useLayoutEffect(() => {
     if (params.component && !params.repo && !params.view) go({ view: view.name }, 'replaceState')
   })
+  useViewFocus(view, view.opens && params[view.opens])
   useTab(connection, frame?.sessions ?? [], tabs.find(({ isCurrent }) => isCurrent)?.project)
 
   if (connection === 'needsToken') return <Locked />
@@ -44,7 +46,11 @@ function Frame({ repositories }: { repositories: Repositories }) {
     <Clients.Provider value={clients}>
       <Header tabs={tabs} isDemo={repositories.isDemo || !!params.demo} connection={connection} view={view} />
       {isBroken ? <Disconnected since={frame?.now} /> : frame && <Warnings version={version} />}
-      <main class={isBroken ? 'outdated' : undefined}>
+      <main
+        class={isBroken ? 'outdated' : undefined}
+        onMouseDownCapture={dropSecondClick}
+        onClickCapture={dropSecondClick}
+      >
         {frame && (
           <OpenSessions.Provider value={frame.sessions}>
             <view.Page
@@ -60,6 +66,13 @@ function Frame({ repositories }: { repositories: Repositories }) {
       <Keys tabs={tabs} view={view} />
     </Clients.Provider>
   )
+}
+
+/** A double click is one action: its first click has often put another button under the pointer. */
+function dropSecondClick(event: MouseEvent): void {
+  if (event.detail < 2 || !(event.target instanceof Element && event.target.closest('a, button'))) return
+  event.preventDefault()
+  event.stopPropagation()
 }
 
 function Disconnected({ since }: { since: number | undefined }) {

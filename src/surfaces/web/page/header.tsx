@@ -2,6 +2,7 @@ import { MARKS, type StateWord } from '../../../model/state-words.ts'
 import { Link } from '../../../ui/page/address.tsx'
 import { Icon } from '../../../ui/page/icon.tsx'
 import type { Connection, Tab, View } from '../../../ui/page/view.ts'
+import { prefixOf } from './tab-names.ts'
 import { switchTheme } from './theme.ts'
 import { VIEWS } from './views.ts'
 
@@ -21,7 +22,7 @@ export function Header({ tabs, isDemo, connection, view }: Props) {
       </span>
       <nav class={view.isOfRepository ? 'repositories chosen' : 'repositories'} aria-label="Repositories">
         {tabs.map((tab) => (
-          <TabLink key={tab.path} tab={tab} />
+          <TabLink key={tab.path} tab={tab} prefix={prefixOf(tab, tabs)} />
         ))}
       </nav>
       {isDemo && <span class="demo">Demo: made-up data</span>}
@@ -45,10 +46,14 @@ export function Header({ tabs, isDemo, connection, view }: Props) {
 
 const COUNTED = ['waiting', 'failed', 'working'] as const
 
-function TabLink({ tab }: { tab: Tab }) {
+function TabLink({ tab, prefix }: { tab: Tab; prefix: string }) {
   return (
     <Link to={{ repo: tab.path, view: null, component: null }} title={tab.path} isCurrent={tab.isCurrent}>
-      {tab.project}
+      <span class={tab.missing ? 'is-missing' : undefined}>
+        {prefix && <small>{prefix}</small>}
+        {tab.project}
+      </span>
+      {tab.missing && <span class="badge tone-idle">{tab.missing}</span>}
       {COUNTED.filter((group) => tab[group] > 0).map((group) => (
         <Count key={group} group={group} count={tab[group]} />
       ))}

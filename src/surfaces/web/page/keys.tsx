@@ -4,6 +4,7 @@ import { useLayoutEffect } from 'preact/hooks'
 import { currentParams, go } from '../../../ui/page/address.tsx'
 import { isShortcut, isTyping } from '../../../ui/page/keyboard.ts'
 import type { Tab, View } from '../../../ui/page/view.ts'
+import { focusView, isInView } from './focus.ts'
 import { switchTheme } from './theme.ts'
 import { VIEWS } from './views.ts'
 
@@ -22,10 +23,10 @@ const helpBox = (): HTMLElement | null => document.getElementById('keys')
 
 export function Keys({ tabs, view }: { tabs: Tab[]; view: View }) {
   useLayoutEffect(() => {
-    const onKey = (event: KeyboardEvent): void => handleKey(event, tabs)
+    const onKey = (event: KeyboardEvent): void => handleKey(event, tabs, view)
     addEventListener('keydown', onKey)
     return () => removeEventListener('keydown', onKey)
-  }, [tabs])
+  }, [tabs, view])
   return (
     <section id="keys" popover="auto" aria-label="Keys">
       {view.keys && <KeyList title={`Keys in ${view.label}`} keys={view.keys} />}
@@ -52,23 +53,23 @@ function KeyList({ title, keys }: { title: string; keys: string[][] }) {
   )
 }
 
-function handleKey(event: KeyboardEvent, tabs: Tab[]): void {
+function handleKey(event: KeyboardEvent, tabs: Tab[], view: View): void {
   const { key, target } = event
   if (key === 'Escape' && isTyping(event) && target instanceof HTMLElement) target.blur()
-  if (!isShortcut(event)) return
-  const action = actionFor(key, tabs)
-  if (!action) return void moveByArrow(event)
+  if (!isShortcut(event) || event.defaultPrevented) return
+  const action = actionFor(key, tabs, view)
+  if (!action) return void moveByArrow(event, view)
   if (key !== 'Escape') event.preventDefault()
   action()
 }
 
-function actionFor(key: string, tabs: Tab[]): (() => unknown) | undefined {
+function actionFor(key: string, tabs: Tab[], shown: View): (() => unknown) | undefined {
   const view = VIEWS[Number(key) - 1]
   if (view) return () => go({ view: view.name })
   if (key === 't') return switchTheme
   if (key === '?') return () => helpBox()?.togglePopover()
   if (key === '/') return search
-  if (key === 'Escape' && !helpBox()?.matches(':popover-open')) return close
+  if (key === 'Escape' && !helpBox()?.matches(':popover-open')) return () => close(shown)
   if (tabs.length > 0 && (key === '[' || key === ']')) return () => stepRepository(tabs, key === '[' ? -1 : 1)
   return undefined
 }
@@ -79,10 +80,9 @@ function search(): void {
   queueMicrotask(() => document.querySelector<HTMLInputElement>('input[type=search]')?.select())
 }
 
-function close(): void {
-  const { component, session } = currentParams()
+function close({ opens }: View): void {
   document.querySelector<HTMLElement>('main [aria-current]')?.focus()
-  if (component || session) go({ component: null, session: null })
+  if (opens && currentParams()[opens]) go({ [opens]: null })
 }
 
 function stepRepository(tabs: Tab[], step: number): void {
@@ -102,10 +102,11 @@ const DIRECTIONS: Record<string, [x: number, y: number]> = {
 const SIDEWAYS_COST = 2
 
 /** Moves the focus to the nearest link or button in that direction, within the element marked `data-arrows`. */
-function moveByArrow(event: KeyboardEvent): void {
+function moveByArrow(event: KeyboardEvent, view: View): void {
   const { target } = event
   const direction = DIRECTIONS[event.key]
   const area = target instanceof HTMLElement && target.matches('a, button') && target.closest('[data-arrows]')
+  if (direction && !isInView(document.activeElement) && focusView(view)) event.preventDefault()
   if (!direction || !area) return
   const [x, y] = direction
   const from = target.getBoundingClientRect()

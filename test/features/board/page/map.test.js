@@ -54,6 +54,8 @@ function expectClearEdges({ layout, card }) {
   const corners = [...layout.places.values()]
   const isHidden = (point) => isOutside(point) || corners.some((corner) => isBehind(point, corner))
   expect(layout.edges.filter(({ path }) => pointsOn(path).some(isHidden))).toEqual([])
+  const ends = layout.edges.flatMap(({ path }) => [path.match(/^M([^LC]+)/)[1], path.match(/L([^LC]+)$/)[1]])
+  expect(ends, 'no two edges share an end').toEqual([...new Set(ends)])
 }
 
 test('an edge that skips steps of a winding chain goes round the cards between', () => {

@@ -29,7 +29,7 @@ async function openWorktrees(branches, options) {
     const tool_input = { file_path: join(folderOf(branch), file) }
     return hook(branch, 'PostToolUse', { tool_name: 'Edit', tool_input, ...fields })
   }
-  return { ...board, ...view, hook, save, edit, folderOf }
+  return { ...board, ...view, hook, save, edit, folderOf, git }
 }
 
 const card = (title) => `.component:has-text("${title}")`
@@ -73,6 +73,55 @@ test('a tick with no edit behind it names its branch', async () => {
   await edit('basket', 'src/orders/basket.ts')
   save('labels', 'PLAN.md', PLAN.replace('[ ] Keep', '[x] Keep'))
   await text('.group:has-text("no edit seen") li').toBe('Keep a basketTake orders labels')
+})
+
+test('a tick with no edit behind it keeps its branch after the merge', async () => {
+  const { edit, save, text, texts, git, folderOf } = await openWorktrees(['labels'])
+  await edit('labels', 'src/ship/label.ts')
+  save('labels', 'PLAN.md', PLAN.replace('[ ] Keep', '[~] Keep'))
+  await text(`${card('Take orders')} .presence`).toBe('labels')
+  save('labels', 'PLAN.md', PLAN.replace('[ ] Keep', '[x] Keep'))
+  await text('.group:has-text("no edit seen") li').toBe('Keep a basketTake orders labels')
+  git('-C', folderOf('labels'), 'commit', '-am', 'Tick')
+  git('merge', 'labels')
+  await texts(`${card('Take orders')} .tally small`).toEqual(['1/1'])
+  await texts('.group:has-text("no edit seen") li').toEqual(['Keep a basketTake orders labels'])
+})
+
+test('a ring names the branch that wrote, whatever sessions are on the card', async () => {
+  const { edit, save, texts } = await openWorktrees(['basket', 'cards'])
+  await edit('main', 'src/pay/card.ts')
+  await edit('basket', 'src/orders/basket.ts')
+  save('cards', 'src/pay/card.ts', 'by a shell\n')
+  await texts(`${card('Take payment')} .ring`).toEqual([expect.stringMatching(/ in cards$/)])
+  await texts(`${card('Take orders')} .ring`).toEqual([])
+  save('cards', 'src/orders/basket.ts', 'by a shell\n')
+  await texts(`${card('Take orders')} .ring`).toEqual(['Writing in cards'])
+})
+
+test('a list shows the beginning of a branch that does not fit', async () => {
+  const { page, edit, hook, text } = await openWorktrees([LONG])
+  await edit(LONG, 'src/orders/basket.ts')
+  await hook(LONG, 'Stop')
+  for (const view of ['4', '3']) {
+    await page.keyboard.press(view)
+    await text('.result .checkout').toBe(LONG)
+    const [line, branch] = await Promise.all(
+      ['.result .fill', '.result .checkout'].map((part) => page.locator(part).boundingBox()),
+    )
+    expect(branch.width).toBeGreaterThan(100)
+    expect(branch.x + branch.width).toBeLessThan(line.x + line.width + 1)
+  }
+})
+
+test('the arrows work on a board that has just loaded, or been entered', async () => {
+  const { page, text, texts } = await openWorktrees([])
+  await page.keyboard.press('ArrowDown')
+  await text('.component:focus strong').toBe('Take orders')
+  for (const key of ['1', '2']) await page.keyboard.press(key)
+  await texts('.component:focus').toHaveLength(1)
+  await page.keyboard.press('Enter')
+  await text('.details header').toBe('Take orders')
 })
 
 test('one file in two worktrees is a warning of its own, apart from two sessions in one checkout', async () => {
@@ -173,6 +222,27 @@ test('a repository is removed from the page, after a question', async () => {
   await texts('.repositories a').toEqual(['shop'])
   await text('h1').toBe('Shop')
   expect((await daemon.get('/model')).repositories.map(({ path }) => path)).toEqual([root])
+})
+
+test('Esc cancels the question of removing a repository, and closes nothing else', async () => {
+  const { page, text, texts } = await openSecond()
+  await page.click(card('Post'))
+  await page.getByRole('button', { name: 'Remove…' }).click()
+  await page.getByRole('button', { name: 'Remove', exact: true }).press('Escape')
+  await texts('.removal').toEqual([])
+  await text(':focus').toBe('Remove…')
+  await text('.details header').toBe('Post')
+})
+
+test('tabs tell apart repositories of one name, and one that is gone', async () => {
+  const { page, sandbox, blog, texts } = await openSecond()
+  const other = createRepository({ 'PLAN.md': '# Work\n' }, sandbox, 'work/blog')
+  sandbox.run('board', other.root)
+  await texts('.repositories a').toEqual(['shop', 'code/blog', 'work/blog'])
+  for (const { root } of [blog, other]) renameSync(root, `${root}-away`)
+  await texts('.repositories a:has(.badge:text-is("gone")) .is-missing').toEqual(['code/blog', 'work/blog'])
+  await page.reload()
+  await texts('.others a:has(.badge:text-is("gone")) small').toEqual([other.root])
 })
 
 test('an address that leads nowhere says so, and offers the other repositories', async () => {

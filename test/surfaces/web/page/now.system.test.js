@@ -76,17 +76,18 @@ test('a branch is named in each view that lists the session, and an inferred sta
   }
 })
 
-test('keys move, snooze, wake, dismiss, jump and review, and the focus stays with its session', async () => {
+test('keys move, snooze, wake, dismiss, jump and review, and the focus goes on to who needs the user', async () => {
   const { page, text, texts, press, settle, isOn, stateOf } = await nowWith({ docs: asks, shop: finishes, blog: works })
   await press('j', 's', 'Escape')
   await texts('.answers').toEqual([])
   await press('s', 'ArrowRight', 'Enter')
   await text(SAID).toContain('is snoozed until')
   await texts(ROWS).toEqual(titles('shop', 'blog', 'docs'))
-  await isOn('docs')
+  await isOn('shop')
   expect(Math.round((stateOf('docs').snoozedUntil - Date.now()) / 3_600_000)).toBe(2)
   expect(await page.title()).toBe('(1) perch')
-  await press('s')
+  await settle()
+  await press('End', 's')
   await texts(ROWS).toEqual(titles('docs', 'shop', 'blog'))
   await isOn('docs')
 
@@ -95,14 +96,94 @@ test('keys move, snooze, wake, dismiss, jump and review, and the focus stays wit
   await text(`${SAID}.tone-failed`).toMatch(/Could not raise|No terminal/)
   await press('n', 'd')
   await texts(ROWS).toEqual(titles('docs', 'blog', 'shop'))
-  await isOn('shop')
-  await press('r')
+  await isOn('docs')
+  await settle()
+  await press('End', 'r')
   await page.clock.resume()
   await text('.review h1').toBe('Work on shop')
   await page.goBack()
   await isOn('shop')
   await press('?')
   await text('#keys:popover-open').toContain('Snooze it, or wake it')
+})
+
+test('the first Esc cancels a question, whatever another view has open', async () => {
+  const { page, texts, press, isOn, stateOf } = await nowWith({ docs: asks })
+  await press('j', 'c', '1')
+  for (const key of ['x', 's']) {
+    await press(key)
+    await texts('.answers').toHaveLength(1)
+    await press('Escape')
+    await texts('.answers').toEqual([])
+    await isOn('docs')
+  }
+  await press('Escape')
+  expect(new URL(page.url()).searchParams.get('session')).toBe(`claude/${stateOf('docs').id}`)
+})
+
+test('results are cleared by one key each, also from their reviews', async () => {
+  const { page, text, texts, press } = await nowWith({ docs: asks, a: finishes, b: finishes, c: finishes, d: finishes })
+  const [, , , third, fourth] = await page.locator(ROWS).allTextContents()
+  await press('j', 'j', 'd', 'd')
+  await text('h1').toBe('3 sessions need you')
+  await texts('.open-session:focus .title').toEqual([third])
+  await text(SAID).toMatch(/^Session \d: Dismissed\.$/)
+  await page.clock.resume()
+  await press('r')
+  await text('.review:focus h1').toBe(third)
+  await press('d')
+  await text('.review .state').toBe('idle')
+  await press('1')
+  await texts('.open-session:focus .title').toEqual([fourth])
+})
+
+test('entering a view puts the focus where its keys work', async () => {
+  const { page, text, press, isOn } = await nowWith({ shop: finishes })
+  await page.clock.resume()
+  await press('4')
+  await text('.queue :focus strong').toBe('Work on shop')
+  await press('3')
+  await text('.results :focus strong').toBe('Work on shop')
+  await page.getByRole('link', { name: 'Now', exact: true }).click()
+  await isOn('shop')
+  await press('c')
+  await text('.conversation:focus h1').toBe('Work on shop')
+  await press('Escape')
+  await text('.results :focus strong').toBe('Work on shop')
+})
+
+test('a double click takes one action', async () => {
+  const { page, text, texts, row, settle, stateOf } = await nowWith({ shop: finishes })
+  const posts = []
+  page.on('request', (request) => request.method() === 'POST' && posts.push(request.url().split('/').at(-1)))
+  const twice = (name) => row('shop').getByRole('button', { name }).dblclick({ delay: 50 })
+  await twice('Snooze')
+  await texts('.answers :focus').toEqual(['30 min'])
+  await twice('Cancel')
+  await texts('.answers').toEqual([])
+  await settle()
+  await twice('Dismiss')
+  await text('h1').toBe('Nothing needs you')
+  await text(SAID).toBe(`Session ${stateOf('shop').number}: Dismissed.`)
+  expect(posts).toEqual(['dismiss'])
+})
+
+test('done with a concern has the colour of done, and a sign of its own', async () => {
+  const failsTests = (agent) => {
+    agent.run('npm test', 'Tests  1 failed | 2 passed (3)')
+    finishes(agent)
+  }
+  const { row } = await nowWith({ docs: asks, shop: failsTests, blog: finishes })
+  const [waiting, doubtful, done] = await Promise.all(
+    ['docs', 'shop', 'blog'].map((project) =>
+      row(project)
+        .locator('.state')
+        .evaluate((label) => ({ colour: getComputedStyle(label).color, sign: label.querySelector('svg')?.ariaLabel })),
+    ),
+  )
+  expect(doubtful).toEqual({ colour: done.colour, sign: 'With a concern' })
+  expect(doubtful.colour).not.toBe(waiting.colour)
+  expect(done.sign).toBeUndefined()
 })
 
 test('when a row leaves, its neighbour gets the focus but not the next key', async () => {

@@ -8,9 +8,11 @@ import type { Run } from '../../types.ts'
 import {
   type Component,
   changeWords,
+  checkoutOfPath,
   isTick,
   type Presence,
   presencesOn,
+  ringingWrite,
   shortName,
   stageOf,
   ticksOf,
@@ -68,7 +70,7 @@ export function Card({ component, isSelected, isCompact = false, now }: Props) {
             New
           </span>
         )}
-        {live && <Overlay component={component} />}
+        {live && (component.overlay ? <Overlay component={component} /> : <Writer component={component} />)}
       </span>
     </Link>
   )
@@ -115,19 +117,41 @@ function described({ name, changes }: Presence): string {
     .join('\n')
 }
 
-export function Overlay({ component: { overlay } }: { component: Component }) {
-  if (overlay === 'revising')
-    return (
-      <span class="badge tone-revising" title="Done, yet being written to">
-        Revising
-      </span>
-    )
+const OVERLAYS = {
+  revising: { word: 'Revising', tone: 'revising', means: 'Done, yet being written to' },
+  retrying: { word: 'Retrying', tone: 'blocked', means: 'Blocked, yet being written to' },
+}
+const WRITING = { word: 'Writing', tone: 'working', means: 'Being written to' }
+
+/** Why it rings, and which checkout wrote: the sessions on the card may all be of others. */
+export function Overlay({ component }: { component: Component }) {
+  const name = useWriter(component)
+  return component.overlay && <RingBadge {...OVERLAYS[component.overlay]} name={name} />
+}
+
+/** A plain write needs no name where all the card's sessions are of its checkout. */
+function Writer({ component }: { component: Component }) {
+  const name = useWriter(component)
+  const { runs, recent } = component
+  const isPlain = runs.length > 0 && runs.every(({ worktree }) => worktree === (recent[0]?.worktree ?? null))
+  return name && !isPlain ? <RingBadge {...WRITING} name={name} /> : null
+}
+
+/** Nothing in a repository with one checkout. */
+function useWriter(component: Component): string | null | undefined {
+  const { worktrees } = useContext(Checkouts)
+  const write = ringingWrite(component)
+  if (write?.worktree) return checkoutOfPath(write.worktree, worktrees)
+  return write && worktrees.length > 1 ? worktrees.find(({ isMain }) => isMain)?.name : null
+}
+
+function RingBadge({ word, tone, means, name }: typeof WRITING & { name: string | null | undefined }) {
+  const { worktrees } = useContext(Checkouts)
   return (
-    overlay && (
-      <span class="badge tone-blocked" title="Blocked, yet being written to">
-        Retrying
-      </span>
-    )
+    <span class={`badge ring tone-${tone}`} title={name ? `${means} in ${inertLine(name)}` : means}>
+      {word}
+      {name && ` in ${shortName(name, worktrees)}`}
+    </span>
   )
 }
 

@@ -1,5 +1,6 @@
 // Where components and edges go. Those with edges are ranked by dagre; the rest fill rows below them.
 import { Graph, layout } from '@dagrejs/dagre'
+import { groups } from '../../../../model/groups.ts'
 
 export interface Point {
   x: number
@@ -75,15 +76,38 @@ export function ranked(edges: Edge[], card: Size, rankdir: Direction): Layout {
   const moved = ({ x, y }: Point): Point => ({ x: x - left, y: y - top })
   const centre = (id: string): Point => moved(graph.node(key(id)))
   const corner = ({ x, y }: Point): Point => ({ x: x - card.width / 2, y: y - card.height / 2 })
+  const stops = routes.map(({ edge, between }) => [centre(edge.from), ...between.map(moved), centre(edge.to)])
+  const apart = withEndsApart(stops, card, rankdir)
   return {
     width: Math.max(...xs) - left,
     height: Math.max(...ys) - top,
     places: new Map(ids.map((id) => [id, corner(centre(id))])),
-    edges: routes.map(({ edge, between }) => ({
-      ...edge,
-      path: curve([centre(edge.from), ...between.map(moved), centre(edge.to)], card, rankdir),
-    })),
+    edges: edges.map((edge, index) => ({ ...edge, path: curve(apart[index] ?? [], card, rankdir) })),
   }
+}
+
+const END_SPACING = 36
+
+/**
+ * Each route goes from one card's centre to another's. Those that meet one side of a card get a place each along it, in
+ * the order of where they go, so that they do not cross there.
+ */
+export function withEndsApart(routes: Point[][], card: Size, direction: Direction): Point[][] {
+  const [along, across] = direction === 'TB' ? (['y', 'x'] as const) : (['x', 'y'] as const)
+  const length = direction === 'TB' ? card.width : card.height
+  const copies = routes.map((stops) => stops.map((stop) => ({ ...stop })))
+  const ends = copies
+    .flatMap((stops) => [stops, stops.toReversed()])
+    .flatMap(([end, next]) =>
+      end && next ? { end, toward: next[across], side: Math.sign(next[along] - end[along]) } : [],
+    )
+  for (const shared of groups(ends, ({ end, side }) => [end.x, end.y, side])) {
+    const step = Math.min(END_SPACING, length / (shared.length + 1))
+    for (const [index, { end }] of shared.sort((a, b) => a.toward - b.toward).entries()) {
+      end[across] += (index - (shared.length - 1) / 2) * step
+    }
+  }
+  return copies
 }
 
 /** Runs straight past each rank, and bends only in the gaps between ranks. */

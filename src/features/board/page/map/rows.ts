@@ -1,5 +1,15 @@
 // A tighter layout, for a graph too wide or too long to take in.
-import { curve, type Edge, gapFor, type Layout, type Point, type Size } from './layout.ts'
+import { groups } from '../../../../model/groups.ts'
+import {
+  curve,
+  type Direction,
+  type Edge,
+  gapFor,
+  type Layout,
+  type Point,
+  type Size,
+  withEndsApart,
+} from './layout.ts'
 
 /** It keeps dagre's order: each rank gets rows of its own, and a single chain winds back and forth. */
 export function inRows(downward: Layout, card: Size, columns: number): Layout {
@@ -24,6 +34,8 @@ export function inRows(downward: Layout, card: Size, columns: number): Layout {
 
 /** How far from the cards an edge may run, within the map's own margin. */
 const REACH = 12
+/** Takes a distance between two cards past the side of any map. */
+const FAR = 1000
 
 /** An edge crosses a row through the gap between two cards, or past its end. Edges that share a gap run side by side. */
 function routed(edges: Edge[], places: Map<string, Point>, card: Size, gap: Point): Layout['edges'] {
@@ -51,10 +63,26 @@ function routed(edges: Edge[], places: Map<string, Point>, card: Size, gap: Poin
       stop.x = x + (index - (users.length - 1) / 2) * step
     }
   }
-  return routes.map(({ edge, from, to, stops }) => {
-    if (from.y !== to.y) return { ...edge, isFar: stops.length > 2, path: curve(stops, card, 'TB') }
-    const isNext = Math.abs(to.x - from.x) < (card.width + gap.x) * 1.5
-    return { ...edge, path: isNext ? curve(stops, card, 'LR') : arch(from, to, card) }
+  const shaped = routes.map(({ edge, from, to, stops }) => {
+    const isLevel = from.y === to.y
+    const isArch = isLevel && Math.abs(to.x - from.x) >= (card.width + gap.x) * 1.5
+    const direction: Direction = isLevel && !isArch ? 'LR' : 'TB'
+    // An arch runs closest to its row, so it takes the outermost place below each of its cards.
+    const below = (one: Point, other: Point): Point => ({ x: (other.x - one.x) * FAR, y: one.y + 1 })
+    return { edge, isArch, direction, stops: isArch ? [from, below(from, to), below(to, from), to] : stops }
+  })
+  return groups(shaped, ({ direction }) => direction).flatMap((same) => {
+    const apart = withEndsApart(
+      same.map(({ stops }) => stops),
+      card,
+      same[0].direction,
+    )
+    return same.map(({ edge, isArch, direction }, index) => {
+      const stops = apart[index] ?? []
+      const [from, to] = [stops[0], stops.at(-1)]
+      if (isArch && from && to) return { ...edge, path: arch(from, to, card) }
+      return { ...edge, isFar: stops.length > 2, path: curve(stops, card, direction) }
+    })
   })
 }
 
@@ -80,7 +108,7 @@ function lanesOf(centres: Point[], card: Size, gap: number): Map<number, Lane[]>
 /** From a card to another in its row, below those between them. */
 function arch(from: Point, to: Point, card: Size): string {
   const side = Math.sign(to.x - from.x)
-  const [start, end] = [from.x + (side * card.width) / 4, to.x - (side * card.width) / 4]
+  const [start, end] = [from.x, to.x]
   const [top, bottom, turn] = [from.y + card.height / 2, from.y + card.height / 2 + REACH, (side * REACH) / 2]
   const middle = top + REACH / 2
   const down = `L${start} ${middle}C${start} ${bottom} ${start} ${bottom} ${start + turn} ${bottom}`

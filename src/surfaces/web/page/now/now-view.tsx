@@ -1,20 +1,20 @@
 // Who needs the user: every open session of every project, the most urgent first.
 
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks'
-import { messageOf } from '../../../../model/errors.ts'
 import { countByGroup, needsUser, type OpenSession, STATUS_GROUPS } from '../../../../model/session.ts'
+import { type Act, NOTHING_TO, type Said, send } from '../../../../ui/page/actions.tsx'
 import { go, keyOf, Link, toReview, toSession } from '../../../../ui/page/address.tsx'
-import { useKeys } from '../../../../ui/page/keyboard.ts'
-import { request, sessionPath } from '../../../../ui/page/requests.ts'
+import { useEscape, useKeys } from '../../../../ui/page/keyboard.ts'
 import { Command } from '../../../../ui/page/text.tsx'
 import type { View, ViewProps } from '../../../../ui/page/view.ts'
-import { type Act, type Question, Row } from './row.tsx'
+import { type Question, Row } from './row.tsx'
 import { keyAround, useSteadyList } from './steady-list.ts'
 
 export const nowView: View = {
   name: 'now',
   label: 'Now',
   Page: NowView,
+  focus: ['.open-session[tabindex="0"]'],
   keys: [
     ['j k ↓ ↑', 'Next or previous session'],
     ['Home End', 'First or last'],
@@ -28,30 +28,39 @@ export const nowView: View = {
   ],
 }
 
-interface Said {
-  ok: boolean
-  message: string
-}
-
 const SAID_MS = 10_000
 const MOVED: Said = { ok: false, message: 'The list had just moved, so nothing was done. Try again.' }
 
 /** Outlives the view, so that coming back from a review goes on at the same session. */
 let lastFocused: string | undefined
+let lastInNeed: string[] = []
+
+/** The others, from the one after `key` and round to the one before it. */
+function after(key: string, keys: string[]): string[] {
+  const place = keys.indexOf(key)
+  return place < 0 ? keys : [...keys.slice(place + 1), ...keys.slice(0, place)]
+}
+
+/** The session that the view was left at, or the next that needs the user if that one was dealt with meanwhile. */
+function placeOnReturn(inNeed: string[]): string | undefined {
+  if (!lastFocused || !lastInNeed.includes(lastFocused) || inNeed.includes(lastFocused)) return lastFocused
+  return after(lastFocused, lastInNeed).find((key) => inNeed.includes(key)) ?? inNeed[0] ?? lastFocused
+}
 
 function NowView({ sessions, isLive, now: heardAt }: ViewProps) {
   const now = useClock(heardAt, isLive)
   const scroller = useRef<HTMLElement>(null)
   const list = useSteadyList(scroller)
-  const [current, setCurrent] = useState(lastFocused)
+  const inNeed = sessions.filter(needsUser).map(keyOf)
+  const [current, setCurrent] = useState(() => placeOnReturn(inNeed))
   const [asked, setAsked] = useState<{ key: string; question: Question }>()
   const [said, say] = useState<Said & { about?: OpenSession }>()
   const keys = sessions.map(keyOf)
   const tabStop = keys.find((key) => key === current) ?? keys[0]
 
   useLayoutEffect(() => {
-    if (document.activeElement === document.body) list.focus(lastFocused)
-  }, [])
+    lastInNeed = inNeed
+  })
 
   // A failure stays until the next action, since it may hold a command to copy.
   useEffect(() => {
@@ -67,9 +76,12 @@ function NowView({ sessions, isLive, now: heardAt }: ViewProps) {
       setAsked(undefined)
       // A screen reader repeats nothing that has not changed.
       say(undefined)
-      const init = { method: 'POST', body: body ? JSON.stringify(body) : null }
-      const failed = (error: unknown): Said => ({ ok: false, message: messageOf(error) })
-      say({ ...(await request<Said>(`${sessionPath(about)}/${action}`, init).catch(failed)), about })
+      // At once, so that the next key need not wait for the list to move.
+      const next = (action === 'dismiss' || body?.minutes) && after(keyOf(about), inNeed)[0]
+      if (next) list.focus(next, { preventScroll: !document.activeElement?.matches(':focus-visible') })
+      const answer = await send(about, action, body)
+      if (!answer.ok && next && list.focused() === next) list.focus(keyOf(about))
+      say({ ...answer, about })
     }
 
   /** `to` is given the focused row's place, or -1. */
@@ -89,25 +101,23 @@ function NowView({ sessions, isLive, now: heardAt }: ViewProps) {
   const refuse = (about: OpenSession, message: string): void => say({ ok: false, message, about })
   const jump = onFocused((session) => actOn(session)('jump'))
   const isOnRow = ({ target }: KeyboardEvent): boolean => target instanceof Element && target.matches('[data-key]')
+  useEscape(!!asked, () => setAsked(undefined))
   useKeys({
     ...{ j: step(1), ArrowDown: step(1), k: step(-1), ArrowUp: step(-1) },
     Home: move(() => 0),
     End: move(() => keys.length - 1),
     // Those that need the user come first.
-    n: move((place) => (place + 1 < sessions.filter(needsUser).length ? place + 1 : sessions.findIndex(needsUser))),
+    n: move((place) => (place + 1 < inNeed.length ? place + 1 : sessions.findIndex(needsUser))),
     ArrowRight: (event) => isOnRow(event) && document.querySelector<HTMLElement>(':focus button')?.focus(),
     Enter: (event) => isOnRow(event) && jump(event),
-    Escape: () => setAsked(undefined),
     r: onFocused((session) => go(toReview(session))),
     c: onFocused((session) => go(toSession(session))),
     s: onFocused((session) => {
       if (session.snoozedUntil) actOn(session)('snooze', { minutes: 0 })
       else if (needsUser(session)) askOf(session)('snooze')
-      else refuse(session, 'It does not need you, so there is nothing to snooze.')
+      else refuse(session, NOTHING_TO.snooze)
     }),
-    d: onFocused((session) =>
-      session.unseen ? actOn(session)('dismiss') : refuse(session, 'Only a finished turn can be dismissed.'),
-    ),
+    d: onFocused((session) => (session.unseen ? actOn(session)('dismiss') : refuse(session, NOTHING_TO.dismiss))),
     x: onFocused((session) => askOf(session)('close')),
   })
 
@@ -117,7 +127,8 @@ function NowView({ sessions, isLive, now: heardAt }: ViewProps) {
     if (!key || event.detail === 0 || list.isMeantByClick(key, event)) return
     event.preventDefault()
     event.stopPropagation()
-    say(MOVED)
+    // After a double click, the first click's result stays on show.
+    if (event.detail === 1) say(MOVED)
   }
   function onFocusIn({ target }: FocusEvent): void {
     lastFocused = keyAround(target)

@@ -5,6 +5,7 @@ import { groupOf, needsUser, type OpenSession } from '../../../../model/session.
 import { placeName, snoozeText, stateText } from '../../../../model/state-words.ts'
 import { inertLine } from '../../../../model/text.ts'
 import { duration, momentOf } from '../../../../model/time.ts'
+import { type Act, SnoozeChoices } from '../../../../ui/page/actions.tsx'
 import { keyOf, Link, toReview, toSession } from '../../../../ui/page/address.tsx'
 import { useClientLabel } from '../../../../ui/page/clients.ts'
 import { Icon } from '../../../../ui/page/icon.tsx'
@@ -12,7 +13,6 @@ import { Avatar, Place, SessionNumber, StateLabel, StateNotes } from '../../../.
 
 /** The actions that ask something first. */
 export type Question = 'snooze' | 'close'
-export type Act = (action: 'jump' | 'dismiss' | Question, body?: { minutes: number }) => void
 
 interface Props {
   session: OpenSession
@@ -23,9 +23,6 @@ interface Props {
   ask(question: Question | undefined): void
   act: Act
 }
-
-const SNOOZES = { '10 min': 10, '30 min': 30, '2 hours': 120, '1 day': 1440 }
-const USUAL_SNOOZE = 30
 
 export function Row(props: Props) {
   const { session, now, isCurrent, question } = props
@@ -123,17 +120,7 @@ function Answers({ question, ask, act }: Props) {
   return (
     <fieldset class="answers" aria-label={isSnooze ? 'Snooze for' : 'Has it ended?'} data-arrows>
       {isSnooze ? (
-        Object.entries(SNOOZES).map(([label, minutes]) => (
-          <button
-            key={label}
-            ref={minutes === USUAL_SNOOZE ? usual : null}
-            type="button"
-            class="button"
-            onClick={() => act('snooze', { minutes })}
-          >
-            {label}
-          </button>
-        ))
+        <SnoozeChoices act={act} />
       ) : (
         <>
           <span aria-hidden="true">Has it ended?</span>

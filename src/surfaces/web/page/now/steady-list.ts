@@ -24,7 +24,7 @@ interface Earlier {
 export interface SteadyList {
   /** The row that has the focus, or holds what has. */
   focused(): string | undefined
-  focus(key: string | undefined): void
+  focus(key: string | undefined, options?: FocusOptions): void
   /** False when the order has just changed, and the focus was not on this row before. */
   isMeantByKey(key: string): boolean
   /** False when the row has only just come under the pointer. */
@@ -80,7 +80,7 @@ export function useSteadyList(scroller: RefObject<HTMLElement | null>): SteadyLi
 
   return {
     focused: () => keyAround(document.activeElement),
-    focus: (key) => rowOf(key)?.focus(),
+    focus: (key, options) => rowOf(key)?.focus(options),
     isMeantByKey: (key) => recent().every(({ isReordered, focused }) => !isReordered || focused === key),
     isMeantByClick(key, { clientY }) {
       const y = clientY + scrolled()

@@ -53,7 +53,7 @@ export function Conversation({ client, id, open, needles, version, now }: Props)
   }, [firstMatch])
 
   return (
-    <section class="conversation" aria-label="Conversation" ref={frame}>
+    <section class="conversation" aria-label="Conversation" tabIndex={-1} ref={frame}>
       <header>
         <h1>{session ? (session.title ?? id) : (error ?? 'Reading…')}</h1>
         {session && (

@@ -27,7 +27,13 @@ type Found = Session & { snippet: string | null; highlights: Range[]; matchedIn:
 const PAGE = 50
 const TYPING_MS = 100
 
-export const sessionsView: View = { name: 'sessions', label: 'Sessions', Page: SessionsView }
+export const sessionsView: View = {
+  name: 'sessions',
+  label: 'Sessions',
+  Page: SessionsView,
+  focus: ['section.conversation', '.result'],
+  opens: 'session',
+}
 
 function SessionsView({ now, version, projects, sessions }: ViewProps) {
   const params = useParams()
