@@ -1,99 +1,65 @@
 // Asks git which files two checkouts of one repository have each changed in their own way, committed or not.
-import { join } from 'node:path'
-import { haveDiverged, type Version } from '../model/work/merge-risks.ts'
+import { haveDiverged, type Versions } from '../model/work/merge-risks.ts'
+import type { Commit } from '../model/work/squashes.ts'
 import type { Environment } from './environment.ts'
-import { readText, statOf } from './files.ts'
-import { headMoves } from './git.ts'
-import { blobsNamed, type GitArguments, git } from './run-git.ts'
+import { ask, blobsIn, commitsTo, commitsToRead, committedUntil, mergeBase, type Side, sideOf } from './file-history.ts'
 
-/** For each checkout: its writes to the file up to this time are in the history that both have. */
-export type Divergence = [one: number, other: number]
+/** For each checkout, the time of its last write to a file that counts. */
+export type Times = [one: number, other: number]
 
-const TIMEOUT_MS = 2000
-/** A poll waits for this, so a larger file is not compared. */
-const MAX_BYTES = 4 * 2 ** 20
-const COMMITS_READ = 200
-/** Of each file on each side, to find the commit that took the other's change. */
-const VERSIONS_READ = 20
+export interface Divergence {
+  tips: [one: string, other: string]
+  /** By name, the files that have diverged, with the writes that are in the history that both have. */
+  files: Map<string, Times>
+}
 
-/** By name, those of `names` that have. Throws a `Failure` where git cannot tell, as when they share no history. */
+/** Throws a `Failure` where git cannot tell, as when they share no history. */
 export async function divergedFiles(
   env: Environment,
   one: string,
   other: string,
   names: string[],
-): Promise<Map<string, Divergence>> {
-  const tip = (await ask(env, other, 'rev-parse', '--verify', 'HEAD')).trim()
-  const base = (await ask(env, one, 'merge-base', 'HEAD', tip)).trim()
-  const blobs = (some: string[]) => blobsNamed(env, one, some, { timeout: TIMEOUT_MS })
-  const onDisk = names.flatMap((name) => {
-    const [ours, theirs] = [textAt(join(one, name)), textAt(join(other, name))]
-    return ours === null || theirs === null ? [] : { name, ours, theirs }
+): Promise<Divergence> {
+  const sides = await Promise.all([sideOf(env, one, names), sideOf(env, other, names)])
+  const found: Divergence = { tips: [sides[0].tip, sides[1].tip], files: new Map() }
+  const base = await mergeBase(env, one, ...found.tips)
+  const bases = await blobsIn(
+    env,
+    one,
+    names.map((name) => [base, name]),
+  )
+  const changed = names.filter((name) => {
+    const [ours, theirs] = sides.map(({ texts }) => texts.get(name))
+    return sides.every(({ texts }) => texts.has(name)) && haveDiverged(bases(base, name), [ours], [theirs])
   })
-  const bases = await blobs(onDisk.map(({ name }) => `${base}:${name}`))
-  const changed = onDisk
-    .map((file) => ({ ...file, before: bases.get(`${base}:${file.name}`) }))
-    .filter(({ before, ours, theirs }) => haveDiverged(before, [ours], [theirs]))
-  if (changed.length === 0) return new Map()
+  if (changed.length === 0) return found
 
-  const added = changed.flatMap(({ name, before }) => (before === undefined ? name : []))
-  const logOf = (range: string) =>
-    commitsTo(
-      env,
-      one,
-      range,
-      changed.map(({ name }) => name),
-    )
+  const added = changed.filter((name) => bases(base, name) === undefined)
   const [ourLog, theirLog, sharedLog, ...ignored] = await Promise.all([
-    logOf(`${base}..HEAD`),
-    logOf(`${base}..${tip}`),
-    logOf(base),
+    commitsTo(env, one, `${base}..${sides[0].tip}`, changed),
+    commitsTo(env, one, `${base}..${sides[1].tip}`, changed),
+    commitsTo(env, one, base, changed),
     ignoredAmong(env, one, added),
     ignoredAmong(env, other, added),
   ])
-  const versionsOf = (name: string, log: Commit[]): string[] =>
-    log.flatMap(({ sha, files }) => (files.includes(name) ? `${sha}:${name}` : [])).slice(0, VERSIONS_READ)
-  const earlier = await blobs(changed.flatMap(({ name }) => [ourLog, theirLog].flatMap((log) => versionsOf(name, log))))
-  const commitTimes = [headMoves(one, 'commit'), headMoves(other, 'commit')] as const
-
-  const found = new Map<string, Divergence>()
-  for (const { name, before, ours, theirs } of changed) {
-    const textsIn = (log: Commit[]): Version[] => versionsOf(name, log).map((each) => earlier.get(each))
+  const earlier = await blobsIn(
+    env,
+    one,
+    changed.flatMap((name) =>
+      [ourLog, theirLog].flatMap((log) => commitsToRead(log, name).map(({ sha }) => [sha, name])),
+    ),
+  )
+  const sharedUntil = [committedUntil(one, sharedLog), committedUntil(other, sharedLog)] as const
+  for (const name of changed) {
     if (ignored.some((some) => some.includes(name))) continue
-    if (!haveDiverged(before, [ours, ...textsIn(ourLog)], [theirs, ...textsIn(theirLog)])) continue
-    // An author's time outlasts a rebase, and the reflog tells in which checkout the commit was made.
-    const authored = new Set(sharedLog.flatMap(({ authoredAt, files }) => (files.includes(name) ? authoredAt : [])))
-    const sharedUntil = (times: number[]): number =>
-      Math.max(0, ...times.map((at) => (authored.has(at) ? at + 999 : 0)))
-    found.set(name, [sharedUntil(commitTimes[0]), sharedUntil(commitTimes[1])])
+    const versions = ({ texts }: Side, log: Commit[]): Versions => [
+      texts.get(name),
+      ...commitsToRead(log, name).map(({ sha }) => earlier(sha, name)),
+    ]
+    if (haveDiverged(bases(base, name), versions(sides[0], ourLog), versions(sides[1], theirLog)))
+      found.files.set(name, [sharedUntil[0](name), sharedUntil[1](name)])
   }
   return found
-}
-
-const ask = (env: Environment, folder: string, ...words: GitArguments): Promise<string> =>
-  git(env, folder, words, { timeout: TIMEOUT_MS })
-
-/** A file that is missing was deleted, which is a change. Null for one that cannot be read, which tells nothing. */
-function textAt(path: string): Version | null {
-  const stats = statOf(path)
-  return stats && (stats.size > MAX_BYTES ? null : (readText(path) ?? null))
-}
-
-interface Commit {
-  sha: string
-  authoredAt: number
-  files: string[]
-}
-
-/** Latest first. */
-async function commitsTo(env: Environment, folder: string, range: string, names: string[]): Promise<Commit[]> {
-  const flags = [`-${COMMITS_READ}`, '--format=%x01%H %at', '-z', '--name-only', '--no-renames']
-  const entries = (await ask(env, folder, 'log', ...flags, range, '--', ...names)).split('\x01').slice(1)
-  return entries.map((entry) => {
-    const [head = '', ...files] = entry.split(/\0\n?/)
-    const [sha = '', seconds] = head.split(' ')
-    return { sha, authoredAt: Number(seconds) * 1000, files }
-  })
 }
 
 async function ignoredAmong(env: Environment, folder: string, names: string[]): Promise<string[]> {

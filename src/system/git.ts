@@ -57,17 +57,32 @@ function linkedCheckout(top: string): Checkout | undefined {
   return { repository: basename(shared).startsWith('.') ? dirname(shared) : shared, worktree: top }
 }
 
-/** Null for a detached head, and in a repository with reftables, whose HEAD file names no real branch. */
+/**
+ * In the middle of a rebase, the one that is being rebased. Null for a detached head, and in a repository with
+ * reftables, whose HEAD file names no real branch.
+ */
 export function branchOf(checkout: string): string | null {
   if (!isAbsolute(checkout)) return null
-  return readText(join(gitFoldersOf(checkout).own, 'HEAD'))?.match(/^ref: refs\/heads\/([^.\s]\S*)/)?.[1] ?? null
+  const head = readText(join(gitFoldersOf(checkout).own, 'HEAD'))
+  return head?.match(/^ref: refs\/heads\/([^.\s]\S*)/)?.[1] ?? rebaseOf(checkout)?.branch ?? null
 }
 
-/** The rebase that is under way in a checkout, if one is. It detaches the head from `branch` until it ends. */
-export function rebaseOf(checkout: string): { branch: string | undefined } | undefined {
+export interface Rebase {
+  branch: string | undefined
+  /** The commit at which it began. */
+  tip: string | undefined
+  /** The commit in which `--autostash` keeps the uncommitted changes. */
+  stash: string | undefined
+}
+
+/** The one that is under way in a checkout. It detaches the head from `branch` until it ends. */
+export function rebaseOf(checkout: string): Rebase | undefined {
   const { own } = gitFoldersOf(checkout)
-  const folder = ['rebase-merge', 'rebase-apply'].map((name) => join(own, name)).find((path) => statOf(path))
-  return folder ? { branch: readText(join(folder, 'head-name'))?.match(/^refs\/heads\/(\S+)/)?.[1] } : undefined
+  const folder = ['rebase-merge', 'rebase-apply'].map((name) => join(own, name)).find((each) => statOf(each))
+  if (!folder) return undefined
+  const commitIn = (name: string) => readText(join(folder, name))?.match(/^[\da-f]{40,}/)?.[0]
+  const branch = readText(join(folder, 'head-name'))?.match(/^refs\/heads\/(\S+)/)?.[1]
+  return { branch, tip: commitIn('orig-head'), stash: commitIn('autostash') }
 }
 
 /** Its branch, also during a rebase, or `HEAD` when it is detached. Null where that cannot be read. */
@@ -75,7 +90,7 @@ export function checkedOutIn(checkout: string): string | null {
   const branch = branchOf(checkout)
   if (branch || !isAbsolute(checkout)) return branch
   const isDetached = /^[\da-f]{40}/.test(readText(join(gitFoldersOf(checkout).own, 'HEAD')) ?? '')
-  return isDetached ? (rebaseOf(checkout)?.branch ?? 'HEAD') : null
+  return isDetached ? 'HEAD' : null
 }
 
 const REFLOG_BYTES = 64 * 1024

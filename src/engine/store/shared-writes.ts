@@ -34,3 +34,10 @@ export function recentWrites(
       AND project_path IN (SELECT value FROM json_each(?3))`
   return store.list(sql, since, JSON.stringify(open), JSON.stringify(projects))
 }
+
+/** The worktrees of `projects` that perch has seen, with those that are gone. */
+export function knownWorktrees(store: Store, projects: string[]): [top: string, repository: string][] {
+  const sql = `SELECT json_group_array(DISTINCT json_array(worktree, repository)) FROM places
+    WHERE worktree NOT NULL AND repository IN (SELECT value FROM json_each(?))`
+  return store.list(sql, JSON.stringify(projects))
+}

@@ -106,6 +106,8 @@ export interface MergeRisk {
   here: BranchAt
   /** Null when only hidden sessions wrote them there. */
   there: BranchAt | null
+  /** The others wrote them in a worktree, and that work is now on the branch of the main checkout, which is `there`. */
+  isMerged: boolean
   /** Each by its path in the repository, with the sessions that wrote it there, latest first, but no hidden one. */
   files: { path: string; sessions: { client: string; id: string }[] }[]
 }

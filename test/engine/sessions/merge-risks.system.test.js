@@ -33,6 +33,7 @@ test.each(['shop-tax', 'shop/.claude/worktrees/tax'])(
         merge: {
           here: { checkout: main.folder, branch: 'main' },
           there: { checkout: tax.folder, branch: 'tax' },
+          isMerged: false,
           files: [{ path: 'src/cart.js', sessions: [{ client: 'claude', id: theirs.id }] }],
         },
       },

@@ -1,6 +1,7 @@
 // What a file holds, as a few hashes: enough to compare it with git's blobs and with what it held before.
 import { createHash } from 'node:crypto'
 import { lstatSync, type Stats } from 'node:fs'
+import { hasConflict } from '../../../model/work/merge-risks.ts'
 import { readBytes } from '../../../system/files.ts'
 import { checkMount } from '../../../system/mounts/guard.ts'
 import type { GitPlace } from './git-place.ts'
@@ -67,6 +68,6 @@ export function versionOf(path: string, bytes: Buffer, hash: GitPlace['hash'], w
   return {
     blobs: text === raw ? [blobOf(bytes)] : [blobOf(bytes), blobOf(Buffer.from(text, 'latin1'))],
     tokens: isCompared ? createHash('sha1').update(tokensOf(path, text)).digest('base64') : undefined,
-    hasConflict: /^<{7} /m.test(text) && /^>{7} /m.test(text),
+    hasConflict: hasConflict(text),
   }
 }

@@ -54,12 +54,11 @@ export interface Head {
 export function headOf(top: string): Head {
   const { own } = gitFoldersOf(top)
   const stats = ['HEAD', 'logs/HEAD', 'reftable'].map((name) => statOf(join(own, name)))
-  const rebase = rebaseOf(top)
   return {
-    branch: rebase?.branch ?? branchOf(top),
+    branch: branchOf(top),
     signature: stats.map((each) => `${each?.mtimeMs} ${each?.size}`).join(),
     movedAt: Math.max(...stats.map((each) => each?.mtimeMs ?? 0)),
     isLocked: Date.now() - (statOf(join(own, 'index.lock'))?.mtimeMs ?? 0) < LOCK_MS,
-    isMerging: rebase !== undefined || statOf(join(own, 'MERGE_HEAD')) !== undefined,
+    isMerging: rebaseOf(top) !== undefined || statOf(join(own, 'MERGE_HEAD')) !== undefined,
   }
 }

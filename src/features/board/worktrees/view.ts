@@ -172,7 +172,7 @@ function pathOnMap(run: Run, { checkout, changes }: Entry, lead: Entry): Run['pa
 }
 
 /** The engine finds them, as concerns of each session. Here they are by file. */
-function mergeRisksOf(runs: Run[], { all, prefix }: Checkouts): MergeRisk[] {
+function mergeRisksOf(runs: Run[], { all, main, trunk, prefix }: Checkouts): MergeRisk[] {
   const below = prefix && `${prefix.replaceAll(sep, '/')}/`
   const writers = runs.flatMap((run) =>
     run.concerns.flatMap(({ merge }) => {
@@ -186,7 +186,9 @@ function mergeRisksOf(runs: Run[], { all, prefix }: Checkouts): MergeRisk[] {
     }),
   )
   const known = writers.flatMap((writer) => {
-    const entry = all.find(({ root }) => root === join(writer.checkout, prefix))
+    const found = all.find(({ root }) => root === join(writer.checkout, prefix))
+    // What is merged in a bare repository shows in the worktree that has its branch.
+    const entry = found === main ? trunk : found
     return entry && !entry.isHidden ? { ...writer, entry } : []
   })
   const risks = groups(known, ({ file }) => file).flatMap((same): MergeRisk | [] => {

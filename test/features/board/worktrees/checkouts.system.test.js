@@ -51,6 +51,8 @@ test('one file in two worktrees is a risk for the merge, and in one checkout a c
 
   one.commit('Pay')
   main.git('merge', 'one')
+  main.git('worktree', 'remove', one.folder)
+  await board.shows((model) => model.mergeRisks.map((risk) => risk.branches)).toEqual([['two', 'main']])
   two.git('reset', '--hard', 'main')
   await board.shows((model) => model.mergeRisks).toEqual([])
 })
