@@ -11,6 +11,8 @@ export interface ClientOptions {
   skips?: RegExp
   /** What to give the client. By default, the options that it was started with, as they stood last. */
   choose?(session: SessionOptions): Options
+  /** The modes that skip prompts which it will be in, by its records or its settings, once it has been `given` these. */
+  looseModes?(session: SessionOptions, given: Options): string[]
 }
 
 export interface Flag {
@@ -22,6 +24,10 @@ export interface Flag {
   many?: 'repeated' | 'following'
   /** One word may hold several values, with commas between. */
   commas?: boolean
+  /** For a value that is not kept whole: the other options that stand for it. Undefined for any other value. */
+  split?(value: string): Options | undefined
+  /** It may limit what the session can do, so a session that does not get it back is not started unasked. */
+  restricts?: true
   /** It turns off or loosens permission checks or the sandbox. */
   loosens?: true
   /** It does so with any value but these. */

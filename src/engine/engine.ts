@@ -52,7 +52,12 @@ export class Engine implements SessionApi {
   #watching: Promise<Monitor> | undefined
   /** Calls that are made together take turns, so that they share one indexing. */
   #queue: Promise<unknown> = Promise.resolve()
-  #latest: Pick<PollResult, 'all' | 'silent' | 'problems'> = { all: [], silent: [], problems: [] }
+  #latest: Pick<PollResult, 'all' | 'silent' | 'closed' | 'problems'> = {
+    all: [],
+    silent: [],
+    closed: [],
+    problems: [],
+  }
   /** Kept, since imports may resolve in any order, and actions must start in the order of their calls. */
   #actions: Promise<typeof ACTIONS> | undefined
   #searched: { revision: string; cache: SearchCache } | undefined
@@ -233,12 +238,12 @@ export class Engine implements SessionApi {
 const answerOf = ({ warnings, isCurrent }: Answer): Answer => ({ warnings, isCurrent })
 
 function snapshotOf(
-  { all, silent, problems }: Pick<PollResult, 'all' | 'silent' | 'problems'>,
+  { all, silent, closed, problems }: Pick<PollResult, 'all' | 'silent' | 'closed' | 'problems'>,
   others: Warning[],
   isCurrent: boolean,
 ): Snapshot {
   const warnings = new Map([...others, ...problems.map(warningOf)].map((each) => [each.message, each]))
-  return { all, silent, open: all.filter(({ hidden }) => !hidden), warnings: [...warnings.values()], isCurrent }
+  return { all, silent, closed, open: all.filter(({ hidden }) => !hidden), warnings: [...warnings.values()], isCurrent }
 }
 
 /** Adds the files that the store lists as unreadable, so that all processes warn of the same, whichever tried them. */

@@ -13,6 +13,10 @@ export interface Run {
   options: Options
   /** What a resume at that time did not give back. It can still be asked for until the session goes on. */
   withheld?: { at: number; options: Options } | undefined
+  /** What may have restricted an earlier run, and this one did not have. */
+  lifted?: { options: Options } | undefined
+  /** When `restore` reopened it with its last result unread. */
+  unreadAt?: number | undefined
 }
 
 /** A value that is cut or masked would mean something else, so it is not kept at all. */

@@ -13,6 +13,9 @@ export interface Evidence {
   unsure?: boolean
 }
 
+/** Such a result is no news. */
+export const KEPT_UNREAD: Evidence = { source: 'restore', says: 'its result was unread when it went down' }
+
 /** The state that the running client reports, which outranks its records. */
 export type ClientStatus = { since?: number | undefined; evidence: Evidence } & (
   | { state: 'working' }

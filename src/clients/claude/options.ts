@@ -5,6 +5,7 @@ import type { Options } from '../../model/options.ts'
 import { expandPath } from '../../system/environment.ts'
 import { readObject, statOf } from '../../system/files.ts'
 import { asStarted, type ClientOptions, type SessionOptions } from '../options.ts'
+import { splitSettings } from './inline-settings.ts'
 
 const BYPASS = 'bypassPermissions'
 /** Where no setting names one. */
@@ -15,7 +16,7 @@ export const options: ClientOptions = {
     model: { names: ['--model'], takes: 'word' },
     fallbackModel: { names: ['--fallback-model'], takes: 'word' },
     effort: { names: ['--effort'], takes: 'word' },
-    agent: { names: ['--agent'], takes: 'word' },
+    agent: { names: ['--agent'], takes: 'word', restricts: true },
     // `modeOf` gives `acceptEdits` and `auto` only in place of something looser.
     mode: {
       names: ['--permission-mode'],
@@ -24,27 +25,32 @@ export const options: ClientOptions = {
       instead: 'default',
     },
     folders: { names: ['--add-dir'], takes: 'path', many: 'following' },
-    settings: { names: ['--settings'], takes: 'path' },
-    settingSources: { names: ['--setting-sources'], takes: 'rule' },
+    settings: { names: ['--settings'], takes: 'path', split: splitSettings, restricts: true },
+    // The three parts of inline settings.
+    keptSettings: { names: ['--settings'], takes: 'rule', restricts: true },
+    strictSettings: { names: ['--settings'], takes: 'text', restricts: true },
+    plainSettings: { names: ['--settings'], takes: 'text' },
+    settingSources: { names: ['--setting-sources'], takes: 'rule', restricts: true },
     mcp: { names: ['--mcp-config'], takes: 'path', many: 'following' },
-    strictMcp: { names: ['--strict-mcp-config'] },
-    plugins: { names: ['--plugin-dir'], takes: 'path', many: 'repeated' },
-    tools: { names: ['--tools'], takes: 'rule', many: 'following' },
-    denied: { names: ['--disallowed-tools', '--disallowedTools'], takes: 'rule', many: 'following' },
-    restricted: { names: ['--restricted'] },
-    safeMode: { names: ['--safe-mode'] },
-    bare: { names: ['--bare'] },
+    strictMcp: { names: ['--strict-mcp-config'], restricts: true },
+    plugins: { names: ['--plugin-dir'], takes: 'path', many: 'repeated', restricts: true },
+    tools: { names: ['--tools'], takes: 'rule', many: 'following', restricts: true },
+    denied: { names: ['--disallowed-tools', '--disallowedTools'], takes: 'rule', many: 'following', restricts: true },
+    restricted: { names: ['--restricted'], restricts: true },
+    safeMode: { names: ['--safe-mode'], restricts: true },
+    bare: { names: ['--bare'], restricts: true },
     chrome: { names: ['--chrome'] },
-    noChrome: { names: ['--no-chrome'] },
+    noChrome: { names: ['--no-chrome'], restricts: true },
     allowed: { names: ['--allowedTools', '--allowed-tools'], takes: 'rule', many: 'following', loosens: true },
     mayBypass: { names: ['--allow-dangerously-skip-permissions'], loosens: true },
-    agents: { names: ['--agents'], takes: 'text' },
+    agents: { names: ['--agents'], takes: 'text', restricts: true },
     systemPrompt: { names: ['--system-prompt'], takes: 'text' },
     addedPrompt: { names: ['--append-system-prompt'], takes: 'text' },
   },
   shorthands: { '--dangerously-skip-permissions': { mode: [BYPASS] } },
   skips: /^(?:-[rcw]|--(?:resume|continue|worktree|session-id|fork-session|verbose|ide))$/,
   choose,
+  looseModes,
 }
 
 function choose(session: SessionOptions): Options {
@@ -59,7 +65,14 @@ function choose(session: SessionOptions): Options {
     ...(latest.effort && latest.effort[0] !== usualEffort(session, settings) && { effort: latest.effort }),
     ...(mode && { mode: [mode] }),
     ...(folders && { folders }),
+    // Only one of them would count.
+    ...(chosen.settings && chosen.keptSettings && { keptSettings: null }),
   }
+}
+
+function looseModes(session: SessionOptions, given: Options): string[] {
+  const mode = given.mode?.[0] ?? session.latest.mode?.[0] ?? usualMode(settingsOf(session))
+  return mode === BYPASS || mode === 'acceptEdits' || mode === 'auto' ? [mode] : []
 }
 
 /** The user's own, the one that counts most first. A file that `--settings` named is not among them. */
@@ -77,12 +90,17 @@ function usualEffort({ latest }: SessionOptions, settings: Json[]): string {
   )
 }
 
+const named = (mode: string | undefined): string | undefined => (mode === 'manual' ? 'default' : mode)
+
+function usualMode(settings: Json[]): string | undefined {
+  return named(settings.map(({ permissions }) => string(object(permissions).defaultMode)).find(Boolean))
+}
+
 function modeOf({ started, latest, mayLoosen }: SessionOptions, settings: Json[]): string | undefined {
-  const named = (mode: string | undefined): string | undefined => (mode === 'manual' ? 'default' : mode)
   const mode = named(latest.mode?.[0])
-  const usual = named(settings.map(({ permissions }) => string(object(permissions).defaultMode)).find(Boolean))
+  const usual = usualMode(settings)
   // The settings may not be the ones that it will read.
-  const isChosen = 'mode' in started || 'settings' in started || 'settingSources' in started
+  const isChosen = ['mode', 'settings', 'plainSettings', 'settingSources'].some((name) => name in started)
   switch (mode) {
     case 'plan':
     case 'dontAsk':
@@ -93,8 +111,12 @@ function modeOf({ started, latest, mayLoosen }: SessionOptions, settings: Json[]
     case BYPASS:
       return usual !== BYPASS || mayLoosen ? mode : undefined
     case 'acceptEdits':
-    case 'auto':
-      return usual === BYPASS || mayLoosen ? mode : undefined
+    case 'auto': {
+      const ofFile = usualMode(
+        (started.settings ?? []).map((path) => (statOf(path)?.isFile() && readObject(path)) || {}),
+      )
+      return usual === BYPASS || ofFile === BYPASS || mayLoosen ? mode : undefined
+    }
     default:
       return undefined
   }

@@ -7,10 +7,13 @@ import { asStarted, type ClientOptions, type SessionOptions } from '../options.t
 const NO_SANDBOX = 'danger-full-access'
 const UNCHECKED = { sandbox: [NO_SANDBOX], approval: ['never'] }
 const setting = (key: string): string[] => [`-c ${key}=`, `--config ${key}=`]
+/** The settings that restrict nothing. Any other may. */
+const PLAIN =
+  /^\s*(?:model\w*|(?:review_model|plan_mode_reasoning_effort|service_tier|personality|(?:developer_)?instructions|compact_prompt|openai_base_url|notify|tui|file_opener|hide_agent_reasoning|show_raw_agent_reasoning|check_for_update_on_startup))\s*[.=]/
 
 export const options: ClientOptions = {
   flags: {
-    profile: { names: ['--profile', '-p'], takes: 'word' },
+    profile: { names: ['--profile', '-p'], takes: 'word', restricts: true },
     model: { names: ['--model', '-m', ...setting('model')], takes: 'word' },
     effort: { names: setting('model_reasoning_effort'), takes: 'word' },
     provider: { names: setting('model_provider'), takes: 'word' },
@@ -31,13 +34,20 @@ export const options: ClientOptions = {
     folders: { names: ['--add-dir'], takes: 'path', many: 'repeated' },
     search: { names: ['--search'] },
     enabled: { names: ['--enable'], takes: 'word', many: 'repeated' },
-    disabled: { names: ['--disable'], takes: 'word', many: 'repeated' },
+    disabled: { names: ['--disable'], takes: 'word', many: 'repeated', restricts: true },
     anyHook: { names: ['--dangerously-bypass-hook-trust'], loosens: true },
-    config: { names: ['--config', '-c'], takes: 'text' },
+    config: {
+      names: ['--config', '-c'],
+      takes: 'text',
+      split: (value) => (PLAIN.test(value) ? { plainConfig: null } : undefined),
+      restricts: true,
+    },
+    plainConfig: { names: ['--config'], takes: 'text' },
   },
   shorthands: { '--yolo': UNCHECKED, '--dangerously-bypass-approvals-and-sandbox': UNCHECKED },
   skips: /^(?:resume|fork|-C|--(?:cd|last|no-daemon|no-alt-screen|worktree|approve-for-me|full-auto))$/,
   choose,
+  looseModes,
 }
 
 function choose(session: SessionOptions): Options {
@@ -55,6 +65,15 @@ function choose(session: SessionOptions): Options {
     // Codex refuses to start with a folder that it may not write.
     ...(folders !== undefined && sandbox !== 'read-only' && latest.sandbox?.[0] !== 'custom' && { folders }),
   }
+}
+
+function looseModes({ latest }: SessionOptions, given: Options): string[] {
+  const { sandbox, approval, reviewer } = { ...latest, ...given }
+  return [
+    ...(sandbox?.[0] === NO_SANDBOX ? [NO_SANDBOX] : []),
+    ...(approval?.[0] === 'never' ? ['approval policy never'] : []),
+    ...(reviewer?.[0] && reviewer[0] !== 'user' ? ['"approve for me"'] : []),
+  ]
 }
 
 function sandboxOf(session: SessionOptions): string | undefined {

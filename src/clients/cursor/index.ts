@@ -39,8 +39,8 @@ export const cursor: Client = {
   options: {
     flags: {
       model: { names: ['--model'], takes: 'word' },
-      mode: { names: ['--mode'], takes: 'word', safe: ['plan', 'ask'] },
-      sandbox: { names: ['--sandbox'], takes: 'word', safe: ['enabled'] },
+      mode: { names: ['--mode'], takes: 'word', safe: ['plan', 'ask'], restricts: true },
+      sandbox: { names: ['--sandbox'], takes: 'word', safe: ['enabled'], restricts: true },
       force: { names: ['--force', '-f', '--yolo'], loosens: true },
     },
     shorthands: { '--plan': { mode: ['plan'] } },

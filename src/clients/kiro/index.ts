@@ -49,8 +49,9 @@ export const kiro: Client = {
   options: {
     flags: {
       model: { names: ['--model'], takes: 'word' },
-      agent: { names: ['--agent'], takes: 'word' },
-      trusted: { names: ['--trust-tools'], takes: 'rule', loosens: true },
+      agent: { names: ['--agent'], takes: 'word', restricts: true },
+      // With no value, it trusts no tool.
+      trusted: { names: ['--trust-tools'], takes: 'rule', safe: [''] },
       trustAll: { names: ['--trust-all-tools', '-a'], loosens: true },
     },
     skips: /^(?:chat|--(?:resume|resume-id|v3))$/,

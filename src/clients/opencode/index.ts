@@ -41,7 +41,7 @@ export const opencode: Client = {
   resume: ({ id }) => ['opencode', '--session', id],
   // It takes the model and the agent from the session's last prompt.
   options: {
-    flags: { pure: { names: ['--pure'] }, auto: { names: ['--auto'], loosens: true } },
+    flags: { pure: { names: ['--pure'], restricts: true }, auto: { names: ['--auto'], loosens: true } },
     skips: /^(?:-[scm]|--(?:session|continue|model|agent))$/,
   },
   start: ['opencode'],

@@ -2,7 +2,7 @@
 import { join } from 'node:path'
 import { object, string } from '../../model/json.ts'
 import { readObject } from '../../system/files.ts'
-import { options as gemini } from '../gemini/options.ts'
+import { options as gemini, looseModesBy } from '../gemini/options.ts'
 import { asStarted, type ClientOptions } from '../options.ts'
 
 export const options: ClientOptions = {
@@ -12,14 +12,15 @@ export const options: ClientOptions = {
     folders: { names: ['--include-directories', '--add-dir'], takes: 'path', many: 'repeated', commas: true },
     authType: { names: ['--auth-type'], takes: 'word' },
     mcp: { names: ['--mcp-config'], takes: 'path' },
-    tools: { names: ['--core-tools'], takes: 'rule', many: 'following' },
-    denied: { names: ['--exclude-tools'], takes: 'rule', many: 'following' },
-    safeMode: { names: ['--safe-mode'] },
+    tools: { names: ['--core-tools'], takes: 'rule', many: 'following', restricts: true },
+    denied: { names: ['--exclude-tools'], takes: 'rule', many: 'following', restricts: true },
+    safeMode: { names: ['--safe-mode'], restricts: true },
     systemPrompt: { names: ['--system-prompt'], takes: 'text' },
     addedPrompt: { names: ['--append-system-prompt'], takes: 'text' },
     key: { names: ['--openai-api-key'], takes: 'text' },
     url: { names: ['--openai-base-url'], takes: 'text' },
   },
+  looseModes: looseModesBy('tools', 'approvalMode', '.qwen'),
   choose(session) {
     const { latest, root } = session
     const usual = latest.model && string(object(readObject(join(root, 'settings.json'))?.model).name)

@@ -1,6 +1,7 @@
 // Reads a client's options from its process's command line. Only the flags that its adapter lists are kept.
 import { basename, isAbsolute, resolve } from 'node:path'
 import type { ClientOptions, Flag } from '../../clients/options.ts'
+import { parseObject } from '../../model/json.ts'
 import { type Options, storableOptions } from '../../model/options.ts'
 import { statOf } from '../../system/files.ts'
 import type { Machine } from '../../system/machine.ts'
@@ -50,22 +51,50 @@ function parseOptions(commandLine: string[], known: ClientOptions, isExact: bool
       if (joined === undefined || joined === 'true') Object.assign(options, known.shorthands[name])
     } else if (!found) {
       const isSkipped = known.skips?.test(name)
-      if (!isSkipped && !isExact) break
+      if (!isSkipped && !isExact) return { ...options, ...unreadLimits(words, known) }
       if (isSkipped && joined === undefined && isBare(words[0])) words.shift()
     } else if (!found.flag.takes) {
       if (joined === undefined || joined === 'true') options[found.option] = []
     } else {
       const { option, flag, key } = found
       const given = joined === undefined ? words.splice(0, valueCount(flag, words)) : [joined]
+      if (!isExact && flag.split) joinJson(given, words)
+      const isWhole = isExact || flag.takes === 'text' || INLINE_JSON.test(given[0] ?? '')
+      const parts = isWhole ? flag.split?.(given[0] ?? '') : undefined
+      if (parts) {
+        Object.assign(options, parts)
+        if (!isExact && flag.takes === 'text' && isBare(words[0])) return { ...options, ...unreadLimits(words, known) }
+        continue
+      }
       const mayBeCut =
         !isExact && (flag.takes === 'text' || (flag.takes !== 'word' && (isBare(words[0]) || given.length > 1)))
       const values = mayBeCut ? null : valuesOf(flag, given, key)
       const earlier = flag.many ? options[option] : undefined
       if (given.length > 0) options[option] = values && earlier !== null ? [...(earlier ?? []), ...values] : null
-      if (mayBeCut) break
+      if (mayBeCut) return { ...options, ...unreadLimits(words, known) }
     }
   }
   return options
+}
+
+/** The restrictions that these words may name, though their values cannot be told from a prompt. */
+function unreadLimits(words: string[], known: ClientOptions): Options {
+  const names = words.flatMap((word, index) => {
+    const [name = '', joined] = word.split(/=(.*)/s)
+    const shorthand = Object.entries(known.shorthands?.[name] ?? {})
+    const isStrict = ([option, values]: [string, string[] | null]): boolean =>
+      !!values?.every((value) => known.flags[option]?.safe?.includes(value))
+    return flagNamed(known, name, joined ?? words[index + 1])?.option ?? shorthand.find(isStrict)?.[0] ?? []
+  })
+  return Object.fromEntries(names.filter((name) => known.flags[name]?.restricts).map((name) => [name, null]))
+}
+
+/** JSON shows by itself where it ends, so the words that it was split into are moved back into it. */
+function joinJson(given: string[], words: string[]): void {
+  if (!INLINE_JSON.test(given[0] ?? '')) return
+  const upTo = (index: number): string => [...given, ...words.slice(0, index + 1)].join(' ')
+  const last = words.findIndex((word, index) => word.endsWith('}') && parseObject(upTo(index)))
+  if (last >= 0) given[0] = [...given, ...words.splice(0, last + 1)].join(' ')
 }
 
 /** `key` is how its value begins, for a flag that takes many settings. */

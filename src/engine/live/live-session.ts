@@ -7,7 +7,7 @@ import { CLOCK_SLACK_MS, withHooks } from '../../model/hook-activity.ts'
 import { type Fragment, hookedActivity, hooksFragment, recordedActivity } from '../../model/merge.ts'
 import type { OpenSession } from '../../model/session.ts'
 import type { ClientStatus } from '../../model/state.ts'
-import { decideState, type Verdict } from '../../model/state.ts'
+import { decideState, KEPT_UNREAD, type Verdict } from '../../model/state.ts'
 import { checkedOutIn, checkoutOf } from '../../system/git.ts'
 import type { Machine } from '../../system/machine.ts'
 import { commandStartedSince, findProcess } from '../../system/processes/find.ts'
@@ -16,7 +16,7 @@ import { endedSession } from '../sessions/record.ts'
 import { isHidden } from '../store/filter.ts'
 import { fragmentsOf } from '../store/fragments.ts'
 import { placeOf } from '../store/places.ts'
-import { type SessionRow, sessionNamed } from '../store/sessions.ts'
+import { lastRun, type SessionRow, sessionNamed } from '../store/sessions.ts'
 import { concernsInTurn } from './concerns.ts'
 import { currentWorktree } from './place.ts'
 import type { Candidate } from './presence.ts'
@@ -59,6 +59,7 @@ export function liveSession(perch: Perch, machine: Machine, candidate: Candidate
   const row = withDefaults(stored, candidate, verdict, env.home)
   const worktree = currentWorktree(perch, row, fragments, presence.cwd)
   const checkout = worktree ?? row.projectPath
+  const unseen = hasResult(verdict) && isUnread(row, activity, presence.openedAt ?? 0)
   const session: OpenSession = {
     ...endedSession(row, perch),
     // The poll gives these two, since it knows the other sessions.
@@ -68,7 +69,8 @@ export function liveSession(perch: Perch, machine: Machine, candidate: Candidate
     ...verdict,
     failure: verdict.detail === 'failed' ? (activity.failure ?? UNEXPLAINED) : null,
     ...(isInTurn(verdict) && { concerns: concernsInTurn(fragments, activity, verdict, now) }),
-    unseen: isUnseen(verdict, activity, Math.max(row.seenAt, presence.openedAt ?? 0)),
+    unseen,
+    ...(unseen && isKeptUnread(row, activity) && { evidence: [...verdict.evidence, KEPT_UNREAD] }),
     asks: verdict.state === 'waiting' ? askedFor(activity, verdict) : null,
     doing: doingOf(activity, verdict),
     pid: presence.pid,
@@ -109,10 +111,16 @@ function withDefaults(
   }
 }
 
-/** A turn that ended before the session was opened again has been seen. */
-function isUnseen({ state, detail }: Verdict, activity: Activity, seenAt: number): boolean {
-  const endedAt = activity.turn === 'running' ? activity.lastEventAt : activity.since
-  return state === 'idle' && (detail === 'completed' || detail === 'failed') && endedAt > seenAt
+const hasResult = ({ state, detail }: Verdict): boolean =>
+  state === 'idle' && (detail === 'completed' || detail === 'failed')
+
+const endOf = ({ turn, lastEventAt, since }: Activity): number => (turn === 'running' ? lastEventAt : since)
+
+const isKeptUnread = (row: SessionRow, activity: Activity): boolean => endOf(activity) <= (lastRun(row)?.unreadAt ?? 0)
+
+/** A turn that ended before the session was opened again has been seen, unless `restore` opened it. */
+export function isUnread(row: SessionRow, activity: Activity, openedAt: number): boolean {
+  return endOf(activity) > row.seenAt && (endOf(activity) > openedAt || isKeptUnread(row, activity))
 }
 
 export interface Signals {

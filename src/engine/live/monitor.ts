@@ -33,7 +33,7 @@ const CHECK_EVERY_MS = 2000
 
 export class Monitor {
   /** The last poll that succeeded. */
-  latest: PollResult = { open: [], all: [], silent: [], changed: new Set(), problems: [], donePanes: [] }
+  latest: PollResult = { open: [], all: [], silent: [], closed: [], changed: new Set(), problems: [], donePanes: [] }
   /** What went wrong in the last poll, such as a full disk or a config that is not valid. */
   failures: string[] = []
   /** Resolves, with the reason, when the package or the store is upgraded. Polling ends there. */

@@ -24,6 +24,8 @@ export interface PollResult {
   all: Live[]
   /** Those that may still be open where perch cannot see, but have long been silent. `resume` must not reopen them. */
   silent: Live[]
+  /** Those that only the user counts as ended. */
+  closed: Live[]
   /** The keys of the sessions whose records this poll changed, open or not. */
   changed: Set<number>
   problems: Problem[]
@@ -34,7 +36,7 @@ export interface PollResult {
 /** What to bring up to date: nothing, the open sessions, or every session. */
 export type Depth = 'cached' | 'open' | 'history'
 
-export type Snapshot = Pick<PollResult, 'open' | 'all' | 'silent'> & Answer
+export type Snapshot = Pick<PollResult, 'open' | 'all' | 'silent' | 'closed'> & Answer
 
 export async function poll(perch: Perch<Extension>, isWatching = false): Promise<PollResult> {
   // Before the processes are listed, so that whatever ran a hook is either seen or gone.
@@ -64,6 +66,7 @@ export async function poll(perch: Perch<Extension>, isWatching = false): Promise
     present.findIndex((each) => isSameSession(each.session, session)) === index
   const all = mostUrgentFirst(withoutClosed(perch.store, present.filter(isFirst), now))
   const silent = quiet.length > 0 ? withoutClosed(perch.store, quiet, now) : []
+  const closed = present.filter(({ session }) => !all.some((each) => isSameSession(each.session, session)))
   const open = all.filter(({ hidden }) => !hidden)
   const sessionsOf = (lives: Live[]): OpenSession[] => lives.map(({ session }) => session)
   // Hidden ones last, so that they leave no gaps in a first list.
@@ -72,7 +75,7 @@ export async function poll(perch: Perch<Extension>, isWatching = false): Promise
   await addCollisions(perch, all)
   for (const each of perch.extensions) each.onPoll?.(perch, open)
   updateBindings(perch, machine, all)
-  return { open, all, silent, changed: new Set([...spooled, ...read.sessions]), problems, donePanes }
+  return { open, all, silent, closed, changed: new Set([...spooled, ...read.sessions]), problems, donePanes }
 }
 
 const mostUrgentFirst = (lives: Live[]): Live[] => lives.sort((a, b) => byUrgency(a.session, b.session))

@@ -2,6 +2,7 @@
 import type { Machine, ProcessInfo } from '../../system/machine.ts'
 import { clientNamed } from '../ingest/roots.ts'
 import type { Perch } from '../perch.ts'
+import { notAmong, resumeFlags } from '../sessions/resume-flags.ts'
 import { lastRun, saveRun, sessionNamed } from '../store/sessions.ts'
 import type { Candidate } from './presence.ts'
 
@@ -12,7 +13,8 @@ export async function noteRuns({ store, env, now }: Perch, machine: Machine, can
   for (const candidate of candidates) {
     const { client, presence } = candidate
     const process = presence.pid === null ? undefined : machine.process(presence.pid)
-    const known = clientNamed(client)?.options
+    const adapter = clientNamed(client)
+    const known = adapter?.options
     // The flags of a script or an editor are not for a terminal.
     if (!known || !process?.tty || isGuess(candidate, candidates)) continue
     const row = sessionNamed(store, client, presence.id)
@@ -21,7 +23,10 @@ export async function noteRuns({ store, env, now }: Perch, machine: Machine, can
     const options = (await import('./command-line.ts')).optionsOf(process.pid, known, machine, env.platform)
     if (!options) continue
     const withheld = before?.withheld && before.withheld.at >= row.updatedAt ? before.withheld : undefined
-    saveRun(store, row.key, { pid: process.pid, startedAt: process.startedAt ?? now(), options, withheld })
+    const { lifted, liftedBefore } = resumeFlags(row, adapter, env, false)
+    const missing = notAmong({ ...liftedBefore, ...lifted }, options)
+    const carried = { withheld, lifted: Object.keys(missing).length > 0 ? { options: missing } : undefined }
+    saveRun(store, row.key, { ...before, pid: process.pid, startedAt: process.startedAt ?? now(), options, ...carried })
   }
 }
 

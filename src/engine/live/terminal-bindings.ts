@@ -1,6 +1,7 @@
 // Each poll records which terminal shows each session, and whether that terminal outlived it. `restore` reads this.
 
 import type { OpenSession } from '../../model/session.ts'
+import { stateWord } from '../../model/state-words.ts'
 import { dataFolder } from '../../system/environment.ts'
 import type { Machine } from '../../system/machine.ts'
 import { firstOnTerminal, isOutOfSight, isSameProcess } from '../../system/processes/find.ts'
@@ -22,16 +23,20 @@ export function updateBindings(
   const { store } = perch
   const now = perch.now()
   const known = new Map(terminalBindings(store, now - GOING_DOWN_MS).map((each) => [each.session, each]))
-  const changed: StoredBinding[] = []
+  const [changed, inNewState]: [StoredBinding[], StoredBinding[]] = [[], []]
   for (const { key, session } of open) {
     const process = session.pid === null ? undefined : machine.process(session.pid)
     if (key === undefined || !process?.tty) continue
     const before = known.get(key)
     known.delete(key)
-    if (before?.pid === process.pid && before.goneAt === null && now - before.seenAt < SAVE_EVERY_MS) continue
+    const state = stateWord(session)
+    if (before?.pid === process.pid && before.goneAt === null && now - before.seenAt < SAVE_EVERY_MS) {
+      if (before.state !== state) inNewState.push({ ...before, seenAt: now, state })
+      continue
+    }
     const { pid: shell, parent: host } = firstOnTerminal(machine, process)
     const openedAt = (process.startedAt ?? now) - START_SLACK_MS
-    changed.push({ session: key, pid: process.pid, shell, host, openedAt, ...seenNow(machine, now) })
+    changed.push({ session: key, pid: process.pid, shell, host, openedAt, state, ...seenNow(machine, now) })
   }
   for (const missing of known.values()) {
     if (isBoundElsewhere(perch, machine, missing)) continue
@@ -43,6 +48,8 @@ export function updateBindings(
     else if (wentDown && !missing.wentDown && !missing.shell && missing.host) changed.push({ ...missing, wentDown })
   }
   if (changed.length > 0) store.write(() => changed.map((binding) => saveBinding(store, binding)))
+  // Not worth a wait for the store: the next poll tries again.
+  if (inNewState.length > 0) store.writeIfFree(() => inNewState.map((binding) => saveBinding(store, binding)))
 }
 
 /** A new run begins in the terminal that perch runs in. Whatever earlier runs left behind no longer counts. */

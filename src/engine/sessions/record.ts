@@ -5,13 +5,13 @@ import type { Client } from '../../clients/client.ts'
 import { Failure } from '../../model/errors.ts'
 import { UNEXPLAINED } from '../../model/failure.ts'
 import type { Session } from '../../model/session.ts'
-import { commandLine, type Launch } from '../../model/shell.ts'
+import { commandLine, idWord, type Launch } from '../../model/shell.ts'
 import type { Environment } from '../../system/environment.ts'
 import type { SessionName } from '../api.ts'
 import { activeRoot, clientNamed } from '../ingest/roots.ts'
 import type { Perch } from '../perch.ts'
 import type { SessionRow } from '../store/sessions.ts'
-import { type Flags, resumeFlags, UNSAFE_ON_WINDOWS } from './resume-flags.ts'
+import { type Flags, liftsLimits, resumeFlags, UNSAFE_ON_WINDOWS } from './resume-flags.ts'
 
 /** With the state of the open session that it is, if it is one. */
 export function currentSession(
@@ -40,8 +40,13 @@ export function endedSession(row: SessionRow, { env, roots }: Perch): Session {
     detail: row.detail,
     failure: row.detail === 'failed' ? (JSON.parse(row.failure ?? 'null') ?? UNEXPLAINED) : null,
     concerns: JSON.parse(row.concerns ?? '[]'),
-    resume: launch && commandLine(launch, env.platform),
+    resume: launch && shownCommand(launch, id, env),
   }
+}
+
+/** Where no warning goes with it, a command that would lift a restriction gives way to perch's own, which explains. */
+export function shownCommand(launch: Launch & { flags: Flags }, id: string, { platform }: Environment): string {
+  return liftsLimits(launch.flags) ? `perch resume ${idWord(id, platform)}` : commandLine(launch, platform)
 }
 
 /** Only with `mayLoosen` does it have what turns off or loosens permission checks. */

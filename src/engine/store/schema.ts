@@ -133,6 +133,8 @@ export const MIGRATIONS: readonly string[] = [
 
   -- The pid namespace in which the pids were seen. Null is the reader's own.
   ALTER TABLE sightings ADD COLUMN pid_space TEXT;
+  -- What the session was doing when it was last seen.
+  ALTER TABLE sightings ADD COLUMN state TEXT;
 
   -- Where backups were written, so that forget can name those that have a session.
   CREATE TABLE backups (path TEXT PRIMARY KEY) WITHOUT ROWID;

@@ -1,4 +1,5 @@
 // The terminal in which each session was last seen.
+import type { StateWord } from '../../model/state-words.ts'
 import type { Store } from './store.ts'
 
 /** The last run of a session that perch saw, or started, in a terminal. */
@@ -15,6 +16,8 @@ export interface TerminalBinding {
   wentDown: number
   /** Where its pids are valid, as JSON: a container may share the data folder. Without it, they are valid here. */
   pidSpace?: string | null
+  /** At `seenAt`. Not known of a run that perch has only started. */
+  state?: StateWord | null
 }
 
 /** A terminal and the programs in it take this long to exit. */
@@ -29,12 +32,12 @@ export interface StoredBinding extends TerminalBinding {
 /** Those that are not gone, or that went after `goneAfter`. */
 export function terminalBindings(store: Store, goneAfter: number): StoredBinding[] {
   const sql = `SELECT session, pid, shell, host, opened_at AS openedAt, seen_at AS seenAt, gone_at AS goneAt,
-    went_down AS wentDown, pid_space AS pidSpace FROM sightings WHERE gone_at IS NULL OR gone_at > ?`
+    went_down AS wentDown, pid_space AS pidSpace, state FROM sightings WHERE gone_at IS NULL OR gone_at > ?`
   return store.all(sql, goneAfter)
 }
 
 export function saveBinding(store: Store, binding: StoredBinding): void {
-  const { session, pid, shell, host, openedAt, seenAt, goneAt, wentDown } = binding
-  const values = [session, pid, shell, host, openedAt, seenAt, goneAt, wentDown, binding.pidSpace ?? null]
-  store.run('INSERT OR REPLACE INTO sightings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)', ...values)
+  const { session, pid, shell, host, openedAt, seenAt, goneAt, wentDown, pidSpace = null, state = null } = binding
+  const values = [session, pid, shell, host, openedAt, seenAt, goneAt, wentDown, pidSpace, state]
+  store.run('INSERT OR REPLACE INTO sightings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)', ...values)
 }

@@ -1,6 +1,6 @@
 // When the user is told that a session needs them. Subagents are never sessions, so they cannot come up here.
 import type { OpenSession } from '../../model/session.ts'
-import { SETTLE_MS } from '../../model/state.ts'
+import { KEPT_UNREAD, SETTLE_MS } from '../../model/state.ts'
 import type { Concern, ConcernKind } from '../../model/work/work.ts'
 
 export const ALERT_EVENTS = ['waiting', 'done', 'failed', 'concern'] as const
@@ -66,7 +66,7 @@ export function findAlerts(
     if (!event) continue
     const last = before.get(alertKey(session))
     const same = last?.event === event && isSameChange(last, session) ? last : undefined
-    const isNews = same ? hasSnoozeEnded(same.session, session, now) : session.since >= startedAt
+    const isNews = same ? hasSnoozeEnded(same.session, session, now) : !isFromBefore(session, startedAt)
     if (isNews && !session.snoozedUntil) alerts.push({ event, session })
     const [firstSince, asked] = [same?.firstSince ?? session.since, session.asks ?? same?.asked ?? null]
     history.set(alertKey(session), { event, session, holds: true, lastSeenAt: now, firstSince, asked })
@@ -80,7 +80,7 @@ export function findAlerts(
         const alert: Alert = { event: 'concern', session, concern }
         const isOld =
           kind === 'checkFailed'
-            ? session.since < startedAt || (last && isSameChange(last, session))
+            ? isFromBefore(session, startedAt) || (last && isSameChange(last, session))
             : last || (kind === 'collision' && isCollisionTold(session, open, history))
         if (!isOld) alerts.push(alert)
         history.set(key, { ...alert, holds: true, lastSeenAt: now, firstSince: session.since, asked: null })
@@ -90,6 +90,10 @@ export function findAlerts(
     }
   }
   return { alerts, history }
+}
+
+function isFromBefore({ since, evidence }: OpenSession, startedAt: number): boolean {
+  return since < startedAt || evidence.some(({ source }) => source === KEPT_UNREAD.source)
 }
 
 /** By its time, or by a further request. A user who wakes a session needs no telling. */

@@ -10,15 +10,15 @@ import type { Live } from '../../engine/live/live-session.ts'
 import { poll } from '../../engine/live/poll.ts'
 import { bindLaunch } from '../../engine/live/terminal-bindings.ts'
 import type { Perch } from '../../engine/perch.ts'
-import { resumeLaunch, rootVariables } from '../../engine/sessions/record.ts'
-import type { Flags } from '../../engine/sessions/resume-flags.ts'
+import { resumeLaunch, rootVariables, shownCommand } from '../../engine/sessions/record.ts'
+import { type Flags, liftsLimits } from '../../engine/sessions/resume-flags.ts'
 import { filteredKeys } from '../../engine/store/filter.ts'
 import { lastRun, type SessionRow, saveRun, sessionAt, sessionNamed } from '../../engine/store/sessions.ts'
 import { Failure } from '../../model/errors.ts'
 import type { Session } from '../../model/session.ts'
 import { isSameSession } from '../../model/session.ts'
 import type { Launch } from '../../model/shell.ts'
-import { idWord } from '../../model/shell.ts'
+import { commandLine, idWord } from '../../model/shell.ts'
 import { inertLine } from '../../model/text.ts'
 import { type Environment, expandPath } from '../../system/environment.ts'
 import { isFolder } from '../../system/files.ts'
@@ -38,6 +38,10 @@ export interface Destination {
   folder?: string | undefined
   /** Also gives back what turned off or loosened the session's permission checks. */
   samePermissions?: boolean | undefined
+  /** Starts it even without something that may have restricted it. */
+  lessRestricted?: boolean | undefined
+  /** Its last result stays unread, though it is opened again. */
+  keepUnread?: boolean | undefined
 }
 
 /** For `here`, the caller gives up the terminal and passes `launch` to `runHere`. Otherwise it is done. */
@@ -60,13 +64,17 @@ export class FolderGone extends Failure {
 /** Jumps to a session that is still open. Throws a `Failure` that says why it cannot go back. */
 export async function goBack(engine: Engine, session: SessionName, destination: Destination = {}): Promise<Opened> {
   const { perch } = engine
-  const { all, silent } = await engine.snapshot('open')
+  const { all, silent, closed } = await engine.snapshot('open')
   const isIt = (each: Live): boolean => isSameSession(each.session, session)
-  const [live, unseen] = [all.find(isIt), [...all, ...silent].find(isIt)]
+  const running = closed.filter(({ isOutOfSight }) => !isOutOfSight).find(isIt)
+  const [live, unseen] = [all.find(isIt) ?? (running?.attach && running), [...all, ...silent].find(isIt)]
   if (unseen?.isOutOfSight) {
-    const { resume } = unseen.session
     const cause = 'this session may still be open in another container or machine, so no second copy was started.'
-    throw new Failure(inertLine(resume ? `${cause} If it is not: ${resume}` : cause))
+    throw refusal(perch, session, destination, cause, 'If it is not')
+  }
+  if (!live && running?.session.pid && (await perch.machine()).process(running.session.pid)) {
+    const cause = `this session was dismissed as ended, but process ${running.session.pid} still has it open, so no second copy was started.`
+    throw refusal(perch, session, destination, cause, 'Quit that one first, or run')
   }
   if (live && !live.attach) {
     const { ok, message } = await engine.act('jump', { session })
@@ -75,6 +83,8 @@ export async function goBack(engine: Engine, session: SessionName, destination: 
   }
   const row = rowOf(perch, session)
   const launch = launchOf(engine, row, destination.samePermissions)
+  if (!live && liftsLimits(launch.flags) && !destination.lessRestricted)
+    throw wouldLift(perch, row, launch, destination)
   if (destination.folder === undefined && row.cwd) {
     checkMount(row.cwd)
     if (!isFolder(row.cwd)) throw new FolderGone(row)
@@ -83,16 +93,59 @@ export async function goBack(engine: Engine, session: SessionName, destination: 
   await bindLaunch(perch, row.key, opened.launch !== undefined)
   // A session that never stopped runs on as it was.
   if (live) return opened
-  rememberWithheld(perch, row, launch.flags)
+  rememberLaunch(perch, row, launch.flags, destination)
   const given = givenText(launch.flags)
   return { ...opened, notes: [...(given ? [`resuming with ${given}`] : []), ...notesOn(launch.flags, row.client)] }
 }
 
-/** The client will record the stricter mode, and the user may yet quit and ask for the other. */
-function rememberWithheld({ store, now }: Perch, row: SessionRow, { withheld: options }: Flags): void {
-  const run = lastRun(row)
+/** Ends with the client's own command, if there is one. */
+function refusal(
+  perch: Perch,
+  name: SessionName,
+  { samePermissions }: Destination,
+  cause: string,
+  lead: string,
+): Failure {
+  const row = sessionNamed(perch.store, name.client, name.id)
+  const launch = row && resumeLaunch(row, perch.env, samePermissions)
+  if (!launch) return new Failure(cause)
+  const warning = liftsLimits(launch.flags) ? ` (${notesOn(launch.flags, name.client)[0]})` : ''
+  return new Failure(inertLine(`${cause} ${lead}${warning}: ${commandLine(launch, perch.env.platform)}`))
+}
+
+function wouldLift(
+  { env }: Perch,
+  row: SessionRow,
+  launch: Launch & { flags: Flags },
+  { folder, samePermissions }: Destination,
+): Failure {
+  const again = `perch resume ${idWord(row.id, env.platform)}${samePermissions ? ' --same-permissions' : ''}`
+  const cwd = folder === undefined ? launch.cwd : expandPath(env, folder)
+  const advice = `To go on all the same: \`${again} --less-restricted\`. Or add what is missing to`
+  const why = notesOn(launch.flags, row.client).join('; ')
+  return new Failure(
+    inertLine(`not started, since ${why}. ${advice}: ${commandLine({ ...launch, cwd }, env.platform)}`),
+  )
+}
+
+function rememberLaunch(
+  { store, now }: Perch,
+  { key }: SessionRow,
+  { withheld: options }: Flags,
+  { keepUnread }: Destination,
+): void {
+  // Read again, since the daemon may have seen the new process by now.
+  const row = sessionAt(store, key)
+  const run = row && lastRun(row)
+  // The client will record the stricter mode, and the user may yet quit and ask for the other.
   const withheld = Object.keys(options).length > 0 ? { at: now(), options } : undefined
-  if (withheld || run?.withheld) saveRun(store, row.key, { pid: 0, startedAt: 0, options: {}, ...run, withheld })
+  const unreadAt = keepUnread ? now() : undefined
+  if (withheld || unreadAt || run)
+    saveRun(store, key, { pid: 0, startedAt: 0, options: {}, ...run, withheld, unreadAt })
+}
+
+export function copiedCommand(engine: Engine, session: SessionName): string {
+  return shownCommand(launchOf(engine, session), session.id, engine.perch.env)
 }
 
 export function launchOf({ perch }: Engine, session: SessionName, samePermissions = false): Launch & { flags: Flags } {

@@ -9,6 +9,7 @@ const going: Record<string, Option> = {
   surface: { about: 'in a tmux pane or cmux surface that is at its prompt', value: 'SURFACE' },
 }
 const samePermissions: Option = { about: 'also give back what turned off or loosened permission checks' }
+const lessRestricted: Option = { about: 'go on even without a flag that may have restricted the session' }
 
 export const resume: Feature = {
   commands: {
@@ -19,6 +20,7 @@ export const resume: Feature = {
         ...going,
         dir: { about: 'in this folder, when its own is gone', value: 'FOLDER' },
         'same-permissions': samePermissions,
+        'less-restricted': lessRestricted,
         print: { about: 'print the command, and do not run it' },
       },
       examples: ['perch resume 1', 'perch resume 1 --in split', 'perch resume checkout rounding --print'],
@@ -31,6 +33,7 @@ export const resume: Feature = {
         all: { about: 'all of them, without asking' },
         in: { about: 'each in a tab (the default), split or window; or one here', value: 'WHERE', choices: places },
         'same-permissions': samePermissions,
+        'less-restricted': lessRestricted,
         print: { about: 'print the commands, and do not run them' },
         forget: { about: 'take them off this list' },
         json: JSON_OPTION,

@@ -5,20 +5,24 @@ import { isBoundElsewhere } from '../../engine/live/terminal-bindings.ts'
 import type { Perch } from '../../engine/perch.ts'
 import { resumeLaunch } from '../../engine/sessions/record.ts'
 import { filteredKeys } from '../../engine/store/filter.ts'
+import { fragmentsOf } from '../../engine/store/fragments.ts'
 import { type SessionRow, sessionAt } from '../../engine/store/sessions.ts'
 import { terminalBindings } from '../../engine/store/terminal-bindings.ts'
 import type { Ending } from '../../model/events.ts'
 import { LIMITS } from '../../model/limits.ts'
+import { recordedActivity } from '../../model/merge.ts'
 import type { Machine } from '../../system/machine.ts'
 import { isMountDown } from '../../system/mounts/guard.ts'
 import type { Cause } from './causes.ts'
 import { causesOf, lastSeen } from './causes.ts'
+import { type LastState, lastStateOf } from './last-state.ts'
 
 export interface Lost {
   row: SessionRow
   cause: Cause
   /** The last time that it is known to have been open. */
   lastSeenAt: number
+  was: LastState | null
 }
 
 /** Those that can be resumed, latest first. The index must be current, and `open` what a fresh poll says may be open. */
@@ -48,7 +52,10 @@ export async function lostSessions(perch: Perch, open: Live[]): Promise<Lost[]> 
   return traces
     .flatMap((each, index) => {
       const [cause, lastSeenAt] = [causes[index], lastSeen(each)]
-      return cause && lastSeenAt > since && resumeLaunch(each.row, env) ? { row: each.row, cause, lastSeenAt } : []
+      const { row, binding } = each
+      if (!cause || lastSeenAt <= since || !resumeLaunch(row, env)) return []
+      const was = lastStateOf(row, recordedActivity(fragmentsOf(store, row.key)), binding, lastSeenAt)
+      return { row, cause, lastSeenAt, was }
     })
     .sort((a, b) => b.lastSeenAt - a.lastSeenAt)
 }

@@ -3,10 +3,16 @@
 import { writeFileSync } from 'node:fs'
 import type { SessionApi } from '../../engine/api.ts'
 import type { Engine } from '../../engine/engine.ts'
-import { FolderGone, goBack, launchOf, type Opened, startableClients, startNew } from '../../features/resume/public.ts'
+import {
+  copiedCommand,
+  FolderGone,
+  goBack,
+  type Opened,
+  startableClients,
+  startNew,
+} from '../../features/resume/public.ts'
 import { Failure } from '../../model/errors.ts'
 import { fromHome } from '../../model/paths.ts'
-import { commandLine } from '../../model/shell.ts'
 import type { Environment } from '../../system/environment.ts'
 import { isFolder } from '../../system/files.ts'
 import { copyToClipboard } from '../../system/programs/desktop.ts'
@@ -41,7 +47,7 @@ export async function perform(action: Action, around: Surroundings): Promise<Res
     case 'cd':
       return changeFolder(action.row, around)
     case 'copy': {
-      const command = commandLine(launchOf(engine, action.row), env.platform)
+      const command = copiedCommand(engine, action.row)
       copyToClipboard(command, env)
       return { message: `Copied: ${command}` }
     }

@@ -73,6 +73,61 @@ test.each([
   expect(read('claude', line.split(' '), 'darwin')).toEqual(expected)
 })
 
+const settings = (value) => ['claude', '--settings', JSON.stringify(value)]
+const hook = (event, command) => ({ hooks: { [event]: [{ hooks: [{ type: 'command', command }] }] } })
+
+test.each(
+  [
+    [['claude', '--settings', '/gone.json'], 'settings'],
+    [['claude', '--settings', '{"permissions":'], 'settings'],
+    [['claude', '--plugin-dir', '/gone'], 'plugins'],
+    [['claude', '--agents', '{"a":{"tools":["Read"]}}'], 'agents'],
+    [['claude', '--disallowedTools', 'Bash(DB_PASSWORD=hV7kq2Lm9x psql)'], 'denied'],
+    [settings({ permissions: { deny: ['Bash(DB_PASSWORD=hV7kq2Lm9x psql)'] } }), 'keptSettings'],
+    [settings({ sandbox: { enabled: true } }), 'strictSettings'],
+    [settings({ permissions: { newKindOfLimit: true } }), 'strictSettings'],
+    [settings({ env: { HTTPS_PROXY: 'a' } }), 'strictSettings'],
+    [settings(hook('PreToolUse', './guard')), 'strictSettings'],
+    [['codex', '-c', 'sandbox_workspace_write.network_access=false', '-c', 'tui.theme=a'], 'config'],
+    [['gemini', '--policy', '/tmp'], 'policies'],
+    [['gemini', '--admin-policy', '/gone.toml'], 'adminPolicies'],
+    [['qwen', '--exclude-tools', 'a\nb'], 'denied'],
+    [['copilot', '--deny-tool', 'a\nb'], 'denied'],
+    [['qoder', '--settings', '{}'], 'settings'],
+    [['kiro', '--agent', 'my agent'], 'agent'],
+    [settings({ model: 'opus', env: { API_KEY: 'a' }, permissions: { allow: ['Bash'], deny: ['Edit'] } })],
+    [settings(hook('Stop', 'say done'))],
+    [settings(hook('PreToolUse', 'cmux claude-hook pre-tool-use'))],
+    [['claude', '--system-prompt', 'a', '--add-dir', '/gone', '--mcp-config', '{}', '--allowedTools', 'Bash']],
+    [['codex', '-c', 'model_verbosity=low', '-c', 'developer_instructions=a b', '--yolo']],
+    [['gemini', '--yolo']],
+    [['qwen', '--openai-api-key', 'a']],
+  ].map(([args, ...lifted]) => [args, lifted]),
+)('%j would come back without the restrictions %j', (args, lifted) => {
+  expect(Object.keys(flagsOf(args[0], args).lifted)).toEqual(lifted)
+})
+
+test('of inline settings, only the rules that restrict are kept, also where ps has split them', () => {
+  const text = fc.stringMatching(/^[a-z}"]{1,5}( [a-z}-]{1,5}){0,2}$/)
+  const rules = fc.array(text, { minLength: 1, maxLength: 3 })
+  const holds = (deny, ask, key, other) => {
+    const args = settings({ [`x${key}`]: other, permissions: { deny, allow: ['walrus'], ask }, env: { A: 'walrus' } })
+    const expected = { keptSettings: [JSON.stringify({ permissions: { deny, ask } })], strictSettings: null }
+    expect(read('claude', args)).toEqual(expected)
+    expect(read('claude', [...args.join(' ').split(' '), '--bare'], 'darwin')).toEqual({ ...expected, bare: [] })
+  }
+  fc.assert(fc.property(rules, rules, text, fc.oneof(text, rules), holds), { seed: 15, numRuns: 50 })
+})
+
+test.each([
+  ['claude --append-system-prompt be brief --disallowedTools Bash', { addedPrompt: null, denied: null }],
+  ['claude --name a --restricted', { restricted: null }],
+  ['cursor go --plan', { mode: null }],
+  ['codex -c tui.theme=a -s read-only', { plainConfig: null, sandbox: ['read-only'] }],
+])('where ps splits at every space, a restriction that cannot be read is still noted: %s', (line, expected) => {
+  expect(read(line.split(' ')[0], line.split(' '), 'darwin')).toEqual(expected)
+})
+
 const LOOSE = /danger|bypass|yolo|never|allow-|allowed-?tools|trust|force|auto|accept/i
 
 test.each(CLIENTS.filter(({ options }) => options).map(({ name }) => name))(
@@ -102,7 +157,7 @@ test.each(CLIENTS.filter(({ options }) => options).map(({ name }) => name))(
       for (const [flag, value = ''] of flagsOf(name, [name, ...line.flatMap((part) => given(...part))]).given) {
         expect(names.map((each) => each.split(' ')[0])).toContain(flag.replace(/=$/, ''))
         expect(value).not.toMatch(/^-|\n/)
-        if (modal.includes(flag)) expect(value).not.toMatch(LOOSE)
+        if (modal.includes(flag.replace(/=$/, ''))) expect(value).not.toMatch(LOOSE)
         else if (!/^--(?:disallow|deny)/.test(flag)) expect(flag).not.toMatch(LOOSE)
       }
     }

@@ -21,6 +21,7 @@ const base = {
   asks: null,
   unseen: false,
   concerns: [],
+  evidence: [],
 }
 const session = (name, since, more) => ({ ...base, ...STATES[name], since, ...more })
 const check = (...parts) => fc.assert(fc.property(...parts), { seed: 4, numRuns: 300 })

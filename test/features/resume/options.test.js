@@ -153,6 +153,37 @@ describe('Claude Code', () => {
     expect(filesWith(sandbox, 'walrus')).toEqual([])
   })
 
+  test.each([
+    ['acceptEdits', undefined, false, 'acceptEdits'],
+    ['auto', undefined, false, 'auto'],
+    ['bypassPermissions', 'bypassPermissions', false, 'bypassPermissions'],
+    ['bypassPermissions', undefined, true, 'bypassPermissions'],
+    ['bypassPermissions', undefined, false, undefined],
+    ['default', 'acceptEdits', false, undefined],
+    ['plan', 'auto', false, undefined],
+  ])(
+    'after %s, where settings say %s (asked: %s), it is said to come back in %s',
+    async (had, defaultMode, mayLoosen, said) => {
+      const { sandbox, records, resumed } = world()
+      sandbox.write('.claude/settings.json', JSON.stringify({ permissions: { defaultMode } }))
+      records(mode(had))
+      expect(/comes back in (\w+)/.exec((await resumed({ mayLoosen })).notes.join())?.[1]).toBe(said)
+    },
+  )
+
+  test('inline rules come back, over any number of resumes, and nothing else of those settings', async () => {
+    const { sandbox, seen, resumed, flags } = world()
+    const rules = '{"permissions":{"deny":["Bash"]}}'
+    await seen(['--settings', '{"env":{"A":"walrus"},"permissions":{"allow":["Edit"],"deny":["Bash"]}}'])
+    expect(await resumed()).toEqual({
+      flags: `--settings ${rules}`,
+      notes: [expect.stringContaining('more in --settings')],
+    })
+    await seen(['--resume', 'id', '--settings', rules], { startedAt: AT + 60_000 })
+    expect(await flags()).toBe(`--settings ${rules}`)
+    expect(filesWith(sandbox, 'walrus')).toEqual([])
+  })
+
   test('a relative path is of the folder where it was started, though it has moved to a worktree', async () => {
     const { cwd, seen, flags } = world()
     await seen(['-w', '--add-dir', '../extra'], { cwd: join(cwd, '.claude/worktrees/a'), variables: { PWD: cwd } })
@@ -200,6 +231,15 @@ describe('Codex', () => {
       'approval_policy = "never"\n[profiles.a]\nsandbox_mode = "danger-full-access"\n',
     )
     expect(await flags()).toBe('--sandbox workspace-write')
+  })
+
+  test('it is said to come back with what the config leaves off, or with approvals by a model', async () => {
+    const { sandbox, records, resumed } = world('codex')
+    sandbox.write('.codex/config.toml', 'approval_policy = "never"\n')
+    records(turn('workspace-write', 'never'))
+    expect((await resumed()).notes).toEqual([expect.stringContaining('comes back in approval policy never')])
+    records(turn('workspace-write', 'on-request', { approvals_reviewer: 'auto_review' }))
+    expect((await resumed()).notes).toEqual([expect.stringContaining('comes back in "approve for me"')])
   })
 
   test.each([
@@ -257,6 +297,30 @@ test('the commands say what is withheld, and give it only when asked, until the 
   expect(sandbox.run('resume', id, '--print', '--same-permissions').stdout).toContain(loose)
   records(user('go on', { permissionMode: 'default' }, { at: Date.now() + 1000 }))
   expect(sandbox.run('resume', id, '--same-permissions').stdout).toBe(`${safe}\n`)
+})
+
+test('a session that would be less restricted starts only when asked, and the warning lasts', async () => {
+  const { sandbox, id, records, seen, resumed } = world()
+  chmodSync(sandbox.write('bin/claude', '#!/bin/sh\necho started\n'), 0o755)
+  sandbox.env.PATH = join(sandbox.home, 'bin') + delimiter + sandbox.env.PATH
+  const now = Date.now()
+  records(user('go', {}, { at: now - 60_000 }))
+  const session = await seen(['--settings', 'strict.json'], { startedAt: now - 61_000 })
+  expect(session.resume).toMatch(/^perch resume /)
+
+  expect(sandbox.json('restore')).toMatchObject([{ was: 'working', lessRestricted: true }])
+  expect(sandbox.run('restore').stdout).toMatch(/it was working.*only with --less-restricted/s)
+  const stderr = expect.stringMatching(/not started.*strict.json is gone.*--less-restricted.*claude --resume/)
+  expect(sandbox.run('restore', '--all', '--same-permissions')).toMatchObject({ status: 1, stdout: '', stderr })
+  expect(sandbox.run('resume', id)).toMatchObject({ status: 1, stdout: '', stderr })
+  expect(sandbox.run('resume', id, '--less-restricted')).toMatchObject({ status: 0, stdout: 'started\n' })
+  for (const later of [1, 2]) {
+    expect((await seen(['--resume', id], { startedAt: now + later * 60_000 })).resume).toContain('claude --resume')
+    expect((await resumed()).notes).toEqual([expect.stringMatching(/less restricted than it began.*strict.json/)])
+  }
+  sandbox.write('shop/strict.json', '{}')
+  await seen(['--resume', id, '--settings', 'strict.json'], { startedAt: now + 180_000 })
+  expect((await resumed()).notes).toEqual([])
 })
 
 test('a backup and a repair keep what perch saw, better masking reaches it, and forget removes it', async () => {

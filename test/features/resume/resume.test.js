@@ -53,6 +53,16 @@ test('a session that is open out of reach gets no second copy', () => {
   expect(sandbox.run('resume', agentIn(sandbox, 'shop').id)).toMatchObject(failure('no second copy'))
 })
 
+test('nor does one that was dismissed as ended, while its process lives', () => {
+  const { sandbox, cwd } = withClients()
+  const { id, pid } = agentIn(sandbox, 'shop')
+  expect(sandbox.run('dismiss', id, '--ended').status).toBe(0)
+  const stderr = expect.stringMatching(new RegExp(`process ${pid} .*no second copy.*claude --resume '?${id}`))
+  expect(sandbox.run('resume', id, '--dir', cwd)).toMatchObject({ status: 1, stdout: '', stderr })
+  rmSync(join(sandbox.home, `.claude/sessions/${pid}.json`))
+  expect(sandbox.run('resume', id, '--dir', cwd).stdout).toContain(`claude --resume ${id}`)
+})
+
 test('an ambiguous query runs nothing, and lists candidates to choose by number', () => {
   const { sandbox, cwd } = withClients()
   addClaude(sandbox, { cwd, prompt: 'walrus one' })

@@ -130,4 +130,31 @@ scenario_options() { # how each was started comes back, twice over, and nothing 
   term_stop; sleep 4; lost tabs-closed-by-hand
 }
 
-run_scenarios found unseen power options
+scenario_limits() { # inline rules come back, a session whose settings are gone does not, and unread stays unread
+  echo '{"permissions":{"deny":["Bash"]}}' >~/strict.json
+  READY+='|accept edits on'
+  talk "claude --settings '{\"permissions\":{\"deny\":[\"Bash\"]},\"env\":{\"A\":\"walrus\"}}'" newt
+  talk "claude --settings ~/strict.json --permission-mode acceptEdits" toad
+  perch status >/dev/null
+  rm ~/strict.json
+  go_down; perch restore | sed 's/^/      | /'
+  report says-mode 1 "$(perch restore | grep -c 'comes back in acceptEdits')"
+  TERMINAL=again CWD=$HOME
+  term_start perch restore --all
+  for _ in $(seq 100); do pgrep -f '^claude --resume' >/dev/null && break; sleep 0.2; done
+  runs_with newt back 'say hello to the newt'; wait_screen "$READY"; sleep 2
+  lost held-back toad
+  report newt-unread '[true]' "$(perch status --json | jq -c '.sessions | map(.unseen)')"
+  report newt-no-secret 0 "$(pgrep -fc walrus)"
+  type_line 'Run the test suite'; runs_with newt denied 'Happy to help|Finished: |No such tool|disabled'
+  sleep 3; screen | grep . | sed 's/^/      | /'
+  report newt-ran-nothing 0 "$(pgrep -fc 'bin/slow-test')"
+  tmux select-window -t "=$(terminal):0"; screen | grep . | sed 's/^/      | /'
+  type_line 'clear; perch restore --all --less-restricted'; sleep 3
+  runs_with toad asked 'accept edits on'; sleep 2
+  perch status >/dev/null
+  report toad-still-warned 1 "$(perch resume toad --print 2>&1 | grep -c 'less restricted than it began')"
+  term_stop; sleep 4; lost tabs-closed-by-hand
+}
+
+run_scenarios found unseen power options limits

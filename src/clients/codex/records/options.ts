@@ -17,7 +17,8 @@ const settingsRead: Handler = (settings, state, say) => {
   const model = string(settings.model)
   if (!model || state.part?.role !== 'transcript') return
   const effort = string(settings.effort ?? settings.reasoning_effort)
-  const words = { model, effort, sandbox: sandboxOf(settings), approval: string(settings.approval_policy) }
+  const [approval, reviewer] = [string(settings.approval_policy), string(settings.approvals_reviewer)]
+  const words = { model, effort, sandbox: sandboxOf(settings), approval, reviewer }
   if (!hasChanged(Object.values(words).join(' '), state)) return
   const options = Object.fromEntries(Object.entries(words).map(([name, word]) => [name, word ? [word] : []]))
   say({ type: 'options', options })

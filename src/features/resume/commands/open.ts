@@ -47,7 +47,8 @@ export function destinationOf({ has, value }: Input): Destination {
   if (has('in') && has('surface')) throw new UsageError('use --in or --surface, not both')
   const blank = ['surface', 'dir'].find((name) => value(name)?.trim() === '')
   if (blank) throw new UsageError(`--${blank} needs a value`)
-  return { in: spot, surface: value('surface'), folder: value('dir'), samePermissions: has('same-permissions') }
+  const asked = { samePermissions: has('same-permissions'), lessRestricted: has('less-restricted') }
+  return { in: spot, surface: value('surface'), folder: value('dir'), ...asked }
 }
 
 export async function arrive(engine: Engine, { launch, message, notes = [] }: Opened): Promise<number | undefined> {

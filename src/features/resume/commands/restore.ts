@@ -1,7 +1,7 @@
 import type { Engine } from '../../../engine/engine.ts'
 import { clearBinding } from '../../../engine/live/terminal-bindings.ts'
 import { endedSession } from '../../../engine/sessions/record.ts'
-import type { Flags } from '../../../engine/sessions/resume-flags.ts'
+import { type Flags, liftsLimits } from '../../../engine/sessions/resume-flags.ts'
 import type { SessionRow } from '../../../engine/store/sessions.ts'
 import { Failure, UsageError } from '../../../model/errors.ts'
 import { isSameSession } from '../../../model/session.ts'
@@ -15,14 +15,15 @@ import { paletteFor, print, printJson, warn } from '../../../ui/terminal/output.
 import { rememberList } from '../../../ui/terminal/session-list.ts'
 import { CAUSES } from '../causes.ts'
 import { type Destination, launchOf } from '../go-back.ts'
+import { WAS } from '../last-state.ts'
 import { type Lost, lostSessions } from '../lost.ts'
 import { givenText, notesOn } from '../notes.ts'
 import { arrive, destinationOf, goBackAsking } from './open.ts'
 
 export async function run(input: Input): Promise<number | undefined> {
   const { env, words, has } = input
-  const { in: spot = 'tab', samePermissions } = destinationOf(input)
-  const destination = { in: spot, samePermissions }
+  const { in: spot = 'tab', samePermissions, lessRestricted } = destinationOf(input)
+  const destination = { in: spot, samePermissions, lessRestricted }
   if (words.length > 0 && has('all')) throw new UsageError('name sessions or use --all, not both')
   const engine = await input.engine()
   const { perch } = engine
@@ -33,6 +34,7 @@ export async function run(input: Input): Promise<number | undefined> {
     ...endedSession(row, perch),
     ...loss,
     notes: notesOn(launchOf(engine, row).flags, row.client),
+    lessRestricted: liftsLimits(launchOf(engine, row).flags),
   }))
   if (has('json')) return void printJson(sessions)
   const unsure = silent.filter(({ hidden }) => !hidden).length
@@ -67,15 +69,17 @@ async function named(engine: Engine, lost: Lost[], words: string[]): Promise<Los
   return [...found]
 }
 
-function described({ row, cause, lastSeenAt }: Lost, index: number, flags: Flags): string[] {
+function described({ row, cause, lastSeenAt, was }: Lost, index: number, flags: Flags): string[] {
   const { bold, dim, cyan, magenta, yellow } = paletteFor()
   const [checkout, given] = [checkoutName(row), givenText(flags)]
   const place = inertLine(`${row.cwd ?? '-'}${checkout ? ` (${checkout})` : ''}`)
   return [
     `${bold(`[${index + 1}]`)} ${magenta(row.client)}  ${cyan(place)}  ${bold(nameOf(row))}`,
     dim(`    open on ${dayOf(lastSeenAt)} at ${clockOf(lastSeenAt)}; ${CAUSES[cause]}`),
+    ...(was ? [`    ${bold(WAS[was])}`] : []),
     ...(given ? [`    ${dim('with')} ${given}`] : []),
     ...notesOn(flags, row.client).map((note) => `    ${yellow(note)}`),
+    ...(liftsLimits(flags) ? [`    ${yellow('it is reopened only with --less-restricted')}`] : []),
   ]
 }
 
@@ -89,10 +93,11 @@ function commandOf(engine: Engine, row: SessionRow, { samePermissions }: Destina
 async function reopen(engine: Engine, chosen: Lost[], destination: Destination): Promise<number | undefined> {
   if (destination.in === 'here' && chosen.length > 1) throw new UsageError('--in here takes one session')
   let status: number | undefined
-  for (const { row } of chosen) {
+  for (const { row, was } of chosen) {
     try {
-      const opened = await goBackAsking(engine, row, destination)
-      const notes = (opened.notes ?? []).map((note) => `${nameOf(row)}: ${note}`)
+      const keepUnread = (was === 'done' || was === 'failed') && destination.in !== 'here'
+      const opened = await goBackAsking(engine, row, { ...destination, keepUnread })
+      const notes = [...(was ? [WAS[was]] : []), ...(opened.notes ?? [])].map((note) => `${nameOf(row)}: ${note}`)
       status = (await arrive(engine, { ...opened, notes })) ?? status
     } catch (error) {
       if (!(error instanceof Failure)) throw error
