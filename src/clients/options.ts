@@ -26,6 +26,8 @@ export interface Flag {
   commas?: boolean
   /** For a value that is not kept whole: the other options that stand for it. Undefined for any other value. */
   split?(value: string): Options | undefined
+  /** Where the file may be that its value names. */
+  files?(value: string, session: { root: string; cwd: string | null }): string[]
   /** It may limit what the session can do, so a session that does not get it back is not started unasked. */
   restricts?: true
   /** It turns off or loosens permission checks or the sandbox. */

@@ -13,6 +13,8 @@ export interface Run {
   options: Options
   /** What a resume at that time did not give back. It can still be asked for until the session goes on. */
   withheld?: { at: number; options: Options } | undefined
+  /** The files that its options stood for, such as a profile's. */
+  files?: { options: Options } | undefined
   /** What may have restricted an earlier run, and this one did not have. */
   lifted?: { options: Options } | undefined
   /** When `restore` reopened it with its last result unread. */

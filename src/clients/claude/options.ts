@@ -16,7 +16,13 @@ export const options: ClientOptions = {
     model: { names: ['--model'], takes: 'word' },
     fallbackModel: { names: ['--fallback-model'], takes: 'word' },
     effort: { names: ['--effort'], takes: 'word' },
-    agent: { names: ['--agent'], takes: 'word', restricts: true },
+    agent: {
+      names: ['--agent'],
+      takes: 'word',
+      files: (name, { root, cwd }) =>
+        [root, ...(cwd ? [join(cwd, '.claude')] : [])].map((folder) => join(folder, 'agents', `${name}.md`)),
+      restricts: true,
+    },
     // `modeOf` gives `acceptEdits` and `auto` only in place of something looser.
     mode: {
       names: ['--permission-mode'],

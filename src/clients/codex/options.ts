@@ -13,7 +13,12 @@ const PLAIN =
 
 export const options: ClientOptions = {
   flags: {
-    profile: { names: ['--profile', '-p'], takes: 'word', restricts: true },
+    profile: {
+      names: ['--profile', '-p'],
+      takes: 'word',
+      files: (name, { root }) => [join(root, `${name}.config.toml`)],
+      restricts: true,
+    },
     model: { names: ['--model', '-m', ...setting('model')], takes: 'word' },
     effort: { names: setting('model_reasoning_effort'), takes: 'word' },
     provider: { names: setting('model_provider'), takes: 'word' },

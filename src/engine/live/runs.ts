@@ -1,9 +1,13 @@
 // Notes the flags that each open session's process was started with, once for each process. `resume` gives them back.
+
+import type { ClientOptions } from '../../clients/options.ts'
+import { type Options, type Run, storableOptions } from '../../model/options.ts'
+import { statOf } from '../../system/files.ts'
 import type { Machine, ProcessInfo } from '../../system/machine.ts'
 import { clientNamed } from '../ingest/roots.ts'
 import type { Perch } from '../perch.ts'
 import { notAmong, resumeFlags } from '../sessions/resume-flags.ts'
-import { lastRun, saveRun, sessionNamed } from '../store/sessions.ts'
+import { lastRun, type SessionRow, saveRun, sessionNamed } from '../store/sessions.ts'
 import type { Candidate } from './presence.ts'
 
 /** Two polls may compute one process's start time this far apart. */
@@ -25,9 +29,22 @@ export async function noteRuns({ store, env, now }: Perch, machine: Machine, can
     const withheld = before?.withheld && before.withheld.at >= row.updatedAt ? before.withheld : undefined
     const { lifted, liftedBefore } = resumeFlags(row, adapter, env, false)
     const missing = notAmong({ ...liftedBefore, ...lifted }, options)
-    const carried = { withheld, lifted: Object.keys(missing).length > 0 ? { options: missing } : undefined }
+    const carried = {
+      withheld,
+      files: filesOf(options, known, row),
+      lifted: Object.keys(missing).length > 0 ? { options: missing } : undefined,
+    }
     saveRun(store, row.key, { ...before, pid: process.pid, startedAt: process.startedAt ?? now(), options, ...carried })
   }
+}
+
+/** Only a file that was there can be missed later: a name may also be built in, or be defined elsewhere. */
+function filesOf(options: Options, { flags }: ClientOptions, { root, cwd }: SessionRow): Run['files'] {
+  const found = Object.entries(options).flatMap(([name, values]) => {
+    const paths = (root && values?.[0] && flags[name]?.files?.(values[0], { root, cwd }).filter(statOf)) || []
+    return paths.length > 0 ? [[name, paths]] : []
+  })
+  return found.length > 0 ? { options: storableOptions(Object.fromEntries(found)) } : undefined
 }
 
 /** Of two processes that have one session open, the later one counts. */

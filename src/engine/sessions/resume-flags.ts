@@ -68,10 +68,14 @@ export function resumeFlags(row: SessionRow, client: Client, env: Environment, m
     const canPass = (value: string): boolean =>
       isValue(flag, value) && !(env.platform === 'win32' && UNSAFE_ON_WINDOWS.test(value))
     const loosens = flag.loosens || values?.some((value) => flag.safe?.includes(value) === false)
+    const filesGone = run?.files?.options[name]?.filter((path) => !statOf(path)) ?? []
     if (flag.returns) result.returning.push(flag)
     else if (!values?.every(canPass)) {
       if (flag.restricts) result.lifted[name] = null
       else result.dropped.push(flag.names[0] ?? name)
+    } else if (filesGone.length > 0) {
+      result.gone.push(...spelled(flag, filesGone))
+      result.lifted[name] = values
     } else if (loosens && !mayLoosen) {
       result.withheld[name] = values
       if (flag.instead) given[name] = [flag.instead]

@@ -184,6 +184,18 @@ describe('Claude Code', () => {
     expect(filesWith(sandbox, 'walrus')).toEqual([])
   })
 
+  test('an agent whose file has gone is a restriction that is lost', async () => {
+    const { sandbox, seen, resumed } = world()
+    const file = sandbox.write('shop/.claude/agents/reader.md', 'tools: Read')
+    await seen(['--agent', 'reader'])
+    expect(await resumed()).toEqual({ flags: '--agent reader', notes: [] })
+    rmSync(file)
+    expect((await resumed()).notes).toEqual([
+      expect.stringMatching(/less restricted.*--agent reader/),
+      expect.stringContaining('reader.md is gone'),
+    ])
+  })
+
   test('a relative path is of the folder where it was started, though it has moved to a worktree', async () => {
     const { cwd, seen, flags } = world()
     await seen(['-w', '--add-dir', '../extra'], { cwd: join(cwd, '.claude/worktrees/a'), variables: { PWD: cwd } })
