@@ -6,6 +6,7 @@ import { logOnce } from '../../model/errors.ts'
 import { groups } from '../../model/groups.ts'
 import { isWithin } from '../../model/paths.ts'
 import type { Session, Write } from '../../model/session.ts'
+import { checkoutName } from '../../model/state-words.ts'
 import { FolderWatch } from '../../system/folder-watch.ts'
 import { gitFoldersOf } from '../../system/git.ts'
 import type { FeatureContext } from '../feature.ts'
@@ -145,7 +146,8 @@ export class Board extends EventEmitter {
     for (const { session, progress } of listed) {
       const worktree = checkouts.worktreeOf(session)
       const lastEventAt = Math.max(progress.lastEventAt, session.updatedAt)
-      if (worktree && !isPast({ ...session, lastEventAt }, this.#context.now())) checkouts.addGone(worktree)
+      if (worktree && !isPast({ ...session, lastEventAt }, this.#context.now()))
+        checkouts.addGone(worktree, checkoutName(session))
     }
     const holderOf = holderAmong(checkouts.all)
     const batches = new Map(checkouts.all.map((entry): [Entry, SessionProgress[]] => [entry, []]))

@@ -9,7 +9,7 @@ import type { Store } from '../../engine/store/store.ts'
 import { Failure, logOnce } from '../../model/errors.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { isWithin } from '../../model/paths.ts'
-import { countsOf } from '../../model/session.ts'
+import { countByGroup } from '../../model/session.ts'
 import { isFolder, statOf } from '../../system/files.ts'
 import { realFolder } from '../../system/places.ts'
 import type { FeatureContext } from '../feature.ts'
@@ -23,7 +23,7 @@ import {
   removeRepository,
   wasRemoved,
 } from './repositories/kept.ts'
-import { rootOf, rootsFor } from './repositories/roots.ts'
+import { rootOf, rootOfSession, rootsFor } from './repositories/roots.ts'
 import { hasSessionsIn, SessionChanges, writersBelow, writersOf } from './sessions.ts'
 import { RETIRE_MS } from './state/runs.ts'
 import { lintsOf } from './state/view.ts'
@@ -86,7 +86,7 @@ export class Boards {
 
   get tabs(): RepositoryTab[] {
     return this.all.map(({ root: path, project, runs, checkouts: { missing } }, index) => {
-      const { working, waiting, failed } = countsOf(runs)
+      const { working, waiting, failed } = countByGroup(runs)
       return {
         path,
         project,
@@ -315,7 +315,7 @@ export class Boards {
     const folders = new Map(this.#changes.open.map(({ cwd, worktree, projectPath }) => [cwd, worktree && projectPath]))
     // A session stays open when its worktree is removed.
     const rootFor = (folder: string | null): string | undefined =>
-      folder ? repositoryOf(folder, this.#home) : undefined
+      folder ? rootOfSession(this.#store, folder, this.#home) : undefined
     return new Set([...folders].flatMap(([cwd, repository]) => rootFor(cwd) ?? rootFor(repository) ?? []))
   }
 

@@ -73,8 +73,9 @@ export function storeMemory(store: Store, repository: string, json: string): voi
 }
 
 export function repositoryWithWorktree(store: Store, path: string): string | undefined {
-  const sql = `SELECT repository FROM board_worktrees, json_each(memory, '$.worktrees') WHERE value ->> 'path' = ?`
-  return store.value(sql, path)
+  const sql = `SELECT repository FROM board_worktrees, json_each(memory, '$.worktrees')
+    WHERE value ->> 'path' = ? AND repository != ?`
+  return store.value(sql, path, path)
 }
 
 function rowsOf(store: Store): Row[] {

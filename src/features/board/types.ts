@@ -13,6 +13,8 @@ export interface Touch {
   at: number
   /** The `path` of the worktree that it was written in. Absent for the main checkout. */
   worktree?: string
+  /** That worktree's `name`, or the last that it had if it has been removed. */
+  worktreeName?: string
 }
 
 /** `n` counts consecutive writes. */
@@ -179,7 +181,7 @@ export interface Collision extends Touch {
 }
 
 /** Two sessions wrote one file in different checkouts, so their work will meet at the merge. */
-export interface MergeRisk extends Omit<Collision, 'worktree'> {
+export interface MergeRisk extends Omit<Collision, 'worktree' | 'worktreeName'> {
   /** For each session, in the same order: the `name` of its checkout. */
   branches: string[]
 }
@@ -208,6 +210,7 @@ export interface RepositoryTab {
   project: string
   /** Answers when no repository is chosen. */
   isDefault: boolean
+  /** These three leave out snoozed sessions. */
   working: number
   waiting: number
   /** Its runs whose last turn failed, and that the user has not seen. */

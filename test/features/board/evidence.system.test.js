@@ -9,9 +9,12 @@ const CARD = 'src/pay/card.js'
 const EDIT = `echo 'pay(1)' >> ${CARD}`
 /** As an editor saves: into another file, which then takes the name. */
 const SAVE = `sed -i.tmp 's/v5/five/' ${CARD}; rm ${CARD}.tmp`
+const RESAVE = SAVE.replace('v5/five', 'v3/three')
 const CLASH = `git switch -qc clash base; sed -i.tmp "s/v9 = '0'/v9 = 'clash'/" ${CARD}; rm ${CARD}.tmp; git commit -qam clash; git switch -q main`
 const DIRTY = `${EDIT}; rm src/ship/label.js; echo 'fresh()' > src/pay/new.js; echo 'staged()' > src/pay/staged.js; git add src/pay/staged.js`
 const REMOTE = 'git clone -q . ../origin -b side; git remote add origin ../origin'
+const BEHIND = `${REMOTE}; git switch base; ${SAVE}`
+const AGAIN = `git merge --squash side; git commit -m first; git switch side; ${SAVE}; git commit -am more; git switch main`
 
 async function after(prepare, steps) {
   const checkout = createBranches()
@@ -36,6 +39,25 @@ test.each([
   ['a pop of an older stash', `${DIRTY}; git stash -u`, ['git stash pop']],
   ['a pull', REMOTE, ['git pull --no-rebase origin side']],
   ['a pull that rebases and stashes', `${REMOTE}; ${SAVE}`, ['git pull --rebase --autostash origin side']],
+  ['a pull forward that stashes', BEHIND, ['git pull --rebase --autostash origin side']],
+  ['a pull that merges and stashes', `${REMOTE}; ${SAVE}`, ['git pull --no-rebase --autostash origin side']],
+  ['a merge forward that stashes', BEHIND, ['git merge --autostash side']],
+  ['a rebase that stashes', SAVE, ['git rebase --autostash side']],
+  ['a merge that stashes and stops', SAVE, ['git merge --autostash --no-commit side', 'git commit -m merged']],
+  ['a merge that stashes and is aborted', SAVE, ['git merge --autostash --no-commit side', 'git merge --abort']],
+  ['a rebase that stashes and stops', SAVE, ['git rebase --autostash -x false side || true', 'git rebase --continue']],
+  ['an autostash that conflicts', `git switch base; echo mine > ${CARD}`, ['git merge --autostash side']],
+  ['an autostash that is committed at once', BEHIND, ['git merge --autostash side; git commit -am mine']],
+  ['a pop that is committed at once', BEHIND, ['git stash; git merge side; git stash pop; git commit -am mine']],
+  ['a checkout that merges', SAVE, ['git checkout -m side', 'git switch --merge main']],
+  ['a squash of a file that both changed, committed at once', '', ['git merge --squash side; git commit -m squashed']],
+  [
+    'a squash whose branch goes at once',
+    'git switch side; git checkout base -- src/pay/old.js; git commit -m kept; git switch base; rm -r .git/logs',
+    ['git merge --squash side; git commit -m squashed; git branch -D side'],
+  ],
+  ['a squash of a branch that was squashed before', AGAIN, ['git merge --squash side; git commit -m squashed']],
+  ['a mailed patch', 'git format-patch -1 side --stdout > ../patch', ['git am ../patch']],
   ['a rebase', '', ['git rebase side']],
   ['a merge', '', ['git merge side']],
   ['a merge that is committed later', '', ['git merge --no-commit side', 'git commit -m merged']],
@@ -79,6 +101,11 @@ test.each([
   ['a save that a checkout carries along', '', [`${SAVE}; git switch -c other`]],
   ['an edit right after a checkout', '', [`git switch side; ${EDIT}`]],
   ['an edit right after a merge', '', [`git merge side; ${SAVE}`]],
+  ['a save and an autostash at once', '', [`${SAVE}; git merge --autostash side`]],
+  ['a save right after an autostash', BEHIND, [`git merge --autostash side; ${RESAVE}; git add -A`]],
+  ['a save between a squash and its commit', '', [`git merge --squash side; ${SAVE}; git commit -am squashed`]],
+  ['a save of what another branch has', '', [`git show side:${CARD} > ${CARD}.new; mv ${CARD}.new ${CARD}`]],
+  ['a patch that is applied', `${EDIT}; git diff > ../patch; git restore .`, ['git apply ../patch']],
   ['an edit that is formatted at once', '', [`${EDIT}; ${BIOME} format --write src`]],
   ['an edit that takes back an older one', `cp ${CARD} ../card; ${EDIT}`, [`cat ../card > ${CARD}`]],
   ['a removal', '', [`rm ${CARD}`]],
@@ -167,6 +194,33 @@ describe('a tick', () => {
     sh('git switch mine')
     expect(await evidence()).toBe('none')
   })
+
+  const TICK = "sed -i.tmp 's/\\[~\\]/[x]/' PLAN.md; rm PLAN.md.tmp"
+
+  test('that is typed has no evidence, though another branch has the same plan', async () => {
+    const { sh, evidence } = await begun()
+    sh(TICK)
+    expect(await evidence()).toBe('none')
+  })
+
+  // Only Linux tells that a file was renamed into place.
+  test.runIf(process.platform === 'linux').each(['git status', 'git add -A', 'git commit -am done'])(
+    'that is typed as another branch has it, with `%s` at once, has no evidence',
+    async (command) => {
+      const { sh, evidence } = await begun()
+      sh(`${TICK}; ${command}`)
+      expect(await evidence()).toBe('none')
+    },
+  )
+
+  test.each(['git restore --source side PLAN.md', 'git checkout side -- PLAN.md; git commit -m done'])(
+    'that comes by `%s` is not accused',
+    async (command) => {
+      const { sh, evidence } = await begun()
+      sh(command)
+      expect(await evidence()).toBe('unknown')
+    },
+  )
 
   test("that is kept from a conflict's other side is not accused", async () => {
     const { write, sh, evidence } = await begun()

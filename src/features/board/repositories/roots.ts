@@ -2,9 +2,10 @@
 import { join, relative } from 'node:path'
 import type { Store } from '../../../engine/store/store.ts'
 import { isFolder, statOf } from '../../../system/files.ts'
-import { checkoutOf } from '../../../system/git.ts'
+import { checkoutOf, gitFoldersOf } from '../../../system/git.ts'
 import { realFolder } from '../../../system/places.ts'
 import { repositoryWithWorktree } from '../extension.ts'
+import { missingOf, repositoryOf } from '../paths.ts'
 import { PLAN_FILE } from '../plan/file.ts'
 
 /** For a folder that is there: its main checkout. A subfolder with a plan of its own has a board of its own. */
@@ -23,5 +24,19 @@ export function rootsFor(store: Store, path: string, home: string): string[] {
   const bySessions = store.value<string>('SELECT repository FROM places WHERE worktree IN (?, ?)', path, folder)
   const remembered = [repositoryWithWorktree(store, folder), bySessions && realFolder(bySessions)]
   const present = rootOf(folder, home)
-  return [...new Set([present === folder ? undefined : present, ...remembered, folder].flatMap((each) => each || []))]
+  const roots = [formerRepository(store, present), present === folder ? undefined : present, ...remembered, folder]
+  return [...new Set(roots.flatMap((each) => each || []))]
+}
+
+/** For a session that runs in `cwd`. Undefined where it should have no board. */
+export function rootOfSession(store: Store, cwd: string, home: string): string | undefined {
+  const root = repositoryOf(cwd, home)
+  return root && (formerRepository(store, root) ?? root)
+}
+
+/** A worktree whose main checkout has been moved away looks like a repository of its own. */
+function formerRepository(store: Store, top: string): string | undefined {
+  if (isFolder(gitFoldersOf(top).own)) return undefined
+  const repository = repositoryWithWorktree(store, top)
+  return repository && missingOf(repository) ? repository : undefined
 }

@@ -4,7 +4,7 @@ import { readBytes, readEnd, statOf } from '../../../system/files.ts'
 import { gitFoldersOf } from '../../../system/git.ts'
 import { type GitMoves, LATE_EVENTS_MS, SAVES } from './git-moves.ts'
 import type { FileBlob, GitObjects } from './git-objects.ts'
-import { type Change, originOf, unseenSaves, wasWrittenInPlace } from './origin.ts'
+import { type Change, originOf, unseenSaves, wasWrittenByOther } from './origin.ts'
 import { ABSENT, isAbsent, UNKNOWN } from './versions.ts'
 
 export interface Suspect extends Change {
@@ -16,6 +16,10 @@ export interface Suspect extends Change {
 }
 
 export const looksLikeWork = (change: Change): boolean => originOf(change) === 'work'
+
+/** Git may have written what the file holds, or what was saved of it unseen. */
+export const mayHaveStored = (suspect: Suspect): boolean =>
+  suspect.mayBeGits || (unseenSaves(suspect).length > 0 && !wasWrittenByOther(suspect))
 
 /** What HEAD, the index, the stashes and a merge under way have for each file. */
 export async function addHeld(suspects: Suspect[], objects: GitObjects, moves: GitMoves): Promise<void> {
@@ -38,7 +42,7 @@ export async function addHeld(suspects: Suspect[], objects: GitObjects, moves: G
     if (isFirstChange) suspect.before = { blobs: [blobIn(start) ?? ABSENT] }
     suspect.held = holders.flatMap((revision) => blobIn(revision) ?? [])
     suspect.isUnmerged = Boolean(blobIn(':2') ?? blobIn(':3'))
-    suspect.mayBeGits = after.blobs.some((blob) => found.has(blob)) && !wasWrittenInPlace(suspect)
+    suspect.mayBeGits = after.blobs.some((blob) => found.has(blob)) && !wasWrittenByOther(suspect)
     if (isAbsent(after)) {
       const wasStored = isFirstChange || suspect.before.blobs.some((blob) => found.has(blob))
       // A merge removed it, or else a reset or a stash put away a file that no commit here has.
@@ -59,7 +63,7 @@ export async function addFiltered(suspects: Suspect[], objects: GitObjects, move
   const indexedAt = moves.writtenAt('index')
   // Like git, this does not trust the index for a file that is as new as the index is.
   const asked = suspects.filter(
-    (each) => !each.mayBeGits && (each.after.modifiedAt ?? indexedAt) < indexedAt && !wasWrittenInPlace(each),
+    (each) => !each.mayBeGits && (each.after.modifiedAt ?? indexedAt) < indexedAt && !wasWrittenByOther(each),
   )
   if (asked.length === 0) return
   const blobs = new Map(await objects.indexed(new Map(asked.map(({ file, after }) => [file, after]))))
@@ -88,7 +92,9 @@ export async function addContents(suspects: Suspect[], objects: GitObjects): Pro
 
 /** Finds what was restored from any commit, or squashed and committed at once. */
 export async function addOlder(suspects: Suspect[], objects: GitObjects, moves: GitMoves): Promise<void> {
-  const asked = suspects.filter((each) => each.mayBeGits || (unseenSaves(each).length > 0 && !wasWrittenInPlace(each)))
+  // Anyone may type what another branch has. Git, though, ends by unlocking its index, which changes its folder.
+  const ranAt = moves.writtenAt('.')
+  const asked = suspects.filter((each) => mayHaveStored(each) && ranAt >= (each.after.modifiedAt ?? 0))
   if (asked.length === 0) return
   const byFile = new Map(asked.map((suspect) => [suspect.file, suspect]))
   for (const [file, blob] of await objects.history([...byFile.keys()], moves.commits)) {
@@ -109,7 +115,7 @@ export function addHeldWithoutGit(suspects: Suspect[], root: string): void {
   let index: Buffer | undefined
   for (const suspect of suspects) {
     const { file, before, after, at } = suspect
-    suspect.mayBeGits = !wasWrittenInPlace(suspect)
+    suspect.mayBeGits = !wasWrittenByOther(suspect)
     const earliest = after.modifiedAt ?? Math.max(at - LATE_EVENTS_MS, before.changedAt ?? 0)
     if (SAVES.test(message) || log.mtimeMs < earliest) continue
     index ??= readBytes(join(folder, 'index'))
@@ -119,4 +125,4 @@ export function addHeldWithoutGit(suspects: Suspect[], root: string): void {
   }
 }
 
-const isHash = (blob: string): boolean => /^[\da-f]+$/.test(blob)
+export const isHash = (blob: string): boolean => /^[\da-f]+$/.test(blob)

@@ -1,7 +1,7 @@
 // What git has done in a checkout, from the logs that it keeps of HEAD and of the stash.
 import { join } from 'node:path'
 import type { Environment } from '../../../system/environment.ts'
-import { readEnd, statOf } from '../../../system/files.ts'
+import { readEnd, readText, statOf } from '../../../system/files.ts'
 import { git } from '../../../system/run-git.ts'
 import type { GitObjects } from './git-objects.ts'
 import { signatureOf } from './git-place.ts'
@@ -12,6 +12,8 @@ export interface FileMoves {
   brought: string[]
   /** What a commit or a stash took from there, which somebody must have written. */
   saved: string[]
+  /** HEAD before the first of `brought`. */
+  broughtOver?: string | undefined
 }
 
 interface Entry {
@@ -21,8 +23,13 @@ interface Entry {
   message: string
 }
 
+/** The commits are as `GitObjects.changes` takes them. */
+type Step = [kind: 'brought' | 'saved', commits: string[]]
+
 const MOST_ENTRIES = 400
 const MOST_STASHES = 8
+/** `--autostash` keeps its stash in no log, but names it in one of these until the operation ends. */
+const AUTOSTASHES = ['MERGE_AUTOSTASH', 'rebase-merge/autostash', 'rebase-apply/autostash']
 /** A rebase or a cherry-pick goes on with what was resolved by hand. */
 export const SAVES = /^commit\b|^[^:]*\(continue\)/
 /** A file's event may come this long after the operation that wrote it has ended. */
@@ -56,6 +63,11 @@ export class GitMoves {
   /** The commits that hold what was stashed, with its untracked files. */
   get stashed(): string[] {
     return this.#stashes.flatMap(({ commit, parents }) => [commit, ...parents.slice(2)])
+  }
+
+  /** Newest first, each with the commit that it was made on. */
+  get stashes(): { commit: string; base: string }[] {
+    return this.#stashes.map(({ commit, parents: [base = commit] }) => ({ commit, base }))
   }
 
   /** What a merge that has no commit yet left in the files, if it was made about then. A pop is such a merge too. */
@@ -93,14 +105,17 @@ export class GitMoves {
   async read(): Promise<void> {
     if (this.isCurrent) return
     this.#signature = this.#logsSignature()
-    const [entries, stashes, found] = await Promise.all([
+    const [entries, stashes, autostashes, found] = await Promise.all([
       this.#log('HEAD', MOST_ENTRIES),
       this.#log('refs/stash', MOST_STASHES),
+      this.#autostashes(),
       this.#objects.lookUp(['HEAD']),
     ])
     const [known, isFirst] = [this.#entries, !this.#entries]
     const count = known ? countNew(entries, known) : entries.filter(({ at }) => at > this.#since).length
-    const unseen = stashes.filter(({ commit }) => this.#stashes.every((each) => each.commit !== commit))
+    const unseen = [...autostashes, ...stashes].filter(({ commit }) =>
+      this.#stashes.every((each) => each.commit !== commit),
+    )
     const before = this.head
     // The log is written first.
     this.head = count > 0 ? entries[0]?.commit : found.get('HEAD')?.id
@@ -108,7 +123,7 @@ export class GitMoves {
     this.#entries = entries
     this.#stashes = [...unseen, ...this.#stashes].slice(0, MOST_STASHES)
 
-    const steps: [keyof FileMoves, string[]][] = []
+    const steps: Step[] = []
     // With no log of HEAD, all that is known is where it went.
     if (entries.length === 0 && before && this.head && before !== this.head)
       steps.push(['brought', [this.head, before]])
@@ -128,13 +143,14 @@ export class GitMoves {
     await this.#note(steps)
   }
 
-  async #note(steps: [keyof FileMoves, string[]][]): Promise<void> {
+  async #note(steps: Step[]): Promise<void> {
     const changes = await this.#objects.changes(steps.map(([, commits]) => commits))
-    for (const [index, [kind, [commit = '']]] of steps.entries()) {
+    for (const [index, [kind, [commit = '', from]]] of steps.entries()) {
       this.commits.add(commit)
       for (const [file, blob] of changes[index] ?? []) {
-        const moves = this.files.get(file) ?? { brought: [], saved: [] }
+        const moves: FileMoves = this.files.get(file) ?? { brought: [], saved: [] }
         if (kind === 'brought' || !moves.brought.includes(blob)) moves[kind].push(blob)
+        if (kind === 'brought') moves.broughtOver ??= from
         this.files.set(file, moves)
       }
     }
@@ -142,7 +158,7 @@ export class GitMoves {
 
   #logs(): string[] {
     const { own, shared } = this.#objects.place
-    return ['HEAD', 'logs/HEAD', 'reftable/tables.list']
+    return ['HEAD', 'logs/HEAD', 'reftable/tables.list', ...AUTOSTASHES]
       .map((name) => join(own, name))
       .concat(['logs/refs/stash', 'reftable/tables.list'].map((name) => join(shared, name)))
   }
@@ -151,6 +167,18 @@ export class GitMoves {
     // With no log, only the index tells that a branch may have moved.
     const index = this.#entries?.length ? [] : [join(this.#objects.place.own, 'index')]
     return signatureOf([...this.#logs(), ...index])
+  }
+
+  async #autostashes(): Promise<Entry[]> {
+    const { own, top } = this.#objects.place
+    const commits = AUTOSTASHES.flatMap((name) => readText(join(own, name))?.match(/^[\da-f]+$/m) ?? [])
+    if (commits.length === 0) return []
+    const words = ['--no-walk', '--format=%ct %H %P', ...commits, '--']
+    const answer = await git(this.#env, top, ['log', ...words]).catch(() => '')
+    return (answer.match(/^[\da-f ]+$/gm) ?? []).map((line) => {
+      const [seconds, commit = '', ...parents] = line.split(' ')
+      return { commit, parents, at: Number(seconds) * 1000, message: '' }
+    })
   }
 
   /** Newest first. Empty for a ref that is not there. */

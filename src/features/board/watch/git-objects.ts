@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { setImmediate as otherWork } from 'node:timers/promises'
 import type { Environment } from '../../../system/environment.ts'
 import { statOf } from '../../../system/files.ts'
-import { git, gitBytes } from '../../../system/run-git.ts'
+import { blobsNamed, type GitArguments, git, gitBytes } from '../../../system/run-git.ts'
 import type { GitPlace } from './git-place.ts'
 import { ABSENT, MOST_COMPARED_BYTES, type Version, versionOf } from './versions.ts'
 
@@ -12,6 +12,7 @@ export type FileBlob = [file: string, blob: string]
 
 /** Past this many, the whole tree is asked about, since a command line is short on Windows. */
 const MOST_NAMED = 100
+const MOST_BRANCHES = 16
 const SEARCH_MS = 3000
 const RAW_CHANGE = /:+[\d ]+ (?:[\da-f]+ )*([\da-f]+) [A-Z]+\0([^\0]*)\0/y
 const RAW_FLAGS = ['-z', '--raw', '--no-abbrev', '--no-renames', '--relative']
@@ -63,6 +64,28 @@ export class GitObjects {
       await otherWork()
     }
     return versions
+  }
+
+  /** By name, as for `lookUp`. Those that are too large to compare are left out. */
+  async texts(names: string[]): Promise<Map<string, string>> {
+    const small = [...(await this.lookUp(names))].filter(([, { size }]) => size <= MOST_COMPARED_BYTES)
+    const texts = await blobsNamed(this.#env, this.#root, [...new Set(small.map(([, { id }]) => id))])
+    return new Map(small.flatMap(([name, { id }]) => (texts.has(id) ? [[name, texts.get(id) ?? '']] : [])))
+  }
+
+  /** The latest branches that HEAD does not contain, each with the commit where the two parted. */
+  async unmerged(): Promise<{ commit: string; base: string }[]> {
+    const words = ['--no-merged=HEAD', '--sort=-committerdate', `--count=${MOST_BRANCHES}`, '--format=%(objectname)']
+    const ask = (args: GitArguments): Promise<string[]> =>
+      git(this.#env, this.#root, args, { timeout: SEARCH_MS }).then(
+        (answer) => answer.match(/^[\da-f]+$/gm) ?? [],
+        () => [],
+      )
+    const commits = new Set(await ask(['for-each-ref', ...words, 'refs/heads', 'refs/remotes']))
+    const branches = [...commits].map(async (commit) =>
+      (await ask(['merge-base', 'HEAD', commit])).map((base) => ({ commit, base })),
+    )
+    return (await Promise.all(branches)).flat()
   }
 
   /** What each changed. A pair of commits is compared, and one alone is compared with all its parents. */

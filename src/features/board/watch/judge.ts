@@ -7,6 +7,7 @@ import { statOf } from '../../../system/files.ts'
 import type { Arrival } from '../state/tasks.ts'
 import type { Suspect } from './git-evidence.ts'
 import { addContents, addFiltered, addHeld, addHeldWithoutGit, addOlder, looksLikeWork } from './git-evidence.ts'
+import { addMerged } from './git-merges.ts'
 import { GitMoves } from './git-moves.ts'
 import { GitObjects } from './git-objects.ts'
 import type { GitPlace } from './git-place.ts'
@@ -19,6 +20,12 @@ export interface Verdict {
   at: number
   /** Set if git had a hand in it. */
   arrival: Arrival | undefined
+}
+
+interface Watching {
+  /** When it began. */
+  since: number
+  wasRenamedIn(file: string): boolean
 }
 
 const MOST_REMEMBERED = 20_000
@@ -34,16 +41,17 @@ const LAST_LOOK_MS = 10_000
 export class Judge {
   readonly #root: string
   readonly #since: number
+  readonly #wasRenamedIn: Watching['wasRenamedIn']
   readonly #tellsBirth: boolean
   readonly #hash: GitPlace['hash']
   readonly #git: { objects: GitObjects; moves: GitMoves } | undefined
   /** The one that changed longest ago comes first. */
   readonly #versions = new Map<string, Version>()
 
-  /** `since`: when watching began. */
-  constructor(env: Environment, root: string, place: GitPlace | undefined, since: number) {
+  constructor(env: Environment, root: string, place: GitPlace | undefined, { since, wasRenamedIn }: Watching) {
     this.#root = root
     this.#since = since
+    this.#wasRenamedIn = wasRenamedIn
     this.#tellsBirth = env.platform !== 'win32'
     this.#hash = place?.hash ?? 'sha1'
     const objects = place && new GitObjects(env, root, place)
@@ -108,11 +116,13 @@ export class Judge {
   async #examine(files: [file: string, at: number][]): Promise<Suspect[]> {
     const all: Suspect[] = []
     for (const [file, at] of files) {
-      const { brought = [], saved = [] } = this.#git?.moves.files.get(file) ?? {}
+      const { brought = [], saved = [], broughtOver } = this.#git?.moves.files.get(file) ?? {}
       const [before, after] = [this.#versions.get(file) ?? UNKNOWN, this.#read(file, false)]
       const unasked = { held: [], older: [], contents: new Map(), isUnmerged: false, mayBeGits: false }
-      all.push({ file, at, before, after, brought, saved, tellsBirth: this.#tellsBirth, ...unasked })
+      // This also lets the watcher catch up with what was read.
       await otherWork()
+      const how = { tellsBirth: this.#tellsBirth, wasRenamedIn: this.#wasRenamedIn(file) }
+      all.push({ file, at, before, after, brought, saved, broughtOver, ...how, ...unasked })
     }
     const later = new Set<Suspect>()
     const open = (): Suspect[] => all.filter((suspect) => !later.has(suspect) && looksLikeWork(suspect))
@@ -130,7 +140,10 @@ export class Judge {
     }
     if (objects) await addContents(open(), objects)
     for (const suspect of open()) if (needsSecondLook(suspect)) later.add(suspect)
-    if (objects && moves) await addOlder(open(), objects, moves)
+    if (objects && moves) {
+      await addOlder(open(), objects, moves)
+      await addMerged(open(), objects, moves)
+    }
     return all.filter((suspect) => !later.has(suspect))
   }
 

@@ -1,6 +1,6 @@
 // Whether a change to a file is somebody's work, from what the file held and what git has.
 import type { FileMoves } from './git-moves.ts'
-import { hasSameTokens, isSame, type Version } from './versions.ts'
+import { hasSameTokens, isAbsent, isSame, type Version } from './versions.ts'
 
 /** `none`: it is as it was, or only laid out anew. */
 export type Origin = 'work' | 'git' | 'none'
@@ -11,20 +11,23 @@ export interface Change extends FileMoves {
   after: Version
   /** The blobs that HEAD, a stash or a merge has for this file, and `ABSENT` if git removed it. */
   held: string[]
-  /** The blobs that older commits or the index had for it before it was written. */
+  /** The blobs that older commits or the index had for it before it was written, or that git made by a merge. */
   older: string[]
   /** By blob. */
   contents: ReadonlyMap<string, Version>
   isUnmerged: boolean
   /** A file's birth time is new once it is replaced, which Windows hides. */
   tellsBirth: boolean
+  /** The watcher saw it written under another name, and then renamed. */
+  wasRenamedIn: boolean
 }
 
 /** Git has filled a file within this time of making it, and as long again for each megabyte. */
 const WRITING_MS = 1000
 
-/** Git never writes into a file: it removes it and makes another. */
-export function wasWrittenInPlace({ before, after, tellsBirth }: Change): boolean {
+/** Git never writes into a file, nor renames one into its place: it removes it and makes another. */
+export function wasWrittenByOther({ before, after, tellsBirth, wasRenamedIn }: Change): boolean {
+  if (wasRenamedIn && !isAbsent(after)) return true
   const { bornAt, changedAt, modifiedAt = 0, size = 0 } = after
   // Where the file system keeps no birth time, it is given as zero or as the change time.
   if (!tellsBirth || !bornAt || bornAt === changedAt) return false
@@ -50,7 +53,7 @@ export function originOf(change: Change): Origin {
   if (isSame(before, after)) return 'none'
   const isGits = [...brought, ...held, ...older].some((blob) => after.blobs.includes(blob))
   const isNewConflict = isUnmerged && after.hasConflict && !before.hasConflict
-  if ((isGits || isNewConflict) && !wasWrittenInPlace(change)) return 'git'
+  if ((isGits || isNewConflict) && !wasWrittenByOther(change)) return 'git'
   return isLaidOut(after, earlier) ? 'none' : 'work'
 }
 

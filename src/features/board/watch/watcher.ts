@@ -9,6 +9,7 @@ import { LIMITS } from '../../../model/limits.ts'
 import { isMissing } from '../../../system/files.ts'
 import { isMountDown } from '../../../system/mounts/guard.ts'
 import { type Ignored, parentOf, RULES_FILE } from './ignored.ts'
+import { Renames } from './renames.ts'
 import { type Changes, Snapshot } from './snapshot.ts'
 import { childOf } from './tree.ts'
 
@@ -37,6 +38,8 @@ export class RepositoryWatcher {
   readonly #options: WatchOptions
   readonly #snapshot: Snapshot
   readonly #watches = new Map<string, FSWatcher>()
+  /** By watched folder. Only Linux gives every event, in order. */
+  readonly #renames = new Map<string, Renames>()
   /** The paths to check, and whether each was added, removed or replaced. */
   #pending = new Map<string, boolean>()
   #timer: NodeJS.Timeout | undefined
@@ -66,6 +69,11 @@ export class RepositoryWatcher {
     return this.#snapshot.files()
   }
 
+  /** False where that cannot be known. */
+  wasRenamedIn(file: string): boolean {
+    return this.#renames.get(parentOf(file))?.has(posix.basename(file)) ?? false
+  }
+
   /** Call when the ignore rules have changed in a way that no file here shows. */
   refilter(): Promise<void> {
     return this.#queue(this.#refilter({ written: new Set(), reshaped: false }))
@@ -82,10 +90,12 @@ export class RepositoryWatcher {
     this.#unwatch(folder)
     if (isMountDown(join(this.#root, folder))) return
     try {
-      const watcher = watch(join(this.#root, folder), { recursive }, (event, name) =>
-        this.#onEvent(name ? childOf(folder, name.replaceAll(sep, '/')) : folder, event === 'rename'),
-      )
+      const watcher = watch(join(this.#root, folder), { recursive }, (event, name) => {
+        if (name) this.#renames.get(folder)?.add(name, event === 'rename', Date.now())
+        this.#onEvent(name ? childOf(folder, name.replaceAll(sep, '/')) : folder, event === 'rename')
+      })
       this.#watches.set(folder, watcher)
+      if (this.#options.platform === 'linux') this.#renames.set(folder, new Renames())
       watcher.on('error', (error) => this.#startPolling(error))
     } catch (error) {
       if (!isMissing(error) && codeOf(error) !== 'EACCES') this.#startPolling(error)
@@ -95,6 +105,7 @@ export class RepositoryWatcher {
   #unwatch(folder: string): void {
     this.#watches.get(folder)?.close()
     this.#watches.delete(folder)
+    this.#renames.delete(folder)
   }
 
   #release(): void {

@@ -13,6 +13,7 @@ import { type GitPlace, gitPlaceOf, signatureOf } from './git-place.ts'
 import { foldersOf, type Ignored } from './ignored.ts'
 import { Judge, type Verdict } from './judge.ts'
 import type { Changes } from './snapshot.ts'
+import { childOf } from './tree.ts'
 import { RepositoryWatcher } from './watcher.ts'
 
 export interface WorkOptions {
@@ -184,12 +185,19 @@ export class WorkWatcher {
         if (this.#judges.size > MOST_NESTED || !statOf(join(path, '.git')) || this.#ignored.isElsewhere(folder))
           continue
         const place = await gitPlaceOf(env, path)
-        if (place?.prefix === '') this.#judges.set(folder, new Judge(env, path, place, this.#watcher.startedAt))
+        if (place?.prefix === '') this.#addJudge(folder, place, this.#watcher.startedAt)
       }
       const folder = foldersOf(file).find((each) => this.#judges.has(each)) ?? ''
       groups.set(folder, (groups.get(folder) ?? new Map()).set(file.slice(folder ? folder.length + 1 : 0), at))
     }
     return groups
+  }
+
+  #addJudge(folder: string, place: GitPlace | undefined, since: number): Judge {
+    const wasRenamedIn = (name: string): boolean => this.#watcher.wasRenamedIn(childOf(folder, name))
+    const judge = new Judge(this.#options.env, join(this.#root, folder), place, { since, wasRenamedIn })
+    this.#judges.set(folder, judge)
+    return judge
   }
 
   /** `git init` may be run while the folder is watched, and `git worktree add` may not have finished. */
@@ -208,8 +216,7 @@ export class WorkWatcher {
     this.#marker = this.#markerNow()
     this.#place = await gitPlaceOf(env, this.#root)
     if (!isFirst && !this.#place) return
-    const judge = new Judge(env, this.#root, this.#place, isFirst ? this.#watcher.startedAt : Date.now())
-    this.#judges.set('', judge)
+    const judge = this.#addJudge('', this.#place, isFirst ? this.#watcher.startedAt : Date.now())
     if (isFirst) return
     await judge.judge(new Map())
     judge.readStart([], (file) => !this.#closed && !this.#pending.has(file)).catch(this.#logError)

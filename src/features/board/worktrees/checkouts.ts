@@ -89,8 +89,11 @@ export class Checkouts {
   }
 
   /** For a worktree that was removed before the board knew of it. */
-  addGone(path: string): void {
-    if (!this.#entries.has(path)) this.#open(path).record.goneAt = this.#context.now()
+  addGone(path: string, name?: string | null): void {
+    if (this.#entries.has(path)) return
+    const entry = this.#open(path)
+    entry.record.goneAt = this.#context.now()
+    if (name) entry.name = entry.record.name = name
   }
 
   /** Reads what has changed on disk. `open` are the open sessions of any repository. */
@@ -108,7 +111,10 @@ export class Checkouts {
     this.#follow([...busy, ...this.present.map(({ root }) => root)].map((root) => this.#topOf(root)))
     for (const entry of this.all) entry.isHidden = this.#isHidden(entry.root)
     const { present } = this
-    for (const entry of present) Object.assign(entry, this.#headAndName(entry.top))
+    for (const entry of present) {
+      Object.assign(entry, this.#headAndName(entry.top))
+      if (entry !== this.main) entry.record.name = entry.name
+    }
     this.#chooseLead(present)
     for (const { checkout } of present) checkout.thaw()
     this.#chooseWatched(present, busy)
@@ -235,6 +241,7 @@ export class Checkouts {
     const top = this.#topOf(root)
     const checkout = new Checkout(this.#context, root, this.#entries.size > 0, this.#onChange)
     const entry = { root, top, checkout, record, ...this.#headAndName(top), isHidden: false, changes: [] }
+    entry.name = record.name ?? entry.name
     this.#entries.set(root, entry)
     return entry
   }

@@ -17,6 +17,8 @@ export interface WorktreeRecord {
   /** Earlier writes in this folder were another worktree's. */
   since: number
   goneAt: number | null
+  /** What it was last called, since git forgets the branch of one that is removed. */
+  name?: string | undefined
   /** For each of its ticked tasks, the tick that a merge brought, or null for one that was made here. */
   origins: [task: string, tick: WorktreeTick | null][]
 }

@@ -43,7 +43,7 @@ export function repositoryTick(
   const parts = [...entries].map((entry) => ({ entry, tick: entry.checkout.tick() }))
   const marked = <Item extends Touch>(items: (tick: CheckoutTick) => Item[] | undefined): Item[] =>
     parts
-      .flatMap(({ entry, tick }) => (items(tick) ?? []).map((item) => withWorktree(item, entry, main)))
+      .flatMap(({ entry, tick }) => (items(tick) ?? []).map((item) => writtenIn(item, entry, main)))
       .sort((a, b) => b.at - a.at)
   const recentActivity = latestOfEach(marked((tick) => tick.recentActivity)).slice(0, SHOWN.recentActivity)
   const ids = lead.checkout.tracker.plan.plan.components.map(({ id }) => id)
@@ -91,6 +91,10 @@ function withWorktree<Item extends object>(item: Item, entry: Entry, main: Entry
   return entry === main ? item : { ...item, worktree: entry.root }
 }
 
+function writtenIn<Item extends Touch>(touch: Item, entry: Entry, main: Entry): Item {
+  return entry === main ? touch : { ...touch, worktree: entry.root, worktreeName: entry.name }
+}
+
 /** `touches` are newest first. */
 function latestOfEach<Item extends Touch>(touches: Item[]): Item[] {
   return groups(touches, ({ file }) => file).map(([latest]) => latest)
@@ -131,7 +135,7 @@ function worktreeOf({ entry, tick }: Part, { main, lead }: Checkouts, ticks: Tic
   const changes = entry.changes.flatMap(({ id, change, keys }) => {
     const node = (change === 'removed' ? removed : others).find((each) => each.id === id)
     if (node?.level !== 'component' || change === 'removed') return node ? { change, keys, node } : []
-    const recent = node.recent.map((touch) => withWorktree(touch, entry, main))
+    const recent = node.recent.map((touch) => writtenIn(touch, entry, main))
     return { change, keys, node: { ...node, recent, filesList: recent.map(({ file }) => file) } }
   })
   const warnings = entry === lead ? [] : (read?.plan.plan.warnings ?? [])

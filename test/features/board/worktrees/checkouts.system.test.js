@@ -85,6 +85,49 @@ test('worktrees come and go while it runs, and one that is gone leaves its run a
   expect(board.daemon.log()).toBe('')
 })
 
+test("a removed worktree's writes keep its branch's name, also over a restart", async () => {
+  const { main, worktree, serve } = createShop()
+  const tax = worktree('tax')
+  const board = await serve()
+  await board.edit(tax, 'src/pay/card.js')
+  await board.model()
+  main.git('worktree', 'remove', '--force', tax.folder)
+  const expected = { worktrees: [{ name: 'main' }], recentActivity: [{ worktree: tax.folder, worktreeName: 'tax' }] }
+  await board.shows((model) => model).toMatchObject(expected)
+  await board.daemon.stop()
+  await (await serve()).shows((model) => model).toMatchObject(expected)
+})
+
+test('while the main checkout is moved away, its worktrees get no tabs of their own', async () => {
+  const { sandbox, main, worktree, serve } = createShop()
+  const tax = worktree('tax')
+  const board = await serve()
+  await board.edit(tax, 'src/pay/card.js')
+  await board.model()
+  const away = join(sandbox.home, 'away')
+  renameSync(main.folder, away)
+  await board.hook({ folder: join(tax.folder, 'src') }, 'UserPromptSubmit', { prompt: 'go' })
+  await board.shows(({ repositories }) => repositories).toMatchObject([{ path: main.folder, missing: 'gone' }])
+  expect((await board.daemon.get(at(join(tax.folder, 'src')))).repoPath).toBe(main.folder)
+  renameSync(away, main.folder)
+  await board.shows(({ repositories }) => repositories).toMatchObject([{ path: main.folder, missing: null }])
+})
+
+test("a repository's tab does not count snoozed sessions", async () => {
+  const { main, worktree, serve } = createShop()
+  const [one, two] = [worktree('one'), worktree('two')]
+  const board = await serve()
+  for (const each of [main, one, two]) await board.hook(each, 'UserPromptSubmit', { prompt: 'go' })
+  for (const each of [main, one]) await board.hook(each, 'PermissionRequest', { tool_name: 'Bash', tool_input: {} })
+  await board.hook(two, 'StopFailure', { error: 'rate_limit' })
+  const tabs = () => board.shows(({ repositories }) => repositories)
+  await tabs().toMatchObject([{ waiting: 2, failed: 1 }])
+  const { client } = (await board.model()).runs[0]
+  for (const id of ['shop-one', 'shop-two'])
+    await board.daemon.post(`/sessions/${client}/${id}/snooze`, { minutes: 30 })
+  await tabs().toMatchObject([{ waiting: 1, failed: 0 }])
+})
+
 test('a worktree that was moved by hand is found by its session', async () => {
   const { sandbox, worktree, checkoutAt, serve } = createShop()
   renameSync(worktree('moved').folder, join(sandbox.home, 'elsewhere'))

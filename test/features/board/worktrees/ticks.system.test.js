@@ -1,4 +1,4 @@
-import { copyFileSync } from 'node:fs'
+import { copyFileSync, renameSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { storeBoard } from '../../../../src/features/board/extension.ts'
@@ -20,6 +20,22 @@ test("each worktree's ticks are its own, and are judged by what was written ther
 
   await board.daemon.stop()
   await (await serve()).shows(changesOf).toEqual(expected)
+})
+
+test('a tick that is typed just as another worktree has committed it is judged where it is typed', async () => {
+  const { main, worktree, serve } = createShop()
+  const [honest, copy] = [worktree('honest'), worktree('copy')]
+  const board = await serve()
+  await board.finish(honest, 'basket', 'src/orders/basket.js')
+  honest.commit('Tick')
+  const saveByRenaming = ({ folder, write }) => {
+    write('PLAN.md.tmp', PLAN.replace('[ ]', '[x]'))
+    renameSync(join(folder, 'PLAN.md.tmp'), join(folder, 'PLAN.md'))
+  }
+  saveByRenaming(copy)
+  await board.shows(changesOf).toEqual({ honest: ['basket:done:seen'], copy: ['basket:done:none'] })
+  saveByRenaming(main)
+  await board.shows(ticksOf).toEqual(['basket:none'])
 })
 
 const MERGES = {
