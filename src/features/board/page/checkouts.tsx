@@ -14,8 +14,9 @@ import { changeWords, checkoutOfPath, checkoutOfRun, isTick, markOf, runsIn, sho
 export const Checkouts = createContext<{ project: string; worktrees: Worktree[] }>({ project: '', worktrees: [] })
 
 /** The linked worktree that a write was made in, if it was. */
-export function WrittenIn({ path }: { path: string | undefined }) {
-  return <ShortCheckout name={checkoutOfPath(path, useContext(Checkouts).worktrees)} />
+export function WrittenIn({ path, name }: { path: string | undefined; name?: string | undefined }) {
+  const { worktrees } = useContext(Checkouts)
+  return <ShortCheckout name={name ?? checkoutOfPath(path, worktrees)} />
 }
 
 export function ShortCheckout({ name }: { name: string | null | undefined }) {

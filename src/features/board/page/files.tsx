@@ -34,10 +34,10 @@ export function lastWrites({ recentActivity, hotFiles }: Model): Map<string, num
 export function Writes({ writes, now }: { writes: Touch[]; now: number }) {
   return (
     <ul class="writes">
-      {writes.map(({ file, at, worktree }) => (
+      {writes.map(({ file, at, worktree, worktreeName }) => (
         <li key={`${file} ${at} ${worktree}`} class={isLive(at, now) ? 'row hot' : 'row'}>
           <Path file={file} />
-          <WrittenIn path={worktree} />
+          <WrittenIn path={worktree} name={worktreeName} />
           <Ago at={at} now={now} />
         </li>
       ))}

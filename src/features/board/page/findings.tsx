@@ -50,7 +50,7 @@ export function Findings({ model, components, tasks, now }: Props) {
               <Path file={collision.file} />
               <small>
                 {listed(writersOf(collision))}, <Ago at={collision.at} now={now} />{' '}
-                <WrittenIn path={collision.worktree} />
+                <WrittenIn path={collision.worktree} name={collision.worktreeName} />
               </small>
             </li>
           ))}
@@ -80,11 +80,11 @@ export function Findings({ model, components, tasks, now }: Props) {
           ))}
         </Group>
         <Group icon="offPlan" tone="revising" title="Written off the plan">
-          {offPlan.map(({ file, at, worktree }) => (
+          {offPlan.map(({ file, at, worktree, worktreeName }) => (
             <li key={`${file} ${worktree}`}>
               <Path file={file} />
               <small>
-                <Ago at={at} now={now} /> <WrittenIn path={worktree} />
+                <Ago at={at} now={now} /> <WrittenIn path={worktree} name={worktreeName} />
               </small>
             </li>
           ))}
