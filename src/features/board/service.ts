@@ -7,6 +7,7 @@ import { streamSSE } from 'hono/streaming'
 import { HEARTBEAT_MS } from '../../ui/events.ts'
 import { refusal } from '../../ui/http.ts'
 import type { FeatureContext, Service } from '../feature.ts'
+import { Answers } from './answers.ts'
 import type { Board } from './board.ts'
 import { Boards } from './boards.ts'
 import { holderAmong } from './paths.ts'
@@ -25,10 +26,14 @@ export async function start(context: FeatureContext): Promise<Service> {
     await stop()
     throw error
   }
-  return { routes: routesOf(boards, context.port), addFolder: (folder) => boards.add(folder), stop }
+  return {
+    routes: routesOf(boards, new Answers(context, boards), context.port),
+    addFolder: (folder) => boards.add(folder),
+    stop,
+  }
 }
 
-function routesOf(boards: Boards, port: number): Hono {
+function routesOf(boards: Boards, answers: Answers, port: number): Hono {
   const chosen =
     (answer: (context: Context, board: Board) => Response | Promise<Response>) => async (context: Context) => {
       const found = await boards.at(context.req.query('repo'))
@@ -36,7 +41,7 @@ function routesOf(boards: Boards, port: number): Hono {
       return context.json({ ok: false, error: found, repositories: boards.tabs } satisfies UnknownRepository, 404)
     }
   const lite = async (board: Board) => {
-    const { tree: _tree, treeTruncated: _truncated, treeAbridged: _abridged, ...model } = await boards.model(board)
+    const { tree: _tree, treeTruncated: _truncated, treeAbridged: _abridged, ...model } = await answers.model(board)
     return { ...model, project: board.project }
   }
 
@@ -44,7 +49,7 @@ function routesOf(boards: Boards, port: number): Hono {
     return streamSSE(context, async (stream) => {
       const viewer = new AbortController()
       stream.onAbort(() => viewer.abort())
-      for await (const frame of framesOf(boards, board, viewer.signal)) {
+      for await (const frame of framesOf(answers, board, viewer.signal)) {
         await stream.writeSSE({ data: JSON.stringify(frame) })
       }
     })
@@ -64,7 +69,7 @@ function routesOf(boards: Boards, port: number): Hono {
   async function history(context: Context, board: Board): Promise<Response> {
     const component = context.req.query('component')
     if (!component) return refusal(context, 400, 'name a component: /history?component=ID')
-    const found = await boards.history(board, component)
+    const found = await answers.history(board, component)
     return found ? context.json(found) : refusal(context, 404, 'the plan has no such component')
   }
 
@@ -76,7 +81,7 @@ function routesOf(boards: Boards, port: number): Hono {
     if (typeof found === 'string') return refusal(context, 404, 'this repository is not served')
     return context.json({ project: found.project, port, repoPath: found.root })
   }
-  const model = (board: Board) => boards.model(board)
+  const model = (board: Board) => answers.model(board)
   const tree = (board: Board) => board.checkouts.lead.checkout.tree
   const ofAll = (value: () => object) => json(() => boards.settle(boards.all).then(value))
   const world = () => Promise.all(boards.all.map(lite))
@@ -99,7 +104,7 @@ function routesOf(boards: Boards, port: number): Hono {
 }
 
 /** What one viewer is sent. Each frame is made when it is due, so a slow viewer skips states but never the last. */
-async function* framesOf(boards: Boards, board: Board, signal: AbortSignal): AsyncGenerator<Model | Tick> {
+async function* framesOf(answers: Answers, board: Board, signal: AbortSignal): AsyncGenerator<Model | Tick> {
   let shown = { any: -1, plan: '', tree: -1 }
   let treeDueAt = 0
   const wake = new EventTarget()
@@ -115,7 +120,7 @@ async function* framesOf(boards: Boards, board: Board, signal: AbortSignal): Asy
       const isFull = plan !== shown.plan || (tree !== shown.tree && Date.now() >= treeDueAt)
       if (isFull && !isFirst) treeDueAt = Date.now() + TREE_GAP_MS
       shown = { any, plan, tree: isFull ? tree : shown.tree }
-      yield isFull ? boards.model(board) : boards.tick(board)
+      yield isFull ? answers.model(board) : answers.tick(board)
       if (!isFirst) await delay(FRAME_GAP_MS)
       if (board.revision !== shown.any || signal.aborted || board.isClosed) continue
       const timer = setTimeout(listener, tree === shown.tree ? HEARTBEAT_MS : treeDueAt - Date.now() + 1)
