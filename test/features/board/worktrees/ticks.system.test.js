@@ -267,7 +267,9 @@ test("what format 1 stored for worktrees' own boards is on the repository's, als
     .toEqual([{ live: ['basket:done:none'] }, ['charge:seen:shop-gone']])
   const model = await board.model()
   expect([model.cycles.length, model.handoffs.length]).toEqual([2, 2])
-  expect(nodeOf(model, 'pay').recent).toEqual([{ file: 'src/pay/card.js', at, n: 2, worktree: gone.folder }])
+  expect(nodeOf(model, 'pay').recent).toEqual([
+    { file: 'src/pay/card.js', at, n: 2, worktree: gone.folder, worktreeName: 'shop-gone' },
+  ])
   expect((await board.daemon.get(`/model?repo=${encodeURIComponent(gone.folder)}`)).repoPath).toBe(main.folder)
 })
 

@@ -141,7 +141,7 @@ function Writer({ component }: { component: Component }) {
 function useWriter(component: Component): string | null | undefined {
   const { worktrees } = useContext(Checkouts)
   const write = ringingWrite(component)
-  if (write?.worktree) return checkoutOfPath(write.worktree, worktrees)
+  if (write?.worktree) return write.worktreeName ?? checkoutOfPath(write.worktree, worktrees)
   return write && worktrees.length > 1 ? worktrees.find(({ isMain }) => isMain)?.name : null
 }
 
