@@ -80,9 +80,11 @@ export class Board extends EventEmitter {
     return this.listenerCount('change') > 0
   }
 
-  /** Nobody is looking, and no session is open. */
+  /** No session is open, and nobody is looking at a checkout that no file event would tell of. */
   get isQuiet(): boolean {
-    return !this.hasViewer && this.runs.every(({ state }) => state === 'ended')
+    const { missing, present } = this.checkouts
+    const isAllWatched = !missing && present.every(({ checkout }) => checkout.watcher)
+    return (!this.hasViewer || isAllWatched) && this.runs.every(({ state }) => state === 'ended')
   }
 
   /** Each once, but not placed on the map as those of a tick are. */

@@ -60,9 +60,10 @@ export class Boards {
   async add(dir: string): Promise<Record<string, string>> {
     if (!isFolder(dir)) throw new Failure(`${dir} is not a folder`)
     const root = rootOf(dir, this.#home)
+    const isNew = !this.#served.get(root)
     this.#served.name(root)
     this.#served.followKept()
-    await this.#ready(this.#served.get(root))
+    await (isNew ? this.#ready(this.#served.get(root)) : this.#sync.queue())
     return this.#served.needsAddress(root) ? { repo: root } : {}
   }
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { eventually, listen } from '../../support/board.js'
+import { createRepository, eventually, listen } from '../../support/board.js'
 import { agentIn } from '../../support/claude-agent.js'
 import { startDaemon } from '../../support/daemon.js'
 import { createSandbox } from '../../support/perch.js'
@@ -17,4 +17,13 @@ test('/status/events follows the open sessions, and needs the token', async () =
   expect(frames.at(-1).version).toBeGreaterThan(version)
   process.kill(agent.pid)
   await eventually(() => frames.at(-1).sessions).toEqual([])
+})
+
+test('`start` gives the address of Now, and `board` that of the board', async () => {
+  const { sandbox, root } = createRepository()
+  await startDaemon(sandbox, root)
+  const printed = (...words) =>
+    new URL(sandbox.runWith({ cwd: root }, ...words).stdout.match(/http\S+/)[0]).searchParams
+  expect(Object.fromEntries(printed('board'))).toEqual({ repo: root, token: expect.any(String) })
+  expect(Object.fromEntries(printed('start', '--no-desktop'))).toMatchObject({ repo: root, view: 'now' })
 })

@@ -91,7 +91,7 @@ test.runIf(process.platform === 'linux')('--open lets the browser in, at the rep
   const browser = await browserIn(sandbox)
   const page = await tab(browser, address)
   await isLive(page)
-  expect(page.url()).toBe(`${daemon.origin}/?${new URLSearchParams({ repo: root, view: 'board' })}`)
+  expect(page.url()).toBe(`${daemon.origin}/?${new URLSearchParams({ repo: root })}`)
   await isLive(await tab(browser, address))
   await isLocked(await tab(await browserIn(createSandbox()), address))
 })

@@ -10,7 +10,7 @@ import type { Served } from './served.ts'
 
 /** For what no file event tells: a list that another process changed, a folder that is back, an idle worktree. */
 const CHECK_MS = 2000
-/** A board with no viewer and no open session is checked only at each so many. */
+/** A quiet board is checked only at each so many. */
 const QUIET_CHECKS = 5
 
 export class Sync {
@@ -70,6 +70,7 @@ export class Sync {
   #check(): void {
     const isForAll = ++this.#checks % QUIET_CHECKS === 0
     const isDue = (board: Board): boolean => isForAll || !board.isQuiet
+    if (!isForAll && !this.#served.all.some(isDue)) return
     void this.queue().then(() => Promise.all(this.#served.all.filter(isDue).map((board) => board.refresh())))
   }
 

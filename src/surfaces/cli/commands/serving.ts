@@ -25,15 +25,15 @@ export function folderOf({ env }: Input, typed: string): string {
 
 export function announce(input: Input, { url }: Running): void {
   const address = new URL(url)
+  // An address with a repository opens its board, which is right only if the user named it.
+  if (input.words.length === 0 && address.searchParams.has('repo')) address.search = `?view=now&${address.searchParams}`
+  const opened = address.href
   // A file that `start --foreground` prints to is a log, such as daemon.log. A pipe leads to a script.
   const isLogged = (input.has('foreground') && fstatSync(1).isFile()) || isOutputLogged(input.env)
   const hidesToken = isLogged && address.searchParams.has('token')
   if (hidesToken) address.searchParams.delete('token')
   print([`The board is at ${address}${hidesToken ? ' (`perch board` prints it with the token)' : ''}`])
-  if (!input.has('open') || input.has('no-open')) return
-  const opened = new URL(url)
-  opened.searchParams.set('view', input.words.length > 0 ? 'board' : 'now')
-  openBoard(opened.href, input.env, warn)
+  if (input.has('open') && !input.has('no-open')) openBoard(opened, input.env, warn)
 }
 
 export function announceEarlier(input: Input, running: Running): void {
