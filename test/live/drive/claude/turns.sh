@@ -115,6 +115,7 @@ scenario_parallel() { # one reply, three calls: the dialogs come one at a time
   start claude
   ask 'Do three things at once'; dialog 'want to create'; checkpoint first waiting permission
   key Enter; dialog 'want to proceed'; checkpoint second waiting permission
+  report second-request 1 "$(perch status --json | jq -r '.sessions[].asks' | grep -c slow-build)"
   key Enter; wait_screen 'esc to interrupt'; checkpoint running working
   release; dialog 'Which database'; checkpoint third waiting question
   key Enter; settled 'All three are done'; checkpoint done idle completed
