@@ -95,6 +95,13 @@ export function isSameSession(a: Pick<Session, 'client' | 'id'> | undefined, b: 
   return a?.id === b?.id && a?.client === b?.client
 }
 
+export function isAmong(some: Pick<Session, 'client' | 'id'>[], session: Pick<Session, 'client' | 'id'>): boolean {
+  return some.some((each) => isSameSession(each, session))
+}
+
+/** How long a snooze lasts unless the user says. */
+export const SNOOZE_MINUTES = 30
+
 /** How a list groups open sessions, most urgent first. */
 export const STATUS_GROUPS = ['waiting', 'failed', 'done', 'working', 'idle', 'snoozed'] as const
 export type StatusGroup = (typeof STATUS_GROUPS)[number]

@@ -3,7 +3,7 @@
 import { labelOf } from '../../clients/index.ts'
 import { UsageError } from '../../model/errors.ts'
 import { LIMITS } from '../../model/limits.ts'
-import { needsUser, type OpenSession } from '../../model/session.ts'
+import { needsUser, type OpenSession, SNOOZE_MINUTES } from '../../model/session.ts'
 import { placeName, snoozeText, stateWord } from '../../model/state-words.ts'
 import { inertLine, plural } from '../../model/text.ts'
 import { latestPossible } from '../../model/time.ts'
@@ -13,8 +13,6 @@ import { saveClosed, saveSnooze } from '../live/set-aside.ts'
 import { clearBinding } from '../live/terminal-bindings.ts'
 import type { Perch } from '../perch.ts'
 import { markSeen } from '../store/sessions.ts'
-
-const SNOOZE_MINUTES = 30
 
 export function nameOf(session: OpenSession): string {
   const place = placeName(session)

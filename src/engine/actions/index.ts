@@ -1,7 +1,7 @@
 // What `act` does for each action. Each one's code is loaded when it is first used.
 
 import { Failure } from '../../model/errors.ts'
-import { isSameSession } from '../../model/session.ts'
+import { isAmong, isSameSession } from '../../model/session.ts'
 import type { Actions, SessionName } from '../api.ts'
 import type { IndexOptions, Ingested } from '../ingest/ingest.ts'
 import type { Live } from '../live/live-session.ts'
@@ -115,5 +115,5 @@ export const ACTIONS: Handlers = {
 async function openAmong(engine: Engine, names: SessionName[]): Promise<Live[]> {
   names.forEach(checkHost)
   const { all } = await engine.snapshot('open')
-  return all.filter(({ session }) => names.some((name) => isSameSession(session, name)))
+  return all.filter(({ session }) => isAmong(names, session))
 }

@@ -1,6 +1,6 @@
 // Goes to an open session's terminal.
 
-import { isSameSession, nextInLine, type OpenSession } from '../../model/session.ts'
+import { nextInLine, type OpenSession } from '../../model/session.ts'
 import { inertLine } from '../../model/text.ts'
 import { programRunner } from '../../system/programs/runner.ts'
 import { focus } from '../../terminals/focus.ts'
@@ -8,7 +8,7 @@ import type { Desktop } from '../../terminals/terminal.ts'
 import type { ActionResult } from '../api.ts'
 import type { Live } from '../live/live-session.ts'
 import type { Perch } from '../perch.ts'
-import { openRows, saveOpenRow } from '../store/open-sessions.ts'
+import { jumpTimes, openRows, saveOpenRow } from '../store/open-sessions.ts'
 import { dismiss, nameOf } from './dismiss.ts'
 
 const LEADS = { exact: 'Jumped to', near: 'Raised the application of', nothing: 'Could not raise' }
@@ -17,8 +17,7 @@ export async function jumpToNext(perch: Perch, open: Live[]): Promise<ActionResu
   const sessions = open.map(({ session }) => session)
   // One transaction, so that two quick presses of a key go to two sessions.
   const live = perch.store.write(() => {
-    const rows = openRows(perch.store)
-    const next = nextInLine(sessions, (session) => rows.find((row) => isSameSession(row, session))?.jumpedAt ?? 0)
+    const next = nextInLine(sessions, jumpTimes(perch.store))
     if (next) noteJump(perch, next)
     return open.find(({ session }) => session === next)
   })

@@ -1,6 +1,6 @@
 // Gives each open session a number that it keeps, so that a row means the same in every pane and on the page.
 import { LIMITS } from '../../model/limits.ts'
-import { isSameSession, type OpenSession } from '../../model/session.ts'
+import { isAmong, isSameSession, type OpenSession } from '../../model/session.ts'
 import type { SessionName } from '../api.ts'
 import { dropOpenRows, type OpenRow, openRows, saveOpenRow } from '../store/open-sessions.ts'
 import type { Store } from '../store/store.ts'
@@ -27,7 +27,6 @@ export function numberSessions(store: Store, sessions: OpenSession[], present: S
 
 /** Gives the rows that have changed. */
 function assignNumbers(before: Numbered[], sessions: OpenSession[], present: SessionName[], now: number): Numbered[] {
-  const isAmong = (some: SessionName[], row: Numbered): boolean => some.some((each) => isSameSession(each, row))
   const rows = before.map((row) => ({ ...row, goneAt: isAmong(present, row) ? null : (row.goneAt ?? now) }))
   const isHeld = ({ goneAt }: Numbered): boolean => goneAt === null || Math.abs(now - goneAt) < HELD_MS
   for (const session of sessions) {

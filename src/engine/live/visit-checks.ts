@@ -1,10 +1,11 @@
 // Asks tmux or the desktop whether the user is at a finished session's pane. visits.ts decides when that is worth it.
 
+import { memoize } from '../../model/memoize.ts'
 import { checkVisit, type DonePane } from '../../model/visit.ts'
 import type { Machine } from '../../system/machine.ts'
 import { lastInput } from '../../system/terminal-input.ts'
 import type { Desktop } from '../../terminals/terminal.ts'
-import { type PaneInView, panesInView } from '../../terminals/tmux-clients.ts'
+import { panesInView } from '../../terminals/tmux-clients.ts'
 import type { Perch } from '../perch.ts'
 
 /** A poll waits for these programs. One that is slower could not tell. */
@@ -12,12 +13,9 @@ const TIMEOUT_MS = 500
 
 /** Gives a function that checks one pane, and updates its entry. It asks each tmux server once. */
 export function visitChecker(perch: Perch, machine: Machine): (pane: DonePane) => Promise<boolean> {
-  const servers = new Map<string, PaneInView[]>()
-  function inTmux(socket: string, tty: string): number[] {
-    const inView = servers.get(socket) ?? panesInView(socket)
-    servers.set(socket, inView)
-    return inView.flatMap((pane) => (pane.tty === tty ? pane.usedAt : []))
-  }
+  const inView = memoize(panesInView, Infinity)
+  const inTmux = (socket: string, tty: string): number[] =>
+    inView(socket).flatMap((pane) => (pane.tty === tty ? pane.usedAt : []))
   return async (pane) => {
     const inputs = pane.socket ? inTmux(pane.socket, pane.tty) : await inWindow(perch, machine, pane)
     pane.checkedAt = perch.now()

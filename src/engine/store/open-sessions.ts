@@ -1,4 +1,5 @@
 // What is noted of a session while it is open: its number, and what the user last did about it.
+import { isSameSession } from '../../model/session.ts'
 import type { SessionName } from '../api.ts'
 import type { Store } from './store.ts'
 
@@ -32,6 +33,12 @@ const COLUMNS: Record<keyof Changes, string> = {
 export function openRows(store: Store): OpenRow[] {
   const columns = Object.entries(COLUMNS).map(([name, column]) => `${column} AS ${name}`)
   return store.all(`SELECT client, id, ${columns.join(', ')} FROM open_sessions`)
+}
+
+/** Tells when the user last jumped to a session, or 0. */
+export function jumpTimes(store: Store): (session: SessionName) => number {
+  const rows = openRows(store)
+  return (session) => rows.find((row) => isSameSession(row, session))?.jumpedAt ?? 0
 }
 
 export function saveOpenRow(store: Store, { client, id }: SessionName, changes: Changes): void {

@@ -3,9 +3,8 @@
 import { once } from 'node:events'
 import { setTimeout as delay } from 'node:timers/promises'
 import { type Context, Hono } from 'hono'
-import { streamSSE } from 'hono/streaming'
 import { HEARTBEAT_MS } from '../../ui/events.ts'
-import { refusal } from '../../ui/http.ts'
+import { eventStream, FRAME_GAP_MS, refusal } from '../../ui/http.ts'
 import type { FeatureContext, Service } from '../feature.ts'
 import { Answers } from './answers.ts'
 import type { Board } from './board.ts'
@@ -13,7 +12,6 @@ import { Boards } from './boards.ts'
 import { holderAmong } from './paths.ts'
 import type { Model, Tick, UnknownRepository } from './types.ts'
 
-const FRAME_GAP_MS = 200
 /** A full model is large, and a build can reshape the tree all the time. */
 const TREE_GAP_MS = 1000
 
@@ -45,15 +43,8 @@ function routesOf(boards: Boards, answers: Answers, port: number): Hono {
     return { ...model, project: board.project }
   }
 
-  function events(context: Context, board: Board): Response {
-    return streamSSE(context, async (stream) => {
-      const viewer = new AbortController()
-      stream.onAbort(() => viewer.abort())
-      for await (const frame of framesOf(answers, board, viewer.signal)) {
-        await stream.writeSSE({ data: JSON.stringify(frame) })
-      }
-    })
-  }
+  const events = (context: Context, board: Board): Response =>
+    eventStream(context, (signal) => framesOf(answers, board, signal))
 
   function nudge(context: Context, chosenBoard: Board): Response {
     const { cwd, repo } = context.req.query()

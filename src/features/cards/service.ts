@@ -3,7 +3,7 @@
 import { Hono } from 'hono'
 import type { SessionName } from '../../engine/api.ts'
 import { messageOf } from '../../model/errors.ts'
-import { isSameSession } from '../../model/session.ts'
+import { isAmong } from '../../model/session.ts'
 import type { FeatureContext, Service } from '../feature.ts'
 import type { Cards } from './card.ts'
 import { cardsOf } from './cards.ts'
@@ -64,7 +64,7 @@ function keepCardsPushed({ engine, follow, log }: FeatureContext): () => void {
     const working = sessions.filter(({ state }) => state === 'working')
     const before = scene
     scene = JSON.stringify([sessions.length, working.map(({ id, concerns }) => [id, concerns.map(({ kind }) => kind)])])
-    const isWorking = (name: SessionName): boolean => working.some((session) => isSameSession(session, name))
+    const isWorking = (name: SessionName): boolean => isAmong(working, name)
     if (reset || scene !== before || !changed.every(isWorking)) checkIn(GATHER_MS)
   })
   checkIn(0)

@@ -2,9 +2,9 @@
 
 import { join } from 'node:path'
 import writeFileAtomic from 'write-file-atomic'
-import { openRows } from '../../engine/store/open-sessions.ts'
+import { jumpTimes } from '../../engine/store/open-sessions.ts'
 import { number } from '../../model/json.ts'
-import { groupOf, isSameSession, needsUser, type OpenSession } from '../../model/session.ts'
+import { groupOf, needsUser, type OpenSession } from '../../model/session.ts'
 import { dataFolder, type Environment } from '../../system/environment.ts'
 import { readObject } from '../../system/files.ts'
 import {
@@ -52,8 +52,7 @@ export class DesktopCat {
     const box = loop && catBox(screens, loop, place)
     let sprite: Sprite | null = null
     if (loop && box) {
-      const rows = openRows(engine.perch.store)
-      const named = namedInBubble(sessions, (each) => rows.find((row) => isSameSession(row, each))?.jumpedAt ?? 0)
+      const named = namedInBubble(sessions, jumpTimes(engine.perch.store))
       const isTelling = message !== undefined && now < messageEndsAt
       const text = isTelling ? messageText(message.text) : bubbleText(sessions, now, named)
       const border = COLOURS[!isTelling && named && groupOf(named) === 'failed' ? 'failed' : 'waiting']

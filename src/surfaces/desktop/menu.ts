@@ -11,14 +11,13 @@ import { hooksInstalled, installHooks, uninstallHooks } from '../../engine/hooks
 import { isMuted, setMuted } from '../../features/notify/public.ts'
 import { type Warning, warningLines } from '../../model/errors.ts'
 import { LIMITS } from '../../model/limits.ts'
-import { countByGroup, needsUser, type OpenSession } from '../../model/session.ts'
+import { countByGroup, needsUser, type OpenSession, SNOOZE_MINUTES } from '../../model/session.ts'
 import { clip, inertLine } from '../../model/text.ts'
 import { dataFolder, type Environment } from '../../system/environment.ts'
 import type { MenuItem } from '../../ui/desktop.ts'
 import { sessionLabel, shortLabel } from './session-labels.ts'
 import { countsInWords } from './tray.ts'
 
-const SNOOZE_MINUTES = 30
 const WARNING_CHARS = 100
 const SEPARATOR: MenuItem = {}
 

@@ -1,6 +1,6 @@
 // A hash that no session recorded takes git to trace, which no key waits for: its sessions join the list later.
 import type { Found, SearchRequest, SessionApi } from '../../engine/api.ts'
-import { isSameSession } from '../../model/session.ts'
+import { isAmong } from '../../model/session.ts'
 
 export type Searcher = Pick<SessionApi, 'search'>
 
@@ -35,7 +35,7 @@ export function withTracedCommits(
       const makers = traced.get(name) ?? []
       if (!traced.has(name)) setTimeout(ask, TYPING_MS, name, request).unref()
       traced.set(name, makers)
-      const others = result.found.filter((session) => !makers.some((maker) => isSameSession(maker, session)))
+      const others = result.found.filter((session) => !isAmong(makers, session))
       const found = [...makers, ...others]
       const { totals } = result
       const sessionCount = (totals?.sessions ?? 0) + found.length - result.found.length

@@ -6,7 +6,7 @@ import type { ActionResult, Answer, SessionName } from '../../engine/api.ts'
 import type { DaemonContext } from '../../features/feature.ts'
 import { logOnce, UsageError, warningLines } from '../../model/errors.ts'
 import { parseObject } from '../../model/json.ts'
-import { isSameSession } from '../../model/session.ts'
+import { isAmong } from '../../model/session.ts'
 import { asciiJson, clip, inert } from '../../model/text.ts'
 import { refusal } from '../../ui/http.ts'
 import { isOn, parseSearch } from '../../ui/search-options.ts'
@@ -22,7 +22,7 @@ export function sessionRoutes({ sessions, env, now, log }: DaemonContext): Hono 
 
   const onOpen = (act: OpenAction) => async (context: Context) => {
     const name = nameIn(context)
-    const isOpen = (await sessions.status({ all: true })).sessions.some((session) => isSameSession(session, name))
+    const isOpen = isAmong((await sessions.status({ all: true })).sessions, name)
     // Every other refusal of the server has an `error`.
     return isOpen
       ? context.json(await act(name, context))

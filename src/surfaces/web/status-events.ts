@@ -4,13 +4,11 @@ import { randomBytes } from 'node:crypto'
 import { EventEmitter, once } from 'node:events'
 import { setTimeout as delay } from 'node:timers/promises'
 import { Hono } from 'hono'
-import { streamSSE } from 'hono/streaming'
 import type { Update } from '../../engine/api.ts'
 import type { DaemonContext } from '../../features/feature.ts'
-import { isSameSession } from '../../model/session.ts'
+import { isAmong } from '../../model/session.ts'
 import { HEARTBEAT_MS, type StatusFrame } from '../../ui/events.ts'
-
-const FRAME_GAP_MS = 200
+import { eventStream, FRAME_GAP_MS } from '../../ui/http.ts'
 
 export function statusEvents({ follow, now }: DaemonContext): { routes: Hono; stop(): void } {
   const id = randomBytes(4).toString('hex')
@@ -37,19 +35,13 @@ export function statusEvents({ follow, now }: DaemonContext): { routes: Hono; st
     }
   }
 
-  const routes = new Hono().get('/status/events', (context) =>
-    streamSSE(context, async (stream) => {
-      const viewer = new AbortController()
-      stream.onAbort(() => viewer.abort())
-      for await (const frame of frames(viewer.signal)) await stream.writeSSE({ data: JSON.stringify(frame) })
-    }),
-  )
+  const routes = new Hono().get('/status/events', (context) => eventStream(context, frames))
   return { routes, stop }
 }
 
 /** Whether a view that lists sessions should ask again. A session that only goes on working is no reason to. */
 function isNews(before: Update, after: Update): boolean {
-  const isEnded = after.changed.some((name) => !after.sessions.some((open) => isSameSession(open, name)))
+  const isEnded = after.changed.some((name) => !isAmong(after.sessions, name))
   return after.reset || isEnded || statesIn(before) !== statesIn(after)
 }
 

@@ -2,6 +2,7 @@
 
 import { useLayoutEffect, useRef } from 'preact/hooks'
 import { messageOf } from '../../model/errors.ts'
+import { SNOOZE_MINUTES } from '../../model/session.ts'
 import { request, sessionPath } from './requests.ts'
 
 export type Action = 'jump' | 'dismiss' | 'snooze' | 'close'
@@ -30,7 +31,6 @@ export async function send(session: { client: string; id: string }, ...[action, 
 }
 
 const SNOOZES = { '10 min': 10, '30 min': 30, '2 hours': 120, '1 day': 1440 }
-const USUAL_SNOOZE = 30
 
 /** The usual one takes the focus. */
 export function SnoozeChoices({ act }: { act: Act }) {
@@ -41,7 +41,7 @@ export function SnoozeChoices({ act }: { act: Act }) {
       {Object.entries(SNOOZES).map(([label, minutes]) => (
         <button
           key={label}
-          ref={minutes === USUAL_SNOOZE ? usual : null}
+          ref={minutes === SNOOZE_MINUTES ? usual : null}
           type="button"
           class="button"
           onClick={() => act('snooze', { minutes })}

@@ -2,12 +2,12 @@
 
 import { createInterface } from 'node:readline'
 import { Failure } from '../../model/errors.ts'
-import { isSameSession, type OpenSession, type Session } from '../../model/session.ts'
+import { isAmong, isSameSession, type OpenSession, type Session } from '../../model/session.ts'
 import { inert } from '../../model/text.ts'
 import type { Environment } from '../../system/environment.ts'
 import { columns, warn } from './output.ts'
 import { paletteFor } from './palette.ts'
-import { type Asking, type Candidates, type Choosing, isAmong, sessionsCalled } from './refs.ts'
+import { type Asking, type Candidates, type Choosing, sessionsCalled } from './refs.ts'
 import { rememberList, sessionList } from './session-list.ts'
 
 export async function sessionCalled(input: Asking, ref: string, choosing?: Choosing): Promise<Session> {

@@ -3,7 +3,7 @@
 import { join } from 'node:path'
 import type { Filter, SearchRequest, SessionName } from '../../engine/api.ts'
 import { Failure, UsageError } from '../../model/errors.ts'
-import { isSameSession, type OpenSession, type Session } from '../../model/session.ts'
+import { isAmong, isSameSession, type OpenSession, type Session } from '../../model/session.ts'
 import { isCheckoutNamed } from '../../model/state-words.ts'
 import { plural } from '../../model/text.ts'
 import { type Environment, expandPath } from '../../system/environment.ts'
@@ -60,9 +60,6 @@ export async function sessionsCalled(input: Asking, typed: string, choosing: Cho
   const others = worded.by === 'guess' ? [] : worded.found.filter((each) => !isAmong(withId, each))
   return { found: lookup.preferred([...withId, ...others]), by: others.length > 0 ? 'words' : 'id' }
 }
-
-export const isAmong = (some: SessionName[], session: SessionName): boolean =>
-  some.some((each) => isSameSession(each, session))
 
 /** The ways to look for one ref. Only the first search brings the history up to date. */
 class Lookup {

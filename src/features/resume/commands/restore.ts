@@ -30,12 +30,15 @@ export async function run(input: Input): Promise<number | undefined> {
   const { all, silent } = await engine.snapshot('history')
   const lost = await lostSessions(perch, [...all, ...silent])
   const chosen = words.length > 0 ? await named(engine, lost, words) : lost
-  const sessions = chosen.map(({ row, ...loss }) => ({
-    ...endedSession(row, perch),
-    ...loss,
-    notes: notesOn(launchOf(engine, row).flags, row.client),
-    lessRestricted: liftsLimits(launchOf(engine, row).flags),
-  }))
+  const sessions = chosen.map(({ row, ...loss }) => {
+    const { flags } = launchOf(engine, row)
+    return {
+      ...endedSession(row, perch),
+      ...loss,
+      notes: notesOn(flags, row.client),
+      lessRestricted: liftsLimits(flags),
+    }
+  })
   if (has('json')) return void printJson(sessions)
   const unsure = silent.filter(({ hidden }) => !hidden).length
   if (unsure > 0) warn(`left out ${plural(unsure, 'session')} that may still be open in another container or machine`)

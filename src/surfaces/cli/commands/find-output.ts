@@ -1,6 +1,6 @@
 // `find --output`, which takes seconds: it shows how far it is, prints each session as it comes, and can be stopped.
 import type { Found, SearchProgress, SearchRequest } from '../../../engine/api.ts'
-import { isSameSession } from '../../../model/session.ts'
+import { isAmong } from '../../../model/session.ts'
 import { plural } from '../../../model/text.ts'
 import type { Input } from '../../../ui/terminal/command.ts'
 import { columns, paletteFor, print, printJson, warn } from '../../../ui/terminal/output.ts'
@@ -37,7 +37,7 @@ export async function findOutput({ env, has, sessions }: Input, request: SearchR
   if (has('json')) {
     rememberList(env, found)
     printJson(found)
-  } else printMore(found.filter((session) => !printed.some((other) => isSameSession(other, session))))
+  } else printMore(found.filter((session) => !isAmong(printed, session)))
   if (stop.signal.aborted) warn('stopped before all the output was searched')
   else if (found.length === 0 && !has('json')) warn('no tool output has that text')
   if (unsearched) {

@@ -9,7 +9,8 @@ import type { Input } from '../../../ui/terminal/command.ts'
 import { print } from '../../../ui/terminal/output.ts'
 
 export async function jump(input: Input): Promise<undefined> {
-  const session = input.words.length > 0 ? await named(input, input.words.join(' ')) : undefined
+  const session =
+    input.words.length > 0 ? await openSessionCalled(input, await everyOpen(input), input.words.join(' ')) : undefined
   if (session?.state === 'ended') {
     const id = idWord(session.id, input.env.platform)
     throw new Failure(`this session is not open. \`perch resume ${id}\` opens it again.`)
@@ -52,16 +53,17 @@ export async function snooze(input: Input): Promise<undefined> {
   for (const each of chosen) report(await sessions.act('snooze', { session: each, minutes }))
 }
 
-async function named(input: Input, ref: string): Promise<Session> {
-  return openSessionCalled(input, (await input.sessions.status({ all: true })).sessions, ref)
+async function everyOpen({ sessions }: Input): Promise<OpenSession[]> {
+  return (await sessions.status({ all: true })).sessions
 }
 
 /** The words are one ref, unless each is a number. */
 async function eachNamed(input: Input): Promise<Session[]> {
   const { words } = input
+  const open = await everyOpen(input)
   const chosen: Session[] = []
   for (const ref of words.every((word) => /^\[?\d+\]?$/.test(word)) ? new Set(words) : [words.join(' ')]) {
-    chosen.push(await named(input, ref))
+    chosen.push(await openSessionCalled(input, open, ref))
   }
   return chosen
 }
