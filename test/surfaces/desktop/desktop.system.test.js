@@ -1,11 +1,12 @@
-import { existsSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { chmodSync, existsSync, readFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { pathToFileURL } from 'node:url'
 import { expect, onTestFinished, test } from 'vitest'
 import { agentIn } from '../../support/claude-agent.js'
 import { startDaemon } from '../../support/daemon.js'
 import { eventually, withPanel } from '../../support/panel.js'
-import { createSandbox } from '../../support/perch.js'
+import { CLI, createSandbox } from '../../support/perch.js'
 
 const { desktop, focused, isChecked, onDesktop, started, xterm } = withPanel()
 
@@ -59,6 +60,27 @@ test('start adds the desktop to a board that had no display, and it leaves when 
   await eventually(() => desktop.tray('Title')).toBeDefined()
   await board.stop('SIGKILL')
   await eventually(() => desktop.tray('Title')).toBeUndefined()
+})
+
+test('a host whose tray did not connect to the panel is restarted, and the next one stays', async () => {
+  const sandbox = onDesktop()
+  // The library's race cannot be forced, so the first host gets what the race leaves: an indicator that does nothing.
+  const hosts = pathToFileURL(join(dirname(CLI), 'hosts/linux'))
+  sandbox.write(
+    'first/indicator.js',
+    `import { Indicators } from '${hosts}/session.js'
+    Indicators.Indicator.new = () => new Proxy({}, { get: (_, name) => (name === 'connected' ? false : () => {}) })`,
+  )
+  const first = sandbox.write('first/host.js', `import './indicator.js'\nimport '${hosts}/host.js'`)
+  const gjs = sandbox.write('first/gjs', `#!/bin/sh\nrm "$0"\nexec gjs -m '${first}'`)
+  chmodSync(gjs, 0o755)
+  sandbox.env.PATH = `${dirname(gjs)}:${sandbox.env.PATH}`
+
+  await started(sandbox)
+  const log = sandbox.run('logs').stdout
+  expect(log).toMatch(/restarting .* the tray did not connect to the panel$/m)
+  await sleep(3000)
+  expect(sandbox.run('logs').stdout).toBe(log)
 })
 
 test('a display that is gone is named as the cause', async () => {

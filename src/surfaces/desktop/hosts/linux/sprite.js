@@ -11,8 +11,8 @@ const STYLE = `
 .bubble label:first-child { font-weight: bold }`
 
 /** A pop-up bypasses the window manager, which therefore can never give it the keyboard. */
-function overlay(title, child) {
-  const window = new Gtk.Window({ type: Gtk.WindowType.POPUP, title, accept_focus: false, child })
+function overlay(title) {
+  const window = new Gtk.Window({ type: Gtk.WindowType.POPUP, title, accept_focus: false })
   window.set_visual(window.get_screen().get_rgba_visual())
   window.get_style_context().add_class('clear')
   window.add_events(Gdk.EventMask.BUTTON_PRESS_MASK | Gdk.EventMask.BUTTON_RELEASE_MASK)
@@ -55,7 +55,8 @@ function openBubble() {
   box.get_style_context().add_class('bubble')
   const border = new Gtk.CssProvider()
   box.get_style_context().add_provider(border, Gtk.STYLE_PROVIDER_PRIORITY_USER)
-  const window = overlay('perch bubble', box)
+  const window = overlay('perch bubble')
+  window.add(box)
   window.connect('button-release-event', () => void say({ type: 'clicked', id: 'bubble' }))
   return (bubble) => {
     if (!bubble) return window.hide()
@@ -71,7 +72,7 @@ export function openSprite() {
   style.load_from_data(STYLE)
   Gtk.StyleContext.add_provider_for_screen(Gdk.Screen.get_default(), style, Gtk.STYLE_PROVIDER_PRIORITY_APPLICATION)
   const bubble = openBubble()
-  const window = overlay('perch', null)
+  const window = overlay('perch')
   let [shown, timer, grip, corner] = [null, 0, null, null]
 
   window.set_app_paintable(true)

@@ -1,11 +1,36 @@
 import { Gtk, Indicators, say } from './session.js'
 
-const { GLib } = imports.gi
+const { Gio, GLib } = imports.gi
+const PANEL = 'org.kde.StatusNotifierWatcher'
+const CONNECT_MS = 2000
+
+/**
+ * On a busy machine AppIndicator can see the panel before it has its own connection to the bus, and it never tries again.
+ * An indicator cannot safely be replaced in one process, so the host ends, and the daemon starts another.
+ */
+function quitUnlessConnected(indicator) {
+  let timer = 0
+  function check() {
+    timer = 0
+    if (indicator.connected) return
+    printerr('the tray did not connect to the panel')
+    Gtk.main_quit()
+  }
+  function onAppeared() {
+    timer = GLib.timeout_add(GLib.PRIORITY_LOW, CONNECT_MS, check)
+  }
+  function onVanished() {
+    if (timer) GLib.source_remove(timer)
+    timer = 0
+  }
+  Gio.bus_watch_name(Gio.BusType.SESSION, PANEL, Gio.BusNameWatcherFlags.NONE, onAppeared, onVanished)
+}
 
 export function openTray() {
   const indicator = Indicators.Indicator.new('perch', 'image-loading', Indicators.IndicatorCategory.APPLICATION_STATUS)
   const menu = new Gtk.Menu()
   indicator.set_menu(menu)
+  quitUnlessConnected(indicator)
   let shape = ''
 
   function itemOf({ label, id, checked, items }) {
