@@ -9,7 +9,7 @@ import { LIMITS } from '../model/limits.ts'
 import type { Setting, Values } from '../model/setting.ts'
 import { flag, listOf, orElse, section, text } from '../model/setting.ts'
 import { dataFolder, type Environment } from '../system/environment.ts'
-import { statOf } from '../system/files.ts'
+import { fileSignature, statOf } from '../system/files.ts'
 import { configuredClient, configuredPath, type Root, rootsOf } from './ingest/roots.ts'
 import type { HideRule } from './store/filter.ts'
 
@@ -58,8 +58,7 @@ export function configFile(env: Environment): string {
 }
 
 export function configSignature(env: Environment): string {
-  const stats = statOf(configFile(env))
-  return [stats?.ino, stats?.size, stats?.ctimeMs].join()
+  return fileSignature(configFile(env))
 }
 
 export function loadConfig(env: Environment, extensions: readonly WithSettings[]): LoadedConfig {

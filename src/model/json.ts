@@ -66,3 +66,8 @@ function isEscaped(text: string, at: number): boolean {
   while (text[at - slashes - 1] === '\\') slashes++
   return slashes % 2 === 1
 }
+
+/** For a key that may be any word, such as `constructor`, which must not find what every object inherits. */
+export function ownValue<Value>(byKey: Record<string, Value>, key: string): Value | undefined {
+  return Object.hasOwn(byKey, key) ? byKey[key] : undefined
+}

@@ -97,6 +97,14 @@ export function statOf(path: string): Stats | undefined {
   }
 }
 
+/** Differs once any of the files is written, made or removed. */
+export function fileSignature(...paths: string[]): string {
+  return paths
+    .map(statOf)
+    .map((stats) => [stats?.ino, stats?.size, stats?.ctimeMs, stats?.mtimeMs])
+    .join()
+}
+
 export function isFolder(path: string): boolean {
   return statOf(path)?.isDirectory() === true
 }

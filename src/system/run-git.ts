@@ -86,7 +86,7 @@ export async function git(env: Environment, folder: string, args: GitArguments, 
   return (await gitBytes(env, folder, args, options)).toString()
 }
 
-export async function gitBytes(
+async function gitBytes(
   env: Environment,
   folder: string,
   [command, ...words]: GitArguments,
@@ -119,24 +119,30 @@ export async function commitNamed(env: Environment, folder: string, revision: st
 }
 
 /** The text of each of `names`, such as `HEAD:src/a.js`, that is a file. */
-export async function blobsNamed(
+export async function blobsNamed(...asked: Parameters<typeof blobBytes>): Promise<Map<string, string>> {
+  return new Map([...(await blobBytes(...asked))].map(([name, bytes]) => [name, bytes.toString()]))
+}
+
+/** The same, as bytes. */
+export async function blobBytes(
   env: Environment,
   folder: string,
   names: string[],
   options?: GitOptions,
-): Promise<Map<string, string>> {
+): Promise<Map<string, Buffer>> {
   const asked = [...new Set(names)].filter((name) => !/[\r\n]/.test(name))
-  const texts = new Map<string, string>()
-  if (asked.length === 0) return texts
-  const bytes = await gitBytes(env, folder, ['cat-file', '--batch'], { ...options, input: `${asked.join('\n')}\n` })
+  const blobs = new Map<string, Buffer>()
+  if (asked.length === 0) return blobs
+  const input = `${asked.join('\n')}\n`
+  const bytes = await gitBytes(env, folder, ['cat-file', '--batch', '--buffer'], { ...options, input })
   let at = 0
   for (const name of asked) {
     const start = bytes.indexOf('\n', at) + 1
     const [, type, size] = /^[\da-f]+ (\w+) (\d+)\n$/.exec(bytes.toString('utf8', at, start)) ?? []
     at = size ? start + Number(size) + 1 : start
-    if (type === 'blob') texts.set(name, bytes.toString('utf8', start, at - 1))
+    if (type === 'blob') blobs.set(name, bytes.subarray(start, at - 1))
   }
-  return texts
+  return blobs
 }
 
 async function withoutFilters(env: Environment, folder: string): Promise<string[]> {

@@ -5,7 +5,7 @@ import { Failure } from '../../model/errors.ts'
 import { hashOf } from '../../model/hash.ts'
 import { object } from '../../model/json.ts'
 import { dataFolder } from '../../system/environment.ts'
-import { readObject, readText, statOf } from '../../system/files.ts'
+import { fileSignature, readObject, readText } from '../../system/files.ts'
 import { gitFoldersOf } from '../../system/git.ts'
 import type { Perch } from '../perch.ts'
 
@@ -73,11 +73,6 @@ export class GitAnswers {
 /** So that the file names no path, and `forget` has nothing to remove from it. */
 const digest = (text: string): string => hashOf(text).join(' ')
 
-export function fileSignature(path: string): string {
-  const stats = statOf(path)
-  return stats ? `${stats.size} ${stats.ctimeMs} ${stats.mtimeMs} ${stats.ino};` : ';'
-}
-
 /** Differs once HEAD is at another commit, or other files are ignored. */
 export function headSignature(checkout: string): string {
   const { own, shared } = gitFoldersOf(checkout)
@@ -90,5 +85,5 @@ export function headSignature(checkout: string): string {
     join(shared, 'info/exclude'),
     join(checkout, '.gitignore'),
   ]
-  return [head, tip, ...others.map(fileSignature)].join()
+  return [head, tip, fileSignature(...others)].join()
 }

@@ -2,9 +2,10 @@
 import { join } from 'node:path'
 import { groups, type Some } from '../../model/groups.ts'
 import type { Times } from '../../system/divergence.ts'
+import { fileSignature } from '../../system/files.ts'
 import type { Perch } from '../perch.ts'
 import type { Apart, Pair, Written } from './compare-writes.ts'
-import { fileSignature, GitAnswers, headSignature } from './git-answers.ts'
+import { GitAnswers, headSignature } from './git-answers.ts'
 
 export interface Unmerged extends Pair {
   /** The checkout that has their change now. */
@@ -42,7 +43,7 @@ async function betweenCheckouts(perch: Perch, answers: GitAnswers, same: Some<Pa
   const heads = [one, other, repository].map(headSignature).join()
   const files = groups(same, ({ own }) => own.name).map((pairs) => {
     const { name } = pairs[0].own
-    const signature = heads + fileSignature(join(one, name)) + fileSignature(join(other, name))
+    const signature = `${heads} ${fileSignature(join(one, name), join(other, name))}`
     return { pairs, key: ['apart', one, other, name], signature }
   })
   const found = await answers.to(files, async (some) => {
@@ -72,7 +73,7 @@ async function againstMain(perch: Perch, answers: GitAnswers, same: Some<Pair>):
   const questions = same.map((pair) => {
     const { own, theirs } = pair
     const key = ['behind', own.path, theirs.path, `${own.key} ${own.at} ${theirs.key} ${theirs.at}`]
-    return { pair, key, signature: heads + fileSignature(join(checkout, own.name)) }
+    return { pair, key, signature: `${heads} ${fileSignature(join(checkout, own.name))}` }
   })
   const found = await answers.to(questions, async (some) => {
     const { areBehind } = await import('./compare-writes.ts')

@@ -1,6 +1,7 @@
 // Follows /events: the whole model, then ticks.
 
 import { useEffect, useState } from 'preact/hooks'
+import { ownValue } from '../../../model/json.ts'
 import { currentParams, go, withParams } from '../../../ui/page/address.tsx'
 import { follow } from '../../../ui/page/events.ts'
 import type { Connection } from '../../../ui/page/view.ts'
@@ -54,17 +55,14 @@ async function withSlot<Ending>(read: (once: boolean) => Promise<Ending>): Promi
 }
 
 function withTick(model: Model, { partial: _, touched, compRecent, overlays, taskEvidence, ...changing }: Tick): Model {
-  // An id such as "constructor" must not find what every object inherits.
-  const own = <Value>(byId: Record<string, Value>, id: string): Value | undefined =>
-    Object.hasOwn(byId, id) ? byId[id] : undefined
   const plan = model.plan.map((node) =>
     node.level === 'task'
-      ? { ...node, evidence: own(taskEvidence, node.id) ?? node.evidence }
+      ? { ...node, evidence: ownValue(taskEvidence, node.id) ?? node.evidence }
       : {
           ...node,
-          touchedAt: own(touched, node.id) ?? node.touchedAt,
-          recent: own(compRecent, node.id) ?? node.recent,
-          overlay: own(overlays, node.id) ?? null,
+          touchedAt: ownValue(touched, node.id) ?? node.touchedAt,
+          recent: ownValue(compRecent, node.id) ?? node.recent,
+          overlay: ownValue(overlays, node.id) ?? null,
         },
   )
   return { ...model, ...changing, plan }

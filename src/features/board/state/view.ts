@@ -1,5 +1,6 @@
 // The parts of the model that are worked out from the plan and the board's state.
 
+import { ownValue } from '../../../model/json.ts'
 import type { LoadedPlan } from '../plan/loaded.ts'
 import type { Component, PlanNode, Task } from '../plan/plan.ts'
 import type { Run } from '../types.ts'
@@ -83,20 +84,19 @@ type ByNode = Pick<Tick, 'touched' | 'compRecent' | 'overlays' | 'taskEvidence'>
 
 export function planNodes({ plan, claims }: LoadedPlan, tick: ByNode, tree: TreeNode[]): (ComponentNode | TaskNode)[] {
   const files = byComponent(filesIn(tree), claims, SHOWN.filesList)
-  // An id can be any word, `constructor` included.
-  const of = <Value>(record: Record<string, Value>, id: string): Value | null =>
-    Object.hasOwn(record, id) ? (record[id] ?? null) : null
   const common = ({ id, title, status, tech, by, from }: PlanNode) => ({
     ...{ id, title, status, needs: [], links: [], tech: tech ?? '', by: by ?? '', src: from ?? '' },
   })
   const taskNode = (task: Task, parent: string | null): TaskNode => ({
     ...{ ...common(task), level: 'task', parent },
-    evidence: of(tick.taskEvidence, task.id) ?? (task.status === 'done' ? 'unknown' : null),
+    evidence: ownValue(tick.taskEvidence, task.id) ?? (task.status === 'done' ? 'unknown' : null),
   })
   const componentNode = ({ id, needs, links, kind, url, ...component }: Component): ComponentNode => ({
     ...{ ...common({ id, ...component }), level: 'component', parent: null, needs, links, files: component.files },
     ...{ kind: kind ?? '', url: url ?? '', filesList: files.get(id) ?? [] },
-    ...{ touchedAt: of(tick.touched, id), recent: of(tick.compRecent, id) ?? [], overlay: of(tick.overlays, id) },
+    touchedAt: ownValue(tick.touched, id) ?? null,
+    recent: ownValue(tick.compRecent, id) ?? [],
+    overlay: ownValue(tick.overlays, id) ?? null,
   })
   return [
     ...plan.looseTasks.map((task) => taskNode(task, null)),

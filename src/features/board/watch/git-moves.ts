@@ -1,10 +1,9 @@
 // What git has done in a checkout, from the logs that it keeps of HEAD and of the stash.
 import { join } from 'node:path'
 import type { Environment } from '../../../system/environment.ts'
-import { readEnd, readText, statOf } from '../../../system/files.ts'
+import { fileSignature, readEnd, readText, statOf } from '../../../system/files.ts'
 import { git } from '../../../system/run-git.ts'
 import type { GitObjects } from './git-objects.ts'
-import { signatureOf } from './git-place.ts'
 
 /** What became of one file. Each list of blobs is oldest first. */
 export interface FileMoves {
@@ -166,7 +165,7 @@ export class GitMoves {
   #logsSignature(): string {
     // With no log, only the index tells that a branch may have moved.
     const index = this.#entries?.length ? [] : [join(this.#objects.place.own, 'index')]
-    return signatureOf([...this.#logs(), ...index])
+    return fileSignature(...this.#logs(), ...index)
   }
 
   async #autostashes(): Promise<Entry[]> {

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { setImmediate as otherWork } from 'node:timers/promises'
 import type { Environment } from '../../../system/environment.ts'
 import { statOf } from '../../../system/files.ts'
-import { blobsNamed, type GitArguments, git, gitBytes } from '../../../system/run-git.ts'
+import { blobBytes, blobsNamed, type GitArguments, git } from '../../../system/run-git.ts'
 import type { GitPlace } from './git-place.ts'
 import { ABSENT, MOST_COMPARED_BYTES, type Version, versionOf } from './versions.ts'
 
@@ -53,14 +53,11 @@ export class GitObjects {
     const found = await this.lookUp(blobs.map(([, blob]) => blob))
     const small = blobs.filter(([, blob]) => (found.get(blob)?.size ?? Number.NaN) <= MOST_COMPARED_BYTES)
     const versions = new Map<string, Version>()
-    if (small.length === 0) return versions
-    const input = linesOf(small.map(([, blob]) => blob))
-    const bytes = await gitBytes(this.#env, this.#root, ['cat-file', '--batch', '--buffer'], { input })
-    let end = -1
+    const names = small.map(([, blob]) => blob)
+    const contents = await blobBytes(this.#env, this.#root, names)
     for (const [file, blob] of small) {
-      const start = bytes.indexOf('\n', end + 1) + 1
-      end = start + (found.get(blob)?.size ?? 0)
-      versions.set(blob, versionOf(file, bytes.subarray(start, end), this.place.hash))
+      const bytes = contents.get(blob)
+      if (bytes) versions.set(blob, versionOf(file, bytes, this.place.hash))
       await otherWork()
     }
     return versions

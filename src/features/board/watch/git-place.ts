@@ -1,7 +1,6 @@
 // Where git keeps what it knows of a watched folder.
 import { join, resolve } from 'node:path'
 import { type Environment, folderFrom } from '../../../system/environment.ts'
-import { statOf } from '../../../system/files.ts'
 import { checkoutOf } from '../../../system/git.ts'
 import { git } from '../../../system/run-git.ts'
 
@@ -39,12 +38,4 @@ export async function globalRulesOf(env: Environment, folder: string): Promise<{
     rules: named.trim() ? resolve(folder, named.trim()) : join(config, 'ignore'),
     settings: [folderFrom(env, 'GIT_CONFIG_GLOBAL') ?? join(env.home, '.gitconfig'), join(config, 'config')],
   }
-}
-
-/** Changes when any of the files is written, made or removed. */
-export function signatureOf(files: string[]): string {
-  return files
-    .map(statOf)
-    .map((stats) => [stats?.ino, stats?.size, stats?.ctimeMs])
-    .join()
 }

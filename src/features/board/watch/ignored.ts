@@ -3,9 +3,9 @@
 import { join, posix } from 'node:path'
 import ignore, { type Ignore } from 'ignore'
 import type { Environment } from '../../../system/environment.ts'
-import { readText, statOf } from '../../../system/files.ts'
+import { fileSignature, readText, statOf } from '../../../system/files.ts'
 import { git } from '../../../system/run-git.ts'
-import { type GitPlace, globalRulesOf, signatureOf } from './git-place.ts'
+import { type GitPlace, globalRulesOf } from './git-place.ts'
 
 /** Left out unless git tracks them, whatever its rules say. */
 const CLUTTER = [
@@ -79,7 +79,7 @@ export class Ignored {
   /** Asks git again, if its index, settings or rules have changed. True when other paths may now be left out. */
   async refresh(env: Environment, place: GitPlace): Promise<boolean> {
     const signature = (): string =>
-      signatureOf([join(place.own, 'index'), join(place.shared, 'config'), ...this.#settings, ...this.#outerFiles()])
+      fileSignature(join(place.own, 'index'), join(place.shared, 'config'), ...this.#settings, ...this.#outerFiles())
     if (signature() === this.#signature) return false
     const { rules, settings } = await globalRulesOf(env, place.top)
     const isFirst = !this.#place
@@ -87,7 +87,7 @@ export class Ignored {
     this.#settings = settings
     this.#outerRules = [rules, join(place.shared, 'info/exclude')]
     this.#signature = signature()
-    const outerSignature = signatureOf(this.#outerFiles())
+    const outerSignature = fileSignature(...this.#outerFiles())
     const hasNewRules = isFirst || outerSignature !== this.#outerSignature
     this.#outerSignature = outerSignature
     if (hasNewRules) this.#rules.clear()

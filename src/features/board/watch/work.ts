@@ -3,13 +3,13 @@ import { join, relative, sep } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import { logOnce } from '../../../model/errors.ts'
 import type { Environment } from '../../../system/environment.ts'
-import { statOf } from '../../../system/files.ts'
+import { fileSignature, statOf } from '../../../system/files.ts'
 import { gitFoldersOf } from '../../../system/git.ts'
 import { isMountDown } from '../../../system/mounts/guard.ts'
 import { realFolder } from '../../../system/places.ts'
 import { PLAN_FILE } from '../plan/file.ts'
 import type { Arrival } from '../state/tasks.ts'
-import { type GitPlace, gitPlaceOf, signatureOf } from './git-place.ts'
+import { type GitPlace, gitPlaceOf } from './git-place.ts'
 import { foldersOf, type Ignored } from './ignored.ts'
 import { Judge, type Verdict } from './judge.ts'
 import type { Changes } from './snapshot.ts'
@@ -207,7 +207,7 @@ export class WorkWatcher {
 
   #markerNow(): string {
     const { own } = gitFoldersOf(this.#root)
-    return signatureOf([join(this.#root, '.git'), join(own, 'HEAD'), join(own, 'commondir')])
+    return fileSignature(join(this.#root, '.git'), join(own, 'HEAD'), join(own, 'commondir'))
   }
 
   async #findGit(): Promise<void> {

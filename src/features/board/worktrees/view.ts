@@ -1,6 +1,7 @@
 // The checkouts of a repository as one board: their runs, writes and plans together.
 import { join, sep } from 'node:path'
 import { groups } from '../../../model/groups.ts'
+import { ownValue } from '../../../model/json.ts'
 import type { CheckoutTick } from '../checkout.ts'
 import { PLAN_FILE } from '../plan/file.ts'
 import type { LoadedPlan } from '../plan/loaded.ts'
@@ -40,7 +41,8 @@ export function repositoryTick(
   const { main, lead, present } = checkouts
   // Of two reports of one write, as after a move, that of a worktree that is there comes first.
   const entries = new Set([...present, ...checkouts.all.filter(({ isHidden }) => !isHidden)])
-  const parts = [...entries].map((entry) => ({ entry, tick: entry.checkout.tick() }))
+  const leadTick = lead.checkout.tick()
+  const parts = [...entries].map((entry) => ({ entry, tick: entry === lead ? leadTick : entry.checkout.tick() }))
   const marked = <Item extends Touch>(items: (tick: CheckoutTick) => Item[] | undefined): Item[] =>
     parts
       .flatMap(({ entry, tick }) => (items(tick) ?? []).map((item) => writtenIn(item, entry, main)))
@@ -50,14 +52,14 @@ export function repositoryTick(
   const byComponent = <Value>(value: (id: string) => Value | undefined): Record<string, Value> =>
     Object.fromEntries(ids.flatMap((id) => [[id, value(id)]].filter(([, each]) => each !== undefined)))
   const compRecent = byComponent((id) =>
-    latestOfEach(marked((tick) => own(tick.compRecent, id))).slice(0, SHOWN.recent),
+    latestOfEach(marked((tick) => ownValue(tick.compRecent, id))).slice(0, SHOWN.recent),
   )
   const runs = runsOf(parts, checkouts, homes)
   const stale = parts.flatMap(({ entry, tick: { planStale } }) =>
     planStale.stale && present.includes(entry) ? withWorktree(planStale, entry, main) : [],
   )
   const hot = marked((tick) => Object.entries(tick.hotFiles).map(([file, at]) => ({ file, at })))
-  const evidence = Object.entries(lead.checkout.tick().taskEvidence)
+  const evidence = Object.entries(leadTick.taskEvidence)
   return {
     ...{ partial: true, now, runs, activity: recentActivity[0] ?? null, recentActivity, compRecent },
     hotFiles: Object.fromEntries(latestOfEach(hot).map(({ file, at }) => [file, at])),
@@ -70,7 +72,7 @@ export function repositoryTick(
     mergeRisks: mergeRisksOf(runs, checkouts),
     worktrees: parts
       .filter(({ entry }) => present.includes(entry))
-      .map((part) => worktreeOf(part, checkouts, ticks))
+      .map((part) => worktreeOf(part, leadTick, checkouts, ticks))
       .sort((a, b) => Number(b.isMain) - Number(a.isMain) || a.name.localeCompare(b.name)),
     planStale: stale[0] ?? { stale: false },
     polling: parts.some(({ tick }) => tick.polling),
@@ -80,11 +82,6 @@ export function repositoryTick(
       evidence.map(([id, seen]) => [id, ticks.mergedEvidence(lead, id)?.evidence ?? seen]),
     ),
   }
-}
-
-/** An id can be any word, `constructor` included. */
-function own<Value>(byId: Record<string, Value>, id: string): Value | undefined {
-  return Object.hasOwn(byId, id) ? byId[id] : undefined
 }
 
 function withWorktree<Item extends object>(item: Item, entry: Entry, main: Entry): Item {
@@ -108,7 +105,7 @@ function overlayOf(id: string, parts: Part[], { lead, present }: Checkouts): Ove
     const hasChanged = entry.changes.some((change) => component?.tasks.some((task) => task.id === change.id))
     return present.includes(entry) && (hasChanged || component?.status === componentIn(lead)?.status)
   }
-  const found = parts.find(({ entry, tick }) => own(tick.overlays, id) && isCurrent(entry))
+  const found = parts.find(({ entry, tick }) => ownValue(tick.overlays, id) && isCurrent(entry))
   return found?.tick.overlays[id] ?? null
 }
 
@@ -125,11 +122,11 @@ export function nodesOf(
   )
 }
 
-function worktreeOf({ entry, tick }: Part, { main, lead }: Checkouts, ticks: Ticks): Worktree {
+function worktreeOf({ entry, tick }: Part, leadTick: CheckoutTick, { main, lead }: Checkouts, ticks: Ticks): Worktree {
   const { root: path, name, head, checkout, read } = entry
   const nodesFor = (isRemoved: boolean): (ComponentNode | TaskNode)[] => {
     if (!entry.changes.some(({ change }) => (change === 'removed') === isRemoved)) return []
-    return isRemoved ? nodesOf(lead, lead.checkout.tick(), ticks, []) : nodesOf(entry, tick, ticks, [], read?.plan)
+    return isRemoved ? nodesOf(lead, leadTick, ticks, []) : nodesOf(entry, tick, ticks, [], read?.plan)
   }
   const [removed, others] = [nodesFor(true), nodesFor(false)]
   const changes = entry.changes.flatMap(({ id, change, keys }) => {
