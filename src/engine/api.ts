@@ -50,8 +50,10 @@ export interface Status extends Answer {
 }
 
 export interface SearchRequest extends ReadOptions {
-  /** Words, a commit's hash or a pull request. With none, the latest sessions are listed. */
+  /** Words and quoted phrases, a commit's hash or a pull request. With none, the latest sessions are listed. */
   query?: string
+  /** Where some sessions have every word as typed, only those are found. For a caller that acts on the answer. */
+  everyWord?: boolean
   /**
    * Text to look for in all the tool output on disk, which takes seconds. The query and the filter then only narrow
    * the sessions, and the latest comes first.
@@ -94,7 +96,13 @@ export interface Filter {
   checkout?: { name: string; path?: string | undefined } | undefined
   /** An absolute path, in any checkout of its repository, or the end of one. A folder stands for everything in it. */
   file?: string | undefined
+  /** The branch that it last recorded. */
+  branch?: string | undefined
+  /** It was active at some time from `since`, and before `until`. */
   since?: number | undefined
+  until?: number | undefined
+  /** It has none of these. One of several words is a phrase. */
+  without?: string[] | undefined
   only?: SessionName[] | undefined
   except?: SessionName[] | undefined
 }
@@ -105,6 +113,10 @@ export interface Found extends Session {
   /** Where in the snippet the matches are, in UTF-16 units. */
   highlights: Range[]
   matchedIn: MatchedIn | null
+  /** The `at` of the message that the snippet is from. Null where it is from no message. */
+  matchedAt: number | null
+  /** The query's words that it lacks. Filler words are not counted. */
+  missing: string[]
   recap?: Recap
   /** Its last write to each file that `filter.file` names, oldest first. */
   writes?: Write[]
@@ -114,7 +126,7 @@ export interface SearchResult extends Answer {
   found: Found[]
   /** The words that matched, as `highlightsIn` takes them. */
   needles: string[]
-  /** No session has the query as typed. */
+  /** No session that passes the filter has the query as typed: see `guessNotice`. */
   isGuess: boolean
   /** How many sessions match, past the limit too, and the clients that have any session at all. */
   totals?: { sessions: number; clients: string[] }

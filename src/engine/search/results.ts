@@ -17,6 +17,7 @@ export type Results = Omit<SearchResult, keyof Answer> & Partial<Pick<Answer, 'w
 /** Why a session is among the results. */
 export interface Match extends Snippet {
   matchedIn: MatchedIn
+  at?: number | undefined
 }
 
 export interface Candidate {
@@ -24,6 +25,7 @@ export interface Candidate {
   /** Without one, it is cut from `passage`, or else from the session's heading. */
   match?: Match | undefined
   passage?: Passage | undefined
+  missing?: string[]
   writes?: Write[]
 }
 
@@ -43,13 +45,14 @@ export function resultsOf(
   cache: SearchCache,
   { chosen, count, needles, isGuess = false }: Choice,
 ): Results {
-  const found = chosen.flatMap(({ key, match: given, passage, writes }): Found | [] => {
+  const found = chosen.flatMap(({ key, match: given, passage, missing = [], writes }): Found | [] => {
     const row = sessionAt(perch.store, key)
     if (!row) return []
     const match = given ?? (needles && matchOf(row, passage, needles))
     return {
       ...currentSession(row, perch, open),
       ...{ snippet: match?.text ?? null, highlights: match?.highlights ?? [], matchedIn: match?.matchedIn ?? null },
+      ...{ matchedAt: match?.at ?? null, missing },
       ...(request.recaps && { recap: recapOf(perch, row, cache.entriesOf) }),
       ...(writes && { writes }),
     }
@@ -61,8 +64,8 @@ export function resultsOf(
 
 function matchOf(row: SessionRow, passage: Passage | undefined, needles: string[]): Match {
   if (!passage) return { matchedIn: 'heading', ...snippetOf(matchingHeading(row, needles), needles) }
-  const { kind, text, range } = passage
-  return { matchedIn: kind, ...(range ? snippetAround(text, range) : snippetOf(text, needles)) }
+  const { kind, at, text, range } = passage
+  return { matchedIn: kind, at, ...(range ? snippetAround(text, range) : snippetOf(text, needles)) }
 }
 
 function matchingHeading({ title, project, branch, client, id, cwd, source }: SessionRow, needles: string[]): string {

@@ -126,7 +126,15 @@ export async function writersOf(
 ): Promise<History['sessions']> {
   const { found } = await api.search({ filter: { file: folder }, sort: 'write', limit: LIMITS.results })
   const writers = found.flatMap(
-    ({ writes = [], snippet: _snippet, highlights: _highlights, matchedIn: _matchedIn, ...session }) => {
+    ({
+      writes = [],
+      snippet: _snippet,
+      highlights: _highlights,
+      matchedIn: _matchedIn,
+      matchedAt: _at,
+      missing: _missing,
+      ...session
+    }) => {
       const wanted = writes.toReversed().flatMap(({ path, at }) => {
         const file = wantedName(session, path)
         return file ? { file, at } : []

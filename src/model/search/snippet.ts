@@ -13,6 +13,7 @@ export interface Snippet {
 
 export interface Passage {
   kind: EntryKind
+  at: number
   text: string
   /** A factor for the session's score: above 1 when the words stand together. */
   closeness: number
@@ -82,7 +83,7 @@ export function bestPassage(entries: Entry[], terms: Term[], needles: string[]):
     const text = entry[2].normalize()
     if (matchesIn(text, lower, present).next().done) continue
     const together = isPhrase ? AS_PHRASE : terms.every((term) => lower.includes(term.text)) ? IN_ONE_MESSAGE : 1
-    best = { kind, text, merit, closeness: isSeveral ? together : 1 }
+    best = { kind, at: entry[1], text, merit, closeness: isSeveral ? together : 1 }
   }
   return best
 }
@@ -96,7 +97,7 @@ export function pastedPassage(entries: Entry[], pattern: RegExp): Passage | unde
   const text = entry[2].normalize()
   const place = placesIn(text)
   const range: Range = [place(found.index), place(found.index + found[0].length - 1) + 1]
-  return { kind: entry[0], text, closeness: AS_PASTED, range }
+  return { kind: entry[0], at: entry[1], text, closeness: AS_PASTED, range }
 }
 
 /** One line of `passage`, which begins a little before `range` and highlights it. */
