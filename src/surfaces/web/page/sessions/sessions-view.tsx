@@ -87,7 +87,7 @@ function SessionsView({ now, version, projects, sessions }: ViewProps) {
           now={now}
         />
       ) : (
-        <p class="conversation unchosen">Choose a session to read it.</p>
+        <p class="unchosen">Choose a session to read it.</p>
       )}
     </div>
   )
