@@ -11,6 +11,8 @@ export interface Line {
   /** In the margin, on the first line of a message. */
   speaker: string
   kind: Message['kind']
+  /** The index of the message that it is from. */
+  message: number
   text: string
 }
 
@@ -41,9 +43,11 @@ export function linesOf(messages: Message[], { client, cwd }: Pick<Session, 'cli
     }
     const plain = inert(kind === 'file' ? shortened(cwd, text) : text).replaceAll('\t', '  ')
     const lines = (plain.normalize().match(PIECES) ?? []).map(
-      (piece, at): Line => ({ speaker: at === 0 ? speakers[kind] : '', kind, text: piece }),
+      (piece, at): Line => ({ speaker: at === 0 ? speakers[kind] : '', kind, message: index, text: piece }),
     )
-    return kind === 'prompt' && !subagent && index > 0 ? [{ speaker: '', kind, text: '' }, ...lines] : lines
+    return kind === 'prompt' && !subagent && index > 0
+      ? [{ speaker: '', kind, message: index, text: '' }, ...lines]
+      : lines
   })
 }
 

@@ -1,22 +1,23 @@
 // What people and agents wrote, with the words that were searched for marked.
-import { highlightsIn } from '../../model/search/snippet.ts'
+import type { Range } from '../../model/search/snippet.ts'
 import { Marked } from './text.tsx'
 
 interface TextProps {
   text: string
-  needles: string[]
+  /** Gives what to mark in a text: in order, and not overlapping. */
+  find?: ((text: string) => Range[]) | undefined
 }
 
 const FENCE = /^ *```.*\n?/m
 const INLINE = /(`[^`\n]+`|\*\*[^*\n]+\*\*|^#{1,6} .+)/m
 
-export function WithMatches({ text, needles }: TextProps) {
-  return <Marked text={text} ranges={needles.length > 0 ? highlightsIn(text, needles) : []} />
+export function WithMatches({ text, find }: TextProps) {
+  return <Marked text={text} ranges={find?.(text) ?? []} />
 }
 
 /** The little Markdown that makes a reply readable: code, bold and headings. It builds elements, and never parses HTML. */
-export function Prose({ text, needles }: TextProps) {
-  const plain = (piece: string) => <WithMatches text={piece} needles={needles} />
+export function Prose({ text, find }: TextProps) {
+  const plain = (piece: string) => <WithMatches text={piece} find={find} />
   // Splitting leaves what was fenced or matched at the odd places.
   const inline = (piece: string, index: number) => {
     if (index % 2 === 0) return plain(piece)

@@ -89,7 +89,7 @@ function Facts({ review, asks, now }: { review: Review; asks: string | null | un
       {says && (
         <Fact name="It says">
           <Folded>
-            <Prose text={says} needles={[]} />
+            <Prose text={says} />
           </Folded>
         </Fact>
       )}

@@ -98,18 +98,19 @@ function Outcome({ message: { result, exitCode } }: { message: Message }) {
 
 function MessageItem({ message, speaker, needles }: { message: Message; speaker: string; needles: string[] }) {
   const { kind, at, text, subagent, output } = message
+  const find = (piece: string) => highlightsIn(piece, needles)
   const classes = `${kind} ${subagent ? 'subagent' : ''}`
   if (kind === 'command' || kind === 'file') {
     return (
       <li class={`step row ${subagent ? 'subagent' : ''}`}>
         <Icon name={kind === 'file' ? 'pen' : 'prompt'} label={kind === 'file' ? 'Wrote' : 'Ran'} />
         <code>
-          <WithMatches text={text} needles={needles} />
+          <WithMatches text={text} find={find} />
         </code>
         <Outcome message={message} />
         {output && (
           <Excerpt>
-            <WithMatches text={output} needles={needles} />
+            <WithMatches text={output} find={find} />
           </Excerpt>
         )}
       </li>
@@ -122,10 +123,10 @@ function MessageItem({ message, speaker, needles }: { message: Message; speaker:
         <b>{kind === 'prompt' ? asker : answerer}</b> {at > 0 && <time title={dayOf(at)}>{clockOf(at)}</time>}
       </small>
       {kind === 'reply' ? (
-        <Prose text={text} needles={needles} />
+        <Prose text={text} find={find} />
       ) : (
         <p>
-          <WithMatches text={text} needles={needles} />
+          <WithMatches text={text} find={find} />
         </p>
       )}
     </li>
