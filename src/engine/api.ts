@@ -139,8 +139,8 @@ export interface SearchResult extends Answer {
 /** A session that is named is shown even if the config hides it. */
 export interface ShowRequest extends Pick<ReadOptions, 'cached'> {
   session: SessionName
-  /** What to read besides its record. `edits` can be megabytes. */
-  include?: ('conversation' | 'progress' | 'work' | 'edits')[]
+  /** What to read besides its record. `diffs` adds their lines to the conversation's edits. It and `edits` can be megabytes. */
+  include?: ('conversation' | 'diffs' | 'progress' | 'work' | 'edits')[]
 }
 
 export interface ShowResult extends Answer {

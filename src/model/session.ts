@@ -6,7 +6,7 @@ import type { TurnFailure } from './failure.ts'
 import type { EntryKind } from './fragment.ts'
 import type { Recap } from './recap.ts'
 import type { Detail, Evidence, State } from './state.ts'
-import type { CommandResult, Concern } from './work/work.ts'
+import type { CommandResult, Concern, Edit } from './work/work.ts'
 
 export interface Session {
   client: string
@@ -63,7 +63,12 @@ export interface Message {
   exitCode?: number | null
   /** An excerpt, where it failed. */
   output?: string | null
+  /** A command's and a file's only: what that call changed. Each edit of the record is on one message. */
+  edits?: MessageEdit[]
 }
+
+/** It has its `diff` only where the request includes `diffs`, since they can be megabytes. */
+export type MessageEdit = Omit<Edit, 'diff'> & Partial<Pick<Edit, 'diff'>>
 
 export interface Conversation {
   /** What began it, where no prompt did: an approved plan, or a schedule's or another agent's words. */
