@@ -11,22 +11,23 @@ import { Prose, WithMatches } from '../../../../ui/page/prose.tsx'
 import { sessionPath, useAnswer } from '../../../../ui/page/requests.ts'
 import { Place, RecapList, SessionNumber, StateLabel, StateNotes } from '../../../../ui/page/session.tsx'
 import { Command, Excerpt } from '../../../../ui/page/text.tsx'
+import type { Landing } from './landing.ts'
 
 interface Props {
   client: string
   id: string
   /** How it stands now, if it is open. */
   open: OpenSession | undefined
-  /** Words to mark. */
-  needles: string[]
-  /** Changes when there may be more to read. */
+  landing: Landing | undefined
+  /** Changes whenever the session's record does. */
   version: unknown
   now: number
 }
 
 const PAGE = 300
 
-export function Conversation({ client, id, open, needles, version, now }: Props) {
+export function Conversation({ client, id, open, landing, version, now }: Props) {
+  const needles = useMemo(() => landing?.needles ?? [], [landing])
   const { value: session, error } = useAnswer<Session & { messages: Message[]; recap: Recap }>(
     sessionPath({ client, id }),
     version,

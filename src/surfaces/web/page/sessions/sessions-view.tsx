@@ -22,7 +22,13 @@ import { Ago, Marked } from '../../../../ui/page/text.tsx'
 import type { View, ViewProps } from '../../../../ui/page/view.ts'
 import { Conversation } from './conversation.tsx'
 
-type Found = Session & { snippet: string | null; highlights: Range[]; matchedIn: MatchedIn | null; recap: Recap }
+type Found = Session & {
+  snippet: string | null
+  highlights: Range[]
+  matchedIn: MatchedIn | null
+  matchedAt: number | null
+  recap: Recap
+}
 
 const PAGE = 50
 const TYPING_MS = 100
@@ -46,10 +52,11 @@ function SessionsView({ now, version, projects, sessions }: ViewProps) {
   const isChosen = (session: { client: string; id: string }): boolean => session.client === client && session.id === id
   const openOne = (session: Found): OpenSession | undefined => sessions.find((open) => isSameSession(open, session))
   const chosen = found?.find(isChosen)
-  const needles = useMemo(
-    () => chosen?.highlights.map((range) => chosen.snippet?.slice(...range).toLowerCase() ?? '') ?? [],
-    [chosen],
-  )
+  const landing = useMemo(() => {
+    if (!chosen?.snippet) return undefined
+    const { snippet, highlights, matchedAt, matchedIn } = chosen
+    return { needles: highlights.map((range) => snippet.slice(...range).toLowerCase()), matchedAt, matchedIn, snippet }
+  }, [chosen])
   return (
     <div class={id ? 'sessions has-chosen' : 'sessions'}>
       <section class="finder" aria-label="Search">
@@ -81,7 +88,7 @@ function SessionsView({ now, version, projects, sessions }: ViewProps) {
           key={params.session}
           client={client}
           id={id}
-          needles={needles}
+          landing={landing}
           open={sessions.find(isChosen)}
           version={`${sessions.find(isChosen)?.updatedAt} ${chosen?.updatedAt}`}
           now={now}
