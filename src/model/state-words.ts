@@ -1,7 +1,7 @@
 // What every surface calls a state, and the place where a session works.
 import type { WaitReason } from './events.ts'
 import type { FailureKind, TurnFailure } from './failure.ts'
-import { type Grouped, type OpenSession, type StatusGroup, stateGroupOf } from './session.ts'
+import { type Grouped, type OpenSession, type Session, type StatusGroup, stateGroupOf } from './session.ts'
 import { clockOf, dayOf, momentOf } from './time.ts'
 
 export type Stated = Grouped & Partial<Pick<OpenSession, 'failure' | 'concerns'>>
@@ -17,6 +17,20 @@ export const MARKS: Record<StatusGroup | 'ended', string> = {
   idle: '○',
   snoozed: 'z',
   ended: '·',
+}
+
+/** Beside a session whose transcript is gone, wherever it is listed. */
+export const GONE_MARK = 'transcript gone'
+
+/** What can still be done with a session whose transcript is gone. */
+export function goneAdvice({ id, state }: Pick<Session, 'id' | 'state'>): string {
+  // An odd id would need quotes, and those depend on the shell.
+  const ref = /^\w[\w.-]*$/.test(id) ? id : 'ID'
+  return [
+    `Its transcript is gone, so it cannot be resumed${state === 'ended' ? '' : ' once it is closed'}.`,
+    'You can still read, search, export, review and blame what perch kept.',
+    `To carry on, give a new session what \`perch show ${ref} --format markdown\` prints.`,
+  ].join(' ')
 }
 
 const WAITS: Record<WaitReason, string> = {

@@ -4,20 +4,22 @@ import { isAbsolute } from 'node:path'
 import type { SearchRequest } from '../engine/api.ts'
 import { UsageError } from '../model/errors.ts'
 import { LIMITS } from '../model/limits.ts'
+import { parsePeriod } from '../model/period.ts'
+import { ROUGH_WORD, runsOf } from '../model/search/words.ts'
 import { type Environment, expandPath } from '../system/environment.ts'
 
-export type TypedSearch = {
-  [Name in 'query' | 'output' | 'client' | 'project' | 'file' | 'since' | 'sort' | 'limit' | 'all']?: string | undefined
-}
+type FilterName = 'client' | 'project' | 'file' | 'branch' | 'since' | 'until'
+type OptionName = FilterName | 'query' | 'output' | 'sort' | 'limit' | 'all'
+
+export type TypedSearch = { [Name in OptionName]?: string | undefined } & { without?: string | string[] | undefined }
 
 const DEFAULT_LIMIT = 20
-const UNIT_MS: Record<string, number> = { h: 3_600_000, d: 86_400_000, w: 604_800_000 }
 const SORTS: Record<string, SearchRequest['sort']> = { score: 'score', time: 'time', client: 'client', model: 'client' }
 /** `.`, `~` and whatever starts with them or with a root. */
 export const ANCHORED = /^(\.{1,2}|~)($|[/\\])|^[/\\]|^[A-Za-z]:[/\\]/
 
 export function parseSearch(typed: TypedSearch, env: Environment, now: number): SearchRequest {
-  const given = <Value>(name: keyof TypedSearch, parse: (text: string) => Value): Value | undefined => {
+  const given = <Value>(name: OptionName, parse: (text: string) => Value): Value | undefined => {
     const text = typed[name]
     if (text?.trim() === '') throw new UsageError(`--${name} needs a value`)
     return text === undefined ? undefined : parse(text)
@@ -26,13 +28,15 @@ export function parseSearch(typed: TypedSearch, env: Environment, now: number): 
     /^[A-Za-z]:|^\\\\/.test(text) && !isAbsolute(text) ? text : expandPath(env, text)
   return {
     query: typed.query ?? '',
-    output: given('output', (text) => text),
+    output: given('output', String),
     sort: given('sort', parseSort) ?? 'score',
     limit: given('limit', parseLimit) ?? DEFAULT_LIMIT,
     all: isOn(typed.all),
     filter: {
       client: given('client', (name) => (name.toLowerCase() === 'all' ? undefined : name.toLowerCase())),
-      since: given('since', (text) => parseSince(text, now)),
+      branch: given('branch', (name) => name.trim()),
+      ...parsePeriod({ since: given('since', String), until: given('until', String) }, now),
+      without: parseWithout(typed.without ?? []),
       file: given('file', (text) => (ANCHORED.test(text) ? path(text) : text)),
       project: given('project', (text) => {
         const name = text.replace(/[/\\]+$/, '')
@@ -59,13 +63,16 @@ function parseLimit(text: string): number {
   return Math.min(Number(text), LIMITS.results)
 }
 
-function parseSince(text: string, now: number): number {
-  const [, count, unit = ''] = /^(\d{1,6})([hdw])$/.exec(text.toLowerCase()) ?? []
-  if (count) return now - Number(count) * (UNIT_MS[unit] ?? 0)
-  // The user's own midnight. Date would quietly take 30 February for 2 March.
-  const date = new Date(`${text}T00:00`)
-  if (/^\d{4}-\d\d-\d\d$/.test(text) && date.getDate() === Number(text.slice(-2))) return date.getTime()
-  throw new UsageError(
-    `--since cannot be "${text}". Use a date as YYYY-MM-DD, or days or hours ago as Nd or Nh (7d, 12h)`,
-  )
+function parseWithout(typed: string | string[]): string[] | undefined {
+  const values = [typed].flat()
+  if (values.join('').length > LIMITS.queryChars || values.length > LIMITS.queryWords)
+    throw new UsageError(
+      `--without takes at most ${LIMITS.queryWords} values, of ${LIMITS.queryChars} characters in all`,
+    )
+  for (const text of values) {
+    if (text.trim() === '') throw new UsageError('--without needs a value')
+    const words = (text.toWellFormed().match(ROUGH_WORD) ?? []).flatMap(runsOf)
+    if (words.length === 0) throw new UsageError(`--without cannot be "${text}", which has no word in it`)
+  }
+  return values.length > 0 ? values : undefined
 }

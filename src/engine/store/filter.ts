@@ -59,6 +59,8 @@ export function filteredKeys(store: Store, filter: RowFilter, among: number[] | 
   if (among) where(`key ${oneOf}`, JSON.stringify(among))
   if (filter.client) where('client = ?', filter.client)
   if (filter.since !== undefined) where('updated_at >= ?', filter.since)
+  if (filter.until !== undefined) where('started_at < ?', filter.until)
+  if (filter.branch) where('branch = ?', filter.branch)
   const { project, checkout, file, paths = AS_RECORDED } = filter
   if (project) {
     // Whoever names a worktree means that one. The main checkout stands for them all.

@@ -42,7 +42,8 @@ export function sessionRoutes({ sessions, env, now, log }: DaemonContext): Hono 
       const { q: query, ...options } = Object.fromEntries(
         Object.entries(context.req.query()).filter(([, text]) => text),
       )
-      const request = { ...parseSearch({ ...options, query }, env(), now()), recaps: true }
+      const without = context.req.queries('without')?.filter(Boolean)
+      const request = { ...parseSearch({ ...options, query, without }, env(), now()), recaps: true }
       const result = await sessions.search(request, { signal: context.req.raw.signal })
       return withWarnings(context, result).json(result.found)
     })

@@ -72,7 +72,7 @@ test('a worktree is marked, and belongs to its repository', () => {
 
 test.each([
   ['--client', 'gpt', /claude, codex.*or all/],
-  ['--since', 'yesterday', /YYYY-MM-DD.*Nd or Nh/],
+  ['--since', 'lately', /YYYY-MM-DD.*Nd or Nh/],
   ['--since', '2026-02-30', /YYYY-MM-DD/],
   ['--sort', 'constructor', /score, time or client/],
   ['--limit', '0', /whole number from 1/],
