@@ -1,19 +1,16 @@
 // The files that a session wrote, each with its edits. Only what is unfolded is drawn, and that in parts.
 import { useMemo, useState } from 'preact/hooks'
-import { clip, plural } from '../../../model/text.ts'
+import { plural } from '../../../model/text.ts'
 import type { Edit, EditedFile } from '../../../model/work/work.ts'
+import { Counts, Diff } from '../../../ui/page/diff.tsx'
+import { fileName, rowsOfFile } from '../../../ui/page/diff-rows.ts'
 import { Icon } from '../../../ui/page/icon.tsx'
 import { useAnswer } from '../../../ui/page/requests.ts'
 import { Path } from '../../../ui/page/text.tsx'
-import { withControlsSpelled } from '../controls.ts'
 import type { Review } from '../review.ts'
-import { type Row, rowsOf } from './rows.ts'
 
 /** In changed lines. A file starts folded if it has more, or if those above it have filled the page. */
 const UNFOLDED = { file: 200, page: 1000 }
-const ROWS_AT_ONCE = 1000
-/** A longer line is generated, and would fill many screens. */
-const LINE_CHARS = 2000
 
 export function Files({ review: { edits: files, uncommitted, cwd, state }, path }: { review: Review; path: string }) {
   // The lines can be megabytes, so they are asked for only when the counts or the state change.
@@ -31,12 +28,7 @@ export function Files({ review: { edits: files, uncommitted, cwd, state }, path 
       const size = (file.added ?? 0) + (file.removed ?? 0)
       const startsOpen = size > 0 && size <= Math.min(UNFOLDED.file, room)
       if (startsOpen) room -= size
-      const props = {
-        file,
-        startsOpen,
-        name: withControlsSpelled(shortened(cwd, file.path)),
-        isUncommitted: dirty.has(file.path),
-      }
+      const props = { file, startsOpen, cwd, isUncommitted: dirty.has(file.path) }
       return (
         <File
           key={`${folds} ${file.path}`}
@@ -71,13 +63,6 @@ export function Files({ review: { edits: files, uncommitted, cwd, state }, path 
   )
 }
 
-/** As in model/paths.ts, which a browser cannot load. */
-function shortened(folder: string | null, path: string): string {
-  return folder && path.startsWith(folder) && /[\\/]/.test(path.charAt(folder.length))
-    ? path.slice(folder.length + 1)
-    : path
-}
-
 /** Moves the focus to the next or the previous file. */
 export function focusFile(step: 1 | -1): void {
   const heads = [...document.querySelectorAll<HTMLElement>('.change > button')]
@@ -89,7 +74,7 @@ export function focusFile(step: 1 | -1): void {
 
 interface FileProps {
   file: EditedFile
-  name: string
+  cwd: string | null
   isUncommitted: boolean
   startsOpen: boolean
   edits: Edit[] | undefined
@@ -97,8 +82,9 @@ interface FileProps {
   missing: string
 }
 
-function File({ file, name, isUncommitted, startsOpen, edits, missing }: FileProps) {
+function File({ file, cwd, isUncommitted, startsOpen, edits, missing }: FileProps) {
   const [isOpen, setOpen] = useState(startsOpen)
+  const rows = useMemo(() => isOpen && edits && rowsOfFile(edits, cwd), [isOpen, edits, cwd])
   function toggle({ currentTarget }: { currentTarget: HTMLElement }): void {
     setOpen(!isOpen)
     // Its name stays in sight above a long diff, and must not leave with it.
@@ -108,52 +94,12 @@ function File({ file, name, isUncommitted, startsOpen, edits, missing }: FilePro
     <article class="change">
       <button type="button" class="row" aria-expanded={isOpen} onClick={toggle}>
         <Icon name="chevron" />
-        <Path file={name} />
+        <Path file={fileName(cwd, file.path)} />
         {file.isDeleted && <span class="badge tone-blocked">deleted</span>}
         {isUncommitted && <span class="badge tone-waiting">uncommitted</span>}
         <Counts {...file} />
       </button>
-      {isOpen && (edits ? <Diff edits={edits} /> : <p class="empty">{missing}</p>)}
+      {isOpen && (rows ? <Diff rows={rows} /> : <p class="empty">{missing}</p>)}
     </article>
-  )
-}
-
-function Counts({ added, removed }: Pick<EditedFile, 'added' | 'removed'>) {
-  return (
-    <span class="counts">
-      {added !== null && <span class="tone-done">+{added}</span>}{' '}
-      {removed !== null && <span class="tone-blocked">−{removed}</span>}
-    </span>
-  )
-}
-
-function Diff({ edits }: { edits: Edit[] }) {
-  const rows = useMemo(() => rowsOf(edits), [edits])
-  const [shown, setShown] = useState(ROWS_AT_ONCE)
-  return (
-    <div class="diff">
-      {rows.slice(0, shown).map((row, index) => (
-        <Line key={index} {...row} />
-      ))}
-      {rows.length > shown && (
-        <button type="button" class="quiet" onClick={() => setShown(shown + ROWS_AT_ONCE)}>
-          Show more ({rows.length - shown} left)
-        </button>
-      )}
-    </div>
-  )
-}
-
-function Line({ kind, text, line }: Row) {
-  const [isWhole, setWhole] = useState(false)
-  return (
-    <p class={kind} data-line={line}>
-      {isWhole ? text : clip(text, LINE_CHARS)}
-      {!isWhole && text.length > LINE_CHARS && (
-        <button type="button" class="quiet" onClick={() => setWhole(true)}>
-          Show the whole line
-        </button>
-      )}
-    </p>
   )
 }

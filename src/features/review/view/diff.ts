@@ -1,9 +1,10 @@
 // A session's edits by file, each file's in the order in which it made them.
+
+import { withControlsSpelled } from '../../../model/controls.ts'
 import { grouped } from '../../../model/conversation/item.ts'
-import { LIMITS } from '../../../model/limits.ts'
+import { type EditNote, notesOn } from '../../../model/work/edit-notes.ts'
 import type { Edit } from '../../../model/work/work.ts'
 import type { Paint } from '../../../ui/terminal/palette.ts'
-import { withControlsSpelled } from '../controls.ts'
 import { counts, hanging, nameOf, type Row, type Shown, type Style, wrappedLine } from './rows.ts'
 
 const TAB = '    '
@@ -27,10 +28,9 @@ export function diffRows(review: Shown, style: Style, width: number): Row[] {
 
 function editRows(edit: Edit, review: Shown, style: Style, width: number): Row[] {
   const { cyan, dim, green, red, yellow } = style.palette
-  const { diff, added, movedFrom, isDeleted, isWhole, isCut, how } = edit
   const paints: Record<string, Paint> = { '+': green, '-': red, '@': cyan }
-  const note = (text: string | false | null, paint = dim): Row[] => (text ? hanging([], `(${text})`, width, paint) : [])
-  const lines = (diff?.replace(/\n$/, '').split('\n') ?? []).flatMap((line): Row[] => {
+  const note = ({ text, isGap }: EditNote): Row[] => hanging([], `(${text})`, width, isGap ? yellow : dim)
+  const lines = (edit.diff?.replace(/\n$/, '').split('\n') ?? []).flatMap((line): Row[] => {
     const [sign, paint] = [line.charAt(0), paints[line.charAt(0)]]
     const rows = wrappedLine(visible(line.slice(1)), width - 1)
     // A mark of its own, so that the rest of a long line cannot pass for another line.
@@ -44,20 +44,6 @@ function editRows(edit: Edit, review: Shown, style: Style, width: number): Row[]
             ],
     )
   })
-  const isUnknown = diff === null && added === null && !isDeleted && !movedFrom
-  return [
-    ...note(movedFrom && `moved from ${visible(nameOf(movedFrom, review, style))}`),
-    ...note(isWhole && diff !== null && 'the whole file, as written'),
-    ...note(
-      isUnknown &&
-        (how === 'shell'
-          ? 'changed by a shell command: the lines are not known'
-          : 'its client did not record the lines'),
-      yellow,
-    ),
-    ...note(diff === null && added !== null && 'the lines are withheld: this is a file of secrets', yellow),
-    ...lines,
-    ...note(isCut && `cut: only the first ${LIMITS.editChars / 1024} KiB of an edit are kept`, yellow),
-    ...note(isDeleted && 'deleted'),
-  ]
+  const { before, after } = notesOn(edit, (path) => visible(nameOf(path, review, style)))
+  return [...before.flatMap(note), ...lines, ...after.flatMap(note)]
 }

@@ -1,4 +1,4 @@
-// Controls in code are spelled out and not dropped: a reviewer must see that it has them.
+// Controls in code are spelled out and not dropped: a reader must see that it has them.
 
 /** What a terminal would act on, or would use to show the text in another order. Not tabs. */
 const CONTROL = /[^\P{Cc}\t]|[\p{Bidi_Control}\u2028\u2029]/gu

@@ -1,7 +1,8 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { rowsOf } from '../../../src/features/review/page/rows.ts'
+import { rowsOfFile } from '../../../src/ui/page/diff-rows.ts'
 
+const rowsOf = (edits) => rowsOfFile(edits, '/shop')
 const edit = (diff, more) => ({ at: 0, how: 'edit', diff, added: diff && 1, movedFrom: null, ...more })
 
 test('lines are numbered as in the file after the edit, where the hunk says', () => {
@@ -31,13 +32,13 @@ test('a control character is spelled out, and a tab is kept', () => {
 })
 
 test.each([
-  [edit(null), 'not in the record'],
+  [edit(null), 'did not record the lines'],
   [edit(null, { added: 2 }), 'file of secrets'],
   [edit(null, { isDeleted: true }), 'deleted'],
-  [edit('@@\n+a', { isCut: true }), 'too long to keep'],
-  [edit('@@\n+a', { isWhole: true }), 'may not be new'],
+  [edit('@@\n+a', { isCut: true }), 'only the first 512 KiB'],
+  [edit('@@\n+a', { isWhole: true }), 'the whole file'],
   [edit('@@\n+a', { how: 'shell' }), 'shell command'],
-  [edit('', { movedFrom: '/a' }), 'moved from /a'],
+  [edit('', { movedFrom: '/shop/a' }), 'moved from a'],
 ])('what the lines do not tell is said: %#', (given, words) => {
   expect(rowsOf([given]).filter(({ kind }) => kind === 'note')).toMatchObject([
     { text: expect.stringContaining(words) },
