@@ -3,6 +3,7 @@
 import type { Problem, Warning } from '../model/errors.ts'
 import type { Json } from '../model/json.ts'
 import type { MatchedIn, Recap } from '../model/recap.ts'
+import type { Letters } from '../model/search/letters.ts'
 import type { Range } from '../model/search/snippet.ts'
 import type { Conversation, Counts, OpenSession, Progress, Session, Write } from '../model/session.ts'
 import type { Edit, Work } from '../model/work/work.ts'
@@ -68,6 +69,8 @@ export interface SearchRequest extends ReadOptions {
   sort?: 'score' | 'time' | 'client' | 'write'
   limit: number
   titlesOnly?: boolean
+  /** Also finds the sessions whose title, project or branch has the query's letters in order, and adds `letters`. */
+  byLetters?: boolean
   /** Adds each session's `recap`, which costs a read of its last text. */
   recaps?: boolean
   /** Adds `totals`. */
@@ -117,6 +120,8 @@ export interface Found extends Session {
   matchedAt: number | null
   /** The query's words that it lacks. Filler words are not counted. */
   missing: string[]
+  /** Only if it was found `byLetters`. */
+  letters?: Letters
   recap?: Recap
   /** Its last write to each file that `filter.file` names, oldest first. */
   writes?: Write[]

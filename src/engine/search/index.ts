@@ -25,5 +25,8 @@ export async function answerSearch(
   if (output !== undefined) return (await import('./output/search.ts')).searchOutput(perch, request, open, options)
   const named = id === undefined && sort !== 'write' && query.length <= LIMITS.queryChars && namedBy(query)
   if (named) return (await import('./named.ts')).searchNamed(perch, request, named, open, cacheOf)
+  if (request.byLetters && query.trim()) {
+    return (await import('./by-letters.ts')).searchWithLetters(perch, request, open, cacheOf())
+  }
   return search(perch, request, open, cacheOf())
 }

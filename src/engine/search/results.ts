@@ -26,6 +26,7 @@ export interface Candidate {
   match?: Match | undefined
   passage?: Passage | undefined
   missing?: string[]
+  letters?: Found['letters']
   writes?: Write[]
 }
 
@@ -33,6 +34,8 @@ export interface Choice {
   chosen: Candidate[]
   /** Goes past the limit if the request asks for totals. */
   count: number
+  /** All that match a query's words, past the limit too. */
+  keys?: number[]
   /** Absent when there is no query. */
   needles?: string[]
   isGuess?: boolean
@@ -45,7 +48,7 @@ export function resultsOf(
   cache: SearchCache,
   { chosen, count, needles, isGuess = false }: Choice,
 ): Results {
-  const found = chosen.flatMap(({ key, match: given, passage, missing = [], writes }): Found | [] => {
+  const found = chosen.flatMap(({ key, match: given, passage, missing = [], letters, writes }): Found | [] => {
     const row = sessionAt(perch.store, key)
     if (!row) return []
     const match = given ?? (needles && matchOf(row, passage, needles))
@@ -54,6 +57,7 @@ export function resultsOf(
       ...{ snippet: match?.text ?? null, highlights: match?.highlights ?? [], matchedIn: match?.matchedIn ?? null },
       ...{ matchedAt: match?.at ?? null, missing },
       ...(request.recaps && { recap: recapOf(perch, row, cache.entriesOf) }),
+      ...(letters && { letters }),
       ...(writes && { writes }),
     }
   })

@@ -48,7 +48,7 @@ export function filterOf(perch: Perch, { filter = {}, all }: SearchRequest): Row
   }
 }
 
-function choose(perch: Perch, request: SearchRequest, cache: SearchCache): Choice {
+export function choose(perch: Perch, request: SearchRequest, cache: SearchCache): Choice {
   const filter = filterOf(perch, request)
   const { store } = perch
   const { id, query = '', sort, limit } = request
@@ -63,7 +63,7 @@ function choose(perch: Perch, request: SearchRequest, cache: SearchCache): Choic
   const ranking = rank(terms, cache, { titlesOnly: request.titlesOnly })
   const { scores, needles, isGuess } = ranking
   const keys = matchingKeys(store, filter, scores)
-  return { chosen: bestMatches(cache, keys, request, terms, ranking), count: keys.length, needles, isGuess }
+  return { chosen: bestMatches(cache, keys, request, terms, ranking), count: keys.length, keys, needles, isGuess }
 }
 
 function latestWriters(store: Store, filter: RowFilter): Candidate[] {
