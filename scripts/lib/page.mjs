@@ -1,4 +1,4 @@
-// Bundles the board's page: one script, one style sheet, an icon and a typeface.
+// Bundles the board's page: a script and those that it loads on demand, one style sheet, an icon and a typeface.
 import { copyFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
@@ -18,6 +18,8 @@ export async function buildPage(root, dir) {
     cwd: root,
     input: { page: join(source, 'main.tsx') },
     platform: 'browser',
+    // What the later scripts share with the first stays in it, so that the first load is one request.
+    preserveEntrySignatures: false,
     tsconfig: join(root, 'tsconfig.page.json'),
     output: { dir: assets, format: 'esm', minify: true, comments: false },
   })

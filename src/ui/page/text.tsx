@@ -1,13 +1,25 @@
 // Commands, paths, times and search matches, as every view shows them.
-import type { ComponentChildren } from 'preact'
+import type { ComponentChildren, RefObject } from 'preact'
 import { useRef, useState } from 'preact/hooks'
 import type { Range } from '../../model/search/snippet.ts'
 import { dayOf, duration, momentOf } from '../../model/time.ts'
 
 /** A shell command, with a button that copies it. */
 export function Command({ text }: { text: string }) {
-  const [label, setLabel] = useState('Copy')
   const code = useRef<HTMLElement>(null)
+  return (
+    <div class="command">
+      <code ref={code} title={text}>
+        {text}
+      </code>
+      <CopyButton text={text} code={code} />
+    </div>
+  )
+}
+
+/** Where the browser refuses the clipboard, it selects `code`, which shows the text. */
+export function CopyButton({ text, code }: { text: string; code: RefObject<HTMLElement | null> }) {
+  const [label, setLabel] = useState('Copy')
   async function copy(): Promise<void> {
     try {
       await navigator.clipboard.writeText(text)
@@ -18,14 +30,9 @@ export function Command({ text }: { text: string }) {
     }
   }
   return (
-    <div class="command">
-      <code ref={code} title={text}>
-        {text}
-      </code>
-      <button type="button" class="quiet" onClick={copy} onBlur={() => setLabel('Copy')} aria-live="polite">
-        {label}
-      </button>
-    </div>
+    <button type="button" class="quiet" onClick={copy} onBlur={() => setLabel('Copy')} aria-live="polite">
+      {label}
+    </button>
   )
 }
 

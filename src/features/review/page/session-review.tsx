@@ -7,7 +7,7 @@ import { type Check, COMMIT_NOTES, NOT_KEPT } from '../../../model/work/work.ts'
 import { Link } from '../../../ui/page/address.tsx'
 import { useClientLabel } from '../../../ui/page/clients.ts'
 import { Icon } from '../../../ui/page/icon.tsx'
-import { Prose } from '../../../ui/page/prose.tsx'
+import { Prose, useProseReady } from '../../../ui/page/prose.tsx'
 import { sessionPath, useAnswer } from '../../../ui/page/requests.ts'
 import { Place, SessionNumber, StateLabel, StateNotes } from '../../../ui/page/session.tsx'
 import { Ago, Excerpt } from '../../../ui/page/text.tsx'
@@ -215,6 +215,8 @@ function Folded({ children }: { children: ComponentChildren }) {
   const box = useRef<HTMLDivElement>(null)
   const [isOpen, setOpen] = useState(false)
   const [isLong, setLong] = useState(false)
+  // Measured again once the Markdown in it is drawn.
+  useProseReady()
   useLayoutEffect(() => {
     if (box.current && !isOpen) setLong(box.current.scrollHeight > box.current.clientHeight + 1)
   })

@@ -7,7 +7,7 @@ import { clockOf, dayOf } from '../../../../model/time.ts'
 import { Link, toReview } from '../../../../ui/page/address.tsx'
 import { useClientLabel } from '../../../../ui/page/clients.ts'
 import { Icon } from '../../../../ui/page/icon.tsx'
-import { Prose, WithMatches } from '../../../../ui/page/prose.tsx'
+import { Prose, useProseReady, WithMatches } from '../../../../ui/page/prose.tsx'
 import { sessionPath, useAnswer } from '../../../../ui/page/requests.ts'
 import { Place, RecapList, SessionNumber, StateLabel, StateNotes } from '../../../../ui/page/session.tsx'
 import { Command, Excerpt } from '../../../../ui/page/text.tsx'
@@ -35,10 +35,11 @@ export function Conversation({ client, id, open, landing, version, now }: Props)
   const label = useClientLabel()(client)
   const [pages, setPages] = useState(1)
   const frame = useRef<HTMLElement>(null)
-  const messages = session?.messages ?? []
+  // Rows would change height if they were drawn before the Markdown parser has loaded.
+  const messages = (useProseReady() && session?.messages) || []
   const firstMatch = useMemo(
     () => (needles.length > 0 ? messages.findIndex(({ text }) => highlightsIn(text, needles).length > 0) : -1),
-    [session, needles],
+    [messages, needles],
   )
   const shown = Math.max(0, firstMatch) + pages * PAGE
   // The page is drawn again at every tick, and a conversation can be long.
@@ -47,7 +48,7 @@ export function Conversation({ client, id, open, landing, version, now }: Props)
       messages
         .slice(0, shown)
         .map((message, index) => <MessageItem key={index} message={message} speaker={label} needles={needles} />),
-    [session, shown, label, needles],
+    [messages, shown, label, needles],
   )
   useEffect(() => {
     if (firstMatch > 0) frame.current?.querySelector('mark')?.scrollIntoView({ block: 'center' })
