@@ -2,20 +2,13 @@
 // A clone must have Entire's branch `entire/checkpoints/v1`, which holds the transcripts. Only this script reads the
 // trailers: perch is given the transcripts and the clone. `--list` also prints each commit that was not right.
 import { execFileSync } from 'node:child_process'
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
-import { basename, dirname, join, resolve } from 'node:path'
+import { basename, join, resolve } from 'node:path'
 import { parseArgs } from 'node:util'
 import { bundle } from '../scripts/lib/checkout.mjs'
 import { importSource } from '../scripts/lib/import-source.mjs'
-
-/** Where each client keeps a session, by Entire's name for the client. */
-const PLACES = {
-  'Claude Code': (id) => `.claude/projects/sessions/${id}.jsonl`,
-  Codex: (id) => `.codex/sessions/2026/01/01/rollout-2026-01-01T00-00-00-${id}.jsonl`,
-  'Copilot CLI': (id) => `.copilot/session-state/${id}/events.jsonl`,
-  Pi: (id) => `.pi/agent/sessions/sessions/2026-01-01T00-00-00-000Z_${id}.jsonl`,
-}
+import { gitIn, unpackSessions } from './lib/public-sessions.mjs'
 
 const { values, positionals } = parseArgs({ options: { list: { type: 'boolean' } }, allowPositionals: true })
 if (positionals.length === 0) {
@@ -47,8 +40,7 @@ function report(name, { commits, named, right, whole, wholeRight }) {
 
 async function evaluate(clone, home) {
   const variables = { PATH: process.env.PATH, HOME: home }
-  const git = (...words) =>
-    execFileSync('git', ['-C', clone, ...words], { env: variables, maxBuffer: 2 ** 30, stdio: 'pipe' })
+  const git = gitIn(clone, home)
   const checkpoints = unpackSessions(git, home)
   execFileSync(process.execPath, [bundle, 'index'], { env: variables, stdio: 'ignore' })
   const perch = openPerch({ home, platform: process.platform, variables }, [])
@@ -75,34 +67,4 @@ async function evaluate(clone, home) {
   }
   perch.store.close()
   return counts
-}
-
-/** Writes the longest copy of each transcript. Gives each checkpoint's sessions, if the clone has one's transcript. */
-function unpackSessions(git, home) {
-  const [branch] =
-    git('for-each-ref', '--format=%(refname)')
-      .toString()
-      .match(/^.*entire\/checkpoints\/v1$/m) ?? []
-  if (!branch) throw new Error('the clone has no branch entire/checkpoints/v1')
-  const listed = git('ls-tree', '-r', '-l', branch).toString()
-  const files = [...listed.matchAll(/^\d+ blob (\w+) +(\d+)\t(.*)/gm)].map(([, blob, size, path]) => ({
-    blob,
-    size: Number(size),
-    path,
-  }))
-  const checkpoints = new Map()
-  const longest = new Map()
-  for (const [, path] of listed.matchAll(/\t(\w+\/\w+\/\d+\/metadata\.json)$/gm)) {
-    const { session_id: id, agent } = JSON.parse(git('show', `${branch}:${path}`))
-    const checkpoint = path.split('/').slice(0, 2).join('')
-    const file = files.find((each) => each.path === `${dirname(path)}/full.jsonl`)
-    checkpoints.set(checkpoint, [...(checkpoints.get(checkpoint) ?? []), { id, isPresent: Boolean(file) }])
-    if (file && PLACES[agent] && file.size > (longest.get(id)?.size ?? 0))
-      longest.set(id, { ...file, place: PLACES[agent](id) })
-  }
-  for (const { place, blob } of longest.values()) {
-    mkdirSync(dirname(join(home, place)), { recursive: true })
-    writeFileSync(join(home, place), git('cat-file', 'blob', blob))
-  }
-  return new Map([...checkpoints].filter(([, sessions]) => sessions.some(({ id }) => longest.has(id))))
 }

@@ -2,13 +2,14 @@ import { execFileSync } from 'node:child_process'
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 
-/** Runs `measure(pid)` while the workspace's daemon is up, with its index made. */
+/** Runs `measure(pid, address)` while the workspace's daemon is up, with its index made. */
 export async function withDaemon({ data, perch, perchJson }, measure) {
   const run = ({ argv: [program, ...args], env }) => execFileSync(program, args, { env, cwd: env.HOME })
   perchJson('index')
-  run(perch('start', '--no-desktop', '--port', '0'))
+  const printed = run(perch('start', '--no-desktop', '--port', '0')).toString()
   try {
-    return await measure(JSON.parse(readFileSync(join(data, 'daemon.json'), 'utf8')).pid)
+    const { pid } = JSON.parse(readFileSync(join(data, 'daemon.json'), 'utf8'))
+    return await measure(pid, new URL(printed.match(/http:\S+/)[0]))
   } finally {
     run(perch('stop'))
   }

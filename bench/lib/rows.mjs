@@ -17,12 +17,16 @@ export function amountRow(name, amount, unit, atMost) {
   return { name, measured: `${amount.toFixed(1)}${unit}`, target: `${atMost}${unit}`, met: amount <= atMost }
 }
 
-/** A Markdown table that also lines up in a terminal. */
 export function formatRows(rows) {
   const header = ['', 'measured', 'ratio', 'CPU', 'CPU ratio', 'at most', '', 'goal']
   const body = rows.map(({ name, measured, ratio, cpu, cpuRatio, target, met, goal }) =>
     [name, measured, ratio, cpu, cpuRatio, target, target && (met ? 'met' : 'MISSED'), goal].map((cell) => cell ?? ''),
   )
+  return formatTable(header, body)
+}
+
+/** A Markdown table that also lines up in a terminal. */
+export function formatTable(header, body) {
   const widths = header.map((title, i) => Math.max(3, title.length, ...body.map((cells) => cells[i].length)))
   const pad = (cell, i) => (i === 0 ? cell.padEnd(widths[i]) : cell.padStart(widths[i]))
   const rule = widths.map((width) => '-'.repeat(width))
