@@ -99,7 +99,7 @@ export interface Filter {
   checkout?: { name: string; path?: string | undefined } | undefined
   /** An absolute path, in any checkout of its repository, or the end of one. A folder stands for everything in it. */
   file?: string | undefined
-  /** The branch that it last recorded. */
+  /** A branch that it recorded, or that it is open on now. */
   branch?: string | undefined
   /** It was active at some time from `since`, and before `until`. */
   since?: number | undefined

@@ -16,6 +16,8 @@ export interface FragmentSummary extends Context {
   title?: string
   titleByUser?: boolean
   aliases?: string[]
+  /** Those that it was on before `branch`, the latest last. */
+  earlierBranches?: string[]
   options?: Options
   prompts: number
   /** When `firstPrompt` was typed, if that was after `startedAt`. */
@@ -84,6 +86,7 @@ export interface PendingFragment {
 }
 
 const ALIASES_KEPT = 8
+const BRANCHES_KEPT = 32
 const TASKS_KEPT = 500
 const PROMPT_START_CHARS = 60
 
@@ -116,18 +119,25 @@ export function inherited(summary: FragmentSummary, earlier: FragmentSummary): F
   const keepsTitle = earlier.title && (!summary.title || (earlier.titleByUser && !summary.titleByUser))
   const aliases = [...new Set([...(earlier.aliases ?? []), ...(summary.aliases ?? [])])].slice(-ALIASES_KEPT)
   const tasksAt = [...new Set([...(earlier.tasksAt ?? []), ...(summary.tasksAt ?? [])])].slice(-TASKS_KEPT)
+  const earlierBranches = branchesBefore(summary.branch ?? branch, [earlier, summary])
   return {
     ...Object.fromEntries(known.filter(([, value]) => value !== undefined)),
     ...summary,
     ...(keepsTitle && { title: earlier.title, ...(earlier.titleByUser && { titleByUser: true }) }),
     ...(earlier.options && { options: { ...earlier.options, ...summary.options } }),
     ...(aliases.length > 0 && { aliases }),
+    ...(earlierBranches.length > 0 && { earlierBranches }),
     ...(tasksAt.length > 0 && { tasksAt }),
     startedAt: Math.min(summary.startedAt || earlier.startedAt, earlier.startedAt || summary.startedAt),
     updatedAt: Math.max(summary.updatedAt, earlier.updatedAt),
     // A file that was emptied says nothing of how the last turn ended.
     activity: summary.activity.turn === null && earlier.activity.turn !== null ? earlier.activity : summary.activity,
   }
+}
+
+function branchesBefore(current: string | undefined, summaries: FragmentSummary[]): string[] {
+  const all = summaries.flatMap(({ earlierBranches = [], branch }) => earlierBranches.concat(branch ?? []))
+  return all.filter((name, index) => name !== current && all.lastIndexOf(name) === index).slice(-BRANCHES_KEPT)
 }
 
 export function applyEvent(pending: PendingFragment, event: SessionEvent): void {
@@ -220,7 +230,11 @@ function applyContext(summary: FragmentSummary, context: Context): void {
   const { cwd, cwdHash, branch, repository, headless, deleted, firstPrompt, unprompted, continuedIn } = context
   if (cwd) summary.cwd ??= storablePath(cwd)
   if (cwdHash) summary.cwdHash = cwdHash.slice(0, LIMITS.idChars)
-  if (branch) summary.branch = branch.slice(0, LIMITS.titleChars).toWellFormed()
+  if (branch) {
+    const name = branch.slice(0, LIMITS.titleChars).toWellFormed()
+    if (summary.branch && summary.branch !== name) summary.earlierBranches = branchesBefore(name, [summary])
+    summary.branch = name
+  }
   if (repository) summary.repository = storablePath(repository)
   if (headless !== undefined) summary.headless = headless
   if (deleted) summary.deleted = true

@@ -22,15 +22,15 @@ export const MARKS: Record<StatusGroup | 'ended', string> = {
 /** Beside a session whose transcript is gone, wherever it is listed. */
 export const GONE_MARK = 'transcript gone'
 
-/** What can still be done with a session whose transcript is gone. */
+/** For a session whose transcript is gone: what cannot be done with it, and what still can. */
 export function goneAdvice({ id, state }: Pick<Session, 'id' | 'state'>): string {
+  return `Its transcript is gone, so it cannot be resumed${state === 'ended' ? '' : ' once it is closed'}. ${stillPossible(id)}`
+}
+
+export function stillPossible(id: string): string {
   // An odd id would need quotes, and those depend on the shell.
-  const ref = /^\w[\w.-]*$/.test(id) ? id : 'ID'
-  return [
-    `Its transcript is gone, so it cannot be resumed${state === 'ended' ? '' : ' once it is closed'}.`,
-    'You can still read, search, export, review and blame what perch kept.',
-    `To carry on, give a new session what \`perch show ${ref} --format markdown\` prints.`,
-  ].join(' ')
+  const exporting = `\`perch show ${/^\w[\w.-]*$/.test(id) ? id : 'ID'} --format markdown\``
+  return `You can still read, search, export, review and blame what perch kept. To carry on, give a new session what ${exporting} prints.`
 }
 
 const WAITS: Record<WaitReason, string> = {

@@ -6,6 +6,7 @@ import type { SearchOptions, SearchRequest } from '../api.ts'
 import type { Extension } from '../extension.ts'
 import type { Live } from '../live/live-session.ts'
 import type { Perch } from '../perch.ts'
+import type { RowFilter } from '../store/filter.ts'
 import type { SearchCache } from './cache.ts'
 import type { Results } from './results.ts'
 import { checkClient, search } from './search.ts'
@@ -15,11 +16,12 @@ export { searchCacheOf } from './cache.ts'
 /** `cacheOf` gives what may be kept from earlier searches, if the store is still the same. */
 export async function answerSearch(
   perch: Perch<Extension>,
-  request: SearchRequest,
+  asked: SearchRequest,
   open: Live[],
   cacheOf: () => SearchCache,
   options: SearchOptions,
 ): Promise<Results> {
+  const request = withOpenBranches(asked, open)
   const { query = '', id, sort, output } = request
   checkClient(perch.store, request.filter?.client, open)
   if (output !== undefined) return (await import('./output/search.ts')).searchOutput(perch, request, open, options)
@@ -29,4 +31,12 @@ export async function answerSearch(
     return (await import('./by-letters.ts')).searchWithLetters(perch, request, open, cacheOf())
   }
   return search(perch, request, open, cacheOf())
+}
+
+/** The store does not know what an open session's checkout is on now. */
+function withOpenBranches(request: SearchRequest, open: Live[]): SearchRequest & { filter?: RowFilter } {
+  const branch = request.filter?.branch
+  if (!branch) return request
+  const nowOnBranch = open.flatMap(({ key, session }) => (session.currentBranch === branch ? (key ?? []) : []))
+  return { ...request, filter: { ...request.filter, nowOnBranch } }
 }

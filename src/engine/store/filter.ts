@@ -2,6 +2,7 @@
 import { comparable, ignoresCase, isWithin, lastName } from '../../model/paths.ts'
 import { isCheckoutNamed, type Placed } from '../../model/state-words.ts'
 import type { Filter, SessionName } from '../api.ts'
+import { sessionsOnceOn, wasActiveBetween } from './active.ts'
 import { COUNTED_SESSION, knownSessionKey } from './sessions.ts'
 import type { Store, Value } from './store.ts'
 
@@ -45,6 +46,8 @@ export interface RowFilter extends Filter {
   paths?: RepositoryPaths | undefined
   /** Leaves out the sessions that these rules hide. */
   hide?: readonly HideRule[]
+  /** The open sessions whose checkouts are on `branch`, whatever they recorded. */
+  nowOnBranch?: number[]
 }
 
 /** The keys of the listed sessions that pass, latest first. `among` narrows them further. */
@@ -60,7 +63,10 @@ export function filteredKeys(store: Store, filter: RowFilter, among: number[] | 
   if (filter.client) where('client = ?', filter.client)
   if (filter.since !== undefined) where('updated_at >= ?', filter.since)
   if (filter.until !== undefined) where('started_at < ?', filter.until)
-  if (filter.branch) where('branch = ?', filter.branch)
+  if (filter.branch) {
+    const others = [...sessionsOnceOn(store, filter.branch), ...(filter.nowOnBranch ?? [])]
+    where(`(branch = ? OR key ${oneOf})`, filter.branch, JSON.stringify(others))
+  }
   const { project, checkout, file, paths = AS_RECORDED } = filter
   if (project) {
     // Whoever names a worktree means that one. The main checkout stands for them all.
@@ -76,6 +82,14 @@ export function filteredKeys(store: Store, filter: RowFilter, among: number[] | 
   if (filter.except?.length) where(`key NOT ${oneOf}`, keysOf(filter.except))
   if (filter.hide?.length)
     where(`json_array(${HIDEABLE}) NOT ${oneOf}`, JSON.stringify(hiddenKinds(store, filter.hide)))
+  const { since, until } = filter
+  if (since !== undefined && until !== undefined) {
+    // Any other has its first or its last record in the period.
+    const spanning = `SELECT json_group_array(key) FROM sessions
+      WHERE ${conditions.join(' AND ')} AND started_at < ? AND updated_at >= ?`
+    const keys = store.list<number>(spanning, ...values, since, until)
+    where(`key NOT ${oneOf}`, JSON.stringify(keys.filter((key) => !wasActiveBetween(store, key, since, until))))
+  }
   const ordered = `SELECT key FROM sessions WHERE ${conditions.join(' AND ')} ORDER BY updated_at DESC, key DESC LIMIT ?`
   return store.list(`SELECT json_group_array(key) FROM (${ordered})`, ...values, limit)
 }

@@ -1,6 +1,7 @@
 // Blame in the terminal. Sessions are numbered as `find` numbers them, so `perch show 1` works after it.
 import { LIMITS } from '../../model/limits.ts'
 import { clientWithLabel, type Session } from '../../model/session.ts'
+import { GONE_MARK } from '../../model/state-words.ts'
 import { inert, inertLine, plural } from '../../model/text.ts'
 import { dayOf } from '../../model/time.ts'
 import { fitted } from '../../ui/terminal/columns.ts'
@@ -104,13 +105,14 @@ function sessionLines(
   session: Session,
   index: number,
   count: string,
-  { bold, dim, magenta }: Palette,
+  { bold, dim, magenta, yellow }: Palette,
   width: number,
 ): string[] {
   const [mark, client, day] = [`[${index + 1}]`, inertLine(clientWithLabel(session)), dayOf(session.updatedAt)]
-  const title = cut(session.title ?? '(no prompt yet)', width - `${mark} ${client}  ${day}  ${count}  `.length)
+  const gone = session.sourceGone ? `  [${GONE_MARK}]` : ''
+  const title = cut(session.title ?? '(no prompt yet)', width - `${mark} ${client}  ${day}  ${count}  ${gone}`.length)
   return [
-    `${bold(mark)} ${magenta(client)}  ${dim(day)}  ${count}  ${bold(title)}`,
+    `${bold(mark)} ${magenta(client)}  ${dim(day)}  ${count}  ${bold(title)}${gone && yellow(gone)}`,
     `    ${dim(`id=${inertLine(session.id)}`)}`,
   ]
 }

@@ -1,12 +1,12 @@
 import { UsageError } from '../../model/errors.ts'
 import { clientWithLabel } from '../../model/session.ts'
-import { placeName } from '../../model/state-words.ts'
+import { GONE_MARK, placeName } from '../../model/state-words.ts'
 import { inertLine } from '../../model/text.ts'
 import { dayOf } from '../../model/time.ts'
 import { fitted, widthOf } from '../../ui/terminal/columns.ts'
 import type { Input } from '../../ui/terminal/command.ts'
 import { columns, paletteFor, print, printJson } from '../../ui/terminal/output.ts'
-import { rememberList, troubles } from '../../ui/terminal/session-list.ts'
+import { rememberList, resumeText, troubles } from '../../ui/terminal/session-list.ts'
 import { CARD_LISTS, CARD_TITLES, type Card, type Cards } from './card.ts'
 import { cardsOf } from './cards.ts'
 import { pushCards } from './openclaw.ts'
@@ -40,14 +40,15 @@ function cardLines(cards: Cards, all: Card[]): string[] {
       dayOf(card.updatedAt),
       inertLine(placeName(card) ?? '-'),
     ]
-    const title = cut(card.title ?? '(no prompt yet)', widthOf(`${number} ${client}  ${day}  ${project}  `))
+    const gone = card.sourceGone ? `  [${GONE_MARK}]` : ''
+    const title = cut(card.title ?? '(no prompt yet)', widthOf(`${number} ${client}  ${day}  ${project}  ${gone}`))
     return [
-      `${bold(number)} ${magenta(client)}  ${dim(day)}  ${cyan(project)}  ${bold(title)}`,
+      `${bold(number)} ${magenta(client)}  ${dim(day)}  ${cyan(project)}  ${bold(title)}${gone && palette.yellow(gone)}`,
       `    ${cut(card.reason, 4)}`,
       ...(card.doing ? [`    ${cut(card.doing, 4)}`] : []),
       ...troubles(card, palette, columns() - 4).map((line) => `    ${line}`),
       `    ${dim(`id=${inertLine(card.id)}`)}`,
-      `    ${dim('resume:')} ${card.resume ?? dim('not possible')}`,
+      `    ${dim('resume:')} ${resumeText(card, dim)}`,
     ]
   }
   return CARD_LISTS.flatMap((name) => [

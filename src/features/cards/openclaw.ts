@@ -4,6 +4,7 @@ import type { Perch } from '../../engine/perch.ts'
 import { Failure, messageOf } from '../../model/errors.ts'
 import { object, objects, parseObject, string } from '../../model/json.ts'
 import { idWord } from '../../model/shell.ts'
+import { GONE_MARK } from '../../model/state-words.ts'
 import { clip, inertLine } from '../../model/text.ts'
 import { momentOf } from '../../model/time.ts'
 import { NotInstalled, programRunner, type Runner } from '../../system/programs/runner.ts'
@@ -47,7 +48,7 @@ function rowOf(card: Card, place: string): string[] {
   const { title, id, reason, concerns, resume } = card
   // Half a command is worse than none.
   const command = resume && resume.length <= CELL_CHARS ? resume : `See perch show ${idWord(id, process.platform)}`
-  const why = [reason, ...concerns.map(({ brief }) => brief)].join('; ')
+  const why = [reason, ...concerns.map(({ brief }) => brief), ...(card.sourceGone ? [GONE_MARK] : [])].join('; ')
   return [clip(place, CELL_CHARS), clip(title ?? id, 80), why, command].map(inertLine)
 }
 

@@ -19,6 +19,7 @@ import type { Session } from '../../model/session.ts'
 import { isSameSession } from '../../model/session.ts'
 import type { Launch } from '../../model/shell.ts'
 import { commandLine, idWord } from '../../model/shell.ts'
+import { stillPossible } from '../../model/state-words.ts'
 import { inertLine } from '../../model/text.ts'
 import { type Environment, expandPath } from '../../system/environment.ts'
 import { isFolder } from '../../system/files.ts'
@@ -155,8 +156,7 @@ export function launchOf({ perch }: Engine, session: SessionName, samePermission
   const label = labelOf(row.client)
   const why =
     row.sourceGone || !row.source ? `${label} no longer has its transcript` : `${label} has no command for that`
-  const id = idWord(row.id, perch.env.platform)
-  throw new Failure(`this session cannot be resumed: ${why}. \`perch show --full ${id}\` prints what perch kept.`)
+  throw new Failure(`this session cannot be resumed: ${why}. ${stillPossible(row.id)}`)
 }
 
 function rowOf({ store }: Perch, { client, id }: SessionName): SessionRow {

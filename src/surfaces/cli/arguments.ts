@@ -6,7 +6,11 @@ const HELP: Option = { about: '', short: 'h' }
 /** Anything else that starts with a dash is text, such as a pasted `- fix the cart` or `->`. */
 const OPTION = /^--$|^--?[A-Za-z][\w-]*(=|$)/
 
-export function parseArguments(name: string, command: Command, args: string[]): Pick<Input, 'words' | 'has' | 'value'> {
+export function parseArguments(
+  name: string,
+  command: Command,
+  args: string[],
+): Pick<Input, 'words' | 'has' | 'value' | 'values'> {
   const declared = Object.entries({ ...command.options, help: HELP })
   const spellings = declared.flatMap(([long, { value, alias, short }]) => {
     const type = value ? ('string' as const) : ('boolean' as const)
@@ -20,7 +24,7 @@ export function parseArguments(name: string, command: Command, args: string[]): 
     tokens: true,
   })
 
-  const given = new Map<string, string | undefined>()
+  const given = new Map<string, string[]>()
   const words = tokens.flatMap(({ kind, index }) => (kind === 'positional' ? (args[index] ?? []) : []))
   for (const token of tokens) {
     if (token.kind !== 'option') continue
@@ -35,10 +39,11 @@ export function parseArguments(name: string, command: Command, args: string[]): 
     const isMissing = value === undefined || (!token.inlineValue && value.startsWith('--'))
     if (option.value && isMissing) throw new UsageError(`${token.rawName} needs a value: ${option.about}`)
     if (!option.value && value !== undefined) throw new UsageError(`${token.rawName} takes no value`)
-    given.set(long, value)
+    given.set(long, (given.get(long) ?? []).concat(value ?? []))
   }
   if (!given.has('help')) checkCount(name, command.takes ?? '', words)
-  return { words, has: (option) => given.has(option), value: (option) => given.get(option) }
+  const values = (option: string): string[] => given.get(option) ?? []
+  return { words, has: (option) => given.has(option), value: (option) => values(option).at(-1), values }
 }
 
 function checkCount(name: string, takes: string, words: string[]): void {

@@ -6,6 +6,7 @@ import { JSON_OPTION } from '../../ui/terminal/command.ts'
 
 const json = JSON_OPTION
 const all: Option = { about: 'also the sessions that the config hides' }
+const days = ['today', 'yesterday', 'monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday', 'sunday']
 const serving: Record<string, Option> = {
   port: { about: 'the first port to try (5330)', value: 'N' },
   open: { about: 'open the board in the browser' },
@@ -39,14 +40,21 @@ export const COMMANDS: Record<string, Command> = {
     load: () => import('./commands/status.ts'),
   },
   find: {
-    about: 'search sessions by words, commit or #PR; with none, list the latest',
+    about: 'search sessions by words, a "phrase", commit or #PR; with none, list the latest',
     takes: '[query...]',
     options: {
       output: { about: 'look for this text in all tool output that is still on disk', value: 'TEXT' },
       client: { about: "one client's sessions, or all", value: 'NAME', alias: 'model' },
       project: { about: 'sessions in a project, by path or name', value: 'PROJECT' },
       file: { about: 'sessions that wrote this file or folder, in any worktree', value: 'FILE' },
-      since: { about: 'active since YYYY-MM-DD, or in the last Nd or Nh', value: 'WHEN' },
+      branch: { about: 'sessions that were on this branch, by its whole name', value: 'BRANCH' },
+      since: {
+        about: 'active since today, yesterday, a weekday or YYYY-MM-DD, or in the last Nd or Nh',
+        value: 'WHEN',
+        choices: days,
+      },
+      until: { about: 'active until then; a day counts to its end', value: 'WHEN', choices: days },
+      without: { about: 'leave out sessions that have this word or phrase; may be repeated', value: 'WORD' },
       sort: { about: 'score (the default), time or client', value: 'ORDER', choices: ['score', 'time', 'client'] },
       limit: { about: 'at most so many (20)', value: 'N', short: 'n' },
       all,
@@ -54,10 +62,13 @@ export const COMMANDS: Record<string, Command> = {
     },
     examples: [
       'perch find checkout rounding',
+      'perch find where did I fix how the thumbnails were cropped',
+      'perch find "connection pool" --without redis',
       'perch find 3f9c2ab',
       "perch find '#7'",
       "perch find --output 'ECONNREFUSED 127.0.0.1:5432'",
       'perch find --project . --since 7d',
+      'perch find --branch sign-in --since monday --until yesterday',
       'perch find --file src/cart.ts',
       'perch find -- --force-with-lease',
     ],
@@ -200,7 +211,10 @@ export const COMMANDS: Record<string, Command> = {
   shell: {
     about: "print completions for your shell, and the wrapper that lets the picker's cd change its folder",
     takes: '<bash|zsh|fish|powershell>',
-    options: { refs: { about: "print the open sessions' branches and worktrees, which Tab offers" } },
+    options: {
+      refs: { about: "print the open sessions' branches and worktrees, which Tab offers" },
+      branches: { about: "print the latest sessions' branches, which Tab offers for --branch" },
+    },
     examples: [
       'perch shell fish | source                                # in ~/.config/fish/config.fish',
       'perch shell powershell | Out-String | Invoke-Expression  # in $PROFILE',

@@ -1,9 +1,10 @@
 // No reply is longer than the limit: it goes into a model's context.
+import type { Found } from '../../engine/api.ts'
 import type { Warning } from '../../model/errors.ts'
 import { warningLines } from '../../model/errors.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { groupOf, isSameSession, type Message, type OpenSession, type Session } from '../../model/session.ts'
-import { checkoutName, stateText } from '../../model/state-words.ts'
+import { checkoutName, GONE_MARK, goneAdvice, stateText } from '../../model/state-words.ts'
 import { clip, inert, inertJson, inertLine } from '../../model/text.ts'
 
 const FIELD_CHARS = 400
@@ -19,9 +20,15 @@ export function brief(session: Session): object {
   const { client, id, title, cwd, branch, worktree, updatedAt, state, detail, failure, concerns } = session
   return {
     ...{ client, id, title, cwd, branch, worktree, updatedAt: moment(updatedAt), state, detail },
+    sourceGone: session.sourceGone,
     failure: failure && { ...failure, resetsAt: failure.resetsAt && moment(failure.resetsAt) },
     concerns: concerns.slice(0, CONCERNS).map(({ kind, says }) => ({ kind, says })),
   }
+}
+
+export function foundBrief(found: Found): object {
+  const { snippet, matchedIn, matchedAt, missing } = found
+  return { ...brief(found), snippet, matchedIn, matchedAt: matchedAt && moment(matchedAt), missing }
 }
 
 export function openBrief(session: OpenSession): object {
@@ -41,7 +48,7 @@ export function candidateLine(session: Session, open: OpenSession[]): string {
   const checkout = checkoutName(live ?? session)
   const place = `${short(project)}${checkout ? ` (${short(checkout)})` : ''}`
   const state = live ? `[${live.number}] ${stateText(live)}` : stateText({ ...session, unseen: false })
-  return `${id} (${client}) ${place} · ${state} · ${short(title)}`
+  return `${id} (${client}) ${place} · ${state}${session.sourceGone ? ` · ${GONE_MARK}` : ''} · ${short(title)}`
 }
 
 function compact(value: unknown): string {
@@ -74,7 +81,7 @@ export function conversationText(messages: Message[]): string {
 
 /** One line of JSON about the session and the page, and then the page. */
 export function pageReply(session: Session, text: string, wanted: number, warnings: Warning[] = []): string {
-  const about = { ...brief(session), ...notesOf(warnings) }
+  const about = { ...brief(session), ...(session.sourceGone && { advice: goneAdvice(session) }), ...notesOf(warnings) }
   const offset = wholeCharacter(text, Math.min(Math.max(wanted, 0), text.length))
   const end = wholeCharacter(text, offset + LIMITS.mcpReplyChars - FRAME_CHARS - compact(about).length)
   const page = { offset, nextOffset: end < text.length ? end : null, totalChars: text.length }

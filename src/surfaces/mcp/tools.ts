@@ -4,6 +4,7 @@ import { CLIENTS } from '../../clients/index.ts'
 import { reviewLines, reviewOf } from '../../features/review/public.ts'
 import { Failure, messageOf, Outdated, type Warning, warningLines } from '../../model/errors.ts'
 import { LIMITS } from '../../model/limits.ts'
+import { guessNotice } from '../../model/search/notice.ts'
 import { countByGroup, type Session } from '../../model/session.ts'
 import { clip, inert } from '../../model/text.ts'
 import { currentFolder } from '../../system/environment.ts'
@@ -12,7 +13,16 @@ import type { Input as CommandInput } from '../../ui/terminal/command.ts'
 import { PLAIN } from '../../ui/terminal/palette.ts'
 import { sessionsCalled } from '../../ui/terminal/refs.ts'
 import { blameReply } from './blame.ts'
-import { brief, candidateLine, conversationText, listReply, moment, openBrief, pageReply } from './replies.ts'
+import {
+  brief,
+  candidateLine,
+  conversationText,
+  foundBrief,
+  listReply,
+  moment,
+  openBrief,
+  pageReply,
+} from './replies.ts'
 
 const FILES_NAMED = 5
 const ERROR_CHARS = 5000
@@ -73,26 +83,39 @@ export function addTools(
     'search_sessions',
     {
       description:
-        'Search the prompts, replies, commands, errors and titles of past and open coding-agent sessions, best match first. With no query, lists the latest.',
+        'Search the prompts, replies, commands, errors and titles of past and open coding-agent sessions, best match first. With no query, lists the latest. A session that lacks some of the words is still found, lower down, with those words in missing; notice says when none has them all. To read around a snippet, pass its matchedAt to read_session as seek.',
       inputSchema: {
         query: z
           .string()
           .max(LIMITS.queryChars)
           .optional()
-          .describe('A few distinctive words, a commit hash or a pull request (#7)'),
+          .describe(
+            'Words, or a whole sentence about what the session did. Words in "double quotes" are a phrase. Or just a commit hash, or a pull request (#7)',
+          ),
         output: z.string().max(LIMITS.queryChars).optional().describe('Exact text that a tool printed. Takes seconds'),
         client: z
           .string()
           .optional()
           .describe(CLIENTS.map(({ name }) => name).join(', ')),
         project: path.optional().describe('A folder, or the name of one'),
-        since: z.string().optional().describe('YYYY-MM-DD, or an age such as 7d or 12h'),
+        branch: path.optional().describe('The whole name of a git branch that the session was on'),
+        since: z
+          .string()
+          .optional()
+          .describe(
+            "Active from then on: today, yesterday, a weekday (the latest such day), YYYY-MM-DD, or an age such as 7d or 12h. Days are in the user's time zone",
+          ),
+        until: z.string().optional().describe('Active until then, in the same forms. A day counts to its end'),
+        without: z
+          .union([z.string(), z.array(z.string())])
+          .optional()
+          .describe('Leave out the sessions that have any of these. Several words in one string are a phrase'),
         limit,
       },
       annotations,
     },
     answering(async ({ limit, ...typed }, signal) => {
-      const { found, isGuess, unsearched, warnings } = await sessions.search(
+      const result = await sessions.search(
         {
           ...parseSearch(typed, env, Date.now()),
           cwd: currentFolder(),
@@ -100,10 +123,11 @@ export function addTools(
         },
         { signal },
       )
+      const { found, isGuess, unsearched, warnings } = result
       // A match inside a mask would let a model spell out the secret, a letter at a time.
       const shown = typed.output ? found.filter(({ highlights }) => highlights.length > 0) : found
-      const listed = shown.map((each) => ({ ...brief(each), snippet: each.snippet, matchedIn: each.matchedIn }))
-      return listReply(listed, limit, warnings, { exact: !isGuess, ...(unsearched && { unsearched }) })
+      const notes = { exact: !isGuess, notice: guessNotice(result), ...(unsearched && { unsearched }) }
+      return listReply(shown.map(foundBrief), limit, warnings, notes)
     }),
   )
 

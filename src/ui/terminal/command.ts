@@ -18,7 +18,9 @@ export interface Input {
   env: Environment
   words: string[]
   has(option: string): boolean
+  /** The last one, if it was repeated. */
   value(option: string): string | undefined
+  values(option: string): string[]
   /** The daemon's where one is up, and otherwise this process's. Warnings and progress go to stderr by themselves. */
   sessions: SessionApi
   /** The engine in this process, for a feature that reads the store. With `options`, a new one, perhaps for another home. */

@@ -3,11 +3,11 @@
 import { fstatSync, mkdirSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { isatty } from 'node:tty'
-import type { Found, SessionName } from '../../engine/api.ts'
+import type { Filter, Found, SessionName } from '../../engine/api.ts'
 import { objects, string } from '../../model/json.ts'
 import { type Recap, recapLines } from '../../model/recap.ts'
 import { clientWithLabel, type OpenSession, type Session } from '../../model/session.ts'
-import { failureText, MARKS, stateWord } from '../../model/state-words.ts'
+import { failureText, GONE_MARK, MARKS, stateWord } from '../../model/state-words.ts'
 import { inertLine } from '../../model/text.ts'
 import { dayOf } from '../../model/time.ts'
 import type { Environment } from '../../system/environment.ts'
@@ -23,8 +23,19 @@ const MAX_RECAP_COLUMNS = 170
 /** One long path does not push every other title off the screen. */
 const MAX_ALIGNED = { cwd: 40, branch: 20 }
 
-/** `before` is how many of the list are printed already. */
-export function sessionList(listed: Listed[], palette: Palette, width: number, before = 0): string[] {
+interface ListOptions {
+  /** How many of the list are printed already. */
+  before?: number
+  /** What the sessions were chosen by. */
+  filter?: Filter | undefined
+}
+
+export function sessionList(
+  listed: Listed[],
+  palette: Palette,
+  width: number,
+  { before = 0, filter = {} }: ListOptions = {},
+): string[] {
   const sessions = listed.map((session, index) => ({
     ...session,
     client: clientWithLabel(session),
@@ -50,7 +61,13 @@ export function sessionList(listed: Listed[], palette: Palette, width: number, b
     const [client, day, cwd, branch] = [cell('client'), dayOf(session.updatedAt), cell('cwd'), cell('branch')]
     // The record does not say whether a failure was seen, and it is no less of one for that.
     const word = stateWord({ ...session, unseen: session.detail === 'failed' })
-    const marks = [session.worktree && '[worktree]', word !== 'ended' && `[open: ${word}]`].filter(Boolean).join(' ')
+    const marks = [
+      session.worktree && '[worktree]',
+      word !== 'ended' && `[open: ${word}]`,
+      session.sourceGone && `[${GONE_MARK}]`,
+    ]
+      .filter(Boolean)
+      .join(' ')
     const room = width - widthOf(`${number} ${client}  ${day}  ${cwd}  ${branch}  ${marks && `  ${marks}`}`)
     const title = fitted(inertLine(session.title ?? '(no prompt yet)'), Math.max(room, MIN_TITLE_COLUMNS))
     const paint = word === 'failed' ? red : yellow
@@ -59,13 +76,30 @@ export function sessionList(listed: Listed[], palette: Palette, width: number, b
     const match = session.matchedIn === 'output' ? 'match: (output)' : 'match:'
     const details = [
       dim(inertLine(`id=${session.id} source=${source}`)),
-      `${dim('resume:')} ${session.resume ?? dim(session.sourceGone ? 'not possible, its transcript is gone' : 'not possible')}`,
+      `${dim('resume:')} ${resumeText(session, dim)}`,
+      ...filterNotes(session, filter).map((note) => dim(inertLine(note))),
       ...troubles(session, palette, width - 4),
       ...(session.snippet ? [`${dim(match)} ${highlighted(session, palette.match, width - 5 - match.length)}`] : []),
+      ...(session.missing?.length
+        ? [dim(fitted(inertLine(`lacks: ${session.missing.join(', ')}`), Math.max(width - 4, MIN_TITLE_COLUMNS)))]
+        : []),
       ...(session.recap ? briefRecap(session.recap, session, dim, width - 4) : []),
     ]
     return [head.filter(Boolean).join('  '), ...details.map((line) => `    ${line}`)]
   })
+}
+
+export function resumeText({ resume, sourceGone }: Session, dim: Paint): string {
+  return resume ?? dim(sourceGone ? 'not possible, but `perch show` reads what perch kept' : 'not possible')
+}
+
+/** A row has a session's last day and last branch, which may not be those that were asked for. */
+function filterNotes({ startedAt, updatedAt, branch }: Listed, filter: Filter): string[] {
+  const wentOn = filter.until !== undefined && updatedAt >= filter.until && dayOf(startedAt) !== dayOf(updatedAt)
+  return [
+    ...(wentOn ? [`began: ${dayOf(startedAt)}`] : []),
+    ...(filter.branch && filter.branch !== branch ? [`also on: ${filter.branch}`] : []),
+  ]
 }
 
 /** A line for why its last turn failed, and one for each concern. */

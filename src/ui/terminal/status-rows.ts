@@ -2,6 +2,7 @@
 import { clientWithLabel, groupOf, needsUser, type OpenSession } from '../../model/session.ts'
 import {
   failureCause,
+  GONE_MARK,
   MARKS,
   resetText,
   snoozeText,
@@ -154,6 +155,7 @@ function notesOf(session: OpenSession, open: OpenSession[], now: number, form: F
   const notes: (Span | '' | false | null)[] = [
     first && [first, snooze ? dim : failure ? red : asks ? undefined : dim],
     ...concerns.map(({ says }): Span => [withNumbers(says, open), snooze ? dim : yellow]),
+    session.sourceGone && [GONE_MARK, snooze ? dim : yellow],
     !cause && doing && [doing, dim],
   ]
   return notes.filter((note): note is Span => Boolean(note))

@@ -1,7 +1,7 @@
 // The review without its diffs: a head, and sections that share the screen's rows.
 import { fromHome } from '../../../model/paths.ts'
 import { clientWithLabel } from '../../../model/session.ts'
-import { stateLabel } from '../../../model/state-words.ts'
+import { GONE_MARK, stateLabel } from '../../../model/state-words.ts'
 import { momentOf } from '../../../model/time.ts'
 import { type Paint, statePaint } from '../../../ui/terminal/palette.ts'
 import { type Span, widthOfSpans } from '../../../ui/terminal/spans.ts'
@@ -45,7 +45,7 @@ export function summaryRows(review: Shown, style: Style, { width, height = Numbe
 
 /** Short of room, the time goes first, then the start of the folder, then the end of the branch. */
 export function headRows(review: Shown, { palette, home }: Style, width: number): Row[] {
-  const { bold, dim, cyan, green, magenta } = palette
+  const { bold, dim, cyan, green, magenta, yellow } = palette
   const { title, id, cwd, branch, updatedAt } = review
   const part = (text: string | null, paint: Paint): Row =>
     text
@@ -54,7 +54,11 @@ export function headRows(review: Shown, { palette, home }: Style, width: number)
           [text, paint],
         ]
       : []
-  const lead: Row = [[stateLabel(review), statePaint(review, palette)], ...part(clientWithLabel(review), magenta)]
+  const lead: Row = [
+    [stateLabel(review), statePaint(review, palette)],
+    ...part(review.sourceGone ? GONE_MARK : null, yellow),
+    ...part(clientWithLabel(review), magenta),
+  ]
   const room = width - widthOfSpans([...lead, ...part(branch, green)]) - SEPARATOR.length
   const folder = cwd && fittedEnd(fromHome(cwd, home), Math.max(MIN_FOLDER_COLUMNS, room))
   const facts = [...lead, ...part(folder, cyan), ...part(branch, green)]

@@ -14,7 +14,7 @@ export async function findOutput({ env, has, sessions }: Input, request: SearchR
   const printed: Found[] = []
   function printMore(found: Found[]): void {
     showProgress('')
-    print(sessionList(found, paletteFor(), columns(), printed.length))
+    print(sessionList(found, paletteFor(), columns(), { before: printed.length, filter: request.filter }))
     for (const session of found) printed.push(session)
     rememberList(env, printed)
   }

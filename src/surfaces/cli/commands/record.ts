@@ -5,6 +5,7 @@ import type { IndexProgress } from '../../../engine/ingest/ingest.ts'
 import { Failure, UsageError, warningOf } from '../../../model/errors.ts'
 import type { Session } from '../../../model/session.ts'
 import { idWord } from '../../../model/shell.ts'
+import { GONE_MARK } from '../../../model/state-words.ts'
 import { inertLine, plural } from '../../../model/text.ts'
 import type { Environment } from '../../../system/environment.ts'
 import { dataFolder, expandPath } from '../../../system/environment.ts'
@@ -69,7 +70,7 @@ function wayBack(env: Environment, { id, source, sourceGone }: Session): string 
 
 async function confirm(env: Environment, sessions: Session[], isExact: boolean): Promise<void> {
   const lines = sessions.map(({ client, id, title, source, sourceGone }) => {
-    const last = !source || sourceGone ? '  (its transcript is gone: this is the only copy)' : ''
+    const last = !source || sourceGone ? `  (${GONE_MARK}: this is the only copy)` : ''
     return `  ${client} ${inertLine(id)}  ${inertLine(title ?? '')}${last}\n`
   })
   process.stderr.write(lines.join(''))

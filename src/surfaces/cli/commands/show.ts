@@ -1,7 +1,7 @@
 import { Failure, UsageError } from '../../../model/errors.ts'
 import { recapLines } from '../../../model/recap.ts'
 import type { Conversation, Message, Session } from '../../../model/session.ts'
-import { failureText, stateText } from '../../../model/state-words.ts'
+import { failureText, GONE_MARK, goneAdvice, stateText } from '../../../model/state-words.ts'
 import { clip, inert, inertLine, plural } from '../../../model/text.ts'
 import { clockOf, momentOf } from '../../../model/time.ts'
 import type { Work } from '../../../model/work/work.ts'
@@ -47,10 +47,8 @@ function header(session: Session, { bold, dim }: Palette): string[] {
     ['folder', session.cwd && `${session.cwd}${session.worktree ? ` (a worktree of ${session.projectPath})` : ''}`],
     ['branch', session.branch],
     ['active', `${momentOf(session.startedAt)} to ${momentOf(session.updatedAt)}`],
-    [
-      'source',
-      session.sourceGone ? `${session.source ?? 'its transcript'} is gone; this is what perch kept` : session.source,
-    ],
+    ['source', session.sourceGone ? `${session.source ?? '-'} [${GONE_MARK}]` : session.source],
+    ['resume', session.sourceGone ? goneAdvice(session) : null],
   ]
   return [
     bold(inertLine(session.title ?? '(no prompt yet)')),

@@ -2,7 +2,7 @@
 import type { Command } from '../../../ui/terminal/command.ts'
 
 export type Word = [word: string, about: string]
-export type Offer = Word[] | 'files' | 'folders' | 'refs'
+export type Offer = Word[] | 'files' | 'folders' | 'refs' | 'branches'
 
 /** The first rule whose pattern fits `COMMAND:PREVIOUS WORD:WORD BEING TYPED` applies. `*` stands for anything. */
 export interface Rule {
@@ -19,6 +19,7 @@ export function rulesOf(commands: Record<string, Command>, bare: Command, client
     if (/^file/.test(name)) return 'files'
     if (/^(dir|folder|project)/.test(name)) return 'folders'
     if (name === 'ref') return 'refs'
+    if (name === 'branch') return 'branches'
     return name.includes('|') ? plain(name.split('|')) : []
   }
 

@@ -11,6 +11,8 @@ import { print } from '../../../ui/terminal/output.ts'
 import type { Offer, Rule, Word } from './rules.ts'
 import { rulesOf } from './rules.ts'
 
+const SESSIONS_FOR_BRANCHES = 500
+
 type Spelling = Record<Exclude<Offer, Word[]>, string> & { words(words: Word[]): string }
 
 function cases(rules: Rule[], spelling: Spelling, arm: (patterns: string[], body: string) => string): string {
@@ -39,6 +41,7 @@ function bash(rules: Rule[]): string {
     files: 'compopt -o default 2>/dev/null',
     folders: 'compopt -o dirnames 2>/dev/null',
     refs: 'words=$(command perch shell bash --refs 2>/dev/null)',
+    branches: 'words=$(command perch shell bash --branches 2>/dev/null)',
     words: (words) => `words=${quotePosix(words.map(([word]) => word).join(' '))}`,
   }
   return `${POSIX_WRAPPER}
@@ -62,6 +65,7 @@ function zsh(rules: Rule[]): string {
     files: '_files',
     folders: '_files -/',
     refs: 'offers=($(command perch shell zsh --refs 2>/dev/null))',
+    branches: 'offers=($(command perch shell zsh --branches 2>/dev/null))',
     words: (words) =>
       `offers=(${words.map(([word, about]) => quotePosix(about ? `${word}:${about}` : word)).join(' ')})`,
   }
@@ -85,6 +89,7 @@ function fish(rules: Rule[]): string {
     files: '__fish_complete_path "$current"',
     folders: '__fish_complete_directories "$current"',
     refs: 'command perch shell fish --refs 2>/dev/null',
+    branches: 'command perch shell fish --branches 2>/dev/null',
     words: (words) => (words.length > 0 ? `printf '%s\\t%s\\n' ${words.flat().map(quotePosix).join(' ')}` : 'true'),
   }
   return `function perch
@@ -119,6 +124,7 @@ function powershell(rules: Rule[]): string {
     files: '@()',
     folders: '@()',
     refs: '@(perch shell powershell --refs 2>$null)',
+    branches: '@(perch shell powershell --branches 2>$null)',
     words: (words) => `@(${words.map(([word]) => quotePowerShell(word)).join(', ')})`,
   }
   const arm = (patterns: string[], body: string): string =>
@@ -150,9 +156,23 @@ ${cases(rules, spelling, arm)}
 const SCRIPTS = new Map(Object.entries({ bash, zsh, fish, powershell }))
 
 /** Not a name that would need quotes, since bash puts an offer on the line as it is. */
-function refsOf(open: OpenSession[]): string[] {
-  const names = open.flatMap((each) => [checkoutName(each), each.worktree ? lastName(each.worktree) : each.project])
+function offered(names: (string | null)[]): string[] {
   return [...new Set(names.flatMap((name) => name?.match(/^[\p{L}\p{N}_][\p{L}\p{N}_./+-]*$/u) ?? []))].sort()
+}
+
+function refsOf(open: OpenSession[]): string[] {
+  return offered(open.flatMap((each) => [checkoutName(each), each.worktree ? lastName(each.worktree) : each.project]))
+}
+
+/** From the index as it is, since Tab must not wait for a history to be read. */
+async function branchesOf(sessions: Input['sessions']): Promise<string[]> {
+  const { sessions: open } = await sessions.status()
+  const { found } = await sessions.search({ limit: SESSIONS_FOR_BRANCHES, cached: true })
+  const names = [
+    ...open.flatMap(({ branch, currentBranch }) => [branch, currentBranch]),
+    ...found.map(({ branch }) => branch),
+  ]
+  return offered(names.filter((name) => name !== 'HEAD'))
 }
 
 export async function printScript(
@@ -163,6 +183,7 @@ export async function printScript(
   const script = SCRIPTS.get(shell)
   if (!script) throw new UsageError(`there is no script for "${shell}". Use ${[...SCRIPTS.keys()].join(', ')}`)
   if (has('refs')) return void print(refsOf((await sessions.status()).sessions))
+  if (has('branches')) return void print(await branchesOf(sessions))
   const clients = CLIENTS.map(({ name }) => name)
   print([script(rulesOf(commands, bare, clients))])
 }
