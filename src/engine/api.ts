@@ -5,7 +5,7 @@ import type { Json } from '../model/json.ts'
 import type { MatchedIn, Recap } from '../model/recap.ts'
 import type { Letters } from '../model/search/letters.ts'
 import type { Range } from '../model/search/snippet.ts'
-import type { Conversation, Counts, OpenSession, Progress, Session, Write } from '../model/session.ts'
+import type { Conversation, Counts, OpenSession, Progress, Session, Step, Write } from '../model/session.ts'
 import type { Edit, Work } from '../model/work/work.ts'
 
 export interface SessionApi {
@@ -146,6 +146,8 @@ export interface ShowRequest extends Pick<ReadOptions, 'cached'> {
   session: SessionName
   /** What to read besides its record. `diffs` adds their lines to the conversation's edits. It and `edits` can be megabytes. */
   include?: ('conversation' | 'diffs' | 'progress' | 'work' | 'edits')[]
+  /** A message's `step`, to read that one in full. For a command, its transcript is read. */
+  step?: string
 }
 
 export interface ShowResult extends Answer {
@@ -158,6 +160,8 @@ export interface ShowResult extends Answer {
   work?: Work
   /** Oldest first, with their lines. */
   edits?: Edit[]
+  /** Null when the session has no such step. */
+  step?: Step | null
 }
 
 export interface Update extends Answer {

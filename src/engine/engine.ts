@@ -100,7 +100,7 @@ export class Engine implements SessionApi {
   async show(request: ShowRequest): Promise<ShowResult> {
     checkHost(request.session)
     const snapshot = await this.snapshot(request.cached ? 'cached' : 'history')
-    if (request.include?.some((each) => each === 'work' || each === 'edits')) {
+    if (request.include?.some((each) => each === 'work' || each === 'edits' || each === 'diffs')) {
       await this.#inTurn(() => rereadSession(this.perch, request.session))
     }
     const { show } = await import('./sessions/show.ts')

@@ -87,6 +87,8 @@ type Payload =
       result: CommandResult | undefined
       exitCode?: number | undefined
       output?: string | undefined
+      /** Set where `output` goes on from the earlier events': how many of their last characters it begins with. */
+      repeats?: number | undefined
     }
   /** For a client whose results lack the lines. They count once a `fileWritten` has the same `id` and no `change`. */
   | { type: 'editProposed'; id: string; path: string; change: Change }

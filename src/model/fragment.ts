@@ -218,6 +218,11 @@ function keepText({ summary, entries, writes }: PendingFragment, event: SessionE
       entries.push(['file', at, shortened(summary.cwd, path)])
       break
     }
+    case 'fileDeleted':
+      // What a command deletes is told with the command.
+      if (event.byShell) break
+      entries.push(['file', at, shortened(summary.cwd, storablePath(absolute(summary.cwd, event.path)))])
+      break
   }
 }
 

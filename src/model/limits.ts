@@ -15,6 +15,7 @@ export const LIMITS = {
   messageChars: 1 * MiB,
   commandChars: 4 * KiB,
   outputChars: 2 * KiB,
+  shownOutputChars: 128 * KiB,
   editChars: 512 * KiB,
   markdownChars: 64 * KiB,
   markdownLines: 2000,

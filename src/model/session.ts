@@ -63,12 +63,28 @@ export interface Message {
   exitCode?: number | null
   /** An excerpt, where it failed. */
   output?: string | null
-  /** A command's and a file's only: what that call changed. Each edit of the record is on one message. */
+  /** These two are a command's and a file's only. `step` names it to `show`, and is null where only its text was kept. */
+  step?: string | null
+  /** What that call changed. Each edit of the record is on one message. */
   edits?: MessageEdit[]
 }
 
-/** It has its `diff` only where the request includes `diffs`, since they can be megabytes. */
-export type MessageEdit = Omit<Edit, 'diff'> & Partial<Pick<Edit, 'diff'>>
+/** It has its `diff` only where that was asked for, since they can be megabytes. */
+export type MessageEdit = Omit<Edit, 'call' | 'at' | 'diff'> & Partial<Pick<Edit, 'diff'>>
+
+/** What a conversation leaves out of a command or an edit. */
+export interface Step {
+  /** Each with its `diff`. */
+  edits: MessageEdit[]
+  /** The rest is a command's only. It is whole where the transcript has it. */
+  command: string | null
+  /** What it printed, from the transcript: masked, and with no colour codes. */
+  output: string | null
+  /** How many characters were left out of the middle of `output`. */
+  omitted: number
+  /** `withheld`: it may have printed secrets. `gone` and `unreadable` are said of the transcript. */
+  whyNoOutput: 'unrecorded' | 'withheld' | 'gone' | 'unreadable' | null
+}
 
 export interface Conversation {
   /** What began it, where no prompt did: an approved plan, or a schedule's or another agent's words. */

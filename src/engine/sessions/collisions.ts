@@ -16,20 +16,27 @@ import { allRecords, ownRecords } from './work.ts'
 
 const COLLISIONS_NAMED = 3
 
-/** With the sessions `others`, where the later write came after `since`. `open` has the keys of the open sessions. */
+/** As `allRecords` and `ownRecords` give them. */
+export type Records = () => Record<'all' | 'own', WorkRecord[]>
+
+/**
+ * With the sessions `others`, where the later write came after `since`. `open` has the keys of the open sessions.
+ * `records` are the session's, for a caller that needs them too.
+ */
 export function collisionsOf(
   { store, config, env }: Perch,
   row: SessionRow,
   others: number[],
   open: ReadonlySet<number | undefined>,
   since: number,
+  records?: Records,
 ): Concern[] {
   const locate = fileLocator(env.home)
   const found = others.flatMap((key) => {
     const other = sessionAt(store, key)
     // A program that posts its hooks may tell of a session that its client records too.
     if (!other || other.id === row.id) return []
-    const [own, theirs] = [traceOf(store, row, locate), traceOf(store, other, locate)]
+    const [own, theirs] = [traceOf(store, row, locate, records), traceOf(store, other, locate)]
     if (hasStarted(own, other) || hasStarted(theirs, row)) return []
     const recorded = clashesOf(own, theirs, open.has(row.key) && open.has(key)).filter(({ to }) => to >= since)
     // The user commits too, and no session records that.
@@ -58,23 +65,25 @@ const TRACES_KEPT = 64
 /** A daemon asks at every poll, and most sessions have not changed. */
 const traces = new WeakMap<Store, Map<string, { signature: string; trace: SessionTrace }>>()
 
-function traceOf(store: Store, row: SessionRow, locate: Locate): SessionTrace {
+function traceOf(store: Store, row: SessionRow, locate: Locate, records?: Records): SessionTrace {
   const kept = traces.get(store) ?? new Map()
   traces.set(store, kept)
   const name = `${row.client} ${row.id}`
   const sql = `SELECT total(chars) FROM parts JOIN work ON part = parts.key WHERE ${COUNTS_FOR}`
   const signature = `${row.updatedAt} ${row.cwd} ${store.value(sql, row.key)}`
   const entry =
-    kept.get(name)?.signature === signature ? kept.get(name) : { signature, trace: readTrace(store, row, locate) }
+    kept.get(name)?.signature === signature
+      ? kept.get(name)
+      : { signature, trace: readTrace(store, row, locate, records?.()) }
   kept.delete(name)
   kept.set(name, entry)
   if (kept.size > TRACES_KEPT) kept.delete(kept.keys().next().value)
   return entry.trace
 }
 
-function readTrace(store: Store, row: SessionRow, locate: Locate): SessionTrace {
-  const all = allRecords(store, fragmentsOf(store, row.key))
-  const own = ownRecords(store, row, all)
+function readTrace(store: Store, row: SessionRow, locate: Locate, given?: ReturnType<Records>): SessionTrace {
+  const all = given?.all ?? allRecords(store, fragmentsOf(store, row.key))
+  const own = given?.own ?? ownRecords(store, row, all)
   const records = own.filter(({ copiedFrom, isUntimed }) => !copiedFrom && !isUntimed)
   const folder = row.worktree ?? row.projectPath ?? undefined
   const copied = (record: WorkRecord): string => (record.copiedFrom ? keyOf(record) : timedKeyOf(record))

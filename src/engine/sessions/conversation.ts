@@ -1,24 +1,29 @@
 // One session's text.
 
-import { grouped } from '../../model/conversation/item.ts'
 import { interleaved, QUEUE_MS, unrecorded } from '../../model/conversation/logs.ts'
 import { unionOf, withoutReplays } from '../../model/conversation/union.ts'
+import { type RecordedWork, type Spoken, withWork } from '../../model/conversation/with-work.ts'
 import type { Role } from '../../model/events.ts'
 import type { Entry } from '../../model/fragment.ts'
 import { copies, type Fragment, mergedActivity } from '../../model/merge.ts'
 import { absolute } from '../../model/paths.ts'
-import type { Conversation, Message } from '../../model/session.ts'
+import type { Conversation } from '../../model/session.ts'
 import { isPossible } from '../../model/time.ts'
-import { commandsIn } from '../../model/work/resolve.ts'
-import type { Command } from '../../model/work/work.ts'
 import type { Perch } from '../perch.ts'
 import { fragmentEntries } from '../store/chunks.ts'
 import { fragmentsOf, writesOf } from '../store/fragments.ts'
 import type { Store } from '../store/store.ts'
 import { recapOf } from './recap.ts'
-import { allRecords } from './work.ts'
+import { recordedWork } from './work.ts'
 
-export function conversationOf({ store }: Perch, session: number): Conversation {
+interface Options {
+  /** For a caller that has unpacked it already. */
+  work?: RecordedWork
+  /** Gives each edit its lines. */
+  diffs?: boolean
+}
+
+export function conversationOf({ store }: Perch, session: number, { work, diffs = false }: Options = {}): Conversation {
   return store.read(() => {
     const fragments = fragmentsOf(store, session)
     const cwd = fragments.find(({ summary }) => summary.cwd)?.summary.cwd
@@ -39,13 +44,13 @@ export function conversationOf({ store }: Perch, session: number): Conversation 
       filesWritten: [...new Set(writesOf(store, session).map(({ path }) => absolute(cwd, path)))],
       todos: mergedActivity(fragments).todos,
       recap: recapOf({ store }, { key: session }),
-      messages: withResults(messages, commandsIn(allRecords(store, fragments))),
+      messages: withWork(messages, work ?? recordedWork(store, fragments), diffs),
     }
   })
 }
 
 /** What every source has of the session's own conversation, or of one subagent's. */
-function messagesOf(store: Store, fragments: Fragment[], agent: string): Message[] {
+function messagesOf(store: Store, fragments: Fragment[], agent: string): Spoken[] {
   const now = Date.now()
   const textsOf = (role: Role): Entry[][] =>
     copies(fragments, role, agent).map(({ key }) => fragmentEntries(store, key))
@@ -56,22 +61,8 @@ function messagesOf(store: Store, fragments: Fragment[], agent: string): Message
     [],
   )
   const all = interleaved(recorded, unrecorded(logged, recorded, 1000), ([, at]) => at)
-  return all.flatMap(([kind, at, text]) => (kind === 'output' ? [] : { kind, at, text, subagent: agent !== '' }))
-}
-
-/** Runs of one command are told apart by their times or, where those are estimates, by their order. */
-function withResults(messages: Message[], commands: Command[]): Message[] {
-  const byTime = grouped(commands, ({ at, command }) => `${at} ${command}`)
-  const exact = messages.map(({ kind, at, text }) =>
-    kind === 'command' ? byTime.get(`${at} ${text}`)?.shift() : undefined,
-  )
-  const taken = new Set(exact)
-  const byText = grouped(commands, (each) => (taken.has(each) ? undefined : each.command))
-  return messages.map((message, index) => {
-    if (message.kind !== 'command') return message
-    const { result = null, exitCode = null, output = null } = exact[index] ?? byText.get(message.text)?.shift() ?? {}
-    return { ...message, result, exitCode, output }
-  })
+  const cwd = copies(fragments, agent ? 'subagent' : 'transcript', agent)[0]?.summary.cwd
+  return all.flatMap(([kind, at, text]) => (kind === 'output' ? [] : { kind, at, text, agent, cwd }))
 }
 
 /** An entry with no time, or with one from a wrong clock, is shown with its neighbour's. */

@@ -12,12 +12,15 @@ import { fragmentsOf } from '../store/fragments.ts'
 import type { SessionRow } from '../store/sessions.ts'
 import type { Store } from '../store/store.ts'
 import { hasWork } from '../store/work.ts'
-import { ownRecords } from './work.ts'
 
-/** Its commits are as recorded: `commitsNow` completes them. */
-export function workOf(store: Store, row: SessionRow): Omit<Work, 'commits'> & { commits: CommitRecord[] } {
+/** `kept` are its own records. Its commits are as recorded: `commitsNow` completes them. */
+export function workOf(
+  store: Store,
+  row: SessionRow,
+  kept: WorkRecord[],
+): Omit<Work, 'commits'> & { commits: CommitRecord[] } {
   const cwd = row.cwd ?? undefined
-  const [kept, unkept] = [ownRecords(store, row), unkeptRecords(store, fragmentsOf(store, row.key))]
+  const unkept = unkeptRecords(store, fragmentsOf(store, row.key))
   const records = [...kept, ...unkept].sort((a, b) => a.at - b.at)
   const [edits, commits] = [editsIn(records, cwd), commitsIn(records)]
   return {

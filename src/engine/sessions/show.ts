@@ -1,10 +1,12 @@
 // One session in detail.
 
 import { CLOCK_SLACK_MS } from '../../model/hook-activity.ts'
+import { memoize } from '../../model/memoize.ts'
 import { type Fragment, hooksFragment, mergedActivity, subagentFragments, titleFrom } from '../../model/merge.ts'
 import type { Progress, Session } from '../../model/session.ts'
 import { isSameSession } from '../../model/session.ts'
 import { gravestFirst } from '../../model/work/concerns.ts'
+import { editOf, editsIn } from '../../model/work/resolve.ts'
 import type { Answer, ShowRequest, ShowResult } from '../api.ts'
 import type { Live } from '../live/live-session.ts'
 import type { Perch } from '../perch.ts'
@@ -13,48 +15,58 @@ import { fragmentsOf, writesOf } from '../store/fragments.ts'
 import { isForgotten, type SessionRow, sessionNamed } from '../store/sessions.ts'
 import { sessionsSharingWrites } from '../store/shared-writes.ts'
 import type { Store } from '../store/store.ts'
-import { collisionsOf } from './collisions.ts'
+import { collisionsOf, type Records } from './collisions.ts'
 import { conversationOf } from './conversation.ts'
 import { workOf } from './outcome.ts'
 import { currentSession } from './record.ts'
-import { editsOf } from './work.ts'
+import { ownRecords, recordedWork } from './work.ts'
 
 const NO_WORK: ReturnType<typeof workOf> = { files: [], commits: [], pullRequests: [], checks: [], isPartial: true }
 
 export async function show(
   perch: Perch,
-  { session: name, include = [] }: ShowRequest,
+  { session: name, include = [], step }: ShowRequest,
   open: Live[],
 ): Promise<Omit<ShowResult, keyof Answer>> {
   const { store } = perch
-  const { work, ...shown } = store.read(() => {
+  // Only a step needs the parsers' driver.
+  const stepOf = step === undefined ? undefined : (await import('./step.ts')).stepOf
+  const { work, readStep, ...shown } = store.read(() => {
     const live = open.find(({ session }) => isSameSession(session, name))
     const stored = sessionNamed(store, name.client, name.id)
     const row = stored && !isForgotten(store, name.client, name.id) ? stored : undefined
     const session = row ? currentSession(row, perch, open) : live?.session
-    if (!session) return { session: null, isListed: false, work: undefined }
+    if (!session) return { session: null, isListed: false, work: undefined, readStep: undefined }
     // An open session has no row until its first record, and no row has the key 0.
     const key = row?.key ?? 0
+    const recorded = memoize(() => recordedWork(store, fragmentsOf(store, key)), 1)
+    const own = memoize(() => (row ? ownRecords(store, row, recorded().records) : []), 1)
+    const records = () => ({ all: recorded().records, own: own() })
+    const diffs = include.includes('diffs')
     return {
-      session: row && !live ? withCollisions(perch, session, row) : session,
+      session: row && !live ? withCollisions(perch, session, row, records) : session,
       isListed: live ? !live.hidden : row?.listed === 1 && !isHidden(perch.config.hide, row),
-      ...(include.includes('conversation') && { conversation: conversationOf(perch, key) }),
+      ...(include.includes('conversation') && {
+        conversation: conversationOf(perch, key, { work: recorded(), diffs }),
+      }),
       ...(include.includes('progress') && { progress: progressOf(store, key, live) }),
-      ...(include.includes('work') && { work: row ? workOf(store, row) : NO_WORK }),
-      ...(include.includes('edits') && { edits: row ? editsOf(store, row) : [] }),
+      ...(include.includes('work') && { work: row ? workOf(store, row, own()) : NO_WORK }),
+      ...(include.includes('edits') && { edits: editsIn(own(), row?.cwd ?? undefined).map(editOf) }),
+      readStep: stepOf?.(store, key, recorded(), step ?? ''),
     }
   })
-  if (!work || !shown.session) return shown
+  const answer = { ...shown, ...(readStep && { step: await readStep() }) }
+  if (!work || !shown.session) return answer
   const { commitsNow } = await import('./commits.ts')
-  return { ...shown, work: { ...work, commits: await commitsNow(perch, shown.session, work.commits) } }
+  return { ...answer, work: { ...work, commits: await commitsNow(perch, shown.session, work.commits) } }
 }
 
 /** An open session has them from the poll. */
-function withCollisions(perch: Perch, session: Session, row: SessionRow): Session {
+function withCollisions(perch: Perch, session: Session, row: SessionRow, records: Records): Session {
   const others = row.listed ? sessionsSharingWrites(perch.store, row.key, row.startedAt) : []
   return {
     ...session,
-    concerns: gravestFirst([...session.concerns, ...collisionsOf(perch, row, others, new Set(), 0)]),
+    concerns: gravestFirst([...session.concerns, ...collisionsOf(perch, row, others, new Set(), 0, records)]),
   }
 }
 

@@ -1,23 +1,45 @@
 // One session's work: its subagents' too, and not what it copied from another session.
+
+import type { RecordedWork } from '../../model/conversation/with-work.ts'
 import { copies, type Fragment, subagentFragments } from '../../model/merge.ts'
+import { lastName } from '../../model/paths.ts'
 import { keyOf, mergedRecords, timedKeyOf, type WorkRecord } from '../../model/work/records.ts'
-import { editOf, editsIn } from '../../model/work/resolve.ts'
-import type { Edit } from '../../model/work/work.ts'
 import { fragmentsOf } from '../store/fragments.ts'
 import { type SessionRow, sessionNamed } from '../store/sessions.ts'
 import type { Store } from '../store/store.ts'
 import { recordsOf } from '../store/work.ts'
 
-export function editsOf(store: Store, row: SessionRow): Edit[] {
-  return editsIn(ownRecords(store, row), row.cwd ?? undefined).map(editOf)
+/** Merged and oldest first, with what a fork copied. */
+export function allRecords(store: Store, fragments: Fragment[]): WorkRecord[] {
+  return recordedWork(store, fragments).records
 }
 
-/** Merged and oldest first, with what a fork copied. Hooks count only where no transcript tells of any work. */
-export function allRecords(store: Store, fragments: Fragment[]): WorkRecord[] {
-  const recordsIn = (...roles: Fragment['role'][]): WorkRecord[] =>
-    fragments.flatMap(({ key, role }) => (roles.includes(role) ? recordsOf(store, key) : []))
+/** Hooks count only where no transcript tells of any work. */
+export function recordedWork(store: Store, fragments: Fragment[]): RecordedWork {
+  const recordsIn = (...roles: Fragment['role'][]): [agent: string, records: WorkRecord[]][] =>
+    fragments.filter(({ role }) => roles.includes(role)).map(({ key, agent }) => [agent, recordsOf(store, key)])
   const recorded = recordsIn('transcript', 'subagent')
-  return mergedRecords(recorded.length > 0 ? recorded : recordsIn('hooks'))
+  const sources = recorded.some(([, records]) => records.length > 0) ? recorded : recordsIn('hooks')
+  const hasSubagents = sources.some(([agent]) => agent !== '')
+  let agents: Map<string, string> | undefined
+  const agentOf = (record: WorkRecord): string => {
+    if (!hasSubagents) return ''
+    // The session's own come last, and so win where a subagent began with a copy of them.
+    agents ??= new Map(
+      sources
+        .toSorted(([a], [b]) => Number(a === '') - Number(b === ''))
+        .flatMap(([agent, records]) => records.map((each): [string, string] => [markOf(each), agent])),
+    )
+    return agents.get(markOf(record)) ?? ''
+  }
+  const cwd = fragments.find(({ summary }) => summary.cwd)?.summary.cwd
+  return { records: mergedRecords(sources.flatMap(([, records]) => records)), agentOf, cwd }
+}
+
+/** What a record keeps when it is merged, lent its lines or given its folder. */
+function markOf(record: WorkRecord): string {
+  const subject = record.type === 'edit' ? lastName(record.path) : record.type === 'command' ? record.digest : ''
+  return `${record.call} ${record.at} ${subject}`
 }
 
 /** Merged and oldest first. What a fork copied is the first session's, unless perch has no record of that one. */

@@ -51,13 +51,18 @@ export function editsIn(records: WorkRecord[], cwd: string | undefined): EditRec
 
 /** Unpacks its lines. */
 export function editOf(record: EditRecord): Edit {
-  const { call, at, path, basis, added = null, removed = null, isWhole = false, isCut = false } = record
+  return { call: record.call, at: record.at, ...editWithoutLines(record), diff: linesOf(record) }
+}
+
+export function editWithoutLines(record: EditRecord): Omit<Edit, 'call' | 'at' | 'diff'> {
+  const { path, basis, added = null, removed = null, isWhole = false, isCut = false } = record
+  const { isDeleted = false, movedFrom = null } = record
+  return { path, how: basis ? 'shell' : 'edit', added, removed, isCut, isWhole, isDeleted, movedFrom }
+}
+
+export function linesOf(record: EditRecord): Edit['diff'] {
   const text = textOf(record)
-  return {
-    ...{ call, at, path, how: basis ? 'shell' : 'edit', added, removed },
-    diff: text === undefined ? null : isWhole ? diffOfWhole(text) : text,
-    ...{ isCut, isWhole, isDeleted: record.isDeleted ?? false, movedFrom: record.movedFrom ?? null },
-  }
+  return text === undefined ? null : record.isWhole ? diffOfWhole(text) : text
 }
 
 /** In the order of their first edits. */

@@ -48,9 +48,14 @@ export function sessionRoutes({ sessions, env, now, log }: DaemonContext): Hono 
       return withWarnings(context, result).json(result.found)
     })
     .get('/sessions/:client/:id', async (context) => {
-      const result = await sessions.show({ session: nameIn(context), include: ['conversation'] })
+      const diffs = isOn(context.req.query('diff')) ? (['diffs'] as const) : []
+      const result = await sessions.show({ session: nameIn(context), include: ['conversation', ...diffs] })
       if (!result.session) return refusal(withWarnings(context, result), 404, 'there is no such session')
       return withWarnings(context, result).json({ ...result.session, ...result.conversation })
+    })
+    .get('/sessions/:client/:id/steps/:step', async (context) => {
+      const { session, step } = await sessions.show({ session: nameIn(context), step: context.req.param('step') })
+      return step ? context.json(step) : refusal(context, 404, `there is no such ${session ? 'step' : 'session'}`)
     })
     .post('/hook', async (context) => {
       const payload = parseObject(await context.req.text())

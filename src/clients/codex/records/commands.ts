@@ -51,15 +51,17 @@ export function readResult(open: OpenCommand, given: unknown, state: ParserState
   // A poll that fails says nothing of its command.
   if (open.poll && exitCode === undefined && session === undefined) return
   const { id, printed = '' } = open
+  const goesOn = open.session !== undefined
   if (session !== undefined) {
     open.session = session
     open.printed = (printed + storable(output, LIMITS.messageChars)).slice(-LIMITS.outputChars)
-    say({ type: 'commandEnded', id, result: 'unfinished', output })
+    say({ type: 'commandEnded', id, result: 'unfinished', output, repeats: goesOn ? 0 : undefined })
     return
   }
   // After Esc a command runs on, and an event may yet tell its end.
   if (result && (result !== 'unfinished' || exitCode !== undefined)) markEnded(open, 'result', state)
-  say({ type: 'commandEnded', id, result: result ?? 'unfinished', exitCode, output: printed + output })
+  const repeats = goesOn ? printed.length : undefined
+  say({ type: 'commandEnded', id, result: result ?? 'unfinished', exitCode, output: printed + output, repeats })
 }
 
 /** It is kept for a while, so that its other record is not taken for a second command. */

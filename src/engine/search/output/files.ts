@@ -11,6 +11,8 @@ export interface OutputFile {
   id: string
   /** The same for copies of one conversation. */
   conversation: string
+  /** The subagent whose file it is, or ''. */
+  agent: string
   bytes: number
   /** Absent when it is known to be gone. */
   job: Job | undefined
@@ -38,7 +40,7 @@ export function outputFilesOf(store: Store, session: number): OutputFile[] {
     .map(({ id, role, agent, client, format, path, signature, gone, isCut }) => {
       const folder = role === 'transcript' && clientNamed(client)?.outputFolder?.(path, id)
       return {
-        ...{ id, conversation: `${id}\n${agent}`, bytes: sizeIn(signature) || 0, isCut: isCut === 1 },
+        ...{ id, agent, conversation: `${id}\n${agent}`, bytes: sizeIn(signature) || 0, isCut: isCut === 1 },
         job: gone ? undefined : { path, source: { client, format, session: id } },
         sideFiles: folder ? { path: folder } : undefined,
       }

@@ -10,8 +10,8 @@ import type { Snippet } from '../../../model/search/snippet.ts'
 import { filesBelow, isMissing, lister, readDocument, statOrThrow } from '../../../system/files.ts'
 import { expectLargeInput, NeedsRoom } from '../../../system/large-input.ts'
 import { LineSplitter } from '../../ingest/lines.ts'
-import { type LineCursor, readLines } from '../../ingest/read-lines.ts'
 import { formatOf } from '../../ingest/roots.ts'
+import { piecesOfLines, piecesOfSnapshot } from './events.ts'
 
 export interface Job {
   path: string
@@ -40,8 +40,6 @@ export interface Scanned {
 }
 
 const BLOCK_BYTES = 256 * 1024
-/** A client's database is not held open for longer than it takes to read so many. */
-const EVENTS_AT_ONCE = 20_000
 /** What hooks printed lies among the tools' output, as do fetched documents and pictures. */
 const NOT_OUTPUT = /^hook-|\.(?:pdf|png|jpe?g|gif|webp|zip|bin|docx|xlsx|pptx)$/i
 
@@ -65,8 +63,10 @@ export class Scanner {
     try {
       if (!source) return this.#scanFolder(path)
       if (!format || !statOrThrow(path)?.isFile()) return { hits: [], isGone: true }
-      if (format.kind === 'snapshot') this.#scanSnapshot(path, parser as SnapshotParser, hits.emit)
-      else if (this.#fileMayHave(path)) this.#scanLines(path, parser as LineParser, source.session, hits.emit)
+      if (format.kind === 'snapshot')
+        this.#readAll(piecesOfSnapshot(path, parser as SnapshotParser, hits.emit, this.#isStopped))
+      else if (this.#fileMayHave(path))
+        this.#readAll(piecesOfLines(path, parser as LineParser, source.session, hits.emit, this.#isStopped))
       return { hits: hits.all() }
     } catch (error) {
       if (error instanceof NeedsRoom) return { hits: [], needsRoom: true }
@@ -102,24 +102,8 @@ export class Scanner {
     return isFound
   }
 
-  #scanLines(path: string, parser: LineParser, session: string, emit: Emit): void {
-    const withoutSkim: LineParser = { start: () => parser.start(path, session), read: parser.read }
-    for (let cursor: LineCursor | undefined; !this.#isStopped(); ) {
-      const read = readLines(path, withoutSkim, cursor, () => emit, this.#isStopped)
-      if (read.finished) return
-      cursor = read.cursor
-    }
-  }
-
-  #scanSnapshot(path: string, parser: SnapshotParser, emit: Emit): void {
-    const state = parser.start(path, true)
-    let events = 0
-    const counting: Emit = (fragment, event) => {
-      events++
-      emit(fragment, event)
-    }
-    const isFull = (): boolean => events > EVENTS_AT_ONCE || this.#isStopped()
-    while (parser.read(path, state, counting, undefined, isFull) === 'more' && !this.#isStopped()) events = 0
+  #readAll(pieces: Generator<void>): void {
+    while (!this.#isStopped() && !pieces.next().done);
   }
 
   #scanFolder(folder: string): Scanned {
