@@ -71,7 +71,18 @@ test('any search is answered, or refused in words', PATIENCE, async () => {
   const perch = sandbox.open()
   await updateIndex(perch)
   const text = scraps(['the', 'file', 'NEAR', 'OR', '7d', '2026-02-30', '99999999999999999999', 'claude'])
-  const option = fc.constantFrom('query', 'client', 'project', 'file', 'since', 'sort', 'limit')
+  const option = fc.constantFrom(
+    'query',
+    'client',
+    'project',
+    'file',
+    'branch',
+    'since',
+    'until',
+    'without',
+    'sort',
+    'limit',
+  )
   const holds = (query, name, value) =>
     refusedOr(() => search(perch, parseSearch({ query, [name]: value }, perch.env, Date.now()), []))
   fc.assert(fc.property(text, option, text, holds), { seed: SEED, numRuns: runs(500) })

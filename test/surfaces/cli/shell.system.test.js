@@ -33,6 +33,8 @@ describe.each([
       ['--vers', '--version'],
       ['find --si', 'find --since'],
       ['find cart --sort ti', 'find cart --sort time'],
+      ['find --until yes', 'find --until yesterday'],
+      ['find --branch ma', 'find --branch main'],
       ['find --client code', 'find --client codex'],
       ['find --file not', 'find --file notes.txt'],
       ['hooks unin', 'hooks uninstall'],

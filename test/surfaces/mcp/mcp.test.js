@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs'
+import { readdirSync, readFileSync, rmSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
@@ -49,6 +49,32 @@ test('a search finds what was written after the server started, and says when th
   expect(codex).toMatchObject({ sessions: [{ id, snippet: 'wash the walrus', cwd: CWD }], more: false, exact: true })
   expect(one).toMatchObject({ sessions: [{}], more: true })
   expect(typo.exact).toBe(false)
+})
+
+test('a search takes a branch and a period, and its match can be sought', async () => {
+  const { sandbox, call } = await connect()
+  const { id } = addClaude(sandbox, { prompt: 'feed the walrus', branch: 'clams', at: AT - 9 * DAY })
+  addClaude(sandbox, { prompt: 'wash the walrus' })
+  for (const filter of [{ branch: 'clams' }, { until: '2026-04-08' }]) {
+    const { sessions } = await call('search_sessions', { query: 'walrus', ...filter })
+    expect(sessions).toMatchObject([{ id, missing: [], matchedAt: '2026-04-04T10:00:00Z', sourceGone: false }])
+    expect((await call('read_session', { id, seek: sessions[0].matchedAt })).page).toContain('feed the walrus')
+  }
+  await expect(call('search_sessions', { since: 'today', until: 'yesterday' })).rejects.toThrow('earlier time')
+})
+
+test('a session whose transcript is gone is marked, and comes with what can still be done', async () => {
+  const { sandbox, call } = await connect()
+  const { id, path } = addClaude(sandbox, { prompt: 'feed the walrus' })
+  addClaude(sandbox, { prompt: 'wash the walrus' })
+  await call('search_sessions')
+  rmSync(path)
+  expect((await call('search_sessions', { query: 'feed' })).sessions).toMatchObject([{ id, sourceGone: true }])
+  await expect(call('read_session', { id: 'walrus' })).rejects.toThrow('transcript gone · feed the walrus')
+  for (const tool of ['read_session', 'review_session']) {
+    const [advice, page] = [expect.stringContaining('cannot be resumed'), expect.stringContaining('feed the walrus')]
+    expect(await call(tool, { id })).toMatchObject({ advice, page })
+  }
 })
 
 test('a list that would be too long is cut', async () => {
