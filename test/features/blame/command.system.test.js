@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { createShop, TAX } from '../../support/blame.js'
 
@@ -34,6 +35,12 @@ test('the terminal shows prompts and numbered sessions, and no control character
   expect(stdout).not.toContain('\x1b')
   expect(run('show', '1').stdout).toContain('Task of a')
   expect(run('blame', '--commit', 'HEAD').stdout).toMatch(/Add tax\n\n\[1\] claude .* 4 lines .*1 of the 5 lines/s)
+})
+
+test('a session whose transcript is gone keeps its lines, and is marked', () => {
+  const { run, json } = setUp()
+  rmSync(json('tax.js:3')[0].session.source)
+  expect(run('blame', 'tax.js').stdout).toMatch(/4 lines {2}Task of a {2}\[transcript gone\]\n/)
 })
 
 test('a hidden session stays hidden without --all', () => {
