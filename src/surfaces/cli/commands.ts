@@ -7,6 +7,17 @@ import { JSON_OPTION } from '../../ui/terminal/command.ts'
 const json = JSON_OPTION
 const all: Option = { about: 'also the sessions that the config hides' }
 const days = ['today', 'yesterday', 'monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday', 'sunday']
+/** `find` and the picker both take these. */
+export const FILTERS: Record<string, Option> = {
+  branch: { about: 'sessions that were on this branch, by its whole name', value: 'BRANCH' },
+  since: {
+    about: 'active since today, yesterday, a weekday or YYYY-MM-DD, or in the last Nd or Nh',
+    value: 'WHEN',
+    choices: days,
+  },
+  until: { about: 'active until then; a day counts to its end', value: 'WHEN', choices: days },
+  without: { about: 'leave out sessions that have this word or phrase; may be repeated', value: 'WORD' },
+}
 const serving: Record<string, Option> = {
   port: { about: 'the first port to try (5330)', value: 'N' },
   open: { about: 'open the board in the browser' },
@@ -17,8 +28,8 @@ const serving: Record<string, Option> = {
 /** `perch` with no command, on a terminal. */
 export const BARE: Command = {
   about: 'search every session, and go back to one',
-  options: { all },
-  examples: ['perch'],
+  options: { ...FILTERS, all },
+  examples: ['perch', 'perch --since monday --without redis'],
   load: () => import('../tui/index.ts'),
 }
 
@@ -47,14 +58,7 @@ export const COMMANDS: Record<string, Command> = {
       client: { about: "one client's sessions, or all", value: 'NAME', alias: 'model' },
       project: { about: 'sessions in a project, by path or name', value: 'PROJECT' },
       file: { about: 'sessions that wrote this file or folder, in any worktree', value: 'FILE' },
-      branch: { about: 'sessions that were on this branch, by its whole name', value: 'BRANCH' },
-      since: {
-        about: 'active since today, yesterday, a weekday or YYYY-MM-DD, or in the last Nd or Nh',
-        value: 'WHEN',
-        choices: days,
-      },
-      until: { about: 'active until then; a day counts to its end', value: 'WHEN', choices: days },
-      without: { about: 'leave out sessions that have this word or phrase; may be repeated', value: 'WORD' },
+      ...FILTERS,
       sort: { about: 'score (the default), time or client', value: 'ORDER', choices: ['score', 'time', 'client'] },
       limit: { about: 'at most so many (20)', value: 'N', short: 'n' },
       all,

@@ -8,7 +8,7 @@ import type { Command, Input } from '../../ui/terminal/command.ts'
 import { print, warn } from '../../ui/terminal/output.ts'
 import { stderrReporter } from '../../ui/terminal/progress.ts'
 import { parseArguments } from './arguments.ts'
-import { BARE, COMMANDS } from './commands.ts'
+import { BARE, COMMANDS, FILTERS } from './commands.ts'
 
 declare const PERCH_VERSION: string
 declare const PERCH_BUILD: string
@@ -23,8 +23,10 @@ async function main(args: string[]): Promise<number | undefined> {
     return rest[0] ? main([rest[0], '--help']) : void print((await import('./views/help.ts')).generalHelp())
   }
   if (first === undefined || first.startsWith('-')) {
-    const isPicking = args.every((arg) => arg === '--all') && isInteractive()
-    return isPicking ? runCommand('perch', BARE, args) : main(['status', ...args])
+    const isFiltered = args.some((arg) => Object.keys(FILTERS).some((name) => arg.split('=')[0] === `--${name}`))
+    const isPlain = isFiltered ? !args.includes('--json') : args.every((arg) => arg === '--all')
+    if (isPlain && isInteractive()) return runCommand('perch', BARE, args)
+    return main([isFiltered ? 'find' : 'status', ...args])
   }
 
   const command = Object.hasOwn(COMMANDS, first) ? COMMANDS[first] : undefined

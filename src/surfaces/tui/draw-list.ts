@@ -1,6 +1,6 @@
-import { highlightsIn } from '../../model/search/snippet.ts'
+import { highlightsIn, type Range, type Snippet } from '../../model/search/snippet.ts'
 import { clientWithLabel, groupOf, type OpenSession } from '../../model/session.ts'
-import { MARKS, reasonOf } from '../../model/state-words.ts'
+import { GONE_MARK, MARKS, reasonOf } from '../../model/state-words.ts'
 import { inertLine } from '../../model/text.ts'
 import { dayOf, duration } from '../../model/time.ts'
 import { fitted, padded, widthOf } from '../../ui/terminal/columns.ts'
@@ -9,7 +9,6 @@ import { placeLabels } from '../../ui/terminal/places.ts'
 import type { Size } from '../../ui/terminal/screen.ts'
 import { rowOf, type Span, widthOfSpans } from '../../ui/terminal/spans.ts'
 import { shortLabel } from '../../ui/terminal/status-rows.ts'
-import { textOf } from './field.ts'
 import { marked, type Style } from './spans.ts'
 import type { Row, State } from './state.ts'
 
@@ -25,6 +24,9 @@ const DOING_FROM_COLUMNS = 12
 const NOTE_SHARE = 0.7
 /** In a narrower pane, the client and the state's word would leave the title no room. */
 const WIDE_FROM_COLUMNS = 60
+/** The most that the words which a row lacks take of the title's room, and the least that the mark leaves it. */
+const LACKS_SHARE = 0.45
+const GONE_TITLE_COLUMNS = 20
 
 export function drawList(state: State, { width, height }: Size, { palette, now }: Style): string[] {
   const { bold, dim, cyan, magenta, red, yellow, match } = palette
@@ -56,31 +58,62 @@ export function drawList(state: State, { width, height }: Size, { palette, now }
     const isSelected = state.top + index === state.selected
     const { live } = row
     const when = whenOf(row)
+    const place = places[state.top + index] ?? ''
+    const inPlace = lettersInPlace(row, place)
     const lead: Span[] = [
       [isSelected ? '▌ ' : '  ', cyan],
       ...when,
       [' '.repeat(Math.max(0, whenWidth - widthOfSpans(when)) + gap)],
       ...(isWide ? [[padded(client(row), clientWidth + gap), magenta] as Span] : []),
-      [padded(places[state.top + index] ?? '', placeWidth + gap), cyan],
+      ...marked(padded(place, placeWidth + gap), inPlace ?? [], match, cyan),
     ]
     const note = live ? fitted(noteOf(live), Math.floor((width - widthOfSpans(lead)) * NOTE_SHARE)) : ''
     if (note) lead.push([`${note}  `, live?.failure ? red : yellow])
-    const room = width - 1 - widthOfSpans(lead)
+    if (row.sourceGone) {
+      const isRoomy = width - widthOfSpans(lead) >= GONE_MARK.length + GONE_TITLE_COLUMNS
+      lead.push([isRoomy ? `${GONE_MARK}  ` : 'gone ', red])
+    }
+    const lacks = row.missing?.length ? `  lacks ${inertLine(row.missing.join(', '))}` : ''
+    const rest = width - 1 - widthOfSpans(lead)
+    const tail = widthOf(lacks) <= rest * LACKS_SHARE ? lacks : ''
+    const room = rest - widthOf(tail)
     const title = fitted(row.title ?? '(no prompt yet)', room)
-    const inTitle = highlightsIn(title, needles)
-    const snippet = inTitle.length === 0 ? matchOf(row) : ''
+    const inTitle = row.letters?.title ?? highlightsIn(title, needles)
+    const snippet = row.letters ? hiddenLetters(row, title, inPlace) : inTitle.length === 0 ? matchOf(row) : undefined
     const shown = snippet ? fitted(title, Math.floor(room * 0.45)) : title
     const doing = !snippet && room - widthOf(title) >= DOING_FROM_COLUMNS && (live?.asks || live?.doing)
-    return rowOf(
-      [
-        ...lead,
-        ...marked(shown, inTitle, match, isSelected ? bold : row.resume || live ? undefined : dim),
-        ...(snippet ? [['  '] as Span, ...marked(snippet, highlightsIn(snippet, needles), match, dim)] : []),
-        ...(doing ? [[`  ↳ ${doing}`, dim] as Span] : []),
-      ],
-      width - 1,
-    ).concat(' ')
+    const inShown = shown === row.title ? inTitle : inTitle.filter(([, end]) => end < shown.length)
+    const spans: Span[] = [
+      ...lead,
+      ...marked(
+        shown,
+        row.letters ? inShown : inTitle,
+        match,
+        isSelected ? bold : row.resume || live ? undefined : dim,
+      ),
+      ...(snippet ? [['  '] as Span, ...marked(snippet.text, snippet.highlights, match, dim)] : []),
+      ...(doing ? [[`  ↳ ${doing}`, dim] as Span] : []),
+    ]
+    return `${rowOf(spans, width - 1 - widthOf(tail))}${yellow(tail)} `
   })
+}
+
+/** Where the label of the row's place has the letters. Undefined if it leaves out a name that has some. */
+function lettersInPlace({ letters, project, branch }: Row, label: string): Range[] | undefined {
+  if (!letters) return []
+  const shifted = (ranges: Range[], by: number): Range[] => ranges.map(([from, to]) => [from + by, to + by])
+  const branchAt = label.indexOf(` (${branch}`)
+  if (letters.project.length > 0 && !label.startsWith(project ?? '')) return undefined
+  if (letters.branch.length > 0 && branchAt < 0) return undefined
+  return [...letters.project, ...shifted(letters.branch, branchAt + 2)]
+}
+
+/** The text with the letters, where the row has cut them off. */
+function hiddenLetters(row: Row, title: string, inPlace: Range[] | undefined): Snippet | undefined {
+  const { title: inTitle = [], branch = [], project = [] } = row.letters ?? {}
+  if (title !== row.title && inTitle.some(([, end]) => end >= title.length)) return fromFirstMatch(row.title, inTitle)
+  if (inPlace) return undefined
+  return branch.length > 0 ? fromFirstMatch(row.branch, branch) : fromFirstMatch(row.project, project)
 }
 
 /** What the state alone would hide, in a few words. The preview has the evidence. */
@@ -94,21 +127,24 @@ function ago(at: number, now: number): string {
   return now - at < DAYS_AS_AGE ? `${age(now - at)} ago` : dayOf(at)
 }
 
-function matchOf(row: Row): string {
-  if (row.matchedIn === 'commit' || row.matchedIn === 'pullRequest') return row.snippet ?? ''
-  return (row.matchedIn === 'output' ? '(output) ' : '') + fromFirstMatch(row)
+function matchOf({ matchedIn, snippet, highlights }: Row): Snippet | undefined {
+  if (matchedIn === 'commit' || matchedIn === 'pullRequest') return { text: snippet ?? '', highlights }
+  return fromFirstMatch(snippet, highlights, matchedIn === 'output' ? '(output) ' : '')
 }
 
 /** A row has little room, and the match must be in it. */
-function fromFirstMatch({ snippet, highlights: [first] }: Row): string {
-  if (!snippet || !first) return ''
-  if (first[0] <= SNIPPET_LEAD) return snippet
-  const space = snippet.indexOf(' ', first[0] - SNIPPET_LEAD)
-  return `…${snippet.slice(space >= 0 && space < first[0] ? space + 1 : first[0])}`
+function fromFirstMatch(text: string | null, highlights: Range[], label = ''): Snippet | undefined {
+  const start = highlights[0]?.[0]
+  if (!text || start === undefined) return undefined
+  const space = text.indexOf(' ', start - SNIPPET_LEAD)
+  const from = start <= SNIPPET_LEAD ? 0 : space >= 0 && space < start ? space + 1 : start
+  const lead = label + (from > 0 ? '…' : '')
+  const shift = lead.length - from
+  return { text: lead + text.slice(from), highlights: highlights.map(([start, end]) => [start + shift, end + shift]) }
 }
 
-function whyEmpty({ query, scope, isCurrent }: State): string {
+function whyEmpty({ listing, scope, isCurrent }: State): string {
   if (!isCurrent) return 'Reading your sessions…'
-  const isNarrowed = textOf(query).trim() || scope.client || scope.isHere
+  const isNarrowed = listing.isNarrowed || scope.client || scope.isHere
   return isNarrowed ? 'No session matches.' : 'No sessions yet. `perch doctor` says where perch looked.'
 }

@@ -1,13 +1,14 @@
 import { fromHome } from '../../model/paths.ts'
 import { highlightsIn } from '../../model/search/snippet.ts'
-import { checkoutName, snoozeText, stateLabel } from '../../model/state-words.ts'
+import { checkoutName, GONE_MARK, snoozeText, stateLabel } from '../../model/state-words.ts'
 import { momentOf } from '../../model/time.ts'
 import { fitted } from '../../ui/terminal/columns.ts'
 import { type Paint, statePaint } from '../../ui/terminal/palette.ts'
 import { rowOf, type Span, wrapped } from '../../ui/terminal/spans.ts'
+import { matchesKey } from './matches.ts'
+import { compare, lineBeside, linesAt, moved, type Place } from './page.ts'
 import { marked, type Style } from './spans.ts'
 import { factsOf, layoutOf, MARGIN, pageOf, previewNeedles, type Row, type State } from './state.ts'
-import { compare } from './transcript.ts'
 
 export function drawPreview(state: State, style: Style): string[] {
   const { bold, dim, red, yellow } = style.palette
@@ -17,14 +18,19 @@ export function drawPreview(state: State, style: Style): string[] {
   const needles = previewNeedles(state)
   const title: Span = [fitted(row.title ?? '(no prompt yet)', size.width - 6), bold]
   const isUnderList = !isBeside && state.view === 'list'
-  const paints: Record<string, Paint> = { wants: yellow, failed: red, concern: yellow }
+  const paints: Record<string, Paint> = { wants: yellow, failed: red, concern: yellow, gone: red }
   const facts = factsOf(state, style.now).map(([label, text]): Span[] => [
     [margin(label), paints[label] ?? dim],
     ...marked(text, highlightsIn(text, needles), style.palette.match),
   ])
+  const count = state.view === 'list' && state.matches?.places.length ? matchCount(state) : ''
+  const note = state.preview.isLoading ? 'Reading…' : count && `${count} · shift ← →`
+  const gap: Span[] = [[margin('')], [note, dim]]
   return [
     isUnderList ? rowOf([['─ ', dim], title, [' ']], size.width, ['─', dim]) : rowOf([['  '], title], size.width),
-    ...[whereAndWhen(row, style), ...facts, [], ...conversation(state, style)].map((spans) => rowOf(spans, size.width)),
+    ...[whereAndWhen(row, style), ...facts, gap, ...conversation(state, style)].map((spans) =>
+      rowOf(spans, size.width),
+    ),
   ]
 }
 
@@ -37,7 +43,7 @@ function whereAndWhen(row: Row, { palette, home, now }: Style): Span[] {
   const parts: (Span | false | null | undefined | '')[] = [
     live && [`[${live.number}] ${stateLabel(live)}`, statePaint(live, palette)],
     snooze && [snooze, dim],
-    sourceGone && ['transcript gone', red],
+    sourceGone && [GONE_MARK, red],
     // Before the folder, which may fill the row.
     checkout && [checkout, green],
     worktree && ['worktree', dim],
@@ -47,22 +53,39 @@ function whereAndWhen(row: Row, { palette, home, now }: Style): Span[] {
   return parts.flatMap((part): Span[] => (part ? [['  '], part] : []))
 }
 
+/** Such as "match 2 of 7". Empty while they are being counted. */
+export function matchCount(state: State): string {
+  const [page, { match, matches }] = [pageOf(state), state]
+  if (matches?.key !== matchesKey(page, previewNeedles(state))) return ''
+  const { places } = matches
+  const row = match && moved(page, match, 0)
+  const index = row ? places.findIndex((place) => compare(place, row) >= 0) : -1
+  const next = places[index]
+  if (row && next && compare(moved(page, next, 0), row) === 0) return `match ${index + 1} of ${places.length}`
+  return places.length === 0 ? 'no match' : `${places.length} ${places.length === 1 ? 'match' : 'matches'}`
+}
+
 function conversation(state: State, { palette }: Style): Span[][] {
   const { bold, dim, cyan, magenta } = palette
-  const { lines, width, height } = pageOf(state)
+  const page = pageOf(state)
+  const { width, height } = page
   const needles = previewNeedles(state)
   const speakers: Record<string, Paint> = { prompt: (text) => bold(cyan(text)), reply: magenta }
+  const current = state.match && moved(page, state.match, 0)
+  // The list has a mark of its own, for the selected row.
+  const mark = state.view === 'read' ? '▌' : '›'
   const rows: Span[][] = []
-  for (const [offset, { speaker, kind, text }] of lines.slice(state.place.line, state.place.line + height).entries()) {
-    if (rows.length >= height) break
+  for (let place: Place | undefined = state.place; place && rows.length < height; place = lineBeside(page, place, 1)) {
+    const line = linesAt(page, place.message)[place.line]
+    if (!line) break
+    const { speaker, kind, text } = line
     const matches = highlightsIn(text, needles)
     for (const [row, [from, to]] of wrapped(text, width).entries()) {
-      if (offset === 0 && row < state.place.row) continue
-      const isAt =
-        state.view === 'read' && state.match && !compare(state.match, { line: state.place.line + offset, row })
+      if (from < place.at && to <= place.at) continue
+      const isAt = current && compare(current, { ...place, at: from }) === 0
       const end = from + text.slice(from, to).trimEnd().length
       rows.push([
-        [isAt ? '▌' : ' ', cyan],
+        [isAt ? mark : ' ', cyan],
         [margin(row === 0 ? speaker : '').slice(1), speakers[kind] ?? dim],
         ...marked(text, matches, palette.match, speakers[kind] ? undefined : dim, [from, end]),
       ])

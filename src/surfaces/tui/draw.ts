@@ -1,5 +1,6 @@
 // The whole screen, as a function of the state.
 
+import { guessNotice } from '../../model/search/notice.ts'
 import { needsUser } from '../../model/session.ts'
 import { inertLine } from '../../model/text.ts'
 import { fitted, graphemes, widthOf } from '../../ui/terminal/columns.ts'
@@ -8,29 +9,31 @@ import { groupPaint } from '../../ui/terminal/palette.ts'
 import type { Frame } from '../../ui/terminal/screen.ts'
 import { hintRow, hintSpans, rowOf, type Span, widthOfSpans, wrapped } from '../../ui/terminal/spans.ts'
 import { drawList } from './draw-list.ts'
-import { drawPreview } from './draw-preview.ts'
+import { drawPreview, matchCount } from './draw-preview.ts'
 import { type Field, textOf } from './field.ts'
 import type { Style } from './spans.ts'
 import { HEAD_ROWS, layoutOf, type Question, type State, selectedRow } from './state.ts'
 
+/** It fits a window of 80 by 24. */
 const HELP: [string, string][] = [
+  ['to search', 'words, a "phrase", a number, or a title\'s letters: thcrop'],
+  ['to filter', '--since monday  --until 3d  --branch NAME  --without WORD'],
+  ['', 'a time is today, yesterday, a weekday, YYYY-MM-DD, 7d or 12h'],
   ['enter', 'resume the session, or jump to it if it is open'],
-  ['a number', 'find the open session that has it'],
   ['↑ ↓ pgup pgdn', 'select; so do ^p ^n, a click and the wheel'],
   ['shift ↑ ↓', 'scroll the preview'],
+  ['shift ← →', 'go to its previous or next match'],
+  ['^home ^end', 'go to its start or its end'],
   ['tab', 'read it full screen: type to find, ^n ^p for next and previous'],
   ['^v shift-tab', 'review what it did: d for the diff, ← → for other sessions'],
-  ['', ''],
   ['^f', 'one client, the next, or all'],
   ['^r', 'this project only'],
   ['^s', 'sort by best match, by latest, or by client'],
   ['^t', 'titles only, or full text'],
-  ['', ''],
   ['^o', "start a new session in the selected one's folder"],
   ['^g', 'cd to its folder; needs `perch shell`'],
   ['^y', 'copy the command that resumes it'],
   ['^x', 'dismiss "done"'],
-  ['', ''],
   ['^u ^w', 'delete the query, or a word of it'],
   ['? f1', 'this help'],
   ['esc', 'go back, or leave'],
@@ -71,11 +74,17 @@ function endOf({ before }: Field, room: number): string {
 }
 
 function summary(state: State, { palette, project }: Style): Span[] {
-  const { dim, blue, magenta, cyan } = palette
+  const { dim, blue, magenta, cyan, yellow } = palette
   const { listing, scope, indexing } = state
-  if (state.view === 'read') return textOf(state.find).trim() && !state.match ? [['  no match ', dim]] : []
+  if (state.view === 'read') {
+    const count = matchCount(state)
+    return count ? [[`  ${count} `, dim]] : []
+  }
+  const found = listing.rows.map(({ missing = [] }) => ({ missing }))
+  const guess = guessNotice({ found, isGuess: listing.isGuess })
   const notes: (Span | false | undefined | '')[] = [
-    listing.isGuess && listing.total > 0 && ['no exact match', dim],
+    listing.hint && [listing.hint, dim],
+    guess && [guess, yellow],
     scope.client && [scope.client, magenta],
     scope.isHere && [`in ${project}`, cyan],
     scope.titlesOnly && ['titles only'],
@@ -97,7 +106,10 @@ function body(state: State, style: Style): string[] {
   if (state.question) return drawQuestion(state.question, width, style)
   if (state.view === 'help') return HELP.map(([keys, does]) => rowOf([[`  ${keys}`.padEnd(17), cyan], [does]], width))
   const { list, preview, isBeside } = layoutOf(state)
-  const left = filled(list.height > 0 ? drawList(state, list, style) : [], list.height, list.width)
+  const { problem } = state.listing
+  const listed =
+    list.height === 0 ? [] : problem ? paragraph(problem, list.width, style.palette.red) : drawList(state, list, style)
+  const left = filled(listed, list.height, list.width)
   const right = filled(drawPreview(state, style), preview.height, preview.width)
   return isBeside ? left.map((row, index) => row + dim('│') + right[index]) : [...left, ...right]
 }
@@ -140,12 +152,19 @@ function footer(state: State, { palette: { bold, dim, yellow } }: Style): string
 function hintsFor(state: State): string[] {
   if (state.question) return ['enter choose', 'esc back']
   if (state.view === 'help') return ['esc back']
-  const live = selectedRow(state)?.live
-  const enter = live?.pid ? 'enter jump' : 'enter resume'
+  const { live, sourceGone } = selectedRow(state) ?? {}
+  const enter = live?.pid ? 'enter jump' : sourceGone && !live ? 'enter what is left' : 'enter resume'
   const dismiss = live?.unseen ? ['^x dismiss'] : []
   if (state.pane) return [...state.pane.hints(), enter, ...dismiss, '←→ sessions', 'esc back']
   if (state.view === 'read') {
-    return [textOf(state.find) ? 'enter next' : enter, '↑↓ scroll', '^n next match', '^p previous', 'esc back']
+    return [
+      textOf(state.find) ? 'enter next' : enter,
+      '↑↓ scroll',
+      '^n next match',
+      '^p previous',
+      'home/end jump',
+      'esc back',
+    ]
   }
   const rest = ['^f client', '^r project', '^t titles', '^s sort', '^o new', '^y copy', '^g cd']
   return [enter, 'tab read', '^v review', ...dismiss, ...rest, textOf(state.query) ? 'f1 help' : '? help']

@@ -15,15 +15,19 @@ import { paletteFor } from '../../ui/terminal/palette.ts'
 import { Screen } from '../../ui/terminal/screen.ts'
 import { draw } from './draw.ts'
 import { textOf } from './field.ts'
-import { listingOf, previewOf } from './sessions.ts'
+import { Previews } from './previews.ts'
+import { askedIn } from './query-line.ts'
+import { listingOf } from './sessions.ts'
 import { type Action, initialState, layoutOf, reviewSize, selectedRow } from './state.ts'
 import { withTracedCommits } from './traced.ts'
-import { resized, update, withListing, withPane, withPreview, withReview } from './update.ts'
+import { PREVIEW_KEYS, resized, update, withListing, withPane, withReview } from './update.ts'
 
 export interface PickerOptions {
   env: Environment
   all: boolean
   cdFile: string | undefined
+  /** What the query line starts with. */
+  typed: string
 }
 
 const sentence = (text: string): string => text.replace(/^./, (first) => first.toUpperCase())
@@ -31,21 +35,21 @@ const sentence = (text: string): string => text.replace(/^./, (first) => first.t
 const CLOCK_MS = 1000
 
 /** Resolves when the terminal is as it was, with what is left to do. */
-export async function pick(engine: Engine, { env, all, cdFile }: PickerOptions): Promise<Partial<Opened>> {
+export async function pick(engine: Engine, { env, all, cdFile, typed }: PickerOptions): Promise<Partial<Opened>> {
   const cwd = process.cwd()
   const here = checkoutOf(cwd, env.home)?.repository ?? cwd
   const style = { palette: paletteFor(), home: env.home, project: lastName(here) }
   const screen = new Screen()
-  let state = initialState(screen.size)
-  let [listedFor, previewedFor, reviewedFor] = ['', '', '']
+  let state = initialState(screen.size, typed)
+  let [listedFor, reviewedFor] = ['', '']
   /** The read of a review that is under way. An earlier one's answer is dropped. */
   let reviewing: { subject: string } | undefined
   let isFirstUpdate = true
   /** Keys are taken strictly in turn, each after the reads that the one before it began. */
   let turns: Promise<unknown> = Promise.resolve()
   let pending: NodeJS.Immediate | undefined
-  let child: ChildProcess | undefined
-  let watcher: SessionApi = engine
+  const children: ChildProcess[] = []
+  let [watcher, reader]: [SessionApi, SessionApi] = [engine, engine]
   const subscription = new AbortController()
   let [isBusy, isOver] = [false, false]
   let finish = (_: Partial<Opened>): void => {}
@@ -62,6 +66,18 @@ export async function pick(engine: Engine, { env, all, cdFile }: PickerOptions):
     },
   )
 
+  const previews = new Previews({
+    // A fault that is not the other process's own shows here again.
+    sessions: {
+      show: (request) => reader.show(request).catch(() => (isOver ? new Promise(() => {}) : engine.show(request))),
+    },
+    state: () => state,
+    show(changed) {
+      state = changed
+      refresh()
+    },
+  })
+
   function inTurn(work: () => unknown): void {
     turns = turns.then(() => isOver || work()).catch(fail)
   }
@@ -70,22 +86,15 @@ export async function pick(engine: Engine, { env, all, cdFile }: PickerOptions):
     // A screenful at first, then twice as many each time the selection nears the end.
     const page = layoutOf({ ...state, view: 'list' }).list.height
     const limit = state.isChosen ? page * 2 ** Math.ceil(Math.log2(state.selected / page + 2)) : page
-    const wanted = { ...state.scope, query: textOf(state.query), limit, here, all }
-    if (listedFor === JSON.stringify(wanted)) return
-    listedFor = JSON.stringify(wanted)
-    const listing = await listingOf(searcher, state.open, wanted)
-    state = withListing(state, listing)
-  }
-
-  /** True when it changed. */
-  async function readPreview(): Promise<boolean> {
-    const row = selectedRow(state)
-    const wanted = JSON.stringify([row, state.listing.needles])
-    if (previewedFor === wanted) return false
-    previewedFor = wanted
-    const preview = row && (await previewOf(engine, row))
-    state = withPreview(state, preview)
-    return true
+    const { query, filter, hint, problem } = askedIn(state.query, env, Date.now())
+    // The line, and not the filter, since an age such as 7d is another time at each call.
+    const wanted = JSON.stringify([state.scope, textOf(state.query), query, hint, problem, limit])
+    if (listedFor === wanted) return
+    listedFor = wanted
+    const listing = problem
+      ? { ...state.listing, rows: [], total: 0 }
+      : await listingOf(searcher, state.open, { ...state.scope, query, filter, limit, here, all })
+    state = withListing(state, { ...listing, hint, problem, isNarrowed: Boolean(query.trim() || filter || problem) })
   }
 
   /** Git may take long to answer, so this takes no turn from the keys, and a busy session waits for the last read. */
@@ -111,9 +120,11 @@ export async function pick(engine: Engine, { env, all, cdFile }: PickerOptions):
     pending = setImmediate(inTurn, async () => {
       await readList()
       paint()
-      pending = setImmediate(inTurn, async () => {
+      pending = setImmediate(inTurn, () => {
         readReview().catch(fail)
-        if (state.view !== 'review' && (await readPreview())) paint()
+        if (state.view === 'review') return
+        previews.follow().catch(fail)
+        previews.count().catch(fail)
       })
     })
   }
@@ -121,7 +132,7 @@ export async function pick(engine: Engine, { env, all, cdFile }: PickerOptions):
   async function onInput(event: InputEvent): Promise<void> {
     // Enter, typed ahead, must act on the results of what was typed before it.
     if (event.type !== 'text' && !(event.type === 'key' && event.name === 'backspace')) await readList()
-    if (event.type === 'key' && event.name === 'tab') await readPreview()
+    if (event.type === 'key' && state.view === 'list' && PREVIEW_KEYS.includes(event.name)) await previews.follow()
     const [next, action] = update(state, event)
     state = next
     if (action === 'quit') finish({})
@@ -153,7 +164,8 @@ export async function pick(engine: Engine, { env, all, cdFile }: PickerOptions):
     refresh()
   }
 
-  function onUpdate({ sessions, warnings, indexing, isCurrent }: Update): void {
+  function onUpdate({ sessions, warnings, indexing, isCurrent, ...changes }: Update): void {
+    previews.onUpdate(changes)
     // The first update comes before the history is read. Where file events cannot be had, none is ever current.
     const hasRead = isCurrent || (!isFirstUpdate && indexing === null)
     isFirstUpdate = false
@@ -168,12 +180,17 @@ export async function pick(engine: Engine, { env, all, cdFile }: PickerOptions):
     refresh()
   }
 
-  function watch(): void {
-    const started = spawn(process.execPath, [join(env.bundle ?? '', 'tui-watcher.js')], {
+  function anotherProcess(): SessionApi {
+    const child = spawn(process.execPath, [join(env.bundle ?? '', 'tui-watcher.js')], {
       stdio: ['pipe', 'pipe', 'ignore'],
     })
-    child = started.on('error', () => {})
-    watcher = sessionsOver(started.stdout, started.stdin)
+    children.push(child.on('error', () => {}))
+    return sessionsOver(child.stdout, child.stdin)
+  }
+
+  function watch(): void {
+    // Two, since the one that watches may be busy with a file, or waiting for the store.
+    ;[reader, watcher] = [anotherProcess(), anotherProcess()]
     watcher.subscribe({ all }, onUpdate, subscription.signal).catch((error) => {
       if (error instanceof Outdated) return fail(error)
       watcher = engine
@@ -219,10 +236,13 @@ export async function pick(engine: Engine, { env, all, cdFile }: PickerOptions):
     stopReading()
     process.off('uncaughtException', fail)
     subscription.abort()
-    // It ends by itself, and stops any index that it began.
-    child?.stdin?.destroy()
-    child?.stdout?.destroy()
-    child?.unref()
+    previews.close()
+    // Each ends by itself, and stops any index that it began.
+    for (const child of children) {
+      child.stdin?.destroy()
+      child.stdout?.destroy()
+      child.unref()
+    }
     screen.close()
   }
 }

@@ -1,15 +1,16 @@
 // What the list and the preview ask for. Another process keeps the store current, so a key never waits for a file.
 
-import type { SessionApi } from '../../engine/api.ts'
+import type { Filter, SessionApi } from '../../engine/api.ts'
 import { isWithin } from '../../model/paths.ts'
 import type { OpenSession } from '../../model/session.ts'
-import { isSameSession } from '../../model/session.ts'
+import { isAmong, isSameSession } from '../../model/session.ts'
 import type { Listing, Preview, Row, Scope } from './state.ts'
 import type { Searcher } from './traced.ts'
-import { linesOf } from './transcript.ts'
 
 export interface Wanted extends Scope {
   query: string
+  /** Those that were typed. */
+  filter?: Filter | undefined
   limit: number
   /** The folder of the current project. */
   here: string
@@ -21,9 +22,8 @@ export interface Wanted extends Scope {
 /** A query that is an open session's number, as `7` or `[7]`, finds that session before any text. */
 export async function listingOf(sessions: Searcher, open: OpenSession[], wanted: Wanted): Promise<Listing> {
   const typed = wanted.query.trim()
-  const numbered = open.find(
-    (each) => [`${each.number}`, `[${each.number}]`].includes(typed) && isInScope(each, wanted),
-  )
+  const named = open.filter(({ number }) => [`${number}`, `[${number}]`].includes(typed))
+  const [numbered] = await passing(sessions, named, wanted)
   if (!numbered) return sorted(sessions, open, wanted)
   const listing = await sorted(sessions, open, { ...wanted, except: [numbered] })
   const { rows, total } = listing.isGuess ? { rows: [], total: 0 } : listing
@@ -37,6 +37,19 @@ function isInScope(session: OpenSession, { client, isHere, here }: Wanted): bool
     (!client || session.client === client) &&
     (!isHere || [session.cwd, session.projectPath].some((path) => path && isWithin(here, path)))
   )
+}
+
+/** Only the record can tell which of them pass the filters that were typed. */
+async function passing(sessions: Searcher, open: OpenSession[], wanted: Wanted): Promise<OpenSession[]> {
+  const only = open.filter((session) => isInScope(session, wanted))
+  if (!wanted.filter || only.length === 0) return only
+  const { found } = await sessions.search({
+    filter: { ...wanted.filter, only },
+    limit: only.length,
+    all: true,
+    cached: true,
+  })
+  return only.filter((session) => isAmong(found, session))
 }
 
 async function sorted(sessions: Searcher, open: OpenSession[], wanted: Wanted): Promise<Listing> {
@@ -54,9 +67,14 @@ async function sorted(sessions: Searcher, open: OpenSession[], wanted: Wanted): 
 /** With no query, open sessions come first. With one, the best match does, open or not. */
 async function ungrouped(sessions: Searcher, open: OpenSession[], wanted: Wanted): Promise<Listing> {
   const { query, client, isHere, here, all, sort, limit, titlesOnly, except = [] } = wanted
-  const first = query.trim() ? [] : open.filter((session) => isInScope(session, wanted))
-  const filter = { client, project: isHere ? { path: here } : undefined, except: [...except, ...first] }
-  const request = { query, filter, sort, limit, titlesOnly, all, cached: true, totals: true }
+  const first = query.trim() ? [] : await passing(sessions, open, wanted)
+  const filter = {
+    ...wanted.filter,
+    client,
+    project: isHere ? { path: here } : undefined,
+    except: [...except, ...first],
+  }
+  const request = { query, filter, sort, limit, titlesOnly, all, cached: true, totals: true, byLetters: true }
   const { found, totals, needles, isGuess } = await sessions.search(request)
   const rows = [...first.map(openRow), ...found].map((row): Row => {
     const live = open.find((session) => isSameSession(session, row))
@@ -65,7 +83,8 @@ async function ungrouped(sessions: Searcher, open: OpenSession[], wanted: Wanted
   return { rows, needles, isGuess, total: first.length + (totals?.sessions ?? 0), clients: totals?.clients ?? [] }
 }
 
-export async function previewOf(sessions: SessionApi, row: Row): Promise<Preview> {
-  const { conversation } = await sessions.show({ session: row, include: ['conversation'], cached: true })
-  return { row, recap: conversation?.recap, lines: linesOf(conversation?.messages ?? [], row) }
+export async function previewOf(sessions: Pick<SessionApi, 'show'>, row: Row): Promise<Preview> {
+  const session = { client: row.client, id: row.id }
+  const { conversation } = await sessions.show({ session, include: ['conversation'], cached: true })
+  return { row, recap: conversation?.recap, messages: conversation?.messages ?? [] }
 }

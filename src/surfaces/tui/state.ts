@@ -4,13 +4,17 @@ import type { Found } from '../../engine/api.ts'
 import type { ReviewPane } from '../../features/review/public.ts'
 import type { Recap } from '../../model/recap.ts'
 import { folded } from '../../model/search/words.ts'
-import type { OpenSession, Session } from '../../model/session.ts'
-import { failureText } from '../../model/state-words.ts'
+import type { Message, OpenSession, Session } from '../../model/session.ts'
+import { failureText, goneAdvice } from '../../model/state-words.ts'
 import type { Size } from '../../ui/terminal/screen.ts'
+import { wrapped } from '../../ui/terminal/spans.ts'
 import { EMPTY, type Field, textOf } from './field.ts'
-import { type Line, type Page, type Place, START } from './transcript.ts'
+import { type Page, type Place, START } from './page.ts'
 
-export interface Row extends Session, Pick<Found, 'snippet' | 'highlights' | 'matchedIn'> {
+export interface Row
+  extends Session,
+    Pick<Found, 'snippet' | 'highlights' | 'matchedIn'>,
+    Partial<Pick<Found, 'matchedAt' | 'missing' | 'letters'>> {
   live?: OpenSession | undefined
 }
 
@@ -29,12 +33,19 @@ export interface Listing {
   isGuess: boolean
   /** Those that have sessions. */
   clients: string[]
+  /** Some words or filters were typed. */
+  isNarrowed?: boolean
+  /** These two are about a filter in the query line: see `Asked`. */
+  hint?: string | undefined
+  problem?: string | undefined
 }
 
 export interface Preview {
   row: Row
   recap: Recap | undefined
-  lines: Line[]
+  messages: Message[]
+  /** Only the row is known yet. */
+  isLoading?: boolean
 }
 
 /** What a key asks of the world outside the screen. */
@@ -73,7 +84,13 @@ export interface State {
   /** What is looked for in the preview. */
   find: Field
   place: Place
+  /** The user went to the end, so the preview stays there as the session grows. */
+  isAtEnd: boolean
   match: Place | undefined
+  /** All of them, once they are counted. `key` says for which words and width. */
+  matches: { key: string; places: Place[] } | undefined
+  /** The match that the preview was opened on. */
+  openedOn: string
   /** In place of the keys, until the next one. */
   message: string | undefined
   /** Shown for as long as they are true. */
@@ -84,7 +101,7 @@ export interface State {
   isCurrent: boolean
 }
 
-export function initialState(size: Size): State {
+export function initialState(size: Size, typed = ''): State {
   return {
     ...{
       size,
@@ -98,9 +115,13 @@ export function initialState(size: Size): State {
       indexing: undefined,
       isCurrent: false,
     },
-    ...{ query: EMPTY, scope: { client: undefined, isHere: false, sort: 'score', titlesOnly: false } },
+    ...{
+      query: { before: typed, after: '' },
+      scope: { client: undefined, isHere: false, sort: 'score', titlesOnly: false },
+    },
     listing: { rows: [], total: 0, needles: [], isGuess: false, clients: [] },
     ...{ selected: 0, isChosen: false, top: 0, preview: undefined, find: EMPTY, place: START, match: undefined },
+    ...{ isAtEnd: false, matches: undefined, openedOn: '' },
   }
 }
 
@@ -125,6 +146,9 @@ export const MARGIN = 10
 const BESIDE_FROM_COLUMNS = 150
 const PREVIEW_FROM_ROWS = 14
 const CONCERNS_SHOWN = 2
+/** The preview's title and folder, and the gap above the conversation. */
+const PREVIEW_HEAD_ROWS = 3
+const LEAST_CONVERSATION_ROWS = 4
 const NONE: Size = { width: 0, height: 0 }
 
 export function layoutOf({ size: { width, height: rows }, view }: State): Layout {
@@ -151,19 +175,35 @@ export function factsOf(state: State, now = 0): [string, string][] {
     ['doing', row.live?.state === 'working' ? row.live.doing : null],
     ['failed', row.failure && (failureText(row.failure, now) || 'its client gave no reason')],
     ...row.concerns.slice(0, CONCERNS_SHOWN).map(({ says }): [string, string] => ['concern', says]),
+  ]
+  const recapped: typeof facts = [
     ['asked', recap?.request],
     [recap?.by ? (recap.outdated ? 'earlier' : 'did') : 'said', recap?.outcome],
     ['next', recap?.next.join(' · ')],
   ]
-  return facts.filter((fact): fact is [string, string] => Boolean(fact[1]))
+  const isKnown = (fact: (typeof facts)[number]): fact is [string, string] => Boolean(fact[1])
+  if (!row.sourceGone) return [...facts, ...recapped].filter(isKnown)
+  const advice = goneAdvice(row)
+  const rows = wrapped(advice, textWidth(state)).map((range, at): [string, string] => [
+    at ? '' : 'gone',
+    advice.slice(...range),
+  ])
+  const kept = [...rows, ...facts.filter(isKnown)]
+  // The conversation is what is left of it, so the recap gives way.
+  const room = layoutOf(state).preview.height - PREVIEW_HEAD_ROWS - LEAST_CONVERSATION_ROWS - kept.length
+  return [...kept, ...recapped.filter(isKnown).slice(0, Math.max(0, room))]
 }
+
+const textWidth = (state: State): number =>
+  Math.max(10, (layoutOf(state).preview.width || state.size.width) - MARGIN - 1)
 
 /** The part of the preview that scrolls: what the title, the folder, the facts and a gap leave. */
 export function pageOf(state: State): Page & { height: number } {
-  const { width, height } = layoutOf(state).preview
+  const { preview } = state
   return {
-    lines: state.preview?.lines ?? [],
-    width: Math.max(10, (width || state.size.width) - MARGIN - 1),
-    height: Math.max(0, height - 3 - factsOf(state).length),
+    messages: preview?.messages ?? [],
+    session: preview?.row ?? { client: '', cwd: null },
+    width: textWidth(state),
+    height: Math.max(0, layoutOf(state).preview.height - PREVIEW_HEAD_ROWS - factsOf(state).length),
   }
 }

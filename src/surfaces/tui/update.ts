@@ -6,6 +6,8 @@ import { isSameSession } from '../../model/session.ts'
 import type { InputEvent } from '../../ui/terminal/input.ts'
 import type { Size } from '../../ui/terminal/screen.ts'
 import { EMPTY, edited, type Field, textOf, typed } from './field.ts'
+import { firstMatch, nextMatch, passageOf } from './matches.ts'
+import { compare, lastPlace, linesAt, moved, type Place, START } from './page.ts'
 import {
   type Action,
   type Control,
@@ -21,7 +23,6 @@ import {
   type State,
   selectedRow,
 } from './state.ts'
-import { bestMatch, compare, lastPlace, moved, nextMatch, type Place, START } from './transcript.ts'
 
 type Step = [State, (Action | Control | undefined)?]
 
@@ -34,6 +35,12 @@ const NEXT_SORT = { score: 'time', time: 'client', client: 'score' } as const
 /** Two, since some terminals take Ctrl-V to paste. */
 const REVIEW_KEYS = ['ctrl-v', 'shift-tab']
 const NEIGHBOURS: Record<string, number> = { left: -1, right: 1 }
+const SCROLLS: Record<string, number> = { 'shift-up': -1, 'shift-down': 1 }
+const MATCH_STEPS: Record<string, 1 | -1> = { 'shift-left': -1, 'shift-right': 1 }
+/** Both, since many terminals keep one for their own scrolling. */
+const ENDS: Record<string, 1 | -1> = { 'shift-home': -1, 'ctrl-home': -1, 'shift-end': 1, 'ctrl-end': 1 }
+/** They act on the preview, which must be the selected row's by then. */
+export const PREVIEW_KEYS = ['tab', ...Object.keys({ ...SCROLLS, ...MATCH_STEPS, ...ENDS })]
 const ON_ROW = { return: 'resume', 'ctrl-g': 'cd', 'ctrl-y': 'copy', 'ctrl-x': 'dismiss' } as const
 
 const clamp = (value: number, least: number, most: number): number => Math.max(least, Math.min(value, most))
@@ -47,6 +54,7 @@ export function update(before: State, event: InputEvent): Step {
   if (state.pane) return reviewInput(state, state.pane, event)
   if (event.type === 'click' || event.type === 'wheel') return pointed(state, event)
 
+  if (state.view === 'read' && (key === 'home' || key === 'end')) return [toEnd(state, key === 'end' ? 1 : -1)]
   const field = state.view === 'read' ? state.find : state.query
   const text = event.type === 'text' ? event.text : undefined
   if (key === 'f1' || (text === '?' && !textOf(field))) return [{ ...state, view: 'help', find: EMPTY }]
@@ -80,10 +88,9 @@ function listKey(state: State, key: string): Step | undefined {
 }
 
 function readerKey(state: State, key: string): Step | undefined {
-  if (key === 'escape' || key === 'tab') return [{ ...state, view: 'list', find: EMPTY }]
+  if (key === 'escape' || key === 'tab') return [refitted({ ...state, view: 'list', find: EMPTY }, state)]
   if (key === 'ctrl-n' || key === 'ctrl-p' || (key === 'return' && textOf(state.find))) {
-    const match = nextMatch(pageOf(state), previewNeedles(state), state.match ?? state.place, key === 'ctrl-p' ? -1 : 1)
-    return [match ? showMatch(state, match) : { ...state, message: 'No match in this session.' }]
+    return [toMatch(state, key === 'ctrl-p' ? -1 : 1)]
   }
   const by = STEPS[key] ?? (PAGES[key] ?? 0) * Math.max(1, pageOf(state).height - 1)
   return by ? [scroll(state, by)] : undefined
@@ -101,7 +108,9 @@ function reviewInput(state: State, pane: ReviewPane, event: InputEvent): Step {
 
 function rowKey(state: State, key: string): Step {
   if (REVIEW_KEYS.includes(key) && selectedRow(state)) return [state, 'review']
-  if (key === 'shift-up' || key === 'shift-down') return [scroll(state, key === 'shift-up' ? -1 : 1)]
+  if (SCROLLS[key]) return [scroll(state, SCROLLS[key])]
+  if (MATCH_STEPS[key]) return [toMatch(state, MATCH_STEPS[key])]
+  if (ENDS[key]) return [toEnd(state, ENDS[key])]
   if (key === 'ctrl-o') return [state, { type: 'offer-new', row: selectedRow(state) }]
   const [row, type] = [selectedRow(state), ON_ROW[key as keyof typeof ON_ROW]]
   return row && type ? [state, { type, row }] : [state]
@@ -129,13 +138,15 @@ function pointed(state: State, event: Extract<InputEvent, { x: number }>): Step 
 }
 
 const read = (state: State): State =>
-  selectedRow(state) ? scroll({ ...state, view: 'read', isChosen: true }, 0) : state
+  selectedRow(state) ? refitted({ ...state, view: 'read', isChosen: true }, state) : state
 
 function withField(state: State, field: Field): State {
   if (state.view === 'list') {
     return { ...state, query: field, isChosen: state.isChosen && textOf(field) === textOf(state.query) }
   }
-  return textOf(field) === textOf(state.find) ? { ...state, find: field } : atBestMatch({ ...state, find: field })
+  const changed = { ...state, find: field }
+  if (textOf(field) === textOf(state.find)) return changed
+  return showMatch(changed, textOf(field).trim() ? firstMatch(pageOf(changed), previewNeedles(changed)) : undefined)
 }
 
 function select(state: State, wanted: number): State {
@@ -152,29 +163,61 @@ function select(state: State, wanted: number): State {
 function scroll(state: State, by: number): State {
   const page = pageOf(state)
   const [wanted, last] = [moved(page, state.place, by), lastPlace(page, page.height)]
-  return { ...state, place: compare(wanted, last) < 0 ? wanted : last }
+  const isPast = compare(wanted, last) >= 0
+  const isAtEnd = by === 0 ? state.isAtEnd : by > 0 && isPast
+  return { ...state, place: isPast || isAtEnd ? last : wanted, isAtEnd }
 }
 
-function showMatch(state: State, match: Place): State {
-  return scroll({ ...state, match, place: match }, -Math.floor(pageOf(state).height / 3))
+function toEnd(state: State, end: 1 | -1): State {
+  return scroll({ ...state, place: START, isAtEnd: end > 0, match: undefined }, 0)
 }
 
-function atBestMatch(state: State): State {
-  const match = bestMatch(pageOf(state), previewNeedles(state))
-  return match ? showMatch(state, match) : { ...state, match }
+function isInView(state: State, place: Place): boolean {
+  const page = pageOf(state)
+  const row = moved(page, place, 0)
+  return compare(row, state.place) >= 0 && compare(row, moved(page, state.place, page.height - 1)) <= 0
+}
+
+/** From the current match, or from the top of the pane once that has been scrolled away. */
+function toMatch(state: State, by: 1 | -1): State {
+  const [page, needles] = [pageOf(state), previewNeedles(state)]
+  if (needles.length === 0) return { ...state, message: 'Type the words to find first.' }
+  const current = state.match && isInView(state, state.match) ? state.match : undefined
+  const edge = by > 0 ? state.place : moved(page, state.place, page.height - 1)
+  const match = nextMatch(page, needles, current ?? edge, by, !current)
+  return match ? showMatch(state, match) : { ...state, message: 'No match in this session.' }
+}
+
+function showMatch(state: State, match: Place | undefined): State {
+  if (!match) return { ...state, match }
+  const page = pageOf(state)
+  return scroll({ ...state, match, isAtEnd: false, place: moved(page, match, -Math.floor(page.height / 3)) }, 0)
+}
+
+/** For a pane of another size. A match that was in view stays so. */
+function refitted(state: State, before: State): State {
+  const [fitted, { match }] = [scroll(state, 0), before]
+  const isLost = match && !state.isAtEnd && isInView(before, match) && !isInView(fitted, match)
+  return isLost ? showMatch(fitted, match) : fitted
 }
 
 export function withListing(state: State, listing: Listing): State {
   const kept = state.isChosen ? listing.rows.findIndex((row) => isSameSession(row, selectedRow(state))) : 0
-  const unfiltered = textOf(state.query).trim() ? state.unfiltered : listing.rows
+  const unfiltered = listing.isNarrowed ? state.unfiltered : listing.rows
   return select({ ...state, listing, unfiltered }, kept < 0 ? state.selected : kept)
 }
 
-/** A session that grows while it is being read stays where the reader is. */
+/** It opens on the row's snippet. A session that grows while it is being read stays where the reader is. */
 export function withPreview(state: State, preview: Preview | undefined): State {
-  const isKept = state.isChosen && isSameSession(preview?.row, state.preview?.row)
-  if (!isKept) return atBestMatch({ ...state, preview, place: START })
-  return scroll({ ...state, preview, place: state.place.line < (preview?.lines.length ?? 0) ? state.place : START }, 0)
+  const isSame = !state.preview?.isLoading && isSameSession(preview?.row, state.preview?.row)
+  const openedOn = JSON.stringify([state.listing.needles, preview?.row.matchedIn, preview?.row.matchedAt])
+  const changed = { ...state, preview, openedOn, matches: isSame ? state.matches : undefined }
+  const page = pageOf(changed)
+  const has = ({ message, line }: Place): boolean => line < linesAt(page, message).length
+  const isKept = isSame && (openedOn === state.openedOn || state.view === 'read') && has(state.place)
+  if (isKept) return scroll({ ...changed, match: state.match && has(state.match) ? state.match : undefined }, 0)
+  const passage = preview && passageOf(page, state.listing.needles, preview.row)
+  return showMatch({ ...changed, place: START, isAtEnd: false }, passage)
 }
 
 export function withPane(state: State, pane: ReviewPane): State {
@@ -187,5 +230,5 @@ export function withReview(state: State, review: Review | undefined): State {
 }
 
 export function resized(state: State, size: Size): State {
-  return scroll(select({ ...state, size, pane: state.pane?.resized(reviewSize(size)) }, state.selected), 0)
+  return refitted(select({ ...state, size, pane: state.pane?.resized(reviewSize(size)) }, state.selected), state)
 }

@@ -1,4 +1,4 @@
-// A process beside the screen, which watches the sessions. Its reading, and its waits for the store, never delay a key.
+// A process beside the screen, which watches the sessions or reads their previews. Its reading, and its waits for the store, never delay a key.
 import { openEngine } from '../../daemon/open-engine.ts'
 import { serveSessions } from '../../engine/stream/server.ts'
 import { currentEnvironment } from '../../system/environment.ts'

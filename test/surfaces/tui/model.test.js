@@ -22,10 +22,11 @@ const rowAt = (number, more) => ({
 const many = Array.from({ length: 50 }, (_, number) => rowAt(number))
 const listing = (rows, needles = []) => ({ rows, needles, total: rows.length, clients: ['claude', 'codex'] })
 const talk = Array.from({ length: 200 }, (_, at) => (at % 70 === 69 ? `the needle at ${at}` : `line ${at}`)).join('\n')
+const MATCHED = { snippet: 'the needle at 69', highlights: [[4, 10]], matchedIn: 'reply', matchedAt: 1 }
 
 function opened({ rows = many, needles, text = talk, recap } = {}) {
   const state = withListing(initialState({ width: 80, height: 24 }), listing(rows, needles))
-  return withPreview(state, { row: rows[0], recap, lines: linesOf([{ kind: 'reply', text }], rows[0]) })
+  return withPreview(state, { row: rows[0], recap, messages: [{ kind: 'reply', at: 1, text }] })
 }
 const eventOf = (given) => (typeof given === 'string' ? { type: 'key', name: given } : given)
 const typing = (text) => ({ type: 'text', text })
@@ -96,7 +97,7 @@ test('? is help only when nothing is typed', () => {
 test('the preview opens at the match, which is marked, below the recap', () => {
   const recap = { by: null, request: 'Fix it', outcome: 'Fixed', next: ['Ship'] }
   const palette = new Proxy({}, { get: (_, name) => (text) => (name === 'match' ? `<${text}>` : text) })
-  expect(screen(opened({ needles: ['needle'], recap }), { ...style, palette })).toMatch(
+  expect(screen(opened({ rows: [rowAt(0, MATCHED)], needles: ['needle'], recap }), { ...style, palette })).toMatch(
     /asked +Fix it.*said +Fixed.*next +Ship.*the <needle> at 69/s,
   )
 })
@@ -106,7 +107,7 @@ test('the reader finds text, goes round its matches, and leaves the query alone'
   const at = (state) => /▌.* at (\d+)/.exec(screen(state))?.[1]
   const visits = [[], ['return'], ['return', 'ctrl-n'], ['ctrl-p']].map((keys) => at(after(reading, ...keys)))
   expect(visits).toEqual(['69', '139', '69', '139'])
-  expect(screen(after(reading, typing('zz')))).toContain('no match')
+  expect(screen(after(reading, typing('zz'), 'return'))).toContain('No match')
   expect(screen(after(reading, 'escape'))).toMatch(/^❯ cart/)
 })
 

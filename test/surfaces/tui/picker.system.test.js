@@ -31,7 +31,7 @@ async function picker(command = 'perch') {
 test('typing filters, the preview shows the match, and Enter hands the terminal to the client in its folder', async () => {
   const { pane, cart } = await picker()
   pane.type('rounding')
-  await pane.shows(/1\/1.*▌.*Fix the cart.*step 59\s+It was the rounding/s)
+  await pane.shows(/1\/1.*▌.*Fix the cart.*step 59\s+› +It was the rounding/s)
   pane.press('Enter')
   await pane.shows(`claude --resume ${cart.id} in shop`)
   pane.run('every key')

@@ -15,6 +15,7 @@ export function generalHelp(): string[] {
     bold('Examples:'),
     ...table([
       ['perch', 'pick a session: type to search, Enter to go back to it'],
+      ['perch --since monday', 'the same, narrowed; also --until, --branch and --without'],
       ['perch status', 'who is waiting, done or working?'],
       ['perch find checkout rounding', 'where is that session?'],
       ['perch resume 1', 'go back to the first result'],

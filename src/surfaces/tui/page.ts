@@ -1,0 +1,84 @@
+// A conversation as rows to scroll through. Only the messages that are looked at are drawn and wrapped, so its length
+// does not matter.
+
+import type { Range } from '../../model/search/snippet.ts'
+import type { Message, Session } from '../../model/session.ts'
+import { wrapped } from '../../ui/terminal/spans.ts'
+import { type Line, linesOf } from './transcript.ts'
+
+/** A place in the text, which holds at any width. */
+export interface Place {
+  message: number
+  line: number
+  at: number
+}
+
+/** A conversation, as a pane of some width shows it. */
+export interface Page {
+  messages: Message[]
+  session: Pick<Session, 'client' | 'cwd'>
+  width: number
+}
+
+export const START: Place = { message: 0, line: 0, at: 0 }
+
+export const compare = (a: Place, b: Place): number => a.message - b.message || a.line - b.line || a.at - b.at
+
+const drawn = new WeakMap<Message, Line[]>()
+
+/** At least one, if there is such a message. */
+export function linesAt({ messages, session }: Page, index: number): Line[] {
+  const [before, message] = [messages[index - 1], messages[index]]
+  if (!message) return []
+  let lines = drawn.get(message)
+  if (!lines) {
+    // The gap above a message depends on the kind of the one before it.
+    const context = before ? [{ kind: before.kind, at: before.at, subagent: before.subagent, text: '' }] : []
+    lines = linesOf([...context, message], session).filter((line) => line.message === context.length)
+    if (lines.length === 0) lines = [{ speaker: '', kind: message.kind, message: context.length, text: '' }]
+    drawn.set(message, lines)
+  }
+  return lines
+}
+
+/** A message that has not changed stays the same object, so that it is not drawn or searched again. */
+export function withUnchanged(messages: Message[], earlier: Message[]): Message[] {
+  return messages.map((message, index) => {
+    const old = earlier[index]
+    const isSame = old && old.text === message.text && old.at === message.at && old.kind === message.kind
+    const isStep = message.kind === 'command' || message.kind === 'file'
+    return isSame && (!isStep || JSON.stringify(old) === JSON.stringify(message)) ? old : message
+  })
+}
+
+export function rowsAt(page: Page, { message, line }: Omit<Place, 'at'>): Range[] {
+  return wrapped(linesAt(page, message)[line]?.text ?? '', page.width)
+}
+
+/** Undefined past either end. */
+export function lineBeside(page: Page, { message, line }: Place, by: 1 | -1): Place | undefined {
+  if (linesAt(page, message)[line + by]) return { message, line: line + by, at: 0 }
+  const { length } = linesAt(page, message + by)
+  return length > 0 ? { message: message + by, line: by > 0 ? 0 : length - 1, at: 0 } : undefined
+}
+
+/** The start of the row that is `by` rows from the one with `from`. */
+export function moved(page: Page, from: Place, by: number): Place {
+  let [place, rows] = [from, rowsAt(page, from)]
+  let row = by + rows.findLastIndex(([start]) => start <= from.at)
+  while (row < 0 || row >= rows.length) {
+    const next = lineBeside(page, place, row < 0 ? -1 : 1)
+    if (!next) break
+    const nextRows = rowsAt(page, next)
+    row += row < 0 ? nextRows.length : -rows.length
+    ;[place, rows] = [next, nextRows]
+  }
+  return { ...place, at: rows[Math.max(0, Math.min(row, rows.length - 1))]?.[0] ?? 0 }
+}
+
+/** The place from which `height` rows reach the end. */
+export function lastPlace(page: Page, height: number): Place {
+  const message = Math.max(0, page.messages.length - 1)
+  const line = Math.max(0, linesAt(page, message).length - 1)
+  return moved(page, { message, line, at: Number.POSITIVE_INFINITY }, 1 - Math.max(1, height))
+}
