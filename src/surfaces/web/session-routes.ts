@@ -10,6 +10,7 @@ import { isAmong } from '../../model/session.ts'
 import { asciiJson, clip, inert } from '../../model/text.ts'
 import { refusal } from '../../ui/http.ts'
 import { isOn, parseSearch } from '../../ui/search-options.ts'
+import { changedMessages } from './changed-messages.ts'
 
 const NOT_OPEN = 'This session is not open.'
 const WARNING_CHARS = 300
@@ -56,6 +57,12 @@ export function sessionRoutes({ sessions, env, now, log }: DaemonContext): Hono 
     .get('/sessions/:client/:id/steps/:step', async (context) => {
       const { session, step } = await sessions.show({ session: nameIn(context), step: context.req.param('step') })
       return step ? context.json(step) : refusal(context, 404, `there is no such ${session ? 'step' : 'session'}`)
+    })
+    .get('/sessions/:client/:id/messages', async (context) => {
+      const { session, conversation } = await sessions.show({ session: nameIn(context), include: ['conversation'] })
+      if (!session || !conversation) return refusal(context, 404, 'there is no such session')
+      const changed = changedMessages(conversation.messages, context.req.query('known'))
+      return context.json({ session, recap: conversation.recap, ...changed })
     })
     .post('/hook', async (context) => {
       const payload = parseObject(await context.req.text())

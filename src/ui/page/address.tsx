@@ -69,5 +69,5 @@ export function chosenIn({ session }: Params): { client: string; id: string } | 
 }
 
 export function toSession(session: { client: string; id: string }): Params {
-  return { view: 'sessions', session: keyOf(session) }
+  return { view: 'sessions', session: keyOf(session), message: null, place: null }
 }

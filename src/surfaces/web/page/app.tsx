@@ -70,7 +70,8 @@ function Frame({ repositories }: { repositories: Repositories }) {
 
 /** A double click is one action: its first click has often put another button under the pointer. */
 function dropSecondClick(event: MouseEvent): void {
-  if (event.detail < 2 || !(event.target instanceof Element && event.target.closest('a, button'))) return
+  if (event.detail < 2 || !(event.target instanceof Element && event.target.closest('a, button:not([data-repeats])')))
+    return
   event.preventDefault()
   event.stopPropagation()
 }

@@ -147,7 +147,7 @@ test('entering a view puts the focus where its keys work', async () => {
   await page.getByRole('link', { name: 'Now', exact: true }).click()
   await isOn('shop')
   await press('c')
-  await text('.conversation:focus h1').toBe('Work on shop')
+  await text('.conversation:focus-within h1').toBe('Work on shop')
   await press('Escape')
   await text('.results :focus strong').toBe('Work on shop')
 })

@@ -21,6 +21,7 @@ import { Avatar, Place, RecapList, SessionNumber, StateLabel, StateNotes } from 
 import { Ago, Marked } from '../../../../ui/page/text.tsx'
 import type { View, ViewProps } from '../../../../ui/page/view.ts'
 import { Conversation } from './conversation.tsx'
+import { READER_KEYS } from './reader/reader.tsx'
 
 type Found = Session & {
   snippet: string | null
@@ -39,6 +40,7 @@ export const sessionsView: View = {
   Page: SessionsView,
   focus: ['section.conversation', '.result'],
   opens: 'session',
+  keys: READER_KEYS,
 }
 
 function SessionsView({ now, version, projects, sessions }: ViewProps) {

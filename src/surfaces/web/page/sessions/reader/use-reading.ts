@@ -1,0 +1,147 @@
+// Where one is in a session, and every way of moving through it.
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks'
+import type { Message } from '../../../../../model/session.ts'
+import { currentParams, type Params } from '../../../../../ui/page/address.tsx'
+import type { Landing } from '../landing.ts'
+import type { Match } from './matches.ts'
+import { messageNamed, namesOf } from './names.ts'
+import { parsePlace, placeText } from './place.ts'
+import { isOwnPrompt, nameInKey, rowOf } from './rows.ts'
+import type { Jump, Place } from './scroll-anchor.ts'
+import { useAddress } from './use-address.ts'
+import { type Finding, useFinding } from './use-finding.ts'
+import { type Folds, useFolds } from './use-folds.ts'
+
+export interface Reading {
+  names: string[]
+  folds: Folds
+  finding: Finding
+  /** The index of each message that is one of the user's prompts. */
+  prompts: number[]
+  /** Which of `prompts` began the turn that is being read, or -1 before the first. */
+  turn: number
+  /** How many messages have come since the session was opened or its end was in view. */
+  unseen: number
+  /** The message that the address names. */
+  marked: { index: number; isMissing: boolean } | undefined
+  jump: Jump | undefined
+  onMove(place: Place, isAtEnd: boolean): void
+  goTo(end: 'start' | 'end'): void
+  goToTurn(turn: number, takesFocus: boolean): void
+  stepTurn(by: 1 | -1): void
+  mark(name: string | undefined): void
+}
+
+/** Room above a prompt that was jumped to is its own margin. */
+const AT_TOP = 0
+
+export function useReading(messages: Message[], landing: Landing | undefined, isOpen: boolean): Reading {
+  const names = useMemo(() => namesOf(messages), [messages])
+  const prompts = useMemo(() => messages.flatMap((message, index) => (isOwnPrompt(message) ? index : [])), [messages])
+  const folds = useFolds(messages, names)
+  const rowsByKey = useMemo(() => new Map(folds.rows.map((row) => [row.key, row])), [folds.rows])
+  const [jump, setJump] = useState<Jump | undefined>(undefined)
+  const [turn, setTurn] = useState(-1)
+  const [isAtEnd, setIsAtEnd] = useState(false)
+  const [seen, setSeen] = useState(messages.length)
+  const [markedName, setMarkedName] = useState<string | undefined>(undefined)
+  const marked = useMemo(
+    () => (markedName ? (messageNamed(markedName, messages, names) ?? { index: -1, isMissing: true }) : undefined),
+    [markedName, names],
+  )
+  // It changes at every frame of scrolling, which must draw nothing but new rows.
+  const place = useRef<Place>('start')
+
+  function here(): number {
+    const { current } = place
+    if (typeof current === 'string') return current === 'end' ? messages.length - 1 : -1
+    return rowsByKey.get(current.key)?.index ?? -1
+  }
+  function showMessage(index: number, how: Omit<Jump, 'to'> = {}): void {
+    const key = names[index]
+    if (!key) return
+    folds.reveal(key)
+    setJump({ to: { key }, ...how })
+  }
+  const showMatch = ({ index }: Match, takesFocus = false): void =>
+    showMessage(index, { part: 'mark.current', takesFocus })
+  const finding = useFinding({
+    ...{ messages, names, landing },
+    here: () => Math.max(0, here()),
+    show: (match) => showMatch(match, !document.activeElement?.closest('.find')),
+  })
+
+  /** Gives false if the session has no such place. */
+  function restore(text: string): boolean {
+    const { place: to, isOpen: wasOpen } = parsePlace(text) ?? {}
+    if (typeof to !== 'object') {
+      if (to) setJump({ to })
+      return !!to
+    }
+    const index = messageNamed(nameInKey(to.key), messages, names)?.index ?? -1
+    const row = rowsByKey.get(to.key) ?? rowOf(folds.rows, index)
+    if (!row) return false
+    const key = row.key === to.key ? to.key : (names[index] ?? row.key)
+    folds.unfold([...(wasOpen ? [key] : []), ...(key === row.key ? [] : [row.key])])
+    setJump({ to: { key, top: Math.min(to.top, innerHeight) } })
+    return true
+  }
+
+  /** The query whose match is still to be shown. After a reload, the list may answer later than the session. */
+  const awaited = useRef<{ query: Params['q']; from: Place | undefined; atKey: string | undefined } | undefined>(
+    undefined,
+  )
+  function land(): void {
+    if (!landing || !awaited.current) return
+    const { query, from, atKey } = awaited.current
+    awaited.current = undefined
+    const match = query === currentParams().q && !finding.typed ? finding.passage() : undefined
+    const mayMove = from !== undefined && from === place.current
+    if (match && (mayMove || atKey === names[match.index])) finding.choose(match)
+    if (match && mayMove) showMatch(match)
+  }
+  const changeAddress = useAddress(({ q, place: placed, message }) => {
+    setMarkedName(message ?? undefined)
+    const named = message ? messageNamed(message, messages, names) : undefined
+    const isRestored = !!placed && restore(placed)
+    const from = isRestored || named ? undefined : isOpen && !q?.trim() ? 'end' : 'start'
+    if (named && !isRestored) showMessage(named.index)
+    if (from) {
+      place.current = from
+      setJump({ to: from })
+    }
+    awaited.current = { query: q, from, atKey: placed?.split('_')[0] }
+    land()
+  })
+  useLayoutEffect(land, [landing])
+
+  function goToTurn(to: number, takesFocus: boolean): void {
+    const key = names[prompts[to] ?? -1]
+    if (key) setJump({ to: { key, top: AT_TOP }, takesFocus })
+  }
+  const goTo = (to: 'start' | 'end'): void => setJump({ to, takesFocus: true })
+  const turnOf = (index: number): number => prompts.findLastIndex((prompt) => prompt <= index)
+  return {
+    ...{ names, folds, finding, prompts, turn, marked, jump, goTo, goToTurn },
+    unseen: isAtEnd ? 0 : Math.max(0, messages.length - seen),
+    onMove(to, atEnd) {
+      place.current = to
+      setTurn(turnOf(here()))
+      setIsAtEnd(atEnd)
+      if (atEnd) setSeen(messages.length)
+      const row = typeof to === 'string' ? undefined : rowsByKey.get(to.key)
+      changeAddress({ place: placeText(to, !!row && folds.isOpen(row)) })
+    },
+    stepTurn(by) {
+      const [index, { current }] = [here(), place]
+      const isPastPrompt = prompts[turnOf(index)] !== index || (typeof current === 'object' && current.top < -1)
+      const to = turnOf(index) + (by < 0 && isPastPrompt ? 0 : by)
+      if (to < 0 || to >= prompts.length) goTo(by < 0 ? 'start' : 'end')
+      else goToTurn(to, true)
+    },
+    mark(name) {
+      setMarkedName(name)
+      changeAddress({ message: name })
+    },
+  }
+}
