@@ -4,7 +4,8 @@ import { AT, call, ID, reply, result, typed } from './claude.js'
 
 const FOLDER = '.claude/projects/-home-dev-code-shop'
 
-export const filler = (sentences) => 'The basket keeps its prices in cents, and rounds them once. '.repeat(sentences).trim()
+export const filler = (sentences) =>
+  'The basket keeps its prices in cents, and rounds them once. '.repeat(sentences).trim()
 
 /** Nothing is on disk until `save`, which appends what was added since the last. */
 export function writtenSession(sandbox, { id = ID, at = AT } = {}) {

@@ -10,6 +10,8 @@ export interface Jump {
   /** Selects what to bring into view, within the row. */
   part?: string
   takesFocus?: boolean
+  /** The view moves even if what it is to show is in it. */
+  isFar?: boolean
 }
 
 export interface Elements {
@@ -36,7 +38,7 @@ export class ScrollAnchor {
   private elements: Elements | undefined
   private listeners: Listeners
   private place: Place = 'start'
-  private jump: (Jump & { isFar: boolean }) | undefined
+  private jump: Jump | undefined
   private drawn: [first: number, end: number] = [0, 0]
   private isAtEnd = false
   private hadFocus = false
@@ -124,13 +126,13 @@ export class ScrollAnchor {
       const index = this.heights.indexOf(to.key)
       if (index === undefined) return
       const [first, end] = this.wanted()
-      isFar = to.top !== undefined || !this.elements || index < first || index >= end
+      isFar = !!jump.isFar || to.top !== undefined || index < first || index >= end
       if (isFar) this.place = { key: to.key, top: to.top ?? 0 }
     }
     this.jump = { ...jump, isFar }
   }
 
-  private finish({ to, part, takesFocus, isFar }: Jump & { isFar: boolean }, elements: Elements): void {
+  private finish({ to, part, takesFocus, isFar }: Jump, elements: Elements): void {
     this.jump = undefined
     const { scroller } = elements
     const row = typeof to === 'string' ? undefined : this.rowWith(to.key)

@@ -3,7 +3,6 @@ import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks'
 import type { Message } from '../../../../../model/session.ts'
 import { currentParams, type Params } from '../../../../../ui/page/address.tsx'
 import type { Landing } from '../landing.ts'
-import type { Match } from './matches.ts'
 import { messageNamed, namesOf } from './names.ts'
 import { parsePlace, placeText } from './place.ts'
 import { isOwnPrompt, nameInKey, rowOf } from './rows.ts'
@@ -32,8 +31,7 @@ export interface Reading {
   mark(name: string | undefined): void
 }
 
-/** Room above a prompt that was jumped to is its own margin. */
-const AT_TOP = 0
+const CURRENT = 'mark.current'
 
 export function useReading(messages: Message[], landing: Landing | undefined, isOpen: boolean): Reading {
   const names = useMemo(() => namesOf(messages), [messages])
@@ -63,12 +61,10 @@ export function useReading(messages: Message[], landing: Landing | undefined, is
     folds.reveal(key)
     setJump({ to: { key }, ...how })
   }
-  const showMatch = ({ index }: Match, takesFocus = false): void =>
-    showMessage(index, { part: 'mark.current', takesFocus })
   const finding = useFinding({
     ...{ messages, names, landing },
     here: () => Math.max(0, here()),
-    show: (match) => showMatch(match, !document.activeElement?.closest('.find')),
+    show: ({ index }) => showMessage(index, { part: CURRENT, takesFocus: !document.activeElement?.closest('.find') }),
   })
 
   /** Gives false if the session has no such place. */
@@ -98,14 +94,14 @@ export function useReading(messages: Message[], landing: Landing | undefined, is
     const match = query === currentParams().q && !finding.typed ? finding.passage() : undefined
     const mayMove = from !== undefined && from === place.current
     if (match && (mayMove || atKey === names[match.index])) finding.choose(match)
-    if (match && mayMove) showMatch(match)
+    if (match && mayMove) showMessage(match.index, { part: CURRENT, isFar: true })
   }
   const changeAddress = useAddress(({ q, place: placed, message }) => {
     setMarkedName(message ?? undefined)
     const named = message ? messageNamed(message, messages, names) : undefined
     const isRestored = !!placed && restore(placed)
     const from = isRestored || named ? undefined : isOpen && !q?.trim() ? 'end' : 'start'
-    if (named && !isRestored) showMessage(named.index)
+    if (named && !isRestored) showMessage(named.index, { isFar: true })
     if (from) {
       place.current = from
       setJump({ to: from })
@@ -117,7 +113,7 @@ export function useReading(messages: Message[], landing: Landing | undefined, is
 
   function goToTurn(to: number, takesFocus: boolean): void {
     const key = names[prompts[to] ?? -1]
-    if (key) setJump({ to: { key, top: AT_TOP }, takesFocus })
+    if (key) setJump({ to: { key, top: 0 }, takesFocus })
   }
   const goTo = (to: 'start' | 'end'): void => setJump({ to, takesFocus: true })
   const turnOf = (index: number): number => prompts.findLastIndex((prompt) => prompt <= index)
