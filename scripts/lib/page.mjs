@@ -18,8 +18,6 @@ export async function buildPage(root, dir) {
     cwd: root,
     input: { page: join(source, 'main.tsx') },
     platform: 'browser',
-    // What the later scripts share with the first stays in it, so that the first load is one request.
-    preserveEntrySignatures: false,
     tsconfig: join(root, 'tsconfig.page.json'),
     output: { dir: assets, format: 'esm', minify: true, comments: false },
   })

@@ -4,7 +4,7 @@ import type { StatusGroup } from '../../model/session.ts'
 import { type Stated, stateWord } from '../../model/state-words.ts'
 
 export type Paint = (text: string) => string
-export type Palette = Record<'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'blue' | 'magenta' | 'cyan' | 'match', Paint>
+export type Palette = Record<'bold' | 'dim' | 'italic' | 'underline' | 'red' | 'green' | 'yellow' | 'blue' | 'magenta' | 'cyan' | 'match', Paint>
 
 /** For text that no terminal will show. */
 export const PLAIN = paletteOf(false)
@@ -22,6 +22,8 @@ function paletteOf(isOn: boolean): Palette {
   return {
     bold: style('1', '22'),
     dim: style('2', '22'),
+    italic: style('3', '23'),
+    underline: style('4', '24'),
     red: style('31', '39'),
     green: style('32', '39'),
     yellow: style('33', '39'),

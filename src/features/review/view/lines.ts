@@ -1,5 +1,6 @@
+import type { Edit } from '../../../model/work/work.ts'
 import { lineOf } from '../../../ui/terminal/spans.ts'
-import { diffRows } from './diff.ts'
+import { diffRows, editRows } from './diff.ts'
 import type { Shown, Style } from './rows.ts'
 import { type Room, summaryRows } from './summary.ts'
 
@@ -7,4 +8,9 @@ import { type Room, summaryRows } from './summary.ts'
 export function reviewLines(review: Shown, style: Style, room: Room): string[] {
   const diffs = review.diffs ? [[], ...diffRows(review, style, Number.POSITIVE_INFINITY)] : []
   return [...summaryRows(review, style, room), ...diffs].map(lineOf)
+}
+
+/** One edit's diff and its notes, as inert lines to print. */
+export function editLines(edit: Omit<Edit, 'call' | 'at'>, session: Pick<Shown, 'cwd'>, style: Style): string[] {
+  return editRows(edit, session, style, Number.POSITIVE_INFINITY).map(lineOf)
 }
