@@ -2,11 +2,13 @@ import { fromHome } from '../../model/paths.ts'
 import { highlightsIn } from '../../model/search/snippet.ts'
 import { checkoutName, GONE_MARK, snoozeText, stateLabel } from '../../model/state-words.ts'
 import { momentOf } from '../../model/time.ts'
+import { runsWithin, withMatches } from '../../ui/markdown/blocks.ts'
 import { fitted } from '../../ui/terminal/columns.ts'
 import { type Paint, statePaint } from '../../ui/terminal/palette.ts'
-import { rowOf, type Span, wrapped } from '../../ui/terminal/spans.ts'
+import { spansOfRuns } from '../../ui/terminal/runs.ts'
+import { rowOf, type Span } from '../../ui/terminal/spans.ts'
 import { matchesKey } from './matches.ts'
-import { compare, lineBeside, linesAt, moved, type Place } from './page.ts'
+import { compare, lineBeside, linesAt, moved, type Place, rowsAt } from './page.ts'
 import { marked, type Style } from './spans.ts'
 import { factsOf, layoutOf, MARGIN, pageOf, previewNeedles, type Row, type State } from './state.ts'
 
@@ -68,7 +70,7 @@ export function matchCount(state: State): string {
 function conversation(state: State, { palette }: Style): Span[][] {
   const { bold, dim, cyan, magenta } = palette
   const page = pageOf(state)
-  const { width, height } = page
+  const { height } = page
   const needles = previewNeedles(state)
   const speakers: Record<string, Paint> = { prompt: (text) => bold(cyan(text)), reply: magenta }
   const current = state.match && moved(page, state.match, 0)
@@ -78,16 +80,17 @@ function conversation(state: State, { palette }: Style): Span[][] {
   for (let place: Place | undefined = state.place; place && rows.length < height; place = lineBeside(page, place, 1)) {
     const line = linesAt(page, place.message)[place.line]
     if (!line) break
-    const { speaker, kind, text } = line
-    const matches = highlightsIn(text, needles)
-    for (const [row, [from, to]] of wrapped(text, width).entries()) {
+    const { speaker, kind, text, lead, hang } = line
+    const runs = withMatches(line.runs, (whole) => highlightsIn(whole, needles))
+    for (const [row, [from, to]] of rowsAt(page, place).entries()) {
       if (from < place.at && to <= place.at) continue
       const isAt = current && compare(current, { ...place, at: from }) === 0
       const end = from + text.slice(from, to).trimEnd().length
+      const [within = []] = runsWithin(runs, [[from, end]])
       rows.push([
         [isAt ? mark : ' ', cyan],
         [margin(row === 0 ? speaker : '').slice(1), speakers[kind] ?? dim],
-        ...marked(text, matches, palette.match, speakers[kind] ? undefined : dim, [from, end]),
+        ...spansOfRuns([...(row === 0 ? lead : hang), ...within], palette, speakers[kind] ? undefined : dim),
       ])
     }
   }

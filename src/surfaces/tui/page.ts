@@ -3,10 +3,11 @@
 
 import type { Range } from '../../model/search/snippet.ts'
 import type { Message, Session } from '../../model/session.ts'
+import { widthOfRuns } from '../../ui/terminal/runs.ts'
 import { wrapped } from '../../ui/terminal/spans.ts'
-import { type Line, linesOf } from './transcript.ts'
+import { blankLine, type Line, linesOf, type Markdown } from './transcript.ts'
 
-/** A place in the text, which holds at any width. */
+/** A place in the text, which holds at any width, give or take the rows of a table. */
 export interface Place {
   message: number
   line: number
@@ -18,25 +19,28 @@ export interface Page {
   messages: Message[]
   session: Pick<Session, 'client' | 'cwd'>
   width: number
+  markdown?: Markdown | undefined
 }
 
 export const START: Place = { message: 0, line: 0, at: 0 }
 
 export const compare = (a: Place, b: Place): number => a.message - b.message || a.line - b.line || a.at - b.at
 
-const drawn = new WeakMap<Message, Line[]>()
+const drawn = new WeakMap<Message, { width: number; lines: Line[] }>()
 
 /** At least one, if there is such a message. */
-export function linesAt({ messages, session }: Page, index: number): Line[] {
+export function linesAt(page: Page, index: number): Line[] {
+  const { messages, session, width } = page
   const [before, message] = [messages[index - 1], messages[index]]
   if (!message) return []
-  let lines = drawn.get(message)
+  const known = drawn.get(message)
+  let lines = known?.width === width ? known.lines : undefined
   if (!lines) {
     // The gap above a message depends on the kind of the one before it.
     const context = before ? [{ kind: before.kind, at: before.at, subagent: before.subagent, text: '' }] : []
-    lines = linesOf([...context, message], session).filter((line) => line.message === context.length)
-    if (lines.length === 0) lines = [{ speaker: '', kind: message.kind, message: context.length, text: '' }]
-    drawn.set(message, lines)
+    lines = linesOf([...context, message], session, page).filter((line) => line.message === context.length)
+    if (lines.length === 0) lines = [blankLine(message.kind, context.length)]
+    drawn.set(message, { width, lines })
   }
   return lines
 }
@@ -52,7 +56,8 @@ export function withUnchanged(messages: Message[], earlier: Message[]): Message[
 }
 
 export function rowsAt(page: Page, { message, line }: Omit<Place, 'at'>): Range[] {
-  return wrapped(linesAt(page, message)[line]?.text ?? '', page.width)
+  const { text = '', lead = [] } = linesAt(page, message)[line] ?? {}
+  return wrapped(text, page.width - widthOfRuns(lead))
 }
 
 /** Undefined past either end. */
@@ -64,7 +69,9 @@ export function lineBeside(page: Page, { message, line }: Place, by: 1 | -1): Pl
 
 /** The start of the row that is `by` rows from the one with `from`. */
 export function moved(page: Page, from: Place, by: number): Place {
-  let [place, rows] = [from, rowsAt(page, from)]
+  // A table has fewer lines in a wider pane.
+  let place = { ...from, line: Math.max(0, Math.min(from.line, linesAt(page, from.message).length - 1)) }
+  let rows = rowsAt(page, place)
   let row = by + rows.findLastIndex(([start]) => start <= from.at)
   while (row < 0 || row >= rows.length) {
     const next = lineBeside(page, place, row < 0 ? -1 : 1)

@@ -85,6 +85,9 @@ async function ungrouped(sessions: Searcher, open: OpenSession[], wanted: Wanted
 
 export async function previewOf(sessions: Pick<SessionApi, 'show'>, row: Row): Promise<Preview> {
   const session = { client: row.client, id: row.id }
-  const { conversation } = await sessions.show({ session, include: ['conversation'], cached: true })
-  return { row, recap: conversation?.recap, messages: conversation?.messages ?? [] }
+  const [{ conversation }, markdown] = await Promise.all([
+    sessions.show({ session, include: ['conversation'], cached: true }),
+    import('../../ui/terminal/markdown.ts'),
+  ])
+  return { row, recap: conversation?.recap, messages: conversation?.messages ?? [], markdown }
 }

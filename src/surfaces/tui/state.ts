@@ -10,6 +10,7 @@ import type { Size } from '../../ui/terminal/screen.ts'
 import { wrapped } from '../../ui/terminal/spans.ts'
 import { EMPTY, type Field, textOf } from './field.ts'
 import { type Page, type Place, START } from './page.ts'
+import type { Markdown } from './transcript.ts'
 
 export interface Row
   extends Session,
@@ -44,6 +45,7 @@ export interface Preview {
   row: Row
   recap: Recap | undefined
   messages: Message[]
+  markdown?: Markdown
   /** Only the row is known yet. */
   isLoading?: boolean
 }
@@ -203,6 +205,7 @@ export function pageOf(state: State): Page & { height: number } {
   return {
     messages: preview?.messages ?? [],
     session: preview?.row ?? { client: '', cwd: null },
+    markdown: preview?.markdown,
     width: textWidth(state),
     height: Math.max(0, layoutOf(state).preview.height - PREVIEW_HEAD_ROWS - factsOf(state).length),
   }

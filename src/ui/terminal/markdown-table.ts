@@ -1,4 +1,4 @@
-// A table as rows that fit a width: in columns, or as a list where they would be too narrow to read.
+// A table in columns that fit a width, or as a list where they would be too narrow to read.
 import { type Align, linesOfRuns, plainRuns, type Run, textOfRuns } from '../markdown/blocks.ts'
 import { fitted } from './columns.ts'
 import { spaces, widthOfRuns, wrappedRuns } from './runs.ts'
@@ -20,7 +20,7 @@ export function tableRows(rows: Cell[][], align: Align[], width: number): Run[][
     }
   }
   const widths = fittedColumns(natural, Math.min(width, WIDEST) - GAP.length * (natural.length - 1))
-  if (!widths) return listed(rows, width)
+  if (!widths) return listed(rows)
   const [head = [], ...body] = rows.map((row) => inColumns(row, widths, align))
   const rule = plainRuns(widths.map((each) => '─'.repeat(each)).join('─┼─'), 'faint')
   // Once cells wrap, only a rule tells where a row ends.
@@ -57,10 +57,10 @@ function inColumns(row: Cell[], widths: number[], align: Align[]): Run[][] {
   )
 }
 
-function listed([head = [], ...body]: Cell[][], width: number): Run[][] {
+function listed([head = [], ...body]: Cell[][]): Run[][] {
   const titles = head.flatMap((cell, column) => [...(column > 0 ? plainRuns(GAP, 'faint') : []), ...cell])
   const labels = head.map((cell) => fitted(textOfRuns(cell).slice(0, 4 * LABEL_COLUMNS), LABEL_COLUMNS))
   const labelled = (cell: Cell, column: number): Run[] =>
     labels[column] ? [...plainRuns(`${labels[column]}: `, 'faint'), ...cell] : cell
-  return [titles, ...body.flatMap((row) => [[], ...row.map(labelled)])].flatMap((runs) => wrappedRuns(runs, width))
+  return [titles, ...body.flatMap((row) => [[], ...row.map(labelled)])].flatMap(linesOfRuns)
 }

@@ -1,76 +1,72 @@
-// Markdown as rows of a terminal. It loads the parser and the highlighter, so import it only when it is needed.
-// The layout is the same with colour and without.
-import {
-  type Block,
-  type Find,
-  type Item,
-  linesOfRuns,
-  plainRuns,
-  type Run,
-  textOfRuns,
-  withMatches,
-} from '../markdown/blocks.ts'
+// Markdown as lines of a terminal, for the caller to wrap. The layout is the same with colour and without.
+// It loads the parser and the highlighter, so import it only when it is needed.
+import { type Block, type Item, linesOfRuns, plainRuns, type Run } from '../markdown/blocks.ts'
 import { highlighted } from '../markdown/highlight.ts'
 import { tableRows } from './markdown-table.ts'
-import { spaces, widthOfRuns, withoutTabs, wrappedRuns } from './runs.ts'
+import { spaces, widthOfRuns, withoutTabs } from './runs.ts'
 
 export { parseMarkdown } from '../markdown/parse.ts'
 
 export interface Layout {
   width: number
-  /** For printing: code and addresses are left whole, so that they can be copied. Otherwise every row fits. */
+  /** For printing: code is left bare, so that it can be copied. */
   isPrinted: boolean
   /** False spares the time that highlighting takes. */
   hasColour: boolean
-  find?: Find | undefined
 }
 
-export interface MarkdownRow {
+export interface MarkdownLine {
   runs: Run[]
-  /** A line of printed code, before which nothing may stand. */
+  /** What stands before its first row, such as a bullet, and before the rows that it wraps to. They are as wide. */
+  lead: Run[]
+  hang: Run[]
+  /** Printed code, which must be neither indented nor wrapped. */
   isBare?: boolean
 }
 
 const LEAST_TEXT = 8
+const WIDEST_MARKER = 24
 const RULE_COLUMNS = 40
-const BLANK: MarkdownRow = { runs: [] }
+
+const lineOf = (runs: Run[]): MarkdownLine => ({ runs, lead: [], hang: [] })
+const BLANK = lineOf([])
 
 const faint = (text: string): Run[] => plainRuns(text, 'faint')
 const strong = (runs: Run[]): Run[] => runs.map((run) => ({ ...run, styles: [...run.styles, 'strong'] }))
-const rowsOf = (rows: Run[][]): MarkdownRow[] => rows.map((runs) => ({ runs }))
+const inline = (runs: Run[]): Run[] => withoutTabs(spelledOut(runs))
+const needsRoom = (block: Block | undefined): boolean => block?.type === 'code' || block?.type === 'table'
 
-export function markdownRows(blocks: Block[], layout: Layout, isTight = false): MarkdownRow[] {
+export function markdownLines(blocks: Block[], layout: Layout, isTight = false): MarkdownLine[] {
   return blocks.flatMap((block, index) => {
-    const isApart = !isTight || [block, blocks[index - 1]].some((each) => each?.type === 'code' || each?.type === 'table')
-    return [...(index > 0 && isApart ? [BLANK] : []), ...blockRows(block, layout)]
+    const isApart = index > 0 && (!isTight || needsRoom(block) || needsRoom(blocks[index - 1]))
+    return [...(isApart ? [BLANK] : []), ...blockLines(block, layout)]
   })
 }
 
-function blockRows(block: Block, layout: Layout): MarkdownRow[] {
-  const { width, isPrinted, find } = layout
-  const inline = (runs: Run[]): Run[] => withMatches(withoutTabs(spelledOut(runs)), find)
+function blockLines(block: Block, layout: Layout): MarkdownLine[] {
+  const rule = (stroke: string, length: number): Run[] => faint(stroke.repeat(Math.min(layout.width, length)))
   switch (block.type) {
     case 'paragraph':
-      return rowsOf(wrappedRuns(inline(block.runs), width, isPrinted))
+      return linesOfRuns(inline(block.runs)).map(lineOf)
     case 'heading': {
-      const rows = wrappedRuns(strong(inline(block.runs)), width)
-      const line = (block.depth === 1 ? '═' : '─').repeat(Math.max(...rows.map(widthOfRuns)))
-      return rowsOf(block.depth <= 2 ? [...rows, faint(line)] : rows)
+      const lines = linesOfRuns(strong(inline(block.runs)))
+      const under = rule(block.depth === 1 ? '═' : '─', Math.max(...lines.map(widthOfRuns)))
+      return (block.depth <= 2 ? [...lines, under] : lines).map(lineOf)
     }
     case 'code':
-      return codeRows(block, layout)
+      return codeLines(block, layout)
     case 'quote':
-      return beside(faint('▎ '), faint('▎ '), layout, (inner) => markdownRows(block.blocks, inner))
+      return beside(faint('▎ '), faint('▎ '), layout, (inner) => markdownLines(block.blocks, inner))
     case 'list':
-      return listRows(block.items, block.isLoose, layout)
+      return listLines(block.items, block.isLoose, layout)
     case 'table': {
       const cells = block.rows.map((row, index) => row.map((cell) => inline(index === 0 ? strong(cell) : cell)))
-      return rowsOf(tableRows(cells, block.align, width))
+      return tableRows(cells, block.align, layout.width).map(lineOf)
     }
     case 'footnote':
-      return hanging(`[${block.label}] `, layout, (inner) => markdownRows(block.blocks, inner))
+      return hanging(`[${block.label}] `, layout, (inner) => markdownLines(block.blocks, inner))
     case 'rule':
-      return rowsOf([faint('─'.repeat(Math.min(width, RULE_COLUMNS)))])
+      return [lineOf(rule('─', RULE_COLUMNS))]
   }
 }
 
@@ -80,61 +76,50 @@ function spelledOut(runs: Run[]): Run[] {
   let words = ''
   return runs.flatMap((run, index) => {
     const [before, after] = [runs[index - 1], runs[index + 1]]
-    words = run.link === before?.link ? words + run.text : run.text
-    const isNamed = run.link && run.link !== after?.link && !['', 'http://', 'mailto:'].some((lead) => lead + words === run.link)
+    words = run.link && run.link === before?.link ? words + run.text : run.text
+    const isOwnAddress = ['', 'http://', 'mailto:'].some((scheme) => scheme + words === run.link)
     return [
       ...(isStruck(run) && !isStruck(before) ? faint('~~') : []),
       run,
-      ...(isNamed ? faint(` (${run.link})`) : []),
+      ...(run.link && run.link !== after?.link && !isOwnAddress ? faint(` (${run.link})`) : []),
       ...(isStruck(run) && !isStruck(after) ? faint('~~') : []),
     ]
   })
 }
 
-/** The picker lays a block out again at each key. */
-const colours = new WeakMap<Block, Run[]>()
-
-function codeRows(block: Extract<Block, { type: 'code' }>, layout: Layout): MarkdownRow[] {
-  const { text, language, label } = block
-  let runs = plainRuns(text)
-  if (layout.hasColour) {
-    runs = colours.get(block) ?? highlighted(text, language) ?? plainRuns(text, 'code')
-    colours.set(block, runs)
-  }
-  const name = label ? rowsOf(wrappedRuns(faint(label), layout.width)) : []
-  if (layout.isPrinted) return [...name, ...linesOfRuns(runs).map((line) => ({ runs: line, isBare: true }))]
-  const marked = withMatches(withoutTabs(runs), layout.find)
-  return [...name, ...beside(faint('│ '), faint('│ '), layout, ({ width }) => rowsOf(wrappedRuns(marked, width)))]
+function codeLines({ text, language, label }: Extract<Block, { type: 'code' }>, layout: Layout): MarkdownLine[] {
+  const runs = (layout.hasColour && highlighted(text, language)) || plainRuns(text, 'code')
+  const name = label ? [lineOf(faint(label))] : []
+  if (layout.isPrinted) return [...name, ...linesOfRuns(runs).map((line) => ({ ...lineOf(line), isBare: true }))]
+  return [...name, ...beside(faint('│ '), faint('│ '), layout, () => linesOfRuns(withoutTabs(runs)).map(lineOf))]
 }
 
-function listRows(items: Item[], isLoose: boolean, layout: Layout): MarkdownRow[] {
+function listLines(items: Item[], isLoose: boolean, layout: Layout): MarkdownLine[] {
   const digits = Math.max(...items.map(({ number }) => `${number ?? ''}`.length))
   return items.flatMap(({ number, checked, blocks }, index) => {
     const box = checked === null ? '' : checked ? '[x] ' : '[ ] '
     const marker = number === null ? box || '• ' : `${`${number}`.padStart(digits)}. ${box}`
-    const rows = hanging(marker, layout, (inner) => markdownRows(blocks, inner, !isLoose))
-    // Code that ends an item is set apart from the next.
-    const isApart = isLoose || items[index - 1]?.blocks.at(-1)?.type === 'code'
-    return index > 0 && isApart ? [BLANK, ...rows] : rows
+    const lines = hanging(marker, layout, (inner) => markdownLines(blocks, inner, !isLoose))
+    return index > 0 && (isLoose || needsRoom(items[index - 1]?.blocks.at(-1))) ? [BLANK, ...lines] : lines
   })
 }
 
-type Draw = (layout: Layout) => MarkdownRow[]
+type Draw = (layout: Layout) => MarkdownLine[]
 
-function hanging(marker: string, layout: Layout, draw: Draw): MarkdownRow[] {
+function hanging(marker: string, layout: Layout, draw: Draw): MarkdownLine[] {
   const first = plainRuns(marker)
   return beside(first, spaces(widthOfRuns(first)), layout, draw)
 }
 
 /** What `draw` gives, with `first` before its first row and `rest` before the others. */
-function beside(first: Run[], rest: Run[], layout: Layout, draw: Draw): MarkdownRow[] {
-  const width = layout.width - widthOfRuns(first)
-  const trimmed = (lead: Run[]): Run[] => lead.map((run) => ({ ...run, text: run.text.trimEnd() }))
-  // With no room left to indent, the marker takes a row of its own.
-  if (width < LEAST_TEXT) return [...rowsOf(wrappedRuns(trimmed(first), layout.width)), ...draw(layout)]
-  const rows = draw({ ...layout, width })
-  return (rows[0] && !rows[0].isBare ? rows : [BLANK, ...rows]).map((row, index) => {
-    const lead = index === 0 ? first : rest
-    return row.isBare ? row : { runs: textOfRuns(row.runs) ? [...lead, ...row.runs] : trimmed(lead) }
-  })
+function beside(first: Run[], rest: Run[], layout: Layout, draw: Draw): MarkdownLine[] {
+  const indent = widthOfRuns(first)
+  // With no room to indent, the marker takes a line of its own.
+  if (indent > WIDEST_MARKER || layout.width - indent < LEAST_TEXT) return [lineOf(first), ...draw(layout)]
+  const lines = draw({ ...layout, width: layout.width - indent })
+  return (lines[0] && !lines[0].isBare ? lines : [BLANK, ...lines]).map((line, index) =>
+    line.isBare
+      ? line
+      : { ...line, lead: [...(index === 0 ? first : rest), ...line.lead], hang: [...rest, ...line.hang] },
+  )
 }

@@ -4,7 +4,10 @@ import type { StatusGroup } from '../../model/session.ts'
 import { type Stated, stateWord } from '../../model/state-words.ts'
 
 export type Paint = (text: string) => string
-export type Palette = Record<'bold' | 'dim' | 'italic' | 'underline' | 'red' | 'green' | 'yellow' | 'blue' | 'magenta' | 'cyan' | 'match', Paint>
+export type Palette = Record<
+  'bold' | 'dim' | 'italic' | 'underline' | 'red' | 'green' | 'yellow' | 'blue' | 'magenta' | 'cyan' | 'match',
+  Paint
+>
 
 /** For text that no terminal will show. */
 export const PLAIN = paletteOf(false)

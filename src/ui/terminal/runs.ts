@@ -6,7 +6,11 @@ import type { Paint, Palette } from './palette.ts'
 import { type Span, wrapped } from './spans.ts'
 
 /** A longer line is taken as several, broken at a space where there is one: measuring it takes time by the square. */
-export const PIECES = /[^\n]{1,2000}(?= |$)|[^\n]{1,2000}/gmu
+const PIECES = /[^\n]{1,2000}(?= |$)|[^\n]{1,2000}/gmu
+
+/** Its lines that are not empty, and the pieces of a very long one. */
+export const piecesOf = (text: string): Range[] =>
+  Array.from(text.matchAll(PIECES), ({ 0: piece, index }) => [index, index + piece.length])
 
 export const spaces = (count: number): Run[] => (count > 0 ? plainRuns(' '.repeat(count)) : [])
 
@@ -21,10 +25,10 @@ export function wrappedRuns(runs: Run[], width: number, keepsAddresses = false):
   return linesOfRuns(runs).flatMap((line) => {
     const text = textOfRuns(line)
     if (2 * text.length <= width) return [line]
-    const rows = [...text.matchAll(PIECES)].flatMap(({ 0: piece, index }): Range[] =>
-      widthOf(piece) <= width
-        ? [[index, index + piece.length]]
-        : wrapped(piece, width).map(([from, to]) => [index + from, index + to]),
+    const rows = piecesOf(text).flatMap(([start, end]): Range[] =>
+      widthOf(text.slice(start, end)) <= width
+        ? [[start, end]]
+        : wrapped(text.slice(start, end), width).map(([from, to]) => [start + from, start + to]),
     )
     const kept = keepsAddresses ? joinedAtAddresses(rows, text) : rows
     return runsWithin(

@@ -4,11 +4,11 @@ import { createSandbox } from '../../support/perch.js'
 import { addClaude, claudeText, DAY } from '../../support/sessions.js'
 import { addWorked, cartSteps } from '../../support/worked.js'
 
-test('show leaves tools out, and --full adds commands and edits but not the output of one that passed', () => {
+test('show has each command and edit, but not the output of one that passed', () => {
   const sandbox = createSandbox()
   const { id } = addClaude(sandbox, { prompt: 'Fix it', command: 'npm test', file: `${CWD}/src/cart.ts` })
   const [brief, full] = [sandbox.run('show', id).stdout, sandbox.run('show', id, '--full').stdout]
-  expect(brief).toMatch(/\nyou .*10:00\n {2}Fix it\n\nclaude 10:00\n {2}Done.\n\nFiles written\n {2}src\/cart.ts\n$/)
+  expect(brief).toMatch(/\nyou .*10:00\n {2}Fix it\n.*npm test.*\n.*wrote.*\n\nclaude 10:00\n {2}Done.\n\nFiles written\n {2}src\/cart.ts\n$/)
   expect(full).toContain('  Fix it\n  $ npm test  [ok, exit 0]\n  wrote src/cart.ts\n')
   expect(full).not.toContain('tooloutput')
   expect(sandbox.json('show', id)).toMatchObject({ prompts: ['Fix it'], filesWritten: [`${CWD}/src/cart.ts`] })

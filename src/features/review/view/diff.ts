@@ -26,7 +26,12 @@ export function diffRows(review: Shown, style: Style, width: number): Row[] {
   })
 }
 
-export function editRows(edit: Omit<Edit, 'call' | 'at'>, review: Pick<Shown, 'cwd'>, style: Style, width: number): Row[] {
+export function editRows(
+  edit: Omit<Edit, 'call' | 'at'>,
+  review: Pick<Shown, 'cwd'>,
+  style: Style,
+  width: number,
+): Row[] {
   const { cyan, dim, green, red, yellow } = style.palette
   const paints: Record<string, Paint> = { '+': green, '-': red, '@': cyan }
   const note = ({ text, isGap }: EditNote): Row[] => hanging([], `(${text})`, width, isGap ? yellow : dim)

@@ -55,7 +55,12 @@ function header(session: Session, { bold, dim }: Palette): string[] {
   ]
 }
 
-async function messageLines(messages: Message[], session: Session, palette: Palette, { has, env }: Input): Promise<string[]> {
+async function messageLines(
+  messages: Message[],
+  session: Session,
+  palette: Palette,
+  { has, env }: Input,
+): Promise<string[]> {
   const { briefLines, fullLines } = await import('../views/conversation.ts')
   const view = { session, palette, width: columns() }
   if (!has('full')) return briefLines(messages, view)

@@ -7,9 +7,9 @@ import { clockOf, momentOf } from '../../../model/time.ts'
 import { plainBlocks, plainRuns, runsWithin, textOfRuns } from '../../../ui/markdown/blocks.ts'
 import { fitted, widthOf } from '../../../ui/terminal/columns.ts'
 import { countRuns } from '../../../ui/terminal/edit.ts'
-import { type MarkdownRow, markdownRows, parseMarkdown } from '../../../ui/terminal/markdown.ts'
+import { type MarkdownLine, markdownLines, parseMarkdown } from '../../../ui/terminal/markdown.ts'
 import type { Palette } from '../../../ui/terminal/palette.ts'
-import { lineOfRuns } from '../../../ui/terminal/runs.ts'
+import { lineOfRuns, widthOfRuns, wrappedRuns } from '../../../ui/terminal/runs.ts'
 import { resultText } from './work.ts'
 
 export interface View {
@@ -20,6 +20,9 @@ export interface View {
   /** An edit's lines, where they are wanted. */
   diffLines?: (edit: MessageEdit) => string[]
 }
+
+/** A row of the screen. */
+type Row = Pick<MarkdownLine, 'runs' | 'isBare'>
 
 const BRIEF = { firstTurns: 2, lastTurns: 6, rows: 12, chars: 800, steps: 6, editsOfCommand: 3, commandColumns: 120 }
 const LEAST_COLUMNS = 20
@@ -78,8 +81,8 @@ function othersText(steps: Message[]): string {
 }
 
 /** Cut after it is laid out, since half of a table or of a pair of stars is no longer Markdown. */
-function opening(rows: MarkdownRow[]): MarkdownRow[] {
-  const kept: MarkdownRow[] = []
+function opening(rows: Row[]): Row[] {
+  const kept: Row[] = []
   const more = { runs: plainRuns('…', 'faint') }
   let room = BRIEF.chars
   for (const row of rows) {
@@ -95,7 +98,7 @@ function opening(rows: MarkdownRow[]): MarkdownRow[] {
   return kept
 }
 
-function spokenLines(message: Message, { session, palette, width }: View, cut = (rows: MarkdownRow[]) => rows): string[] {
+function spokenLines(message: Message, { session, palette, width }: View, cut = (rows: Row[]) => rows): string[] {
   const { kind, at, text, subagent } = message
   const { bold, dim, cyan, magenta } = palette
   const indent = indentOf(message)
@@ -103,15 +106,21 @@ function spokenLines(message: Message, { session, palette, width }: View, cut = 
     ? dim(kind === 'prompt' ? 'to a subagent' : 'subagent')
     : bold(kind === 'prompt' ? cyan('you') : magenta(session.client))
   const time = kind === 'prompt' && !subagent ? momentOf(at) : clockOf(at)
-  const rows = markdownRows(kind === 'reply' ? parseMarkdown(text) : plainBlocks(text.trim()), {
-    width: Math.max(LEAST_COLUMNS, width - indent.length - 2),
-    isPrinted: true,
-    hasColour: dim(' ') !== ' ',
-  })
+  const room = Math.max(LEAST_COLUMNS, width - indent.length - 2)
+  const blocks = kind === 'reply' ? parseMarkdown(text) : plainBlocks(text.trim())
+  const layout = { width: room, isPrinted: true, hasColour: dim(' ') !== ' ' }
+  const rows = markdownLines(blocks, layout).flatMap((line) => rowsOf(line, room))
   const lines = cut(rows).map(({ runs, isBare }) =>
     isBare ? lineOfRuns(runs, palette) : `${indent}  ${lineOfRuns(runs, palette)}`.trimEnd(),
   )
   return ['', `${indent}${speaker} ${dim(time)}`, ...lines]
+}
+
+function rowsOf(line: MarkdownLine, width: number): Row[] {
+  if (line.isBare) return [line]
+  return wrappedRuns(line.runs, width - widthOfRuns(line.lead), true).map((runs, row) => ({
+    runs: [...(row === 0 ? line.lead : line.hang), ...runs],
+  }))
 }
 
 function stepLines(message: Message, view: View, isFull: boolean): string[] {
@@ -125,7 +134,10 @@ function stepLines(message: Message, view: View, isFull: boolean): string[] {
   ]
   const lines =
     kind === 'command'
-      ? [...commandLines(message, { ...view, width: view.width - indent.length }, isFull), ...written.map((line) => `  ${line}`)]
+      ? [
+          ...commandLines(message, { ...view, width: view.width - indent.length }, isFull),
+          ...written.map((line) => `  ${line}`),
+        ]
       : edits.length > 0
         ? written
         : [`${dim('wrote')} ${inertLine(text)}`]
