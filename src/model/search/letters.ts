@@ -21,7 +21,7 @@ export interface Spelled {
   words?: Uint16Array
 }
 
-/** `close` is what someone abbreviating would type. `loose` also takes letters from anywhere in a few nearby words. */
+/** `close` is what someone abbreviating would type. `loose` also takes letters from anywhere in nearby words of one part. */
 export type Fit = 'close' | 'loose'
 
 const PARTS = ['project', 'branch', 'title'] as const
@@ -117,8 +117,10 @@ function cheapest(target: Spelled, piece: string, fit: Fit): Step | undefined {
       const entry = word === (at > 0 ? words[at - 1] : 0) ? COST.insideWord : 0
       let cost = steps ? Number.POSITIVE_INFINITY : entry + Math.max(0, at - titleAt) * COST.perTitleChar
       let before: Step | undefined
+      const earliest = fit === 'loose' ? text.lastIndexOf('\n', at) : 0
       for (const step of steps ?? []) {
         if (step.at >= at) break
+        if (step.at < earliest) continue
         const apart = word - (words[step.at] ?? 0)
         const gap = apart === 0 ? COST.gapInWord : COST.nextWord + (apart - 1) * COST.skippedWord + entry
         const total = step.cost + (step.at + step.units === at ? 0 : gap)
