@@ -10,7 +10,7 @@ import type { SearchCache } from './cache.ts'
 import { type Candidate, type Choice, type Results, resultsOf } from './results.ts'
 import { choose, filterOf } from './search.ts'
 
-/** With so many that have the words, the rest are not looked for until the limit reaches them. */
+/** What would be listed below so many is not looked for until the limit reaches it. */
 const PLENTY = 100
 const LOOSE_SHOWN = 10
 
@@ -27,7 +27,8 @@ function withLetters(perch: Perch, request: SearchRequest, cache: SearchCache, b
   const { chosen, count, keys } = byWords
   const pieces = piecesIn(query)
   const firstGuess = byWords.isGuess ? 0 : chosen.findIndex(({ missing }) => missing?.length)
-  if (!keys || pieces.length === 0 || (firstGuess < 0 && count > Math.max(limit, PLENTY))) return byWords
+  const isPlenty = count > Math.max(limit, PLENTY)
+  if (!keys || pieces.length === 0 || (firstGuess < 0 && isPlenty)) return byWords
 
   const headings = headingsOf(perch.store, cache, titlesOnly)
   const exact = chosen.slice(0, firstGuess < 0 ? undefined : firstGuess)
@@ -48,7 +49,7 @@ function withLetters(perch: Perch, request: SearchRequest, cache: SearchCache, b
   const close = matches('close', new Set(exact.map(({ key }) => key)))
   const byWord = new Set(keys)
   const isAnswered = close.length > 0 || (count > 0 && !byWords.isGuess)
-  const loose = isAnswered ? [] : matches('loose', byWord).slice(0, LOOSE_SHOWN)
+  const loose = isAnswered || isPlenty ? [] : matches('loose', byWord).slice(0, LOOSE_SHOWN)
   const isClose = new Set(close)
   const guesses = chosen.slice(exact.length).filter(({ key }) => !isClose.has(key))
   return {

@@ -143,6 +143,7 @@ function kindOf(text: string, at: number): Kind {
   if (code >= 97 && code <= 122) return 'lower'
   if (code >= 65 && code <= 90) return 'upper'
   if (code >= 48 && code <= 57) return 'digit'
+  if ((code >= 0x4e00 && code <= 0x9fff) || (code >= 0xac00 && code <= 0xd7a3)) return 'unspaced'
   // ASCII's marks, and the block of dashes, quotes and arrows.
   if (code < 0xaa || (code >= 0x2000 && code <= 0x3004)) return 'other'
   return isUnspaced(text.slice(at, at + 2)) ? 'unspaced' : 'lower'

@@ -100,6 +100,37 @@ function summary(state: State, { palette, project }: Style): Span[] {
   ]
 }
 
+/** A key changes the list, then the preview, then its count. Each frame draws only the pane whose inputs differ. */
+function unlessSame<Args extends unknown[]>(
+  inputsOf: (...args: NoInfer<Args>) => unknown[],
+  drawPane: (...args: Args) => string[],
+): typeof drawPane {
+  let last: { inputs: unknown[]; rows: string[] } | undefined
+  return (...args) => {
+    const inputs = inputsOf(...args)
+    if (!last?.inputs.every((input, at) => input === inputs[at])) last = { inputs, rows: drawPane(...args) }
+    return last.rows
+  }
+}
+
+const styleInputs = ({ palette, now, home }: Style): unknown[] => [palette, home, Math.floor(now / 1000)]
+
+const listPane = unlessSame(
+  ({ listing, selected, top, open, unfiltered, scope, isCurrent }, { width, height }, style) => [
+    ...[listing, selected, top, open, unfiltered, scope, isCurrent, width, height],
+    ...styleInputs(style),
+  ],
+  drawList,
+)
+
+const previewPane = unlessSame(
+  ({ preview, previewedFor, find, place, match, matches, view, size }, style) => [
+    ...[preview, previewedFor, find, place, match, matches, view, size],
+    ...styleInputs(style),
+  ],
+  drawPreview,
+)
+
 function body(state: State, style: Style): string[] {
   const { width } = state.size
   const { dim, cyan } = style.palette
@@ -108,9 +139,9 @@ function body(state: State, style: Style): string[] {
   const { list, preview, isBeside } = layoutOf(state)
   const { problem } = state.listing
   const listed =
-    list.height === 0 ? [] : problem ? paragraph(problem, list.width, style.palette.red) : drawList(state, list, style)
+    list.height === 0 ? [] : problem ? paragraph(problem, list.width, style.palette.red) : listPane(state, list, style)
   const left = filled(listed, list.height, list.width)
-  const right = filled(drawPreview(state, style), preview.height, preview.width)
+  const right = filled(previewPane(state, style), preview.height, preview.width)
   return isBeside ? left.map((row, index) => row + dim('│') + right[index]) : [...left, ...right]
 }
 

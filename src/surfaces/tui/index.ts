@@ -9,11 +9,11 @@ export async function run({ env: given, has, values, engine: openEngine }: Input
   // A client that is started from here must not inherit it.
   const { PERCH_CD_FILE: cdFile, ...variables } = given.variables
   const env = { ...given, variables }
-  const typed = lineOfFlags(values, env, Date.now())
+  const line = lineOfFlags(values, env, Date.now())
   const engine = await openEngine({}, env)
   // Before the screen opens, since the first call after an upgrade may take a while, or fail.
   await engine.search({ limit: 0, cached: true })
-  const { launch, message, notes = [] } = await pick(engine, { env, cdFile, typed, all: has('all') })
+  const { launch, message, notes = [] } = await pick(engine, { env, cdFile, line, all: has('all') })
   for (const note of notes) process.stderr.write(`perch: ${note}\n`)
   if (message) process.stdout.write(`${inert(message)}\n`)
   return launch && (await import('../../features/resume/public.ts')).runHere(engine, launch)

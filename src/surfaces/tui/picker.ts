@@ -27,20 +27,22 @@ export interface PickerOptions {
   all: boolean
   cdFile: string | undefined
   /** What the query line starts with. */
-  typed: string
+  line: string
 }
 
 const sentence = (text: string): string => text.replace(/^./, (first) => first.toUpperCase())
 
 const CLOCK_MS = 1000
+/** Not a word, so that near spellings and letters are tried too. */
+const WARM_UP = { query: 'wrmup', limit: 1, cached: true, totals: true, byLetters: true }
 
 /** Resolves when the terminal is as it was, with what is left to do. */
-export async function pick(engine: Engine, { env, all, cdFile, typed }: PickerOptions): Promise<Partial<Opened>> {
+export async function pick(engine: Engine, { env, all, cdFile, line }: PickerOptions): Promise<Partial<Opened>> {
   const cwd = process.cwd()
   const here = checkoutOf(cwd, env.home)?.repository ?? cwd
   const style = { palette: paletteFor(), home: env.home, project: lastName(here) }
   const screen = new Screen()
-  let state = initialState(screen.size, typed)
+  let state = initialState(screen.size, line)
   let [listedFor, reviewedFor] = ['', '']
   /** The read of a review that is under way. An earlier one's answer is dropped. */
   let reviewing: { subject: string } | undefined
@@ -86,15 +88,15 @@ export async function pick(engine: Engine, { env, all, cdFile, typed }: PickerOp
     // A screenful at first, then twice as many each time the selection nears the end.
     const page = layoutOf({ ...state, view: 'list' }).list.height
     const limit = state.isChosen ? page * 2 ** Math.ceil(Math.log2(state.selected / page + 2)) : page
-    const { query, filter, hint, problem } = askedIn(state.query, env, Date.now())
-    // The line, and not the filter, since an age such as 7d is another time at each call.
-    const wanted = JSON.stringify([state.scope, textOf(state.query), query, hint, problem, limit])
+    const { query, filter, typed, hint, problem } = askedIn(state.query, env, Date.now())
+    // As typed, since an age such as 7d is another time at each call.
+    const wanted = JSON.stringify([state.scope, typed, query, hint, problem, limit])
     if (listedFor === wanted) return
     listedFor = wanted
     const listing = problem
       ? { ...state.listing, rows: [], total: 0 }
       : await listingOf(searcher, state.open, { ...state.scope, query, filter, limit, here, all })
-    state = withListing(state, { ...listing, hint, problem, isNarrowed: Boolean(query.trim() || filter || problem) })
+    state = withListing(state, { ...listing, hint, problem, isNarrowed: Boolean(query || filter || problem) })
   }
 
   /** Git may take long to answer, so this takes no turn from the keys, and a busy session waits for the last read. */
@@ -227,6 +229,8 @@ export async function pick(engine: Engine, { env, all, cdFile, typed }: PickerOp
         paint()
         watch()
         refresh()
+        // Before anyone can type, so that the first keys do not pay for loading and compiling the search.
+        setImmediate(inTurn, () => textOf(state.query) || engine.search({ ...WARM_UP, all }))
       })
     })
   } finally {

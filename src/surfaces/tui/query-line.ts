@@ -22,6 +22,8 @@ export interface Asked {
   query: string
   /** Absent when none is typed. */
   filter?: Filter
+  /** The filter's values, as text. */
+  typed: TypedSearch
   /** What the filter that is half typed takes. It is not applied yet. */
   hint?: string
   /** Why nothing can be searched for. */
@@ -40,7 +42,7 @@ export function askedIn(field: Field, env: Environment, now: number): Asked {
     }
   }
   let [hint, hasFilter] = ['', false]
-  const query = text.replace(TOKEN, (token, name: Name | undefined, quoted?: string, bare?: string, at = 0) => {
+  const words = text.replace(TOKEN, (token, name: Name | undefined, quoted?: string, bare?: string, at = 0) => {
     const end = at + token.length
     if (!name) {
       const meant =
@@ -53,17 +55,22 @@ export function askedIn(field: Field, env: Environment, now: number): Asked {
     const isOpen = value
       ? cursor >= at && (cursor < end || (cursor === end && mayGrowValid(name, value)))
       : isAtCursor || end === text.length
-    if (isOpen && problemWith({ [name]: value })) hint = `--${name} takes ${TAKES[name]}`
-    else {
+    if (isOpen && problemWith({ [name]: value })) {
+      hint = `--${name} takes ${TAKES[name]}`
+      // A filter that is being typed in front of a word.
+      if (cursor <= end - value.length) return value
+    } else {
       hasFilter = true
       if (name === 'without') typed.without.push(value)
       else typed[name] = value
     }
     return ''
   })
+  // A space changes nothing, and so needs no search.
+  const query = words.trim()
   const problem = hasFilter && problemWith(typed)
-  if (problem) return { query, problem }
-  return { query, ...(hasFilter && { filter: parseSearch(typed, env, now).filter }), ...(hint && { hint }) }
+  if (problem) return { query, typed, problem }
+  return { query, typed, ...(hasFilter && { filter: parseSearch(typed, env, now).filter }), ...(hint && { hint }) }
 }
 
 function mayGrowValid(name: Name, value: string): boolean {

@@ -91,8 +91,8 @@ export interface State {
   match: Place | undefined
   /** All of them, once they are counted. `key` says for which words and width. */
   matches: { key: string; places: Place[] } | undefined
-  /** The match that the preview was opened on. */
-  openedOn: string
+  /** The needles of the list that the preview's row is from. The list may be a key ahead. */
+  previewedFor: string[]
   /** In place of the keys, until the next one. */
   message: string | undefined
   /** Shown for as long as they are true. */
@@ -123,15 +123,15 @@ export function initialState(size: Size, typed = ''): State {
     },
     listing: { rows: [], total: 0, needles: [], isGuess: false, clients: [] },
     ...{ selected: 0, isChosen: false, top: 0, preview: undefined, find: EMPTY, place: START, match: undefined },
-    ...{ isAtEnd: false, matches: undefined, openedOn: '' },
+    ...{ isAtEnd: false, matches: undefined, previewedFor: [] },
   }
 }
 
 export const selectedRow = ({ listing, selected }: State): Row | undefined => listing.rows[selected]
 
-export function previewNeedles({ find, listing }: State): string[] {
+export function previewNeedles({ find, previewedFor }: State): string[] {
   const wanted = folded(textOf(find).normalize()).trim()
-  return wanted ? [wanted] : listing.needles
+  return wanted ? [wanted] : previewedFor
 }
 
 export interface Layout {

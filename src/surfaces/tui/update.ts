@@ -210,11 +210,17 @@ export function withListing(state: State, listing: Listing): State {
 /** It opens on the row's snippet. A session that grows while it is being read stays where the reader is. */
 export function withPreview(state: State, preview: Preview | undefined): State {
   const isSame = !state.preview?.isLoading && isSameSession(preview?.row, state.preview?.row)
-  const openedOn = JSON.stringify([state.listing.needles, preview?.row.matchedIn, preview?.row.matchedAt])
-  const changed = { ...state, preview, openedOn, matches: isSame ? state.matches : undefined }
+  const changed = {
+    ...state,
+    preview,
+    previewedFor: state.listing.needles,
+    matches: isSame ? state.matches : undefined,
+  }
+  const openedOn = ({ preview, previewedFor }: State): string =>
+    JSON.stringify([previewedFor, preview?.row.matchedIn, preview?.row.matchedAt])
   const page = pageOf(changed)
   const has = ({ message, line }: Place): boolean => line < linesAt(page, message).length
-  const isKept = isSame && (openedOn === state.openedOn || state.view === 'read') && has(state.place)
+  const isKept = isSame && (openedOn(changed) === openedOn(state) || state.view === 'read') && has(state.place)
   if (isKept) return scroll({ ...changed, match: state.match && has(state.match) ? state.match : undefined }, 0)
   const passage = preview && passageOf(page, state.listing.needles, preview.row)
   return showMatch({ ...changed, place: START, isAtEnd: false }, passage)
