@@ -75,6 +75,8 @@ export interface SearchRequest extends ReadOptions {
   recaps?: boolean
   /** Adds `totals`. */
   totals?: boolean
+  /** Adds `choices`. */
+  choices?: boolean
 }
 
 /** For a search of `output`. Any other is over too soon to use them. */
@@ -95,6 +97,8 @@ export interface Filter {
   client?: string | undefined
   /** A folder that holds it, or what it is called: either is enough. */
   project?: { path?: string; name?: string } | undefined
+  /** Its own `projectPath`, which leaves out the projects below that folder. */
+  projectPath?: string | undefined
   /** Its branch or its checkout's folder by name, or that folder by its real path: either is enough. */
   checkout?: { name: string; path?: string | undefined } | undefined
   /** An absolute path, in any checkout of its repository, or the end of one. A folder stands for everything in it. */
@@ -135,10 +139,17 @@ export interface SearchResult extends Answer {
   isGuess: boolean
   /** How many sessions match, past the limit too, and the clients that have any session at all. */
   totals?: { sessions: number; clients: string[] }
+  choices?: Choices
   /** The same search may find more if it is not `cached`. */
   mayFindMore?: boolean
   /** With `output`: how many of the sessions up to the limit have a transcript that is gone or unreadable. */
   unsearched?: number
+}
+
+/** Those of the sessions that pass the filter, whatever the query. The latest comes first. */
+export interface Choices {
+  projects: { project: string; path: string }[]
+  branches: string[]
 }
 
 /** A session that is named is shown even if the config hides it. */

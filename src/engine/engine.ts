@@ -91,6 +91,7 @@ export class Engine implements SessionApi {
       return this.#searched?.cache ?? searchCacheOf(store)
     }
     const { warnings = [], ...results } = await answerSearch(this.perch, request, snapshot.all, cacheOf, options)
+    if (request.choices) results.choices = (await import('./search/choices.ts')).choicesOf(this.perch, request)
     if (warnings.length > 0) this.#options.onWarnings?.(warnings)
     const all = new Map([...snapshot.warnings, ...warnings].map((each) => [each.message, each]))
     const isStopped = request.output !== undefined && options.signal?.aborted === true

@@ -116,6 +116,12 @@ export function isSameSession(a: Pick<Session, 'client' | 'id'> | undefined, b: 
   return a?.id === b?.id && a?.client === b?.client
 }
 
+/** The session that `CLIENT/ID` names. */
+export function sessionOfKey(key: string): Pick<Session, 'client' | 'id'> | undefined {
+  const [, client, id] = /^([^/]+)\/(.+)$/s.exec(key) ?? []
+  return client && id ? { client, id } : undefined
+}
+
 export function isAmong(some: Pick<Session, 'client' | 'id'>[], session: Pick<Session, 'client' | 'id'>): boolean {
   return some.some((each) => isSameSession(each, session))
 }

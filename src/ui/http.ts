@@ -1,9 +1,21 @@
 // What every route shares.
 import type { Context } from 'hono'
 import { streamSSE } from 'hono/streaming'
+import type { Answer } from '../engine/api.ts'
+import { warningLines } from '../model/errors.ts'
+import { asciiJson, clip, inert } from '../model/text.ts'
 
 export function refusal(context: Context, status: 400 | 401 | 403 | 404 | 413 | 500, error: string): Response {
   return context.json({ ok: false, error }, status)
+}
+
+const WARNING_CHARS = 300
+
+/** In a header, since a list has no key to hold them. */
+export function withWarnings(context: Context, { warnings }: Answer): Context {
+  const lines = warningLines(warnings).map((line) => clip(inert(line), WARNING_CHARS))
+  if (lines.length > 0) context.header('x-perch-warnings', asciiJson(JSON.stringify(lines)))
+  return context
 }
 
 /** The least time between two frames of a stream. */

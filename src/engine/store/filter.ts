@@ -61,6 +61,7 @@ export function filteredKeys(store: Store, filter: RowFilter, among: number[] | 
   const oneOf = 'IN (SELECT value FROM json_each(?))'
   if (among) where(`key ${oneOf}`, JSON.stringify(among))
   if (filter.client) where('client = ?', filter.client)
+  if (filter.projectPath) where('project_path = ?', filter.projectPath)
   if (filter.since !== undefined) where('updated_at >= ?', filter.since)
   if (filter.until !== undefined) where('started_at < ?', filter.until)
   if (filter.branch) {

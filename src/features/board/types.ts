@@ -162,6 +162,7 @@ export interface Run {
   failure: TurnFailure | null
   concerns: Concern[]
   resume: string | null
+  sourceGone: boolean
   /** The `path` of the linked worktree that it runs in, which may have been removed since. Null in the main checkout. */
   worktree: string | null
   /** What its checkout has checked out now, or else what the session recorded. Null for a detached HEAD. */

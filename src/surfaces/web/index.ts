@@ -15,6 +15,7 @@ import type { Environment } from '../../system/environment.ts'
 import { dataFolder } from '../../system/environment.ts'
 import { guarded, storedToken } from './guard.ts'
 import { loginRoutes } from './login-routes.ts'
+import { searchRoutes } from './search-routes.ts'
 import { sessionRoutes } from './session-routes.ts'
 import { statusEvents } from './status-events.ts'
 
@@ -31,7 +32,7 @@ export const serve: Surfaces['serve'] = async (context, options, start) => {
   const events = statusEvents(context)
   const ready = start(port).then((features) => {
     const own = [pageRoutes(join(env().bundle ?? '', 'web')), loginRoutes(token, port), sessionRoutes(context)]
-    return { features, app: guarded([...own, events.routes, features.routes], port, token, log) }
+    return { features, app: guarded([...own, searchRoutes(context), events.routes, features.routes], port, token, log) }
   })
   // A request that comes early waits.
   server.on(

@@ -2,22 +2,20 @@
 
 import { type Context, Hono } from 'hono'
 import { CLIENTS, labelOf } from '../../clients/index.ts'
-import type { ActionResult, Answer, SessionName } from '../../engine/api.ts'
+import type { ActionResult, SessionName } from '../../engine/api.ts'
 import type { DaemonContext } from '../../features/feature.ts'
-import { logOnce, UsageError, warningLines } from '../../model/errors.ts'
+import { logOnce, UsageError } from '../../model/errors.ts'
 import { parseObject } from '../../model/json.ts'
 import { isAmong } from '../../model/session.ts'
-import { asciiJson, clip, inert } from '../../model/text.ts'
-import { refusal } from '../../ui/http.ts'
-import { isOn, parseSearch } from '../../ui/search-options.ts'
+import { refusal, withWarnings } from '../../ui/http.ts'
+import { isOn } from '../../ui/search-options.ts'
 import { changedMessages } from './changed-messages.ts'
 
 const NOT_OPEN = 'This session is not open.'
-const WARNING_CHARS = 300
 
 type OpenAction = (session: SessionName, context: Context) => Promise<ActionResult>
 
-export function sessionRoutes({ sessions, env, now, log }: DaemonContext): Hono {
+export function sessionRoutes({ sessions, log }: DaemonContext): Hono {
   const logLostPost = logOnce((message) => log(`a posted hook was lost: ${message}`))
   const nameIn = ({ req }: Context): SessionName => ({ client: req.param('client') ?? '', id: req.param('id') ?? '' })
 
@@ -38,16 +36,6 @@ export function sessionRoutes({ sessions, env, now, log }: DaemonContext): Hono 
     })
     .get('/status', async (context) => context.json(await sessions.status({ all: isOn(context.req.query('all')) })))
     .get('/warnings', async (context) => context.json((await sessions.search({ limit: 0 })).warnings))
-    .get('/sessions', async (context) => {
-      // A form sends the fields that were left empty too.
-      const { q: query, ...options } = Object.fromEntries(
-        Object.entries(context.req.query()).filter(([, text]) => text),
-      )
-      const without = context.req.queries('without')?.filter(Boolean)
-      const request = { ...parseSearch({ ...options, query, without }, env(), now()), recaps: true }
-      const result = await sessions.search(request, { signal: context.req.raw.signal })
-      return withWarnings(context, result).json(result.found)
-    })
     .get('/sessions/:client/:id', async (context) => {
       const diffs = isOn(context.req.query('diff')) ? (['diffs'] as const) : []
       const result = await sessions.show({ session: nameIn(context), include: ['conversation', ...diffs] })
@@ -92,11 +80,4 @@ function minutesIn(body: string): number | undefined {
   const { minutes } = (body.trim() ? parseObject(body) : {}) ?? { minutes: null }
   if (minutes === undefined || typeof minutes === 'number') return minutes
   throw new UsageError('the body must be empty, or JSON such as {"minutes": 30}')
-}
-
-/** In a header, since a list has no key to hold them. */
-function withWarnings(context: Context, { warnings }: Answer): Context {
-  const lines = warningLines(warnings).map((line) => clip(inert(line), WARNING_CHARS))
-  if (lines.length > 0) context.header('x-perch-warnings', asciiJson(JSON.stringify(lines)))
-  return context
 }

@@ -6,17 +6,17 @@ import { setTimeout as delay } from 'node:timers/promises'
 import { Hono } from 'hono'
 import type { Update } from '../../engine/api.ts'
 import type { DaemonContext } from '../../features/feature.ts'
-import { isAmong } from '../../model/session.ts'
 import { HEARTBEAT_MS, type StatusFrame } from '../../ui/events.ts'
 import { eventStream, FRAME_GAP_MS } from '../../ui/http.ts'
+import { NO_VERSIONS, versionsAfter } from './versions.ts'
 
 export function statusEvents({ follow, now }: DaemonContext): { routes: Hono; stop(): void } {
   const id = randomBytes(4).toString('hex')
   const updates = new EventEmitter().setMaxListeners(0)
   let latest: Update | undefined
-  let version = 0
+  let versions = NO_VERSIONS
   const stop = follow((update) => {
-    if (!latest || isNews(latest, update)) version++
+    versions = versionsAfter(versions, latest, update)
     latest = update
     updates.emit('update')
   })
@@ -25,7 +25,10 @@ export function statusEvents({ follow, now }: DaemonContext): { routes: Hono; st
   async function* frames(signal: AbortSignal): AsyncGenerator<StatusFrame> {
     while (!signal.aborted) {
       const shown = latest
-      if (shown) yield { id, now: now(), version, sessions: shown.sessions }
+      if (shown) {
+        const { isCurrent, indexing, sessions } = shown
+        yield { id, now: now(), ...versions, isCurrent, indexing, sessions }
+      }
       await delay(FRAME_GAP_MS)
       if (latest !== shown) continue
       const heartbeat = setTimeout(() => updates.emit('update'), HEARTBEAT_MS)
@@ -37,18 +40,4 @@ export function statusEvents({ follow, now }: DaemonContext): { routes: Hono; st
 
   const routes = new Hono().get('/status/events', (context) => eventStream(context, frames))
   return { routes, stop }
-}
-
-/** Whether a view that lists sessions should ask again. A session that only goes on working is no reason to. */
-function isNews(before: Update, after: Update): boolean {
-  const isEnded = after.changed.some((name) => !isAmong(after.sessions, name))
-  return after.reset || isEnded || statesIn(before) !== statesIn(after)
-}
-
-function statesIn({ sessions, warnings }: Update): string {
-  const states = sessions.map((each) => {
-    const { client, id, state, detail, since, unseen, asks, failure, concerns, currentBranch } = each
-    return [client, id, state, detail, since, unseen, asks, failure, concerns, currentBranch]
-  })
-  return JSON.stringify([states, warnings])
 }

@@ -2,6 +2,7 @@
 
 import type { ComponentChildren } from 'preact'
 import { useLayoutEffect, useState } from 'preact/hooks'
+import { sessionOfKey } from '../../model/session.ts'
 
 export type Params = Record<string, string | null | undefined>
 
@@ -15,8 +16,13 @@ export function currentParams(): Params {
   return Object.fromEntries(new URLSearchParams(location.search))
 }
 
+/** They name a place in the chosen session, and mean nothing in another. */
+const WITHIN_SESSION: Params = { message: null }
+
 function addressWith(changes: Params): string {
-  return withParams('/', { ...currentParams(), ...changes })
+  const current = currentParams()
+  const leavesSession = 'session' in changes && changes.session !== current.session
+  return withParams('/', { ...current, ...(leavesSession && WITHIN_SESSION), ...changes })
 }
 
 export function go(changes: Params, how: 'pushState' | 'replaceState' = 'pushState'): void {
@@ -39,6 +45,7 @@ interface Props {
   class?: string
   title?: string
   tabIndex?: number
+  'data-key'?: string
   isCurrent?: boolean
   children: ComponentChildren
 }
@@ -64,8 +71,7 @@ export function toReview(session: { client: string; id: string }): Params {
 
 /** The session that the address names. */
 export function chosenIn({ session }: Params): { client: string; id: string } | undefined {
-  const [, client, id] = /^([^/]+)\/(.+)$/s.exec(session ?? '') ?? []
-  return client && id ? { client, id } : undefined
+  return sessionOfKey(session ?? '')
 }
 
 export function toSession(session: { client: string; id: string }): Params {

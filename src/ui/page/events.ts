@@ -1,6 +1,7 @@
 // Follows one of the daemon's event streams. Each connection starts with the whole state, so a gap loses nothing.
 
 import { HEARTBEAT_MS } from '../events.ts'
+import { retryMs } from './asking.ts'
 import { fetchWithToken } from './requests.ts'
 import type { Connection } from './view.ts'
 
@@ -19,8 +20,6 @@ export interface Ending<Refusal> {
 
 /** After the computer sleeps, a connection can look open and carry nothing. */
 export const SILENCE_MS = HEARTBEAT_MS * 2.5
-const RETRY_MS = [500, 1000, 2000]
-const SLOWEST_RETRY_MS = 4000
 const POLL_MS = 1500
 const REFUSALS: Record<number, Connection> = { 400: 'unknownRepository', 401: 'needsToken', 404: 'unknownRepository' }
 
@@ -52,7 +51,7 @@ export function follow<Frame, Refusal>(path: string, follower: Follower<Frame, R
     if (isStopped) return
     if (connection === 'live') return after(POLL_MS, connect)
     onBreak(connection, refusal)
-    after(RETRY_MS[failures++] ?? SLOWEST_RETRY_MS, connect)
+    after(retryMs(failures++), connect)
   }
   void connect()
   return () => {

@@ -1,11 +1,24 @@
 // Requests to the daemon, and the token that they carry.
-import { useEffect, useState } from 'preact/hooks'
+import { useEffect, useRef, useState } from 'preact/hooks'
 import { messageOf } from '../../model/errors.ts'
 import { currentParams, go } from './address.tsx'
+import { type Asking, keepAsking } from './asking.ts'
+import { noteFailure } from './failed-reads.ts'
 
 export interface Answer<Value> {
   value?: Value | undefined
   error?: string
+  /** What it answers, which is an earlier path while a new one is being asked for. */
+  path?: string
+}
+
+class Refusal extends Error {
+  readonly status: number
+
+  constructor(message: string, status: number) {
+    super(message)
+    this.status = status
+  }
 }
 
 export function sessionPath({ client, id }: { client: string; id: string }): string {
@@ -19,28 +32,49 @@ export async function request<Value>(path: string, init?: RequestInit): Promise<
   })
   if (response.ok) return response.json()
   const refusal = await response.json().catch(() => ({}))
-  throw new Error(refusal.error ?? refusal.message ?? `perch answered ${response.status}.`)
+  throw new Refusal(refusal.error ?? refusal.message ?? `perch answered ${response.status}.`, response.status)
 }
 
-/** Asks again when `path` or `version` changes. The last answer stays on show meanwhile. */
-export function useAnswer<Value>(path: string, version?: unknown, delayMs = 0): Answer<Value> {
+/**
+ * Asks `delayMs` after `path` changes, and again when `version` does. The last answer stays on show meanwhile, and
+ * also through a failure, which the frame tells of and which is tried again. With no `path`, nothing is asked.
+ */
+export function useAnswer<Value>(path: string | undefined, version?: unknown, delayMs = 0): Answer<Value> {
   const [answer, setAnswer] = useState<Answer<Value>>({})
+  const asking = useRef<Asking | undefined>(undefined)
   useEffect(() => {
-    const outdated = new AbortController()
-    const { signal } = outdated
-    const ask = async (): Promise<void> => {
-      const next = await request<Value>(path, { signal }).then(
-        (value) => ({ value }),
-        (error) => ({ error: messageOf(error) }),
-      )
-      if (!signal.aborted) setAnswer(next)
-    }
-    const timer = setTimeout(ask, delayMs)
+    if (path === undefined) return
+    let value: Value | undefined
+    const own = keepAsking(async (signal) => {
+      try {
+        value = await request<Value>(path, { signal })
+        if (signal.aborted) return true
+        setAnswer({ path, value })
+        noteFailure(own)
+        return true
+      } catch (error) {
+        if (signal.aborted) return true
+        // A request that was answered before is not a wrong one.
+        const isFinal = error instanceof Refusal && (error.status === 404 || (error.status === 400 && !value))
+        if (isFinal) value = undefined
+        setAnswer({ path, value, error: messageOf(error) })
+        noteFailure(own, isFinal ? undefined : messageOf(error))
+        return isFinal
+      }
+    }, delayMs)
+    asking.current = own
     return () => {
-      clearTimeout(timer)
-      outdated.abort()
+      own.stop()
+      noteFailure(own)
     }
-  }, [path, version, delayMs])
+  }, [path])
+  useEffect(() => {
+    const again = (): void => asking.current?.again()
+    if (!document.hidden) return again()
+    // A tab that nobody sees catches up when it is shown.
+    document.addEventListener('visibilitychange', again, { once: true })
+    return () => document.removeEventListener('visibilitychange', again)
+  }, [version])
   return answer
 }
 

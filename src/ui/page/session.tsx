@@ -3,9 +3,18 @@
 import { createContext, Fragment } from 'preact'
 import { useContext } from 'preact/hooks'
 import { type Recap, recapLines } from '../../model/recap.ts'
-import { groupOf, type OpenSession, type StatusGroup } from '../../model/session.ts'
+import { groupOf, type OpenSession, type Session, type StatusGroup } from '../../model/session.ts'
 import type { Placed, Stated } from '../../model/state-words.ts'
-import { checkoutName, failureText, stateSummary, stateText, stateWord, withNumbers } from '../../model/state-words.ts'
+import {
+  checkoutName,
+  failureText,
+  GONE_MARK,
+  goneAdvice,
+  stateSummary,
+  stateText,
+  stateWord,
+  withNumbers,
+} from '../../model/state-words.ts'
 import { inertLine } from '../../model/text.ts'
 import { Clients, monograms, useClientLabel } from './clients.ts'
 import { Icon } from './icon.tsx'
@@ -70,6 +79,27 @@ export function StateLabel({ of: { state, detail, unseen = false, failure = null
       {isDoubtful && <Icon name="concern" label="With a concern" />}
       <span>{stateText(stated)}</span>
     </span>
+  )
+}
+
+type MaybeGone = Pick<Session, 'id' | 'state' | 'sourceGone'>
+
+/** Wherever a session is listed. Where there is room, `GoneAdvice` spells out its tooltip. */
+export function GoneMark({ of: session }: { of: MaybeGone }) {
+  if (!session.sourceGone) return null
+  return (
+    <span class="gone badge" title={goneAdvice(session)}>
+      {GONE_MARK}
+    </span>
+  )
+}
+
+export function GoneAdvice({ of: session }: { of: MaybeGone }) {
+  if (!session.sourceGone) return null
+  // Splitting leaves what was between backticks at the odd places.
+  const pieces = goneAdvice(session).split('`')
+  return (
+    <p class="gone-advice">{pieces.map((piece, index) => (index % 2 ? <code key={piece}>{piece}</code> : piece))}</p>
   )
 }
 

@@ -23,12 +23,14 @@ export interface ViewProps {
   now: number
   /** Changes when sessions come, go or change state: pass it to `useAnswer` to ask again. */
   version: string
+  /** Changes when an open session only goes on, which can be several times a second. */
+  activity: number
+  /** Changes whenever that session's record or state does, open or not. */
+  versionOf(session: { client: string; id: string }): string
   /** The open sessions of every project, most urgent first. One's `updatedAt` changes as it goes on. */
   sessions: OpenSession[]
   /** False while perch does not answer, when all of this is as it was at `now`. */
   isLive: boolean
-  /** The names of the repositories that are served. */
-  projects: string[]
 }
 
 /** Follows the repositories that are served, and draws `children` again at each message. */

@@ -15,7 +15,7 @@ import { NoPlan } from './no-plan.tsx'
 import { Missing, Remove } from './repository.tsx'
 import { Runs } from './runs.tsx'
 
-export function BoardView({ model }: { model: Model }) {
+export function BoardView({ model, version }: { model: Model; version: string }) {
   const now = useNow(model)
   const area = useRef<HTMLDivElement>(null)
   useKeptFocus(area)
@@ -43,7 +43,7 @@ export function BoardView({ model }: { model: Model }) {
           <Findings model={model} components={components} tasks={tasks} now={now} />
         </section>
         {selected ? (
-          <Details component={selected} components={components} repo={repoPath} now={now} />
+          <Details component={selected} components={components} repo={repoPath} version={version} now={now} />
         ) : (
           <Files model={model} isMissing={!!tab?.missing} now={now} />
         )}

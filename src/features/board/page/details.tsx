@@ -6,7 +6,7 @@ import { plural } from '../../../model/text.ts'
 import { Link, toSession, withParams } from '../../../ui/page/address.tsx'
 import { Icon } from '../../../ui/page/icon.tsx'
 import { useAnswer } from '../../../ui/page/requests.ts'
-import { Avatar, Checkout, StateLabel } from '../../../ui/page/session.tsx'
+import { Avatar, Checkout, GoneAdvice, GoneMark, StateLabel } from '../../../ui/page/session.tsx'
 import { Ago, Command } from '../../../ui/page/text.tsx'
 import type { History, TaskEvidence } from '../types.ts'
 import { type BranchChange, type Component, changeWords, checkoutOfRun, markOf, type Task } from './branches.ts'
@@ -22,10 +22,12 @@ interface Props {
   component: Component
   components: Component[]
   repo: string
+  /** Of the list of sessions. */
+  version: string
   now: number
 }
 
-export function Details({ component, components, repo, now }: Props) {
+export function Details({ component, components, repo, version, now }: Props) {
   const { id, title, status, tech, by, url, files, needs, links, tasks, recent, runs, changes } = component
   const { project } = useContext(Checkouts)
   const panel = useRef<HTMLElement>(null)
@@ -102,7 +104,7 @@ export function Details({ component, components, repo, now }: Props) {
       {recent.length > 0 && <h2>Latest writes</h2>}
       <Writes writes={recent} now={now} />
       <h2>Built by</h2>
-      <Builders key={id} component={component} repo={repo} now={now} />
+      <Builders key={id} component={component} repo={repo} version={version} now={now} />
     </aside>
   )
 }
@@ -155,9 +157,9 @@ function Changes({ changes }: { changes: BranchChange[] }) {
   )
 }
 
-function Builders({ component: { id, touchedAt, runs }, repo, now }: Omit<Props, 'components'>) {
+function Builders({ component: { id, touchedAt, runs }, repo, version, now }: Omit<Props, 'components'>) {
   const path = withParams('/history', { repo, component: id })
-  const { value, error } = useAnswer<History>(path, `${touchedAt} ${runs.map((run) => run.lastEventAt)}`)
+  const { value, error } = useAnswer<History>(path, `${version} ${touchedAt} ${runs.map((run) => run.lastEventAt)}`)
   if (!value) return <p class="remark">{error ?? 'Reading…'}</p>
   if (value.sessions.length === 0) return <p class="remark">No session on record wrote its files.</p>
   return (
@@ -170,10 +172,11 @@ function Builders({ component: { id, touchedAt, runs }, repo, now }: Omit<Props,
               <Link to={toSession(session)}>{session.title ?? session.id}</Link>
               <small title={session.files.join('\n')}>
                 {plural(session.files.length, 'file')}, <Ago at={session.lastWriteAt} now={now} />{' '}
-                <Checkout name={session.worktree && checkoutName(session)} />
+                <Checkout name={session.worktree && checkoutName(session)} /> <GoneMark of={session} />
               </small>
             </div>
           </div>
+          <GoneAdvice of={session} />
           {session.resume && <Command text={session.resume} />}
         </li>
       ))}

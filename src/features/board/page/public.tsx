@@ -2,7 +2,7 @@
 import { createContext } from 'preact'
 import { useContext } from 'preact/hooks'
 import { useParams } from '../../../ui/page/address.tsx'
-import type { Feed, View } from '../../../ui/page/view.ts'
+import type { Feed, View, ViewProps } from '../../../ui/page/view.ts'
 import { BoardView } from './board-view.tsx'
 import { Unresolved } from './repository.tsx'
 import { type Stream, useStream } from './stream.ts'
@@ -27,8 +27,8 @@ export const BoardFeed: Feed = ({ children }) => {
   return <CurrentStream.Provider value={stream}>{children(repositories)}</CurrentStream.Provider>
 }
 
-function Page() {
+function Page({ version }: ViewProps) {
   const { model, unknown } = useContext(CurrentStream) ?? {}
   if (unknown) return <Unresolved why={unknown.error} repositories={unknown.repositories ?? []} />
-  return model ? <BoardView model={model} /> : null
+  return model ? <BoardView model={model} version={version} /> : null
 }

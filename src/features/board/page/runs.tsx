@@ -10,7 +10,7 @@ import { type Action, send } from '../../../ui/page/actions.tsx'
 import { Link, toReview, toSession } from '../../../ui/page/address.tsx'
 import { useClientLabel } from '../../../ui/page/clients.ts'
 import { Icon } from '../../../ui/page/icon.tsx'
-import { Avatar, Checkout, SessionNumber, StateLabel, StateNotes, toneOf } from '../../../ui/page/session.tsx'
+import { Avatar, Checkout, GoneMark, SessionNumber, StateLabel, StateNotes, toneOf } from '../../../ui/page/session.tsx'
 import type { Run, RunTool, Subagent } from '../types.ts'
 import { type Component, checkoutOfRun } from './branches.ts'
 import { Checkouts } from './checkouts.tsx'
@@ -85,6 +85,7 @@ function RunCard({ run, component, now }: { run: Run; component: Component | und
       </h3>
       <p class="where">
         <Checkout name={checkoutOfRun(run, project)} />
+        <GoneMark of={run} />
         {component && (
           <Link to={{ component: component.id }} class="chip" title={`Where it last wrote: ${component.title}`}>
             {component.title}

@@ -44,6 +44,7 @@ export function cardOf({ session, progress }: SessionProgress, root: string, pre
     ...{ id, client, agent: client, provider: client, title, cwd: cwd ?? root, startedAt, lastEventAt, resume },
     ...{ state, detail, since: session.since ?? lastEventAt, unseen, asks, ended: !isBusy },
     ...{ worktree, branch: branch === 'HEAD' ? null : branch, number, doing, snoozedUntil },
+    sourceGone: session.sourceGone,
     failure: session.failure,
     concerns: session.concerns,
     status: statusOf(session, hasLog),

@@ -108,7 +108,7 @@ function runFromFormat1({ id, agent, cwd, startedAt, path, writes, tools, posted
   const { state } = posted
   const status = state === 'working' || state === 'waiting' ? 'active' : state
   const names = { id, client: agent, agent, provider: agent, source: 'hook', title: null, resume: null }
-  const unknown = { unseen: false, failure: null, concerns: [], worktree: null, branch: null }
+  const unknown = { sourceGone: false, unseen: false, failure: null, concerns: [], worktree: null, branch: null }
   const unlisted = { number: null, doing: null, snoozedUntil: null }
   return {
     ...record,

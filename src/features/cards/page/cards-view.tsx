@@ -1,7 +1,9 @@
+import { useRef } from 'preact/hooks'
 import { isSameSession } from '../../../model/session.ts'
 import { keyOf, Link, toReview, toSession } from '../../../ui/page/address.tsx'
+import { useHeldOrder } from '../../../ui/page/held-order.tsx'
 import { useAnswer } from '../../../ui/page/requests.ts'
-import { Avatar, Place, RecapList, StateNotes } from '../../../ui/page/session.tsx'
+import { Avatar, GoneAdvice, GoneMark, Place, RecapList, StateNotes } from '../../../ui/page/session.tsx'
 import { Ago, Command } from '../../../ui/page/text.tsx'
 import type { ViewProps } from '../../../ui/page/view.ts'
 import { CARD_LISTS, CARD_TITLES, type Card, type Cards } from '../card.ts'
@@ -18,30 +20,39 @@ export function CardsView({ now, version, sessions }: ViewProps) {
   return (
     <div class="session-cards">
       {CARD_LISTS.map((name) => (
-        <section key={name} aria-label={CARD_TITLES[name]}>
-          <h2>{CARD_TITLES[name]}</h2>
-          {cards[name].length === 0 && <p class="empty">{NONE[name]}</p>}
-          {cards[name].map((card) => (
-            <Entry
-              key={keyOf(card)}
-              card={{ ...card, ...sessions.find((open) => isSameSession(open, card)) }}
-              hasFailed={name === 'failed'}
-              now={now}
-            />
-          ))}
-        </section>
+        <List
+          key={name}
+          name={name}
+          cards={cards[name].map((card) => ({ ...card, ...sessions.find((open) => isSameSession(open, card)) }))}
+          now={now}
+        />
       ))}
     </div>
+  )
+}
+
+function List({ name, cards, now }: { name: keyof Cards; cards: Card[]; now: number }) {
+  const list = useRef<HTMLElement>(null)
+  const { draw } = useHeldOrder(list, cards)
+  return (
+    <section aria-label={CARD_TITLES[name]} ref={list}>
+      <h2>{CARD_TITLES[name]}</h2>
+      {draw((card) => (
+        <Entry key={keyOf(card)} card={card} hasFailed={name === 'failed'} now={now} />
+      ))}
+      {cards.length === 0 && <p class="empty">{NONE[name]}</p>}
+    </section>
   )
 }
 
 function Entry({ card, hasFailed, now }: { card: Card; hasFailed: boolean; now: number }) {
   const { client, id, title, updatedAt, state, reason, recap, resume } = card
   return (
-    <article>
+    <article data-key={keyOf(card)}>
       <Link to={toSession(card)} class="row" title={id}>
         <Avatar client={client} />
         <strong class="fill">{title ?? id}</strong>
+        <GoneMark of={card} />
       </Link>
       <small class="row">
         <span class="fill">
@@ -57,6 +68,7 @@ function Entry({ card, hasFailed, now }: { card: Card; hasFailed: boolean; now: 
       <p class={hasFailed ? 'reason tone-failed' : 'reason'}>{reason}</p>
       <StateNotes of={card} now={now} />
       <RecapList recap={{ ...recap, next: [] }} title={title} />
+      <GoneAdvice of={card} />
       {resume && <Command text={resume} />}
     </article>
   )

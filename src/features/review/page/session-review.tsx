@@ -9,7 +9,7 @@ import { useClientLabel } from '../../../ui/page/clients.ts'
 import { Icon } from '../../../ui/page/icon.tsx'
 import { Prose, useProseReady } from '../../../ui/page/prose.tsx'
 import { sessionPath, useAnswer } from '../../../ui/page/requests.ts'
-import { Place, SessionNumber, StateLabel, StateNotes } from '../../../ui/page/session.tsx'
+import { GoneAdvice, GoneMark, Place, SessionNumber, StateLabel, StateNotes } from '../../../ui/page/session.tsx'
 import { Ago, Excerpt } from '../../../ui/page/text.tsx'
 import { leadingChecks, type Review } from '../review.ts'
 import { Actions } from './actions.tsx'
@@ -49,12 +49,14 @@ export function SessionReview({ name, open, version, now, children }: Props) {
             <span>
               {label} · <Place of={open ?? review} />
             </span>
+            <GoneMark of={review} />
             <Ago at={review.updatedAt} now={now} />
             <Actions name={name} open={open}>
               {children}
             </Actions>
           </div>
           <StateNotes of={review} now={now} />
+          <GoneAdvice of={review} />
           <Facts review={review} asks={open?.asks} now={now} />
           <Files review={review} path={path} />
         </>

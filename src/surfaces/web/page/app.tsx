@@ -1,10 +1,7 @@
 // The frame around every view: header, notices and keys.
 
 import { useLayoutEffect } from 'preact/hooks'
-import type { Warning } from '../../../model/errors.ts'
-import { warningLines } from '../../../model/errors.ts'
-import { clockOf } from '../../../model/time.ts'
-import { go, useParams } from '../../../ui/page/address.tsx'
+import { go, keyOf, useParams } from '../../../ui/page/address.tsx'
 import type { ClientName } from '../../../ui/page/clients.ts'
 import { Clients } from '../../../ui/page/clients.ts'
 import { useAnswer } from '../../../ui/page/requests.ts'
@@ -14,6 +11,7 @@ import type { Repositories } from '../../../ui/page/view.ts'
 import { useViewFocus } from './focus.ts'
 import { Header } from './header.tsx'
 import { Keys } from './keys.tsx'
+import { Disconnected, Notices } from './notices.tsx'
 import { useStatus } from './status.ts'
 import { useTab } from './tab.ts'
 import { RepositoryFeed, viewIn } from './views.ts'
@@ -45,7 +43,7 @@ function Frame({ repositories }: { repositories: Repositories }) {
   return (
     <Clients.Provider value={clients}>
       <Header tabs={tabs} isDemo={repositories.isDemo || !!params.demo} connection={connection} view={view} />
-      {isBroken ? <Disconnected since={frame?.now} /> : frame && <Warnings version={version} />}
+      {isBroken ? <Disconnected since={frame?.now} /> : frame && <Notices frame={frame} version={version} />}
       <main
         class={isBroken ? 'outdated' : undefined}
         onMouseDownCapture={dropSecondClick}
@@ -56,9 +54,10 @@ function Frame({ repositories }: { repositories: Repositories }) {
             <view.Page
               now={frame.now}
               version={version}
+              activity={frame.activity}
+              versionOf={(session) => `${frame.id} ${frame.resets} ${frame.changes[keyOf(session)]}`}
               sessions={frame.sessions}
               isLive={!isBroken}
-              projects={tabs.map((tab) => tab.project)}
             />
           </OpenSessions.Provider>
         )}
@@ -74,28 +73,6 @@ function dropSecondClick(event: MouseEvent): void {
     return
   event.preventDefault()
   event.stopPropagation()
-}
-
-function Disconnected({ since }: { since: number | undefined }) {
-  return (
-    <p class="notice" role="alert">
-      perch is not answering{since && `, so what you see is from ${clockOf(since)} and may be out of date`}. Trying
-      again…
-    </p>
-  )
-}
-
-/** What the views may lack, such as the sessions in a file that cannot be read. */
-function Warnings({ version }: { version: string }) {
-  const lines = warningLines(useAnswer<Warning[]>('/warnings', version).value ?? [])
-  if (lines.length === 0) return null
-  return (
-    <ul class="notice warnings" aria-label="Warnings" aria-live="polite">
-      {lines.map((line) => (
-        <li key={line}>{line}</li>
-      ))}
-    </ul>
-  )
 }
 
 /** In place of every view, while this browser has no token that the server accepts. */

@@ -125,9 +125,10 @@ test('sessions are searched and filtered', async () => {
   const { page, text, texts } = await openBoard(repository)
   await page.getByRole('link', { name: 'Sessions' }).click()
   await texts('.result').toHaveLength(3)
+  await page.getByRole('button', { name: 'More filters' }).click()
   const narrowed = async (label, value, titles) => {
     const field = page.locator(`.filters [aria-label="${label}"]`)
-    const set = (to) => (['Client', 'Since'].includes(label) ? field.selectOption(to) : field.fill(to))
+    const set = (to) => (['Client', 'Project'].includes(label) ? field.selectOption(to) : field.fill(to))
     await set(value)
     await texts('.result strong').toEqual(titles)
     await set('')

@@ -2,14 +2,14 @@
 
 import { useId, useLayoutEffect, useRef } from 'preact/hooks'
 import { groupOf, needsUser, type OpenSession } from '../../../../model/session.ts'
-import { placeName, snoozeText, stateText } from '../../../../model/state-words.ts'
+import { GONE_MARK, placeName, snoozeText, stateText } from '../../../../model/state-words.ts'
 import { inertLine } from '../../../../model/text.ts'
 import { duration, momentOf } from '../../../../model/time.ts'
 import { type Act, SnoozeChoices } from '../../../../ui/page/actions.tsx'
 import { keyOf, Link, toReview, toSession } from '../../../../ui/page/address.tsx'
 import { useClientLabel } from '../../../../ui/page/clients.ts'
 import { Icon } from '../../../../ui/page/icon.tsx'
-import { Avatar, Place, SessionNumber, StateLabel, StateNotes } from '../../../../ui/page/session.tsx'
+import { Avatar, GoneMark, Place, SessionNumber, StateLabel, StateNotes } from '../../../../ui/page/session.tsx'
 
 /** The actions that ask something first. */
 export type Question = 'snooze' | 'close'
@@ -32,7 +32,12 @@ export function Row(props: Props) {
   const clientName = `${useClientLabel()(client)}${label ? ` (${label})` : ''}`
   const guesses = evidence.filter(({ unsure }) => unsure).map(({ says }) => says)
   const snooze = snoozeText(session, now)
-  const state = [stateText({ ...session, evidence: [] }), guesses.length > 0 && 'inferred', snooze]
+  const state = [
+    stateText({ ...session, evidence: [] }),
+    guesses.length > 0 && 'inferred',
+    snooze,
+    session.sourceGone && GONE_MARK,
+  ]
   const name = inertLine([number, clientName, placeName(session), ...state].filter(Boolean).join(', '))
   return (
     <li
@@ -56,6 +61,7 @@ export function Row(props: Props) {
         <Link to={toSession(session)} class="title" title="Read the conversation" tabIndex={-1}>
           {title ?? `Session ${id.slice(0, 8)}`}
         </Link>
+        <GoneMark of={session} />
         {asks && <code class="asks">{asks}</code>}
         {doing && !asks && (
           <p class="doing" title={inertLine(doing)}>

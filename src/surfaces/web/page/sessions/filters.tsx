@@ -1,0 +1,165 @@
+// The search box and its filters. The address holds their values.
+import type { ComponentChildren } from 'preact'
+import { useContext, useState } from 'preact/hooks'
+import type { Choices } from '../../../../engine/api.ts'
+import { WEEKDAYS } from '../../../../model/period.ts'
+import { go, type Params, withParams } from '../../../../ui/page/address.tsx'
+import { Clients } from '../../../../ui/page/clients.ts'
+import { Icon } from '../../../../ui/page/icon.tsx'
+import { useAnswer } from '../../../../ui/page/requests.ts'
+import { prefixOf } from '../tab-names.ts'
+import { FILTERS, FROM_THE_TOP } from './search.ts'
+
+type Option = [value: string, text: string]
+type Name = keyof typeof FILTERS
+
+const SORTS: Option[] = [
+  ['', 'Best match'],
+  ['time', 'Latest first'],
+  ['client', 'By client'],
+]
+const AGES = { '24h': 'A day ago', '7d': 'A week ago', '30d': 'A month ago', '365d': 'A year ago' }
+const DAYS = ['today', 'yesterday', ...WEEKDAYS.slice(1), ...WEEKDAYS.slice(0, 1)]
+const TIME_HINT = 'today, yesterday, a weekday, a date as YYYY-MM-DD, or an age such as 7d'
+const NO_FILTERS = Object.fromEntries(Object.keys(FILTERS).map((name) => [name, null]))
+
+const set = (changes: Params): void => go({ ...changes, ...FROM_THE_TOP }, 'replaceState')
+
+interface Props {
+  params: Params
+  /** Changes when there may be other projects or branches. */
+  version: string
+  /** What was found, in a few words. */
+  children: ComponentChildren
+}
+
+export function Filters({ params, version, children }: Props) {
+  const [isUnfolded, setUnfolded] = useState(false)
+  const clients = useContext(Clients).map(({ name, label }): Option => [name, label])
+  const { value: choices } = useAnswer<Choices>(
+    withParams('/search/choices', { projectPath: params.projectPath }),
+    version,
+  )
+  const branches = choices?.branches.map((branch): Option => [branch, branch]) ?? []
+
+  const input = (name: Name, placeholder: string, more = {}) => (
+    <input
+      aria-label={FILTERS[name]}
+      value={params[name] ?? ''}
+      onInput={({ currentTarget }) => set({ [name]: currentTarget.value })}
+      {...{ placeholder, ...more }}
+    />
+  )
+  const time = (name: Name) => input(name, 'Any time', { list: 'times', title: TIME_HINT, autocomplete: 'off' })
+  const menu = (name: Name, options: Option[]) => (
+    <Menu
+      label={FILTERS[name]}
+      value={params[name]}
+      options={[['', 'All'], ...options]}
+      onChoice={(value) => set({ [name]: value })}
+    />
+  )
+  const field = (name: Name, control: ComponentChildren, isRare = true) => (
+    <Field label={FILTERS[name]} isSet={!!params[name]} isFolded={isRare && !isUnfolded}>
+      {control}
+    </Field>
+  )
+  return (
+    <div class="filters">
+      <label class="search">
+        <Icon name="search" />
+        <input
+          type="search"
+          aria-label="Search"
+          placeholder={'A few words, a sentence, or "a phrase"'}
+          value={params.q ?? ''}
+          onInput={({ currentTarget }) => set({ q: currentTarget.value })}
+          onKeyDown={toResults}
+        />
+      </label>
+      {params.project && field('project', input('project', ''))}
+      {(params.projectPath || !params.project) && field('projectPath', menu('projectPath', projectsIn(choices)), false)}
+      {field('since', time('since'), false)}
+      {field('client', menu('client', clients))}
+      {field('until', time('until'))}
+      {field('branch', menu('branch', branches))}
+      {field('file', input('file', 'Any'))}
+      {field('without', input('without', 'Words, or "a phrase"'))}
+      <datalist id="times">
+        {DAYS.map((day) => (
+          <option key={day} value={day} />
+        ))}
+        {Object.entries(AGES).map(([age, label]) => (
+          <option key={age} value={age} label={label} />
+        ))}
+      </datalist>
+      <div class="row">
+        <small class="found fill" aria-live="polite">
+          {children}
+        </small>
+        {Object.keys(FILTERS).some((name) => params[name]) && (
+          <button type="button" class="quiet" onClick={() => set(NO_FILTERS)}>
+            Clear
+          </button>
+        )}
+        <button type="button" class="quiet" aria-expanded={isUnfolded} onClick={() => setUnfolded(!isUnfolded)}>
+          {isUnfolded ? 'Fewer filters' : 'More filters'}
+        </button>
+        <Menu label="Sort" value={params.sort} options={SORTS} onChoice={(sort) => set({ sort })} />
+      </div>
+    </div>
+  )
+}
+
+function projectsIn(choices: Choices | undefined): Option[] {
+  const byName = Map.groupBy(choices?.projects ?? [], ({ project }) => project)
+  return (choices?.projects ?? []).map((each) => {
+    const prefix = prefixOf(each, byName.get(each.project) ?? [])
+    // The name comes first, since typing in a menu goes by the start.
+    return [each.path, prefix ? `${each.project} (${prefix}${each.project})` : each.project || each.path]
+  })
+}
+
+interface FieldProps {
+  label: string
+  isSet: boolean
+  isFolded: boolean
+  children: ComponentChildren
+}
+
+function Field({ label, isSet, isFolded, children }: FieldProps) {
+  return (
+    // biome-ignore lint/a11y/noLabelWithoutControl: the control is its child
+    <label class={isSet ? 'field is-set' : isFolded ? 'field folded-away' : 'field'}>
+      <span>{label}</span>
+      {children}
+    </label>
+  )
+}
+
+interface MenuProps {
+  label: string
+  value: string | null | undefined
+  options: Option[]
+  onChoice(value: string): void
+}
+
+function Menu({ label, value, options, onChoice }: MenuProps) {
+  // The address may hold a value that is not on offer.
+  const unlisted: Option[] = value && !options.some(([each]) => each === value) ? [[value, value]] : []
+  return (
+    <select aria-label={label} value={value ?? ''} onInput={({ currentTarget }) => onChoice(currentTarget.value)}>
+      {[...options, ...unlisted].map(([each, text]) => (
+        <option key={each} value={each}>
+          {text}
+        </option>
+      ))}
+    </select>
+  )
+}
+
+function toResults(event: KeyboardEvent): void {
+  if (event.isComposing || (event.key !== 'ArrowDown' && event.key !== 'Enter')) return
+  event.preventDefault()
+  document.querySelector<HTMLElement>('.result')?.focus()
+}

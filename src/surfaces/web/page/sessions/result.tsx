@@ -1,0 +1,58 @@
+// One session in the list.
+import type { OpenSession } from '../../../../model/session.ts'
+import { keyOf, Link, toSession } from '../../../../ui/page/address.tsx'
+import {
+  Avatar,
+  GoneMark,
+  Place,
+  RecapList,
+  SessionNumber,
+  StateLabel,
+  StateNotes,
+} from '../../../../ui/page/session.tsx'
+import { Ago, Marked } from '../../../../ui/page/text.tsx'
+import type { Listed } from './search.ts'
+
+interface Props {
+  session: Listed & Partial<OpenSession>
+  isCurrent: boolean
+  /** The first that is wholly in view, which can take the focus without moving the list. */
+  isTop: boolean
+  now: number
+}
+
+export function Result({ session, isCurrent, isTop, now }: Props) {
+  const { client, id, title, snippet, highlights, missing, updatedAt, state } = session
+  return (
+    <Link
+      to={toSession(session)}
+      class={isTop ? 'result is-top' : 'result'}
+      data-key={keyOf(session)}
+      isCurrent={isCurrent}
+    >
+      <Avatar client={client} />
+      <div>
+        <strong>{snippet && snippet === title ? <Marked text={title} ranges={highlights} /> : (title ?? id)}</strong>
+        {snippet && snippet !== title && (
+          <p>
+            {session.matchedIn === 'output' && <small>(output) </small>}
+            <Marked text={snippet} ranges={highlights} />
+          </p>
+        )}
+        {missing.length > 0 && <small class="lacks">Lacks: {missing.join(', ')}</small>}
+        <StateNotes of={session} now={now} />
+        <RecapList recap={session.recap} title={title} />
+        <small class="row">
+          <SessionNumber number={session.number} />
+          <span class="fill">
+            {session.label && `${session.label} · `}
+            <Place of={session} />
+          </span>
+          <GoneMark of={session} />
+          {(state !== 'ended' || session.detail === 'failed') && <StateLabel of={session} />}
+          <Ago at={updatedAt} now={now} />
+        </small>
+      </div>
+    </Link>
+  )
+}
