@@ -1,6 +1,6 @@
 // Every view follows the record, whichever repository a session is in, and says when it cannot.
 import { randomUUID } from 'node:crypto'
-import { appendFileSync, rmSync } from 'node:fs'
+import { appendFileSync, renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { createRepository, eventually } from '../../../support/board.js'
@@ -8,7 +8,7 @@ import { withBrowser } from '../../../support/browser.js'
 import { CWD, typed } from '../../../support/claude.js'
 import { agentIn } from '../../../support/claude-agent.js'
 import { startDaemon } from '../../../support/daemon.js'
-import { addClaude, jsonLines, transcriptOf } from '../../../support/sessions.js'
+import { addClaude, claudeText, idOf, jsonLines, transcriptOf } from '../../../support/sessions.js'
 
 const open = withBrowser()
 
@@ -136,17 +136,21 @@ test('what changed while perch was down shows when it is back, and after a new l
 
 test('the page says that a large index is running, and fills in when it ends', async () => {
   const answer = 'lorem ipsum dolor sit amet '.repeat(30_000)
-  const { sandbox, at } = await serve(() => {})
+  const { sandbox, at } = await serve((sandbox) => addClaude(sandbox))
   const { page, text } = await at('view=sessions')
-  await text('.results').toContain('No sessions yet')
+  await text('.found').toBe('1 session')
   await page.evaluate(() => {
     const note = () => {
       window.notices = `${window.notices} ${document.querySelector('.notice')?.textContent}`
     }
     new MutationObserver(note).observe(document.body, { childList: true, subtree: true })
   })
-  for (let count = 0; count < 12; count++) addClaude(sandbox, { answer: `${answer}${count}` })
-  await text('.found').toContain('12 sessions')
+  // They arrive together, or each would be a small read.
+  for (let count = 100; count < 112; count++) {
+    sandbox.write(`copied/${idOf(count)}.jsonl`, claudeText({ id: idOf(count), answer }))
+  }
+  renameSync(join(sandbox.home, 'copied'), join(sandbox.home, '.claude/projects/-home-dev-code-copied'))
+  await text('.found').toBe('13 sessions')
   await eventually(() => page.evaluate(() => window.notices)).toContain('still reading')
   await text('.notice').toBe('')
 })

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { eventually } from '../../../support/board.js'
 import { withBrowser } from '../../../support/browser.js'
+import { AT } from '../../../support/claude.js'
 import { startDaemon } from '../../../support/daemon.js'
 import { createSandbox } from '../../../support/perch.js'
 import { addClaude, DAY } from '../../../support/sessions.js'
@@ -19,7 +20,7 @@ async function openList(sessions, query = '', options = {}) {
 
 /** Latest first. */
 const numbered = (count) =>
-  Array.from({ length: count }, (_, i) => ({ title: `Job ${i}`, answer: 'The walrus is fed.', at: 1.7e12 - i * DAY }))
+  Array.from({ length: count }, (_, i) => ({ title: `Job ${i}`, answer: 'The walrus is fed.', at: AT - i * DAY }))
 
 const topOf = async (page, title) => (await page.getByText(title, { exact: true }).first().boundingBox()).y
 
@@ -55,7 +56,7 @@ test('each filter narrows the list, stays over a reload, and is on show while it
   const { page, field, titles, params } = await openList([
     { prompt: 'Fix the pool', at: Date.now(), branch: 'fix/<b>pool' },
     { prompt: 'Size the connection pool', at: Date.now() - 3 * DAY },
-    { prompt: 'Add a feed', at: Date.parse('2020-03-04T12:00Z') },
+    { prompt: 'Add a feed', at: AT },
   ])
   const narrowed = async (label, value, expected) => {
     await page.getByRole('button', { name: 'More filters' }).click()
@@ -70,7 +71,7 @@ test('each filter narrows the list, stays over a reload, and is on show while it
   }
   await narrowed('Since', 'yesterday', ['Fix the pool'])
   await narrowed('Since', 'monday', expect.not.arrayContaining(['Add a feed']))
-  await narrowed('Until', '2020-03-06', ['Add a feed'])
+  await narrowed('Until', '2026-04-15', ['Add a feed'])
   await narrowed('Branch', 'fix/<b>pool', ['Fix the pool'])
   await narrowed('Without', 'feed "connection pool"', ['Fix the pool'])
   expect(params()).toEqual({ view: 'sessions' })
@@ -88,9 +89,9 @@ test('a bad value is refused by the name of its field', async () => {
 
 test('the menus offer the projects and branches of the whole history, and follow it', async () => {
   const { sandbox, field, texts, titles } = await openList([
-    { prompt: 'At work', cwd: '/gone/work/shop', branch: 'cart', at: 1.7e12 },
-    { prompt: 'At play', cwd: '/gone/play/shop', at: 1.6e12 },
-    { prompt: 'Above both', cwd: '/gone', at: 1.5e12 },
+    { prompt: 'At work', cwd: '/gone/work/shop', branch: 'cart', at: AT },
+    { prompt: 'At play', cwd: '/gone/play/shop', at: AT - DAY },
+    { prompt: 'Above both', cwd: '/gone', at: AT - 2 * DAY },
   ])
   const options = (label) => texts(`[aria-label="${label}"] option`)
   await options('Project').toEqual(['All', 'shop (work/shop)', 'shop (play/shop)', 'gone'])
