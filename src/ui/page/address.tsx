@@ -17,7 +17,7 @@ export function currentParams(): Params {
 }
 
 /** They name a place in the chosen session, and mean nothing in another. */
-const WITHIN_SESSION: Params = { message: null }
+const WITHIN_SESSION: Params = { message: null, place: null }
 
 function addressWith(changes: Params): string {
   const current = currentParams()

@@ -12,6 +12,12 @@ export interface Answer<Value> {
   path?: string
 }
 
+interface Options<Value> {
+  delayMs?: number
+  /** In place of a plain request, for an answer that builds on the one before. */
+  read?(path: string, signal: AbortSignal, before: Value | undefined): Promise<Value>
+}
+
 class Refusal extends Error {
   readonly status: number
 
@@ -39,7 +45,11 @@ export async function request<Value>(path: string, init?: RequestInit): Promise<
  * Asks `delayMs` after `path` changes, and again when `version` does. The last answer stays on show meanwhile, and
  * also through a failure, which the frame tells of and which is tried again. With no `path`, nothing is asked.
  */
-export function useAnswer<Value>(path: string | undefined, version?: unknown, delayMs = 0): Answer<Value> {
+export function useAnswer<Value>(
+  path: string | undefined,
+  version?: unknown,
+  { delayMs = 0, read = (path, signal) => request(path, { signal }) }: Options<Value> = {},
+): Answer<Value> {
   const [answer, setAnswer] = useState<Answer<Value>>({})
   const asking = useRef<Asking | undefined>(undefined)
   useEffect(() => {
@@ -47,7 +57,7 @@ export function useAnswer<Value>(path: string | undefined, version?: unknown, de
     let value: Value | undefined
     const own = keepAsking(async (signal) => {
       try {
-        value = await request<Value>(path, { signal })
+        value = await read(path, signal, value)
         if (signal.aborted) return true
         setAnswer({ path, value })
         noteFailure(own)

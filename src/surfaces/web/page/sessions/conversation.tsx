@@ -26,7 +26,7 @@ interface Props {
 }
 
 export function Conversation({ client, id, open, landing, version, now }: Props) {
-  const { transcript, error } = useTranscript(client, id, version)
+  const { value: transcript, error } = useTranscript(client, id, version)
   const isReady = useProseReady()
   const session = transcript?.session
   const title = session ? (session.title ?? id) : (error ?? 'Reading…')

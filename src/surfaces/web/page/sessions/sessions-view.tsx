@@ -36,7 +36,7 @@ function SessionsView({ now, version, activity, versionOf, sessions }: ViewProps
   const rows = rowsIn(params)
   const path = `/search?limit=${rows}&${searchIn(params)}`
   const delayMs = isPeriod(params, now) ? TYPING_MS : HALF_TYPED_MS
-  const answer = useAnswer<Results>(path, `${version} ${useSlowed(activity, ACTIVITY_MS)}`, delayMs)
+  const answer = useAnswer<Results>(path, `${version} ${useSlowed(activity, ACTIVITY_MS)}`, { delayMs })
   const { value: results, error } = answer
   /** The search whose results are on show, which lags behind the one that is being typed. */
   const shown = answer.path?.replace(/^.*?&/, '')
