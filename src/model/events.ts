@@ -94,9 +94,9 @@ type Payload =
   | { type: 'editProposed'; id: string; path: string; change: Change }
   /**
    * An absolute path, or one relative to the session's folder. `id` is the call's, and the same at every read.
-   * `byShell`: the client saw the file change during the command `id`.
+   * `byShell`: the client saw the file change during the command `id`. `isNew`: it says that it created the file.
    */
-  | ({ type: 'fileWritten'; movedFrom?: string | undefined; byShell?: boolean } & Written)
+  | ({ type: 'fileWritten'; movedFrom?: string | undefined; byShell?: boolean; isNew?: true | undefined } & Written)
   | ({ type: 'fileDeleted'; byShell?: boolean } & Written)
   /** Only where the client itself records one. Those that a command's output shows are found without it. */
   | { type: 'committed'; id: string; sha: string; subject?: string | undefined }

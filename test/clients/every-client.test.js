@@ -10,10 +10,13 @@ import { updateIndex } from '../../src/engine/ingest/indexing.ts'
 import { readLines } from '../../src/engine/ingest/read-lines.ts'
 import { conversationOf } from '../../src/engine/sessions/conversation.ts'
 import { resumeLaunch } from '../../src/engine/sessions/record.ts'
+import { allRecords } from '../../src/engine/sessions/work.ts'
 import { filteredKeys } from '../../src/engine/store/filter.ts'
+import { fragmentsOf } from '../../src/engine/store/fragments.ts'
 import { sessionAt } from '../../src/engine/store/sessions.ts'
 import { parseObject } from '../../src/model/json.ts'
 import { commandLine } from '../../src/model/shell.ts'
+import { editOf, editsIn } from '../../src/model/work/resolve.ts'
 import { lister } from '../../src/system/files.ts'
 import { FORMATS } from '../support/parsers.js'
 import { createSandbox, fakeMachine } from '../support/perch.js'
@@ -114,6 +117,20 @@ describe.each(CLIENTS.map((client) => [client.name, client]))('%s', (_, client) 
 
   describe.each(samples.map((sample) => [sample.name, sample]))('%s', (_, sample) => {
     const ids = sample.expected.sessions.map(({ id }) => id).sort()
+
+    test('has each edit once in its conversation, on the message of its file or of its command', async () => {
+      const { perch } = setUp(client, sample)
+      await updateIndex(perch)
+      for (const key of filteredKeys(perch.store, { client: client.name })) {
+        const { messages } = conversationOf(perch, key, { diffs: true })
+        const records = allRecords(perch.store, fragmentsOf(perch.store, key))
+        const recorded = editsIn(records, sessionAt(perch.store, key).cwd ?? undefined).map(editOf)
+        const sorted = (edits) => edits.map(({ call, at, ...edit }) => JSON.stringify(edit)).sort()
+        expect(sorted(messages.flatMap(({ edits = [] }) => edits))).toEqual(sorted(recorded))
+        for (const { text, edits } of messages.filter(({ kind }) => kind === 'file'))
+          expect(edits.map(({ how, path }) => [how, path.endsWith(text)])).toEqual([['edit', true]])
+      }
+    })
 
     test('gives exactly the expected sessions, from the folder that its variable names if it has one', async () => {
       const { sandbox, perch, root } = setUp(

@@ -14,7 +14,7 @@ export const failed = (command, output) =>
   used('Bash', { command }, `Exit code 1\n${output}`, { is_error: true }, `Error: Exit code 1\n${output}`)
 export const wrote = (filePath, content) =>
   used('Write', { file_path: filePath, content }, 'ok', {}, { type: 'create', filePath, content, structuredPatch: [] })
-function edited(filePath, before, after) {
+export function edited(filePath, before, after) {
   const hunk = { oldStart: 1, oldLines: 1, newStart: 1, newLines: 1, lines: [`-${before}`, `+${after}`] }
   const input = { file_path: filePath, old_string: before, new_string: after }
   return used('Edit', input, 'ok', {}, { filePath, oldString: before, newString: after, structuredPatch: [hunk] })

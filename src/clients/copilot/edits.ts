@@ -20,7 +20,8 @@ export function filesOf(name: string, input: unknown): PatchedFile[] {
   const { command, path, file_text: content, new_str: added, old_str: removed } = object(input)
   const written = EDIT_TOOLS.has(name) && command !== 'view' && string(path)
   if (!written) return []
-  if (name === 'create' || command === 'create') return [{ path: written, change: fromContent(content ?? '') }]
+  if (name === 'create' || command === 'create')
+    return [{ path: written, change: fromContent(content ?? ''), isNew: true }]
   const isInsert = (name === 'insert' || command === 'insert') && typeof added === 'string'
   const pieces = fromArguments([{ removed, added: added ?? '' }], 'removed', 'added')
   return [{ path: written, change: isInsert ? replaced([['', added]]) : pieces }]
@@ -43,9 +44,10 @@ function recorded(edits: Json[], intended: PatchedFile[]): PatchedFile[] {
   const files = edits.flatMap(({ path, kind }): PatchedFile | [] =>
     string(path) ? { path: String(path), isDeleted: kind === 'delete' } : [],
   )
-  for (const { path, movedFrom } of intended) {
+  for (const { path, movedFrom, isNew } of intended) {
     const [to, from] = [named(files, path), movedFrom ? named(files, movedFrom) : undefined]
     if (to && from?.isDeleted) to.movedFrom = from.path
+    if (to && isNew) to.isNew = true
   }
   return files.filter(({ path, isDeleted }) => !(isDeleted && files.some(({ movedFrom }) => movedFrom === path)))
 }

@@ -289,9 +289,9 @@ function takeCall(id: string, { state: { calls } }: Context): ParserState['calls
 
 function startWork(id: string, name: string, input: unknown, context: Context): void {
   const short = (path: string): string => path.slice(0, LIMITS.pathChars)
-  const files = filesOf(name, input).map(({ path, movedFrom, isDeleted = false, change }) => {
+  const files = filesOf(name, input).map(({ path, movedFrom, isDeleted = false, isNew, change }) => {
     if (change) context.say({ type: 'editProposed', id, path, change })
-    return { path: short(path), movedFrom: movedFrom && short(movedFrom), isDeleted }
+    return { path: short(path), movedFrom: movedFrom && short(movedFrom), isDeleted, isNew }
   })
   if (files.length > 0) remember({ id, files }, context)
   else if (SHELL_READER.test(name)) remember({ id, shell: 'reads' }, context)

@@ -7,7 +7,8 @@ export function filesEdited(name: unknown, input: Json, metadata: Json): Patched
   if (name === 'apply_patch' || name === 'patch') return patched(string(input.patchText) ?? '', objects(metadata.files))
   const path = string(input.filePath ?? input.path)
   if (!path) return []
-  if (name === 'write') return [{ path, change: fromContent(input.content) }]
+  if (name === 'write')
+    return [{ path, change: fromContent(input.content), isNew: metadata.exists === false || undefined }]
   if (name === 'multiedit') return [{ path, change: fromArguments(objects(input.edits), 'oldString', 'newString') }]
   if (name !== 'edit') return []
   const change = indented(metadata.diff ?? objects(metadata.files)[0]?.patch, string(input.newString)?.split(/\r?\n/))
@@ -24,7 +25,7 @@ function patched(patch: string, listed: Json[]): PatchedFile[] {
   return (files.length > 0 ? files : asked).map((file, index, all) => {
     const given = asked.length === all.length ? asked[index]?.change : undefined
     const { patch, diff = patch } = (listed.length === all.length && listed[index]) || {}
-    if (given && 'content' in given) return { ...file, change: given }
+    if (given && 'content' in given) return { ...file, change: given, isNew: true }
     const added = given?.diff.split('\n').flatMap((line) => (line.startsWith('+') ? line.slice(1) : []))
     return { ...file, change: indented(diff, added) ?? given }
   })

@@ -86,6 +86,7 @@ export interface PatchedFile {
   path: string
   movedFrom?: string | undefined
   isDeleted?: boolean
+  isNew?: true | undefined
   change?: Change | undefined
 }
 
@@ -106,7 +107,7 @@ export function fromPatch(patch: string): PatchedFile[] {
         : { diff: (lines[0]?.startsWith('@@') ? lines : ['@@', ...lines]).join('\n') }
     const isDeleted = verb === 'Delete'
     const names = movedTo ? { path: movedTo.trim(), movedFrom: path.trim() } : { path: path.trim() }
-    return { ...names, isDeleted, ...(!isDeleted && { change }) }
+    return { ...names, isDeleted, ...(!isDeleted && { change }), isNew: verb === 'Add' || undefined }
   })
 }
 
@@ -115,6 +116,11 @@ export function editEvents(id: string, files: PatchedFile[]): SessionEvent[] {
   return files.map((file) => editEvent(id, file))
 }
 
-export function editEvent(id: string | undefined, { path, movedFrom, isDeleted, change }: PatchedFile): SessionEvent {
-  return isDeleted ? { type: 'fileDeleted', id, path, change } : { type: 'fileWritten', id, path, movedFrom, change }
+export function editEvent(
+  id: string | undefined,
+  { path, movedFrom, isDeleted, isNew, change }: PatchedFile,
+): SessionEvent {
+  return isDeleted
+    ? { type: 'fileDeleted', id, path, change }
+    : { type: 'fileWritten', id, path, movedFrom, change, isNew }
 }

@@ -63,7 +63,8 @@ function workOf({ workId: id, isCommand, target }: OpenCall, result: CallResult)
   // A call that was refused has a diff too. The result's own path is absolute, where it has one.
   const display = object(result.display)
   const path = result.status === 'success' && target && (string(display.filePath) ?? target)
-  return path && !OWN_FILE.test(path) ? [{ type: 'fileWritten', id, path, change: changeShown(display) }] : []
+  const isNew = display.isNewFile === true || display.originalContent === null || undefined
+  return path && !OWN_FILE.test(path) ? [{ type: 'fileWritten', id, path, change: changeShown(display), isNew }] : []
 }
 
 /** The diff leaves out changes of white space. Qwen Code puts a stand-in in the place of one that is long. */

@@ -10,7 +10,7 @@ export interface EditNote {
 
 /** Those to put before its lines, and those after. `nameOf` gives a path as the surface shows it. */
 export function notesOn(
-  { diff, added, how, movedFrom, isDeleted, isWhole, isCut }: Omit<Edit, 'call' | 'at'>,
+  { diff, added, how, movedFrom, isDeleted, isWhole, isNew, isCut }: Omit<Edit, 'call' | 'at'>,
   nameOf: (path: string) => string,
 ): Record<'before' | 'after', EditNote[]> {
   const fact = (text: string | false | null): EditNote[] => (text ? [{ text, isGap: false }] : [])
@@ -21,7 +21,7 @@ export function notesOn(
   return {
     before: [
       ...fact(movedFrom && `moved from ${nameOf(movedFrom)}`),
-      ...fact(isWhole && diff !== null && 'the whole file, as written'),
+      ...fact(isNew ? 'a new file' : isWhole && diff !== null && 'the whole file, as written'),
       ...gap(isUnknown && whyUnknown),
       ...gap(diff === null && added !== null && 'the lines are withheld: this is a file of secrets'),
     ],

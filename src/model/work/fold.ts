@@ -264,6 +264,7 @@ function addEdit(
   if (proposal && !event.change) record = Object.assign(proposal, record, { basis: undefined })
   if (event.type === 'fileDeleted') record.isDeleted = true
   else if (event.movedFrom) record.movedFrom = storablePath(absolute(summary.cwd, event.movedFrom))
+  if (event.type === 'fileWritten' && event.isNew) record.isNew = true
   if (event.byShell) record.basis = 'seen'
   work.records.push(record)
   if (event.copiedFrom) return

@@ -45,6 +45,7 @@ export interface EditRecord extends Common, Partial<KeptLines> {
   basis?: 'proposed' | 'seen' | 'spelled' | 'spelledFirst' | undefined
   movedFrom?: string | undefined
   isDeleted?: true | undefined
+  isNew?: true | undefined
   /** Set by the store, in place of `text`, which it unpacks only on demand. */
   load?: () => string
 }

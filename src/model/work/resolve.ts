@@ -32,12 +32,12 @@ export function editsIn(records: WorkRecord[], cwd: string | undefined): EditRec
   const withLines = new Set(all.filter((edit) => isRecorded(edit) && hasLines(edit)).map(nameOf))
 
   const happened = all.flatMap((edit): EditRecord | [] => {
-    const { basis, call, at, path, movedFrom, isDeleted } = edit
+    const { basis, call, at, path, movedFrom, isDeleted, isNew } = edit
     if (isRecorded(edit)) {
       const proposal = !hasLines(edit) && (proposals.get(nameOf(edit)) ?? (!isDeleted && proposals.get(call)))
       if (!proposal) return edit
       // A later read of the whole file has the two as one record.
-      return withLines.has(nameOf(edit)) ? [] : { ...proposal, basis, at, path, movedFrom, isDeleted }
+      return withLines.has(nameOf(edit)) ? [] : { ...proposal, basis, at, path, movedFrom, isDeleted, isNew }
     }
     const result = results.get(`${call} ${at}`) ?? 'ok'
     return basis !== 'proposed' && (result === 'ok' || (result === 'failed' && basis === 'spelledFirst')) ? edit : []
@@ -56,8 +56,8 @@ export function editOf(record: EditRecord): Edit {
 
 export function editWithoutLines(record: EditRecord): Omit<Edit, 'call' | 'at' | 'diff'> {
   const { path, basis, added = null, removed = null, isWhole = false, isCut = false } = record
-  const { isDeleted = false, movedFrom = null } = record
-  return { path, how: basis ? 'shell' : 'edit', added, removed, isCut, isWhole, isDeleted, movedFrom }
+  const { isNew = false, isDeleted = false, movedFrom = null } = record
+  return { path, how: basis ? 'shell' : 'edit', added, removed, isCut, isWhole, isNew, isDeleted, movedFrom }
 }
 
 export function linesOf(record: EditRecord): Edit['diff'] {

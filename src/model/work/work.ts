@@ -30,6 +30,8 @@ export interface Edit {
   isCut: boolean
   /** It wrote the whole file, and what was there before is not known: some of the lines may not be new. */
   isWhole: boolean
+  /** Its client says that it created the file. Not every client tells. */
+  isNew: boolean
   isDeleted: boolean
   movedFrom: string | null
 }

@@ -8,7 +8,16 @@ const ROWS_AT_ONCE = 1000
 /** A longer line is generated, and would fill many screens. */
 const LINE_CHARS = 2000
 
-export function Counts({ added, removed }: Pick<EditedFile, 'added' | 'removed'>) {
+type LineCounts = Pick<EditedFile, 'added' | 'removed'>
+
+/** Null where none of them is known. */
+export function totalCounts(all: LineCounts[]): LineCounts {
+  const total = (side: keyof LineCounts): number | null =>
+    all.some((each) => each[side] !== null) ? all.reduce((sum, each) => sum + (each[side] ?? 0), 0) : null
+  return { added: total('added'), removed: total('removed') }
+}
+
+export function Counts({ added, removed }: LineCounts) {
   return (
     <span class="line-counts">
       {added !== null && <span class="tone-done">+{added}</span>}{' '}

@@ -21,7 +21,8 @@ async function sessionsIn(sandbox, recording) {
     const request = { session: { host: null, client, id }, include: ['work', 'edits', 'conversation'] }
     const { session, conversation, work, edits } = await show(perch, request, [])
     const commands = conversation.messages.filter(({ kind }) => kind === 'command')
-    return { ...session, prompt: conversation.prompts[0], commands, work, edits }
+    const step = async ({ step }) => (await show(perch, { session, step }, [])).step
+    return { ...session, prompt: conversation.prompts[0], commands, work, edits, step }
   })
   return Promise.all(shown)
 }
@@ -66,6 +67,21 @@ describe('the same work in five clients', () => {
       ])
     },
   )
+
+  test.each(NAMES)(
+    '%s: what a command printed is read from the transcript, also where it succeeded',
+    async (client) => {
+      const { commands, step } = session(client, 'Please work')
+      const outputOf = async (start) => (await step(commands.find(({ text }) => text.startsWith(start)))).output
+      expect(await outputOf('echo "Exit')).toBe('Exit Code: 7')
+      expect(await outputOf('echo kumquat')).toBe('kumquat\nno such table')
+    },
+  )
+
+  // pi and Qwen Code do not tell a new file from one that was there.
+  test.each(['copilot', 'opencode', 'gemini'])('%s: which file is new', (client) => {
+    expect(session(client, 'Please work').edits.map(({ isNew }) => isNew)).toEqual([false, true])
+  })
 
   test.each(['copilot', 'opencode'])('%s: a patch that moves, deletes and adds', (client) => {
     expect(session(client, 'Please patch').edits.map((edit) => ({ ...edit, lines: linesOf(edit) }))).toMatchObject([

@@ -90,7 +90,7 @@ function plainResult(line: Buffer, start: string[], effect: Effect | undefined, 
   if (line.includes(ROW_START, end)) return undefined
   if (line.includes(DETAILS, end)) {
     const isNeeded = effect?.runs || (effect?.writes && !window.startsWith(NEW_FILE, after.length))
-    return isNeeded ? undefined : { ...row, toolUseResult: {} }
+    return isNeeded ? undefined : { ...row, toolUseResult: effect?.writes ? { type: 'create' } : {} }
   }
   return effect?.runs && line.includes('background', before.length) ? undefined : row
 }

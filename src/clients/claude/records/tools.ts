@@ -91,7 +91,8 @@ function endCall(result: Json, row: Json, state: ParserState, say: Say): void {
   if (failed) readRefusal(result, row, effect?.offers, say)
   if (!effect || failed) return
   if (effect.offers) readAnswers(result, row, effect.offers, say)
-  if (effect.writes) say({ type: 'fileWritten', id, path: effect.writes, change: recordedChange(details) })
+  const isNew = details.type === 'create' || undefined
+  if (effect.writes) say({ type: 'fileWritten', id, path: effect.writes, change: recordedChange(details), isNew })
   if (effect.deletes) say({ type: 'fileDeleted', id, path: effect.deletes })
   const task = effect.addsTask && string(object(details.task).id)
   if (task) say({ type: 'todoChanged', id: task, content: effect.addsTask, status: 'pending' })

@@ -121,7 +121,8 @@ function changedFile(path: string, { type, content, unified_diff, move_path }: J
   const text = typeof content === 'string' ? content : undefined
   const whole = text === undefined ? undefined : isDeleted ? replaced([[text, '']]) : { content: text }
   const change = whole ?? fromUnified(string(unified_diff)) ?? (typeof unified_diff === 'string' && { diff: '' })
-  return { path: movedTo ?? path, ...(movedTo && { movedFrom: path }), isDeleted, ...(change && { change }) }
+  const isNew = type === 'add' || undefined
+  return { path: movedTo ?? path, ...(movedTo && { movedFrom: path }), isDeleted, isNew, ...(change && { change }) }
 }
 
 /** A session can be resumed in another folder than its first. */

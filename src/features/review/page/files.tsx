@@ -2,7 +2,7 @@
 import { useMemo, useState } from 'preact/hooks'
 import { plural } from '../../../model/text.ts'
 import type { Edit, EditedFile } from '../../../model/work/work.ts'
-import { Counts, Diff } from '../../../ui/page/diff.tsx'
+import { Counts, Diff, totalCounts } from '../../../ui/page/diff.tsx'
 import { fileName, rowsOfFile } from '../../../ui/page/diff-rows.ts'
 import { Icon } from '../../../ui/page/icon.tsx'
 import { useAnswer } from '../../../ui/page/requests.ts'
@@ -41,13 +41,11 @@ export function Files({ review: { edits: files, uncommitted, cwd, state }, path 
   }, [counts, value, error, cwd, folds, JSON.stringify(uncommitted)])
 
   if (files.length === 0) return <p class="empty">No edits in its record.</p>
-  const total = (side: 'added' | 'removed'): number | null =>
-    files.some((file) => file[side] !== null) ? files.reduce((sum, file) => sum + (file[side] ?? 0), 0) : null
   return (
     <section class="changes" aria-label="Files">
       <h2>
         <span>
-          {plural(files.length, 'file')} <Counts added={total('added')} removed={total('removed')} />
+          {plural(files.length, 'file')} <Counts {...totalCounts(files)} />
         </span>
         <small>
           {uncommitted === null

@@ -1,40 +1,74 @@
 // A command or an edit in a conversation: one line, which unfolds.
-import type { Range } from '../../../../model/search/snippet.ts'
-import type { Message, Session } from '../../../../model/session.ts'
+import type { Message, MessageEdit, Session } from '../../../../model/session.ts'
+import { clip, plural } from '../../../../model/text.ts'
+import type { Find } from '../../../../ui/markdown/blocks.ts'
+import { Counts, totalCounts } from '../../../../ui/page/diff.tsx'
+import { fileName } from '../../../../ui/page/diff-rows.ts'
 import { Icon } from '../../../../ui/page/icon.tsx'
-import { Excerpt, Marked } from '../../../../ui/page/text.tsx'
+import { WithMatches } from '../../../../ui/page/prose.tsx'
+import { StepBody } from './step-body.tsx'
+import { baseName, EditLine } from './step-edit.tsx'
 
-export interface StepProps {
+interface StepProps {
   /** Of the kind `command` or `file`. */
   message: Message
   /** What to mark in a text. */
-  find?: ((text: string) => Range[]) | undefined
+  find?: Find | undefined
   isOpen: boolean
   onToggle: () => void
   session: Pick<Session, 'client' | 'id' | 'cwd'>
 }
 
-/** What a search within the session looks through, in the order drawn. All of it is on show once the step is open. */
-export function textsOfStep({ text, output }: Message): string[] {
-  return output ? [text, output] : [text]
+/** More than a line has room for, and no more than a screen reader should read as a button's name. */
+const LINE_CHARS = 240
+const RESULT_TONES = { ok: 'done', failed: 'failed', refused: 'waiting', unfinished: 'idle' }
+
+/** What a search within the session looks through, in the order drawn. An open step marks these, and nothing else. */
+export function textsOfStep({ kind, text, output, edits = [] }: Message): string[] {
+  if (kind === 'file') return [fileName(null, text)]
+  return [text, ...(output ? [output] : []), ...edits.map(({ path }) => baseName(path))]
 }
 
 /** Its root is a `div`, for the caller to put in a row. */
-export function Step({ message: { kind, text, output, result }, find, isOpen, onToggle }: StepProps) {
+export function Step({ message, find, isOpen, onToggle, session }: StepProps) {
+  const { kind, text, edits = [] } = message
   return (
     <div class="step">
       <button type="button" class="row" aria-expanded={isOpen} onClick={onToggle}>
-        <Icon name={kind === 'file' ? 'pen' : 'prompt'} label={kind === 'file' ? 'Wrote' : 'Ran'} />
-        <code>
-          <Marked text={text} ranges={find?.(text) ?? []} />
-        </code>
-        {result && <small>{result}</small>}
+        <Icon name="chevron" />
+        {kind === 'file' ? (
+          <EditLine path={edits[0]?.path ?? text} edit={edits[0]} cwd={session.cwd} sought={text} find={find} />
+        ) : (
+          <>
+            <Icon name="prompt" label="Ran" />
+            <code class="fill">
+              <WithMatches text={clip(text, LINE_CHARS)} find={isOpen ? undefined : find} />
+            </code>
+            <Changed edits={edits} />
+            <Outcome message={message} />
+          </>
+        )}
       </button>
-      {isOpen && output && (
-        <Excerpt>
-          <Marked text={output} ranges={find?.(output) ?? []} />
-        </Excerpt>
-      )}
+      {isOpen && <StepBody message={message} find={find} session={session} />}
     </div>
+  )
+}
+
+function Changed({ edits }: { edits: MessageEdit[] }) {
+  const paths = new Set(edits.map(({ path }) => path))
+  if (!edits[0]) return null
+  return (
+    <>
+      <Icon name="pen" label="Changed" />
+      <span class="changed">{paths.size > 1 ? plural(paths.size, 'file') : baseName(edits[0].path)}</span>
+      <Counts {...totalCounts(edits)} />
+    </>
+  )
+}
+
+function Outcome({ message: { result, exitCode } }: { message: Message }) {
+  if (!result) return null
+  return (
+    <small class={`outcome tone-${RESULT_TONES[result]}`}>{exitCode ? `${result}, exit ${exitCode}` : result}</small>
   )
 }
