@@ -113,7 +113,11 @@ const LIKENESSES: (<Each>(side: Side<Each>) => string | undefined)[] = [
   ({ kind, subject }) => `${kind} ${subject}`,
 ]
 
-function paired(spoken: Spoken[], steps: RecordedStep[], { agentOf, cwd }: RecordedWork): Map<Spoken, RecordedStep> {
+function paired(spoken: Spoken[], steps: RecordedStep[], work: RecordedWork): Map<Spoken, RecordedStep> {
+  const { agentOf, cwd } = work
+  // Calls of one moment are in the order of their records.
+  const places = new Map(work.records.map(({ call, at }, index) => [`${call} ${at}`, index]))
+  const placeOf = ({ each: { record } }: Side<RecordedStep>): number => places.get(`${record.call} ${record.at}`) ?? 0
   let messages = spoken.flatMap((each): Side<Spoken> | [] => {
     const { kind, at, text, agent } = each
     if (kind !== 'command' && kind !== 'file') return []
@@ -128,7 +132,7 @@ function paired(spoken: Spoken[], steps: RecordedStep[], { agentOf, cwd }: Recor
       const agent = (): string => agentOf(record)
       return { each, kind, at: Math.round(record.at), subject, agent, isTimed: !record.isUntimed }
     })
-    .sort((a, b) => a.at - b.at)
+    .sort((a, b) => a.at - b.at || placeOf(a) - placeOf(b))
   const stepOf = new Map<Spoken, RecordedStep>()
   for (const likeness of LIKENESSES) {
     const alike = grouped(messages, likeness)

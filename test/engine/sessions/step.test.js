@@ -3,6 +3,7 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { expect, test, vi } from 'vitest'
 import { LIMITS } from '../../../src/model/limits.ts'
 import { CWD, call, result, typed } from '../../support/claude.js'
+import * as codex from '../../support/codex.js'
 import { createSandbox } from '../../support/perch.js'
 import { addCodex, idOf, jsonLines } from '../../support/sessions.js'
 import { addWorked, edited, failed, ran, wrote } from '../../support/worked.js'
@@ -117,11 +118,8 @@ test('the pieces that Codex polled of one command are joined', async () => {
       index === 0 ? ['exec_command', { cmd: 'make' }] : ['write_stdin', { session_id: 7, chars: '' }]
     const state = index < 2 ? 'running with session ID 7' : 'exited with code 0'
     const output = `Chunk ID: a\nWall time: 1 seconds\nProcess ${state}\nOutput:\n${piece}`
-    return [
-      { type: 'function_call', name, call_id: `c${index}`, arguments: JSON.stringify(input) },
-      { type: 'function_call_output', call_id: `c${index}`, output },
-    ].map((payload) => ({ timestamp: '2026-04-13T10:01:00Z', type: 'response_item', payload }))
+    return [codex.call(`c${index}`, name, input), codex.result(`c${index}`, output)]
   })
-  sandbox.append(path, jsonLines(rows))
+  sandbox.append(path, jsonLines([codex.event('task_started'), ...rows]))
   expect(await reading(sandbox, { client: 'codex', id }).steps()).toMatchObject([{ output: pieces.join('') }])
 })

@@ -42,6 +42,7 @@ test('a review has the request, the claim, the failed check and the coloured lin
 
   await page.getByRole('link', { name: 'Conversation' }).click()
   await texts('.step .outcome').toEqual(['failed, exit 1'])
+  await page.getByRole('button', { name: /^Ran npm test/ }).click()
   await text('.step .excerpt').toContain('rounds once')
   await text('.result .notes').toContain('its tests failed')
 })
