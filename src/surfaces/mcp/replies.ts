@@ -71,10 +71,13 @@ export function listReply(sessions: object[], limit: number, warnings: Warning[]
 }
 
 export function conversationText(messages: Message[]): string {
-  const block = ({ kind, at, text, subagent, result, exitCode, output }: Message): string => {
+  const block = ({ kind, at, text, subagent, result, exitCode, output, edits = [] }: Message): string => {
     const outcome = `${result ? `, ${result}` : ''}${exitCode ? `, exit ${exitCode}` : ''}`
     const excerpt = output ? `[output, an excerpt]\n${inert(output)}\n` : ''
-    return `[${subagent ? 'subagent ' : ''}${kind} ${moment(at)}${outcome}]\n${inert(text)}\n${excerpt}`
+    const changed = edits
+      .filter(({ isDeleted }) => isDeleted || kind === 'command')
+      .map(({ isDeleted, path }) => `[${isDeleted ? 'deleted' : 'wrote'} ${inertLine(path)}]\n`)
+    return `[${subagent ? 'subagent ' : ''}${kind} ${moment(at)}${outcome}]\n${inert(text)}\n${excerpt}${changed.join('')}`
   }
   return messages.map(block).join('\n')
 }

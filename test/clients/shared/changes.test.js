@@ -62,7 +62,7 @@ test("a patch's new files have their contents, whatever the lines say", () => {
   const property = fc.property(fc.array(fc.array(line), { minLength: 1, maxLength: 3 }), (files) => {
     const sections = files.map((lines, at) => `*** Add File: ${at}\n${textOf(lines.map((each) => `+${each}`))}`)
     expect(fromPatch(`*** Begin Patch\n${sections.join('')}*** End Patch`)).toEqual(
-      files.map((lines, at) => ({ path: `${at}`, isDeleted: false, change: { content: textOf(lines) } })),
+      files.map((lines, at) => ({ path: `${at}`, isDeleted: false, isNew: true, change: { content: textOf(lines) } })),
     )
   })
   fc.assert(property, SEEDED)
