@@ -247,6 +247,20 @@ describe.each(Object.keys(IMPLEMENTATIONS))('%s', (name) => {
     await eventually(() => updates.some(({ reset }) => reset)).toBe(true)
   })
 
+  test('a subscriber hears of an ended session whose change another process stored first', async () => {
+    const { sandbox, api, subscribe } = await setUp()
+    const [gone] = [addClaude(sandbox), addClaude(sandbox)]
+    const { updates } = subscribe()
+    await eventually(() => updates.at(-1)?.isCurrent).toBe(true)
+    await api.search({ limit: 0 })
+    updates.length = 0
+    rmSync(gone.path)
+    const added = addClaude(sandbox)
+    // It blocks this process, which therefore finds nothing left to read.
+    sandbox.json('find')
+    await eventually(() => idsOf(updates.flatMap(({ changed }) => changed)).sort()).toEqual([gone.id, added.id])
+  })
+
   test('dismiss clears "done", and jump says when a session is not open', async () => {
     const { sandbox, api } = await setUp()
     const agent = agentIn(sandbox, 'shop')

@@ -80,9 +80,9 @@ export function Filters({ params, version, children }: Props) {
       {params.project && field('project', input('project', ''))}
       {(params.projectPath || !params.project) && field('projectPath', menu('projectPath', projectsIn(choices)), false)}
       {field('since', time('since'), false)}
-      {field('client', menu('client', clients))}
-      {field('until', time('until'))}
       {field('branch', menu('branch', branches))}
+      {field('until', time('until'))}
+      {field('client', menu('client', clients))}
       {field('file', input('file', 'Any'))}
       {field('without', input('without', 'Words, or "a phrase"'))}
       <datalist id="times">
