@@ -18,6 +18,7 @@ import { History } from './history.ts'
 import type { Live } from './live-session.ts'
 import type { PollResult } from './poll.ts'
 import { poll } from './poll.ts'
+import { StoredElsewhere } from './stored-elsewhere.ts'
 import { mayBeVisited } from './visits.ts'
 
 /** `changed` has the keys of the sessions that did. With `reset`, any other may have too. */
@@ -44,6 +45,7 @@ export class Monitor {
   readonly #log: (message: string) => void
   readonly #history: History
   readonly #spool: FolderWatch
+  readonly #elsewhere: StoredElsewhere
   readonly #afterPoll: ((open: Live[]) => void)[]
   readonly #listeners = new Set<Listener>()
   readonly #checkTimer = setInterval(() => this.#check(), CHECK_EVERY_MS)
@@ -77,6 +79,7 @@ export class Monitor {
       log,
     )
     this.#spool = new FolderWatch({ onChange: () => this.#wake(), onFailure: () => {} })
+    this.#elsewhere = new StoredElsewhere(perch.store)
     this.#configSignature = perch.configSignature
     this.#openings = perch.store.openings
     this.outdated = new Promise((resolve) => {
@@ -169,6 +172,12 @@ export class Monitor {
         this.latest = await poll(this.#perch, true)
         for (const key of this.latest.changed) changed.add(key)
         for (const each of this.#afterPoll) each(this.latest.open)
+      },
+      () => {
+        // A large index ends in a reset.
+        if (this.#history.indexing !== null) return
+        if (this.#isResetDue) this.#elsewhere.forget()
+        for (const key of this.#elsewhere.since(changed)) changed.add(key)
       },
     ])
     if (this.whyOutdated) return
