@@ -39,7 +39,8 @@ function withLetters(perch: Perch, request: SearchRequest, cache: SearchCache, b
       // In halves, so that of two that are about as good the later comes first.
       if (cost !== undefined) costs.set(key, Math.round(cost * 2))
     }
-    const latestFirst = costs.size > 0 ? filteredKeys(perch.store, filterOf(perch, request), [...costs.keys()]) : []
+    const latestFirst =
+      costs.size > 0 ? filteredKeys(perch.store, filterOf(perch, request, cache), [...costs.keys()]) : []
     if (sort === 'time' && fit === 'close') return latestFirst
     return latestFirst.sort((a, b) => (costs.get(a) ?? 0) - (costs.get(b) ?? 0))
   }

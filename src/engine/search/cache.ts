@@ -1,6 +1,6 @@
 import type { Entry } from '../../model/fragment.ts'
 import { memoize } from '../../model/memoize.ts'
-import type { WordIndex } from '../../model/search/rank.ts'
+import type { WordIndex } from '../../model/search/term-match.ts'
 import { chunkEntries } from '../store/chunks.ts'
 import { listedClients } from '../store/sessions.ts'
 import type { Store } from '../store/store.ts'

@@ -4,7 +4,7 @@ import { messageOf, type Warning } from '../../model/errors.ts'
 import type { MatchedIn } from '../../model/recap.ts'
 import type { Named, NamedPullRequest } from '../../model/search/named.ts'
 import { isPullRequestAt, isSameCommit, mentionOf, SHORTEST_HASH } from '../../model/search/named.ts'
-import { parseQuery, type QueryVariant, type Term } from '../../model/search/query.ts'
+import { parseQuery, type Term, variant } from '../../model/search/query.ts'
 import { chunksWithAll, rank } from '../../model/search/rank.ts'
 import { snippetAround } from '../../model/search/snippet.ts'
 import { lowered } from '../../model/search/words.ts'
@@ -20,9 +20,11 @@ import { filteredKeys, foldersOf } from '../store/filter.ts'
 import { sessionAt, sessionNamed, sessionsWithIdPrefix } from '../store/sessions.ts'
 import type { Store } from '../store/store.ts'
 import { commitName, pullRequestName, sessionsNaming } from '../store/work.ts'
+import { bestMatches } from './best.ts'
+import { matchingKeys } from './by-words.ts'
 import type { SearchCache } from './cache.ts'
 import { type Candidate, type Match, type Results, resultsOf } from './results.ts'
-import { bestMatches, filterOf, matchingKeys, search } from './search.ts'
+import { filterOf, search } from './search.ts'
 
 /** By session, best first. Hidden ones are among them. */
 type Matches = Map<number, Match>
@@ -56,7 +58,7 @@ export async function searchNamed(
   if (makers.size === 0 && /^[a-z]+$/i.test(query.trim())) return { ...search(perch, request, open, cache), ...notes }
 
   return store.read(() => {
-    const filter = filterOf(perch, request)
+    const filter = filterOf(perch, request, cache)
     const passing = new Set(filteredKeys(store, filter, [...makers.keys()]))
     const first = [...makers].flatMap(([key, match]) => (passing.has(key) ? { key, match } : []))
     const terms = termsOf(named, cache)
@@ -74,14 +76,14 @@ export async function searchNamed(
 
 /** A text may have a hash at any length. */
 function termsOf(named: Named, { known }: SearchCache): Term[] {
-  const variant = (word: string, prefix = false): QueryVariant => ({ words: [word], needs: 1, prefix, likelihood: 1 })
   if ('hash' in named) {
     const text = lowered(named.hash)
     const starts = Array.from(text.slice(SHORTEST_HASH), (_, more) => text.slice(0, SHORTEST_HASH + more))
-    return [{ text, variants: [variant(text, true), ...known(starts).map((start) => variant(start))] }]
+    const variants = [variant([text], 1, true), ...known(starts).map((start) => variant([start], 1))]
+    return [{ text, typed: named.hash, variants, weight: 1, isFiller: false }]
   }
   const terms = parseQuery(`${named.repository ?? ''} ${named.number}`)
-  return terms.map(({ text, variants }) => ({ text, variants: variants.slice(0, 1) }))
+  return terms.map((term) => ({ ...term, variants: term.variants.slice(0, 1) }))
 }
 
 function said(matchedIn: MatchedIn, verb: string, name: string, detail: string | null): Match {
@@ -136,18 +138,18 @@ function mentionsOf(
   const pattern = mentionOf(named)
   const chunks = chunksWithAll(terms, cache)
   let left = MENTION_CHUNKS
-  function* textsOf(key: number, own: number[]): Generator<[MatchedIn, string]> {
+  function* textsOf(key: number, own: number[]): Generator<[MatchedIn, string, number?]> {
     for (const chunk of own) {
       if (left-- <= 0) break
-      for (const [kind, , text] of cache.entriesOf(chunk)) yield [kind, text]
+      for (const [kind, at, text] of cache.entriesOf(chunk)) yield [kind, text, at]
     }
     yield ['heading', sessionAt(store, key)?.title ?? '']
   }
   return keys.flatMap((key) => {
-    for (const [matchedIn, text] of textsOf(key, chunks.get(key) ?? [])) {
+    for (const [matchedIn, text, at] of textsOf(key, chunks.get(key) ?? [])) {
       const found = pattern.exec(text)
       if (!found) continue
-      return { key, match: { matchedIn, ...snippetAround(text, [found.index, found.index + found[0].length]) } }
+      return { key, match: { matchedIn, at, ...snippetAround(text, [found.index, found.index + found[0].length]) } }
     }
     return []
   })

@@ -1,7 +1,8 @@
 // From the sessions that a search chose to its answer.
 
 import type { MatchedIn } from '../../model/recap.ts'
-import { highlightsIn, type Passage, type Snippet, snippetAround, snippetOf } from '../../model/search/snippet.ts'
+import type { Passage } from '../../model/search/passage.ts'
+import { highlightsIn, type Snippet, snippetAround, snippetOf } from '../../model/search/snippet.ts'
 import type { Write } from '../../model/session.ts'
 import type { Answer, Found, SearchRequest, SearchResult } from '../api.ts'
 import type { Live } from '../live/live-session.ts'
@@ -68,8 +69,8 @@ export function resultsOf(
 
 function matchOf(row: SessionRow, passage: Passage | undefined, needles: string[]): Match {
   if (!passage) return { matchedIn: 'heading', ...snippetOf(matchingHeading(row, needles), needles) }
-  const { kind, at, text, range } = passage
-  return { matchedIn: kind, at, ...(range ? snippetAround(text, range) : snippetOf(text, needles)) }
+  const { kind, at, text, focus, range } = passage
+  return { matchedIn: kind, at, ...(range ? snippetAround(text, range) : snippetOf(text, needles, focus)) }
 }
 
 function matchingHeading({ title, project, branch, client, id, cwd, source }: SessionRow, needles: string[]): string {

@@ -46,6 +46,8 @@ export interface RowFilter extends Filter {
   paths?: RepositoryPaths | undefined
   /** Leaves out the sessions that these rules hide. */
   hide?: readonly HideRule[]
+  /** The sessions that have something of `without`. */
+  exceptKeys?: number[] | undefined
   /** The open sessions whose checkouts are on `branch`, whatever they recorded. */
   nowOnBranch?: number[]
 }
@@ -81,6 +83,7 @@ export function filteredKeys(store: Store, filter: RowFilter, among: number[] | 
     JSON.stringify(names.flatMap(({ client, id }) => knownSessionKey(store, client, id) ?? []))
   if (filter.only) where(`key ${oneOf}`, keysOf(filter.only))
   if (filter.except?.length) where(`key NOT ${oneOf}`, keysOf(filter.except))
+  if (filter.exceptKeys?.length) where(`key NOT ${oneOf}`, JSON.stringify(filter.exceptKeys))
   if (filter.hide?.length)
     where(`json_array(${HIDEABLE}) NOT ${oneOf}`, JSON.stringify(hiddenKinds(store, filter.hide)))
   const { since, until } = filter

@@ -1,7 +1,7 @@
 // The two full-text tables. A row is one slot of a heading or of a chunk: see model/search/postings.ts.
 import { memoize } from '../../model/memoize.ts'
 import { type Postings, SLOTS } from '../../model/search/postings.ts'
-import type { WordIndex } from '../../model/search/rank.ts'
+import type { WordIndex } from '../../model/search/term-match.ts'
 import { successors } from './sessions.ts'
 import type { Store } from './store.ts'
 
@@ -41,14 +41,28 @@ export class WordChanges {
 }
 
 const REMEMBERED_WORDS = 64
-const KNOWN = `SELECT json_group_array(value) FROM json_each(?)
-  WHERE EXISTS (SELECT 1 FROM text_vocabulary WHERE term = value)
-    OR EXISTS (SELECT 1 FROM heading_vocabulary WHERE term = value)`
+const VOCABULARIES = ['text_vocabulary', 'heading_vocabulary']
 
-/** Whether a word begins with `start`, and is not before `least`. */
-function hasWordFrom(store: Store, vocabulary: string, least: string, start: string): boolean {
-  const sql = `SELECT 1 FROM ${vocabulary} WHERE term >= ? AND term <= ? || char(0x10ffff) LIMIT 1`
-  return store.get(sql, least, start) !== undefined
+/** The first word that is not before `least`. */
+function wordFrom(store: Store, vocabulary: string, least: string): string | undefined {
+  return store.value(`SELECT term FROM ${vocabulary} WHERE term >= ? LIMIT 1`, least)
+}
+
+/** Most of the words are made up. Asking for the next word of the index rules out all those before it at once. */
+function knownWords(store: Store, words: string[]): string[] {
+  // In the index's order, which for characters past U+FFFF is not that of JavaScript's strings.
+  const isOrdered = !/[\ud800-\uffff]/.test(words.join(''))
+  const known = new Set<string>()
+  const sorted = [...new Set(words)].sort()
+  for (const vocabulary of VOCABULARIES) {
+    let next: string | undefined = ''
+    for (const word of sorted) {
+      if (known.has(word)) continue
+      if (!isOrdered || (next !== undefined && next < word)) next = wordFrom(store, vocabulary, word)
+      if (next === word) known.add(word)
+    }
+  }
+  return [...known]
 }
 
 function lookUpIn(store: Store, table: Table, vocabulary: string): WordIndex['inText'] {
@@ -56,7 +70,7 @@ function lookUpIn(store: Store, table: Table, vocabulary: string): WordIndex['in
     (query: string) => store.list<number>(`SELECT json_group_array(rowid) FROM ${table}(?)`, query),
     REMEMBERED_WORDS,
   )
-  const beginsAnother = (word: string): boolean => hasWordFrom(store, vocabulary, `${word}\u0001`, word)
+  const beginsAnother = (word: string): boolean => !!wordFrom(store, vocabulary, `${word}\u0001`)?.startsWith(word)
   // A prefix takes FTS5 twice as long as a word, and most whole words are the start of no other.
   return (word, prefix) => matching(`"${word.replaceAll('"', '""')}"${prefix && beginsAnother(word) ? '*' : ''}`)
 }
@@ -64,14 +78,14 @@ function lookUpIn(store: Store, table: Table, vocabulary: string): WordIndex['in
 /** It caches its results, so it is valid only until the store changes. */
 export function wordIndex(store: Store): WordIndex {
   const successorOf = successors(store)
+  const lengths = 'SELECT json_group_array((SELECT length(title) FROM sessions WHERE key = value)) FROM json_each(?)'
   return {
     sessionCount: store.value<number>('SELECT max(key) FROM sessions') ?? 0,
     inHeadings: lookUpIn(store, 'heading_words', 'heading_vocabulary'),
     inText: lookUpIn(store, 'text_words', 'text_vocabulary'),
     sessionsOfChunks: (postings) => sessionsOfChunks(store, postings, successorOf),
-    beginsAWord: (start) =>
-      ['text_vocabulary', 'heading_vocabulary'].some((vocabulary) => hasWordFrom(store, vocabulary, start, start)),
-    known: memoize((words: string[]) => store.list<string>(KNOWN, JSON.stringify(words)), REMEMBERED_WORDS),
+    titleLengths: (sessions) => (sessions.length > 0 ? store.list(lengths, JSON.stringify(sessions)) : []),
+    known: memoize((words: string[]) => knownWords(store, words), REMEMBERED_WORDS),
   }
 }
 

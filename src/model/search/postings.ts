@@ -6,9 +6,10 @@ import { eachWord, MAX_WORD_CHARS } from './words.ts'
 export const SLOTS = 4
 
 /** What a match is worth, by slot. */
-export const TEXT_WORTH = [0.7, 1, 1.4, 1.8]
+export const TEXT_WORTH = [0.6, 0.9, 1.3, 1.9]
 export const HEADING_WORTH = [3.2, 2.4, 2.2, 0.6]
 export const TITLE_SLOT = 0
+export const PATHS_SLOT = 3
 
 /** A word that was only printed stays in the lowest slot, however often a failing command repeats it. */
 const KIND_WEIGHT: Record<EntryKind, number> = { prompt: 3, file: 2, note: 1, reply: 1, command: 1, output: 0 }

@@ -1,63 +1,58 @@
-// A query is only ever words. Each becomes a term, with the ways in which it may have been meant.
+// A query is words, some of them in quotes. Each becomes a term, with the ways in which it may have been meant.
 import { UsageError } from '../errors.ts'
 import { LIMITS } from '../limits.ts'
-import { inert } from '../text.ts'
-import { escaped } from './named.ts'
-import { folded, isUnspaced, lowered, pairsOf, piecesOf, ROUGH_WORD, runsOf } from './words.ts'
+import { formsOf, isFiller, isVague } from './english.ts'
+import { isUnspaced, lowered, pairsOf, piecesOf, ROUGH_WORD, runsOf } from './words.ts'
 
 export interface QueryVariant {
+  /** A session must have them all. */
   words: string[]
-  /** How many of the words a session must have. */
-  needs: number
   prefix: boolean
   /** 1 for the term as typed. */
   likelihood: number
+  /** Too far from what was typed to act on. */
+  isGuess?: boolean
 }
 
 export interface Term {
   text: string
+  /** As it is named to the user. */
+  typed: string
   variants: QueryVariant[]
+  /** 1 for an ordinary word. */
+  weight: number
+  isFiller: boolean
 }
 
+/** Those of the words that the index has. */
+export type Known = (words: string[]) => string[]
+
+const LIKELIHOOD = { inflected: 0.75, related: 0.7, prefix: 0.6, pieces: 0.5, typo: 0.5 }
+export const VAGUE_WEIGHT = 0.4
 const PARTICLE =
   /(?<=.)(에서는|에서도|으로는|으로|에서|에게|한테|부터|까지|처럼|보다|이나|에는|에도|하는|하고|[은는이가을를의에와과도만로])$/
-const ENDING = /(?<=[a-z]{4})(ies|ing|ed|es|s)$/
 const TYPO_MIN_CHARS = 4
 const TYPO_MAX_CHARS = 24
 const ALPHABETS = ['abcdefghijklmnopqrstuvwxyz', 'абвгдежзиклмнопрстуфхцчшщъыьэюя']
 
+/** In the order typed. */
 export function parseQuery(query: string): Term[] {
   if (query.length > LIMITS.queryChars) throw new UsageError(`a query can have at most ${LIMITS.queryChars} characters`)
-  const runs = (query.toWellFormed().match(ROUGH_WORD) ?? []).flatMap(runsOf)
+  const runs = (query.toWellFormed().match(ROUGH_WORD) ?? []).flatMap(runsOf).slice(0, LIMITS.queryWords)
   const terms = runs.map((run) => (isUnspaced(run) ? unspacedTerm(run) : spacedTerm(run)))
-  return terms.slice(0, LIMITS.queryWords)
+  return terms.every((term) => term.isFiller) ? terms.map((term) => ({ ...term, isFiller: false })) : terms
 }
 
-/** So many words, or fewer with marks such as `:` or `/` among them, were more likely pasted than recalled. */
-const PASTED_WORDS = 5
-const MARK = /[!#$%()*+/:;<=>@[\\\]^`{|}]/
-
-/** For a query that looks pasted, such as an error: matches it in a folded text, however that is spaced. */
-export function pastedPattern(query: string, terms: Term[]): RegExp | undefined {
-  const text = folded(inert(query).normalize()).trim()
-  if (terms.length < 2 || (terms.length < PASTED_WORDS && !MARK.test(text))) return undefined
-  // Shard 3 is not shard 39.
-  const [before, after] = [/^\d/.test(text) ? '(?<!\\d)' : '', /\d$/.test(text) ? '(?!\\d)' : '']
-  return new RegExp(before + escaped(text).replace(/\s+/g, '\\s+') + after)
+export function variant(words: string[], likelihood: number, prefix = false): QueryVariant {
+  return { words, prefix, likelihood }
 }
 
-function variant(words: string[], likelihood: number, prefix = false): QueryVariant {
-  return { words, needs: words.length, prefix, likelihood }
-}
-
-function spacedTerm(run: string): Term {
-  const text = lowered(run)
-  const pieces = piecesOf(run)
-  const stem = text.replace(ENDING, '')
-  const variants = [variant([text], 1), variant([text], 0.6, true)]
-  if (pieces.length > 0) variants.push(variant(pieces, 0.5))
-  if (stem !== text) variants.push(variant([stem], 0.35, true))
-  return { text, variants }
+function spacedTerm(typed: string): Term {
+  const text = lowered(typed)
+  const pieces = piecesOf(typed)
+  const variants = [variant([text], 1), variant([text], LIKELIHOOD.prefix, true)]
+  if (pieces.length > 0) variants.push(variant(pieces, LIKELIHOOD.pieces))
+  return { text, typed, variants, weight: isVague(text) ? VAGUE_WEIGHT : 1, isFiller: isFiller(text) }
 }
 
 function unspacedTerm(text: string): Term {
@@ -66,34 +61,41 @@ function unspacedTerm(text: string): Term {
     return pairs.length > 0 ? variant(pairs, likelihood) : variant([run], likelihood, true)
   }
   const stem = text.replace(PARTICLE, '')
-  return { text, variants: [asPairs(text, 1), ...(stem === text ? [] : [asPairs(stem, stem.length > 1 ? 0.8 : 0.3)])] }
+  const variants = [asPairs(text, 1), ...(stem === text ? [] : [asPairs(stem, stem.length > 1 ? 0.8 : 0.3)])]
+  return { text, typed: text, variants, weight: 1, isFiller: false }
 }
 
-export interface Vocabulary {
-  /** Those of the words that the index has. */
-  known(words: string[]): string[]
-  beginsAWord(start: string): boolean
+/** Its other English forms. */
+export function formVariants({ text }: Term, known: Known): QueryVariant[] {
+  if (isFiller(text)) return []
+  const { inflected, related } = formsOf(text, known)
+  return [
+    ...inflected.map((word) => variant([word], LIKELIHOOD.inflected)),
+    ...related.map((word) => ({ ...variant([word], LIKELIHOOD.related), isGuess: true })),
+  ]
 }
 
-/** Variants to try when a term matches nothing as typed. */
-export function lastResorts({ text }: Term, vocabulary: Vocabulary): QueryVariant[] {
-  if (!isUnspaced(text)) return vocabulary.known(oneEditFrom(text, vocabulary)).map((word) => variant([word], 0.4))
-  // Several words typed without spaces: the pairs that straddle two of them need not occur.
-  const pairs = [...new Set(pairsOf(text))].slice(0, LIMITS.queryWords)
-  return pairs.length > 1 ? [{ ...variant(pairs, 0.5), needs: Math.ceil(pairs.length / 2) }] : []
+/** The words that it may be a typo of. */
+export function nearSpellings({ text }: Term, known: Known): QueryVariant[] {
+  if (isUnspaced(text)) return []
+  return known(oneEditFrom(text)).map((word) => ({ ...variant([word], LIKELIHOOD.typo), isGuess: true }))
 }
 
-function oneEditFrom(word: string, { beginsAWord }: Vocabulary): string[] {
+/** For several words typed without spaces: each pair of characters as a term, since none can tell where words end. */
+export function pairTerms(term: Term): Term[] {
+  const pairs = isUnspaced(term.text) ? [...new Set(pairsOf(term.text))].slice(0, LIMITS.queryWords) : []
+  if (pairs.length < 2) return [term]
+  return pairs.map((text) => ({ ...term, text, weight: 0.5, variants: [{ ...variant([text], 1), isGuess: true }] }))
+}
+
+function oneEditFrom(word: string): string[] {
   if (word.length < TYPO_MIN_CHARS || word.length > TYPO_MAX_CHARS || /\d.*\d/.test(word)) return []
   const letters = ALPHABETS.find((alphabet) => alphabet.includes(word.charAt(0))) ?? ''
-  const edits = new Set<string>()
+  const edits: string[] = []
   for (let index = 0; index <= word.length; index++) {
     const [before, after] = [word.slice(0, index), word.slice(index)]
-    // No word begins like this, so the typo is further to the left.
-    if (before?.isWellFormed() && !beginsAWord(before)) break
-    edits.add(before + after.slice(1))
-    edits.add(before + after.charAt(1) + after.charAt(0) + after.slice(2))
-    for (const letter of letters) edits.add(before + letter + after).add(before + letter + after.slice(1))
+    edits.push(before + after.slice(1), before + after.charAt(1) + after.charAt(0) + after.slice(2))
+    for (const letter of letters) edits.push(before + letter + after, before + letter + after.slice(1))
   }
-  return [...edits].filter((edit) => edit.isWellFormed())
+  return edits.filter((edit) => edit !== word && edit.isWellFormed())
 }

@@ -1,146 +1,184 @@
-// Scores sessions against a query. A session may have one word in its title and the next in any turn.
-import { HEADING_WORTH, SLOTS, TEXT_WORTH, TITLE_SLOT } from './postings.ts'
-import { lastResorts, type QueryVariant, type Term, type Vocabulary } from './query.ts'
-import { isUnspaced } from './words.ts'
+// Scores sessions against a query, from the index alone. A session may have one word in its title and the next in any
+// turn, and one that lacks a word only misses what that word would add.
+import { SLOTS, TEXT_WORTH } from './postings.ts'
+import { formVariants, nearSpellings, pairTerms, type QueryVariant, type Term, VAGUE_WEIGHT } from './query.ts'
+import { asWholeWord } from './snippet.ts'
+import { matchTerm, type TermMatch, type WordIndex } from './term-match.ts'
 
-/** Lookups give `key * SLOTS + slot`, where the key is a session's for a heading and a chunk's for text. */
-export interface WordIndex extends Vocabulary {
-  /** The highest key of a session. */
-  sessionCount: number
-  inHeadings(word: string, prefix: boolean): number[]
-  inText(word: string, prefix: boolean): number[]
-  sessionsOfChunks(postings: number[]): number[]
+/** A score for each session, by its key; 0 for one that does not match. */
+export type Scores = Float64Array
+
+export interface RankedTerm extends TermMatch {
+  term: Term
+  /** Higher for a rarer word. */
+  weight: number
 }
 
 export interface Ranking {
   scores: Scores
+  /** Those that were looked up, which filler words are not. */
+  terms: RankedTerm[]
   /** The words that matched, for highlighting. */
   needles: string[]
-  /** No session has the query as typed: these have a near spelling, or only some of its words. */
-  isGuess: boolean
+  /** The words that a session lacks, as typed. */
+  missingFrom(session: number): string[]
+  /** It has every word, or another form of it. */
+  hasAll(session: number): boolean
   /** For each of the sessions, its chunks of text that match, best first. */
   chunksOf(sessions: number[]): number[][]
 }
 
-/** A shorter prefix would match most of the text, slowly and to no purpose. */
-const TEXT_PREFIX_CHARS = 3
-/** A word in more sessions than this is meant as typed. */
-const TYPO_SESSIONS = 10
-const REPEAT_BONUS = 0.1
-const MAX_TEXT_WORTH = 2.1
-
 export interface RankOptions {
   titlesOnly?: boolean | undefined
-  /** No near spellings, and no word left out. */
+  /** Only sessions with every word, filler too, and no guesses at what was meant. */
   asTypedOnly?: boolean
+  /** The words that name a time, and the sessions of that time, which need not have them. */
+  time?: { words: string[]; sessions: number[] } | undefined
 }
 
-export function rank(terms: Term[], index: WordIndex, { titlesOnly, asTypedOnly }: RankOptions): Ranking {
-  const needles = new Set<string>()
-  const textHits: { postings: number[]; sessions: number[]; weight: number }[] = []
+/** A word in more sessions than this is meant as typed. */
+const TYPO_SESSIONS = 10
+/** No session has all of a longer query anyway, so that is no sign of a typo. */
+const TYPO_TERMS = 3
+const RARITY = { floor: 0.4, power: 0.8 }
+/** These two add to a score as a word's worth does. */
+const IN_ONE_CHUNK = 0.5
+const OF_THE_TIME = 5
 
-  const noScores = (): Scores => new Float64Array(index.sessionCount + 1)
+export function rank(query: Term[], index: WordIndex, { titlesOnly, asTypedOnly, time }: RankOptions): Ranking {
+  const ofTime = new Set(time?.sessions)
+  const namesTime = (term: Term): boolean => !!time?.words.includes(term.text)
+  const has = ({ term, worth }: RankedTerm, session: number): boolean =>
+    !!worth[session] || (ofTime.has(session) && namesTime(term))
+  const distinct = [...new Map(query.map((term) => [term.text, term])).values()]
+  const variantsOf = (term: Term): QueryVariant[] =>
+    [...term.variants, ...formVariants(term, index.known)].filter(({ isGuess }) => !(isGuess && asTypedOnly))
+  const ranked = (term: Term, variants: QueryVariant[]): RankedTerm => {
+    const match = matchTerm(variants, index, titlesOnly)
+    return {
+      ...match,
+      term,
+      weight: (namesTime(term) ? VAGUE_WEIGHT : term.weight) * rarity(match.count, index.sessionCount),
+    }
+  }
+  const asTyped = distinct
+    .filter(({ isFiller }) => asTypedOnly || !isFiller)
+    .map((term) => ranked(term, variantsOf(term)))
+  const hasAll = (session: number): boolean => asTyped.every((each) => has(each, session))
 
-  function scoreWord(word: string, { prefix, likelihood }: QueryVariant): Scores {
-    const worth = noScores()
-    const asPrefix = prefix && (word.length >= TEXT_PREFIX_CHARS || isUnspaced(word))
-    const postings = titlesOnly || (prefix && !asPrefix) ? [] : index.inText(word, prefix)
-    const sessions = index.sessionsOfChunks(postings)
-    for (let at = 0; at < postings.length; at++) {
-      const session = sessions[at] ?? 0
-      const here = TEXT_WORTH[(postings[at] ?? 0) % SLOTS] ?? 0
-      const before = worth[session]
-      worth[session] = before ? Math.min(Math.max(before, here) + REPEAT_BONUS, MAX_TEXT_WORTH) : here
-    }
-    for (const posting of index.inHeadings(word, prefix)) {
-      if (titlesOnly && posting % SLOTS !== TITLE_SLOT) continue
-      const session = Math.floor(posting / SLOTS)
-      const here = HEADING_WORTH[posting % SLOTS] ?? 0
-      const before = worth[session] ?? 0
-      worth[session] = Math.max(here, before) + Math.min(here, before) / 4
-    }
-    const count = countOf(worth)
-    const weight = likelihood * Math.log(1 + (index.sessionCount + 1) / (count + 0.5))
-    for (let key = 0; key < worth.length; key++) worth[key] = (worth[key] ?? 0) * weight
-    if (count > 0) needles.add(word)
-    textHits.push({ postings, sessions, weight })
-    return worth
+  const guessed = (each: RankedTerm): RankedTerm[] => {
+    if (asTypedOnly || namesTime(each.term)) return [each]
+    const pairs = pairTerms(each.term)
+    if (pairs.length > 1) return pairs.map((pair) => ranked(pair, pair.variants))
+    const near = nearSpellings(each.term, index.known)
+    return [near.length > 0 ? ranked(each.term, [...variantsOf(each.term), ...near]) : each]
+  }
+  let terms = asTyped.flatMap((each) => (each.count > 0 ? each : guessed(each)))
+  // A typo is in the index too if the user once made it in a prompt.
+  const isRare = (each: RankedTerm): boolean => each.count <= TYPO_SESSIONS && asTyped.includes(each)
+  if (terms.length > 1 && terms.length <= TYPO_TERMS && terms.some(isRare) && !areTogether(terms)) {
+    const forgiven = terms.flatMap((each) => (each.count > 0 && isRare(each) ? guessed(each) : each))
+    if (areTogether(forgiven)) terms = forgiven
   }
 
-  function scoreVariants(variants: QueryVariant[]): Scores {
-    const best = noScores()
-    for (const variant of variants) {
-      const { words, needs } = variant
-      const sums = sumOf(
-        words.map((word) => scoreWord(word, variant)),
-        needs,
-      )
-      for (let key = 0; key < sums.length; key++) best[key] = Math.max(best[key] ?? 0, (sums[key] ?? 0) / words.length)
-    }
-    return best
+  const chunks = scoreChunks(terms, index.sessionCount)
+  const scores = new Float64Array(index.sessionCount + 1)
+  for (const term of terms) addTo(scores, term.worth, term.weight)
+  if (terms.length > 1) addTo(scores, chunks.best, IN_ONE_CHUNK)
+  // With something else to go by, the time alone finds nothing.
+  const isTimeEnough = terms.every(({ term }) => namesTime(term) || term.weight < 1)
+  const forTime = OF_THE_TIME * rarity(ofTime.size, index.sessionCount)
+  for (const key of ofTime) if (scores[key] || isTimeEnough) scores[key] = (scores[key] ?? 0) + forTime
+  if (asTypedOnly) for (const { isSure } of terms) keepOnly(scores, isSure)
+  return {
+    scores,
+    terms,
+    needles: [...new Set([...terms.flatMap(({ needles }) => [...needles.keys()]), ...fillerNeedles(query)])],
+    missingFrom: (session) => [...new Set(terms.flatMap((each) => (has(each, session) ? [] : each.term.typed)))],
+    hasAll,
+    chunksOf: chunks.of,
   }
+}
 
-  const distinct = [...new Map(terms.map((term) => [term.text, term])).values()]
-  const forgiven = (term: Term): Scores => scoreVariants(lastResorts(term, index))
-  const asTyped = distinct.map((term) => {
-    const scores = scoreVariants(term.variants)
-    return { term, scores, count: countOf(scores) }
+/** Whether any one session has them all. */
+const areTogether = (terms: RankedTerm[]): boolean =>
+  !!terms[0]?.worth.some((own, key) => own && terms.every(({ worth }) => worth[key]))
+
+/** Filler words are marked only where they stand as typed, beside another word. */
+function fillerNeedles(query: Term[]): string[] {
+  return query.slice(1).flatMap(({ text, isFiller }, at) => {
+    const before = query[at]
+    return before && before.isFiller !== isFiller ? asWholeWord(`${before.text} ${text}`) : []
   })
-  let byTerm = asTyped.map(({ term, scores, count }) => (count > 0 || asTypedOnly ? scores : forgiven(term)))
-  let scores = sumOf(byTerm, byTerm.length)
-  const isGuess = !asTypedOnly && (!scores.some(Boolean) || asTyped.some(({ count }) => count === 0))
-  if (isGuess && !scores.some(Boolean)) {
-    // A typo is in the index too if the user once made it in a prompt.
-    byTerm = asTyped.map(({ term, scores, count }, at) =>
-      count > 0 && count <= TYPO_SESSIONS
-        ? forgiven(term).map((score, key) => scores[key] || score)
-        : (byTerm[at] ?? scores),
-    )
-    scores = sumOf(byTerm, byTerm.length)
-  }
-  // People misremember a word or two of a longer phrase.
-  if (isGuess && !scores.some(Boolean)) scores = sumOf(byTerm, Math.ceil((byTerm.length * 2) / 3))
+}
 
-  function chunksOf(wanted: number[]): number[][] {
-    const worths = wanted.map(() => new Map<number, number>())
-    const places = new Int32Array(index.sessionCount + 1).fill(-1)
-    for (const [place, session] of wanted.entries()) places[session] = place
-    for (const { postings, sessions, weight } of textHits) {
-      for (let at = 0; at < sessions.length; at++) {
-        const place = places[sessions[at] ?? 0] ?? -1
-        if (place < 0) continue
-        const [posting, worth] = [postings[at] ?? 0, worths[place]]
+/** BM25's inverse document frequency, flattened: a rare word may be the one that was misremembered. */
+function rarity(count: number, sessions: number): number {
+  return (RARITY.floor + Math.log(1 + (sessions - count + 0.5) / (count + 0.5))) ** RARITY.power
+}
+
+function addTo(scores: Scores, worth: Float32Array, weight: number): void {
+  for (let key = 0; key < scores.length; key++) scores[key] = (scores[key] ?? 0) + weight * (worth[key] ?? 0)
+}
+
+function keepOnly(scores: Scores, kept: Uint8Array): void {
+  for (let key = 0; key < scores.length; key++) if (!kept[key]) scores[key] = 0
+}
+
+/** A long session has nearly every word somewhere, so what counts too is the most that one chunk of it has. */
+function scoreChunks(terms: RankedTerm[], sessionCount: number): { best: Float32Array; of: Ranking['chunksOf'] } {
+  const last = Math.max(0, ...terms.flatMap(({ hits }) => hits.map(({ postings }) => postings.at(-1) ?? 0)))
+  const size = Math.floor(last / SLOTS) + 1
+  const totals = new Float32Array(size)
+  const best = new Float32Array(sessionCount + 1)
+  const [chunks, owners]: [number[], number[]] = [[], []]
+  for (const { hits, weight } of terms) {
+    const counted = new Float32Array(size)
+    for (const { postings, sessions, factor } of hits) {
+      for (let at = 0; at < postings.length; at++) {
+        const posting = postings[at] ?? 0
         const chunk = Math.floor(posting / SLOTS)
-        worth?.set(chunk, (worth.get(chunk) ?? 0) + weight * (TEXT_WORTH[posting % SLOTS] ?? 0))
+        const here = weight * factor * (TEXT_WORTH[posting % SLOTS] ?? 0)
+        const more = here - (counted[chunk] ?? 0)
+        if (more <= 0) continue
+        const session = sessions[at] ?? 0
+        if (!totals[chunk]) {
+          chunks.push(chunk)
+          owners.push(session)
+        }
+        counted[chunk] = here
+        const total = (totals[chunk] ?? 0) + more
+        totals[chunk] = total
+        if (total > (best[session] ?? 0)) best[session] = total
       }
     }
-    return worths.map((worth) => [...worth].sort((a, b) => b[1] - a[1]).map(([chunk]) => chunk))
   }
-  return { scores, needles: [...needles], isGuess, chunksOf }
+  const of = (wanted: number[]): number[][] => {
+    const own = new Map(wanted.map((session): [number, number[]] => [session, []]))
+    for (let at = 0; at < chunks.length; at++) own.get(owners[at] ?? 0)?.push(chunks[at] ?? 0)
+    return wanted.map((session) =>
+      (own.get(session) ?? []).sort((a, b) => (totals[b] ?? 0) - (totals[a] ?? 0) || a - b),
+    )
+  }
+  return { best, of }
 }
 
-/** By session, the chunks that have every word. */
+/** By session, the chunks that have every word. Filler words are taken to be everywhere. */
 export function chunksWithAll(terms: Term[], index: WordIndex): Map<number, number[]> {
   const chunkOf = (posting: number): number => Math.floor(posting / SLOTS)
-  let postings: number[] | undefined
-  for (const word of new Set(terms.flatMap(({ variants }) => variants[0]?.words ?? []))) {
-    const before = postings && new Set(postings.map(chunkOf))
-    postings = index.inText(word, false).filter((posting) => before?.has(chunkOf(posting)) ?? true)
-  }
+  const telling = terms.filter(({ isFiller }) => !isFiller)
+  const [rarest = [], ...others] = (telling.length > 0 ? telling : terms)
+    .flatMap(({ variants: [typed] }) => typed?.words.map((word) => index.inText(word, typed.prefix)) ?? [])
+    .sort((a, b) => a.length - b.length)
+  const postings = others.reduce((left, list) => {
+    const having = new Set(left.length > 0 ? list.map(chunkOf) : [])
+    return left.filter((posting) => having.has(chunkOf(posting)))
+  }, rarest)
   const chunks = new Map<number, number[]>()
-  for (const [at, session] of index.sessionsOfChunks(postings ?? []).entries()) {
-    chunks.set(session, [...(chunks.get(session) ?? []), chunkOf(postings?.[at] ?? 0)])
+  for (const [at, session] of index.sessionsOfChunks(postings).entries()) {
+    chunks.set(session, [...(chunks.get(session) ?? []), chunkOf(postings[at] ?? 0)])
   }
   return chunks
-}
-
-/** A score for each session, by its key; 0 for one that does not match. Dense, since a common word is in them all. */
-export type Scores = Float64Array
-
-function countOf(scores: Scores): number {
-  let count = 0
-  for (let key = 0; key < scores.length; key++) if (scores[key]) count++
-  return count
 }
 
 export function keysOf(scores: Scores): number[] {
@@ -149,27 +187,9 @@ export function keysOf(scores: Scores): number[] {
   return keys
 }
 
-/** The total of each session that is in at least `needs` of the lists. */
-function sumOf(lists: Scores[], needs: number): Scores {
-  const [first = new Float64Array()] = lists
-  if (lists.length <= 1) return first
-  const totals = new Float64Array(first.length)
-  const counts = new Uint8Array(first.length)
-  for (const list of lists) {
-    for (let key = 0; key < list.length; key++) {
-      const score = list[key]
-      if (!score) continue
-      totals[key] = (totals[key] ?? 0) + score
-      counts[key] = (counts[key] ?? 0) + 1
-    }
-  }
-  for (let key = 0; key < totals.length; key++) if ((counts[key] ?? 0) < needs) totals[key] = 0
-  return totals
-}
-
-/** Scores within about a tenth of each other are as good as equal, and the later session goes first. */
+/** Scores within about a fiftieth of each other are as good as equal, and the later session goes first. */
 export function grade(score: number): number {
-  return Math.round(Math.log(score) * 10)
+  return Math.round(Math.log(score) * 50)
 }
 
 /** The `count` best of `latestFirst`, in order. */

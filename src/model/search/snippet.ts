@@ -1,7 +1,5 @@
-// Finds where a query's words are in a text, to show them and to reward a session that has them together.
-import type { Entry, EntryKind } from '../fragment.ts'
-import { inert, oneLine } from '../text.ts'
-import type { Term } from './query.ts'
+// Where a query's words are in a text, and the line of it that a result shows.
+import { inert } from '../text.ts'
 import { folded, isUnspaced, placesIn } from './words.ts'
 
 export type Range = [start: number, end: number]
@@ -11,51 +9,39 @@ export interface Snippet {
   highlights: Range[]
 }
 
-export interface Passage {
-  kind: EntryKind
-  at: number
-  text: string
-  /** A factor for the session's score: above 1 when the words stand together. */
-  closeness: number
-  /** Where it has the whole of a pasted query. */
-  range?: Range
-}
-
 const SNIPPET_CHARS = 160
 const LEAD_CHARS = 40
-const AS_PHRASE = 1.6
-const IN_ONE_MESSAGE = 1.15
-/** Enough for an error that was only printed to pass the same words, scattered over what was said. */
-const AS_PASTED = 6
-/** Of two texts that match as well, the one to show. */
-const KIND_MERIT: Partial<Record<EntryKind, number>> = { prompt: 0.5, output: -0.25 }
 
-/** The picker reads the same entries again at each key. */
-const foldedEntries = new WeakMap<Entry, string>()
+/** A needle matches the start of any word, unless it ends in a space: "ran " is not in "random". */
+export const asWholeWord = (word: string): string => `${word} `
 
-function foldedEntry(entry: Entry): string {
-  let lower = foldedEntries.get(entry)
-  if (lower === undefined) {
-    lower = folded(entry[2].normalize())
-    foldedEntries.set(entry, lower)
-  }
-  return lower
-}
+const isAlphanumeric = (code: number): boolean => (code >= 97 && code <= 122) || (code >= 48 && code <= 57)
 
-/** Where the needles begin a word, or a part of an identifier. `lower` is the text, folded. */
-function* matchesIn(text: string, lower: string, needles: string[]): Generator<Range> {
-  const place = placesIn(text)
-  for (const needle of needles) {
-    for (let at = lower.indexOf(needle); at >= 0; at = lower.indexOf(needle, at + 1)) {
-      const isInsideWord = /[a-z\d]/.test(lower.charAt(at - 1)) && !/[A-Z]/.test(text.charAt(place(at)))
-      if (!isInsideWord || isUnspaced(needle)) yield [place(at), place(at + needle.length - 1) + 1]
-    }
+/** Tells whether a word, or a part of an identifier, begins or ends at a place in `lower`, which is `text` folded. */
+export function wordEdges(text: string, lower: string): (at: number) => boolean {
+  let whole: string | undefined
+  let place: ((at: number) => number) | undefined
+  return (at) => {
+    if (!isAlphanumeric(lower.charCodeAt(at - 1)) || !isAlphanumeric(lower.charCodeAt(at))) return true
+    whole ??= text.normalize()
+    place ??= placesIn(whole)
+    // As in loadConfig and HTTPConfig, and not inside HTTP.
+    return /^(?:[a-z\d][A-Z]|[A-Z]{2}[a-z])/.test(whole.slice(place(at - 1), place(at) + 2))
   }
 }
 
 /** Where the needles are in `text`, with ranges that touch joined. */
 export function highlightsIn(text: string, needles: string[]): Range[] {
-  const found = [...matchesIn(text, folded(text), needles)]
+  const lower = folded(text)
+  const [place, isEdge] = [placesIn(text), wordEdges(text, lower)]
+  const found: Range[] = []
+  for (const needle of needles) {
+    const word = needle.trimEnd()
+    for (let at = word ? lower.indexOf(word) : -1; at >= 0; at = lower.indexOf(word, at + 1)) {
+      const end = at + word.length
+      if (isEdge(at) && (word === needle || isEdge(end))) found.push([place(at), place(end - 1) + 1])
+    }
+  }
   const joined: Range[] = []
   for (const range of found.sort((a, b) => a[0] - b[0])) {
     const last = joined.at(-1)
@@ -63,41 +49,6 @@ export function highlightsIn(text: string, needles: string[]): Range[] {
     else joined.push(range)
   }
   return joined
-}
-
-/** The message that answers the query best, or undefined when none has any of its words. */
-export function bestPassage(entries: Entry[], terms: Term[], needles: string[]): Passage | undefined {
-  // Terms are letters and digits only, so they are safe in a pattern.
-  const phrase = new RegExp(terms.map(({ text }) => text).join('[^a-z\\d]{0,3}'))
-  const isSeveral = terms.length > 1 || (terms[0]?.variants[0]?.words.length ?? 0) > 1
-  let best: (Passage & { merit: number }) | undefined
-  for (const entry of entries) {
-    if (best?.merit === needles.length + 1.5) break
-    const kind = entry[0]
-    const lower = foldedEntry(entry)
-    const present = needles.filter((needle) => lower.includes(needle))
-    if (present.length === 0 || present.length + 1.5 < (best?.merit ?? 0)) continue
-    const isPhrase = phrase.test(lower)
-    const merit = present.length + (isPhrase ? 1 : 0) + (KIND_MERIT[kind] ?? 0)
-    if (merit <= (best?.merit ?? 0)) continue
-    const text = entry[2].normalize()
-    if (matchesIn(text, lower, present).next().done) continue
-    const together = isPhrase ? AS_PHRASE : terms.every((term) => lower.includes(term.text)) ? IN_ONE_MESSAGE : 1
-    best = { kind, at: entry[1], text, merit, closeness: isSeveral ? together : 1 }
-  }
-  return best
-}
-
-/** The text that has a pasted query whole: see `pastedPattern`. Where a command printed it, that is the one to show. */
-export function pastedPassage(entries: Entry[], pattern: RegExp): Passage | undefined {
-  const having = entries.filter((entry) => pattern.test(foldedEntry(entry)))
-  const entry = having.find(([kind]) => kind === 'output') ?? having.find(([kind]) => kind === 'prompt') ?? having[0]
-  const found = entry && pattern.exec(foldedEntry(entry))
-  if (!found) return undefined
-  const text = entry[2].normalize()
-  const place = placesIn(text)
-  const range: Range = [place(found.index), place(found.index + found[0].length - 1) + 1]
-  return { kind: entry[0], at: entry[1], text, closeness: AS_PASTED, range }
 }
 
 /** One line of `passage`, which begins a little before `range` and highlights it. */
@@ -113,17 +64,10 @@ export function snippetAround(passage: string, [start, end]: Range): Snippet {
   return { text, highlights: range[1] > range[0] ? [range] : [] }
 }
 
-/** One line of `passage`, around the place where most of the needles are. */
-export function snippetOf(passage: string, needles: string[]): Snippet {
-  const line = oneLine(inert(passage))
-  const ranges = highlightsIn(line, needles).slice(0, 200)
-  const variety = ([from]: Range): number => {
-    const near = ranges.filter(([start, end]) => start >= from && end <= from + SNIPPET_CHARS - 2 * LEAD_CHARS)
-    return [...new Set(near.map((range) => line.slice(...range).toLowerCase()))].join('').length
-  }
-  const varieties = ranges.map(variety)
-  const focus = ranges[varieties.indexOf(Math.max(...varieties))]?.[0] ?? 0
-  const { text } = cutAround(line, focus)
+/** One line of `passage`, which begins a little before `focus`, or else before the first of the needles. */
+export function snippetOf(passage: string, needles: string[], focus?: number): Snippet {
+  const start = focus ?? highlightsIn(passage, needles)[0]?.[0] ?? 0
+  const { text } = snippetAround(passage, [start, start])
   return { text, highlights: highlightsIn(text, needles) }
 }
 

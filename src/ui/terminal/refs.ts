@@ -118,7 +118,7 @@ class Lookup {
   }
 
   async byWords(query: string): Promise<Candidates> {
-    const { found, isGuess } = await this.#searchAmong({ query })
+    const { found, isGuess } = await this.#searchAmong({ query, everyWord: true })
     const titled = found.filter(({ title }) => title?.toLowerCase() === query.toLowerCase())
     return { found: titled.length > 0 ? titled : found, by: isGuess ? 'guess' : 'words' }
   }
@@ -139,7 +139,7 @@ class Lookup {
     return (await this.#input.sessions.status({ all, cached: this.#isRead })).sessions
   }
 
-  async #searchAmong(request: Pick<SearchRequest, 'query' | 'filter'>) {
+  async #searchAmong(request: Pick<SearchRequest, 'query' | 'filter' | 'everyWord'>) {
     const { among, client } = this.#choosing
     const within = (more: Filter) => this.#search({ ...request, filter: { ...request.filter, client, ...more } })
     const wanted = among && (await within({ only: among.map(({ client, id }) => ({ client, id })) }))

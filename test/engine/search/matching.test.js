@@ -34,7 +34,8 @@ test.each([
   ['words, one of them misremembered', 'baboon cheetah xylophone'],
 ])('a session is found by its %s', async (_, query) => {
   const found = await find(sandbox, query)
-  expect(idsOf(found)).toEqual([everywhere.id])
+  expect(found[0].id).toBe(everywhere.id)
+  expect(found.slice(1).filter(({ missing }) => missing.length === 0)).toEqual([])
   expect(found[0].highlights).not.toEqual([])
 })
 
@@ -42,7 +43,7 @@ test('a session is found by its client', async () => {
   expect(idsOf(await find(sandbox, 'codex'))).toEqual([codex.id])
 })
 
-test.each(['tooloutput', 'baboon xylophone', '***'])('%s finds nothing', async (query) => {
+test.each(['tooloutput', 'xylophone', 'the xylophone', '***'])('%s finds nothing', async (query) => {
   expect(await find(sandbox, query)).toEqual([])
 })
 
@@ -54,7 +55,7 @@ test.each([
   ['migrattion', 'run the migration', 'migration'],
   ['nigration', 'run the migration', 'migration'],
   ['deploying', 'we deploy today', 'deploy'],
-  ['libraries', 'the library', 'librar'],
+  ['libraries', 'the library', 'library'],
   ['invoice', 'see computeInvoiceTotal', 'Invoice'],
   ['InvoiceTotal', 'see computeInvoiceTotal', 'InvoiceTotal'],
   ['invoiceTotal', 'see invoice_total', 'invoice total'],

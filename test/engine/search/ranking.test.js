@@ -35,7 +35,7 @@ test('a word that occurs is not taken for a typo of another', async () => {
 test('a typo is forgiven even if another session has the same one', async () => {
   const sandbox = createSandbox()
   const [meant] = ['checkout migration', 'a migartion'].map((prompt) => addClaude(sandbox, { prompt }))
-  expect(idsOf(await find(sandbox, 'checkout migartion'))).toEqual([meant.id])
+  expect((await find(sandbox, 'checkout migartion'))[0]).toMatchObject({ id: meant.id, missing: [] })
 })
 
 test.each(['client', 'model'])('--sort %s groups by client, and keeps the order within each', async (sort) => {

@@ -1,0 +1,76 @@
+// Words that must stand together: a phrase in quotes, and a query that was pasted whole.
+import type { Entry } from '../fragment.ts'
+import { inert } from '../text.ts'
+import { escaped } from './named.ts'
+import { foldedEntry, type Passage } from './passage.ts'
+import { parseQuery, type Term } from './query.ts'
+import { type Range, wordEdges } from './snippet.ts'
+import { folded, isUnspaced, placesIn } from './words.ts'
+
+/** Where it is in `lower`, which is `text` folded. */
+export type Finder = (text: string, lower: string) => Range | undefined
+
+export interface Phrase {
+  typed: string
+  terms: Term[]
+  find: Finder
+}
+
+/** A quote inside a word, as in 5", opens nothing. */
+const QUOTED = /(?<![a-z\d])["“„]([^"“”„]+)["”“]/gi
+/** Whatever is neither a letter nor a digit, of the marks that people put between words. */
+const BETWEEN = '[^a-z\\d\\u00c0-\\u1fff\\u3005\\u3041-\\ufaff]*'
+
+export function phrasesIn(query: string): Phrase[] {
+  return [...query.matchAll(QUOTED)].flatMap(([, typed = '']) => phraseOf(typed) ?? [])
+}
+
+/** Whole words in their order, whatever the case, the spacing and the punctuation. Undefined if it has no word. */
+export function phraseOf(typed: string): Phrase | undefined {
+  const terms = parseQuery(typed)
+  const [first, last] = [terms[0]?.text, terms.at(-1)?.text]
+  if (!first || !last) return undefined
+  // Terms are letters and digits only, so they are safe in a pattern.
+  const pattern = new RegExp(terms.map(({ text }) => `(${text})`).join(BETWEEN), 'gd')
+  const find: Finder = (text, lower) => {
+    pattern.lastIndex = 0
+    for (let found = pattern.exec(lower); found; found = pattern.exec(lower)) {
+      const isEdge = wordEdges(text, lower)
+      const areWhole = terms.every(({ text }, at) => isUnspaced(text) || found.indices?.[at + 1]?.every(isEdge))
+      if (areWhole) return [found.index, found.index + found[0].length]
+      pattern.lastIndex = found.index + 1
+    }
+    return undefined
+  }
+  return { typed: typed.trim(), terms, find }
+}
+
+/** So many words, or fewer with marks such as `:` or `/` among them, may have been pasted and not recalled. */
+const PASTED_WORDS = 5
+const MARK = /[!#$%()*+/:;<=>@[\\\]^`{|}]/
+
+export const hasMarks = (query: string): boolean => MARK.test(query)
+
+/** For a query that looks pasted, such as an error: finds it however the text is spaced. */
+export function pastedFinder(query: string, terms: Term[]): Finder | undefined {
+  const text = folded(inert(query).normalize()).trim()
+  if (terms.length < 2 || (terms.length < PASTED_WORDS && !hasMarks(text))) return undefined
+  // Shard 3 is not shard 39.
+  const [before, after] = [/^\d/.test(text) ? '(?<!\\d)' : '', /\d$/.test(text) ? '(?!\\d)' : '']
+  const pattern = new RegExp(before + escaped(text).replace(/\s+/g, '\\s+') + after)
+  return (_, lower) => {
+    const found = pattern.exec(lower)
+    return found ? [found.index, found.index + found[0].length] : undefined
+  }
+}
+
+/** An entry that has it, of the kinds that are `preferred` if there is one. */
+export function passageWith(entries: Entry[], find: Finder, preferred: Entry[0][]): Passage | undefined {
+  const having = entries.filter((entry) => find(entry[2], foldedEntry(entry)))
+  const entry = preferred.map((wanted) => having.find(([kind]) => kind === wanted)).find(Boolean) ?? having[0]
+  const [start, end] = (entry && find(entry[2], foldedEntry(entry))) ?? []
+  if (!entry || start === undefined || end === undefined) return undefined
+  const text = entry[2].normalize()
+  const place = placesIn(text)
+  return { kind: entry[0], at: entry[1], text, focus: place(start), range: [place(start), place(end - 1) + 1] }
+}
