@@ -1,6 +1,8 @@
+import { readdirSync, readFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { AT, CWD, reply } from '../../support/claude.js'
-import { createSandbox } from '../../support/perch.js'
+import { CLI, createSandbox } from '../../support/perch.js'
 import { addClaude, claudeText, DAY } from '../../support/sessions.js'
 import { addWorked, cartSteps } from '../../support/worked.js'
 
@@ -8,10 +10,41 @@ test('show has each command and edit, but not the output of one that passed', ()
   const sandbox = createSandbox()
   const { id } = addClaude(sandbox, { prompt: 'Fix it', command: 'npm test', file: `${CWD}/src/cart.ts` })
   const [brief, full] = [sandbox.run('show', id).stdout, sandbox.run('show', id, '--full').stdout]
-  expect(brief).toMatch(/\nyou .*10:00\n {2}Fix it\n.*npm test.*\n.*wrote.*\n\nclaude 10:00\n {2}Done.\n\nFiles written\n {2}src\/cart.ts\n$/)
+  expect(brief).toMatch(
+    /\nyou .*10:00\n {2}Fix it\n.*npm test.*\n.*wrote.*\n\nclaude 10:00\n {2}Done.\n\nFiles written\n {2}src\/cart.ts\n$/,
+  )
   expect(full).toContain('  Fix it\n  $ npm test  [ok, exit 0]\n  wrote src/cart.ts\n')
   expect(full).not.toContain('tooloutput')
   expect(sandbox.json('show', id)).toMatchObject({ prompts: ['Fix it'], filesWritten: [`${CWD}/src/cart.ts`] })
+})
+
+test('an edit is a line with its counts, and --full adds its diff', () => {
+  const sandbox = createSandbox()
+  const { id } = addWorked(sandbox, cartSteps())
+  expect(sandbox.run('show', id).stdout).toContain('  wrote src/cart.js  +1 -1\n  $ git commit')
+  expect(sandbox.run('show', id, '--full').stdout).toMatch(
+    /wrote src\/cart.js {2}\+1 -1\n {4}@@.*\n {4}-Math.floor\(sum\)\n {4}\+Math.round\(sum\)\n {2}\$ git commit/,
+  )
+})
+
+test('only show loads the Markdown parser, and it leaves the JSON as it was written', () => {
+  const sandbox = createSandbox()
+  const { id } = addClaude(sandbox, { answer: 'It is **done**.' })
+  const hasParser = (name) =>
+    name.endsWith('.js') && readFileSync(join(dirname(CLI), name), 'utf8').includes('thematicBreak')
+  const parsers = readdirSync(dirname(CLI)).filter(hasParser)
+  const reads = sandbox.write(
+    'reads.cjs',
+    `const fs = require('node:fs'), { readFileSync } = fs
+    fs.readFileSync = (path, ...rest) => (console.error(path), readFileSync(path, ...rest))`,
+  )
+  const loadsParser = (...args) => {
+    const { stderr } = sandbox.runWith({ env: { NODE_OPTIONS: `--require ${reads}` } }, ...args)
+    return parsers.some((name) => stderr.includes(name))
+  }
+  const commands = [['status'], ['find', 'done'], ['show', id, '--json'], ['show', id]]
+  expect(commands.map((args) => loadsParser(...args))).toEqual([false, false, false, true])
+  expect(sandbox.json('show', id, '--full').messages.at(-1).text).toBe('It is **done**.')
 })
 
 test('a long session shows its start and end, each prompt with its day', () => {

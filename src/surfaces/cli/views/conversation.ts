@@ -56,7 +56,8 @@ function turnLines(turn: Message[], view: View): string[] {
   const [prompt, reply] = [turn.find(({ kind }) => kind === 'prompt'), turn.findLast(({ kind }) => kind === 'reply')]
   const steps = turn.filter(isStep)
   // What changed a file tells more than what only looked at one, so it is left out last.
-  const byMerit = [...steps.filter((step) => !changes(step)), ...steps.filter(changes)]
+  const earlier = steps.slice(0, -1)
+  const byMerit = [...earlier.filter((step) => !changes(step)), ...earlier.filter(changes)]
   const kept = new Set(steps.length > BRIEF.steps + 1 ? [...byMerit.slice(1 - BRIEF.steps), steps.at(-1)] : steps)
   const others = steps.filter((step) => !kept.has(step))
   return [
