@@ -1,6 +1,7 @@
 // From a result's snippet back to the place in the conversation that it was cut from.
 import type { MatchedIn } from '../recap.ts'
 import type { Message } from '../session.ts'
+import type { Range } from './snippet.ts'
 import { folded } from './words.ts'
 
 export interface Quote {
@@ -33,17 +34,22 @@ export function quotedMessage(messages: Message[], { snippet, matchedIn, matched
   return found?.index
 }
 
-/**
- * `stretches` are a text, cut where each match begins. Gives the number of the match whose surroundings are most like
- * those of the snippet's match at `start`, or -1 if there is none.
- */
-export function likestTo(snippet: string, start: number, stretches: string[]): number {
+/** Of the matches in `texts`, the number of the one whose surroundings are most like those of the snippet's first, or -1. */
+export function likestTo(snippet: string, texts: string[], find: (text: string) => Range[]): number {
+  const [[start] = [0]] = find(snippet)
   const [before, after] = [lettersOf(snippet.slice(0, start)), lettersOf(snippet.slice(start))]
-  const pieces = stretches.map(lettersOf)
-  const letters = pieces.join('')
-  let place = 0
-  const likeness = pieces.slice(0, -1).map(({ length }) => {
-    place += length
+  let letters = ''
+  const places: number[] = []
+  for (const text of texts) {
+    let done = 0
+    for (const [at] of find(text)) {
+      letters += lettersOf(text.slice(done, at))
+      places.push(letters.length)
+      done = at
+    }
+    letters += lettersOf(text.slice(done))
+  }
+  const likeness = places.map((place) => {
     let [back, ahead] = [0, 0]
     while (back < before.length && letters[place - back - 1] === before.at(-back - 1)) back++
     while (ahead < after.length && letters[place + ahead] === after[ahead]) ahead++

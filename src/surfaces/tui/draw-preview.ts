@@ -58,7 +58,7 @@ function whereAndWhen(row: Row, { palette, home, now }: Style): Span[] {
 /** Such as "match 2 of 7". Empty while they are being counted. */
 export function matchCount(state: State): string {
   const [page, { match, matches }] = [pageOf(state), state]
-  if (matches?.key !== matchesKey(page, previewNeedles(state))) return ''
+  if (matches?.key !== matchesKey(page)) return ''
   const { places } = matches
   const row = match && moved(page, match, 0)
   const index = row ? places.findIndex((place) => compare(place, row) >= 0) : -1

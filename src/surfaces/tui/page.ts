@@ -1,7 +1,7 @@
 // A conversation as rows to scroll through. Only the messages that are looked at are drawn and wrapped, so its length
 // does not matter.
 
-import type { Range } from '../../model/search/snippet.ts'
+import { highlightsIn, type Range } from '../../model/search/snippet.ts'
 import type { Message, Session } from '../../model/session.ts'
 import { widthOfRuns } from '../../ui/terminal/runs.ts'
 import { wrapped } from '../../ui/terminal/spans.ts'
@@ -19,6 +19,8 @@ export interface Page {
   messages: Message[]
   session: Pick<Session, 'client' | 'cwd'>
   width: number
+  /** What is looked for. A failed command's output is shown only if it has one of them. */
+  needles: string[]
   markdown?: Markdown | undefined
 }
 
@@ -26,22 +28,25 @@ export const START: Place = { message: 0, line: 0, at: 0 }
 
 export const compare = (a: Place, b: Place): number => a.message - b.message || a.line - b.line || a.at - b.at
 
-const drawn = new WeakMap<Message, { width: number; lines: Line[] }>()
+const drawn = new WeakMap<Message, { width: number; sought: string; lines: Line[] }>()
 
 /** At least one, if there is such a message. */
 export function linesAt(page: Page, index: number): Line[] {
-  const { messages, session, width } = page
+  const { messages, session, width, needles } = page
   const [before, message] = [messages[index - 1], messages[index]]
   if (!message) return []
-  const known = drawn.get(message)
-  let lines = known?.width === width ? known.lines : undefined
-  if (!lines) {
-    // The gap above a message depends on the kind of the one before it.
-    const context = before ? [{ kind: before.kind, at: before.at, subagent: before.subagent, text: '' }] : []
-    lines = linesOf([...context, message], session, page).filter((line) => line.message === context.length)
-    if (lines.length === 0) lines = [blankLine(message.kind, context.length)]
-    drawn.set(message, { width, lines })
+  const { kind, at, subagent, output } = message
+  const [known, sought] = [drawn.get(message), output ? needles.join('\n') : '']
+  if (known?.width === width && known.sought === sought) return known.lines
+  // The gap above a message depends on the kind of the one before it.
+  const context = before ? [{ kind: before.kind, at: before.at, subagent: before.subagent, text: '' }] : []
+  const lines = linesOf([...context, message], session, page).filter((line) => line.message === context.length)
+  if (output && highlightsIn(output.normalize(), needles).length > 0) {
+    const printed = linesOf([{ kind, at, subagent, text: output }], session)
+    lines.push(...printed.map((line) => ({ ...line, speaker: line.speaker && 'output' })))
   }
+  if (lines.length === 0) lines.push(blankLine(kind, context.length))
+  drawn.set(message, { width, sought, lines })
   return lines
 }
 

@@ -20,7 +20,7 @@ import { askedIn } from './query-line.ts'
 import { listingOf } from './sessions.ts'
 import { type Action, initialState, layoutOf, reviewSize, selectedRow } from './state.ts'
 import { withTracedCommits } from './traced.ts'
-import { PREVIEW_KEYS, resized, update, withListing, withPane, withReview } from './update.ts'
+import { MATCH_KEYS, PREVIEW_KEYS, resized, update, withListing, withPane, withReview } from './update.ts'
 
 export interface PickerOptions {
   env: Environment
@@ -126,7 +126,7 @@ export async function pick(engine: Engine, { env, all, cdFile, line }: PickerOpt
         readReview().catch(fail)
         if (state.view === 'review') return
         previews.follow().catch(fail)
-        previews.count().catch(fail)
+        previews.search().catch(fail)
       })
     })
   }
@@ -135,6 +135,7 @@ export async function pick(engine: Engine, { env, all, cdFile, line }: PickerOpt
     // Enter, typed ahead, must act on the results of what was typed before it.
     if (event.type !== 'text' && !(event.type === 'key' && event.name === 'backspace')) await readList()
     if (event.type === 'key' && state.view === 'list' && PREVIEW_KEYS.includes(event.name)) await previews.follow()
+    if (event.type === 'key' && MATCH_KEYS.includes(event.name)) await previews.seek()
     const [next, action] = update(state, event)
     state = next
     if (action === 'quit') finish({})

@@ -1,23 +1,23 @@
 // Keeps the preview on the selected session. A long one takes a while to read and to search, so neither holds up a key:
-// another process reads it, and its matches are counted a little at a time.
+// another process reads it, and it is searched a little at a time.
 
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { SessionApi, Update } from '../../engine/api.ts'
 import { isAmong, isSameSession } from '../../model/session.ts'
-import { allMatches, matchesKey } from './matches.ts'
+import { allMatches, matchesKey, nextMatch, type Scan, type Seek } from './matches.ts'
 import { withUnchanged } from './page.ts'
 import { previewOf } from './sessions.ts'
-import { pageOf, previewNeedles, type Row, type State, selectedRow } from './state.ts'
-import { withPreview } from './update.ts'
+import { pageOf, type Row, type State, selectedRow } from './state.ts'
+import { withMatch, withPreview } from './update.ts'
 
 /** After this, the last session's preview gives way to the heading of the one that is being read. */
 const SLOW_READ_MS = 100
-const COUNTING_MS = 4
+const SCANNING_MS = 4
 
 export interface PreviewHost {
   sessions: Pick<SessionApi, 'show'>
   state(): State
-  /** Takes the new state, draws it, and calls `follow` and `count` again. */
+  /** Takes the new state, draws it, and calls `follow` and `search` again. */
   show(state: State): void
 }
 
@@ -26,6 +26,7 @@ export class Previews {
   #reading: Promise<void> | undefined
   #isStale = false
   #isClosed = false
+  #seeking: { seek: Seek; done: Promise<void> } | undefined
   #counting: { messages: unknown; key: string } | undefined
 
   constructor(host: PreviewHost) {
@@ -62,25 +63,48 @@ export class Previews {
     }
   }
 
-  /** Counts the matches of what is previewed, unless that is done or under way. */
-  async count(): Promise<void> {
-    if (!this.#hasSelected()) return
-    const [page, needles] = [pageOf(this.#host.state()), previewNeedles(this.#host.state())]
-    const job = { messages: page.messages, key: matchesKey(page, needles) }
-    if (this.#counting?.messages === job.messages && this.#counting.key === job.key) return
+  /** Goes to the match that is sought, and then counts them all. */
+  async search(): Promise<void> {
+    await this.seek()
+    await this.#count()
+  }
+
+  /** Resolves once the match that is sought is shown, or no longer wanted. */
+  async seek(): Promise<void> {
+    const host = this.#host
+    const { seek } = host.state()
+    if (!seek) return
+    if (this.#seeking?.seek !== seek) {
+      const isWanted = (): boolean => host.state().seek === seek
+      const done = this.#run(nextMatch(pageOf(host.state()), seek), isWanted, (match) =>
+        host.show(withMatch(host.state(), match)),
+      )
+      this.#seeking = { seek, done }
+    }
+    await this.#seeking.done
+  }
+
+  async #count(): Promise<void> {
+    const host = this.#host
+    const page = pageOf(host.state())
+    const job = { messages: page.messages, key: matchesKey(page) }
+    if (!this.#hasSelected() || (this.#counting?.messages === job.messages && this.#counting.key === job.key)) return
     this.#counting = job
-    if (needles.length === 0 || page.messages.length === 0) return
-    const steps = allMatches(page, needles)
-    let pauseAt = performance.now() + COUNTING_MS
-    for (let step = steps.next(); !this.#isClosed && this.#counting === job; step = steps.next()) {
-      if (step.done) {
-        const state = this.#host.state()
-        const isShown = state.preview?.messages === job.messages
-        return isShown ? this.#host.show({ ...state, matches: { key: job.key, places: step.value } }) : undefined
-      }
-      if (performance.now() < pauseAt) continue
+    if (page.needles.length === 0 || page.messages.length === 0) return
+    await this.#run(
+      allMatches(page),
+      () => this.#counting === job && host.state().preview?.messages === job.messages,
+      (places) => host.show({ ...host.state(), matches: { key: job.key, places } }),
+    )
+  }
+
+  async #run<Result>(scan: Scan<Result>, isWanted: () => boolean, onDone: (result: Result) => void): Promise<void> {
+    while (!this.#isClosed && isWanted()) {
+      const pauseAt = performance.now() + SCANNING_MS
+      let step = scan.next()
+      while (!step.done && performance.now() < pauseAt) step = scan.next()
+      if (step.done) return onDone(step.value)
       await nextTurn()
-      pauseAt = performance.now() + COUNTING_MS
     }
   }
 

@@ -9,6 +9,7 @@ import { failureText, goneAdvice } from '../../model/state-words.ts'
 import type { Size } from '../../ui/terminal/screen.ts'
 import { wrapped } from '../../ui/terminal/spans.ts'
 import { EMPTY, type Field, textOf } from './field.ts'
+import type { Seek } from './matches.ts'
 import { type Page, type Place, START } from './page.ts'
 import type { Markdown } from './transcript.ts'
 
@@ -89,6 +90,8 @@ export interface State {
   /** The user went to the end, so the preview stays there as the session grows. */
   isAtEnd: boolean
   match: Place | undefined
+  /** The match that is being looked for, which can take a while in a long session. */
+  seek: Seek | undefined
   /** All of them, once they are counted. `key` says for which words and width. */
   matches: { key: string; places: Place[] } | undefined
   /** The needles of the list that the preview's row is from. The list may be a key ahead. */
@@ -123,7 +126,7 @@ export function initialState(size: Size, typed = ''): State {
     },
     listing: { rows: [], total: 0, needles: [], isGuess: false, clients: [] },
     ...{ selected: 0, isChosen: false, top: 0, preview: undefined, find: EMPTY, place: START, match: undefined },
-    ...{ isAtEnd: false, matches: undefined, previewedFor: [] },
+    ...{ isAtEnd: false, seek: undefined, matches: undefined, previewedFor: [] },
   }
 }
 
@@ -207,6 +210,7 @@ export function pageOf(state: State): Page & { height: number } {
     session: preview?.row ?? { client: '', cwd: null },
     markdown: preview?.markdown,
     width: textWidth(state),
+    needles: previewNeedles(state),
     height: Math.max(0, layoutOf(state).preview.height - PREVIEW_HEAD_ROWS - factsOf(state).length),
   }
 }

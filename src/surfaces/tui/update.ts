@@ -6,7 +6,7 @@ import { isSameSession } from '../../model/session.ts'
 import type { InputEvent } from '../../ui/terminal/input.ts'
 import type { Size } from '../../ui/terminal/screen.ts'
 import { EMPTY, edited, type Field, textOf, typed } from './field.ts'
-import { firstMatch, nextMatch, passageOf } from './matches.ts'
+import { passageOf, seekFirst } from './matches.ts'
 import { compare, lastPlace, linesAt, moved, type Place, START } from './page.ts'
 import {
   type Action,
@@ -16,7 +16,6 @@ import {
   layoutOf,
   type Preview,
   pageOf,
-  previewNeedles,
   type Question,
   reviewSize,
   type Scope,
@@ -41,6 +40,8 @@ const MATCH_STEPS: Record<string, 1 | -1> = { 'shift-left': -1, 'shift-right': 1
 const ENDS: Record<string, 1 | -1> = { 'shift-home': -1, 'ctrl-home': -1, 'shift-end': 1, 'ctrl-end': 1 }
 /** They act on the preview, which must be the selected row's by then. */
 export const PREVIEW_KEYS = ['tab', ...Object.keys({ ...SCROLLS, ...MATCH_STEPS, ...ENDS })]
+/** They go on from the current match, which must have been found by then. */
+export const MATCH_KEYS = ['ctrl-n', 'ctrl-p', 'return', ...Object.keys(MATCH_STEPS)]
 const ON_ROW = { return: 'resume', 'ctrl-g': 'cd', 'ctrl-y': 'copy', 'ctrl-x': 'dismiss' } as const
 
 const clamp = (value: number, least: number, most: number): number => Math.max(least, Math.min(value, most))
@@ -88,7 +89,8 @@ function listKey(state: State, key: string): Step | undefined {
 }
 
 function readerKey(state: State, key: string): Step | undefined {
-  if (key === 'escape' || key === 'tab') return [refitted({ ...state, view: 'list', find: EMPTY }, state)]
+  if (key === 'escape' || key === 'tab')
+    return [refitted({ ...state, view: 'list', find: EMPTY, seek: undefined }, state)]
   if (key === 'ctrl-n' || key === 'ctrl-p' || (key === 'return' && textOf(state.find))) {
     return [toMatch(state, key === 'ctrl-p' ? -1 : 1)]
   }
@@ -146,7 +148,7 @@ function withField(state: State, field: Field): State {
   }
   const changed = { ...state, find: field }
   if (textOf(field) === textOf(state.find)) return changed
-  return showMatch(changed, textOf(field).trim() ? firstMatch(pageOf(changed), previewNeedles(changed)) : undefined)
+  return scroll({ ...changed, match: undefined, seek: textOf(field).trim() ? seekFirst() : undefined }, 0)
 }
 
 function select(state: State, wanted: number): State {
@@ -169,7 +171,7 @@ function scroll(state: State, by: number): State {
 }
 
 function toEnd(state: State, end: 1 | -1): State {
-  return scroll({ ...state, place: START, isAtEnd: end > 0, match: undefined }, 0)
+  return scroll({ ...state, place: START, isAtEnd: end > 0, match: undefined, seek: undefined }, 0)
 }
 
 function isInView(state: State, place: Place): boolean {
@@ -180,12 +182,17 @@ function isInView(state: State, place: Place): boolean {
 
 /** From the current match, or from the top of the pane once that has been scrolled away. */
 function toMatch(state: State, by: 1 | -1): State {
-  const [page, needles] = [pageOf(state), previewNeedles(state)]
-  if (needles.length === 0) return { ...state, message: 'Type the words to find first.' }
+  const page = pageOf(state)
+  if (page.needles.length === 0) return { ...state, message: 'Type the words to find first.' }
   const current = state.match && isInView(state, state.match) ? state.match : undefined
   const edge = by > 0 ? state.place : moved(page, state.place, page.height - 1)
-  const match = nextMatch(page, needles, current ?? edge, by, !current)
-  return match ? showMatch(state, match) : { ...state, message: 'No match in this session.' }
+  return { ...state, seek: { from: current ?? edge, by, orThere: !current, isAsked: true } }
+}
+
+/** With the outcome of its `seek`. */
+export function withMatch(state: State, match: Place | undefined): State {
+  const message = !match && state.seek?.isAsked ? 'No match in this session.' : state.message
+  return showMatch({ ...state, seek: undefined, message }, match)
 }
 
 function showMatch(state: State, match: Place | undefined): State {
@@ -222,8 +229,10 @@ export function withPreview(state: State, preview: Preview | undefined): State {
   const has = ({ message, line }: Place): boolean => line < linesAt(page, message).length
   const isKept = isSame && (openedOn(changed) === openedOn(state) || state.view === 'read') && has(state.place)
   if (isKept) return scroll({ ...changed, match: state.match && has(state.match) ? state.match : undefined }, 0)
-  const passage = preview && passageOf(page, state.listing.needles, preview.row)
-  return showMatch({ ...changed, place: START, isAtEnd: false }, passage)
+  const passage = preview && passageOf(page, preview.row)
+  // A commit or a pull request is from no message, but one may name it.
+  const seek = !passage && preview?.row.snippet && preview.row.matchedIn !== 'heading' ? seekFirst() : undefined
+  return showMatch({ ...changed, place: START, isAtEnd: false, seek }, passage)
 }
 
 export function withPane(state: State, pane: ReviewPane): State {

@@ -52,6 +52,7 @@ test('filters, hiding and titles only apply', async () => {
   expect(await titles('thcrop', { all: true })).toHaveLength(3)
   expect(await titles('thcrop', { titlesOnly: true })).toEqual(['Fix thumbnail cropping'])
   expect(await titles('thcrop', { filter: { branch: 'thumb-crop' } })).toEqual(['Tune'])
+  expect(await titles('thcrop', { filter: { without: ['sharp'] } })).toEqual(['Tune'])
   expect(await titles('thcrop', { filter: { until: AT - DAY / 2 } })).toEqual(['Tune'])
 })
 

@@ -5,9 +5,18 @@ import { ReviewPane } from '../../../src/features/review/public.ts'
 import { LIMITS } from '../../../src/model/limits.ts'
 import { draw } from '../../../src/surfaces/tui/draw.ts'
 import { textOf } from '../../../src/surfaces/tui/field.ts'
-import { initialState, reviewSize, selectedRow } from '../../../src/surfaces/tui/state.ts'
+import { allMatches, matchesKey, nextMatch } from '../../../src/surfaces/tui/matches.ts'
+import { initialState, pageOf, reviewSize, selectedRow } from '../../../src/surfaces/tui/state.ts'
 import { linesOf } from '../../../src/surfaces/tui/transcript.ts'
-import { resized, update, withListing, withPane, withPreview, withReview } from '../../../src/surfaces/tui/update.ts'
+import {
+  resized,
+  update,
+  withListing,
+  withMatch,
+  withPane,
+  withPreview,
+  withReview,
+} from '../../../src/surfaces/tui/update.ts'
 import { widthOf } from '../../../src/ui/terminal/columns.ts'
 import { wrapped } from '../../../src/ui/terminal/spans.ts'
 import { reviewWith } from '../../support/review.js'
@@ -24,13 +33,26 @@ const listing = (rows, needles = []) => ({ rows, needles, total: rows.length, cl
 const talk = Array.from({ length: 200 }, (_, at) => (at % 70 === 69 ? `the needle at ${at}` : `line ${at}`)).join('\n')
 const MATCHED = { snippet: 'the needle at 69', highlights: [[4, 10]], matchedIn: 'reply', matchedAt: 1 }
 
-function opened({ rows = many, needles, text = talk, recap } = {}) {
+function opened({ rows = many, needles, text = talk, recap, messages = [{ kind: 'reply', at: 1, text }] } = {}) {
   const state = withListing(initialState({ width: 80, height: 24 }), listing(rows, needles))
-  return withPreview(state, { row: rows[0], recap, messages: [{ kind: 'reply', at: 1, text }] })
+  return searched(withPreview(state, { row: rows[0], recap, messages }))
+}
+
+function outcomeOf(scan) {
+  for (let step = scan.next(); ; step = scan.next()) if (step.done) return step.value
+}
+
+/** As the picker leaves it between two keys. */
+function searched(given) {
+  const page = pageOf(given)
+  const state = given.seek ? withMatch(given, outcomeOf(nextMatch(page, given.seek))) : given
+  return page.needles.length > 0
+    ? { ...state, matches: { key: matchesKey(page), places: outcomeOf(allMatches(page)) } }
+    : state
 }
 const eventOf = (given) => (typeof given === 'string' ? { type: 'key', name: given } : given)
 const typing = (text) => ({ type: 'text', text })
-const after = (state, ...events) => events.reduce((now, event) => update(now, eventOf(event))[0], state)
+const after = (state, ...events) => events.reduce((now, event) => searched(update(now, eventOf(event))[0]), state)
 const actionOf = (state, event) => update(state, eventOf(event))[1]
 const screen = (state, using = style) => draw(state, using).rows.join('\n')
 
@@ -107,6 +129,7 @@ test('the reader finds text, goes round its matches, and leaves the query alone'
   const at = (state) => /▌.* at (\d+)/.exec(screen(state))?.[1]
   const visits = [[], ['return'], ['return', 'ctrl-n'], ['ctrl-p']].map((keys) => at(after(reading, ...keys)))
   expect(visits).toEqual(['69', '139', '69', '139'])
+  expect(screen(after(reading, typing('zz')))).toContain('no match')
   expect(screen(after(reading, typing('zz'), 'return'))).toContain('No match')
   expect(screen(after(reading, 'escape'))).toMatch(/^❯ cart/)
 })
@@ -154,6 +177,102 @@ test('the review takes the letters, acts on its own session, and leaves the quer
   expect(screen(withReview(reviewing, undefined))).toContain('forgotten')
 })
 
+const marking = {
+  ...style,
+  palette: new Proxy({}, { get: (_, name) => (text) => (name === 'match' ? `<${text}>` : text) }),
+}
+const says = (at, text, more) => ({ kind: 'reply', at, text, ...more })
+const current = (state) =>
+  /^[›▌] {2,}(?:claude|output)? *(\S.*?) *$/m.exec(
+    screen(state)
+      .split('\n')
+      .slice(state.view === 'read' ? 2 : 11)
+      .join('\n'),
+  )?.[1]
+
+test.each([
+  ['the later of two in one message', ['pool'], { snippet: '…and the pool leaks', matchedAt: 2 }, 'and the pool leaks'],
+  ['the same words at their own time', ['pool'], { snippet: 'a pool', matchedAt: 3 }, 'a pool'],
+  ['Korean', ['결제'], { snippet: '결제 오류', matchedAt: 4 }, '결제 오류'],
+  ["a command's output", ['pool'], { snippet: 'E: pool full', matchedIn: 'output', matchedAt: 9 }, 'E: pool full'],
+])('the preview opens on the snippet: %s', (_, needles, match, line) => {
+  const messages = [
+    says(1, 'a pool, or 결제'),
+    says(2, `one pool\n${talk}\nand the pool leaks\n${talk}`),
+    says(3, 'a pool'),
+    says(4, '결제 오류'),
+    { kind: 'command', at: 5, text: 'make', result: 'failed', output: 'E: pool full' },
+  ]
+  const state = opened({ rows: [rowAt(0, { matchedIn: 'reply', ...match })], needles, messages })
+  expect(current(state)).toBe(line)
+  expect(current(after(state, 'tab'))).toBe(line)
+})
+
+test('the preview counts its matches and goes round them, and goes on from where it was scrolled to', () => {
+  const state = opened({ rows: [rowAt(0, MATCHED)], needles: ['needle'] })
+  const visit = (...keys) => [current(after(state, ...keys)), /match \d of \d/.exec(screen(after(state, ...keys)))?.[0]]
+  expect(visit()).toEqual(['the needle at 69', 'match 1 of 2'])
+  expect(visit('shift-right')).toEqual(['the needle at 139', 'match 2 of 2'])
+  expect(visit('shift-right', 'shift-right')).toEqual(visit())
+  expect(visit('shift-left')).toEqual(visit('shift-right'))
+  expect(visit('ctrl-end', 'shift-left')).toEqual(visit('shift-right'))
+  expect(screen(after(state, 'ctrl-home'))).toMatch(/2 matches.*line 0 /s)
+})
+
+test('a session that grows is followed from its end, and otherwise stays put', () => {
+  const grown = (state) => withPreview(state, { row: many[0], messages: [says(1, talk), says(2, 'news')] })
+  expect(screen(grown(after(opened(), 'tab', 'end')))).toContain('news')
+  expect(screen(grown(after(opened(), 'tab', 'end', 'up')))).not.toContain('news')
+  expect(grown(after(opened(), 'shift-down')).place.line).toBe(1)
+})
+
+test('only the messages near the view are drawn', () => {
+  const read = new Set()
+  const messages = Array.from({ length: 10_000 }, (_, at) => ({
+    ...{ kind: 'reply', at },
+    get text() {
+      read.add(at)
+      return `message ${at}`
+    },
+  }))
+  expect(screen(after(opened({ messages }), 'tab', 'pagedown', 'end', 'pageup'))).toContain('message 9970')
+  expect(read.size).toBeLessThan(200)
+})
+
+test('letters are marked in the title and the place, or shown where the row has cut them off', () => {
+  const row = (more, letters) => rowAt(0, { ...more, letters: { project: [], branch: [], title: [], ...letters } })
+  const listed = (...rows) => screen(opened({ rows }), marking)
+  const crop = { title: 'Fix thumbnail cropping', branch: 'sizes' }
+  const letters = {
+    project: [[0, 2]],
+    branch: [[0, 3]],
+    title: [
+      [4, 6],
+      [14, 18],
+    ],
+  }
+  expect(listed(row(crop, letters))).toMatch(/<sh>op \(<siz>es\) +Fix <th>umbnail <crop>ping/)
+  expect(listed(row({ title: `${'word '.repeat(30)}cropping` }, { title: [[150, 154]] }))).toMatch(/….*<crop>ping/)
+  expect(listed(row({ branch: 'someone/fix-the-trailing-commas' }, { branch: [[16, 20]] }))).toContain('…<trai>ling')
+})
+
+test('a guess is said to be one, and a row says what it lacks', () => {
+  const rows = [rowAt(0, { missing: ['bug'] })]
+  const state = withListing(opened(), { ...listing(rows), isGuess: true })
+  expect(screen(state)).toMatch(/no session has all the words.*\n▌.*Session 0 +lacks bug/)
+})
+
+test('a session whose transcript is gone is marked, and its preview says what is left', () => {
+  const state = opened({ rows: [rowAt(0, { sourceGone: true, state: 'ended' })] })
+  expect(screen(state)).toMatch(/▌.*transcript gone +Session 0.*cannot be resumed.*perch show id0.*line 0/s)
+  expect(screen(state)).not.toContain('enter resume')
+  expect(screen(resized(state, { width: 40, height: 10 }))).toMatch(/▌.*gone Session 0/)
+})
+
+test('the help fits a small window, with the filters', () => {
+  expect(screen(after(opened(), 'f1'))).toMatch(/--since.*--until.*--branch.*--without WORD.*go back, or leave/s)
+})
+
 const anyText = fc
   .array(fc.constantFrom('a', 'word ', ' ', '결제', '修复', '🙂', 'e\u0301', '\n', '\t', '\x1b[2J', '\x07'), {
     maxLength: 150,
@@ -178,6 +297,7 @@ test('whatever the text, the keys and the size, the frame fills the screen exact
   const size = fc.record({ width: fc.integer({ min: 1, max: 200 }), height: fc.integer({ min: 1, max: 50 }) })
   const event = fc.oneof(
     fc.constantFrom('up', 'down', 'pagedown', 'tab', 'escape', 'f1', 'shift-down', 'ctrl-n', 'left', 'backspace'),
+    fc.constantFrom('shift-left', 'shift-right', 'ctrl-end', 'home'),
     fc.constantFrom('word', '결제').map(typing),
     fc.record({ type: fc.constantFrom('click', 'wheel'), x: fc.nat(99), y: fc.nat(30), by: fc.constantFrom(1, -1) }),
   )

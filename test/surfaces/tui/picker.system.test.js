@@ -1,11 +1,11 @@
-import { mkdirSync, rmSync } from 'node:fs'
+import { appendFileSync, mkdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { DatabaseSync } from '@photostructure/sqlite'
 import { expect, onTestFinished, test } from 'vitest'
 import { AT } from '../../support/claude.js'
 import { agentIn } from '../../support/claude-agent.js'
 import { createSandbox } from '../../support/perch.js'
-import { addClaude, addCodex, DAY } from '../../support/sessions.js'
+import { addClaude, addCodex, claudeText, DAY } from '../../support/sessions.js'
 import { running, shellPane } from '../../support/shell-pane.js'
 
 function home() {
@@ -92,6 +92,34 @@ test('the keys narrow by client, project and title', async () => {
   pane.type('rounding')
   pane.press('C-t')
   await pane.shows(/titles only.*No session matches/s)
+})
+
+test('letters find a title, and filters come from flags or are typed', async () => {
+  const { sandbox, pane } = home()
+  addClaude(sandbox, { title: 'Fix thumbnail cropping', branch: 'images' })
+  pane.run('perch --without feed')
+  await pane.shows(/❯ --without feed *\n +1\/3/)
+  pane.type('shop thcrop')
+  await pane.shows(/▌.*Fix thumbnail cropping/)
+  pane.press('C-u')
+  pane.type('--branch images --since soon')
+  await pane.shows('--since cannot be "soon"')
+  pane.press('C-w')
+  await pane.shows(/1\/1 · --since takes.*▌.*Fix thumbnail cropping/s)
+})
+
+test('the preview follows a session that is not open, and Enter says what is left once its transcript is gone', async () => {
+  const { pane, cart } = await picker()
+  pane.type('cart')
+  pane.press('Tab', 'End')
+  await pane.shows(/find ❯.*step 89/s)
+  appendFileSync(cart.path, claudeText({ id: cart.id, prompt: 'And the tax', answer: 'Tax is done.' }))
+  await pane.shows('Tax is done.')
+  pane.press('Escape')
+  rmSync(cart.path)
+  await pane.shows(/▌.*(transcript )?gone +Fix the cart/)
+  pane.press('Enter')
+  await pane.shows(/This session cannot be resumed.*--format/s)
 })
 
 test('a long history is read as the selection moves into it', async () => {

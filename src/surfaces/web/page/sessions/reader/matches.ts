@@ -1,4 +1,5 @@
 // Finding within a session. Matches are counted in the text as it is shown, so each one can be reached and seen.
+import { lettersOf } from '../../../../../model/search/quoted.ts'
 import { highlightsIn, type Range } from '../../../../../model/search/snippet.ts'
 import { folded, placesIn } from '../../../../../model/search/words.ts'
 import type { Message } from '../../../../../model/session.ts'
@@ -19,9 +20,6 @@ export interface Match {
   index: number
   nth: number
 }
-
-/** Only the letters and digits, which Markdown leaves as they are. */
-export const lettersOf = (text: string): string => folded(text).replace(/[^\p{L}\p{N}]+/gu, '')
 
 /** A link's target, a footnote's label and an entity are letters that are not shown as written. */
 const HIDES_LETTERS = /\][([]|\[\^|&#?\w+;/
