@@ -183,7 +183,7 @@ const marking = {
 }
 const says = (at, text, more) => ({ kind: 'reply', at, text, ...more })
 const current = (state) =>
-  /^[›▌] {2,}(?:claude|output)? *(\S.*?) *$/m.exec(
+  /^[›▌] +(?:claude|output)? *(\S.*?) *$/m.exec(
     screen(state)
       .split('\n')
       .slice(state.view === 'read' ? 2 : 11)
