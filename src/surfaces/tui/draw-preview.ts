@@ -12,6 +12,9 @@ import { compare, lineBeside, linesAt, moved, type Place, rowsAt } from './page.
 import { marked, type Style } from './spans.ts'
 import { factsOf, layoutOf, MARGIN, pageOf, previewNeedles, type Row, type State } from './state.ts'
 
+/** With fewer messages, a word about counting would only flicker. */
+const COUNTED_AT_ONCE = 500
+
 export function drawPreview(state: State, style: Style): string[] {
   const { bold, dim, red, yellow } = style.palette
   const { preview: size, isBeside } = layoutOf(state)
@@ -25,7 +28,7 @@ export function drawPreview(state: State, style: Style): string[] {
     [margin(label), paints[label] ?? dim],
     ...marked(text, highlightsIn(text, needles), style.palette.match),
   ])
-  const count = state.view === 'list' && state.matches?.places.length ? matchCount(state) : ''
+  const count = state.view === 'list' && state.matches?.places.length !== 0 ? matchCount(state) : ''
   const note = state.preview.isLoading ? 'Reading…' : count && `${count} · shift ← →`
   const gap: Span[] = [[margin('')], [note, dim]]
   return [
@@ -55,10 +58,12 @@ function whereAndWhen(row: Row, { palette, home, now }: Style): Span[] {
   return parts.flatMap((part): Span[] => (part ? [['  '], part] : []))
 }
 
-/** Such as "match 2 of 7". Empty while they are being counted. */
+/** Such as "match 2 of 7". */
 export function matchCount(state: State): string {
   const [page, { match, matches }] = [pageOf(state), state]
-  if (matches?.key !== matchesKey(page)) return ''
+  if (matches?.key !== matchesKey(page)) {
+    return page.needles.length > 0 && page.messages.length > COUNTED_AT_ONCE ? 'counting matches…' : ''
+  }
   const { places } = matches
   const row = match && moved(page, match, 0)
   const index = row ? places.findIndex((place) => compare(place, row) >= 0) : -1

@@ -84,12 +84,12 @@ function summary(state: State, { palette, project }: Style): Span[] {
   const guess = guessNotice({ found, isGuess: listing.isGuess })
   const notes: (Span | false | undefined | '')[] = [
     listing.hint && [listing.hint, dim],
-    guess && [guess, yellow],
     scope.client && [scope.client, magenta],
     scope.isHere && [`in ${project}`, cyan],
     scope.titlesOnly && ['titles only'],
     scope.sort === 'time' && ['latest first'],
     scope.sort === 'client' && ['by client'],
+    guess && [guess, yellow],
     indexing !== undefined && [`indexing ${Math.floor(indexing * 100)}%`, blue],
     ...tally(state.open.filter(needsUser)).map(({ group, words }): Span => [words, groupPaint(group, palette)]),
   ]
