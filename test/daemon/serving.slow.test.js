@@ -60,6 +60,10 @@ test('sessions can be searched and read', async () => {
   expect(await daemon.get(`/sessions/claude/${id}`)).toMatchObject({ id, prompts: ['walrus'] })
   expect((await daemon.request('/sessions/claude/none')).status).toBe(404)
   expect((await daemon.request('/sessions?since=never')).status).toBe(400)
+  expect(await daemon.get('/sessions?branch=main&until=today&without=&without=seal')).toMatchObject([{ id }])
+  for (const filter of ['branch=other', 'until=2026-01-01', 'without=seal&without=walrus']) {
+    expect(await daemon.get(`/sessions?${filter}`)).toEqual([])
+  }
 })
 
 test('a port that is taken is passed over', async () => {

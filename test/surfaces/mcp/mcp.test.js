@@ -63,6 +63,20 @@ test('a search takes a branch and a period, and its match can be sought', async 
   await expect(call('search_sessions', { since: 'today', until: 'yesterday' })).rejects.toThrow('earlier time')
 })
 
+test('a search leaves out words, and says which words its results lack', async () => {
+  const { sandbox, call } = await connect()
+  const { id } = addClaude(sandbox, { prompt: 'feed the walrus' })
+  addClaude(sandbox, { prompt: 'wash the walrus' })
+  for (const without of ['wash', ['seal', 'wash']]) {
+    expect(await call('search_sessions', { query: 'walrus clams', without })).toMatchObject({
+      sessions: [{ id, missing: ['clams'] }],
+      exact: false,
+      notice: expect.stringContaining('no session has all the words'),
+    })
+  }
+  expect(await call('search_sessions', { query: 'walrus' })).not.toHaveProperty('notice')
+})
+
 test('a session whose transcript is gone is marked, and comes with what can still be done', async () => {
   const { sandbox, call } = await connect()
   const { id, path } = addClaude(sandbox, { prompt: 'feed the walrus' })
