@@ -42,7 +42,7 @@ export function messageNamed(name: string, messages: Message[], names: string[])
     .map((message, index) => ({ message, index, distance: Math.abs(message.at - at) }))
     .sort((a, b) => a.distance - b.distance)
   const alike = byDistance.filter(({ message }) => wordsOf(message) === words)
-  const moved = alike.find(({ distance }) => alike.length === 1 || distance <= SAME_MESSAGE_MS)
+  const moved = alike.find(({ distance }) => distance <= SAME_MESSAGE_MS)
   // Some clients write a reply while it grows.
   const atThatTime = byDistance.filter(({ message, distance }) => distance === 0 && wordsOf(message)[0] === words[0])
   const found = moved ?? (atThatTime.length === 1 ? atThatTime[0] : undefined)
