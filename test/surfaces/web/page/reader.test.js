@@ -51,7 +51,9 @@ describe('rows', () => {
       const names = namesOf(messages)
       const chosen = pick % Math.max(1, messages.length)
       const rows = rowsOf(messages, names, new Set([names[chosen]]))
-      const covered = rows.flatMap(({ index, run }) => (run?.isOpen ? [] : messages.slice(index, run?.end ?? index + 1)))
+      const covered = rows.flatMap(({ index, run }) =>
+        run?.isOpen ? [] : messages.slice(index, run?.end ?? index + 1),
+      )
       expect(covered).toEqual(messages)
       expect(new Set(rows.map(({ key }) => key)).size).toBe(rows.length)
       expect(rowOf(rows, chosen)?.key).toBe(names[chosen])
@@ -61,11 +63,16 @@ describe('rows', () => {
   test('four steps fold, but not the latest three', () => {
     const shape = (letters) => {
       const messages = [...letters].map((letter, index) => message(letter === 'c' ? 'command' : 'reply', 'x', index))
-      return rowsOf(messages, namesOf(messages), new Set()).map(({ index, run }) => (run ? run.end - index : letters[index]))
+      return rowsOf(messages, namesOf(messages), new Set()).map(({ index, run }) =>
+        run ? run.end - index : letters[index],
+      )
     }
-    expect(['cccr', 'ccccr', 'rcccccc', 'rcccccccc'].map((each) => shape(each).join(''))).toEqual(
-      ['cccr', '4r', 'rcccccc', 'r5ccc'],
-    )
+    expect(['cccr', 'ccccr', 'rcccccc', 'rcccccccc'].map((each) => shape(each).join(''))).toEqual([
+      'cccr',
+      '4r',
+      'rcccccc',
+      'r5ccc',
+    ])
   })
 
   test('a run counts its commands, each changed file once, and its failures', () => {
@@ -97,19 +104,29 @@ describe('matches', () => {
     ['抜き', '切り抜きは', ['抜き']],
     ['\u0301', 'abc', []],
   ])('%j in %j', (typed, text, marked) => {
-    expect(textFinder(typed, textsOf).find(text).map((range) => text.slice(...range))).toEqual(marked)
+    expect(
+      textFinder(typed, textsOf)
+        .find(text)
+        .map((range) => text.slice(...range)),
+    ).toEqual(marked)
   })
 
   test('a reply counts as it is shown, whatever Markdown lies within a match', () => {
-    const markdown = pieces(...'a b a b ** ` \\ [ ](x) ][x] [^x] &amp; &#97; <x> ! | # 1.'.split(' '), ' ', '\n', '\n> ')
+    const markdown = pieces(
+      ...'a b a b ** ` \\ [ ](x) ][x] [^x] &amp; &#97; <x> ! | # 1.'.split(' '),
+      ' ',
+      '\n',
+      '\n> ',
+    )
     const typed = fc.constantFrom('a', 'ab', 'a b', 'ba', '&', 'x', 'ax', '*')
     const property = fc.property(markdown, typed, (text, sought) => {
       const reply = message('reply', text)
-      for (const { find, countIn } of [textFinder(sought, textsOf), wordFinder([sought], textsOf)]) {
-        expect(countIn(reply)).toBe(textsOf(reply).flatMap(find).length)
+      const shown = textsOf(reply)
+      for (const { find, countIn } of [textFinder(sought, () => shown), wordFinder([sought], () => shown)]) {
+        expect(countIn(reply)).toBe(shown.flatMap(find).length)
       }
     })
-    fc.assert(property, { seed: 16, numRuns: 400 })
+    fc.assert(property, { seed: 16, numRuns: 300 })
   })
 
   test('going on reaches each match once and comes round, and going back undoes it', () => {

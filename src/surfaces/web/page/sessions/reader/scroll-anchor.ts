@@ -89,7 +89,8 @@ export class ScrollAnchor {
     this.readScroll()
     this.place = { key: row.dataset.key ?? '', top: this.topOf(row) }
     this.isAtEnd = false
-    this.listeners.redraw()
+    // Not sooner, which would be before the change, and find the list at its end again.
+    requestAnimationFrame(this.listeners.redraw)
   }
 
   /** Call after drawing. */
