@@ -9,20 +9,26 @@ export interface Sized {
 export class Heights {
   private measured = new Map<string, number>()
   private indexes = new Map<string, number>()
-  private starts: number[] | undefined
+  private sizes: number[] = []
+  /** Of the first rows. Those after a row whose height has changed are added up again when they are asked for. */
+  private starts = [0]
   rows: Sized[] = []
 
   setRows(rows: Sized[]): void {
     this.rows = rows
     this.indexes = new Map(rows.map(({ key }, index) => [key, index]))
-    this.starts = undefined
+    this.sizes = rows.map(({ key, estimate }) => this.measured.get(key) ?? estimate)
+    this.starts = [0]
   }
 
   /** Gives the height that it had. */
   measure(key: string, height: number): number | undefined {
-    const before = this.measured.get(key)
-    if (before !== height) this.starts = undefined
+    const [before, index] = [this.measured.get(key), this.indexes.get(key)]
     this.measured.set(key, height)
+    if (index !== undefined && before !== height) {
+      this.sizes[index] = height
+      this.starts.length = Math.min(this.starts.length, index + 1)
+    }
     return before
   }
 
@@ -32,15 +38,9 @@ export class Heights {
 
   /** One past the last row gives the height of all. */
   startOf(index: number): number {
-    if (!this.starts) {
-      let sum = 0
-      this.starts = [0]
-      for (const { key, estimate } of this.rows) {
-        sum += this.measured.get(key) ?? estimate
-        this.starts.push(sum)
-      }
-    }
-    return this.starts[index] ?? 0
+    const { starts, sizes } = this
+    for (let last = starts.length - 1; last < index; last++) starts.push((starts[last] ?? 0) + (sizes[last] ?? 0))
+    return starts[index] ?? 0
   }
 
   get total(): number {

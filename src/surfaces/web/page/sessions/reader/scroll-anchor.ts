@@ -57,12 +57,13 @@ export class ScrollAnchor {
     this.elements = elements
     const { scroller, spacer, list } = elements
     const onScroll = (): void => {
-      if (this.readScroll()) this.report(this.listeners.redraw)
+      if (this.readScroll()) this.report()
     }
     const observer = new ResizeObserver(() => {
       this.readScroll()
-      // An observer must not resize what it observes.
-      this.settle(() => requestAnimationFrame(this.listeners.redraw))
+      this.fit()
+      // A report may draw rows, and an observer must not resize what it observes.
+      requestAnimationFrame(() => this.elements && this.report())
     })
     for (const each of [scroller, list, spacer.previousElementSibling]) each && observer.observe(each)
     scroller.addEventListener('scroll', onScroll, { passive: true })
@@ -94,7 +95,12 @@ export class ScrollAnchor {
   }
 
   /** Call after drawing. */
-  settle(redraw = this.listeners.redraw): void {
+  settle(): void {
+    this.fit()
+    this.report()
+  }
+
+  private fit(): void {
     if (!this.elements) return
     const { scroller } = this.elements
     this.measure(this.elements)
@@ -104,7 +110,6 @@ export class ScrollAnchor {
     if (this.hadFocus && document.activeElement === document.body) scroller.focus({ preventScroll: true })
     this.hadFocus = false
     this.isAtEnd = isScrolledToEnd(scroller)
-    this.report(redraw)
   }
 
   private setRows(rows: Sized[]): void {
@@ -206,9 +211,9 @@ export class ScrollAnchor {
     this.scrollTop = scroller.scrollTop
   }
 
-  private report(redraw: () => void): void {
+  private report(): void {
     const [first, end] = this.wanted()
-    if (first !== this.drawn[0] || end !== this.drawn[1]) redraw()
+    if (first !== this.drawn[0] || end !== this.drawn[1]) this.listeners.redraw()
     this.listeners.onMove(this.place, this.isAtEnd)
   }
 
