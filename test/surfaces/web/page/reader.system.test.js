@@ -245,11 +245,11 @@ test('an open session opens at its end, follows it, and otherwise offers what is
 
   await page.route('**/messages*', (route) => route.abort())
   agent.finish('After the break.')
-  await text('.conversation [role=alert]').toContain('may be out of date')
+  await text('[role=alert]').toContain('may be out of date')
   await shows(row('The newest.'))
   await page.unroute('**/messages*')
   await shows(row('After the break.'))
-  await texts('.conversation [role=alert]').toEqual([])
+  await texts('[role=alert]').toEqual([])
 })
 
 test('a reload and Back return to the very place, even in a search', async () => {

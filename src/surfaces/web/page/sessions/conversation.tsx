@@ -49,11 +49,6 @@ export function Conversation({ client, id, open, landing, version, now }: Props)
           <Icon name="close" label="Close" />
         </Link>
       </header>
-      {transcript && error && (
-        <p class="caution" role="alert">
-          What you see may be out of date: {error}
-        </p>
-      )}
       {transcript && isReady && (
         <Reader transcript={transcript} landing={landing} isOpen={!!open}>
           <About session={transcript.session} recap={transcript.recap} open={open} now={now} />

@@ -1,15 +1,14 @@
 // Where one is in a session, and every way of moving through it.
-import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks'
+import { useMemo, useRef, useState } from 'preact/hooks'
 import type { Message } from '../../../../../model/session.ts'
-import { currentParams, type Params } from '../../../../../ui/page/address.tsx'
 import type { Landing } from '../landing.ts'
 import { messageNamed, namesOf } from './names.ts'
-import { parsePlace, placeText } from './place.ts'
-import { isOwnPrompt, nameInKey, rowOf } from './rows.ts'
+import { placeText } from './place.ts'
+import { isOwnPrompt } from './rows.ts'
 import type { Jump, Place } from './scroll-anchor.ts'
-import { useAddress } from './use-address.ts'
 import { type Finding, useFinding } from './use-finding.ts'
 import { type Folds, useFolds } from './use-folds.ts'
+import { useOpening } from './use-opening.ts'
 
 export interface Reading {
   names: string[]
@@ -30,8 +29,6 @@ export interface Reading {
   stepTurn(by: 1 | -1): void
   mark(name: string | undefined): void
 }
-
-const CURRENT = 'mark.current'
 
 export function useReading(messages: Message[], landing: Landing | undefined, isOpen: boolean): Reading {
   const names = useMemo(() => namesOf(messages), [messages])
@@ -55,61 +52,26 @@ export function useReading(messages: Message[], landing: Landing | undefined, is
     if (typeof current === 'string') return current === 'end' ? messages.length - 1 : -1
     return rowsByKey.get(current.key)?.index ?? -1
   }
-  function showMessage(index: number, how: Omit<Jump, 'to'> = {}): void {
+  function showMessage(index: number, how: Pick<Jump, 'isFar' | 'takesFocus'>): void {
     const key = names[index]
     if (!key) return
     folds.reveal(key)
-    setJump({ to: { key }, ...how })
+    setJump({ to: { key }, part: 'mark.current', ...how })
   }
   const finding = useFinding({
     ...{ messages, names, landing },
     here: () => Math.max(0, here()),
-    show: ({ index }) => showMessage(index, { part: CURRENT, takesFocus: !document.activeElement?.closest('.find') }),
+    show: ({ index }) => showMessage(index, { takesFocus: !document.activeElement?.closest('.find') }),
   })
 
-  /** Gives false if the session has no such place. */
-  function restore(text: string): boolean {
-    const { place: to, isOpen: wasOpen } = parsePlace(text) ?? {}
-    if (typeof to !== 'object') {
-      if (to) setJump({ to })
-      return !!to
-    }
-    const index = messageNamed(nameInKey(to.key), messages, names)?.index ?? -1
-    const row = rowsByKey.get(to.key) ?? rowOf(folds.rows, index)
-    if (!row) return false
-    const key = row.key === to.key ? to.key : (names[index] ?? row.key)
-    folds.unfold([...(wasOpen ? [key] : []), ...(key === row.key ? [] : [row.key])])
-    setJump({ to: { key, top: Math.min(to.top, innerHeight) } })
-    return true
-  }
-
-  /** The query whose match is still to be shown. After a reload, the list may answer later than the session. */
-  const awaited = useRef<{ query: Params['q']; from: Place | undefined; atKey: string | undefined } | undefined>(
-    undefined,
-  )
-  function land(): void {
-    if (!landing || !awaited.current) return
-    const { query, from, atKey } = awaited.current
-    awaited.current = undefined
-    const match = query === currentParams().q && !finding.typed ? finding.passage() : undefined
-    const mayMove = from !== undefined && from === place.current
-    if (match && (mayMove || atKey === names[match.index])) finding.choose(match)
-    if (match && mayMove) showMessage(match.index, { part: CURRENT, isFar: true })
-  }
-  const changeAddress = useAddress(({ q, place: placed, message }) => {
-    setMarkedName(message ?? undefined)
-    const named = message ? messageNamed(message, messages, names) : undefined
-    const isRestored = !!placed && restore(placed)
-    const from = isRestored || named ? undefined : isOpen && !q?.trim() ? 'end' : 'start'
-    if (named && !isRestored) showMessage(named.index, { isFar: true })
-    if (from) {
-      place.current = from
-      setJump({ to: from })
-    }
-    awaited.current = { query: q, from, atKey: placed?.split('_')[0] }
-    land()
+  const changeAddress = useOpening({
+    ...{ messages, names, landing, isOpen, folds, finding, place },
+    ...{
+      jumpTo: (to) => setJump({ to }),
+      show: (index) => showMessage(index, { isFar: true }),
+      onNamed: setMarkedName,
+    },
   })
-  useLayoutEffect(land, [landing])
 
   function goToTurn(to: number, takesFocus: boolean): void {
     const key = names[prompts[to] ?? -1]
