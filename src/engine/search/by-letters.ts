@@ -10,7 +10,7 @@ import type { SearchCache } from './cache.ts'
 import { type Candidate, type Choice, type Results, resultsOf } from './results.ts'
 import { choose, filterOf } from './search.ts'
 
-/** What would be listed below so many is not looked for until the limit reaches it. */
+/** What would be listed below so many is not looked for. It does not depend on the limit, so no row moves as that grows. */
 const PLENTY = 100
 const LOOSE_SHOWN = 10
 
@@ -24,14 +24,13 @@ export function searchWithLetters(perch: Perch, request: SearchRequest, open: Li
 /** In order: those with every word, close matches by letters, guesses, and last a few loose matches. */
 function withLetters(perch: Perch, request: SearchRequest, cache: SearchCache, byWords: Choice): Choice {
   const { query = '', limit, sort, titlesOnly } = request
-  const { chosen, count, keys } = byWords
+  const { chosen, count, keys = [], hasAll } = byWords
   const pieces = piecesIn(query)
-  const firstGuess = byWords.isGuess ? 0 : chosen.findIndex(({ missing }) => missing?.length)
-  const isPlenty = count > Math.max(limit, PLENTY)
-  if (!keys || pieces.length === 0 || (firstGuess < 0 && isPlenty)) return byWords
+  if (!hasAll || pieces.length === 0) return byWords
+  const whole = new Set(keys.filter((key) => hasAll(key)))
+  if (whole.size > PLENTY) return byWords
 
   const headings = headingsOf(perch.store, cache, titlesOnly)
-  const exact = chosen.slice(0, firstGuess < 0 ? undefined : firstGuess)
   const matches = (fit: Fit, except: Set<number>): number[] => {
     const costs = new Map<number, number>()
     for (const [key, heading] of headings) {
@@ -47,17 +46,24 @@ function withLetters(perch: Perch, request: SearchRequest, cache: SearchCache, b
   const candidates = (found: number[], fit: Fit): Candidate[] =>
     found.slice(0, limit).map((key) => candidateOf(key, headings.get(key) as Spelled, pieces, fit))
 
-  const close = matches('close', new Set(exact.map(({ key }) => key)))
-  const byWord = new Set(keys)
-  const isAnswered = close.length > 0 || (count > 0 && !byWords.isGuess)
-  const loose = isAnswered || isPlenty ? [] : matches('loose', byWord).slice(0, LOOSE_SHOWN)
-  const isClose = new Set(close)
-  const guesses = chosen.slice(exact.length).filter(({ key }) => !isClose.has(key))
+  const close = matches('close', whole)
+  if (close.length === 0) {
+    const loose = whole.size > 0 || count > PLENTY ? [] : matches('loose', new Set(keys)).slice(0, LOOSE_SHOWN)
+    if (loose.length === 0) return byWords
+    const all = [...chosen, ...candidates(loose, 'loose')]
+    return { ...byWords, chosen: all.slice(0, limit), count: count + loose.length, isGuess: true }
+  }
+  // A session that lacks a word may outrank those that have them all, and push them past the limit.
+  const isMixed = whole.size > 0 && whole.size < count
+  const ranked = isMixed ? choose(perch, { ...request, everyWord: true }, cache).chosen : chosen
+  const first = ranked.filter(({ key }) => whole.has(key))
+  const listed = new Set([...first.map(({ key }) => key), ...close])
+  const guesses = chosen.filter(({ key }) => !listed.has(key))
   return {
     ...byWords,
-    chosen: [...exact, ...candidates(close, 'close'), ...guesses, ...candidates(loose, 'loose')].slice(0, limit),
-    count: count + close.filter((key) => !byWord.has(key)).length + loose.length,
-    isGuess: close.length === 0 && (byWords.isGuess === true || loose.length > 0),
+    chosen: [...first, ...candidates(close, 'close'), ...guesses].slice(0, limit),
+    count: new Set([...keys, ...close]).size,
+    isGuess: false,
   }
 }
 

@@ -54,7 +54,14 @@ function chosenBy(
   }))
   const phrased = phrasesIn(query).map(({ terms }) => asWholeWord(terms.map(({ text }) => text).join(' ')))
   const isGuess = lacked.length > 0 || !keys.some(ranking.hasAll)
-  return { chosen, count: keys.length, keys, needles: [...ranking.needles, ...phrased], isGuess }
+  return {
+    chosen,
+    count: keys.length,
+    keys,
+    hasAll: ranking.hasAll,
+    needles: [...ranking.needles, ...phrased],
+    isGuess,
+  }
 }
 
 /** Latest first. */

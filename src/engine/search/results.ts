@@ -37,6 +37,8 @@ export interface Choice {
   count: number
   /** All that match a query's words, past the limit too. */
   keys?: number[]
+  /** Whether one of those has every word as typed. */
+  hasAll?: (key: number) => boolean
   /** Absent when there is no query. */
   needles?: string[]
   isGuess?: boolean

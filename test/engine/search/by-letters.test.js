@@ -34,6 +34,16 @@ test('the word itself comes first, then its letters, then a near spelling, and s
   expect(await titles('"thmbcrp"')).toEqual([])
 })
 
+test('a session with all the words precedes the letters, even if one that lacks a word scores higher', async () => {
+  const { titles } = await history([
+    { title: 'Invoice invoice', prompt: 'invoice', answer: 'The invoice.' },
+    { title: 'Invoice thumbnail cropping' },
+    { title: 'Both', command: 'cat thcrop', answer: 'An invoice.' },
+  ])
+  const all = ['Both', 'Invoice thumbnail cropping', 'Invoice invoice']
+  for (const limit of [1, 2, 3]) expect(await titles('invoice thcrop', { limit })).toEqual(all.slice(0, limit))
+})
+
 test('a loose match is a guess, and only a few are listed', async () => {
   const { search } = await history(Array(12).fill({ title: 'Fix thumbnail cropping' }))
   expect(await search('xhbc')).toMatchObject({ isGuess: true, totals: { sessions: 10 } })
