@@ -24,8 +24,8 @@ const DOING_FROM_COLUMNS = 12
 const NOTE_SHARE = 0.7
 /** In a narrower pane, the client and the state's word would leave the title no room. */
 const WIDE_FROM_COLUMNS = 60
-/** The most that the words which a row lacks take of the title's room, and the least that the mark leaves it. */
-const LACKS_SHARE = 0.45
+/** The least that a title keeps beside the words that its row lacks, and beside the mark of a gone transcript. */
+const LACKS_TITLE_COLUMNS = 32
 const GONE_TITLE_COLUMNS = 20
 
 export function drawList(state: State, { width, height }: Size, { palette, now }: Style): string[] {
@@ -75,7 +75,7 @@ export function drawList(state: State, { width, height }: Size, { palette, now }
     }
     const lacks = row.missing?.length ? `  lacks ${inertLine(row.missing.join(', '))}` : ''
     const rest = width - 1 - widthOfSpans(lead)
-    const tail = widthOf(lacks) <= rest * LACKS_SHARE ? lacks : ''
+    const tail = rest - widthOf(lacks) >= LACKS_TITLE_COLUMNS ? lacks : ''
     const room = rest - widthOf(tail)
     const title = fitted(row.title ?? '(no prompt yet)', room)
     const inTitle = row.letters?.title ?? highlightsIn(title, needles)

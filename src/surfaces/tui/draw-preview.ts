@@ -30,7 +30,8 @@ export function drawPreview(state: State, style: Style): string[] {
   ])
   const count = state.view === 'list' && state.matches?.places.length !== 0 ? matchCount(state) : ''
   const note = state.preview.isLoading ? 'Reading…' : count && `${count} · shift ← →`
-  const gap: Span[] = [[margin('')], [note, dim]]
+  const lacks = row.missing?.length ? `lacks ${row.missing.join(', ')}` : ''
+  const gap: Span[] = [[margin('')], [note && `${note}  `, dim], [lacks, yellow]]
   return [
     isUnderList ? rowOf([['─ ', dim], title, [' ']], size.width, ['─', dim]) : rowOf([['  '], title], size.width),
     ...[whereAndWhen(row, style), ...facts, gap, ...conversation(state, style)].map((spans) =>
