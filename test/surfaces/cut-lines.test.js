@@ -15,14 +15,15 @@ import { FAILED, inWorktree, NOW, openSession, WAITING } from '../support/open-s
 const waitingOn = (branches) =>
   branches.map((branch, at) => openSession({ ...WAITING, number: at + 9, project: 'billing', ...inWorktree(branch) }))
 const TICKETS = waitingOn([1234, 1243].map((ticket) => `feature/PAY-${ticket}-refund-flow-backend-part-1`))
-const listed = (state, rows) => withListing(state, { rows, needles: [], total: rows.length, clients: [] })
+const listed = (state, rows, isNarrowed) =>
+  withListing(state, { isNarrowed, rows, needles: [], total: rows.length, clients: [] })
 const liveRow = (live) => ({ ...live, highlights: [], live })
 
 /** The picker's rows, when `all` were listed and then a query left `found`. */
 function picked(width, open, all, found) {
   const size = { width, height: 24 }
   const state = listed({ ...initialState(size), open }, all)
-  const shown = found ? listed({ ...state, query: { before: 'refund', after: '' } }, found) : state
+  const shown = found ? listed(state, found, true) : state
   return drawList(shown, size, { palette: PLAIN, now: NOW })
 }
 

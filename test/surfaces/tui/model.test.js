@@ -5,20 +5,12 @@ import { ReviewPane } from '../../../src/features/review/public.ts'
 import { LIMITS } from '../../../src/model/limits.ts'
 import { draw } from '../../../src/surfaces/tui/draw.ts'
 import { textOf } from '../../../src/surfaces/tui/field.ts'
-import { allMatches, matchesKey, nextMatch } from '../../../src/surfaces/tui/matches.ts'
-import { initialState, pageOf, reviewSize, selectedRow } from '../../../src/surfaces/tui/state.ts'
+import { initialState, reviewSize, selectedRow } from '../../../src/surfaces/tui/state.ts'
 import { linesOf } from '../../../src/surfaces/tui/transcript.ts'
-import {
-  resized,
-  update,
-  withListing,
-  withMatch,
-  withPane,
-  withPreview,
-  withReview,
-} from '../../../src/surfaces/tui/update.ts'
+import { resized, update, withListing, withPane, withPreview, withReview } from '../../../src/surfaces/tui/update.ts'
 import { widthOf } from '../../../src/ui/terminal/columns.ts'
 import { wrapped } from '../../../src/ui/terminal/spans.ts'
+import { searched } from '../../support/picker.js'
 import { reviewWith } from '../../support/review.js'
 
 const NOW = Date.parse('2026-04-13T10:00:00Z')
@@ -38,18 +30,6 @@ function opened({ rows = many, needles, text = talk, recap, messages = [{ kind: 
   return searched(withPreview(state, { row: rows[0], recap, messages }))
 }
 
-function outcomeOf(scan) {
-  for (let step = scan.next(); ; step = scan.next()) if (step.done) return step.value
-}
-
-/** As the picker leaves it between two keys. */
-function searched(given) {
-  const page = pageOf(given)
-  const state = given.seek ? withMatch(given, outcomeOf(nextMatch(page, given.seek))) : given
-  return page.needles.length > 0
-    ? { ...state, matches: { key: matchesKey(page), places: outcomeOf(allMatches(page)) } }
-    : state
-}
 const eventOf = (given) => (typeof given === 'string' ? { type: 'key', name: given } : given)
 const typing = (text) => ({ type: 'text', text })
 const after = (state, ...events) => events.reduce((now, event) => searched(update(now, eventOf(event))[0]), state)

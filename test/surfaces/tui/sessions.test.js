@@ -21,3 +21,14 @@ test("an open session's number finds it first and once, in any order, and then t
   }
   expect(idsOf((await list('13', { client: 'claude' })).rows)).toEqual([other.id])
 })
+
+test('typed filters apply to the open sessions on top too', async () => {
+  const sandbox = createSandbox()
+  const [kept, other] = ['sign-in', 'main'].map((branch) => addClaude(sandbox, { branch }))
+  const engine = sandbox.engine()
+  await engine.search({ limit: 0 })
+  const open = [kept, other].map(({ id }, at) => openSession({ client: 'claude', id, number: at + 1 }))
+  const list = (query) => listingOf(engine, open, { query, sort: 'score', limit: 9, filter: { branch: 'sign-in' } })
+  expect(await list('')).toMatchObject({ rows: [{ id: kept.id, live: open[0] }], total: 1 })
+  expect(idsOf((await list('2')).rows)).not.toContain(other.id)
+})

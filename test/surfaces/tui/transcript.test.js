@@ -8,6 +8,7 @@ import * as markdown from '../../../src/ui/terminal/markdown.ts'
 import { PLAIN } from '../../../src/ui/terminal/palette.ts'
 import { controlsIn } from '../../support/awkward.js'
 import { anyMarkdown, REPLY } from '../../support/markdown.js'
+import { searched } from '../../support/picker.js'
 
 const row = {
   ...{ client: 'claude', id: 'a', title: 'Rounding', project: 'shop', cwd: '/shop', label: null, failure: null },
@@ -46,7 +47,7 @@ test('of 10,000 replies, only those near the screen are parsed', () => {
   const counting = { ...markdown, parseMarkdown: (text) => parsed.push(text) && markdown.parseMarkdown(text) }
   const messages = Array.from({ length: 10_000 }, (_, number) => reply(`**Reply** number${number}.`))
   const [state] = update(reading(messages, { width: 80, height: 24 }, counting), { type: 'text', text: 'number7654' })
-  expect(screen(state)).toContain('Reply number7654.')
+  expect(screen(searched(state))).toContain('Reply number7654.')
   expect(parsed.length).toBeLessThan(150)
 })
 
