@@ -28,13 +28,15 @@ interface ListOptions {
   before?: number
   /** What the sessions were chosen by. */
   filter?: Filter | undefined
+  /** What was said above the list. A phrase that it names is not repeated for each session. */
+  notice?: string | undefined
 }
 
 export function sessionList(
   listed: Listed[],
   palette: Palette,
   width: number,
-  { before = 0, filter = {} }: ListOptions = {},
+  { before = 0, filter = {}, notice }: ListOptions = {},
 ): string[] {
   const sessions = listed.map((session, index) => ({
     ...session,
@@ -74,15 +76,14 @@ export function sessionList(
     const head = [`${bold(number)} ${magenta(client)}`, dim(day), cyan(cwd), green(branch), bold(title), paint(marks)]
     const source = `${session.source ?? '-'}${session.sourceGone ? ' (gone)' : ''}`
     const match = session.matchedIn === 'output' ? 'match: (output)' : 'match:'
+    const lacked = session.missing?.filter((each) => !notice?.includes(each) || !each.startsWith('"')).join(', ')
     const details = [
       dim(inertLine(`id=${session.id} source=${source}`)),
       `${dim('resume:')} ${resumeText(session, dim)}`,
       ...filterNotes(session, filter).map((note) => dim(inertLine(note))),
       ...troubles(session, palette, width - 4),
       ...(session.snippet ? [`${dim(match)} ${highlighted(session, palette.match, width - 5 - match.length)}`] : []),
-      ...(session.missing?.length
-        ? [dim(fitted(inertLine(`lacks: ${session.missing.join(', ')}`), Math.max(width - 4, MIN_TITLE_COLUMNS)))]
-        : []),
+      ...(lacked ? [dim(fitted(inertLine(`lacks: ${lacked}`), Math.max(width - 4, MIN_TITLE_COLUMNS)))] : []),
       ...(session.recap ? briefRecap(session.recap, session, dim, width - 4) : []),
     ]
     return [head.filter(Boolean).join('  '), ...details.map((line) => `    ${line}`)]

@@ -35,3 +35,9 @@ test('it says when no session has all the words, with --json too, and what each 
   expect(JSON.parse(json.stdout)).toMatchObject([{ id: ids.crop, missing: ['walrus'] }])
   expect(sandbox.run('find', 'thumbnail')).toMatchObject({ stderr: '', stdout: expect.not.stringContaining('lacks:') })
 })
+
+test('a phrase that no session has is named once', () => {
+  const { stdout, stderr } = sandbox.run('find', 'thumbnail walrus')
+  expect(stderr).toContain('no session has the phrase "thumbnail walrus"')
+  expect(stdout).toContain('\n    lacks: walrus\n')
+})

@@ -22,9 +22,11 @@ test.each([[['find']], [['resume', 'walrus']], [['cards']], [['forget', id, kept
   },
 )
 
-test('show and resume say what can still be done, and that works', () => {
+test('show, resume and restore say what can still be done, and that works', () => {
   expect(sandbox.run('show', id).stdout.replace(/\s+/g, ' ')).toContain(goneAdvice({ id, state: 'ended' }))
-  expect(sandbox.run('resume', id)).toMatchObject({ status: 1, stderr: expect.stringContaining(stillPossible(id)) })
+  for (const name of ['resume', 'restore']) {
+    expect(sandbox.run(name, id)).toMatchObject({ status: 1, stderr: expect.stringContaining(stillPossible(id)) })
+  }
   const [, command] = /`perch (.+)`/.exec(stillPossible(id))
   expect(sandbox.run(...command.split(' ')).stdout).toContain('It has had its clams.')
   expect(sandbox.run('review', id).stdout).toMatch(new RegExp(`${GONE_MARK}.*It has had its clams`, 's'))

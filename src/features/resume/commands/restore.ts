@@ -6,7 +6,7 @@ import type { SessionRow } from '../../../engine/store/sessions.ts'
 import { Failure, UsageError } from '../../../model/errors.ts'
 import { isSameSession } from '../../../model/session.ts'
 import { commandLine, idWord } from '../../../model/shell.ts'
-import { checkoutName } from '../../../model/state-words.ts'
+import { checkoutName, goneAdvice } from '../../../model/state-words.ts'
 import { inertLine, plural } from '../../../model/text.ts'
 import { clockOf, dayOf } from '../../../model/time.ts'
 import { ask, canAsk, eachSessionCalled } from '../../../ui/terminal/choose.ts'
@@ -65,8 +65,10 @@ async function named(engine: Engine, lost: Lost[], words: string[]): Promise<Los
   const choosing = { among: lost.map(({ row }) => row), cached: true }
   for (const { ref, session } of await eachSessionCalled({ env, sessions: engine }, refs, choosing)) {
     const one = lost.find(({ row }) => isSameSession(row, session))
-    const resume = `perch resume ${idWord(session.id, env.platform)}`
-    if (!one) throw new Failure(`${ref} is not among the sessions that went down. \`${resume}\` goes to it.`)
+    const way = session.sourceGone
+      ? goneAdvice(session)
+      : `\`perch resume ${idWord(session.id, env.platform)}\` goes to it.`
+    if (!one) throw new Failure(`${ref} is not among the sessions that went down. ${way}`)
     found.add(one)
   }
   return [...found]
