@@ -11,20 +11,14 @@ export interface Style {
   project: string
 }
 
-/** The stretch of `text` from `from` to `to`, with the ranges painted as matches. */
-export function marked(
-  text: string,
-  ranges: Range[],
-  match: Paint,
-  rest?: Paint,
-  [from, to] = [0, text.length],
-): Span[] {
+/** `text`, with the ranges painted as matches. */
+export function marked(text: string, ranges: Range[], match: Paint, rest?: Paint): Span[] {
   const spans: Span[] = []
-  let done = from
+  let done = 0
   for (const [start, end] of ranges) {
-    if (end <= done || start >= to) continue
-    spans.push([text.slice(done, start), rest], [text.slice(Math.max(start, done), Math.min(end, to)), match])
-    done = Math.min(end, to)
+    if (end <= done || start >= text.length) continue
+    spans.push([text.slice(done, start), rest], [text.slice(Math.max(start, done), end), match])
+    done = end
   }
-  return [...spans, [text.slice(done, to), rest]]
+  return [...spans, [text.slice(done), rest]]
 }

@@ -8,11 +8,15 @@ import { inert, inertLine } from '../../model/text.ts'
 import { type Block, type Item, plainBlocks, type Run, textOfRuns } from './blocks.ts'
 import { isWithinBounds } from './bounds.ts'
 
-const OPTIONS = {
-  // One tilde means "about", or the home folder. And a tag such as <plan> must not switch off the Markdown below it.
-  extensions: [gfm({ singleTilde: false }), { disable: { null: ['htmlFlow'] } }],
+/** A tag such as <plan> must not switch off the Markdown below it. */
+const COMMONMARK = { extensions: [{ disable: { null: ['htmlFlow'] } }] }
+const GFM = {
+  // One tilde means "about", or the home folder.
+  extensions: [...COMMONMARK.extensions, gfm({ singleTilde: false })],
   mdastExtensions: [gfmFromMarkdown()],
 }
+/** GFM doubles the parser's time, and all of its syntax has one of these, or an escape that spells one. */
+const SIGNS_OF_GFM = /[|~[@&\\]|:-|-:|:\/\/|www/i
 
 interface Source {
   text: string
@@ -33,7 +37,7 @@ export function parseMarkdown(markdown: string): Block[] {
 /** A reply that the parser fails on is still worth reading. */
 function treeOf(text: string): Root | undefined {
   try {
-    return fromMarkdown(text, OPTIONS)
+    return fromMarkdown(text, SIGNS_OF_GFM.test(text) ? GFM : COMMONMARK)
   } catch {
     return undefined
   }

@@ -51,7 +51,7 @@ export function wrapped(text: string, width: number): Range[] {
   const rows: Range[] = []
   let [start, at, used, afterSpace] = [0, 0, 0, 0]
   for (const grapheme of graphemes(text)) {
-    const cells = widthOf(grapheme)
+    const cells = grapheme.length === 1 && grapheme <= '~' ? 1 : widthOf(grapheme)
     while (used + cells > width && at > start && grapheme !== ' ') {
       const end = afterSpace > start && cells === 1 ? afterSpace : at
       rows.push([start, end])

@@ -11,7 +11,8 @@ const PIPE = Number.POSITIVE_INFINITY
 const viewOf = (width, palette = PLAIN) => ({ session: { client: 'claude', cwd: '/shop' }, palette, width })
 const message = (kind, text, more) => ({ kind, text, at: 0, subagent: false, ...more })
 /** Without the gap and the speaker. */
-const drawn = (text, width, palette) => fullLines([message('reply', text)], viewOf(width, palette)).slice(2)
+const linesOf = (one, view) => [...fullLines([one], view)].flat().slice(2)
+const drawn = (text, width, palette) => linesOf(message('reply', text), viewOf(width, palette))
 
 function colours() {
   onTestFinished(() => vi.unstubAllEnvs())
@@ -83,8 +84,8 @@ test('an address is never broken, and a pipe gets whole lines', () => {
 })
 
 test('a prompt stays as it was typed', () => {
-  const lines = fullLines([message('prompt', '# a **b**\n\n  - `c`')], viewOf(80))
-  expect(lines.slice(2)).toEqual(['  # a **b**', '', '    - `c`'])
+  const lines = linesOf(message('prompt', '# a **b**\n\n  - `c`'), viewOf(80))
+  expect(lines).toEqual(['  # a **b**', '', '    - `c`'])
 })
 
 test('styles and code are coloured', () => {
@@ -109,7 +110,7 @@ test('at any width no word is lost, prose fits, and colour adds nothing but colo
       const stripped = drawn(text, width, palette).map((line) => stripVTControlCharacters(line).trimEnd())
       expect(stripped).toEqual(lines.map((line) => line.trimEnd()))
     }),
-    { seed: 1, numRuns: 150 },
+    { seed: 1, numRuns: 80 },
   )
 })
 

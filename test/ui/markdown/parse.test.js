@@ -56,6 +56,35 @@ test('no word is lost, no control is left, and no link is to anything else', () 
   )
 })
 
+test('text that shows no sign of GFM is parsed as it would be with GFM', () => {
+  const piece = fc.constantFrom(
+    'a',
+    'b.com',
+    'http',
+    ':',
+    '/',
+    '-',
+    ' ',
+    '\n',
+    '\n\n',
+    '*',
+    '_',
+    '`',
+    '>',
+    '<',
+    '1.',
+    '^',
+    ']',
+  )
+  fc.assert(
+    fc.property(fc.array(piece, { maxLength: 20, size: 'max' }), (pieces) => {
+      const text = pieces.join('')
+      expect(parseMarkdown(text)).toEqual(parseMarkdown(`~\n\n${text}`).slice(1))
+    }),
+    { seed: 1, numRuns: 200 },
+  )
+})
+
 test.each(Object.entries(PAST_THE_LIMITS))('%s: shown whole, as plain text', (_, text) => {
   expect(parseMarkdown(text)).toEqual(plainBlocks(text))
 })

@@ -1,6 +1,7 @@
+import { setImmediate } from 'node:timers/promises'
 import { Failure, UsageError } from '../../../model/errors.ts'
 import { recapLines } from '../../../model/recap.ts'
-import type { Conversation, Message, Session } from '../../../model/session.ts'
+import type { Conversation, Message, MessageEdit, Session } from '../../../model/session.ts'
 import { failureText, GONE_MARK, goneAdvice, stateText } from '../../../model/state-words.ts'
 import { inertLine } from '../../../model/text.ts'
 import { momentOf } from '../../../model/time.ts'
@@ -32,8 +33,9 @@ export async function run(input: Input): Promise<undefined> {
   if (format) return void print([(await import('../views/markdown.ts')).markdownOf(session, conversation, work, full)])
 
   const palette = paletteFor()
-  const text = await messageLines(messages, session, palette, input)
-  print([...header(session, palette), ...text, ...footer(session, conversation, work, full, palette)])
+  print(header(session, palette))
+  await printMessages(messages, session, palette, input)
+  print(footer(session, conversation, work, full, palette))
 }
 
 function header(session: Session, { bold, dim }: Palette): string[] {
@@ -55,18 +57,23 @@ function header(session: Session, { bold, dim }: Palette): string[] {
   ]
 }
 
-async function messageLines(
+async function printMessages(
   messages: Message[],
   session: Session,
   palette: Palette,
   { has, env }: Input,
-): Promise<string[]> {
+): Promise<void> {
   const { briefLines, fullLines } = await import('../views/conversation.ts')
   const view = { session, palette, width: columns() }
-  if (!has('full')) return briefLines(messages, view)
+  if (!has('full')) return print(briefLines(messages, view))
   const { editLines } = await import('../../../features/review/public.ts')
   const style = { palette, home: env.home }
-  return fullLines(messages, { ...view, diffLines: (edit) => editLines({ diff: null, ...edit }, session, style) })
+  const diffLines = (edit: MessageEdit): string[] => editLines({ diff: null, ...edit }, session, style)
+  for (const lines of fullLines(messages, { ...view, diffLines })) {
+    print(lines)
+    // A pipe that has closed, as `head` does, then ends the command.
+    await setImmediate()
+  }
 }
 
 function footer(session: Session, conversation: Conversation, work: Work, full: boolean, { bold }: Palette): string[] {

@@ -30,12 +30,12 @@ const LEAST_COLUMNS = 20
 const isStep = ({ kind }: Message): boolean => kind === 'command' || kind === 'file'
 const indentOf = ({ subagent }: Message): string => (subagent ? '    ' : '')
 
-export function fullLines(messages: Message[], view: View): string[] {
-  return messages.flatMap((message, index) => {
-    if (!isStep(message)) return spokenLines(message, view)
-    const isFirst = messages[index - 1]?.kind === 'reply'
-    return [...(isFirst ? [''] : []), ...stepLines(message, view, true)]
-  })
+/** A message at a time, since a long session takes seconds to parse. */
+export function* fullLines(messages: Message[], view: View): Generator<string[]> {
+  for (const [index, message] of messages.entries()) {
+    const gap = messages[index - 1]?.kind === 'reply' ? [''] : []
+    yield isStep(message) ? [...gap, ...stepLines(message, view, true)] : spokenLines(message, view)
+  }
 }
 
 /** Each prompt with its last steps and its last reply, and of a long session only the start and the end. */
