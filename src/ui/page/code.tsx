@@ -7,11 +7,8 @@ import { CopyButton } from './text.tsx'
 
 const highlighter = onDemand(() => import('../markdown/highlight.ts'))
 
-/**
- * `language` is a name or a file's ending. Without a known one, the code is a single plain run.
- * `<Runs>` draws the result, and `linesOfRuns` cuts it into lines.
- */
-export function useHighlighted(code: string, language: string): Run[] {
+/** `language` is a name or a file's ending. Without a known one, the code is a single plain run. */
+function useHighlighted(code: string, language: string): Run[] {
   const module = highlighter.use(language !== '')
   return useMemo(() => module?.highlighted(code, language) ?? plainRuns(code), [module, code, language])
 }
