@@ -1,6 +1,6 @@
 // The search box and its filters. The address holds their values.
 import type { ComponentChildren } from 'preact'
-import { useContext, useState } from 'preact/hooks'
+import { useContext, useMemo, useState } from 'preact/hooks'
 import type { Choices } from '../../../../engine/api.ts'
 import { WEEKDAYS } from '../../../../model/period.ts'
 import { go, type Params, withParams } from '../../../../ui/page/address.tsx'
@@ -14,7 +14,6 @@ type Option = [value: string, text: string]
 type Name = keyof typeof FILTERS
 
 const SORTS: Option[] = [
-  ['', 'Best match'],
   ['time', 'Latest first'],
   ['client', 'By client'],
 ]
@@ -40,7 +39,8 @@ export function Filters({ params, version, children }: Props) {
     withParams('/search/choices', { projectPath: params.projectPath }),
     version,
   )
-  const branches = choices?.branches.map((branch): Option => [branch, branch]) ?? []
+  const projects = useMemo(() => projectsIn(choices), [choices])
+  const branches = useMemo(() => choices?.branches.map((branch): Option => [branch, branch]) ?? [], [choices])
 
   const input = (name: Name, placeholder: string, more = {}) => (
     <input
@@ -55,7 +55,8 @@ export function Filters({ params, version, children }: Props) {
     <Menu
       label={FILTERS[name]}
       value={params[name]}
-      options={[['', 'All'], ...options]}
+      none="All"
+      options={options}
       onChoice={(value) => set({ [name]: value })}
     />
   )
@@ -78,7 +79,7 @@ export function Filters({ params, version, children }: Props) {
         />
       </label>
       {params.project && field('project', input('project', ''))}
-      {(params.projectPath || !params.project) && field('projectPath', menu('projectPath', projectsIn(choices)), false)}
+      {(params.projectPath || !params.project) && field('projectPath', menu('projectPath', projects), false)}
       {field('since', time('since'), false)}
       {field('branch', menu('branch', branches))}
       {field('until', time('until'))}
@@ -105,7 +106,7 @@ export function Filters({ params, version, children }: Props) {
         <button type="button" class="quiet" aria-expanded={isUnfolded} onClick={() => setUnfolded(!isUnfolded)}>
           {isUnfolded ? 'Fewer filters' : 'More filters'}
         </button>
-        <Menu label="Sort" value={params.sort} options={SORTS} onChoice={(sort) => set({ sort })} />
+        <Menu label="Sort" value={params.sort} none="Best match" options={SORTS} onChoice={(sort) => set({ sort })} />
       </div>
     </div>
   )
@@ -140,20 +141,26 @@ function Field({ label, isSet, isFolded, children }: FieldProps) {
 interface MenuProps {
   label: string
   value: string | null | undefined
+  /** What no value is called. */
+  none: string
   options: Option[]
   onChoice(value: string): void
 }
 
-function Menu({ label, value, options, onChoice }: MenuProps) {
-  // The address may hold a value that is not on offer.
-  const unlisted: Option[] = value && !options.some(([each]) => each === value) ? [[value, value]] : []
+function Menu({ label, value, none, options, onChoice }: MenuProps) {
+  // A history can have thousands of branches.
+  const items = useMemo(() => {
+    // The address may hold a value that is not on offer.
+    const unlisted: Option[] = value && !options.some(([each]) => each === value) ? [[value, value]] : []
+    return [['', none], ...options, ...unlisted].map(([each, text]) => (
+      <option key={each} value={each}>
+        {text}
+      </option>
+    ))
+  }, [value, none, options])
   return (
     <select aria-label={label} value={value ?? ''} onInput={({ currentTarget }) => onChoice(currentTarget.value)}>
-      {[...options, ...unlisted].map(([each, text]) => (
-        <option key={each} value={each}>
-          {text}
-        </option>
-      ))}
+      {items}
     </select>
   )
 }

@@ -1,4 +1,5 @@
 // One session in the list.
+import { useMemo } from 'preact/hooks'
 import type { OpenSession } from '../../../../model/session.ts'
 import { keyOf, Link, toSession } from '../../../../ui/page/address.tsx'
 import {
@@ -14,14 +15,26 @@ import { Ago, Marked } from '../../../../ui/page/text.tsx'
 import type { Listed } from './search.ts'
 
 interface Props {
-  session: Listed & Partial<OpenSession>
+  found: Listed
+  /** How it stands now, if it is open. */
+  open: OpenSession | undefined
   isCurrent: boolean
   /** The first that is wholly in view, which can take the focus without moving the list. */
   isTop: boolean
   now: number
 }
 
-export function Result({ session, isCurrent, isTop, now }: Props) {
+const MINUTE_MS = 60_000
+
+/** The page is drawn again at every frame, and the list can be long. */
+export function Result(props: Props) {
+  const { found, open, isCurrent, isTop, now } = props
+  const time = now - found.updatedAt < 2 * MINUTE_MS ? now : Math.floor(now / MINUTE_MS)
+  return useMemo(() => <Row {...props} />, [found, open, isCurrent, isTop, time])
+}
+
+function Row({ found, open, isCurrent, isTop, now }: Props) {
+  const session: Listed & Partial<OpenSession> = { ...found, ...open }
   const { client, id, title, snippet, highlights, missing, updatedAt, state } = session
   return (
     <Link

@@ -65,7 +65,8 @@ function SessionsView({ now, version, activity, versionOf, sessions }: ViewProps
           {draw((session) => (
             <Result
               key={keyOf(session)}
-              session={{ ...session, ...openOne(session) }}
+              found={session}
+              open={openOne(session)}
               isCurrent={isSameSession(session, chosen)}
               isTop={keyOf(session) === params.top}
               now={now}
