@@ -22,7 +22,7 @@ export interface Match {
 }
 
 /** A link's target, a footnote's label and an entity are letters that are not shown as written. */
-const HIDES_LETTERS = /\][([]|\[\^|&#?\w+;/
+const HIDES_LETTERS = /\][([:]|\[\^|&#?\w+;/
 
 const lettersOfReply = perMessage(({ text }) => (HIDES_LETTERS.test(text) ? false : lettersOf(text)))
 
