@@ -154,7 +154,8 @@ describe("a result's passage", () => {
     message('reply', long, 9),
   ]
   const landOn = (text, matchedIn, seconds) => {
-    const landing = { needles, matchedIn, matchedAt: AT + 1000 * seconds, snippet: snippetOf(text, needles).text }
+    const { text: snippet } = snippetOf(text, needles, text.lastIndexOf('pool'))
+    const landing = { needles, matchedIn, matchedAt: AT + 1000 * seconds, snippet }
     return passageOf(messages, wordFinder(needles, textsOf), landing)
   }
 
