@@ -135,6 +135,7 @@ function paired(spoken: Spoken[], steps: RecordedStep[], work: RecordedWork): Ma
     .sort((a, b) => a.at - b.at || placeOf(a) - placeOf(b))
   const stepOf = new Map<Spoken, RecordedStep>()
   for (const likeness of LIKENESSES) {
+    if (messages.length === 0 || records.length === 0) break
     const alike = grouped(messages, likeness)
     for (const [key, some] of grouped(records, likeness)) {
       for (const [message, record] of inOrder(alike.get(key) ?? [], some)) stepOf.set(message.each, record.each)
