@@ -49,6 +49,18 @@ test("a fork's conversation has the edits that it copied, though they are not it
   expect(await steps()).toMatchObject([{ edits: [{ path: FILE, added: 1 }] }])
 })
 
+test("a subagent's steps are its own, and its output is read from its file", async () => {
+  const { sandbox, id, path, messages, steps } = worked(ran('make', 'by the session'), edited(FILE, 'a', 'b'))
+  const rows = [typed('Help'), ...ran('make', 'by the subagent'), ...edited(FILE, 'b', 'c')].map((row) => ({
+    ...row,
+    ...{ sessionId: id, isSidechain: true, agentId: 'a1', timestamp: '2026-06-01T10:00:00Z' },
+  }))
+  sandbox.write(path.replace('.jsonl', '/subagents/agent-a1.jsonl'), jsonLines(rows))
+  expect((await messages()).map(({ subagent }) => subagent)).toEqual([false, false, false, true, true, true])
+  const told = (await steps()).map(({ output, edits }) => output ?? edits[0].diff.slice(-2))
+  expect(told).toEqual(['by the session', '+b', 'by the subagent', '+c'])
+})
+
 test('the work is unpacked once, whatever is asked for', async () => {
   const { sandbox, show } = worked(wrote(FILE, 'one\n'), ran('npm test'))
   await show({})

@@ -81,7 +81,7 @@ test('nothing in a diff, a path or an output reaches the terminal as a control, 
     expect(output).not.toContain('periwinkle')
   }
   expect(outputs[0]).toContain('+a<U+001B>]0;title<U+0007><U+001B>[2J<U+202E>b<U+009B>1m<U+000D>c\n')
-  expect(outputs[0]).toMatch(/── \.env +\+1 -0\n.*withheld/)
+  expect(outputs[0]).toMatch(/── \.env +\+1 -0\n\(a new file\)\n.*withheld/)
 })
 
 test('with no ref and no terminal, it prints the unseen sessions that are not hidden, and marks nothing', () => {
