@@ -166,6 +166,8 @@ export const MIGRATIONS: readonly string[] = [
   -- With the names, so that a look-up by name reads no block.
   CREATE INDEX work_by_part ON work (part, names);
   CREATE INDEX sessions_by_start ON sessions (started_at);
+  -- A search weighs a title by its length, and so need not read thousands of rows.
+  CREATE INDEX sessions_by_title_length ON sessions (length(title));
   -- As JSON, and as they stand when no process has the session open.
   ALTER TABLE sessions ADD COLUMN failure TEXT;
   ALTER TABLE sessions ADD COLUMN concerns TEXT;

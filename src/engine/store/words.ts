@@ -78,13 +78,13 @@ function lookUpIn(store: Store, table: Table, vocabulary: string): WordIndex['in
 /** It caches its results, so it is valid only until the store changes. */
 export function wordIndex(store: Store): WordIndex {
   const successorOf = successors(store)
-  const lengths = 'SELECT json_group_array((SELECT length(title) FROM sessions WHERE key = value)) FROM json_each(?)'
+  const sessionCount = store.value<number>('SELECT max(key) FROM sessions') ?? 0
   return {
-    sessionCount: store.value<number>('SELECT max(key) FROM sessions') ?? 0,
+    sessionCount,
     inHeadings: lookUpIn(store, 'heading_words', 'heading_vocabulary'),
     inText: lookUpIn(store, 'text_words', 'text_vocabulary'),
     sessionsOfChunks: (postings) => sessionsOfChunks(store, postings, successorOf),
-    titleLengths: (sessions) => (sessions.length > 0 ? store.list(lengths, JSON.stringify(sessions)) : []),
+    titleLengths: memoize((over: number) => titleLengths(store, sessionCount, over), 1),
     known: memoize((words: string[]) => knownWords(store, words), REMEMBERED_WORDS),
   }
 }
@@ -98,12 +98,30 @@ function sessionsOfChunks(store: Store, postings: number[], successorOf: Map<num
     store.chunkSessions = larger
   }
   const known = store.chunkSessions
-  const chunks = postings.map((posting) => Math.floor(posting / SLOTS))
-  const unknown = chunks.filter((chunk) => !known[chunk])
-  const sql = 'SELECT json_group_array((SELECT session FROM chunks WHERE key = value)) FROM json_each(?)'
-  store.list<number>(sql, JSON.stringify(unknown)).forEach((session, at) => {
-    known[unknown[at] ?? 0] = session
-  })
-  const sessions = chunks.map((chunk) => known[chunk] ?? 0)
+  const unknown: number[] = []
+  const sessions = new Array<number>(postings.length)
+  const fill = (): void => {
+    for (let at = 0; at < postings.length; at++) {
+      const chunk = Math.floor((postings[at] ?? 0) / SLOTS)
+      sessions[at] = known[chunk] ?? 0
+      if (!sessions[at]) unknown.push(chunk)
+    }
+  }
+  fill()
+  if (unknown.length > 0) {
+    const sql = 'SELECT json_group_array((SELECT session FROM chunks WHERE key = value)) FROM json_each(?)'
+    const found = store.list<number>(sql, JSON.stringify(unknown))
+    for (let at = 0; at < found.length; at++) known[unknown[at] ?? 0] = found[at] ?? 0
+    fill()
+  }
   return successorOf.size > 0 ? sessions.map((session) => successorOf.get(session) ?? session) : sessions
+}
+
+function titleLengths(store: Store, sessionCount: number, over: number): Uint16Array {
+  const lengths = new Uint16Array(sessionCount + 1)
+  const sql = `SELECT json_array(json_group_array(key), json_group_array(length(title))) FROM sessions
+    WHERE length(title) > ?`
+  const [keys = [], found = []] = store.list<number[]>(sql, over)
+  for (let at = 0; at < keys.length; at++) lengths[keys[at] ?? 0] = found[at] ?? 0
+  return lengths
 }

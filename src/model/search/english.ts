@@ -53,8 +53,9 @@ export function formsOf(word: string, known: (words: string[]) => string[]): For
   const own = stem(word)
   const irregular = IRREGULAR.find((forms) => forms.includes(word) || forms[0] === own) ?? []
   const root = stem(irregular[0] ?? word)
-  const bases = [root, `${root}e`, root + root.at(-1), root.slice(0, -1), `${root.slice(0, -1)}y`]
-  const tried = bases.flatMap((base) => [...INFLECTIONS, ...DERIVATIONS].map((ending) => base + ending))
+  // As in hope and hoping, happy and happiness, crop and cropping.
+  const bases = [root, root.replace(/e$/, ''), root.replace(/i$/, 'y'), `${root}e`, root.replace(/[b-dgl-npr-t]$/, '$&$&')]
+  const tried = [...new Set(bases)].flatMap((base) => [...INFLECTIONS, ...DERIVATIONS].map((ending) => base + ending))
   const forms = known([...inflectionsNear(word), ...tried, ...irregular]).filter(
     (form) => form !== word && !isFiller(form) && ([own, root].includes(stem(form)) || irregular.includes(form)),
   )

@@ -47,12 +47,12 @@ interface Hit {
 }
 
 /** What it adds to a session's score that the words are near each other, in the order typed, and beside its filler. */
-const WORTH = { near: 3, inOrder: 0.9, withFiller: 0.1 }
+const WORTH = { near: 3, inOrder: 0.9, withFiller: 0.25 }
 const KIND_WORTH: Record<EntryKind, number> = { prompt: 1, reply: 0.9, note: 0.9, file: 0.8, command: 0.7, output: 0.6 }
 /** A word this far away counts half, and one past `REACH` times as far not at all. */
-const NEAR_CHARS = 120
-const REACH = 4
-const IN_NEXT_MESSAGE = 0.8
+const NEAR_CHARS = 160
+const REACH = 3
+const IN_NEXT_MESSAGE = 0.9
 /** Room for a filler word or two. */
 const PAIR_GAP_CHARS = 12
 /** How far a snippet shows past its first match. */

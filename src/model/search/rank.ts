@@ -89,7 +89,7 @@ export function rank(query: Term[], index: WordIndex, { titlesOnly, asTypedOnly,
   const isTimeEnough = terms.every(({ term }) => namesTime(term) || term.weight < 1)
   const forTime = OF_THE_TIME * rarity(ofTime.size, index.sessionCount)
   for (const key of ofTime) if (scores[key] || isTimeEnough) scores[key] = (scores[key] ?? 0) + forTime
-  if (asTypedOnly) for (const { isSure } of terms) keepOnly(scores, isSure)
+  if (asTypedOnly) for (const { worth } of terms) keepOnly(scores, worth)
   return {
     scores,
     terms,
@@ -121,7 +121,7 @@ function addTo(scores: Scores, worth: Float32Array, weight: number): void {
   for (let key = 0; key < scores.length; key++) scores[key] = (scores[key] ?? 0) + weight * (worth[key] ?? 0)
 }
 
-function keepOnly(scores: Scores, kept: Uint8Array): void {
+function keepOnly(scores: Scores, kept: Float32Array): void {
   for (let key = 0; key < scores.length; key++) if (!kept[key]) scores[key] = 0
 }
 
@@ -165,20 +165,28 @@ function scoreChunks(terms: RankedTerm[], sessionCount: number): { best: Float32
 
 /** By session, the chunks that have every word. Filler words are taken to be everywhere. */
 export function chunksWithAll(terms: Term[], index: WordIndex): Map<number, number[]> {
-  const chunkOf = (posting: number): number => Math.floor(posting / SLOTS)
   const telling = terms.filter(({ isFiller }) => !isFiller)
   const [rarest = [], ...others] = (telling.length > 0 ? telling : terms)
     .flatMap(({ variants: [typed] }) => typed?.words.map((word) => index.inText(word, typed.prefix)) ?? [])
     .sort((a, b) => a.length - b.length)
-  const postings = others.reduce((left, list) => {
-    const having = new Set(left.length > 0 ? list.map(chunkOf) : [])
-    return left.filter((posting) => having.has(chunkOf(posting)))
-  }, rarest)
+  const postings = others.reduce(inSameChunks, rarest)
   const chunks = new Map<number, number[]>()
   for (const [at, session] of index.sessionsOfChunks(postings).entries()) {
     chunks.set(session, [...(chunks.get(session) ?? []), chunkOf(postings[at] ?? 0)])
   }
   return chunks
+}
+
+const chunkOf = (posting: number): number => Math.floor(posting / SLOTS)
+
+/** Both lists are in rising order. */
+function inSameChunks(postings: number[], others: number[]): number[] {
+  let next = 0
+  return postings.filter((posting) => {
+    const first = posting - (posting % SLOTS)
+    while ((others[next] ?? first) < first) next++
+    return (others[next] ?? Number.POSITIVE_INFINITY) < first + SLOTS
+  })
 }
 
 export function keysOf(scores: Scores): number[] {

@@ -12,7 +12,8 @@ export interface WordIndex {
   inHeadings(word: string, prefix: boolean): number[]
   inText(word: string, prefix: boolean): number[]
   sessionsOfChunks(postings: number[]): number[]
-  titleLengths(sessions: number[]): number[]
+  /** By session, and 0 for a title of no more than `over` characters. */
+  titleLengths(over: number): Uint16Array
 }
 
 export interface TextHits {
@@ -25,8 +26,6 @@ export interface TextHits {
 export interface TermMatch {
   /** By session; 0 where it is absent. Dense, since a common word is in them all. */
   worth: Float32Array
-  /** By session: 1 where a variant matched that is no guess. */
-  isSure: Uint8Array
   /** How many sessions have it. */
   count: number
   hits: TextHits[]
@@ -44,58 +43,51 @@ const SECOND_PLACE = 0.25
 const TITLE_CHARS = 50
 
 export function matchTerm(variants: QueryVariant[], index: WordIndex, titlesOnly = false): TermMatch {
-  const size = index.sessionCount + 1
-  const match: TermMatch = {
-    worth: new Float32Array(size),
-    isSure: new Uint8Array(size),
-    count: 0,
-    hits: [],
-    needles: new Map(),
-  }
-  const { worth, isSure, hits, needles } = match
+  const hits: TextHits[] = []
+  const needles = new Map<string, number>()
   const looked = new Set<number[]>()
 
-  /** Gives the sessions that have the word, and leaves its worth for each in `own`. */
-  function matchWord(word: string, { prefix, likelihood, words }: QueryVariant, own: Float32Array): number[] {
+  function matchWord(word: string, { prefix, likelihood, words }: QueryVariant): Worths | undefined {
     const inText = !titlesOnly && (!prefix || word.length >= TEXT_PREFIX_CHARS || isUnspaced(word))
     const postings = inText ? index.inText(word, prefix) : []
     const headings = index.inHeadings(word, prefix)
     // The start of no other word has the very same answers.
     if (prefix && looked.has(headings) && (!inText || looked.has(postings))) {
       if (inText && needles.delete(asWholeWord(word))) needles.set(word, 1)
-      return []
+      return undefined
     }
     looked.add(postings).add(headings)
     const sessions = index.sessionsOfChunks(postings)
     hits.push({ postings, sessions, factor: likelihood / words.length })
-    const found = addText(postings, sessions, own)
-    addHeadings(titlesOnly ? headings.filter(isTitle) : headings, index, own, found)
-    if (found.length > 0) needles.set(prefix || isUnspaced(word) ? word : asWholeWord(word), likelihood)
-    return found
+    const own = noWorths(index)
+    addText(own, postings, sessions)
+    addHeadings(own, titlesOnly ? headings.filter(isTitle) : headings, index)
+    if (own.found.length > 0) needles.set(prefix || isUnspaced(word) ? word : asWholeWord(word), likelihood)
+    return own
   }
 
+  let all: Worths | undefined
   for (const variant of variants) {
-    const { words, prefix, likelihood, isGuess } = variant
-    const each = words.map(() => new Float32Array(size))
-    const [found = []] = words.map((word, at) => matchWord(word, variant, each[at] as Float32Array))
-    for (let at = 0; at < found.length; at++) {
-      const session = found[at] ?? 0
-      const here = likelihood * meanOfAll(each, session)
-      if (!here) continue
-      const before = worth[session] ?? 0
-      if (!before) match.count++
-      // A prefix counts the word itself again.
-      worth[session] = Math.max(here, before) + (prefix ? 0 : Math.min(here, before) * SECOND_PLACE)
-      if (!isGuess) isSure[session] = 1
-    }
+    const each = variant.words.flatMap((word) => matchWord(word, variant) ?? [])
+    const own = each.length > 1 ? meanOfAll(each, index) : each[0]
+    if (!all && variant.likelihood === 1) all = own
+    else if (own) all = withVariant(all ?? noWorths(index), own, variant)
   }
-  return match
+  const { worth, found } = all ?? noWorths(index)
+  return { worth, count: found.length, hits, needles }
 }
+
+interface Worths {
+  worth: Float32Array
+  /** The sessions whose worth is not 0. */
+  found: number[]
+}
+
+const noWorths = ({ sessionCount }: WordIndex): Worths => ({ worth: new Float32Array(sessionCount + 1), found: [] })
 
 const isTitle = (posting: number): boolean => posting % SLOTS === TITLE_SLOT
 
-function addText(postings: number[], sessions: number[], worth: Float32Array): number[] {
-  const found: number[] = []
+function addText({ worth, found }: Worths, postings: number[], sessions: number[]): void {
   for (let at = 0; at < postings.length; at++) {
     const session = sessions[at] ?? 0
     const here = TEXT_WORTH[(postings[at] ?? 0) % SLOTS] ?? 0
@@ -103,16 +95,15 @@ function addText(postings: number[], sessions: number[], worth: Float32Array): n
     if (!before) found.push(session)
     worth[session] = before ? Math.min(Math.max(before, here) + REPEAT_BONUS, MAX_TEXT_WORTH) : here
   }
-  return found
 }
 
-function addHeadings(postings: number[], index: WordIndex, worth: Float32Array, found: number[]): void {
-  const lengths = index.titleLengths(postings.filter(isTitle).map((posting) => Math.floor(posting / SLOTS)))
-  let titles = 0
-  for (const posting of postings) {
+function addHeadings({ worth, found }: Worths, postings: number[], index: WordIndex): void {
+  const lengths = postings.length > 0 ? index.titleLengths(TITLE_CHARS) : []
+  for (let at = 0; at < postings.length; at++) {
+    const posting = postings[at] ?? 0
     const session = Math.floor(posting / SLOTS)
     // A long title is a first prompt, greeting and all, and says less with each word.
-    const dilution = isTitle(posting) ? Math.max(1, (lengths[titles++] ?? 0) / TITLE_CHARS) ** 2 : 1
+    const dilution = isTitle(posting) ? Math.max(1, (lengths[session] ?? 0) / TITLE_CHARS) ** 2 : 1
     const here = (HEADING_WORTH[posting % SLOTS] ?? 0) / dilution
     const before = worth[session] ?? 0
     if (!before) found.push(session)
@@ -120,13 +111,25 @@ function addHeadings(postings: number[], index: WordIndex, worth: Float32Array, 
   }
 }
 
-/** 0 unless the session is in every list. */
-function meanOfAll(lists: Float32Array[], session: number): number {
-  let sum = 0
-  for (let at = 0; at < lists.length; at++) {
-    const here = lists[at]?.[session]
-    if (!here) return 0
-    sum += here
+function withVariant(all: Worths, { worth, found }: Worths, { prefix, likelihood }: QueryVariant): Worths {
+  // A prefix counts the word itself again.
+  const share = prefix ? 0 : SECOND_PLACE
+  for (let at = 0; at < found.length; at++) {
+    const session = found[at] ?? 0
+    const here = likelihood * (worth[session] ?? 0)
+    const before = all.worth[session] ?? 0
+    if (!before) all.found.push(session)
+    all.worth[session] = Math.max(here, before) + Math.min(here, before) * share
   }
-  return sum / lists.length
+  return all
+}
+
+/** Of the sessions that are in every list. */
+function meanOfAll(lists: Worths[], index: WordIndex): Worths {
+  const { worth } = noWorths(index)
+  const found = lists[0]?.found.filter((session) => lists.every((list) => list.worth[session])) ?? []
+  for (const session of found) {
+    worth[session] = lists.reduce((sum, list) => sum + (list.worth[session] ?? 0), 0) / lists.length
+  }
+  return { worth, found }
 }
