@@ -2,9 +2,10 @@
 
 import type { Entry } from '../../model/fragment.ts'
 import { type Passage, passageFinder } from '../../model/search/passage.ts'
-import { type Finder, hasMarks, passageWith, pastedFinder } from '../../model/search/phrase.ts'
+import { type Finder, hasMarks, passageWith, pastedFinder, phraseOf } from '../../model/search/phrase.ts'
 import type { Term } from '../../model/search/query.ts'
 import { bestOf, chunksWithAll, grade, type Ranking } from '../../model/search/rank.ts'
+import { folded } from '../../model/search/words.ts'
 import type { SearchRequest } from '../api.ts'
 import type { SearchCache } from './cache.ts'
 import type { Candidate } from './results.ts'
@@ -16,6 +17,8 @@ const CHUNKS_READ = 2
 const PASTED_CHUNKS = { marked: 100, plain: 20 }
 /** Enough for an error that was only printed to pass the same words, scattered over what was said. */
 const AS_PASTED = 6
+/** For a shorter query that a session has word for word. */
+const AS_PHRASE = 1.5
 
 /** `keys` are latest first. */
 export function bestMatches(
@@ -31,17 +34,24 @@ export function bestMatches(
   const best = sort === 'time' ? fullestFirst(keys, ranking, count) : bestOf(keys, scores, count)
   const find = titlesOnly ? undefined : pastedFinder(query, terms)
   const most = hasMarks(query) ? PASTED_CHUNKS.marked : PASTED_CHUNKS.plain
-  const pasted = find ? pastedIn(cache, mayReorder ? [...best, ...keys] : best, find, terms, most) : new Map()
+  const pasted = find
+    ? pastedIn(cache, mayReorder ? [...best, ...keys] : best, find, terms, most)
+    : new Map<number, Passage>()
   const shortlisted = [...new Set([...best, ...pasted.keys()])]
   const matching = ranking.chunksOf(shortlisted)
+  const whole = terms.length > 1 && !find ? phraseOf(query)?.find : undefined
   const closenessIn = passageFinder(terms, ranking.terms)
   const shortlist = shortlisted.map((key, place) => {
     // Only the first few, so that a larger limit does not change who comes first.
     const isRead = mayReorder && (place < READ_CLOSELY || pasted.has(key))
     const chunks = (matching[place] ?? []).slice(0, isRead ? CHUNKS_READ : 1)
-    const closest = closenessIn(chunks.flatMap((chunk): Entry[] => cache.entriesOf(chunk)))
-    const score = ((scores[key] ?? 0) + (closest?.score ?? 0)) * (pasted.has(key) ? AS_PASTED : 1)
-    const passage = pasted.get(key) ?? closest?.passage
+    const entries = chunks.flatMap((chunk): Entry[] => cache.entriesOf(chunk))
+    const row = isRead ? cache.rowOf(key) : undefined
+    const closest = closenessIn(entries, row)
+    const phrased = isRead && whole && passageWith(entries, whole, ['prompt', 'reply'])
+    const isPhrased = phrased || (row?.title && whole?.(row.title, folded(row.title.normalize())))
+    const score = ((scores[key] ?? 0) + closest.score) * (pasted.has(key) ? AS_PASTED : isPhrased ? AS_PHRASE : 1)
+    const passage = pasted.get(key) ?? (phrased ? { ...phrased, range: undefined } : closest.passage)
     return { key, passage, missing: missingFrom(key), grade: isRead ? grade(score) : undefined }
   })
   const read = new Map(shortlist.flatMap((each) => (each.grade === undefined ? [] : [[each.key, each]])))

@@ -45,7 +45,7 @@ function chosenBy(
   }
   const ranking = rank(terms, cache, { titlesOnly, asTypedOnly, time })
   const loose = matchingKeys(store, filter, ranking.scores)
-  const { keys, passages, lacked } = withPhrases(store, cache, request, loose, ranking.scores)
+  const { keys, passages, lacked } = withPhrases(cache, request, loose, ranking.scores)
   if (asTypedOnly && lacked.length > 0) return { chosen: [], count: 0 }
   const chosen = bestMatches(cache, keys, request, terms, ranking).map(({ key, passage, missing = [] }) => ({
     key,
@@ -78,18 +78,12 @@ interface Phrased {
   lacked: string[]
 }
 
-function withPhrases(
-  store: Store,
-  cache: SearchCache,
-  request: SearchRequest,
-  keys: number[],
-  scores: Scores,
-): Phrased {
+function withPhrases(cache: SearchCache, request: SearchRequest, keys: number[], scores: Scores): Phrased {
   const { query = '', limit, sort, totals, titlesOnly } = request
   const phrased: Phrased = { keys, passages: new Map(), lacked: [] }
   const phrases = phrasesIn(query)
   for (const phrase of phrases) {
-    const { candidates, placeIn } = phraseSearch(store, cache, phrase, titlesOnly)
+    const { candidates, placeIn } = phraseSearch(cache, phrase, titlesOnly)
     const likely = phrased.keys.filter((key) => candidates.has(key))
     // A common phrase means reading much of the history, so that stops once the rest can change nothing that is shown.
     const mayStop = phrase === phrases.at(-1) && !totals && sort !== 'time'

@@ -6,8 +6,6 @@ import { PATHS_SLOT, SLOTS } from '../../model/search/postings.ts'
 import { formVariants } from '../../model/search/query.ts'
 import { chunksWithAll } from '../../model/search/rank.ts'
 import { folded } from '../../model/search/words.ts'
-import { sessionAt } from '../store/sessions.ts'
-import type { Store } from '../store/store.ts'
 import type { SearchCache } from './cache.ts'
 
 export interface PhraseSearch {
@@ -17,19 +15,14 @@ export interface PhraseSearch {
   placeIn(session: number): Passage | true | undefined
 }
 
-export function phraseSearch(
-  store: Store,
-  cache: SearchCache,
-  { terms, find }: Phrase,
-  titlesOnly = false,
-): PhraseSearch {
+export function phraseSearch(cache: SearchCache, { terms, find }: Phrase, titlesOnly = false): PhraseSearch {
   const chunks = titlesOnly ? new Map<number, number[]>() : chunksWithAll(terms, cache)
   const [first = [], ...others] = terms.flatMap(
     ({ variants: [typed] }) => typed?.words.map((word) => headingsWith(cache, word, typed.prefix)) ?? [],
   )
   const headed = others.reduce((left, list) => new Set(list.filter((key) => left.has(key))), new Set(first))
   const isInHeading = (session: number): boolean => {
-    const { title, project, branch, client } = sessionAt(store, session) ?? {}
+    const { title, project, branch, client } = cache.rowOf(session) ?? {}
     const texts = titlesOnly ? [title] : [title, project, branch, client]
     return texts.some((text) => text && find(text, folded(text.normalize())))
   }
@@ -52,13 +45,13 @@ function headingsWith(cache: SearchCache, word: string, prefix: boolean): number
 }
 
 /** The sessions that have a word, in any of its plurals and tenses, or a phrase. */
-export function sessionsWith(store: Store, cache: SearchCache, typed: string): number[] {
+export function sessionsWith(cache: SearchCache, typed: string): number[] {
   const phrase = phraseOf(typed)
   const [term, ...more] = phrase?.terms ?? []
   const [asTyped] = term?.variants ?? []
   if (!phrase || !term || !asTyped) return []
   if (more.length > 0 || asTyped.words.length > 1) {
-    const { candidates, placeIn } = phraseSearch(store, cache, phrase)
+    const { candidates, placeIn } = phraseSearch(cache, phrase)
     return [...candidates].filter(placeIn)
   }
   return [asTyped, ...formVariants(term, cache.known).filter(({ isGuess }) => !isGuess)].flatMap(

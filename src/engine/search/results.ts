@@ -9,7 +9,7 @@ import type { Live } from '../live/live-session.ts'
 import type { Perch } from '../perch.ts'
 import { recapOf } from '../sessions/recap.ts'
 import { currentSession } from '../sessions/record.ts'
-import { type SessionRow, sessionAt } from '../store/sessions.ts'
+import type { SessionRow } from '../store/sessions.ts'
 import type { SearchCache } from './cache.ts'
 
 /** Its `warnings` are the search's own. */
@@ -52,7 +52,7 @@ export function resultsOf(
   { chosen, count, needles, isGuess = false }: Choice,
 ): Results {
   const found = chosen.flatMap(({ key, match: given, passage, missing = [], letters, writes }): Found | [] => {
-    const row = sessionAt(perch.store, key)
+    const row = cache.rowOf(key)
     if (!row) return []
     const match = given ?? (needles && matchOf(row, passage, needles))
     return {

@@ -32,9 +32,7 @@ export function filterOf(perch: Perch, { filter = {}, all }: SearchRequest, cach
   const asked = [filter.file, filter.project?.path, filter.checkout?.path].flatMap((path) => path ?? [])
   return {
     ...filter,
-    exceptKeys: filter.without?.flatMap((typed) =>
-      sessionsWith(perch.store, cache ?? searchCacheOf(perch.store), typed),
-    ),
+    exceptKeys: filter.without?.flatMap((typed) => sessionsWith(cache ?? searchCacheOf(perch.store), typed)),
     hide: all ? [] : perch.config.hide,
     paths: asked.length > 0 ? repositoryPaths(perch, asked) : undefined,
   }

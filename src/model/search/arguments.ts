@@ -2,19 +2,19 @@
 
 import { namedBy } from './named.ts'
 
-/** A longer argument that comes alone is more likely a sentence, or a pasted error. */
-const PHRASE_WORDS = 4
 const QUOTES = /["“”]/g
 
-/** The query that a command's arguments stand for, with their phrases in quotes again. */
+/**
+ * The query that a command's arguments stand for, with their phrases in quotes again. An argument that comes alone is
+ * the whole query, as a script passes it, and a search puts first the sessions that have that word for word.
+ */
 export function queryOfArguments(args: string[]): string {
   const given = args.map((arg) => arg.trim()).filter(Boolean)
   const isPhrase = (arg: string): boolean => {
     const words = arg.split(/\s+/)
-    if (words.length < 2 || arg.match(QUOTES) || words.some(isReference)) return false
-    return given.length > 1 || words.length <= PHRASE_WORDS
+    return words.length > 1 && !arg.match(QUOTES) && !words.some(isReference)
   }
-  if (!given.some(isPhrase)) return given.join(' ')
+  if (given.length < 2 || !given.some(isPhrase)) return given.join(' ')
   // A stray quote, as in 5", would pair with one of those added here.
   const paired = (arg: string): string => ((arg.match(QUOTES)?.length ?? 0) % 2 ? arg.replace(QUOTES, ' ') : arg)
   return given.map((arg) => (isPhrase(arg) ? `"${arg}"` : paired(arg))).join(' ')

@@ -13,7 +13,7 @@ const FILLER = setOf(`a about after again all also am an and another any anythin
 
 /** People say these of any piece of work, whatever was said in it. */
 const VAGUE = setOf(`ask asked bug bugs chat conversation discuss discussed error fix fixed fixing get got issue issues
-  kind made make problem problems session sort stuff talk talked thing things time tried trouble try type want wanted work
+  kind made make problem problems remember saw see session sort stuff talk talked thing things time tried trouble try type want wanted work
   worked working`)
 
 export const isFiller = (word: string): boolean => FILLER.has(word)
@@ -54,7 +54,13 @@ export function formsOf(word: string, known: (words: string[]) => string[]): For
   const irregular = IRREGULAR.find((forms) => forms.includes(word) || forms[0] === own) ?? []
   const root = stem(irregular[0] ?? word)
   // As in hope and hoping, happy and happiness, crop and cropping.
-  const bases = [root, root.replace(/e$/, ''), root.replace(/i$/, 'y'), `${root}e`, root.replace(/[b-dgl-npr-t]$/, '$&$&')]
+  const bases = [
+    root,
+    root.replace(/e$/, ''),
+    root.replace(/i$/, 'y'),
+    `${root}e`,
+    root.replace(/[b-dgl-npr-t]$/, '$&$&'),
+  ]
   const tried = [...new Set(bases)].flatMap((base) => [...INFLECTIONS, ...DERIVATIONS].map((ending) => base + ending))
   const forms = known([...inflectionsNear(word), ...tried, ...irregular]).filter(
     (form) => form !== word && !isFiller(form) && ([own, root].includes(stem(form)) || irregular.includes(form)),

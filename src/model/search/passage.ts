@@ -1,8 +1,10 @@
 // Reads a session's text for the place where a query's words stand together: to show it, and to rank by it.
 import type { Entry, EntryKind } from '../fragment.ts'
+import type { Heading } from './postings.ts'
 import type { Term } from './query.ts'
 import type { RankedTerm } from './rank.ts'
 import { type Range, wordEdges } from './snippet.ts'
+import { titleWorth } from './term-match.ts'
 import { folded, isUnspaced, placesIn } from './words.ts'
 
 export interface Passage {
@@ -17,7 +19,8 @@ export interface Passage {
 }
 
 export interface Closeness {
-  passage: Passage
+  /** Undefined when no entry has any of the words. */
+  passage: Passage | undefined
   /** In the units of a session's score. */
   score: number
 }
@@ -53,60 +56,102 @@ const KIND_WORTH: Record<EntryKind, number> = { prompt: 1, reply: 0.9, note: 0.9
 const NEAR_CHARS = 160
 const REACH = 3
 const IN_NEXT_MESSAGE = 0.9
+/** A word of the project or the branch counts as this near to every passage, and one of the title as in it. */
+const IN_PLACE = 0.8
 /** Room for a filler word or two. */
 const PAIR_GAP_CHARS = 12
 /** How far a snippet shows past its first match. */
 const SHOWN_CHARS = 100
 
-/** Gives a function that finds the best passage in some entries, or undefined when none has any of the words. */
-export function passageFinder(query: Term[], terms: RankedTerm[]): (entries: Entry[]) => Closeness | undefined {
+export type Named = Pick<Heading, 'title' | 'project' | 'branch'>
+
+/** Gives a function that finds the best passage among some of a session's entries. */
+export function passageFinder(query: Term[], terms: RankedTerm[]): (entries: Entry[], named?: Named) => Closeness {
   const hitsIn = hitFinder(terms)
   const weights = terms.map(({ weight }) => weight)
   const fillers = terms.map(({ term }) => fillersAround(query, term))
-  const nearest = new Float64Array(terms.length)
+  const byTerm = (): Float64Array => new Float64Array(terms.length)
+  const [nearest, shown] = [byTerm(), byTerm()]
 
-  function scoreAround(hits: Hit[], centre: number): number {
+  function weighted(list: Float64Array): number {
+    let sum = 0
+    for (let term = 0; term < list.length; term++) sum += (weights[term] ?? 0) * (list[term] ?? 0)
+    return sum
+  }
+
+  /** Sets how near each term is to a hit: anywhere in `nearest`, and in its own message in `shown`. */
+  function lookAround(hits: Hit[], centre: number, everywhere: Float64Array): void {
     const own = hits[centre] as Hit
-    nearest.fill(0)
-    for (const step of [-1, 1]) {
-      for (let at = step < 0 ? centre : centre + 1, hit = hits[at]; hit; at += step, hit = hits[at]) {
-        const apart = Math.abs(hit.place - own.place) / NEAR_CHARS
+    const kindWorth = KIND_WORTH[own.entry[0]]
+    nearest.set(everywhere)
+    shown.fill(0)
+    for (let step = -1; step <= 1; step += 2) {
+      for (let at = step < 0 ? centre : centre + 1; at >= 0 && at < hits.length; at += step) {
+        const { place, likelihood, entry, term } = hits[at] as Hit
+        const apart = Math.abs(place - own.place) / NEAR_CHARS
         if (apart > REACH) break
-        const worth = (hit.likelihood * (hit.entry === own.entry ? 1 : IN_NEXT_MESSAGE)) / (1 + apart * apart)
-        if (worth > (nearest[hit.term] ?? 0)) nearest[hit.term] = worth
+        const worth = (kindWorth * likelihood) / (1 + apart * apart)
+        raise(nearest, term, entry === own.entry ? worth : worth * IN_NEXT_MESSAGE)
+        if (entry === own.entry) raise(shown, term, worth)
       }
     }
-    let score = 0
-    for (let term = 0; term < weights.length; term++) score += (weights[term] ?? 0) * (nearest[term] ?? 0)
-    return score * KIND_WORTH[own.entry[0]]
   }
 
-  return (entries) => {
-    const hits = hitsIn(entries)
-    const inOrder = new Float64Array(terms.length)
-    const withFiller = new Float64Array(terms.length)
-    let [best, centre] = [0, -1]
-    for (let at = 0; at < hits.length; at++) {
-      const [before, hit] = [hits[at - 1], hits[at] as Hit]
-      const { term, likelihood, entry, start, end } = hit
-      let score = scoreAround(hits, at)
-      const lower = foldedEntry(entry)
-      if (before?.entry === entry && before.term === term - 1 && start - before.end <= PAIR_GAP_CHARS) {
-        const pair = ((weights[term] ?? 0) * likelihood + (weights[term - 1] ?? 0) * before.likelihood) / 2
-        inOrder[term] = Math.max(inOrder[term] ?? 0, pair)
-        score += (pair * WORTH.inOrder) / WORTH.near
-      }
-      const [left, right] = fillers[term] ?? []
-      const beside = Number(!!left && lower.endsWith(left, start)) + Number(!!right && lower.startsWith(right, end))
-      withFiller[term] = Math.max(withFiller[term] ?? 0, beside * (weights[term] ?? 0))
-      if (score > best) [best, centre] = [score, at]
-    }
-    const own = hits[centre]
-    if (!own) return undefined
-    const total = (list: Float64Array): number => list.reduce((sum, each) => sum + each, 0)
-    const score = WORTH.near * best + WORTH.inOrder * total(inOrder) + WORTH.withFiller * total(withFiller)
-    return { passage: passageAt(hits, own, weights), score }
+  /** Above 0 for a hit that follows the query's word before it. */
+  function inOrder(hits: Hit[], at: number): number {
+    const before = at > 0 ? hits[at - 1] : undefined
+    const { term, likelihood, entry, start } = hits[at] as Hit
+    if (before?.entry !== entry || before.term !== term - 1 || start - before.end > PAIR_GAP_CHARS) return 0
+    return ((weights[term] ?? 0) * likelihood + (weights[term - 1] ?? 0) * before.likelihood) / 2
   }
+
+  function fillersBeside({ term, entry, start, end }: Hit): number {
+    const around = fillers[term]
+    if (!around) return 0
+    const lower = foldedEntry(entry)
+    return (
+      Number(!!around.before && lower.endsWith(around.before, start)) +
+      Number(!!around.after && lower.startsWith(around.after, end))
+    )
+  }
+
+  return (entries, named) => {
+    const [everywhere, pairs, withFiller] = [byTerm(), byTerm(), byTerm()]
+    const headings: [string | null | undefined, number][] = [
+      [named?.title, titleWorth(named?.title?.length ?? 0)],
+      [named?.project, IN_PLACE],
+      [named?.branch, IN_PLACE],
+    ]
+    for (const [text, worth] of headings) {
+      const hits = text ? hitsIn([['note', 0, text]]) : []
+      for (const [at, { term, likelihood }] of hits.entries()) {
+        raise(everywhere, term, worth * likelihood)
+        raise(pairs, term, worth * inOrder(hits, at))
+      }
+    }
+    const hits = hitsIn(entries)
+    let [near, best, centre] = [weighted(everywhere), 0, -1]
+    for (let at = 0; at < hits.length; at++) {
+      const hit = hits[at] as Hit
+      const pair = inOrder(hits, at)
+      raise(pairs, hit.term, pair)
+      raise(withFiller, hit.term, fillersBeside(hit))
+      lookAround(hits, at, everywhere)
+      near = Math.max(near, weighted(nearest))
+      const merit = WORTH.near * weighted(shown) + WORTH.inOrder * pair
+      if (merit <= best) continue
+      best = merit
+      centre = at
+    }
+    const allPairs = pairs.reduce((sum, each) => sum + each, 0)
+    const score = WORTH.near * near + WORTH.inOrder * allPairs + WORTH.withFiller * weighted(withFiller)
+    const own = hits[centre]
+    return { passage: own && passageAt(hits, own, weights), score }
+  }
+}
+
+function raise(list: Float64Array, at: number, value: number): void {
+  if (value > (list[at] ?? 0)) list[at] = value
 }
 
 /** Begins where a snippet's width has the most of the query, and the centre among it. */
@@ -127,10 +172,11 @@ function passageAt(hits: Hit[], centre: Hit, weights: number[]): Passage {
 }
 
 /** The filler words that were typed just before and after a term, each with the space between. */
-function fillersAround(query: Term[], term: Term): [before: string, after: string] {
+function fillersAround(query: Term[], term: Term): { before: string; after: string } | undefined {
   const at = query.indexOf(term)
   const [before, after] = at < 0 ? [] : [query[at - 1], query[at + 1]]
-  return [before?.isFiller ? `${before.text} ` : '', after?.isFiller ? ` ${after.text}` : '']
+  if (!before?.isFiller && !after?.isFiller) return undefined
+  return { before: before?.isFiller ? `${before.text} ` : '', after: after?.isFiller ? ` ${after.text}` : '' }
 }
 
 function hitFinder(terms: RankedTerm[]): (entries: Entry[]) => Hit[] {

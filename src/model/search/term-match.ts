@@ -87,6 +87,9 @@ const noWorths = ({ sessionCount }: WordIndex): Worths => ({ worth: new Float32A
 
 const isTitle = (posting: number): boolean => posting % SLOTS === TITLE_SLOT
 
+/** A long title is a first prompt, greeting and all, and says less with each word. */
+export const titleWorth = (length: number): number => (length > TITLE_CHARS ? (TITLE_CHARS / length) ** 2 : 1)
+
 function addText({ worth, found }: Worths, postings: number[], sessions: number[]): void {
   for (let at = 0; at < postings.length; at++) {
     const session = sessions[at] ?? 0
@@ -102,9 +105,7 @@ function addHeadings({ worth, found }: Worths, postings: number[], index: WordIn
   for (let at = 0; at < postings.length; at++) {
     const posting = postings[at] ?? 0
     const session = Math.floor(posting / SLOTS)
-    // A long title is a first prompt, greeting and all, and says less with each word.
-    const dilution = isTitle(posting) ? Math.max(1, (lengths[session] ?? 0) / TITLE_CHARS) ** 2 : 1
-    const here = (HEADING_WORTH[posting % SLOTS] ?? 0) / dilution
+    const here = (HEADING_WORTH[posting % SLOTS] ?? 0) * (isTitle(posting) ? titleWorth(lengths[session] ?? 0) : 1)
     const before = worth[session] ?? 0
     if (!before) found.push(session)
     worth[session] = Math.max(here, before) + Math.min(here, before) * SECOND_PLACE

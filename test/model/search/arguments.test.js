@@ -5,8 +5,8 @@ import { queryOfArguments } from '../../../src/model/search/arguments.ts'
 test.each([
   [[], ''],
   [['connection', 'pool'], 'connection pool'],
-  [['connection pool'], '"connection pool"'],
-  [['one two three four', ''], '"one two three four"'],
+  [['connection pool'], 'connection pool'],
+  [['one two three four', ''], 'one two three four'],
   [['one two three four five'], 'one two three four five'],
   [['one two three four five', 'six'], '"one two three four five" six'],
   [['"connection pool" leak'], '"connection pool" leak'],
@@ -17,7 +17,7 @@ test.each([
   [['revert 3f9c2ab'], 'revert 3f9c2ab'],
   [['review acme/shop#7', 'cart'], 'review acme/shop#7 cart'],
   [['see https://example.com/a'], 'see https://example.com/a'],
-  [['defaced page'], '"defaced page"'],
+  [['defaced page', 'cart'], '"defaced page" cart'],
 ])('%j is the query %s', (args, query) => {
   expect(queryOfArguments(args)).toBe(query)
 })
