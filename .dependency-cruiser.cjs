@@ -32,7 +32,7 @@ module.exports = {
       ),
     ),
     // node:path is the one exception: joining and splitting paths is only text handling.
-    forbid('model-is-pure', { path: '^src/model/' }, { pathNot: ['^src/', '^(node:)?path$'] }),
+    forbid('model-is-pure', { path: '^src/model/' }, { pathNot: ['^src/', '^(node:)?path$', '/porter2/'] }),
     forbid('client-folders-are-private', { pathNot: '^src/clients/' }, { path: '^src/clients/[^/]+/' }),
     forbid(
       'features-are-private',

@@ -109,7 +109,12 @@ test.each([
     { answer: 'walrus tusk' },
     { title: 'Other', prompt: 'tusk of a walrus' },
   ],
-  ['a word beats filler', 'where did we have the walrus', { answer: 'walrus' }, { prompt: `where did we have the${FAR}` }],
+  [
+    'a word beats filler',
+    'where did we have the walrus',
+    { answer: 'walrus' },
+    { prompt: `where did we have the${FAR}` },
+  ],
   [
     'filler as typed counts a little',
     'sign out page',

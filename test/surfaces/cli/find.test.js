@@ -15,7 +15,8 @@ const ids = Object.fromEntries(
 
 test.each([
   [['connection', 'pool'], 'phrase apart'],
-  [['connection pool'], 'phrase'],
+  [['"connection pool"'], 'phrase'],
+  [['connection pool'], 'phrase apart'],
   [['thumbnail bug'], 'crop'],
   [['where did I fix how the thumbnails were cropped'], 'crop'],
   [['connection', '--without', 'redis'], 'apart'],
@@ -37,7 +38,7 @@ test('it says when no session has all the words, with --json too, and what each 
 })
 
 test('a phrase that no session has is named once', () => {
-  const { stdout, stderr } = sandbox.run('find', 'thumbnail walrus')
+  const { stdout, stderr } = sandbox.run('find', '"thumbnail walrus"')
   expect(stderr).toContain('no session has the phrase "thumbnail walrus"')
   expect(stdout).toContain('\n    lacks: walrus\n')
 })
