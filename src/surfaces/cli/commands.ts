@@ -67,7 +67,7 @@ export const COMMANDS: Record<string, Command> = {
     examples: [
       'perch find checkout rounding',
       'perch find where did I fix how the thumbnails were cropped',
-      'perch find "connection pool" --without redis',
+      `perch find '"connection pool"' --without redis`,
       'perch find 3f9c2ab',
       "perch find '#7'",
       "perch find --output 'ECONNREFUSED 127.0.0.1:5432'",

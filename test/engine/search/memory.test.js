@@ -110,10 +110,10 @@ test.each([
     { title: 'Other', prompt: 'tusk of a walrus' },
   ],
   [
-    'a word beats filler',
-    'where did we have the walrus',
-    { answer: 'walrus' },
-    { prompt: `where did we have the${FAR}` },
+    'a word beats filler and a vague word',
+    'where did we have the walrus thing',
+    { answer: 'a walrus' },
+    { answer: 'where did we have the thing' },
   ],
   [
     'filler as typed counts a little',
