@@ -164,10 +164,12 @@ function select(state: State, wanted: number): State {
 
 function scroll(state: State, by: number): State {
   const page = pageOf(state)
-  const [wanted, last] = [moved(page, state.place, by), lastPlace(page, page.height)]
-  const isPast = compare(wanted, last) >= 0
-  const isAtEnd = by === 0 ? state.isAtEnd : by > 0 && isPast
-  return { ...state, place: isPast || isAtEnd ? last : wanted, isAtEnd }
+  if (state.isAtEnd && by >= 0) return { ...state, place: lastPlace(page, page.height) }
+  // Down to the foot of the pane and back, so that the end is drawn only when it is near.
+  const below = Math.max(0, page.height - 1)
+  const foot = moved(page, moved(page, state.place, by), below)
+  const isAtEnd = by > 0 && compare(moved(page, foot, 1), foot) === 0
+  return { ...state, place: moved(page, foot, -below), isAtEnd }
 }
 
 function toEnd(state: State, end: 1 | -1): State {
