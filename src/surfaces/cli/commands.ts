@@ -28,6 +28,7 @@ const serving: Record<string, Option> = {
 /** `perch` with no command, on a terminal. */
 export const BARE: Command = {
   about: 'search every session, and go back to one',
+  takes: '[query...]',
   options: { ...FILTERS, all },
   examples: ['perch', 'perch --since monday --without redis'],
   load: () => import('../tui/index.ts'),

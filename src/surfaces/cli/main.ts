@@ -24,7 +24,9 @@ async function main(args: string[]): Promise<number | undefined> {
   }
   if (first === undefined || first.startsWith('-')) {
     const isFiltered = args.some((arg) => Object.keys(FILTERS).some((name) => arg.split('=')[0] === `--${name}`))
-    const isPlain = isFiltered ? !args.includes('--json') : args.every((arg) => arg === '--all')
+    const isPlain = isFiltered
+      ? !args.some((arg) => ['--json', '--help', '-h'].includes(arg))
+      : args.every((arg) => arg === '--all')
     if (isPlain && isInteractive()) return runCommand('perch', BARE, args)
     return main([isFiltered ? 'find' : 'status', ...args])
   }
