@@ -15,6 +15,8 @@ import type { Row, State } from './state.ts'
 const STATE_COLUMNS = 10
 const DAYS_AS_AGE = 30 * 86_400_000
 const SNIPPET_LEAD = 8
+/** With less room, neither the title nor the snippet could be read. */
+const SNIPPET_FROM_COLUMNS = 16
 const CLIENT_COLUMNS = 16
 const PLACE_COLUMNS = 36
 const PLACE_SHARE = { wide: 0.27, narrow: 0.42 }
@@ -79,7 +81,8 @@ export function drawList(state: State, { width, height }: Size, { palette, now }
     const room = rest - widthOf(tail)
     const title = fitted(row.title ?? '(no prompt yet)', room)
     const inTitle = row.letters?.title ?? highlightsIn(title, needles)
-    const snippet = row.letters ? hiddenLetters(row, title, inPlace) : inTitle.length === 0 ? matchOf(row) : undefined
+    const matched = row.letters ? hiddenLetters(row, title, inPlace) : inTitle.length === 0 ? matchOf(row) : undefined
+    const snippet = room >= SNIPPET_FROM_COLUMNS ? matched : undefined
     const shown = snippet ? fitted(title, Math.floor(room * 0.45)) : title
     const doing = !snippet && room - widthOf(title) >= DOING_FROM_COLUMNS && (live?.asks || live?.doing)
     const inShown = shown === row.title ? inTitle : inTitle.filter(([, end]) => end < shown.length)

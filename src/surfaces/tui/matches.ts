@@ -1,11 +1,10 @@
 // Where a conversation has the words that are looked for. A match is a row of the screen that has one.
 
-import { likestTo, quotedMessage } from '../../model/search/quoted.ts'
+import { likestTo, type Quote, quotedMessage } from '../../model/search/quoted.ts'
 import { highlightsIn, type Range } from '../../model/search/snippet.ts'
 import { folded } from '../../model/search/words.ts'
 import type { Message } from '../../model/session.ts'
 import { compare, linesAt, moved, type Page, type Place, rowsAt, START } from './page.ts'
-import type { Row } from './state.ts'
 
 /** A match to go to: the first after the row with `from`, or the last before it. */
 export interface Seek {
@@ -97,7 +96,7 @@ export function* nextMatch(page: Page, { from, by, orThere }: Seek): Scan<Place 
 }
 
 /** Where the row's snippet is from. If what matched is not drawn, as with a link's target, its message's start. */
-export function passageOf(page: Page, row: Row): Place | undefined {
+export function passageOf(page: Page, row: Quote): Place | undefined {
   const { snippet } = row
   const message = snippet ? quotedMessage(page.messages, row) : undefined
   if (!snippet || message === undefined) return undefined

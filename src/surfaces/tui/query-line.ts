@@ -10,7 +10,7 @@ import { type Field, textOf } from './field.ts'
 const WHEN = 'today, yesterday, a weekday, YYYY-MM-DD, 7d or 12h'
 const TAKES = { since: WHEN, until: WHEN, branch: "a branch's whole name", without: 'a word, or a "phrase"' }
 type Name = keyof typeof TAKES
-export const FILTER_NAMES = Object.keys(TAKES) as Name[]
+const FILTER_NAMES = Object.keys(TAKES) as Name[]
 
 /** A filter with its value, a phrase, or any other word. Quotes need not be closed yet. */
 const TOKEN = new RegExp(
