@@ -27,7 +27,9 @@ interface Listeners {
   onMove(place: Place, isAtEnd: boolean): void
 }
 
-const OVERSCAN_PX = 600
+/** Rows are drawn this far beyond the view, and not again until little of that is left: most frames then only scroll. */
+const OVERSCAN_PX = 900
+const LEAST_OVERSCAN_PX = 300
 const END_PX = 4
 /** What is nearer to an edge than this does not count as in view. */
 const EDGE_PX = 48
@@ -217,15 +219,21 @@ export class ScrollAnchor {
     this.listeners.onMove(this.place, this.isAtEnd)
   }
 
-  /** One more row on each side than is needed, so that Tab always has somewhere to go. */
   private wanted(): [first: number, end: number] {
+    const [first, end] = this.rowsWithin(LEAST_OVERSCAN_PX)
+    const isEnough = this.drawn[0] <= first && end <= this.drawn[1] && this.drawn[1] <= this.heights.rows.length
+    return isEnough ? this.drawn : this.rowsWithin(OVERSCAN_PX)
+  }
+
+  /** One more row on each side than is needed, so that Tab always has somewhere to go. */
+  private rowsWithin(margin: number): [first: number, end: number] {
     const { place, heights } = this
     const height = this.elements?.scroller.clientHeight ?? innerHeight
     let y = place === 'end' ? heights.total - height : 0
     if (typeof place !== 'string') y = heights.startOf(heights.indexOf(place.key) ?? 0) - place.top
     const own = typeof place === 'string' ? undefined : heights.indexOf(place.key)
-    const first = Math.min(heights.indexAt(y - OVERSCAN_PX) - 1, own ?? Infinity)
-    const last = Math.max(heights.indexAt(y + height + OVERSCAN_PX) + 1, own ?? 0)
+    const first = Math.min(heights.indexAt(y - margin) - 1, own ?? Infinity)
+    const last = Math.max(heights.indexAt(y + height + margin) + 1, own ?? 0)
     return [Math.max(0, first), Math.min(heights.rows.length, last + 1)]
   }
 
