@@ -5,6 +5,8 @@ export function queriesFor({ needles }) {
     'rare word': planted('word in a prompt'),
     // The generator's most frequent word: nearly every session has it.
     'common word': { query: 'the' },
+    // Every word of it is among the most frequent, which is the worst case.
+    sentence: { query: 'where did I fix the error in the login test for the cache server' },
     typo: planted('typo'),
   }
 }

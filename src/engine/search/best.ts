@@ -1,10 +1,12 @@
 // Puts the sessions that match in order. The index chooses the likeliest, and their text decides among those.
 
 import type { Entry } from '../../model/fragment.ts'
+import { chunksWithAll } from '../../model/search/chunks.ts'
 import { type Passage, passageFinder } from '../../model/search/passage.ts'
 import { type Finder, hasMarks, passageWith, pastedFinder, phraseOf } from '../../model/search/phrase.ts'
 import type { Term } from '../../model/search/query.ts'
-import { bestOf, chunksWithAll, grade, type Ranking } from '../../model/search/rank.ts'
+import type { Ranking } from '../../model/search/rank.ts'
+import { bestOf, grade } from '../../model/search/scores.ts'
 import { folded } from '../../model/search/words.ts'
 import type { SearchRequest } from '../api.ts'
 import type { SearchCache } from './cache.ts'
@@ -48,7 +50,7 @@ export function bestMatches(
     const entries = chunks.flatMap((chunk): Entry[] => cache.entriesOf(chunk))
     const row = isRead ? cache.rowOf(key) : undefined
     const closest = closenessIn(entries, row)
-    const phrased = isRead && whole && passageWith(entries, whole, ['prompt', 'reply'])
+    const phrased = isRead && whole && ranking.hasAll(key) && passageWith(entries, whole, ['prompt', 'reply'])
     const isPhrased = phrased || (row?.title && whole?.(row.title, folded(row.title.normalize())))
     const score = ((scores[key] ?? 0) + closest.score) * (pasted.has(key) ? AS_PASTED : isPhrased ? AS_PHRASE : 1)
     const passage = pasted.get(key) ?? (phrased ? { ...phrased, range: undefined } : closest.passage)

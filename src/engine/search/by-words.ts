@@ -2,8 +2,9 @@
 
 import type { Passage } from '../../model/search/passage.ts'
 import { phrasesIn } from '../../model/search/phrase.ts'
-import { parseQuery } from '../../model/search/query.ts'
-import { bestOf, keysOf, rank, type Scores } from '../../model/search/rank.ts'
+import { parseQuery, type Term } from '../../model/search/query.ts'
+import { type RankOptions, rank } from '../../model/search/rank.ts'
+import { bestOf, keysOf, type Scores } from '../../model/search/scores.ts'
 import { asWholeWord } from '../../model/search/snippet.ts'
 import { timeNamedIn } from '../../model/search/when.ts'
 import type { SearchRequest } from '../api.ts'
@@ -33,16 +34,7 @@ function chosenBy(
 ): Choice {
   const { query = '', titlesOnly } = request
   const terms = parseQuery(query)
-  const named = asTypedOnly
-    ? undefined
-    : timeNamedIn(
-        terms.map(({ text }) => text),
-        now(),
-      )
-  const time = named && {
-    words: named.words,
-    sessions: filteredKeys(store, { since: named.since, until: named.until }, undefined),
-  }
+  const time = asTypedOnly ? undefined : timeIn(store, terms, now())
   const ranking = rank(terms, cache, { titlesOnly, asTypedOnly, time })
   const loose = matchingKeys(store, filter, ranking.scores)
   const { keys, passages, lacked } = withPhrases(cache, request, loose, ranking.scores)
@@ -62,6 +54,17 @@ function chosenBy(
     needles: [...ranking.needles, ...phrased],
     isGuess,
   }
+}
+
+function timeIn(store: Store, terms: Term[], now: number): RankOptions['time'] {
+  const words = terms.map(({ text }) => text)
+  const named = timeNamedIn(words, now)
+  return (
+    named && {
+      words: named.words,
+      sessions: filteredKeys(store, { since: named.since, until: named.until }, undefined),
+    }
+  )
 }
 
 /** Latest first. */

@@ -2,10 +2,11 @@
 
 import { messageOf, type Warning } from '../../model/errors.ts'
 import type { MatchedIn } from '../../model/recap.ts'
+import { chunksWithAll } from '../../model/search/chunks.ts'
 import type { Named, NamedPullRequest } from '../../model/search/named.ts'
 import { isPullRequestAt, isSameCommit, mentionOf, SHORTEST_HASH } from '../../model/search/named.ts'
 import { parseQuery, type Term, variant } from '../../model/search/query.ts'
-import { chunksWithAll, rank } from '../../model/search/rank.ts'
+import { rank } from '../../model/search/rank.ts'
 import { snippetAround } from '../../model/search/snippet.ts'
 import { lowered } from '../../model/search/words.ts'
 import { maskSecrets } from '../../model/secrets.ts'

@@ -1,10 +1,10 @@
 // Which sessions have a phrase. The index has no positions, so the chunks with all of its words are read.
 
+import { chunksWithAll } from '../../model/search/chunks.ts'
 import type { Passage } from '../../model/search/passage.ts'
 import { type Phrase, passageWith, phraseOf } from '../../model/search/phrase.ts'
 import { PATHS_SLOT, SLOTS } from '../../model/search/postings.ts'
 import { formVariants } from '../../model/search/query.ts'
-import { chunksWithAll } from '../../model/search/rank.ts'
 import { folded } from '../../model/search/words.ts'
 import type { SearchCache } from './cache.ts'
 

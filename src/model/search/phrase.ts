@@ -48,13 +48,15 @@ export function phraseOf(typed: string): Phrase | undefined {
 /** So many words, or fewer with marks such as `:` or `/` among them, may have been pasted and not recalled. */
 const PASTED_WORDS = 5
 const MARK = /[!#$%()*+/:;<=>@[\\\]^`{|}]/
+/** People ask so, and programs do not. */
+const RECALLED = /^(?:where|when|what|which|who|why|how|the one|that time) /
 
 export const hasMarks = (query: string): boolean => MARK.test(query)
 
 /** For a query that looks pasted, such as an error: finds it however the text is spaced. */
 export function pastedFinder(query: string, terms: Term[]): Finder | undefined {
   const text = folded(inert(query).normalize()).trim()
-  if (terms.length < 2 || (terms.length < PASTED_WORDS && !hasMarks(text))) return undefined
+  if (terms.length < 2 || (!hasMarks(text) && (terms.length < PASTED_WORDS || RECALLED.test(text)))) return undefined
   // Shard 3 is not shard 39.
   const [before, after] = [/^\d/.test(text) ? '(?<!\\d)' : '', /\d$/.test(text) ? '(?!\\d)' : '']
   const pattern = new RegExp(before + escaped(text).replace(/\s+/g, '\\s+') + after)

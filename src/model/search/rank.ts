@@ -1,12 +1,10 @@
 // Scores sessions against a query, from the index alone. A session may have one word in its title and the next in any
 // turn, and one that lacks a word only misses what that word would add.
-import { SLOTS, TEXT_WORTH } from './postings.ts'
+import { type ChunkScores, scoreChunks } from './chunks.ts'
 import { formVariants, nearSpellings, pairTerms, type QueryVariant, type Term, VAGUE_WEIGHT } from './query.ts'
+import type { Scores } from './scores.ts'
 import { asWholeWord } from './snippet.ts'
 import { matchTerm, type TermMatch, type WordIndex } from './term-match.ts'
-
-/** A score for each session, by its key; 0 for one that does not match. */
-export type Scores = Float64Array
 
 export interface RankedTerm extends TermMatch {
   term: Term
@@ -24,8 +22,7 @@ export interface Ranking {
   missingFrom(session: number): string[]
   /** It has every word, or another form of it. */
   hasAll(session: number): boolean
-  /** For each of the sessions, its chunks of text that match, best first. */
-  chunksOf(sessions: number[]): number[][]
+  chunksOf: ChunkScores['of']
 }
 
 export interface RankOptions {
@@ -123,94 +120,4 @@ function addTo(scores: Scores, worth: Float32Array, weight: number): void {
 
 function keepOnly(scores: Scores, kept: Float32Array): void {
   for (let key = 0; key < scores.length; key++) if (!kept[key]) scores[key] = 0
-}
-
-/** A long session has nearly every word somewhere, so what counts too is the most that one chunk of it has. */
-function scoreChunks(terms: RankedTerm[], sessionCount: number): { best: Float32Array; of: Ranking['chunksOf'] } {
-  const last = Math.max(0, ...terms.flatMap(({ hits }) => hits.map(({ postings }) => postings.at(-1) ?? 0)))
-  const size = Math.floor(last / SLOTS) + 1
-  const totals = new Float32Array(size)
-  const best = new Float32Array(sessionCount + 1)
-  const [chunks, owners]: [number[], number[]] = [[], []]
-  for (const { hits, weight } of terms) {
-    const counted = new Float32Array(size)
-    for (const { postings, sessions, factor } of hits) {
-      for (let at = 0; at < postings.length; at++) {
-        const posting = postings[at] ?? 0
-        const chunk = Math.floor(posting / SLOTS)
-        const here = weight * factor * (TEXT_WORTH[posting % SLOTS] ?? 0)
-        const more = here - (counted[chunk] ?? 0)
-        if (more <= 0) continue
-        const session = sessions[at] ?? 0
-        if (!totals[chunk]) {
-          chunks.push(chunk)
-          owners.push(session)
-        }
-        counted[chunk] = here
-        const total = (totals[chunk] ?? 0) + more
-        totals[chunk] = total
-        if (total > (best[session] ?? 0)) best[session] = total
-      }
-    }
-  }
-  const of = (wanted: number[]): number[][] => {
-    const own = new Map(wanted.map((session): [number, number[]] => [session, []]))
-    for (let at = 0; at < chunks.length; at++) own.get(owners[at] ?? 0)?.push(chunks[at] ?? 0)
-    return wanted.map((session) =>
-      (own.get(session) ?? []).sort((a, b) => (totals[b] ?? 0) - (totals[a] ?? 0) || a - b),
-    )
-  }
-  return { best, of }
-}
-
-/** By session, the chunks that have every word. Filler words are taken to be everywhere. */
-export function chunksWithAll(terms: Term[], index: WordIndex): Map<number, number[]> {
-  const telling = terms.filter(({ isFiller }) => !isFiller)
-  const [rarest = [], ...others] = (telling.length > 0 ? telling : terms)
-    .flatMap(({ variants: [typed] }) => typed?.words.map((word) => index.inText(word, typed.prefix)) ?? [])
-    .sort((a, b) => a.length - b.length)
-  const postings = others.reduce(inSameChunks, rarest)
-  const chunks = new Map<number, number[]>()
-  for (const [at, session] of index.sessionsOfChunks(postings).entries()) {
-    chunks.set(session, [...(chunks.get(session) ?? []), chunkOf(postings[at] ?? 0)])
-  }
-  return chunks
-}
-
-const chunkOf = (posting: number): number => Math.floor(posting / SLOTS)
-
-/** Both lists are in rising order. */
-function inSameChunks(postings: number[], others: number[]): number[] {
-  let next = 0
-  return postings.filter((posting) => {
-    const first = posting - (posting % SLOTS)
-    while ((others[next] ?? first) < first) next++
-    return (others[next] ?? Number.POSITIVE_INFINITY) < first + SLOTS
-  })
-}
-
-export function keysOf(scores: Scores): number[] {
-  const keys: number[] = []
-  for (let key = 0; key < scores.length; key++) if (scores[key]) keys.push(key)
-  return keys
-}
-
-/** Scores within about a fiftieth of each other are as good as equal, and the later session goes first. */
-export function grade(score: number): number {
-  return Math.round(Math.log(score) * 50)
-}
-
-/** The `count` best of `latestFirst`, in order. */
-export function bestOf(latestFirst: number[], scores: Scores, count: number): number[] {
-  const byGrade = new Map<number, number[]>()
-  for (const key of latestFirst) {
-    const own = grade(scores[key] ?? 0)
-    const equals = byGrade.get(own)
-    if (!equals) byGrade.set(own, [key])
-    else if (equals.length < count) equals.push(key)
-  }
-  return [...byGrade]
-    .sort((a, b) => b[0] - a[0])
-    .flatMap(([, keys]) => keys)
-    .slice(0, count)
 }
