@@ -8,6 +8,7 @@ import { amountRow } from '../lib/rows.mjs'
 
 const END_OF_FRAME = '\x1b[?2026l'
 const BETWEEN_KEYS_MS = 150
+const WORDS = ['rare word', 'common word', 'typo']
 const PHRASES = ['fix the failing test', 'update config file', 'add error handling']
 
 export default async function tui({ truth, node, perch, perchJson }) {
@@ -22,7 +23,7 @@ export default async function tui({ truth, node, perch, perchJson }) {
 
   const picker = await openPicker(perch(), truth)
   const keys = []
-  for (const query of [...Object.values(queriesFor(truth)).map(({ query }) => [query].flat().join(' ')), ...PHRASES]) {
+  for (const query of [...WORDS.map((kind) => queriesFor(truth)[kind].query), ...PHRASES]) {
     for (const key of query) keys.push(await picker.press(key))
     await picker.press('\x15')
   }

@@ -1,9 +1,9 @@
 // A search by a query's words and phrases.
 
 import type { Passage } from '../../model/search/passage.ts'
-import { phrasesIn } from '../../model/search/phrase.ts'
-import { parseQuery, type Term } from '../../model/search/query.ts'
-import { type RankOptions, rank } from '../../model/search/rank.ts'
+import { type Phrase, phraseOf, phrasesIn } from '../../model/search/phrase.ts'
+import { parseQuery, splitsOf, type Term } from '../../model/search/query.ts'
+import { type Ranking, type RankOptions, rank } from '../../model/search/rank.ts'
 import { bestOf, keysOf, type Scores } from '../../model/search/scores.ts'
 import { asWholeWord } from '../../model/search/snippet.ts'
 import { timeNamedIn } from '../../model/search/when.ts'
@@ -33,27 +33,49 @@ function chosenBy(
   asTypedOnly: boolean,
 ): Choice {
   const { query = '', titlesOnly } = request
-  const terms = parseQuery(query)
-  const time = asTypedOnly ? undefined : timeIn(store, terms, now())
-  const ranking = rank(terms, cache, { titlesOnly, asTypedOnly, time })
+  const typed = parseQuery(query)
+  const options = { titlesOnly, asTypedOnly, time: asTypedOnly ? undefined : timeIn(store, typed, now()) }
+  const first = rank(typed, cache, options)
+  const terms = asTypedOnly ? typed : typed.flatMap((term) => (isUnknown(term, first) ? inTwo(cache, term) : term))
+  const isSplit = terms.length > typed.length
+  const ranking = isSplit ? rank(terms, cache, options) : first
+
+  const phrases = phrasesIn(query)
   const loose = matchingKeys(store, filter, ranking.scores)
-  const { keys, passages, lacked } = withPhrases(cache, request, loose, ranking.scores)
-  if (asTypedOnly && lacked.length > 0) return { chosen: [], count: 0 }
-  const chosen = bestMatches(cache, keys, request, terms, ranking).map(({ key, passage, missing = [] }) => ({
-    key,
-    passage: passage?.range ? passage : (passages.get(key) ?? passage),
-    missing: [...lacked, ...missing],
-  }))
-  const phrased = phrasesIn(query).map(({ terms }) => asWholeWord(terms.map(({ text }) => text).join(' ')))
-  const isGuess = lacked.length > 0 || !keys.some(ranking.hasAll)
+  const { keys, places } = withPhrases(cache, request, phrases, loose, ranking.scores)
+  const lackedBy = (key: number): string[] => phrases.flatMap(({ typed }, at) => (places[at]?.has(key) ? [] : typed))
+  const hasPhrases = keys[0] !== undefined && lackedBy(keys[0]).length === 0
+  if (asTypedOnly && !hasPhrases) return { chosen: [], count: 0 }
+  const chosen = bestMatches(cache, keys, request, terms, ranking).map(({ key, passage, missing = [] }) => {
+    const lacked = lackedBy(key)
+    const phrased = places.map((each) => each.get(key)).find((place) => typeof place === 'object')
+    return {
+      key,
+      passage: phrased && !passage?.range ? { ...phrased, range: undefined } : passage,
+      missing: [...lacked.map((phrase) => `"${phrase}"`), ...missing.filter((word) => !lacked.includes(word))],
+    }
+  })
+  const whole = phrases.map(({ terms }) => asWholeWord(terms.map(({ text }) => text).join(' ')))
+  const hasAll = (key: number): boolean => hasPhrases && !isSplit && ranking.hasAll(key)
   return {
     chosen,
     count: keys.length,
     keys,
-    hasAll: ranking.hasAll,
-    needles: [...ranking.needles, ...phrased],
-    isGuess,
+    hasAll,
+    needles: [...ranking.needles, ...whole],
+    isGuess: !keys.some(hasAll),
   }
+}
+
+const isUnknown = (term: Term, { terms }: Ranking): boolean => terms.some((each) => each.term === term && !each.count)
+
+/** As two words, if some session has those side by side. */
+function inTwo(cache: SearchCache, term: Term): Term[] {
+  for (const phrase of splitsOf(term, cache.known).flatMap((split) => phraseOf(split) ?? [])) {
+    const { candidates, placeIn } = phraseSearch(cache, phrase)
+    if ([...candidates].slice(-READ_CLOSELY).some(placeIn)) return phrase.terms
+  }
+  return [term]
 }
 
 function timeIn(store: Store, terms: Term[], now: number): RankOptions['time'] {
@@ -75,30 +97,33 @@ export function matchingKeys(store: Store, filter: RowFilter, scores: Scores): n
 }
 
 interface Phrased {
+  /** Those with every phrase. If there are none, those with any, and else all: a phrase may be misremembered. */
   keys: number[]
-  passages: Map<number, Passage>
-  /** In quotes. A phrase that none has was misremembered, and its words are the next best thing. */
-  lacked: string[]
+  /** For each phrase, by session. */
+  places: Map<number, Passage | true>[]
 }
 
-function withPhrases(cache: SearchCache, request: SearchRequest, keys: number[], scores: Scores): Phrased {
-  const { query = '', limit, sort, totals, titlesOnly } = request
-  const phrased: Phrased = { keys, passages: new Map(), lacked: [] }
-  const phrases = phrasesIn(query)
-  for (const phrase of phrases) {
+function withPhrases(
+  cache: SearchCache,
+  request: SearchRequest,
+  phrases: Phrase[],
+  keys: number[],
+  scores: Scores,
+): Phrased {
+  const { limit, sort, totals, titlesOnly } = request
+  // A common phrase means reading much of the history, so that stops once the rest can change nothing that is shown.
+  const enough = phrases.length === 1 && !totals && sort !== 'time' ? Math.max(limit, READ_CLOSELY) : keys.length
+  const places = phrases.map((phrase) => {
     const { candidates, placeIn } = phraseSearch(cache, phrase, titlesOnly)
-    const likely = phrased.keys.filter((key) => candidates.has(key))
-    // A common phrase means reading much of the history, so that stops once the rest can change nothing that is shown.
-    const mayStop = phrase === phrases.at(-1) && !totals && sort !== 'time'
-    const having = new Set<number>()
+    const likely = keys.filter((key) => candidates.has(key))
+    const found: Phrased['places'][number] = new Map()
     for (const key of bestOf(likely, scores, likely.length)) {
-      if (mayStop && having.size >= Math.max(limit, READ_CLOSELY)) break
       const place = placeIn(key)
-      if (place) having.add(key)
-      if (typeof place === 'object') phrased.passages.set(key, { ...place, range: undefined })
+      if (place && found.set(key, place).size >= enough) break
     }
-    if (having.size > 0) phrased.keys = likely.filter((key) => having.has(key))
-    else phrased.lacked.push(`"${phrase.typed}"`)
-  }
-  return phrased
+    return found
+  })
+  if (places.every(({ size }) => size === 0)) return { keys, places }
+  const withAll = keys.filter((key) => places.every((found) => found.has(key)))
+  return { keys: withAll.length > 0 ? withAll : keys.filter((key) => places.some((found) => found.has(key))), places }
 }

@@ -4,11 +4,11 @@ import { stem } from 'porter2'
 const setOf = (words: string): Set<string> => new Set(words.split(/\s+/))
 
 /** They hold a sentence together. The single letters are what is left of "it's" and "don't". */
-const FILLER = setOf(`a about after again all also am an and another any anything are aren as at be because been before
-  being between both but by can could couldn d did didn do does doesn doing don during each ever for from had hadn has
-  hasn have haven having he her here hers him his how i if in into is isn it its just ll m many me might more most much my
+const FILLER = setOf(`a about after again all also am an and another any anything are as at be because been before
+  being between both but by can could d did do does doing during each ever for from had has
+  have having he her here hers him his how i if in into is it its just ll m many me might more most much my
   no not of on once one onto or other our out over re really s she should so some something such t than that the their
-  them then there these they this those though through to too up us ve very was wasn we were weren what when where whether
+  them then there these they this those though through to too up us ve very was we were what when where whether
   which while who whom whose why will with would you your`)
 
 /** People say these of any piece of work, whatever was said in it. */

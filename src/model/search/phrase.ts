@@ -21,8 +21,14 @@ const QUOTED = /(?<![a-z\d])["“„]([^"“”„]+)["”“]/gi
 /** Whatever is neither a letter nor a digit, of the marks that people put between words. */
 const BETWEEN = '[^a-z\\d\\u00c0-\\u1fff\\u3005\\u3041-\\ufaff]*'
 
+/** None where the quotes are a pasted error's own: the name in them may be what differs. */
 export function phrasesIn(query: string): Phrase[] {
-  return [...query.matchAll(QUOTED)].flatMap(([, typed = '']) => phraseOf(typed) ?? [])
+  const phrases = [...query.matchAll(QUOTED)].flatMap(([, typed = '']) => phraseOf(typed) ?? [])
+  if (phrases.length === 0) return []
+  const rest = query.replace(QUOTED, ' ').toLowerCase().trim()
+  const areNames = phrases.every(({ typed }) => !/\s/.test(typed))
+  const isError = /:\s/.test(rest) || (areNames && parseQuery(rest).length >= PASTED_WORDS - 1 && !RECALLED.test(rest))
+  return isError ? [] : phrases
 }
 
 /** Whole words in their order, whatever the case, the spacing and the punctuation. Undefined if it has no word. */

@@ -27,7 +27,7 @@ export interface Term {
 /** Those of the words that the index has. */
 export type Known = (words: string[]) => string[]
 
-const LIKELIHOOD = { inflected: 0.75, related: 0.7, prefix: 0.6, pieces: 0.5, typo: 0.5 }
+const LIKELIHOOD = { inflected: 0.75, related: 0.7, prefix: 0.6, pieces: 0.5, typo: 0.7 }
 export const VAGUE_WEIGHT = 0.4
 const PARTICLE =
   /(?<=.)(에서는|에서도|으로는|으로|에서|에게|한테|부터|까지|처럼|보다|이나|에는|에도|하는|하고|[은는이가을를의에와과도만로])$/
@@ -40,6 +40,8 @@ export function parseQuery(query: string): Term[] {
   if (query.length > LIMITS.queryChars) throw new UsageError(`a query can have at most ${LIMITS.queryChars} characters`)
   const runs = (query.toWellFormed().match(ROUGH_WORD) ?? []).flatMap(runsOf).slice(0, LIMITS.queryWords)
   const terms = runs.map((run) => (isUnspaced(run) ? unspacedTerm(run) : spacedTerm(run)))
+  // "won't" has nothing to do with winning.
+  for (const [at, term] of terms.entries()) term.isFiller ||= term.text.endsWith('n') && terms[at + 1]?.text === 't'
   return terms.every((term) => term.isFiller) ? terms.map((term) => ({ ...term, isFiller: false })) : terms
 }
 
@@ -86,6 +88,27 @@ export function pairTerms(term: Term): Term[] {
   const pairs = isUnspaced(term.text) ? [...new Set(pairsOf(term.text))].slice(0, LIMITS.queryWords) : []
   if (pairs.length < 2) return [term]
   return pairs.map((text) => ({ ...term, text, weight: 0.5, variants: [{ ...variant([text], 1), isGuess: true }] }))
+}
+
+/** What no pair of `pairs` covers. */
+export function uncovered(run: string, pairs: string[]): string[] {
+  const characters = [...run]
+  const isCovered = (at: number): boolean =>
+    [at - 1, at].some((start) => start >= 0 && pairs.includes(characters.slice(start, start + 2).join('')))
+  return (
+    characters
+      .map((character, at) => (isCovered(at) ? ' ' : character))
+      .join('')
+      .match(/\S+/g) ?? []
+  )
+}
+
+/** Each way to read a word as two that the index has, as `fastglob` is `fast glob`. */
+export function splitsOf({ text }: Term, known: Known): string[] {
+  if (!/^[a-z]+$/.test(text) || text.length > TYPO_MAX_CHARS) return []
+  const splits = Array.from(text.slice(3), (_, at) => [text.slice(0, at + 2), text.slice(at + 2)])
+  const words = new Set(known(splits.flat()))
+  return splits.filter((both) => both.every((word) => words.has(word))).map((both) => both.join(' '))
 }
 
 function oneEditFrom(word: string): string[] {

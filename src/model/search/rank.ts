@@ -1,10 +1,19 @@
 // Scores sessions against a query, from the index alone. A session may have one word in its title and the next in any
 // turn, and one that lacks a word only misses what that word would add.
 import { type ChunkScores, scoreChunks } from './chunks.ts'
-import { formVariants, nearSpellings, pairTerms, type QueryVariant, type Term, VAGUE_WEIGHT } from './query.ts'
+import {
+  formVariants,
+  nearSpellings,
+  pairTerms,
+  type QueryVariant,
+  type Term,
+  uncovered,
+  VAGUE_WEIGHT,
+} from './query.ts'
 import type { Scores } from './scores.ts'
 import { asWholeWord } from './snippet.ts'
 import { matchTerm, type TermMatch, type WordIndex } from './term-match.ts'
+import { isUnspaced } from './words.ts'
 
 export interface RankedTerm extends TermMatch {
   term: Term
@@ -87,11 +96,17 @@ export function rank(query: Term[], index: WordIndex, { titlesOnly, asTypedOnly,
   const forTime = OF_THE_TIME * rarity(ofTime.size, index.sessionCount)
   for (const key of ofTime) if (scores[key] || isTimeEnough) scores[key] = (scores[key] ?? 0) + forTime
   if (asTypedOnly) for (const { worth } of terms) keepOnly(scores, worth)
+
+  function missingFrom(session: number): string[] {
+    const present = terms.filter((each) => has(each, session)).map(({ term }) => term.text)
+    const lacked = terms.filter((each) => !has(each, session)).map(({ term }) => term.typed)
+    return [...new Set(lacked)].flatMap((typed) => (isUnspaced(typed) ? uncovered(typed, present) : typed))
+  }
   return {
     scores,
     terms,
     needles: [...new Set([...terms.flatMap(({ needles }) => [...needles.keys()]), ...fillerNeedles(query)])],
-    missingFrom: (session) => [...new Set(terms.flatMap((each) => (has(each, session) ? [] : each.term.typed)))],
+    missingFrom,
     hasAll,
     chunksOf: chunks.of,
   }

@@ -56,18 +56,22 @@ const RULES: Rule[] = [
       return [today, -back - slack, -back + slack]
     },
   ],
+  [
+    '(20\\d\\d) (0[1-9]|1[0-2]) ([0-3]\\d)',
+    ([year, month, day], today) => inMonth(today, MONTHS[Number(month) - 1], year, day),
+  ],
   [`${MONTH} ${DAY}${YEAR}`, ([month, day, year], today) => inMonth(today, month, year, day)],
   [`${DAY} (?:of )?${MONTH}${YEAR}`, ([day, month, year], today) => inMonth(today, month, year, day)],
   [`${MONTH} (\\d{4})`, ([month, year], today) => inMonth(today, month, year)],
   // Alone, "may" and "march" are other words.
   [`(?:in|last|from|during) ${MONTH}`, ([month], today) => inMonth(today, month)],
 ]
-const HINT = new RegExp(`day|night|morning|afternoon|evening|week|month|${MONTHS.join('|')}`)
+const HINT = new RegExp(`20\\d\\d|day|night|morning|afternoon|evening|week|month|${MONTHS.join('|')}`)
 
-/** `words` are the query's, in lower case. One word alone is looked for as a word. */
+/** `words` are the query's, in lower case. */
 export function timeNamedIn(words: string[], now: number): NamedTime | undefined {
   const text = words.join(' ')
-  if (words.length < 2 || !HINT.test(text)) return undefined
+  if (!HINT.test(text)) return undefined
   for (const [pattern, days] of RULES) {
     const [whole, ...found] = new RegExp(`\\b(?:${pattern})\\b`).exec(text) ?? []
     if (!whole) continue

@@ -28,15 +28,13 @@ interface ListOptions {
   before?: number
   /** What the sessions were chosen by. */
   filter?: Filter | undefined
-  /** What was said above the list. A phrase that it names is not repeated for each session. */
-  notice?: string | undefined
 }
 
 export function sessionList(
   listed: Listed[],
   palette: Palette,
   width: number,
-  { before = 0, filter = {}, notice }: ListOptions = {},
+  { before = 0, filter = {} }: ListOptions = {},
 ): string[] {
   const sessions = listed.map((session, index) => ({
     ...session,
@@ -76,7 +74,7 @@ export function sessionList(
     const head = [`${bold(number)} ${magenta(client)}`, dim(day), cyan(cwd), green(branch), bold(title), paint(marks)]
     const source = `${session.source ?? '-'}${session.sourceGone ? ' (gone)' : ''}`
     const match = session.matchedIn === 'output' ? 'match: (output)' : 'match:'
-    const lacked = session.missing?.filter((each) => !notice?.includes(each) || !each.startsWith('"')).join(', ')
+    const lacked = session.missing?.join(', ')
     const details = [
       dim(inertLine(`id=${session.id} source=${source}`)),
       `${dim('resume:')} ${resumeText(session, dim)}`,

@@ -33,7 +33,7 @@ describe('among sessions that share its other words', () => {
   test.each([
     ['thumbnail bug', 'no session has all the words; these have some'],
     ['thumbnial', 'no session has all the words as typed; these have near ones'],
-    ['"cropping thumbnail"', 'no session has the phrase "cropping thumbnail"; these have words of it'],
+    ['"cropping thumbnail"', 'no session has all that is in quotes; these have some of it'],
     ['where were the thumbnails cropped', undefined],
     ['xylophone', undefined],
   ])('%s comes with the notice: %s', async (query, notice) => {
@@ -137,6 +137,7 @@ test('a session of the time that is named does not lack the words that name it',
   addClaude(sandbox)
   expect(await ask(sandbox, 'walrus yesterday')).toMatchObject({ isGuess: false, found: [{ id, missing: [] }] })
   expect(idsOf((await ask(sandbox, 'what did I do yesterday')).found)).toEqual([other.id, id])
+  expect(idsOf((await ask(sandbox, 'yesterday')).found)).toEqual([other.id, id])
 })
 
 test('a Chinese sentence finds a session that has some of it', async () => {
@@ -146,6 +147,7 @@ test('a Chinese sentence finds a session that has some of it', async () => {
   const [first] = await find(sandbox, '我在哪里处理过缩略图的裁剪问题')
   expect(first.id).toBe(id)
   expect(marked(first)).toEqual(['缩略图裁剪'])
+  expect(first.missing).toEqual(['我在哪里处理过', '的', '问题'])
 })
 
 test('the snippet is where the words are together, and names its message', async () => {
@@ -240,4 +242,47 @@ test('whatever the words, the sessions that have any are found, with what they l
     ),
     { seed: 1, numRuns: 25 },
   )
+})
+
+test('of two phrases that no session has together, either is enough, in any order', async () => {
+  const sandbox = createSandbox()
+  const [push, dead] = ['force push', 'dead code', 'code to push'].map((answer) => addClaude(sandbox, { answer }).id)
+  for (const query of ['"force push" "dead code"', '"dead code" "force push"']) {
+    const { found, isGuess } = await ask(sandbox, query)
+    expect(isGuess).toBe(true)
+    expect(Object.fromEntries(found.map(({ id, missing }) => [id, missing[0]]))).toEqual({
+      [push]: '"dead code"',
+      [dead]: '"force push"',
+    })
+  }
+})
+
+test.each([
+  ['Error: unknown command "rename" for "bd"', 'Error: unknown command "unlink" for "bd"'],
+  ['relation "rename" does not exist', 'relation "orders" does not exist'],
+])('the quotes of the pasted error %s rule nothing out', async (query, answer) => {
+  const sandbox = createSandbox()
+  const { id } = addClaude(sandbox, { answer })
+  addClaude(sandbox, { answer: 'rename it with bd' })
+  expect((await find(sandbox, query))[0]).toMatchObject({ id, missing: ['rename'] })
+})
+
+test('a word that is two side by side in a session finds it, as a guess', async () => {
+  const sandbox = createSandbox()
+  const { id } = addClaude(sandbox, { answer: 'use fast-glob for a walrus, and its tusk' })
+  expect(await ask(sandbox, 'fastglob')).toMatchObject({ isGuess: true, found: [{ id, missing: [] }] })
+  expect(await find(sandbox, 'walrustusk')).toEqual([])
+})
+
+test('a typo that a session also made finds first the one with all the words', async () => {
+  const sandbox = createSandbox()
+  const { id } = addClaude(sandbox, { prompt: 'investigate why CI failed', at: AT - DAY })
+  addClaude(sandbox, { prompt: 'investiagte the login' })
+  expect((await find(sandbox, 'investiagte CI'))[0].id).toBe(id)
+})
+
+test("no session lacks won't", async () => {
+  const sandbox = createSandbox()
+  addClaude(sandbox, { answer: 'the server does not start' })
+  expect(await ask(sandbox, "server won't start")).toMatchObject({ isGuess: false, found: [{ missing: [] }] })
 })

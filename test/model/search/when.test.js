@@ -19,6 +19,7 @@ test.each([
   ['in december', '2025-12-01', '2026-01-01'],
   ['may 2024', '2024-05-01', '2024-06-01'],
   ['march 3rd', '2026-03-03', '2026-03-05'],
+  ['2026 02 17', '2026-02-17', '2026-02-19'],
   ['3 of may 2025', '2025-05-03', '2025-05-05'],
 ])('"%s" is from %s and before %s', (words, since, until) => {
   expect(timeNamedIn(`cart ${words}`.split(' '), WEDNESDAY)).toEqual({
@@ -28,7 +29,7 @@ test.each([
   })
 })
 
-test.each(['yesterday', 'it may fail', 'monday board', 'weekday parser', 'last commit'])(
+test.each(['monday', 'port 2026 80 443', 'it may fail', 'monday board', 'weekday parser', 'last commit'])(
   '"%s" names no time',
   (query) => {
     expect(timeNamedIn(query.split(' '), WEDNESDAY)).toBeUndefined()

@@ -37,8 +37,8 @@ test('it says when no session has all the words, with --json too, and what each 
   expect(sandbox.run('find', 'thumbnail')).toMatchObject({ stderr: '', stdout: expect.not.stringContaining('lacks:') })
 })
 
-test('a phrase that no session has is named once', () => {
+test('a phrase that no session has is named', () => {
   const { stdout, stderr } = sandbox.run('find', '"thumbnail walrus"')
-  expect(stderr).toContain('no session has the phrase "thumbnail walrus"')
-  expect(stdout).toContain('\n    lacks: walrus\n')
+  expect(stderr).toContain('no session has all that is in quotes')
+  expect(stdout).toContain('\n    lacks: "thumbnail walrus", walrus\n')
 })

@@ -20,7 +20,7 @@ export async function run(input: Input): Promise<number | undefined> {
   const notice = guessNotice(result)
   if (notice) warn(notice)
   if (has('json')) return void printJson(found)
-  print(sessionList(found, paletteFor(), columns(), { filter: request.filter, notice }))
+  print(sessionList(found, paletteFor(), columns(), { filter: request.filter }))
   if (found.length > 0) return
   const isNarrowed = words.length > 0 || has('without') || FILTERS.some(has)
   warn(isNarrowed ? 'no session matches' : 'no sessions yet. `perch doctor` says where perch looked.')
