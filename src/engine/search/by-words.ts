@@ -5,7 +5,6 @@ import { type Phrase, phraseOf, phrasesIn } from '../../model/search/phrase.ts'
 import { parseQuery, splitsOf, type Term } from '../../model/search/query.ts'
 import { type Ranking, type RankOptions, rank } from '../../model/search/rank.ts'
 import { bestOf, keysOf, type Scores } from '../../model/search/scores.ts'
-import { asWholeWord } from '../../model/search/snippet.ts'
 import { timeNamedIn } from '../../model/search/when.ts'
 import type { SearchRequest } from '../api.ts'
 import type { Perch } from '../perch.ts'
@@ -55,16 +54,23 @@ function chosenBy(
       missing: [...lacked.map((phrase) => `"${phrase}"`), ...missing.filter((word) => !lacked.includes(word))],
     }
   })
-  const whole = phrases.map(({ terms }) => asWholeWord(terms.map(({ text }) => text).join(' ')))
   const hasAll = (key: number): boolean => hasPhrases && !isSplit && ranking.hasAll(key)
   return {
     chosen,
     count: keys.length,
     keys,
     hasAll,
-    needles: [...ranking.needles, ...whole],
+    needles: needlesOf(ranking, phrases, hasPhrases),
     isGuess: !keys.some(hasAll),
   }
+}
+
+/** Where the sessions have the phrases, a word of one is no match by itself. */
+function needlesOf({ terms, needles }: Ranking, phrases: Phrase[], hasPhrases: boolean): string[] {
+  const whole = phrases.map(({ needle }) => needle)
+  if (!hasPhrases || phrases.length === 0) return [...needles, ...whole]
+  const quoted = new Set(phrases.flatMap(({ terms }) => terms.map(({ text }) => text)))
+  return [...whole, ...terms.flatMap(({ term, needles }) => (quoted.has(term.text) ? [] : [...needles.keys()]))]
 }
 
 const isUnknown = (term: Term, { terms }: Ranking): boolean => terms.some((each) => each.term === term && !each.count)

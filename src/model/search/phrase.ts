@@ -4,8 +4,8 @@ import { inert } from '../text.ts'
 import { escaped } from './named.ts'
 import { foldedEntry, type Passage } from './passage.ts'
 import { parseQuery, type Term } from './query.ts'
-import { type Range, wordEdges } from './snippet.ts'
-import { folded, isUnspaced, placesIn } from './words.ts'
+import { asWholeWord, type Range, rangesOf, wordEdges } from './snippet.ts'
+import { folded, placesIn } from './words.ts'
 
 /** Where it is in `lower`, which is `text` folded. */
 export type Finder = (text: string, lower: string) => Range | undefined
@@ -13,13 +13,13 @@ export type Finder = (text: string, lower: string) => Range | undefined
 export interface Phrase {
   typed: string
   terms: Term[]
+  /** As `highlightsIn` takes it. */
+  needle: string
   find: Finder
 }
 
 /** A quote inside a word, as in 5", opens nothing. */
 const QUOTED = /(?<![a-z\d])["“„]([^"“”„]+)["”“]/gi
-/** Whatever is neither a letter nor a digit, of the marks that people put between words. */
-const BETWEEN = '[^a-z\\d\\u00c0-\\u1fff\\u3005\\u3041-\\ufaff]*'
 
 /** None where the quotes are a pasted error's own: the name in them may be what differs. */
 export function phrasesIn(query: string): Phrase[] {
@@ -34,21 +34,10 @@ export function phrasesIn(query: string): Phrase[] {
 /** Whole words in their order, whatever the case, the spacing and the punctuation. Undefined if it has no word. */
 export function phraseOf(typed: string): Phrase | undefined {
   const terms = parseQuery(typed)
-  const [first, last] = [terms[0]?.text, terms.at(-1)?.text]
-  if (!first || !last) return undefined
-  // Terms are letters and digits only, so they are safe in a pattern.
-  const pattern = new RegExp(terms.map(({ text }) => `(${text})`).join(BETWEEN), 'gd')
-  const find: Finder = (text, lower) => {
-    pattern.lastIndex = 0
-    for (let found = pattern.exec(lower); found; found = pattern.exec(lower)) {
-      const isEdge = wordEdges(text, lower)
-      const areWhole = terms.every(({ text }, at) => isUnspaced(text) || found.indices?.[at + 1]?.every(isEdge))
-      if (areWhole) return [found.index, found.index + found[0].length]
-      pattern.lastIndex = found.index + 1
-    }
-    return undefined
-  }
-  return { typed: typed.trim(), terms, find }
+  if (terms.length === 0) return undefined
+  const needle = asWholeWord(terms.map(({ text }) => text).join(' '))
+  const find: Finder = (text, lower) => rangesOf(needle, lower, wordEdges(text, lower)).next().value
+  return { typed: typed.trim(), terms, needle, find }
 }
 
 /** So many words, or fewer with marks such as `:` or `/` among them, may have been pasted and not recalled. */

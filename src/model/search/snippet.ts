@@ -12,7 +12,7 @@ export interface Snippet {
 const SNIPPET_CHARS = 160
 const LEAD_CHARS = 40
 
-/** A needle matches the start of any word, unless it ends in a space: "ran " is not in "random". */
+/** A needle is a word or several. Its last may be a start, unless a space follows: "ran " is not in "random". */
 export const asWholeWord = (word: string): string => `${word} `
 
 const isAlphanumeric = (code: number): boolean => (code >= 97 && code <= 122) || (code >= 48 && code <= 57)
@@ -30,18 +30,32 @@ export function wordEdges(text: string, lower: string): (at: number) => boolean 
   }
 }
 
+/** What may stand between two words of a needle: spaces, and the marks of the scripts that have them. */
+const BETWEEN_WORDS = /[^a-z\d\u00c0-\u1fff\u3005\u3041-\ufaff]/
+
+/** Where a needle is in `lower`, which is a text folded. `isEdge` is its `wordEdges`. */
+export function* rangesOf(needle: string, lower: string, isEdge: (at: number) => boolean): Generator<Range> {
+  const [first, ...others] = needle.trim().split(/\s+/)
+  if (!first) return
+  for (let start = lower.indexOf(first); start >= 0; start = lower.indexOf(first, start + 1)) {
+    let end = start + first.length
+    const follows = (word: string): boolean => {
+      if (!isEdge(end)) return false
+      while (!lower.startsWith(word, end)) if (!BETWEEN_WORDS.test(lower.charAt(end++))) return false
+      end += word.length
+      return true
+    }
+    if (isEdge(start) && others.every(follows) && (!needle.endsWith(' ') || isEdge(end))) yield [start, end]
+  }
+}
+
 /** Where the needles are in `text`, with ranges that touch joined. */
 export function highlightsIn(text: string, needles: string[]): Range[] {
   const lower = folded(text)
   const [place, isEdge] = [placesIn(text), wordEdges(text, lower)]
-  const found: Range[] = []
-  for (const needle of needles) {
-    const word = needle.trimEnd()
-    for (let at = word ? lower.indexOf(word) : -1; at >= 0; at = lower.indexOf(word, at + 1)) {
-      const end = at + word.length
-      if (isEdge(at) && (word === needle || isEdge(end))) found.push([place(at), place(end - 1) + 1])
-    }
-  }
+  const found = needles.flatMap((needle) =>
+    Array.from(rangesOf(needle, lower, isEdge), ([start, end]): Range => [place(start), place(end - 1) + 1]),
+  )
   const joined: Range[] = []
   for (const range of found.sort((a, b) => a[0] - b[0])) {
     const last = joined.at(-1)

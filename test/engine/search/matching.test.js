@@ -79,7 +79,7 @@ test.each([
   ['결제', '결제를 고쳐 주세요', '결제'],
   ['결제가', '결제를 고쳐 주세요', '결제'],
   ['결제'.normalize('NFD'), '결제를 고쳐 주세요', '결제'],
-  ['"cats" AND (dogs)', 'cats and dogs', 'cats and dogs'],
+  ['"cats" AND (dogs)', 'cats and dogs', 'cats dogs'],
   ['NOT ready*', 'it is not ready', 'not ready'],
   ['🐈', 'a 🐈 sat', '🐈'],
 ])('%s finds "%s", and marks the match', async (query, answer, match) => {

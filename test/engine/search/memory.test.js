@@ -187,6 +187,13 @@ describe('phrases and --without', () => {
     expect(await sorted(query)).toEqual([...whole, titled, ...apart])
   })
 
+  test('only the whole phrase is marked', async () => {
+    const { needles } = await ask(sandbox, '"connection pool" leaks')
+    const text = 'a pool, connection-Pool, getConnectionPool, connection pools, connectionpool, a leak, leaks'
+    const marks = marked({ snippet: text, highlights: highlightsIn(text, needles) })
+    expect(marks).toEqual(['connection-Pool', 'ConnectionPool', 'leaks'])
+  })
+
   test('filler counts inside a phrase', async () => {
     expect(await sorted('"connection to the pool"')).toEqual([apart[2]])
     expect(marked((await find(sandbox, '"connection to the pool"'))[0])).toEqual(['connection to the pool'])
