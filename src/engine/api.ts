@@ -105,6 +105,8 @@ export interface Filter {
   file?: string | undefined
   /** A branch that it recorded, or that it is open on now. */
   branch?: string | undefined
+  /** Those that are open on `branch` now. For a `cached` search by an engine that does not watch the open sessions. */
+  openOnBranch?: SessionName[] | undefined
   /** It was active at some time from `since`, and before `until`. */
   since?: number | undefined
   until?: number | undefined
@@ -137,6 +139,8 @@ export interface SearchResult extends Answer {
   needles: string[]
   /** No session that passes the filter has the query as typed: see `guessNotice`. */
   isGuess: boolean
+  /** When nothing is found: that no session has the filter's branch or project, with the names that are near it. */
+  whyNone?: string
   /** How many sessions match, past the limit too, and the clients that have any session at all. */
   totals?: { sessions: number; clients: string[] }
   choices?: Choices

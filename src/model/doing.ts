@@ -1,7 +1,7 @@
 // What an open session asks, is doing or has finished, each in a line.
 import type { Activity, ToolCall } from './activity.ts'
+import { plainLine } from './plain-line.ts'
 import type { Verdict } from './state.ts'
-import { oneLine } from './text.ts'
 
 const callText = ({ name, detail }: ToolCall): string => [name, detail].filter(Boolean).join(': ')
 
@@ -15,19 +15,15 @@ export function askedFor({ waiting, openTools, currentTool }: Activity, { detail
 }
 
 export function doingOf(activity: Activity, { state, detail }: Pick<Verdict, 'state' | 'detail'>): string | null {
-  if (state === 'idle') return detail === 'completed' ? plainLine(activity.reply) : null
+  if (state === 'idle') return detail === 'completed' ? replyLine(activity.reply) : null
   // A client can say that it works before its records have the new turn.
   if (state !== 'working' || activity.turn !== 'running') return null
   const { openTools, currentTool, recentTools, todos, beganAt, reply } = activity
   const running = currentTool ?? openTools[0]
   if (running) return callText(running)
   const last = recentTools.find(({ at }) => at >= beganAt)
-  if (!last) return plainLine(reply)
+  if (!last) return replyLine(reply)
   return todos.find(({ status }) => status === 'in_progress')?.content ?? callText(last)
 }
 
-/** Without the Markdown that means nothing on one line. */
-function plainLine(text = ''): string | null {
-  const lines = text.replace(/^\s*```.*$/gm, '').replace(/^\s*#{1,6} +(.*?):?\s*$/gm, '$1:')
-  return oneLine(lines.replace(/\*\*(\S[^*]*)\*\*|`([^`]+)`/g, '$1$2')) || null
-}
+const replyLine = (reply = ''): string | null => plainLine(reply) || null

@@ -106,3 +106,20 @@ test('on any day, two weekdays are one to seven days that end within the last we
     { seed: 1, numRuns: 500 },
   )
 })
+
+test.each([
+  ['2026-04-13T10:00:05.250Z', '2026-04-13T10:00:05.250Z', 1],
+  ['2026-04-13T10:00:05Z', '2026-04-13T10:00:05Z', 1000],
+  ['2026-04-13t10:00-07:00', '2026-04-13T17:00Z', 60_000],
+  ['2026-04-13 10:00', '2026-04-13T08:00Z', 60_000],
+])('in Berlin, the time %s begins at %s and lasts %d ms', (time, start, length) => {
+  const since = Date.parse(start)
+  expect(periodIn('Europe/Berlin', WEDNESDAY, { since: time, until: time })).toEqual({ since, until: since + length })
+})
+
+test.each(['2026-02-30T10:00Z', '2026-04-13T25:00Z', '2026-04-13T10', '2026-04-13T10:00+99:00'])(
+  '%s is no time',
+  (since) => {
+    expect(() => parsePeriod({ since }, WEDNESDAY)).toThrow('cannot be')
+  },
+)

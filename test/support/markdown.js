@@ -104,3 +104,26 @@ export const PAST_THE_LIMITS = {
   'many quotes': `${'>'.repeat(15)} a\n\n`.repeat(900),
   'an address that ends in brackets': `http://a.b/${')'.repeat(60_000)}a`,
 }
+
+/** Markdown would drop a character of each, alone or beside another. */
+const PATHS = String.raw`*.ts *.{js,ts} src/**/*.ts .claude/rules/*.md **/*.test.* **/node_modules/** **/a.ts dist/**
+  src/* */index.ts *_test.go test_*.py *-lock.json feat-* foo.* a*b 2**8 src/**.ts src/__tests__/* pages/_app.tsx a/_b_/c
+  C:\Users\me\_x C:\Users\me\.claude\*.json \\host\share\_a .\_build ..\..\.env %APPDATA%\.perch src\*.ts src\lib\[id]
+  C:\src\**\*.cs ~\.config D:\a\#b`
+  .split(/\s+/)
+  .concat('C:\\Program Files (x86)\\_tools', 'C:\\Temp\\')
+
+/** A sentence with several of them. */
+export const anyPaths = fc
+  .tuple(fc.array(fc.constantFrom(...PATHS), { minLength: 1, maxLength: 4 }), fc.constantFrom(' and ', ', ', ') or ('))
+  .map(([paths, between]) => `see (${paths.join(between)}) now`)
+
+/** Emphasis and escapes that look like those. */
+export const NEAR_PATHS = [
+  ['**src/lib/** and **.gitignore** and **/help**', 'src/lib/ and .gitignore and /help'],
+  ['**Yes**/**No**, *Done.* and **/api/*.ts**', 'Yes/No, Done. and /api/*.ts'],
+  ['**all of src/**/*.ts and *.js**', 'all of src/**/*.ts and *.js'],
+  ['*see `a/*` there*, **_both_**, ***both***', 'see a/* there, both, both'],
+  ['src/\\*.ts, snake\\_case, \\*a\\*', 'src/*.ts, snake_case, *a*'],
+  ['**C:\\Temp\\** is **it**', 'C:\\Temp\\ is it'],
+]

@@ -7,6 +7,7 @@ import type { Extension } from '../extension.ts'
 import type { Live } from '../live/live-session.ts'
 import type { Perch } from '../perch.ts'
 import type { RowFilter } from '../store/filter.ts'
+import { knownSessionKey } from '../store/sessions.ts'
 import type { SearchCache } from './cache.ts'
 import type { Results } from './results.ts'
 import { checkClient, search } from './search.ts'
@@ -21,7 +22,21 @@ export async function answerSearch(
   cacheOf: () => SearchCache,
   options: SearchOptions,
 ): Promise<Results> {
-  const request = withOpenBranches(asked, open)
+  const request = withOpenBranches(perch, asked, open)
+  const results = await searchInItsWay(perch, request, open, cacheOf, options)
+  const { branch, project } = request.filter ?? {}
+  if (results.found.length > 0 || !(branch || project?.name)) return results
+  const whyNone = (await import('./unknown-name.ts')).unknownName(perch, request)
+  return { ...results, ...(whyNone && { whyNone }) }
+}
+
+async function searchInItsWay(
+  perch: Perch<Extension>,
+  request: SearchRequest,
+  open: Live[],
+  cacheOf: () => SearchCache,
+  options: SearchOptions,
+): Promise<Results> {
   const { query = '', id, sort, output } = request
   checkClient(perch.store, request.filter?.client, open)
   if (output !== undefined) return (await import('./output/search.ts')).searchOutput(perch, request, open, options)
@@ -34,9 +49,16 @@ export async function answerSearch(
 }
 
 /** The store does not know what an open session's checkout is on now. */
-function withOpenBranches(request: SearchRequest, open: Live[]): SearchRequest & { filter?: RowFilter } {
+function withOpenBranches(
+  { store }: Perch,
+  request: SearchRequest,
+  open: Live[],
+): SearchRequest & { filter?: RowFilter } {
   const branch = request.filter?.branch
   if (!branch) return request
-  const nowOnBranch = open.flatMap(({ key, session }) => (session.currentBranch === branch ? (key ?? []) : []))
+  const nowOnBranch = [
+    ...open.flatMap(({ key, session }) => (session.currentBranch === branch ? (key ?? []) : [])),
+    ...(request.filter?.openOnBranch ?? []).flatMap(({ client, id }) => knownSessionKey(store, client, id) ?? []),
+  ]
   return { ...request, filter: { ...request.filter, nowOnBranch } }
 }

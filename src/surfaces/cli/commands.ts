@@ -9,6 +9,9 @@ const all: Option = { about: 'also the sessions that the config hides' }
 const days = ['today', 'yesterday', 'monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday', 'sunday']
 /** `find` and the picker both take these. */
 export const FILTERS: Record<string, Option> = {
+  client: { about: "one client's sessions, or all", value: 'NAME', alias: 'model' },
+  project: { about: 'sessions in a project, by path or name', value: 'PROJECT' },
+  file: { about: 'sessions that wrote this file or folder, in any worktree', value: 'FILE' },
   branch: { about: 'sessions that were on this branch, by its whole name', value: 'BRANCH' },
   since: {
     about: 'active since today, yesterday, a weekday or YYYY-MM-DD, or in the last Nd or Nh',
@@ -56,9 +59,6 @@ export const COMMANDS: Record<string, Command> = {
     takes: '[query...]',
     options: {
       output: { about: 'look for this text in all tool output that is still on disk', value: 'TEXT' },
-      client: { about: "one client's sessions, or all", value: 'NAME', alias: 'model' },
-      project: { about: 'sessions in a project, by path or name', value: 'PROJECT' },
-      file: { about: 'sessions that wrote this file or folder, in any worktree', value: 'FILE' },
       ...FILTERS,
       sort: { about: 'score (the default), time or client', value: 'ORDER', choices: ['score', 'time', 'client'] },
       limit: { about: 'at most so many (20)', value: 'N', short: 'n' },

@@ -2,7 +2,7 @@ import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js'
 import * as z from 'zod'
 import { CLIENTS } from '../../clients/index.ts'
 import { reviewLines, reviewOf } from '../../features/review/public.ts'
-import { Failure, messageOf, Outdated, type Warning, warningLines } from '../../model/errors.ts'
+import { Failure, messageOf, Outdated, UsageError, type Warning, warningLines } from '../../model/errors.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { guessNotice } from '../../model/search/notice.ts'
 import { countByGroup, type Session } from '../../model/session.ts'
@@ -35,9 +35,19 @@ const limit = z.number().int().min(1).max(LIMITS.mcpResults).default(10)
 const path = z.string().min(1).max(LIMITS.pathChars)
 const sessionName = {
   id: z
-    .union([z.string().min(1).max(LIMITS.queryChars), z.number().int().min(1)])
+    .union(
+      [z.string().min(1).max(LIMITS.queryChars), z.number().int().min(1)],
+      "Expected a string, or an open session's number",
+    )
     .describe("The session's id or its start; or its branch, worktree, number while open, or words from it"),
   client: z.string().max(LIMITS.idChars).optional().describe('Needed only when two clients have that id'),
+}
+
+/** A tool has arguments where the command has flags. What is in quotes is the caller's own text. */
+function errorText(error: unknown): string {
+  if (!(error instanceof UsageError)) return messageOf(error)
+  const named = (all: string, name?: string): string => (name === 'file' ? 'path' : (name ?? all))
+  return error.message.replace(/".*"|--(output|client|project|file|branch|since|until|without)\b/g, named)
 }
 
 /** A hidden session is found only by its whole id. */
@@ -73,7 +83,7 @@ export function addTools(
         (error) => {
           if (error instanceof Outdated) onOutdated(error)
           return {
-            content: [{ type: 'text' as const, text: clip(inert(messageOf(error)), ERROR_CHARS) }],
+            content: [{ type: 'text' as const, text: clip(inert(errorText(error)), ERROR_CHARS) }],
             isError: true,
           }
         },
@@ -103,11 +113,11 @@ export function addTools(
           .string()
           .optional()
           .describe(
-            "Active from then on: today, yesterday, a weekday (the latest such day), YYYY-MM-DD, or an age such as 7d or 12h. Days are in the user's time zone",
+            "Active from then on: today, yesterday, a weekday (the latest such day), YYYY-MM-DD, a time in ISO 8601, or an age such as 7d or 12h. Days are in the user's time zone",
           ),
         until: z.string().optional().describe('Active until then, in the same forms. A day counts to its end'),
         without: z
-          .union([z.string(), z.array(z.string())])
+          .union([z.string(), z.array(z.string())], 'Expected a string, or a list of strings')
           .optional()
           .describe('Leave out the sessions that have any of these. Several words in one string are a phrase'),
         limit,
@@ -126,7 +136,11 @@ export function addTools(
       const { found, isGuess, unsearched, warnings } = result
       // A match inside a mask would let a model spell out the secret, a letter at a time.
       const shown = typed.output ? found.filter(({ highlights }) => highlights.length > 0) : found
-      const notes = { exact: !isGuess, notice: guessNotice(result), ...(unsearched && { unsearched }) }
+      const notes = {
+        exact: !isGuess,
+        notice: guessNotice(result) ?? result.whyNone,
+        ...(unsearched && { unsearched }),
+      }
       return listReply(shown.map(foundBrief), limit, warnings, notes)
     }),
   )

@@ -15,10 +15,16 @@ import type { Row, State } from './state.ts'
 const STATE_COLUMNS = 10
 const DAYS_AS_AGE = 30 * 86_400_000
 const SNIPPET_LEAD = 8
-/** With less room, neither the title nor the snippet could be read. */
-const SNIPPET_FROM_COLUMNS = 16
+/** With less, a title or a snippet could not be read. The snippet gives way, since the preview has its passage. */
+const TITLE_COLUMNS = 30
+const SNIPPET_COLUMNS = 22
+const TITLE_SHARE = 0.45
+/** Letters that were cut off are shown in much less, since nothing else says why the row is there. */
+const LETTERS_FROM_COLUMNS = 16
 const CLIENT_COLUMNS = 16
 const PLACE_COLUMNS = 36
+/** What the place keeps when a search's titles and snippets need the room. */
+const LEAST_PLACE_COLUMNS = 16
 const PLACE_SHARE = { wide: 0.27, narrow: 0.42 }
 /** With less room after the title, what a session is doing is left to the preview. */
 const DOING_FROM_COLUMNS = 12
@@ -37,24 +43,34 @@ export function drawList(state: State, { width, height }: Size, { palette, now }
   const client = (row: Row): string => fitted(inertLine(clientWithLabel(row)), CLIENT_COLUMNS)
   const clientWidth = Math.max(...rows.map((row) => widthOf(client(row))))
   const isWide = width >= WIDE_FROM_COLUMNS
-  const placeRoom = Math.min(PLACE_COLUMNS, Math.floor(width * PLACE_SHARE[isWide ? 'wide' : 'narrow']))
-  // Among those that the query leaves out too, or a branch would lose the part that tells it from theirs.
-  const places = placeLabels([...rows, ...state.open, ...state.unfiltered], placeRoom).slice(0, rows.length)
-  const placeWidth = Math.max(...places.map(widthOf))
   const numberWidth = Math.max(
     0,
     ...[...state.open, ...rows.flatMap(({ live }) => live ?? [])].map(({ number }) => `[${number}] `.length),
   )
+  const isSearch = rows.some(({ snippet }) => snippet)
+  // Results that are all history need no room for a number and a state.
+  const hasStates = isWide && (!isSearch || rows.some(({ live }) => live))
   const whenOf = ({ live, updatedAt }: Row): Span[] => {
-    if (!live) return [[isWide ? `${' '.repeat(numberWidth)}  ${ago(updatedAt, now)}` : ago(updatedAt, now), dim]]
+    if (!live) return [[hasStates ? `${' '.repeat(numberWidth)}  ${ago(updatedAt, now)}` : ago(updatedAt, now), dim]]
     return [
       [padded(`[${live.number}]`, numberWidth), bold],
       [isWide ? padded(shortLabel(live), STATE_COLUMNS) : MARKS[groupOf(live)], statePaint(live, palette)],
       [age(now - live.since).padStart(4), dim],
     ]
   }
-  const whenWidth = isWide ? numberWidth + STATE_COLUMNS + 4 : Math.max(...rows.map((row) => widthOfSpans(whenOf(row))))
+  const whenWidth = hasStates
+    ? numberWidth + STATE_COLUMNS + 4
+    : Math.max(...rows.map((row) => widthOfSpans(whenOf(row))))
   const gap = isWide ? 2 : 1
+  const spare = width - 3 - whenWidth - clientWidth - 4 * gap - TITLE_COLUMNS - SNIPPET_COLUMNS
+  const placeRoom = Math.min(
+    isSearch ? Math.max(LEAST_PLACE_COLUMNS, spare) : PLACE_COLUMNS,
+    PLACE_COLUMNS,
+    Math.floor(width * PLACE_SHARE[isWide ? 'wide' : 'narrow']),
+  )
+  // Among those that the query leaves out too, or a branch would lose the part that tells it from theirs.
+  const places = placeLabels([...rows, ...state.open, ...state.unfiltered], placeRoom).slice(0, rows.length)
+  const placeWidth = Math.max(...places.map(widthOf))
 
   return rows.slice(state.top, state.top + height).map((row, index) => {
     const isSelected = state.top + index === state.selected
@@ -82,8 +98,10 @@ export function drawList(state: State, { width, height }: Size, { palette, now }
     const title = fitted(row.title ?? '(no prompt yet)', room)
     const inTitle = row.letters?.title ?? highlightsIn(title, needles)
     const matched = row.letters ? hiddenLetters(row, title, inPlace) : inTitle.length === 0 ? matchOf(row) : undefined
-    const snippet = room >= SNIPPET_FROM_COLUMNS ? matched : undefined
-    const shown = snippet ? fitted(title, Math.floor(room * 0.45)) : title
+    const beside = fitted(title, Math.max(Math.floor(room * TITLE_SHARE), row.letters ? 0 : TITLE_COLUMNS))
+    const hasRoom = row.letters ? room >= LETTERS_FROM_COLUMNS : room - widthOf(beside) - gap >= SNIPPET_COLUMNS
+    const snippet = hasRoom ? matched : undefined
+    const shown = snippet ? beside : title
     const doing = !snippet && room - widthOf(title) >= DOING_FROM_COLUMNS && (live?.asks || live?.doing)
     const inShown = shown === row.title ? inTitle : inTitle.filter(([, end]) => end < shown.length)
     const spans: Span[] = [

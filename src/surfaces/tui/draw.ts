@@ -18,7 +18,7 @@ import { HEAD_ROWS, layoutOf, type Question, type State, selectedRow } from './s
 const HELP: [string, string][] = [
   ['to search', 'words, a "phrase", a number, or a title\'s letters: thcrop'],
   ['to filter', '--since monday  --until 3d  --branch NAME  --without WORD'],
-  ['', 'a time is today, yesterday, a weekday, YYYY-MM-DD, 7d or 12h'],
+  ['', '--project NAME  --client NAME  --file PATH'],
   ['enter', 'resume the session, or jump to it if it is open'],
   ['↑ ↓ pgup pgdn', 'select; so do ^p ^n, a click and the wheel'],
   ['shift ↑ ↓', 'scroll the preview'],
@@ -84,8 +84,8 @@ function summary(state: State, { palette, project }: Style): Span[] {
   const guess = guessNotice({ found, isGuess: listing.isGuess })
   const notes: (Span | false | undefined | '')[] = [
     listing.hint && [listing.hint, dim],
-    scope.client && [scope.client, magenta],
-    scope.isHere && [`in ${project}`, cyan],
+    scope.client && !listing.filter?.client && [scope.client, magenta],
+    scope.isHere && !listing.filter?.project && [`in ${project}`, cyan],
     scope.titlesOnly && ['titles only'],
     scope.sort === 'time' && ['latest first'],
     scope.sort === 'client' && ['by client'],
@@ -133,13 +133,18 @@ const previewPane = unlessSame(
 
 function body(state: State, style: Style): string[] {
   const { width } = state.size
-  const { dim, cyan } = style.palette
+  const { dim, cyan, red } = style.palette
   if (state.question) return drawQuestion(state.question, width, style)
   if (state.view === 'help') return HELP.map(([keys, does]) => rowOf([[`  ${keys}`.padEnd(17), cyan], [does]], width))
   const { list, preview, isBeside } = layoutOf(state)
-  const { problem } = state.listing
+  const { whyNone, rows } = state.listing
+  const problem = state.listing.problem ?? (rows.length === 0 && state.isCurrent ? whyNone : undefined)
   const listed =
-    list.height === 0 ? [] : problem ? paragraph(problem, list.width, style.palette.red) : listPane(state, list, style)
+    list.height === 0
+      ? []
+      : problem
+        ? paragraph(problem, list.width, state.listing.problem ? red : dim)
+        : listPane(state, list, style)
   const left = filled(listed, list.height, list.width)
   const right = filled(previewPane(state, style), preview.height, preview.width)
   return isBeside ? left.map((row, index) => row + dim('│') + right[index]) : [...left, ...right]

@@ -6,7 +6,7 @@ import type { SessionApi, Update } from '../../engine/api.ts'
 import type { Engine } from '../../engine/engine.ts'
 import { sessionsOver } from '../../engine/stream/client.ts'
 import type { Opened } from '../../features/resume/public.ts'
-import { Failure, Outdated, warningLines } from '../../model/errors.ts'
+import { Failure, Outdated, UsageError, warningLines } from '../../model/errors.ts'
 import { lastName } from '../../model/paths.ts'
 import type { Environment } from '../../system/environment.ts'
 import { checkoutOf } from '../../system/git.ts'
@@ -18,7 +18,7 @@ import { textOf } from './field.ts'
 import { Previews } from './previews.ts'
 import { askedIn } from './query-line.ts'
 import { listingOf } from './sessions.ts'
-import { type Action, initialState, layoutOf, reviewSize, selectedRow } from './state.ts'
+import { type Action, initialState, type Listing, layoutOf, reviewSize, selectedRow } from './state.ts'
 import { withTracedCommits } from './traced.ts'
 import { MATCH_KEYS, PREVIEW_KEYS, resized, update, withListing, withPane, withReview } from './update.ts'
 
@@ -88,15 +88,20 @@ export async function pick(engine: Engine, { env, all, cdFile, line }: PickerOpt
     // A screenful at first, then twice as many each time the selection nears the end.
     const page = layoutOf({ ...state, view: 'list' }).list.height
     const limit = state.isChosen ? page * 2 ** Math.ceil(Math.log2(state.selected / page + 2)) : page
-    const { query, filter, typed, hint, problem } = askedIn(state.query, env, Date.now())
+    const { query, filter, typed, hint, problem } = askedIn(state.query, env, Date.now(), state.listing.clients)
     // As typed, since an age such as 7d is another time at each call.
     const wanted = JSON.stringify([state.scope, typed, query, hint, problem, limit])
     if (listedFor === wanted) return
     listedFor = wanted
+    const refused = (problem: string): Listing => ({ ...state.listing, rows: [], total: 0, problem })
     const listing = problem
-      ? { ...state.listing, rows: [], total: 0 }
-      : await listingOf(searcher, state.open, { ...state.scope, query, filter, limit, here, all })
-    state = withListing(state, { ...listing, hint, problem, isNarrowed: Boolean(query || filter || problem) })
+      ? refused(problem)
+      : await listingOf(searcher, state.open, { ...state.scope, query, filter, limit, here, all }).catch((error) => {
+          // Only the store knows every client.
+          if (error instanceof UsageError) return refused(error.message)
+          throw error
+        })
+    state = withListing(state, { ...listing, hint, filter, isNarrowed: Boolean(query || filter || problem) })
   }
 
   /** Git may take long to answer, so this takes no turn from the keys, and a busy session waits for the last read. */

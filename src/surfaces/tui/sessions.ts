@@ -20,7 +20,8 @@ export interface Wanted extends Scope {
 }
 
 /** A query that is an open session's number, as `7` or `[7]`, finds that session before any text. */
-export async function listingOf(sessions: Searcher, open: OpenSession[], wanted: Wanted): Promise<Listing> {
+export async function listingOf(sessions: Searcher, open: OpenSession[], given: Wanted): Promise<Listing> {
+  const wanted = withTypedFilter(given, open)
   const typed = wanted.query.trim()
   const named = open.filter(({ number }) => [`${number}`, `[${number}]`].includes(typed))
   const [numbered] = await passing(sessions, named, wanted)
@@ -28,6 +29,22 @@ export async function listingOf(sessions: Searcher, open: OpenSession[], wanted:
   const listing = await sorted(sessions, open, { ...wanted, except: [numbered] })
   const { rows, total } = listing.isGuess ? { rows: [], total: 0 } : listing
   return { ...listing, rows: [openRow(numbered), ...rows], total: total + 1, isGuess: false }
+}
+
+/** A client or a project that is typed takes the place of the one that a key chose. */
+function withTypedFilter(wanted: Wanted, open: OpenSession[]): Wanted {
+  const { filter, client, isHere } = wanted
+  if (!filter) return wanted
+  // Only the watcher knows what is open.
+  const openOnBranch = open.flatMap(({ client, id, currentBranch }) =>
+    currentBranch === filter.branch ? { client, id } : [],
+  )
+  return {
+    ...wanted,
+    client: filter.client ?? client,
+    isHere: isHere && !filter.project,
+    filter: { ...filter, openOnBranch },
+  }
 }
 
 const openRow = (live: OpenSession): Row => ({ ...live, snippet: null, highlights: [], matchedIn: null, live })
@@ -71,16 +88,23 @@ async function ungrouped(sessions: Searcher, open: OpenSession[], wanted: Wanted
   const filter = {
     ...wanted.filter,
     client,
-    project: isHere ? { path: here } : undefined,
+    project: isHere ? { path: here } : wanted.filter?.project,
     except: [...except, ...first],
   }
   const request = { query, filter, sort, limit, titlesOnly, all, cached: true, totals: true, byLetters: true }
-  const { found, totals, needles, isGuess } = await sessions.search(request)
+  const { found, totals, needles, isGuess, whyNone } = await sessions.search(request)
   const rows = [...first.map(openRow), ...found].map((row): Row => {
     const live = open.find((session) => isSameSession(session, row))
     return { ...row, ...live, live }
   })
-  return { rows, needles, isGuess, total: first.length + (totals?.sessions ?? 0), clients: totals?.clients ?? [] }
+  return {
+    rows,
+    needles,
+    isGuess,
+    whyNone,
+    total: first.length + (totals?.sessions ?? 0),
+    clients: totals?.clients ?? [],
+  }
 }
 
 export async function previewOf(sessions: Pick<SessionApi, 'show'>, row: Row): Promise<Preview> {

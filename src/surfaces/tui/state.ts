@@ -1,6 +1,6 @@
 // Everything that the screen shows, and where on the screen it goes.
 
-import type { Found } from '../../engine/api.ts'
+import type { Filter, Found } from '../../engine/api.ts'
 import type { ReviewPane } from '../../features/review/public.ts'
 import type { Recap } from '../../model/recap.ts'
 import { folded } from '../../model/search/words.ts'
@@ -37,6 +37,9 @@ export interface Listing {
   clients: string[]
   /** Some words or filters were typed. */
   isNarrowed?: boolean
+  /** Those that were typed. */
+  filter?: Filter | undefined
+  whyNone?: string | undefined
   /** These two are about a filter in the query line: see `Asked`. */
   hint?: string | undefined
   problem?: string | undefined
@@ -149,6 +152,9 @@ export const HEAD_ROWS = 2
 /** The preview's margin, which names the speaker. */
 export const MARGIN = 10
 const BESIDE_FROM_COLUMNS = 150
+/** What a row needs for both a title and a snippet. */
+const LIST_COLUMNS = 100
+const LEAST_PREVIEW_COLUMNS = 59
 const PREVIEW_FROM_ROWS = 14
 const CONCERNS_SHOWN = 2
 /** The preview's title and folder, and the gap above the conversation. */
@@ -160,7 +166,7 @@ export function layoutOf({ size: { width, height: rows }, view }: State): Layout
   const height = Math.max(1, rows - HEAD_ROWS - 1)
   if (view === 'read') return { list: NONE, preview: { width, height }, isBeside: false }
   if (width >= BESIDE_FROM_COLUMNS) {
-    const left = Math.floor(width * 0.55)
+    const left = Math.max(Math.floor(width * 0.55), Math.min(LIST_COLUMNS, width - 1 - LEAST_PREVIEW_COLUMNS))
     return { list: { width: left, height }, preview: { width: width - left - 1, height }, isBeside: true }
   }
   if (height < PREVIEW_FROM_ROWS) return { list: { width, height }, preview: NONE, isBeside: false }

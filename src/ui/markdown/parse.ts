@@ -1,9 +1,10 @@
 // The one parse of a reply: CommonMark and GFM, to blocks. It is slow to load, so import it only when it is needed.
 import type { Definition, List, Nodes, PhrasingContent, Root, RootContent } from 'mdast'
-import { fromMarkdown } from 'mdast-util-from-markdown'
+import { fromMarkdown, type Options } from 'mdast-util-from-markdown'
 import { gfmFromMarkdown } from 'mdast-util-gfm'
 import { gfm } from 'micromark-extension-gfm'
 import { LIMITS } from '../../model/limits.ts'
+import { pathMarksIn } from '../../model/path-marks.ts'
 import { inert, inertLine } from '../../model/text.ts'
 import { type Block, type Item, plainBlocks, type Run, textOfRuns } from './blocks.ts'
 import { isWithinBounds } from './bounds.ts'
@@ -37,10 +38,32 @@ export function parseMarkdown(markdown: string): Block[] {
 /** A reply that the parser fails on is still worth reading. */
 function treeOf(text: string): Root | undefined {
   try {
-    return fromMarkdown(text, SIGNS_OF_GFM.test(text) ? GFM : COMMONMARK)
+    const options = SIGNS_OF_GFM.test(text) ? GFM : COMMONMARK
+    return fromMarkdown(text, { ...options, extensions: [...options.extensions, ...keeping(pathMarksIn(text))] })
   } catch {
     return undefined
   }
+}
+
+/** Makes the parser take the marks at `offsets` as text, before it tries them as emphasis or as escapes. */
+function keeping(offsets: Set<number>): NonNullable<Options['extensions']> {
+  if (offsets.size === 0) return []
+  const constructs: NonNullable<Options['extensions']>[number]['text'] = {}
+  for (const mark of '*_\\') {
+    constructs[mark.charCodeAt(0)] = {
+      tokenize(effects, ok, nok) {
+        return (code) => {
+          if (!offsets.has(this.now().offset)) return nok(code)
+          effects.enter('data')
+          effects.consume(code)
+          effects.exit('data')
+          return ok
+        }
+      },
+    }
+  }
+  // A link's target is a `string`.
+  return [{ text: constructs, string: constructs }]
 }
 
 /** Level by level. Undefined if they nest too deep. */

@@ -5,6 +5,7 @@ import { dirname, join } from 'node:path'
 import { isatty } from 'node:tty'
 import type { Filter, Found, SessionName } from '../../engine/api.ts'
 import { objects, string } from '../../model/json.ts'
+import { plainLine } from '../../model/plain-line.ts'
 import { type Recap, recapLines } from '../../model/recap.ts'
 import { clientWithLabel, type OpenSession, type Session } from '../../model/session.ts'
 import { failureText, GONE_MARK, MARKS, stateWord } from '../../model/state-words.ts'
@@ -115,7 +116,7 @@ export function troubles({ failure, concerns }: Session, { red, yellow }: Palett
 function briefRecap(recap: Recap, { title, snippet }: Listed, paint: Paint, width: number): string[] {
   const room = Math.min(Math.max(width, 2 * MIN_TITLE_COLUMNS), MAX_RECAP_COLUMNS)
   return recapLines(recap, title)
-    .filter(([, text]) => recap.by || text !== snippet)
+    .filter(([, text]) => recap.by || (text !== snippet && text !== plainLine(snippet ?? '')))
     .map(([label, text]) => `${paint(`${label}:`)} ${fitted(text, room - label.length - 2)}`)
 }
 

@@ -87,3 +87,17 @@ test.each([
   const stderr = expect.stringMatching(accepted)
   expect(sandbox.run('find', option, value)).toMatchObject({ status: 2, stdout: '', stderr })
 })
+
+test('a branch or a project that no session has is named, with those near it', () => {
+  const own = createSandbox()
+  addClaude(own, { cwd: '/srv/web-shop', branch: 'dev/fix-order' })
+  const said = (...args) => own.run('find', ...args).stderr
+  for (const branch of ['fix-order', 'DEV/fix_order', 'origin/dev/fix-order']) {
+    expect(said('--branch', branch)).toBe(
+      `perch: no session was on the branch "${branch}". Did you mean dev/fix-order?\n`,
+    )
+  }
+  expect(said('--project', 'shop', '--output', 'hello')).toContain('Did you mean web-shop?')
+  expect(said('--branch', 'main')).toContain('whole name')
+  expect(said('--branch', 'dev/fix-order', '--client', 'codex')).toBe('perch: no session matches\n')
+})

@@ -170,3 +170,8 @@ test('a pane asks for the diffs only when they are wanted, wraps their lines who
   expect(after(pane, 'end', 'down').rows().slice(-2).join('').replace(/[ ↪]/g, '')).toBe(`+${'x'.repeat(60)}end`)
   expect(after(pane, 'end', 'd').rows()).toEqual(brief.rows())
 })
+
+test('a folded reply loses its Markdown, and no part of a glob', () => {
+  const says = `See **[the PR](https://example.com/1)** for src/**/*.ts\n${'more\n'.repeat(99)}`
+  expect(shown({ says })).toContain('See the PR for src/**/*.ts')
+})

@@ -32,6 +32,11 @@ test('show, resume and restore say what can still be done, and that works', () =
   expect(sandbox.run('review', id).stdout).toMatch(new RegExp(`${GONE_MARK}.*It has had its clams`, 's'))
 })
 
+test('an export says so', () => {
+  const isMarked = (ref) => sandbox.run('show', ref, '--format', 'markdown').stdout.includes(GONE_MARK)
+  expect([id, kept.id].map(isMarked)).toEqual([true, false])
+})
+
 test('status marks an open one', () => {
   const own = createSandbox()
   const agent = agentIn(own, 'shop')

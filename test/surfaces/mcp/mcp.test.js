@@ -63,6 +63,18 @@ test('a search takes a branch and a period, and its match can be sought', async 
   await expect(call('search_sessions', { since: 'today', until: 'yesterday' })).rejects.toThrow('earlier time')
 })
 
+test('a search takes back the times that it gives, and its errors name arguments and what they take', async () => {
+  const { sandbox, call } = await connect()
+  addClaude(sandbox, { branch: 'dev/clams' })
+  addClaude(sandbox, { at: AT - DAY })
+  const [{ id, updatedAt }] = (await call('search_sessions', {})).sessions
+  expect((await call('search_sessions', { since: updatedAt, until: updatedAt })).sessions).toMatchObject([{ id }])
+  await expect(call('search_sessions', { since: '--until' })).rejects.toThrow(/^since cannot be "--until"/)
+  await expect(call('search_sessions', { without: 5 })).rejects.toThrow('a list of strings')
+  await expect(call('read_session', { id: true })).rejects.toThrow('Expected a string')
+  expect((await call('search_sessions', { branch: 'clams' })).notice).toContain('Did you mean dev/clams?')
+})
+
 test('a search leaves out words, and says which words its results lack', async () => {
   const { sandbox, call } = await connect()
   const { id } = addClaude(sandbox, { prompt: 'feed the walrus' })

@@ -72,6 +72,18 @@ test('in half of an 80-column window, a row keeps its place and its title, and d
   expect(screen(resized(state, { width: 40, height: 24 }))).toMatch(/2h ago +shop +Fix the rounding/)
 })
 
+test('a title can be read at any width, and so can a snippet where there is one', () => {
+  const title = 'When generating migrations, views come before their tables'
+  const snippet = 'needle in the materialized views, which are in the wrong order'
+  const place = { project: 'perth', worktree: '/home/dev/perth', branch: 'someone/fix-mv-table-ordering', updatedAt: 0 }
+  const state = opened({ rows: [rowAt(0, { ...MATCHED, ...place, title, snippet, highlights: [[0, 6]] })] })
+  for (let width = 72; width <= 220; width++) {
+    const row = draw(resized(state, { width, height: 34 }), style).rows[2]
+    expect(row).toContain(title.slice(0, 26))
+    if (width >= 156 || row.includes('needle')) expect(row).toContain(snippet.slice(0, 20))
+  }
+})
+
 test('the order goes from best match to latest to client, and round again', () => {
   const grouped = after(opened(), 'ctrl-s', 'ctrl-s')
   expect(screen(grouped)).toContain('1/50 · by client')

@@ -19,6 +19,23 @@ test('filters are taken out of the query, wherever they stand', () => {
   })
 })
 
+test('every filter of find is one, and a value may be in single quotes', () => {
+  expect(
+    asked("won't --project 'my shop' --client Claude --file a.ts --without 'it's read' --without ‘a b’ pool"),
+  ).toMatchObject({
+    query: expect.stringMatching(/^won't +pool$/),
+    filter: { project: { name: 'my shop' }, client: 'claude', file: 'a.ts', without: ["it's read", 'a b'] },
+  })
+  expect(asked('pool --client cla')).toEqual({ query: 'pool', typed: { without: [] }, hint: expect.any(String) })
+})
+
+test("find's other flags are searched for, and the line says so", () => {
+  expect(asked('pool --sort time')).toMatchObject({
+    query: 'pool --sort time',
+    hint: '--sort is searched for; Ctrl-S sorts',
+  })
+})
+
 test.each(['--force-with-lease', 'git push --force', '"--since monday"', '--sincerely', 'a--since b', '"open quote'])(
   '%s is a plain search',
   (line) => {
@@ -28,7 +45,13 @@ test.each(['--force-with-lease', 'git push --force', '"--since monday"', '--sinc
 
 test('no step of typing a filter is an error, or changes the words', () => {
   const filters = ['--since yesterday', '--until=2026-04-01', '--since 12h', '--until Wed', '--without "a b"']
-  for (const filter of [...filters, '--branch a --since 7d']) {
+  for (const filter of [
+    ...filters,
+    '--branch a --since 7d',
+    "--without 'a b'",
+    '--client codex --project a --file b',
+    '--since 2026-04-13T10:00:00+02:00',
+  ]) {
     for (let length = 0; length <= filter.length; length++) {
       const { query, problem } = asked(`cart ${filter.slice(0, length)}`)
       expect([filter.slice(0, length), query, problem]).toEqual([filter.slice(0, length), 'cart', undefined])

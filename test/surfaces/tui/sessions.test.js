@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { listingOf } from '../../../src/surfaces/tui/sessions.ts'
+import { listingOf, previewOf } from '../../../src/surfaces/tui/sessions.ts'
 import { openSession } from '../../support/open-sessions.js'
 import { createSandbox } from '../../support/perch.js'
 import { addClaude, addCodex, idsOf } from '../../support/sessions.js'
@@ -31,4 +31,36 @@ test('typed filters apply to the open sessions on top too', async () => {
   const list = (query) => listingOf(engine, open, { query, sort: 'score', limit: 9, filter: { branch: 'sign-in' } })
   expect(await list('')).toMatchObject({ rows: [{ id: kept.id, live: open[0] }], total: 1 })
   expect(idsOf((await list('2')).rows)).not.toContain(other.id)
+})
+
+test('a typed branch is also the one that an open session is on now', async () => {
+  const sandbox = createSandbox()
+  const [{ id }] = [addClaude(sandbox, { branch: 'main' }), addClaude(sandbox, { branch: 'main' })]
+  const engine = sandbox.engine()
+  await engine.search({ limit: 0 })
+  const open = [openSession({ client: 'claude', id, currentBranch: 'tax' })]
+  const list = (query, branch) => listingOf(engine, open, { query, sort: 'score', limit: 9, filter: { branch } })
+  for (const query of ['', 'hello']) expect(idsOf((await list(query, 'tax')).rows)).toEqual([id])
+  expect((await list('', 'mai')).whyNone).toContain('Did you mean main?')
+})
+
+test('a typed client or project filters in any order, in place of what a key chose', async () => {
+  const sandbox = createSandbox()
+  const { id } = addClaude(sandbox, { cwd: '/srv/shop' })
+  addClaude(sandbox, { cwd: '/srv/blog' })
+  addCodex(sandbox, { cwd: '/srv/shop' })
+  const engine = sandbox.engine()
+  await engine.search({ limit: 0 })
+  const filter = { client: 'claude', project: { name: 'shop' } }
+  for (const scope of [{ sort: 'client' }, { sort: 'score', client: 'codex', isHere: true, here: '/srv/blog' }]) {
+    expect(idsOf((await listingOf(engine, [], { query: 'hello', limit: 9, filter, ...scope })).rows)).toEqual([id])
+  }
+})
+
+test("a reply's Markdown is not in the preview's recap, nor in find's", async () => {
+  const sandbox = createSandbox()
+  const { id } = addClaude(sandbox, { answer: '## Done\n\nSee **[the PR](https://example.com/1)** for *.ts and *.js' })
+  const line = 'Done: See the PR for *.ts and *.js'
+  expect(sandbox.run('find').stdout).toContain(`replied: ${line}\n`)
+  expect((await previewOf(sandbox.engine(), { client: 'claude', id })).recap.outcome).toBe(line)
 })

@@ -5,7 +5,7 @@ import { linesOfRuns, plainBlocks, textOfRuns, textsOfBlocks, withMatches } from
 import { highlighted } from '../../../src/ui/markdown/highlight.ts'
 import { parseMarkdown } from '../../../src/ui/markdown/parse.ts'
 import { controlsIn } from '../../support/awkward.js'
-import { anyMarkdown, CODE, PAST_THE_LIMITS } from '../../support/markdown.js'
+import { anyMarkdown, anyPaths, CODE, NEAR_PATHS, PAST_THE_LIMITS } from '../../support/markdown.js'
 
 const shown = (markdown) => textsOfBlocks(parseMarkdown(markdown)).join('\n')
 const stringsIn = (value) =>
@@ -29,7 +29,18 @@ test.each([
   ['|a|\n|-|\n|b|c|', 'a\nb\nc'],
   ['```\nleft open', 'left open'],
   ['\ufeff__init__', '__init__'],
+  ['[a](C:\\me\\_x)', 'a (C:\\me\\_x)'],
+  ['C:\\Temp\\\nnext', 'C:\\Temp\\\nnext'],
+  ...NEAR_PATHS,
 ])('%j reads as %j', (markdown, text) => expect(shown(markdown)).toBe(text))
+
+test('no character of a glob or a Windows path is lost, in any block', () => {
+  const lead = fc.constantFrom('', '# ', '- a\n\t', '> a\n> ', '1. a\n   - **b** ', '|a|\n|-|\n|')
+  fc.assert(
+    fc.property(lead, anyPaths, (before, line) => void expect(shown(before + line)).toContain(line)),
+    { seed: 1, numRuns: 400 },
+  )
+})
 
 test('only http, https and mailto are links', () => {
   const links = ['https://example.com/a', 'HTTP://example.com', 'mailto:dev@example.com']

@@ -1,5 +1,7 @@
 // The parts of the review. Each can be drawn whole, or folded to a number of rows with the most important first.
+
 import { isWithin } from '../../../model/paths.ts'
+import { plainText } from '../../../model/plain-line.ts'
 import { failureText } from '../../../model/state-words.ts'
 import { clip, inert, oneLine, plural } from '../../../model/text.ts'
 import { COMMIT_NOTES, type EditedFile, NOT_KEPT } from '../../../model/work/work.ts'
@@ -63,7 +65,7 @@ function list(items: [lead: Span[], text: string][], context: Context): Pick<Sec
 function prose(given: string, chars: number, { width }: Context): Pick<Section, 'whole' | 'folded'> {
   const text = inert(clip(given.trim(), chars)).replace(/\n\s*\n/g, '\n\n')
   const rowsOf = (lines: string[]): string[] => lines.flatMap((line) => wrappedLine(line.trimEnd(), width))
-  const lines = text.replace(/^#+ |^```.*|\*\*/gm, '').split('\n')
+  const lines = plainText(text).split('\n')
   const worded = lines.filter((line) => /[\p{L}\p{N}]/u.test(line))
   const kept = worded.length > 0 ? worded : lines
   const [apart, together] = [rowsOf(kept), rowsOf([oneLine(kept.join(' '))])]

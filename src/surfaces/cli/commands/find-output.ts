@@ -29,16 +29,19 @@ export async function findOutput({ env, has, sessions }: Input, request: SearchR
     if (isStreamed && found.length > 0) printMore(found)
     showProgress(`Searching ${progressBar(searched / total)}  ${searched} of ${total} sessions`)
   }
-  const { found, unsearched } = await sessions.search(request, { onProgress, signal: stop.signal }).finally(() => {
-    process.off('SIGINT', interrupt)
-    showProgress('')
-  })
+  const { found, unsearched, whyNone } = await sessions
+    .search(request, { onProgress, signal: stop.signal })
+    .finally(() => {
+      process.off('SIGINT', interrupt)
+      showProgress('')
+    })
 
   if (has('json')) {
     rememberList(env, found)
     printJson(found)
   } else printMore(found.filter((session) => !isAmong(printed, session)))
   if (stop.signal.aborted) warn('stopped before all the output was searched')
+  else if (whyNone) warn(whyNone)
   else if (found.length === 0 && !has('json')) warn('no tool output has that text')
   if (unsearched) {
     const why = 'a transcript is gone or unreadable, so only the errors that perch kept were looked at'

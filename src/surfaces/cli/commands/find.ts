@@ -15,13 +15,14 @@ export async function run(input: Input): Promise<number | undefined> {
   const request = { ...parseSearch(typed, env, Date.now()), cwd: currentFolder(), recaps: true }
   if (has('output')) return (await import('./find-output.ts')).findOutput(input, request)
   const result = await sessions.search(request)
-  const { found } = result
+  const { found, whyNone } = result
   rememberList(env, found)
   const notice = guessNotice(result)
   if (notice) warn(notice)
+  if (whyNone) warn(whyNone)
   if (has('json')) return void printJson(found)
   print(sessionList(found, paletteFor(), columns(), { filter: request.filter }))
-  if (found.length > 0) return
+  if (found.length > 0 || whyNone) return
   const isNarrowed = words.length > 0 || has('without') || FILTERS.some(has)
   warn(isNarrowed ? 'no session matches' : 'no sessions yet. `perch doctor` says where perch looked.')
   if (words.length > 0) warn("`perch find --output 'TEXT'` looks through all that tools printed")

@@ -2,7 +2,7 @@
 import { fromMarkdown } from 'mdast-util-from-markdown'
 import { recapLines } from '../../../model/recap.ts'
 import type { Conversation, Message, Session } from '../../../model/session.ts'
-import { failureText } from '../../../model/state-words.ts'
+import { failureText, GONE_MARK } from '../../../model/state-words.ts'
 import { inert, inertLine } from '../../../model/text.ts'
 import { momentOf } from '../../../model/time.ts'
 import type { Work } from '../../../model/work/work.ts'
@@ -31,6 +31,7 @@ export function markdownOf(session: Session, conversation: Conversation, work: W
     Session: `${client} ${id}`,
     Folder: cwd,
     Branch: branch,
+    Source: session.sourceGone ? `${GONE_MARK}, so this is what perch kept` : null,
     Failed: failure && failureText(failure, Date.now()),
   }
   const list = (items: string[]): string => items.map((item) => `- ${item}`).join('\n')
