@@ -18,6 +18,10 @@ type OpenAction = (session: SessionName, context: Context) => Promise<ActionResu
 export function sessionRoutes({ sessions, log }: DaemonContext): Hono {
   const logLostPost = logOnce((message) => log(`a posted hook was lost: ${message}`))
   const nameIn = ({ req }: Context): SessionName => ({ client: req.param('client') ?? '', id: req.param('id') ?? '' })
+  const withConversation = (context: Context) => {
+    const diffs = isOn(context.req.query('diff')) ? (['diffs'] as const) : []
+    return sessions.show({ session: nameIn(context), include: ['conversation', ...diffs] })
+  }
 
   const onOpen = (act: OpenAction) => async (context: Context) => {
     const name = nameIn(context)
@@ -37,8 +41,7 @@ export function sessionRoutes({ sessions, log }: DaemonContext): Hono {
     .get('/status', async (context) => context.json(await sessions.status({ all: isOn(context.req.query('all')) })))
     .get('/warnings', async (context) => context.json((await sessions.search({ limit: 0 })).warnings))
     .get('/sessions/:client/:id', async (context) => {
-      const diffs = isOn(context.req.query('diff')) ? (['diffs'] as const) : []
-      const result = await sessions.show({ session: nameIn(context), include: ['conversation', ...diffs] })
+      const result = await withConversation(context)
       if (!result.session) return refusal(withWarnings(context, result), 404, 'there is no such session')
       return withWarnings(context, result).json({ ...result.session, ...result.conversation })
     })
@@ -47,7 +50,7 @@ export function sessionRoutes({ sessions, log }: DaemonContext): Hono {
       return step ? context.json(step) : refusal(context, 404, `there is no such ${session ? 'step' : 'session'}`)
     })
     .get('/sessions/:client/:id/messages', async (context) => {
-      const { session, conversation } = await sessions.show({ session: nameIn(context), include: ['conversation'] })
+      const { session, conversation } = await withConversation(context)
       if (!session || !conversation) return refusal(context, 404, 'there is no such session')
       const changed = changedMessages(conversation.messages, context.req.query('known'))
       return context.json({ session, recap: conversation.recap, ...changed })

@@ -49,14 +49,27 @@ export const plainBlocks = (text: string): Block[] => [{ type: 'paragraph', runs
 
 export const textOfRuns = (runs: Run[]): string => runs.map(({ text }) => text).join('')
 
-/** Each text that a `Find` is given, in reading order. */
-export function textsOfBlocks(blocks: Block[]): string[] {
+/** Each text that a `Find` is given, in reading order. With `find`, they are `withFoundAddresses`. */
+export function textsOfBlocks(blocks: Block[], find?: Find): string[] {
+  const textOf = (runs: Run[]): string => textOfRuns(withFoundAddresses(runs, find))
   return blocks.flatMap((block) => {
     if (block.type === 'rule') return []
     if (block.type === 'code') return block.text
-    if (block.type === 'list') return block.items.flatMap((item) => textsOfBlocks(item.blocks))
-    if (block.type === 'table') return block.rows.flat().map(textOfRuns)
-    return 'runs' in block ? textOfRuns(block.runs) : textsOfBlocks(block.blocks)
+    if (block.type === 'list') return block.items.flatMap((item) => textsOfBlocks(item.blocks, find))
+    if (block.type === 'table') return block.rows.flat().map(textOf)
+    return 'runs' in block ? textOf(block.runs) : textsOfBlocks(block.blocks, find)
+  })
+}
+
+/** A link that matches only by its address has that written out after its words. */
+export function withFoundAddresses(runs: Run[], find: Find | undefined): Run[] {
+  if (!find) return runs
+  let words = ''
+  return runs.flatMap((run, index): Run | Run[] => {
+    const { link, text } = run
+    words = link === runs[index - 1]?.link ? words + text : text
+    const isHidden = link && link !== runs[index + 1]?.link && find(link).length > 0 && find(words).length === 0
+    return isHidden ? [run, { text: ` (${link})`, styles: ['faint'], link }] : run
   })
 }
 

@@ -95,6 +95,7 @@ const typed = (node: Nodes, { text }: Source): string => text.slice(startOf(node
 
 function blocksOf(nodes: RootContent[], source: Source): Block[] {
   const inline = ({ children }: { children: PhrasingContent[] }): Run[] => runsOf(children, { styles: [] }, source)
+  const cell = ({ children }: { children: PhrasingContent[] }): Run[] => inline({ children: withBreaks(children) })
   return nodes.flatMap((node): Block | Block[] => {
     switch (node.type) {
       case 'paragraph':
@@ -110,7 +111,7 @@ function blocksOf(nodes: RootContent[], source: Source): Block[] {
       case 'list':
         return { type: 'list', isLoose: Boolean(node.spread), items: itemsOf(node, source) }
       case 'table':
-        return { type: 'table', align: node.align ?? [], rows: node.children.map((row) => row.children.map(inline)) }
+        return { type: 'table', align: node.align ?? [], rows: node.children.map((row) => row.children.map(cell)) }
       case 'footnoteDefinition':
         return { type: 'footnote', label: inertLine(node.label ?? ''), blocks: blocksOf(node.children, source) }
       case 'thematicBreak':
@@ -121,6 +122,14 @@ function blocksOf(nodes: RootContent[], source: Source): Block[] {
           ? []
           : plainBlocks(typed(node, source))
     }
+  })
+}
+
+/** A table's cell has no other way to break a line than <br>. */
+function withBreaks(nodes: PhrasingContent[]): PhrasingContent[] {
+  return nodes.map((node) => {
+    if (node.type === 'html' && /^<br\s*\/?>$/i.test(node.value)) return { type: 'break' }
+    return 'children' in node ? { ...node, children: withBreaks(node.children) } : node
   })
 }
 

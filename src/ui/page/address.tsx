@@ -17,7 +17,7 @@ export function currentParams(): Params {
 }
 
 /** They name a place in the chosen session, and mean nothing in another. */
-const WITHIN_SESSION: Params = { message: null, place: null }
+const WITHIN_SESSION: Params = { message: null, place: null, find: null, unfolded: null }
 
 function addressWith(changes: Params): string {
   const current = currentParams()
@@ -75,5 +75,5 @@ export function chosenIn({ session }: Params): { client: string; id: string } | 
 }
 
 export function toSession(session: { client: string; id: string }): Params {
-  return { view: 'sessions', session: keyOf(session), message: null, place: null }
+  return { view: 'sessions', session: keyOf(session), ...WITHIN_SESSION }
 }

@@ -40,6 +40,15 @@ export function rowsOf(edit: Omit<Edit, 'call' | 'at'>, folder: string | null, l
   return [...noteRow(before, lead), ...linesOf(edit.diff), ...noteRow(after)]
 }
 
+/** A line of the file, and not a word about it. */
+export const isOfFile = ({ kind }: Row): boolean => kind !== 'note' && kind !== 'hunk'
+
+/** The texts in which `Diff` marks matches, in order. */
+export const textsOfDiff = (diff: string | null | undefined): string[] =>
+  linesOf(diff ?? null)
+    .filter(isOfFile)
+    .map(({ text }) => text)
+
 function linesOf(diff: string | null): Row[] {
   let next: number | undefined
   return (diff ? diff.replace(/\n$/, '').split('\n').map(withControlsSpelled) : []).flatMap((text, index): Row | [] => {

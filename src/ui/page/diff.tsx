@@ -1,8 +1,11 @@
 // Edits as coloured lines. A long diff is drawn in parts.
-import { useState } from 'preact/hooks'
+import { useMemo, useState } from 'preact/hooks'
+import type { Range } from '../../model/search/snippet.ts'
 import { clip } from '../../model/text.ts'
 import type { EditedFile } from '../../model/work/work.ts'
-import type { Row } from './diff-rows.ts'
+import type { Find } from '../markdown/blocks.ts'
+import { isOfFile, type Row } from './diff-rows.ts'
+import { Marked } from './text.tsx'
 
 const ROWS_AT_ONCE = 1000
 /** A longer line is generated, and would fill many screens. */
@@ -26,12 +29,16 @@ export function Counts({ added, removed }: LineCounts) {
   )
 }
 
-export function Diff({ rows }: { rows: Row[] }) {
-  const [shown, setShown] = useState(ROWS_AT_ONCE)
+/** Whatever `find` matches is drawn, however far down or along. It stays when `find` goes. */
+export function Diff({ rows, find }: { rows: Row[]; find?: Find | undefined }) {
+  const matches = useMemo(() => rows.map((row) => (find && isOfFile(row) ? find(row.text) : [])), [rows, find])
+  const [asked, setShown] = useState(ROWS_AT_ONCE)
+  const shown = Math.max(asked, matches.findLastIndex(({ length }) => length > 0) + 1)
+  if (shown > asked) setShown(shown)
   return (
     <div class="diff">
       {rows.slice(0, shown).map((row, index) => (
-        <Line key={index} {...row} />
+        <Line key={index} {...row} matches={matches[index] ?? []} />
       ))}
       {rows.length > shown && (
         <button type="button" class="quiet" onClick={() => setShown(shown + ROWS_AT_ONCE)}>
@@ -42,11 +49,13 @@ export function Diff({ rows }: { rows: Row[] }) {
   )
 }
 
-function Line({ kind, text, line }: Row) {
-  const [isWhole, setWhole] = useState(false)
+function Line({ kind, text, line, matches }: Row & { matches: Range[] }) {
+  const [isAsked, setWhole] = useState(false)
+  const isWhole = isAsked || matches.length > 0
+  if (isWhole && !isAsked && text.length > LINE_CHARS) setWhole(true)
   return (
     <p class={kind} data-line={line}>
-      {isWhole ? text : clip(text, LINE_CHARS)}
+      {isWhole ? <Marked text={text} ranges={matches} /> : clip(text, LINE_CHARS)}
       {!isWhole && text.length > LINE_CHARS && (
         <button type="button" class="quiet" onClick={() => setWhole(true)}>
           Show the whole line

@@ -1,6 +1,6 @@
 // What people and agents wrote, with the words that were searched for marked. It builds elements, and never parses HTML.
 import { useMemo } from 'preact/hooks'
-import { type Block, type Find, type Item, plainBlocks, textsOfBlocks } from '../markdown/blocks.ts'
+import { type Block, type Find, type Item, plainBlocks } from '../markdown/blocks.ts'
 import { CodeBlock } from './code.tsx'
 import { onDemand } from './on-demand.ts'
 import { Runs } from './runs.tsx'
@@ -16,13 +16,11 @@ const parser = onDemand(() => import('../markdown/parse.ts'))
 /** Until this is true, `Prose` draws plain text. A view that measures its rows waits for it, as for its data. */
 export const useProseReady = (): boolean => parser.use() !== undefined
 
-const blocksOf = (text: string): Block[] => parser.current?.parseMarkdown(text) ?? plainBlocks(text)
-
 /**
- * The texts that `Prose` gives to `find`, in order: each match in them is one `mark:not(.rest)`.
+ * What `Prose` draws: each match in their `textsOfBlocks` is one `mark:not(.rest)`.
  * It parses, which takes about a millisecond a reply.
  */
-export const textsOfProse = (text: string): string[] => textsOfBlocks(blocksOf(text))
+export const blocksOf = (text: string): Block[] => parser.current?.parseMarkdown(text) ?? plainBlocks(text)
 
 export function WithMatches({ text, find }: TextProps) {
   return <Marked text={text} ranges={find?.(text) ?? []} />

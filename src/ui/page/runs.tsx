@@ -1,19 +1,20 @@
 // Styled text as elements.
 import type { ComponentChildren } from 'preact'
-import { type Find, type Run, type Style, withMatches } from '../markdown/blocks.ts'
+import { type Find, type Run, type Style, withFoundAddresses, withMatches } from '../markdown/blocks.ts'
 
 const TAGS = { strong: 'strong', emphasis: 'em', delete: 'del', code: 'code', footnote: 'sup' } as const
 
 /** A match that crosses styles is several <mark>s, and all but the first have the class `rest`. */
 export function Runs({ runs, find }: { runs: Run[]; find?: Find | undefined }) {
-  const links = neighbours(withMatches(runs, find), (run) => run.link).map(([link, within]) =>
-    link ? (
-      <a href={link} title={link} target="_blank" rel="noopener noreferrer">
-        {styled(within, 0)}
-      </a>
-    ) : (
-      styled(within, 0)
-    ),
+  const links = neighbours(withMatches(withFoundAddresses(runs, find), find), (run) => run.link).map(
+    ([link, within]) =>
+      link ? (
+        <a href={link} title={link} target="_blank" rel="noopener noreferrer">
+          {styled(within, 0)}
+        </a>
+      ) : (
+        styled(within, 0)
+      ),
   )
   return <>{links}</>
 }

@@ -3,7 +3,8 @@
 import { useLayoutEffect, useRef } from 'preact/hooks'
 import type { View } from '../../../ui/page/view.ts'
 
-export const isInView = (element: Element | null): boolean => !!element?.closest('main')
+/** What has just been hidden keeps the focus until the next frame. */
+export const isInView = (element: Element | null): boolean => !!element?.closest('main') && element.checkVisibility()
 
 /** False while the view has drawn nothing to focus. */
 export function focusView({ focus = [] }: View): boolean {

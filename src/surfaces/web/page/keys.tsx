@@ -77,7 +77,12 @@ function actionFor(key: string, tabs: Tab[], shown: View): (() => unknown) | und
 function search(): void {
   go({ view: 'sessions' })
   // After the view is drawn, and before the next key.
-  queueMicrotask(() => document.querySelector<HTMLInputElement>('input[type=search]')?.select())
+  queueMicrotask(() => {
+    const field = document.querySelector<HTMLInputElement>('input[type=search]')
+    // In a narrow window, a conversation takes the list's place.
+    if (field && !field.checkVisibility()) go({ session: null }, 'replaceState')
+    queueMicrotask(() => field?.select())
+  })
 }
 
 function close({ opens }: View): void {

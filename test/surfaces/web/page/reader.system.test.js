@@ -75,8 +75,18 @@ test('10,000 messages are drawn a few at a time, and keys and the outline go thr
   await shows(row('Answer 2000.'))
   await text(TURN).toContain('Prompt 2000:')
   expect(await page.locator('.message, .outline li').count()).toBeLessThan(150)
-  await press('k', 'k', 'k', 'j')
-  await text('.message:focus').toContain('Prompt 1999:')
+  const topInView = await page
+    .locator('.message:has(.prompt)')
+    .evaluateAll(
+      (rows) =>
+        rows.findLast((each) => each.getBoundingClientRect().top < each.closest('.pages').getBoundingClientRect().top)
+          .textContent,
+    )
+  const above = Number(/Prompt (\d+):/.exec(topInView)[1])
+  await press('k')
+  await text('.message:focus').toContain(`Prompt ${above}:`)
+  await press('k', 'k', 'j')
+  await text('.message:focus').toContain(`Prompt ${above - 1}:`)
   await page.getByRole('option', { name: 'Prompt 1990:' }).click()
   await shows(row('Prompt 1990:'))
   await page.getByRole('listbox').press('ArrowUp')
@@ -190,7 +200,7 @@ test('a match in the title alone starts at the top', async () => {
 test('each match that find counts can be reached and seen, wherever it is folded', async () => {
   const write = around((session) => {
     session.prompt(`${'a pasted line\n'.repeat(80)}one a.b(c) at its end`)
-    session.reply('Two A.B(C), three **a.b**(c), and [not this](https://example.com/a.b(c)) or aXb(c).')
+    session.reply('Two A.B(C), three **a.b**(c), and [not this](https://example.com/aXb(c)) or aXb(c).')
     session.reply(`\`\`\`js\nconst wide = [${'1, '.repeat(200)}a.b(c)]\n\`\`\``)
     for (const name of ['a', 'b', 'c']) session.run(`cat ${name}`)
     session.run(`echo ${'long '.repeat(60)}'a.b(c)'`, 'error: six a.b(c)')
@@ -323,4 +333,41 @@ test('in a narrow window the outline opens over the messages, and Esc closes onl
   await texts('.outline').toEqual([])
   await shows(row('Prompt 9:'))
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360)
+})
+
+test('in a narrow window, Enter puts the focus on the messages, and / returns to the search', async () => {
+  const write = around((session) => session.reply('The wombat is here.'))
+  const { page, press, texts, shows, current } = await read(write, 'q=wombat', {
+    viewport: { width: 390, height: 780 },
+  })
+  await press('/', 'ArrowDown', 'Enter')
+  await shows(current)
+  await texts(`${SCROLLER}:focus`).toHaveLength(1)
+  await press('/')
+  await page.keyboard.type('token')
+  await eventually(() => page.locator('input[type=search]:focus').inputValue()).toBe('token')
+  await page.goBack()
+  await shows(current)
+})
+
+test("a match in a link's address writes the address out, and marks it", async () => {
+  const write = around((session) => session.reply('See [the **docs**](https://example.invalid/capybara/page).'))
+  const { page, text, shows, current, find } = await read(write, 'q=capybara')
+  await page.locator('.result').click()
+  await shows(current)
+  await text(COUNT).toBe('1 of 1')
+  await text('.prose a').toBe('the docs (https://example.invalid/capybara/page)')
+  await find('the docs')
+  await text('.prose a').toBe('the docs')
+})
+
+test("<br> breaks a line in a table's cell, and is text anywhere else", async () => {
+  const { page, text } = await read((session) => session.reply('| a |\n|---|\n| 2<br>3 |\n\nUse <br> here.'))
+  await eventually(() => page.locator('td').innerText()).toBe('2\n3')
+  await text('.prose p').toBe('Use <br> here.')
+})
+
+test('the recap above a conversation says that it is of the last turn', async () => {
+  const { text } = await read((session) => session.turns(1, 2))
+  await text('.where-left').toMatch(/^Last turn.*Prompt 2:.*Answer 2/)
 })

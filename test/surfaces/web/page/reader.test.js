@@ -8,14 +8,15 @@ import { messageNamed, namesOf } from '../../../../src/surfaces/web/page/session
 import { passageOf } from '../../../../src/surfaces/web/page/sessions/reader/passage.ts'
 import { parsePlace, placeText } from '../../../../src/surfaces/web/page/sessions/reader/place.ts'
 import { foldedText, rowOf, rowsOf, runSummary } from '../../../../src/surfaces/web/page/sessions/reader/rows.ts'
+import { minusWordsIn } from '../../../../src/surfaces/web/page/sessions/search.ts'
 import { textsOfBlocks } from '../../../../src/ui/markdown/blocks.ts'
 import { parseMarkdown } from '../../../../src/ui/markdown/parse.ts'
 
 const AT = Date.parse('2026-04-13T10:00:00Z')
 const message = (kind, text, seconds = 0, more) => ({ kind, text, at: AT + 1000 * seconds, subagent: false, ...more })
 const holds = (...property) => fc.assert(fc.property(...property), { seed: 16 })
-const textsOf = ({ kind, text, output }) =>
-  kind === 'reply' ? textsOfBlocks(parseMarkdown(text)) : [text, ...(output ? [output] : [])]
+const textsOf = ({ kind, text, output }, find) =>
+  kind === 'reply' ? textsOfBlocks(parseMarkdown(text), find) : [text, ...(output ? [output] : [])]
 
 const pieces = (...units) => fc.array(fc.constantFrom(...units), { maxLength: 14 }).map((all) => all.join(''))
 const kinds = fc.constantFrom('prompt', 'reply', 'command', 'command', 'command', 'file')
@@ -210,4 +211,20 @@ describe('updates', () => {
     })
     fc.assert(property, { seed: 16, numRuns: 30 })
   })
+})
+
+test.each([
+  ['two spaces', 'two  spaces', ['two  spaces']],
+  ['two  spaces', 'two spaces, two\n\tspaces', ['two spaces', 'two\n\tspaces']],
+  [' a', 'ba   a', ['   a']],
+])('a space in %j stands for any run of white space', (typed, text, found) => {
+  const ranges = textFinder(typed, textsOf).find(text)
+  expect(ranges.map((range) => text.slice(...range))).toEqual(found)
+})
+
+test.each([
+  ['pool -giraffe', ['giraffe'], 'pool'],
+  ['rm -rf --force dry-run -1234 "a -phrase"', [], 'rm -rf --force dry-run -1234 "a -phrase"'],
+])('the words with a minus in %j', (query, words, rest) => {
+  expect(minusWordsIn(query)).toEqual({ words, rest })
 })

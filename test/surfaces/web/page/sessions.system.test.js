@@ -164,3 +164,46 @@ test('no row moves under the pointer, and the list is put in order when it leave
   await titles().toEqual(['New', 'Job 1', 'Job 2'])
   await text('.result:focus strong').toBe('Job 2')
 })
+
+test('a bad date in the address is refused without the wait for typing', async () => {
+  const before = async (page) => {
+    await page.clock.install({ time: AT })
+    await page.clock.pauseAt(AT + DAY)
+  }
+  const { page, text } = await openList([{ prompt: 'Fix it' }], 'since=banana', { before })
+  await page.locator('.filters').waitFor()
+  await page.clock.runFor(500)
+  await text('.results [role=alert]').toContain('Since cannot be "banana"')
+})
+
+test('a word with a minus gets a hint, which moves it to Without', async () => {
+  const sessions = [{ prompt: 'A pool for the giraffe' }, { prompt: 'Size the pool' }]
+  const { page, titles, texts, params } = await openList(sessions, 'q=pool+-giraffe')
+  await page.getByRole('button', { name: 'Search without giraffe' }).click()
+  await titles().toEqual(['Size the pool'])
+  expect(params()).toMatchObject({ q: 'pool', without: 'giraffe' })
+  await texts('.minus-hint').toEqual([])
+})
+
+test('Tab stops at one result, which is the one that the arrows left', async () => {
+  const { page, text, texts, titles } = await openList(numbered(4))
+  await titles().toHaveLength(4)
+  await page.getByLabel('Sort').press('Tab')
+  await text('.result:focus strong').toBe('Job 0')
+  await page.keyboard.press('ArrowDown')
+  await page.keyboard.press('Tab')
+  await texts('.result:focus').toEqual([])
+  await page.getByLabel('Sort').press('Tab')
+  await text('.result:focus strong').toBe('Job 1')
+})
+
+test('a long menu has the latest few, and then the others by name', async () => {
+  const names = [...'zyxwvmaKcjbidh']
+  const { field, texts, titles } = await openList(
+    names.map((name, index) => ({ prompt: `In ${name}`, cwd: `/gone/${name}`, at: AT - index * DAY })),
+  )
+  await texts('[aria-label=Project] [label=Recent] option').toEqual([...'zyxwv'])
+  await texts('[aria-label=Project] [label^=Others] option').toEqual([...'abcdhijKm'])
+  await field('Project').press('j')
+  await titles().toEqual(['In j'])
+})

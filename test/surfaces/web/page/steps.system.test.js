@@ -84,8 +84,105 @@ test('an open step marks each match that finding counts, once', async () => {
   await texts('.step .added').toEqual(['+carts', '+cart'])
   await page.keyboard.press('f')
   await page.keyboard.type('cart')
-  await texts('.step mark').toHaveLength(5)
-  await text('.conversation').toMatch(/\d of 5/)
+  await texts('.step mark').toHaveLength(8)
+  await text('.conversation').toMatch(/\d of 8/)
+})
+
+const COUNT = '.find output'
+const noise = 'passed\n'.repeat(200)
+
+/** Whether `word` is what a click on it would hit, and not scrolled away within its box or the page. */
+const isInSight = (page, word) =>
+  page.evaluate((sought) => {
+    const texts = document.createTreeWalker(document.querySelector('.pages ol'), NodeFilter.SHOW_TEXT)
+    for (let node = texts.nextNode(); node; node = texts.nextNode()) {
+      const at = node.data.indexOf(sought)
+      if (at < 0) continue
+      const range = new Range()
+      range.setStart(node, at)
+      range.setEnd(node, at + 1)
+      const { x, y, width, height } = range.getBoundingClientRect()
+      if (document.elementFromPoint(x + width / 2, y + height / 2) === node.parentElement) return true
+    }
+    return false
+  }, word)
+
+async function find(page, typed) {
+  await page.keyboard.press('Control+f')
+  await page.keyboard.insertText(typed)
+}
+
+test('find reads the diffs when it is first used, and reaches any line of one', async () => {
+  const asked = []
+  const before = (page) => page.on('request', (request) => request.url().includes('diff=1') && asked.push(request))
+  const content = `${'x\n'.repeat(1200)}${'wide '.repeat(500)}meerkat\n`
+  const { page, text } = await reading([wrote(FILE, content), edited(FILE, 'one', 'a marmot')], { before })
+  expect(asked).toEqual([])
+  await find(page, 'meerkat')
+  await text(COUNT).toBe('1 of 1')
+  await eventually(() => isInSight(page, 'meerkat')).toBe(true)
+  await text('.unsearched').toBe('')
+  await page.keyboard.press('Escape')
+  await text(COUNT).toBe('')
+  expect(await isInSight(page, 'meerkat')).toBe(true)
+  await find(page, 'marmot')
+  await text('.added:has(mark.current)').toBe('+a marmot')
+  expect(asked).toHaveLength(1)
+})
+
+test('while the diffs cannot be read, find says so and the session stays', async () => {
+  const { page, text } = await reading([edited(FILE, 'one', 'a marmot')])
+  await page.route(/diff=1/, (route) => route.abort())
+  await find(page, 'marmot')
+  await text('[role=alert]').toContain('may be out of date')
+  await text('.unsearched').toBe('Not searched: diffs (not read yet)')
+  await page.unroute(/diff=1/)
+  await text(COUNT).toBe('1 of 1')
+})
+
+test('find looks through an output once it is unfolded, and says so until then', async () => {
+  const { page, text, unfoldAll } = await reading([ran('echo out', `${noise}a lemur\n${noise}`)])
+  await find(page, 'lemur')
+  await text(COUNT).toBe('No matches')
+  await text('.unsearched').toBe('Not searched: folded output')
+  await unfoldAll()
+  await text(COUNT).toBe('1 match')
+  await text('.unsearched').toBe('')
+  await page.keyboard.press('n')
+  await text(COUNT).toBe('1 of 1')
+  await eventually(() => isInSight(page, 'lemur')).toBe(true)
+})
+
+test("a line that was found in a failed command's output stays in sight after Esc", async () => {
+  const { page, text } = await reading([failed('make', `${noise}Error: quokkadb is locked\n${noise}`)])
+  await find(page, 'quokkadb')
+  await text('[aria-label=Output] mark.current').toBe('quokkadb')
+  await text(COUNT).toBe('1 of 1')
+  await eventually(() => isInSight(page, 'quokkadb')).toBe(true)
+  await page.keyboard.press('Escape')
+  await text(COUNT).toBe('')
+  expect(await isInSight(page, 'quokkadb')).toBe(true)
+})
+
+test('a reload keeps the unfolded steps, the place within one and the text in find', async () => {
+  const steps = ['one', 'two', 'three', 'four'].map((name) => ran(`echo ${name}`, `a lemur\n${noise}`))
+  const { page, text, texts, heads, unfoldAll } = await reading(steps, { viewport: { width: 1000, height: 600 } })
+  await unfoldAll()
+  await find(page, 'lemur')
+  await text(COUNT).toMatch(/of 4$/)
+  await page.getByLabel('Messages').press('Home')
+  const second = heads.filter({ hasText: 'echo two' })
+  await second.evaluate((head) => head.scrollIntoView())
+  await page.getByLabel('Messages').evaluate((list) => list.scrollBy(0, 250))
+  await eventually(() => page.url()).toMatch(/place=[\w-]+_-2\d\d/)
+  const { y } = await second.boundingBox()
+  await page.reload()
+  await text(COUNT).toBe('4 matches')
+  expect(await page.getByLabel('Find in this session').inputValue()).toBe('lemur')
+  await texts('.step > [aria-expanded=false]').toEqual([])
+  await eventually(async () => Math.abs((await second.boundingBox()).y - y)).toBeLessThan(2)
+  await page.getByRole('link', { name: 'Close' }).click()
+  expect(page.url()).not.toMatch(/find=|unfolded=/)
 })
 
 test('its route needs the token, and names what it cannot find', async () => {

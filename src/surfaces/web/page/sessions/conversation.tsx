@@ -1,5 +1,6 @@
 // One session, to read: docs/reading.md.
-import type { Recap } from '../../../../model/recap.ts'
+import { useState } from 'preact/hooks'
+import { type Recap, recapLines } from '../../../../model/recap.ts'
 import type { OpenSession, Session } from '../../../../model/session.ts'
 import { goneAdvice } from '../../../../model/state-words.ts'
 import { inertLine } from '../../../../model/text.ts'
@@ -26,7 +27,8 @@ interface Props {
 }
 
 export function Conversation({ client, id, open, landing, version, now }: Props) {
-  const { value: transcript, error } = useTranscript(client, id, version)
+  const [withDiffs, setWithDiffs] = useState(false)
+  const { value: transcript, error } = useTranscript(client, id, version, withDiffs)
   const isReady = useProseReady()
   const session = transcript?.session
   const title = session ? (session.title ?? id) : (error ?? 'Reading…')
@@ -45,12 +47,12 @@ export function Conversation({ client, id, open, landing, version, now }: Props)
             Review
           </Link>
         )}
-        <Link to={{ session: null, message: null, place: null }} class="quiet" title="Close">
+        <Link to={{ session: null }} class="quiet" title="Close">
           <Icon name="close" label="Close" />
         </Link>
       </header>
       {transcript && isReady && (
-        <Reader transcript={transcript} landing={landing} isOpen={!!open}>
+        <Reader transcript={transcript} landing={landing} isOpen={!!open} onFind={() => setWithDiffs(true)}>
           <About session={transcript.session} recap={transcript.recap} open={open} now={now} />
         </Reader>
       )}
@@ -75,7 +77,12 @@ function About({ session, recap, open, now }: Pick<Props, 'open' | 'now'> & { se
         <p class="caution">{advice.map((piece, index) => (index % 2 ? <code key={piece}>{piece}</code> : piece))}</p>
       )}
       {session.resume && <Command text={session.resume} />}
-      <RecapList recap={recap} title={session.title} />
+      {recapLines(recap, session.title).length > 0 && (
+        <div class="where-left">
+          <h2>{recap.by ? `Summary by ${recap.by}` : 'Last turn'}</h2>
+          <RecapList recap={recap} title={session.title} />
+        </div>
+      )}
     </div>
   )
 }

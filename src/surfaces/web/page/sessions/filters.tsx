@@ -8,7 +8,7 @@ import { Clients } from '../../../../ui/page/clients.ts'
 import { Icon } from '../../../../ui/page/icon.tsx'
 import { useAnswer } from '../../../../ui/page/requests.ts'
 import { prefixOf } from '../tab-names.ts'
-import { FILTERS, FROM_THE_TOP } from './search.ts'
+import { FILTERS, FROM_THE_TOP, minusWordsIn } from './search.ts'
 
 type Option = [value: string, text: string]
 type Name = keyof typeof FILTERS
@@ -112,6 +112,22 @@ export function Filters({ params, version, children }: Props) {
   )
 }
 
+export const isTypingTime = (): boolean => !!document.activeElement?.matches('[list=times]')
+
+export function MinusHint({ params: { q, without } }: { params: Params }) {
+  const { words, rest } = minusWordsIn(q ?? '')
+  if (words.length === 0) return null
+  const leaveOut = (): void => set({ q: rest, without: [...words, without ?? ''].join(' ').trim() })
+  return (
+    <p class="minus-hint row">
+      <span>A minus leaves nothing out.</span>
+      <button type="button" class="button" onClick={leaveOut}>
+        Search without {words.join(', ')}
+      </button>
+    </p>
+  )
+}
+
 function projectsIn(choices: Choices | undefined): Option[] {
   const byName = Map.groupBy(choices?.projects ?? [], ({ project }) => project)
   return (choices?.projects ?? []).map((each) => {
@@ -147,16 +163,31 @@ interface MenuProps {
   onChoice(value: string): void
 }
 
+/** Options come latest first. In a longer menu, only the first few stay so. */
+const LONG_MENU = 12
+const RECENT = 5
+const BY_NAME = new Intl.Collator(undefined, { numeric: true })
+
 function Menu({ label, value, none, options, onChoice }: MenuProps) {
   // A history can have thousands of branches.
   const items = useMemo(() => {
     // The address may hold a value that is not on offer.
     const unlisted: Option[] = value && !options.some(([each]) => each === value) ? [[value, value]] : []
-    return [['', none], ...options, ...unlisted].map(([each, text]) => (
-      <option key={each} value={each}>
-        {text}
-      </option>
-    ))
+    const listed = (some: Option[]) =>
+      some.map(([each, text]) => (
+        <option key={each} value={each}>
+          {text}
+        </option>
+      ))
+    if (options.length <= LONG_MENU) return listed([['', none], ...options, ...unlisted])
+    const others = [...options.slice(RECENT), ...unlisted].sort(([, a], [, b]) => BY_NAME.compare(a, b))
+    return (
+      <>
+        {listed([['', none]])}
+        <optgroup label="Recent">{listed(options.slice(0, RECENT))}</optgroup>
+        <optgroup label="Others, by name">{listed(others)}</optgroup>
+      </>
+    )
   }, [value, none, options])
   return (
     <select aria-label={label} value={value ?? ''} onInput={({ currentTarget }) => onChoice(currentTarget.value)}>

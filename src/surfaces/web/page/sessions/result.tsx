@@ -21,6 +21,7 @@ interface Props {
   isCurrent: boolean
   /** The first that is wholly in view, which can take the focus without moving the list. */
   isTop: boolean
+  isTabStop: boolean
   now: number
 }
 
@@ -28,12 +29,12 @@ const MINUTE_MS = 60_000
 
 /** The page is drawn again at every frame, and the list can be long. */
 export function Result(props: Props) {
-  const { found, open, isCurrent, isTop, now } = props
+  const { found, open, isCurrent, isTop, isTabStop, now } = props
   const time = now - found.updatedAt < 2 * MINUTE_MS ? now : Math.floor(now / MINUTE_MS)
-  return useMemo(() => <Row {...props} />, [found, open, isCurrent, isTop, time])
+  return useMemo(() => <Row {...props} />, [found, open, isCurrent, isTop, isTabStop, time])
 }
 
-function Row({ found, open, isCurrent, isTop, now }: Props) {
+function Row({ found, open, isCurrent, isTop, isTabStop, now }: Props) {
   const session: Listed & Partial<OpenSession> = { ...found, ...open }
   const { client, id, title, snippet, highlights, missing, updatedAt, state } = session
   return (
@@ -42,6 +43,7 @@ function Row({ found, open, isCurrent, isTop, now }: Props) {
       class={isTop ? 'result is-top' : 'result'}
       data-key={keyOf(session)}
       isCurrent={isCurrent}
+      tabIndex={isTabStop ? 0 : -1}
     >
       <Avatar client={client} />
       <div>

@@ -43,6 +43,15 @@ function wordsAndPhrases(text: string): string[] {
   return [...text.matchAll(/["“”]([^"“”]*)["“”]?|[^\s"“”]+/g)].map(([word, phrase]) => (phrase ?? word).trim())
 }
 
+/** Phrases are passed over. `-rf` and `--force` are flags, which people do search for. */
+const MINUS_WORD = /["“”][^"“”]*["“”]?|(?<!\S)-(\p{L}[^\s"“”]{2,})/gu
+
+/** The words that have a minus before them, as other searches take for "without", and the query less those. */
+export function minusWordsIn(query: string): { words: string[]; rest: string } {
+  const words = [...query.matchAll(MINUS_WORD)].flatMap(([, word]) => word ?? [])
+  return { words, rest: query.replace(MINUS_WORD, (whole, word) => (word ? '' : whole)).trim() }
+}
+
 /** The server names a field by its flag. What it quotes was typed, and stays. */
 export function inPageTerms(refusal: string): string {
   const labels: Params = { ...FILTERS, sort: 'Sort' }

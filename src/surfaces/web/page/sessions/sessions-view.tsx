@@ -9,7 +9,7 @@ import { useHeldOrder } from '../../../../ui/page/held-order.tsx'
 import { useAnswer } from '../../../../ui/page/requests.ts'
 import type { View, ViewProps } from '../../../../ui/page/view.ts'
 import { Conversation } from './conversation.tsx'
-import { Filters } from './filters.tsx'
+import { Filters, isTypingTime, MinusHint } from './filters.tsx'
 import { useLanding } from './landing.ts'
 import { useListPlace } from './list-place.ts'
 import { READER_KEYS } from './reader/reader.tsx'
@@ -35,7 +35,7 @@ function SessionsView({ now, version, activity, versionOf, sessions }: ViewProps
   const params = useParams()
   const rows = rowsIn(params)
   const path = `/search?limit=${rows}&${searchIn(params)}`
-  const delayMs = isPeriod(params, now) ? TYPING_MS : HALF_TYPED_MS
+  const delayMs = isTypingTime() && !isPeriod(params, now) ? HALF_TYPED_MS : TYPING_MS
   const answer = useAnswer<Results>(path, `${version} ${useSlowed(activity, ACTIVITY_MS)}`, { delayMs })
   const { value: results, error } = answer
   /** The search whose results are on show, which lags behind the one that is being typed. */
@@ -49,6 +49,10 @@ function SessionsView({ now, version, activity, versionOf, sessions }: ViewProps
   const openOne = (name: typeof chosen) => sessions.find((open) => isSameSession(open, name))
   const guess = results && guessNotice(results)
   const left = results ? results.totals.sessions - results.found.length : 0
+  // The arrows move in the list, so Tab stops at one row only.
+  const [focused, setFocused] = useState<string | undefined>(undefined)
+  const keys = results?.found.map(keyOf) ?? []
+  const tabStop = [focused, params.session, params.top].find((key) => key && keys.includes(key)) ?? keys[0]
   return (
     <div class={chosen ? 'sessions has-chosen' : 'sessions'}>
       <section class="finder" aria-label="Search">
@@ -56,7 +60,13 @@ function SessionsView({ now, version, activity, versionOf, sessions }: ViewProps
           {results && countText(results.totals.sessions, shown)}
         </Filters>
         {guess && <p class="guess">{guess}</p>}
-        <div class="results" ref={list} data-arrows>
+        <MinusHint params={params} />
+        <div
+          class="results"
+          ref={list}
+          data-arrows
+          onFocusIn={({ target }) => setFocused((target as HTMLElement).dataset.key)}
+        >
           {error && !results && (
             <p class="empty" role="alert">
               {inPageTerms(error)}
@@ -69,6 +79,7 @@ function SessionsView({ now, version, activity, versionOf, sessions }: ViewProps
               open={openOne(session)}
               isCurrent={isSameSession(session, chosen)}
               isTop={keyOf(session) === params.top}
+              isTabStop={keyOf(session) === tabStop}
               now={now}
             />
           ))}

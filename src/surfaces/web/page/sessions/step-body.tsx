@@ -1,21 +1,22 @@
 // An unfolded step. Its lines and its output are asked for only now, since they can be megabytes.
 import type { ComponentChildren } from 'preact'
-import { useEffect, useMemo, useRef, useState } from 'preact/hooks'
-import { messageOf } from '../../../../model/errors.ts'
+import { useMemo, useRef } from 'preact/hooks'
 import type { Message, MessageEdit, Session, Step } from '../../../../model/session.ts'
 import { plural } from '../../../../model/text.ts'
 import type { Find } from '../../../../ui/markdown/blocks.ts'
 import { Diff } from '../../../../ui/page/diff.tsx'
-import { rowsOf } from '../../../../ui/page/diff-rows.ts'
+import { rowsOf, textsOfDiff } from '../../../../ui/page/diff-rows.ts'
 import { WithMatches } from '../../../../ui/page/prose.tsx'
-import { type Answer, request, sessionPath } from '../../../../ui/page/requests.ts'
 import { CopyButton } from '../../../../ui/page/text.tsx'
 import { baseName, EditLine } from './step-edit.tsx'
+import { type StepReads, useStep } from './step-reads.ts'
 
 interface Props {
   message: Message
   find: Find | undefined
-  session: Pick<Session, 'client' | 'id' | 'cwd'>
+  findsAll: boolean
+  session: Pick<Session, 'cwd'>
+  reads: StepReads
 }
 
 const WHY_NO_OUTPUT: Record<NonNullable<Step['whyNoOutput']>, string> = {
@@ -25,38 +26,32 @@ const WHY_NO_OUTPUT: Record<NonNullable<Step['whyNoOutput']>, string> = {
   unreadable: 'Its output is in the transcript, which cannot be read.',
 }
 
-/** A row that scrolls back into view has its height at once, and the transcript is not read again. */
-const answers = new WeakMap<Message, Step>()
-
-function useStep(message: Message, session: Props['session']): Answer<Step> {
-  const [answer, setAnswer] = useState<Answer<Step>>({ value: answers.get(message) })
-  useEffect(() => {
-    // One that still runs may have printed more.
-    if (!message.step || (answers.has(message) && message.result !== 'unfinished')) return undefined
-    const outdated = new AbortController()
-    const { signal } = outdated
-    request<Step>(`${sessionPath(session)}/steps/${message.step}`, { signal }).then(
-      (value) => {
-        answers.set(message, value)
-        setAnswer({ value })
-      },
-      (error) => signal.aborted || setAnswer({ error: messageOf(error) }),
-    )
-    return () => outdated.abort()
-  }, [message])
-  return { ...answer, value: answers.get(message) ?? answer.value }
+/** In the order drawn. `step` is undefined until it has been read. */
+export function allTextsOfBody({ kind, text, output, edits = [] }: Message, step: Step | undefined): string[] {
+  const ofEdits = edits.flatMap(({ path, diff }) => [
+    ...(kind === 'command' ? [baseName(path)] : []),
+    ...textsOfDiff(diff),
+  ])
+  if (kind !== 'command') return ofEdits
+  return [step?.command ?? text, (needsExcerpt(step) && output) || '', step?.output ?? '', ...ofEdits]
 }
 
-export function StepBody({ message, find, session }: Props) {
-  const { value: step, error } = useStep(message, session)
+/** The output is missing, or lacks a part in which the excerpt may be. */
+const needsExcerpt = (step: Step | undefined): boolean => !step?.output || step.omitted > 0
+
+export function StepBody({ message, find, findsAll, session, reads }: Props) {
+  const { value: step, error } = useStep(message, reads)
+  const findInAll = findsAll ? find : undefined
   const { kind, edits = [] } = message
   const isReading = !!message.step && !step && !error
   const unkept = kind === 'file' ? 'Its lines are not in the record.' : 'Its result and output are not in the record.'
   return (
     <div class="step-body" aria-busy={isReading}>
-      {kind === 'command' && <WholeCommand start={message.text} whole={step?.command} find={find} />}
-      {kind === 'command' && <Output message={message} step={step} find={find} />}
-      {!step && (
+      {kind === 'command' && (
+        <WholeCommand start={message.text} whole={step?.command} find={find} findsAll={findsAll} />
+      )}
+      {kind === 'command' && <Output message={message} step={step} find={find} findsAll={findsAll} />}
+      {!step && (kind === 'command' || edits[0]?.diff === undefined) && (
         <p class="remark" role="status">
           {message.step ? (error ?? 'Reading…') : unkept}
         </p>
@@ -68,30 +63,33 @@ export function StepBody({ message, find, session }: Props) {
               <EditLine path={edit.path} edit={edit} cwd={session.cwd} sought={baseName(edit.path)} find={find} />
             </p>
           )}
-          {step?.edits[index] && <Lines edit={step.edits[index]} cwd={session.cwd} />}
+          {edit.diff !== undefined ? (
+            <Lines edit={edit} cwd={session.cwd} find={findInAll} />
+          ) : (
+            step?.edits[index] && <Lines edit={step.edits[index]} cwd={session.cwd} find={undefined} />
+          )}
         </div>
       ))}
     </div>
   )
 }
 
-/** The record has only the `start` of a long one, and only matches in that are counted. */
+type Marking = Pick<Props, 'find' | 'findsAll'>
+
+/** The record has only the `start` of a long one, which is all that a search looks through. */
 function WholeCommand({
   start,
   whole,
   find,
-}: {
-  start: string
-  whole: Step['command'] | undefined
-  find?: Find | undefined
-}) {
+  findsAll,
+}: Marking & { start: string; whole: Step['command'] | undefined }) {
   const code = useRef<HTMLElement>(null)
   const text = whole ?? start
   return (
     <div class="command">
       <Scrolling label="Command">
         <code ref={code}>
-          <WithMatches text={text} find={find && ((all) => find(all).slice(0, find(start).length))} />
+          <WithMatches text={text} find={find && !findsAll ? (all) => find(all).slice(0, find(start).length) : find} />
         </code>
       </Scrolling>
       <CopyButton text={text} code={code} />
@@ -99,11 +97,11 @@ function WholeCommand({
   )
 }
 
-function Output({ message, step, find }: { message: Message; step: Step | undefined; find: Find | undefined }) {
+function Output({ message, step, find, findsAll }: Marking & { message: Message; step: Step | undefined }) {
   const { output: excerpt, result } = message
   const whole = step?.output
   // The excerpt is what was searched, so it stays on show for its matches.
-  const showsExcerpt = excerpt && (!whole || (find?.(excerpt).length ?? 0) > 0)
+  const showsExcerpt = excerpt && (needsExcerpt(step) || (!findsAll && (find?.(excerpt).length ?? 0) > 0))
   const why = step?.whyNoOutput
   return (
     <>
@@ -116,9 +114,11 @@ function Output({ message, step, find }: { message: Message; step: Step | undefi
       )}
       {whole && !(showsExcerpt && whole.trim() === excerpt) && (
         <>
-          {showsExcerpt && <p class="remark">Above is the excerpt that was searched. All that it printed:</p>}
+          {showsExcerpt && <p class="remark">Above is the excerpt that perch kept. All that it printed:</p>}
           <Scrolling label="Output">
-            <pre class="excerpt">{whole}</pre>
+            <pre class="excerpt">
+              <WithMatches text={whole} find={findsAll ? find : undefined} />
+            </pre>
           </Scrolling>
         </>
       )}
@@ -133,12 +133,12 @@ function Output({ message, step, find }: { message: Message; step: Step | undefi
   )
 }
 
-function Lines({ edit, cwd }: { edit: MessageEdit; cwd: string | null }) {
+function Lines({ edit, cwd, find }: { edit: MessageEdit; cwd: string | null; find: Find | undefined }) {
   const rows = useMemo(() => rowsOf({ ...edit, diff: edit.diff ?? null }, cwd), [edit, cwd])
   if (rows.length === 0) return <p class="remark">No line changed.</p>
   return (
     <Scrolling label={`Changes to ${baseName(edit.path)}`}>
-      <Diff rows={rows} />
+      <Diff rows={rows} find={find} />
     </Scrolling>
   )
 }

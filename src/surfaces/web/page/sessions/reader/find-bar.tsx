@@ -5,6 +5,15 @@ import { useEscape, useKeys } from '../../../../../ui/page/keyboard.ts'
 import { matchesText } from './matches.ts'
 import type { Finding } from './use-finding.ts'
 
+export function Unsearched({ finding: { typed, unsearched } }: { finding: Finding }) {
+  const parts = [unsearched.diffs && 'diffs (not read yet)', unsearched.output && 'folded output'].filter(Boolean)
+  return (
+    <small class="unsearched" aria-live="polite">
+      {typed && parts.length > 0 && `Not searched: ${parts.join(', ')}`}
+    </small>
+  )
+}
+
 export function FindBar({ finding, onLeave }: { finding: Finding; onLeave(): void }) {
   const { typed, finder, count, type, step } = finding
   const field = useRef<HTMLInputElement>(null)

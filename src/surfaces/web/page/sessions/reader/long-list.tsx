@@ -10,7 +10,7 @@ interface Props<Row extends Sized> {
   draw(row: Row, index: number): ComponentChildren
   /** Each new one is carried out once. */
   jump: Jump | undefined
-  onMove?(place: Place, isAtEnd: boolean): void
+  onMove?(place: Place, isAtEnd: boolean, atTop: Place): void
   /** For the element that scrolls. */
   frame: JSX.IntrinsicElements['div']
   /** What comes before the rows, and scrolls with them. */

@@ -7,11 +7,13 @@ import { perMessage } from './per-message.ts'
 
 export type Find = (text: string) => Range[]
 /** Every text of a message that is given to a `Find` as it is drawn, in that order. */
-export type TextsOf = (message: Message) => string[]
+export type TextsOf = (message: Message, find: Find) => string[]
 
 export interface Finder {
   find: Find
-  textsOf: TextsOf
+  /** It looks through diffs and whole outputs too. */
+  findsAll: boolean
+  textsOf(message: Message): string[]
   countIn(message: Message): number
 }
 
@@ -26,17 +28,21 @@ const HIDES_LETTERS = /\][([:]|\[\^|&#?\w+;/
 
 const lettersOfReply = perMessage(({ text }) => (HIDES_LETTERS.test(text) ? false : lettersOf(text)))
 
-function finderOf(find: Find, sought: string[], textsOf: TextsOf): Finder {
+/** What has been read of a message besides itself. Its matches are counted again when that changes. */
+type ReadOf = (message: Message) => unknown
+
+function finderOf(find: Find, sought: string[], textsOf: TextsOf, readOf?: ReadOf): Finder {
   const letters = sought.map(lettersOf)
   // Parsing every reply of a long session takes seconds.
   const mayMatch = (message: Message): boolean => {
     const all = message.kind === 'reply' && lettersOfReply(message)
     return all === false || letters.some((each) => all.includes(each))
   }
-  const countIn = perMessage((message) =>
-    mayMatch(message) ? textsOf(message).reduce((count, text) => count + find(text).length, 0) : 0,
+  const countIn = perMessage(
+    (message) => (mayMatch(message) ? textsOf(message, find).reduce((count, text) => count + find(text).length, 0) : 0),
+    readOf,
   )
-  return { find, textsOf, countIn }
+  return { find, findsAll: !!readOf, textsOf: (message) => textsOf(message, find), countIn }
 }
 
 /** For the words of a search. */
@@ -44,22 +50,28 @@ export function wordFinder(needles: string[], textsOf: TextsOf): Finder {
   return finderOf((text) => highlightsIn(text, needles), needles, textsOf)
 }
 
-/** For text as it was typed, in any case and with or without accents. A space stands for a line break too. */
-export function textFinder(typed: string, textsOf: TextsOf): Finder {
-  const spelled = (text: string): string => folded(text).replace(/\s/g, ' ')
-  const sought = spelled(typed)
+/** For text as it was typed, in any case and with or without accents. A space stands for any run of white space. */
+export function textFinder(typed: string, textsOf: TextsOf, readOf: ReadOf = () => undefined): Finder {
+  const sought = folded(typed)
+  const pattern = new RegExp(
+    sought
+      .replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
+      .replace(/\s+/g, '\\s+')
+      .replace(/^\\s/, '(?<!\\s)$&'),
+    'g',
+  )
   function find(text: string): Range[] {
-    const lower = spelled(text)
-    if (!sought || !lower.includes(sought)) return []
+    const found = sought ? [...folded(text).matchAll(pattern)] : []
+    if (found.length === 0) return []
     const place = placesIn(text)
     const ranges: Range[] = []
-    for (let at = lower.indexOf(sought); at >= 0; at = lower.indexOf(sought, at + sought.length)) {
+    for (const { index, 0: match } of found) {
       // Both halves of ß are in one letter.
-      if (place(at) >= (ranges.at(-1)?.[1] ?? 0)) ranges.push([place(at), place(at + sought.length - 1) + 1])
+      if (place(index) >= (ranges.at(-1)?.[1] ?? 0)) ranges.push([place(index), place(index + match.length - 1) + 1])
     }
     return ranges
   }
-  return finderOf(find, [typed], textsOf)
+  return finderOf(find, [typed], textsOf, readOf)
 }
 
 /** The match after `from`, or before it, going round at the ends. An `nth` of -1 is the start of its message. */

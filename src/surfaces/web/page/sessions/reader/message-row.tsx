@@ -7,6 +7,7 @@ import { useClientLabel } from '../../../../../ui/page/clients.ts'
 import { Icon } from '../../../../../ui/page/icon.tsx'
 import { Prose, WithMatches } from '../../../../../ui/page/prose.tsx'
 import { Step } from '../step.tsx'
+import type { StepReads } from '../step-reads.ts'
 import { type Finder, matchesText } from './matches.ts'
 import { foldedText, isStep, runSummary } from './rows.ts'
 
@@ -20,19 +21,20 @@ interface MessageProps extends Folding {
   message: Message
   name: string
   session: Session
+  reads: StepReads
   /** Which of its matches is the current one. */
   nth: number | undefined
   onLink(): void
 }
 
-export function MessageBody({ name, nth, onLink, ...props }: MessageProps) {
+export function MessageBody({ name, nth, onLink, reads, ...props }: MessageProps) {
   const { message, session, finder, isOpen, onToggle } = props
   const body = useRef<HTMLDivElement>(null)
   useLayoutEffect(() => (body.current && nth !== undefined ? pointOut(body.current, nth) : undefined))
   return (
     <div ref={body} class={isStep(message) ? 'of-step' : `said ${message.kind}`}>
       {isStep(message) ? (
-        <Step message={message} find={finder?.find} isOpen={isOpen} onToggle={onToggle} session={session} />
+        <Step {...{ message, isOpen, onToggle, session, reads }} find={finder?.find} findsAll={!!finder?.findsAll} />
       ) : (
         <Said {...props} />
       )}

@@ -30,7 +30,7 @@ export function Messages({ children, ...props }: Props & { children: ComponentCh
 
 function RowItem({ row, position, session, messages, reading }: Props & { row: Row; position: number }) {
   const { key, index, run } = row
-  const { folds, finding, marked } = reading
+  const { folds, finding, marked, reads } = reading
   const { finder, current } = finding
   const message = messages[index] as Message
   const isOpen = folds.isOpen(row)
@@ -42,8 +42,26 @@ function RowItem({ row, position, session, messages, reading }: Props & { row: R
     const folding = { finder, isOpen, onToggle: () => latest.current.reading.folds.toggle(latest.current.row) }
     if (run) return <RunOfSteps steps={messages.slice(index, run.end)} {...folding} />
     const onLink = (): void => latest.current.reading.mark(key)
-    return <MessageBody message={message} name={key} session={session} nth={nth} onLink={onLink} {...folding} />
-  }, [run ? messages : message, finder, isOpen, nth, session.cwd, session.startedAt])
+    return (
+      <MessageBody
+        message={message}
+        name={key}
+        session={session}
+        reads={reads}
+        nth={nth}
+        onLink={onLink}
+        {...folding}
+      />
+    )
+  }, [
+    run ? messages : message,
+    run ? reads.version : reads.of(message),
+    finder,
+    isOpen,
+    nth,
+    session.cwd,
+    session.startedAt,
+  ])
   const isMarked = !run && marked?.index === index && !marked.isMissing
   const classes = ['message', message.subagent && 'subagent', row.inRun && 'in-run']
   return (

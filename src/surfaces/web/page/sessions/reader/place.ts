@@ -10,3 +10,11 @@ export function parsePlace(text: string): { place: Place; isOpen: boolean } | un
   const [, key, top, open] = /^([\da-z-]+)_(-?\d{1,7})(_open)?$/.exec(text) ?? []
   return key ? { place: { key, top: Number(top) }, isOpen: !!open } : undefined
 }
+
+/** Keeps the address short. */
+const MOST_UNFOLDED = 50
+
+/** The address's `unfolded`: the keys of the rows that were unfolded last. */
+export const unfoldedText = (keys: Iterable<string>): string => [...keys].slice(-MOST_UNFOLDED).join('.')
+
+export const parseUnfolded = (text: string): string[] => text.split('.').filter(Boolean).slice(-MOST_UNFOLDED)

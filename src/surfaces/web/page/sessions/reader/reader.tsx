@@ -5,7 +5,7 @@ import { plural } from '../../../../../model/text.ts'
 import { Icon } from '../../../../../ui/page/icon.tsx'
 import { useEscape, useKeys } from '../../../../../ui/page/keyboard.ts'
 import type { Landing } from '../landing.ts'
-import { FindBar } from './find-bar.tsx'
+import { FindBar, Unsearched } from './find-bar.tsx'
 import { Messages } from './messages.tsx'
 import { Outline } from './outline.tsx'
 import { useReading } from './use-reading.ts'
@@ -31,12 +31,15 @@ interface Props {
   landing: Landing | undefined
   /** The session is open, so more may come. */
   isOpen: boolean
+  /** Called when text is typed to be found, for which the diffs are needed. */
+  onFind(): void
   /** What comes before the first message. */
   children: ComponentChildren
 }
 
-export function Reader({ transcript: { session, messages }, landing, isOpen, children }: Props) {
-  const reading = useReading(messages, landing, isOpen)
+export function Reader({ transcript, landing, isOpen, onFind, children }: Props) {
+  const { session, messages } = transcript
+  const reading = useReading(transcript, landing, isOpen)
   const { finding, prompts, unseen, marked, goTo, stepTurn, mark } = reading
   const pages = useRef<HTMLDivElement>(null)
   const [isWide, setIsWide] = useState(false)
@@ -54,6 +57,9 @@ export function Reader({ transcript: { session, messages }, landing, isOpen, chi
   useLayoutEffect(() => {
     if (wantsOutline) pages.current?.querySelector<HTMLElement>('.outline .long-list')?.focus()
   }, [wantsOutline])
+  useLayoutEffect(() => {
+    if (finding.typed) onFind()
+  }, [!finding.typed])
 
   function showOutline(isWanted: boolean): void {
     setWantsOutline(isWanted)
@@ -73,6 +79,7 @@ export function Reader({ transcript: { session, messages }, landing, isOpen, chi
     <>
       <div class="toolbar row">
         <FindBar finding={finding} onLeave={() => focusMessages(pages.current)} />
+        <Unsearched finding={finding} />
         <button
           type="button"
           class="quiet"

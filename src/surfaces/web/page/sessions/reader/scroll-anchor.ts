@@ -24,7 +24,8 @@ export interface Elements {
 
 interface Listeners {
   redraw(): void
-  onMove(place: Place, isAtEnd: boolean): void
+  /** `atTop` is the row at the top of the view, which at the end of the list is not the place. */
+  onMove(place: Place, isAtEnd: boolean, atTop: Place): void
 }
 
 /** Rows are drawn this far beyond the view, and not again until little of that is left: most frames then only scroll. */
@@ -189,7 +190,7 @@ export class ScrollAnchor {
       if (typeof place === 'string' || place.key !== key || place.top >= 0) continue
       // Within a long message, about the same line stays at the top. One that has shrunk out of view comes back.
       const top = isReflowed && before ? (place.top * height) / before : place.top
-      this.place = { key, top: top < -height && !this.scrolling ? 0 : top }
+      this.place = { key, top: top < -height && !this.scrolling && !this.isGrowing() ? 0 : top }
     }
   }
 
@@ -208,7 +209,7 @@ export class ScrollAnchor {
     else if (row) {
       if (Math.abs(error()) > 0.5) scroller.scrollTop += error()
       // Near either end, a row cannot be just anywhere.
-      if (Math.abs(error()) > 1) this.place = { key: place.key, top: this.topOf(row) }
+      if (Math.abs(error()) > 1 && !this.isGrowing()) this.place = { key: place.key, top: this.topOf(row) }
     }
     this.scrollTop = scroller.scrollTop
   }
@@ -216,7 +217,18 @@ export class ScrollAnchor {
   private report(): void {
     const [first, end] = this.wanted()
     if (first !== this.drawn[0] || end !== this.drawn[1]) this.listeners.redraw()
-    this.listeners.onMove(this.place, this.isAtEnd)
+    this.listeners.onMove(this.place, this.isAtEnd, this.atTop())
+  }
+
+  private atTop(): Place {
+    if (!this.isAtEnd || this.scrollTop <= 0) return this.place
+    const row = this.drawnRows().findLast((each) => this.topOf(each) <= 1)
+    return row ? { key: row.dataset.key ?? '', top: this.topOf(row) } : 'start'
+  }
+
+  /** A row is still being read, and the place may be in what is to come. */
+  private isGrowing(): boolean {
+    return !!this.elements?.list.querySelector('[aria-busy=true]')
   }
 
   private wanted(): [first: number, end: number] {

@@ -1,4 +1,5 @@
-// The reader's part of the address: `place` follows the scrolling, and `message` names the message that is marked.
+// The reader's part of the address: `place` follows the scrolling, `message` names the message that is marked,
+// `find` is what was typed to be found, and `unfolded` names rows.
 import { useLayoutEffect, useRef, useState } from 'preact/hooks'
 import { currentParams, type Params, withParams } from '../../../../../ui/page/address.tsx'
 
@@ -17,7 +18,8 @@ export function useAddress(open: (params: Params) => void): (changes: Params) =>
   return address.change
 }
 
-const ownPart = ({ place, message }: Params): string => withParams('', { place, message })
+const ownPart = ({ place, message, find, unfolded }: Params): string =>
+  withParams('', { place, message, find, unfolded })
 
 class OwnAddress {
   private entered = currentParams()

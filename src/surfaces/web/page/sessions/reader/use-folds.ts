@@ -5,6 +5,8 @@ import { type Row, rowsOf } from './rows.ts'
 
 export interface Folds {
   rows: Row[]
+  /** Keys, the latest last. */
+  unfolded: ReadonlySet<string>
   isOpen(row: Row): boolean
   toggle(row: Row): void
   unfold(keys: string[]): void
@@ -27,5 +29,12 @@ export function useFolds(messages: Message[], names: string[]): Folds {
     setChosen(next)
     reveal(undefined)
   }
-  return { rows, isOpen, toggle, reveal, unfold: (keys) => setChosen((before) => new Set([...before, ...keys])) }
+  return {
+    rows,
+    unfolded,
+    isOpen,
+    toggle,
+    reveal,
+    unfold: (keys) => setChosen((before) => new Set([...before, ...keys])),
+  }
 }

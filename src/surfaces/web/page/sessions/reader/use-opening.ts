@@ -4,7 +4,7 @@ import type { Message } from '../../../../../model/session.ts'
 import { currentParams, type Params } from '../../../../../ui/page/address.tsx'
 import type { Landing } from '../landing.ts'
 import { messageNamed } from './names.ts'
-import { parsePlace } from './place.ts'
+import { parsePlace, parseUnfolded } from './place.ts'
 import { nameInKey, rowOf } from './rows.ts'
 import type { Place } from './scroll-anchor.ts'
 import { useAddress } from './use-address.ts'
@@ -36,7 +36,7 @@ interface Awaited {
 
 /** Gives the function that changes the reader's part of the address. */
 export function useOpening(options: Options): (changes: Params) => void {
-  const { messages, names, landing, isOpen, finding, place, jumpTo, show, onNamed } = options
+  const { messages, names, landing, isOpen, folds, finding, place, jumpTo, show, onNamed } = options
   const awaited = useRef<Awaited | undefined>(undefined)
 
   function land(): void {
@@ -49,7 +49,9 @@ export function useOpening(options: Options): (changes: Params) => void {
     if (mayMove || key === names[match.index]) finding.choose(match)
     if (mayMove) show(match.index)
   }
-  const changeAddress = useAddress(({ q: query, place: placeText, message }) => {
+  const changeAddress = useAddress(({ q: query, place: placeText, message, find, unfolded }) => {
+    finding.restore(find ?? '')
+    if (unfolded) folds.unfold(parseUnfolded(unfolded))
     onNamed(message ?? undefined)
     const restored = placeText ? restore(placeText, options) : undefined
     const named = message && !restored ? messageNamed(message, messages, names) : undefined
@@ -60,7 +62,8 @@ export function useOpening(options: Options): (changes: Params) => void {
       place.current = restored ?? usual
       jumpTo(place.current)
     }
-    awaited.current = { query, edge, key: typeof restored === 'object' ? restored.key : undefined }
+    // Text that was typed comes before the search's words.
+    awaited.current = find ? undefined : { query, edge, key: typeof restored === 'object' ? restored.key : undefined }
     land()
   })
   useLayoutEffect(land, [landing])

@@ -1,4 +1,5 @@
 // A session's messages, kept up to date.
+import { useRef } from 'preact/hooks'
 import type { Recap } from '../../../../../model/recap.ts'
 import type { Message, Session } from '../../../../../model/session.ts'
 import { withParams } from '../../../../../ui/page/address.tsx'
@@ -15,11 +16,16 @@ export interface Transcript {
 
 type Update = Pick<Transcript, 'session' | 'recap'> & ChangedMessages
 
-/** Reads what has changed when `version` does. */
-export function useTranscript(client: string, id: string, version: unknown): Answer<Transcript> {
-  return useAnswer<Transcript>(`${sessionPath({ client, id })}/messages`, version, {
-    read: async (path, signal, before) =>
-      updated(before?.messages ?? [], await request<Update>(withParams(path, { known: before?.known }), { signal })),
+/** Reads what has changed when `version` does. Edits have their lines only `withDiffs`, since those can be megabytes. */
+export function useTranscript(client: string, id: string, version: unknown, withDiffs: boolean): Answer<Transcript> {
+  // Not in the path, so that what was read stays if the diffs cannot be.
+  const diff = useRef<string | null>(null)
+  diff.current = withDiffs ? '1' : null
+  return useAnswer<Transcript>(`${sessionPath({ client, id })}/messages`, `${version} ${withDiffs}`, {
+    async read(path, signal, before) {
+      const update = await request<Update>(withParams(path, { known: before?.known, diff: diff.current }), { signal })
+      return updated(before?.messages ?? [], update)
+    },
   })
 }
 
