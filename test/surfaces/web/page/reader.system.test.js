@@ -371,3 +371,18 @@ test('the recap above a conversation says that it is of the last turn', async ()
   const { text } = await read((session) => session.turns(1, 2))
   await text('.where-left').toMatch(/^Last turn.*Prompt 2:.*Answer 2/)
 })
+
+test('a quoted phrase is one match, and its loose words are none', async () => {
+  const write = around((session) => {
+    session.prompt('Another zebra.')
+    session.reply('Mind the **zebra** crossing.')
+    session.reply('Another crossing.')
+  })
+  const { page, text, texts, shows, current, press } = await read(write, `q=${encodeURIComponent('"zebra crossing"')}`)
+  await page.locator('.result').click()
+  await shows(current)
+  await text(COUNT).toBe('1 of 1')
+  await press('n')
+  await texts('.message mark').toEqual(['zebra', ' crossing'])
+  await text(COUNT).toBe('1 of 1')
+})

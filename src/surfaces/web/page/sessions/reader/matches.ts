@@ -1,4 +1,5 @@
 // Finding within a session. Matches are counted in the text as it is shown, so each one can be reached and seen.
+import { escaped } from '../../../../../model/search/named.ts'
 import { lettersOf } from '../../../../../model/search/quoted.ts'
 import { highlightsIn, type Range } from '../../../../../model/search/snippet.ts'
 import { folded, placesIn } from '../../../../../model/search/words.ts'
@@ -53,13 +54,9 @@ export function wordFinder(needles: string[], textsOf: TextsOf): Finder {
 /** For text as it was typed, in any case and with or without accents. A space stands for any run of white space. */
 export function textFinder(typed: string, textsOf: TextsOf, readOf: ReadOf = () => undefined): Finder {
   const sought = folded(typed)
-  const pattern = new RegExp(
-    sought
-      .replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
-      .replace(/\s+/g, '\\s+')
-      .replace(/^\\s/, '(?<!\\s)$&'),
-    'g',
-  )
+  // Otherwise it is tried from each space of a long run.
+  const start = /^\s/.test(sought) ? '(?<!\\s)' : ''
+  const pattern = new RegExp(start + escaped(sought).replace(/\s+/g, '\\s+'), 'g')
   function find(text: string): Range[] {
     const found = sought ? [...folded(text).matchAll(pattern)] : []
     if (found.length === 0) return []
