@@ -55,7 +55,7 @@ type Payload =
   /** What the person typed. It starts a turn, unless it was typed `inDialog`: an answer, or words with a refusal. */
   | { type: 'prompt'; text: string; inDialog?: boolean }
   /** `mayEndTurn`: the record does not say whether more is coming. */
-  | { type: 'reply'; text: string; mayEndTurn?: boolean }
+  | { type: 'reply'; text: string; mayEndTurn?: boolean; subkind?: ReplySubkind }
   /** A turn that no prompt announces. */
   | { type: 'turnStarted' }
   /** `asks` marks a tool whose whole job is to wait for the user. */
@@ -111,10 +111,26 @@ type Payload =
   /** The user has answered, and the call in question may run on. */
   | { type: 'answered' }
   | { type: 'turnEnded'; outcome: Outcome; failure?: FailureReport | undefined }
-  /** Text about the session, which is searched but is no part of the conversation. */
-  | { type: 'note'; text: string }
+  /** Text that is neither typed as a prompt nor the agent's reply. With no `subkind`, it is shown as nobody's. */
+  | { type: 'note'; text: string; subkind?: NoteSubkind }
+  /** What the agent put to the user through a tool. It is kept as a reply, but says nothing of the turn. */
+  | { type: 'asked'; text: string; subkind: ReplySubkind }
   | ({ type: 'summarised' } & Summarised)
   | FileEvent
+
+type ReplySubkind = 'question' | 'plan'
+
+/**
+ * - `choice`: an option that the user picked.
+ * - `approvedPlan`: a plan, or its name, that the user had the agent carry out.
+ * - `memory`: what the user added to the agent's instructions.
+ * - `refusal`: the reason for refusing a call, where an editor may have given it and not the user.
+ * - `sent`: words for the agent from another agent, a schedule, a hook or the client.
+ */
+export type NoteSubkind = 'choice' | 'approvedPlan' | 'memory' | 'refusal' | 'sent'
+
+/** Tells more of a message than its kind does. `typed` is a command that the user ran. */
+export type Subkind = ReplySubkind | NoteSubkind | 'typed'
 
 /** About the file, for `perch doctor`. The fragment that it is emitted to does not matter. */
 export type FileEvent =

@@ -1,7 +1,7 @@
 // A fragment is what one source says about one session. Its events fold into a small summary, plus text to index.
 
 import { type Activity, advance, noActivity, type ToolCall } from './activity.ts'
-import type { Context, SessionEvent, Summarised } from './events.ts'
+import type { Context, SessionEvent, Subkind, Summarised } from './events.ts'
 import { LIMITS } from './limits.ts'
 import { type Options, storableOptions } from './options.ts'
 import { absolute, shortened, storablePath } from './paths.ts'
@@ -71,8 +71,16 @@ export interface HookState {
 /** `output` is an excerpt of what a failed command printed. */
 export type EntryKind = 'prompt' | 'reply' | 'command' | 'output' | 'file' | 'note'
 
-/** One piece of a conversation. A tuple, since a store holds millions. */
-export type Entry = [kind: EntryKind, at: number, text: string, estimated?: true]
+/**
+ * One piece of a conversation. A tuple, since a store holds millions. Its `subkind` is no part of what identifies it,
+ * since an older reader gave it none.
+ */
+export type Entry = [kind: EntryKind, at: number, text: string, estimated?: true | undefined, subkind?: Subkind]
+
+export function entryOf(kind: EntryKind, at: number, text: string, estimated?: true, subkind?: Subkind): Entry {
+  if (subkind) return [kind, at, text, estimated, subkind]
+  return estimated ? [kind, at, text, estimated] : [kind, at, text]
+}
 
 export const isPrompt = ([kind]: Entry): boolean => kind === 'prompt'
 
@@ -157,7 +165,8 @@ export function applyEvent(pending: PendingFragment, event: SessionEvent): void 
   const excerpt = foldWork(pending.work, summary, event, at)
   if (excerpt) pending.entries.push(['output', at, excerpt])
   if (event.estimated || event.at === undefined) {
-    pending.entries[entries]?.push(true)
+    const added = pending.entries[entries]
+    if (added) added[3] = true
     for (const record of pending.work.records.slice(records)) record.isUntimed = true
   }
   if (event.type === 'prompt' && event.inDialog) return
@@ -191,15 +200,18 @@ function keepText({ summary, entries, writes }: PendingFragment, event: SessionE
     case 'reply': {
       if (!event.text) break
       const text = storable(event.text, LIMITS.messageChars)
-      entries.push(['reply', at, text])
+      entries.push(entryOf('reply', at, text, undefined, event.subkind))
       // Here and not in `advance`, so that it is masked only once.
       summary.activity.reply = clip(text.trimStart(), LIMITS.detailChars)
       break
     }
+    case 'asked':
+      entries.push(entryOf('reply', at, storable(event.text, LIMITS.messageChars), undefined, event.subkind))
+      break
     case 'note':
       if (event.at !== undefined && !event.estimated && !isAtWork(summary.activity))
         summary.tasksAt = [...(summary.tasksAt ?? []), Math.round(at)].slice(-TASKS_KEPT)
-      entries.push(['note', at, storable(event.text, LIMITS.messageChars)])
+      entries.push(entryOf('note', at, storable(event.text, LIMITS.messageChars), undefined, event.subkind))
       break
     case 'summarised': {
       const [request, outcome, next] = [event.request, event.outcome, event.next].map(
@@ -209,9 +221,11 @@ function keepText({ summary, entries, writes }: PendingFragment, event: SessionE
       summary.summarised = { request, outcome, next, at }
       break
     }
-    case 'commandRun':
-      entries.push(['command', at, storableCommand(event.command, LIMITS.commandChars)])
+    case 'commandRun': {
+      const command = storableCommand(event.command, LIMITS.commandChars)
+      entries.push(entryOf('command', at, command, undefined, event.byUser ? 'typed' : undefined))
       break
+    }
     case 'fileWritten': {
       const path = storablePath(absolute(summary.cwd, event.path))
       if (!wasRewritten(summary, event)) writes.set(path, at)

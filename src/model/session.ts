@@ -1,7 +1,7 @@
 // The record that every surface shows. Its JSON is a promise: docs/json.md.
 
 import type { Activity } from './activity.ts'
-import type { Role, Todo } from './events.ts'
+import type { Role, Subkind, Todo } from './events.ts'
 import type { TurnFailure } from './failure.ts'
 import type { EntryKind } from './fragment.ts'
 import type { Recap } from './recap.ts'
@@ -54,6 +54,8 @@ export interface OpenSession extends Session {
 
 export interface Message {
   kind: Exclude<EntryKind, 'output'>
+  /** Only where the record tells. `speakerOf` says whose words it is. */
+  subkind?: Subkind
   at: number
   text: string
   /** True for a subagent's, whose `prompt` is the task that it was given. */

@@ -31,6 +31,7 @@ export function extendTimeline(spans: TimeSpan[], activity: Activity, event: Ses
     case 'renamed':
     case 'alias':
     case 'note':
+    case 'asked':
     case 'commandRun':
     case 'commandEnded':
     case 'editProposed':

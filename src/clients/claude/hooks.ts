@@ -30,7 +30,7 @@ export const describeCall: DescribeCall = (name, input, payload) => {
   const state: ParserState = { part: null, effects: [], lacksDetails: true }
   const say = (event: SessionEvent): void => {
     if (event.type === 'toolStarted') Object.assign(call, { detail: event.detail, asks: event.asks })
-    else if (!['toolEnded', 'prompt', 'note'].includes(event.type)) call.effects.push(event)
+    else if (!['toolEnded', 'prompt', 'note', 'asked'].includes(event.type)) call.effects.push(event)
   }
   const id = callId(payload)
   startCall({ id, name, input }, payload, state, say)

@@ -15,7 +15,7 @@ export const claude: Client = {
     transcript: { kind: 'lines', parser: async () => (await import('./records/transcript.ts')).transcript },
     history: { kind: 'lines', shared: true, parser: async () => (await import('./records/history.ts')).history },
   },
-  readerVersion: 2,
+  readerVersion: 3,
   survey,
   outputFolder,
   presence,

@@ -93,5 +93,5 @@ function typed(value: unknown): SessionEvent[] {
 
 function picked(value: unknown): SessionEvent[] {
   const text = string(value)
-  return text ? [{ type: 'note', text }] : []
+  return text ? [{ type: 'note', subkind: 'choice', text }] : []
 }

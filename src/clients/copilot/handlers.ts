@@ -190,7 +190,7 @@ export const SESSION_HANDLERS: Record<string, Handler> = {
   },
   'tool.user_requested'({ toolCallId, toolName, arguments: input }, context) {
     const [id, name] = [idOf(toolCallId), string(toolName) ?? '']
-    sayAll(commandRun(id, name, input), context.say)
+    sayAll(commandRun(id, name, input, true), context.say)
     if (id) startWork(id, name, input, context)
   },
   'assistant.turn_start': (_, context) => beginTurn(context),
@@ -248,7 +248,7 @@ function openingOf(text: unknown): string {
 }
 
 function task(text: string, { hasTask }: ParserState): SessionEvent[] {
-  const note: SessionEvent = { type: 'note', text }
+  const note: SessionEvent = { type: 'note', subkind: 'sent', text }
   return hasTask ? [note] : [...unpromptedStart(text), note]
 }
 

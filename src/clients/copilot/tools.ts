@@ -2,6 +2,7 @@
 
 import type { SessionEvent, WaitReason } from '../../model/events.ts'
 import { object, string } from '../../model/json.ts'
+import { askedIn } from '../shared/asked.ts'
 import { detailLine } from '../shared/records.ts'
 import { EDIT_TOOLS, patchOf } from './edits.ts'
 
@@ -27,12 +28,17 @@ const PATCH_FILE = /^\*\*\* \w+ File: (.+)/m
 
 export function started(id: string, name: string, input: unknown): SessionEvent[] {
   const detail = detailOf(name, input)
-  return [{ type: 'toolStarted', id, name, detail, asks: ASKING_TOOLS.get(name) }, ...commandRun(id, name, input)]
+  const asks = ASKING_TOOLS.get(name)
+  return [
+    { type: 'toolStarted', id, name, detail, asks },
+    ...askedIn(asks, object(input)),
+    ...commandRun(id, name, input),
+  ]
 }
 
-export function commandRun(id: string, name: string, input: unknown): SessionEvent[] {
+export function commandRun(id: string, name: string, input: unknown, byUser?: true): SessionEvent[] {
   const command = commandOf(name, input)
-  return command ? [{ type: 'commandRun', id: id || undefined, command }] : []
+  return command ? [{ type: 'commandRun', id: id || undefined, command, ...(byUser && { byUser }) }] : []
 }
 
 export function commandOf(name: string, input: unknown): string | undefined {

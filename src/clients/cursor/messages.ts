@@ -1,7 +1,9 @@
 // What a message means, in a transcript or in the chat store.
-import { todoStatus } from '../../model/events.ts'
+
+import { todoStatus, type WaitReason } from '../../model/events.ts'
 import { type Json, object, objects, string } from '../../model/json.ts'
 import type { Say } from '../client.ts'
+import { askedIn } from '../shared/asked.ts'
 import { editEvents, fromArguments, fromContent, fromPatch, type PatchedFile } from '../shared/changes.ts'
 import { blocksOf, detailLine, textOf } from '../shared/records.ts'
 import { type CallResult, commandEnd } from './results.ts'
@@ -53,7 +55,7 @@ function readUser(whole: string, calls: Calls, say: Say): void {
   if (!text) return
   const sent = sentByClient(text)
   if (!sent) say({ type: 'prompt', text, at })
-  else if (sent.name) say({ type: 'note', text: sent.name, at })
+  else if (sent.name) say({ type: 'note', subkind: 'approvedPlan', text: sent.name, at })
   // A plan can be built in a chat of its own.
   if (sent && !calls.begun) say({ type: 'context', unprompted: true, at })
   if (sent?.name && !calls.begun) say({ type: 'renamed', title: sent.name.replace(/^#+ /, '') })
@@ -75,6 +77,7 @@ function readBlock(block: Json, calls: Calls, say: Say, results: Results | undef
   const command = SHELL_TOOLS.has(name) && string(fields.command)
   if (command) say({ type: 'commandRun', id: results && id, command, cwd: string(fields.working_directory) })
   if (command && result) say({ type: 'commandEnded', id, ...commandEnd(result) })
+  askedIn(ASKING_TOOLS.get(name), fields).forEach(say)
   if (TODO_TOOLS.has(name)) readTodos(fields, say)
   if (!result?.failed) editEvents(id, files).forEach(say)
 }
@@ -96,6 +99,12 @@ const WRITING_TOOLS = new Set(
 const PATCH_TOOLS = new Set(['ApplyPatch', 'apply_patch'])
 const DELETING_TOOLS = new Set(['Delete', 'delete_file'])
 const SHELL_TOOLS = new Set(['Shell', 'run_terminal_cmd'])
+const ASKING_TOOLS = new Map<string, WaitReason>([
+  ['AskQuestion', 'question'],
+  ['ask_question', 'question'],
+  ['CreatePlan', 'plan'],
+  ['create_plan', 'plan'],
+])
 const TODO_TOOLS = new Set(['TodoWrite', 'todo_write'])
 export const ABSOLUTE = /^(?:\/|[a-z]:[\\/])/i
 export const PATH_KEYS = ['path', 'file_path', 'target_file', 'target_notebook']

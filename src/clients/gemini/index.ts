@@ -22,7 +22,7 @@ export const gemini: Client = {
       parser: async () => (await import('./prompt-log.ts')).promptLog(),
     },
   },
-  readerVersion: 2,
+  readerVersion: 3,
   survey,
   outputFolder,
   async presence(root, machine, env) {

@@ -104,7 +104,7 @@ function readUser({ content, displayContent }: Json, at: number | undefined, sta
   const [command, steering] = [shellLine(text), steeringWords(sent)]
   if (command) {
     endRepliedTurn(state, say)
-    say({ type: 'commandRun', command })
+    say({ type: 'commandRun', command, byUser: true })
   } else if (steering !== undefined) beginTurn(steering, state, say)
   else if (objects(content).some((part) => part.functionResponse)) return
   else if (isContinuation(sent, shown, content, displayContent, state)) {

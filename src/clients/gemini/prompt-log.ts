@@ -90,7 +90,10 @@ function emitLines(session: string, lines: Line[], project: string, emit: Emit):
   // The log has a shell line without its `!`.
   const commands = new Set(readText(join(project, 'shell_history'))?.split(/\r?\n/))
   for (const { text, at } of lines) {
-    emit(fragment, commands.has(text) ? { type: 'commandRun', command: text, at } : { type: 'prompt', text, at })
+    emit(
+      fragment,
+      commands.has(text) ? { type: 'commandRun', command: text, byUser: true, at } : { type: 'prompt', text, at },
+    )
   }
 }
 

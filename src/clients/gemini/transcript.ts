@@ -116,7 +116,7 @@ function sayer(state: ParserState, emit: Emit): Say {
     const event = fork && own.at && own.at < fork.at ? { ...own, copiedFrom: fork.from } : own
     if (event.type !== 'prompt' || event.inDialog || fragment.role !== 'subagent') return emit(fragment, event)
     emit(fragment, { type: 'turnStarted', at: event.at })
-    emit(fragment, { ...event, type: 'note' })
+    emit(fragment, { ...event, type: 'note', subkind: 'sent' })
   }
 }
 

@@ -39,7 +39,8 @@ export function readSteering(envelope: string, say: Say): void {
   for (const piece of envelope.split(/^<user_message(?: id="[^"\n]*")?>$/m).slice(1)) {
     const end = piece.indexOf('\n</user_message>')
     const text = end < 0 ? '' : piece.slice(0, end).trim()
-    if (text) say({ type: envelope.startsWith(STEERED_BY_USER) && !isClientMessage(text) ? 'prompt' : 'note', text })
+    const isTyped = envelope.startsWith(STEERED_BY_USER) && !isClientMessage(text)
+    if (text) say(isTyped ? { type: 'prompt', text } : { type: 'note', subkind: 'sent', text })
   }
 }
 
@@ -48,6 +49,6 @@ export function readUnprompted(text: string, isFirst: boolean, say: Say): void {
   const end = text.startsWith(BRIEF_START) ? text.indexOf(BRIEF_END) : -1
   const task = end < 0 ? text : text.slice(end + BRIEF_END.length).trim()
   say({ type: 'turnStarted' })
-  if (task && !CLIENT_MESSAGE.test(task)) say({ type: 'note', text: task })
+  if (task && !CLIENT_MESSAGE.test(task)) say({ type: 'note', subkind: 'sent', text: task })
   if (isFirst) unpromptedStart(task.trimStart().split('\n', 1)[0] ?? '').forEach(say)
 }

@@ -63,7 +63,7 @@ function readResult({ toolUseId, status, content }: Json, state: ParserState, sa
   endCall(toolUseId, { failed: status !== 'success', content: given }, state.open, say)
   // A note and not a prompt, since an editor may have given the reason.
   const text = status === 'success' ? undefined : string(objects(content)[0]?.data)
-  if (text?.startsWith(DENIED)) say({ type: 'note', text: text.slice(DENIED.length) })
+  if (text?.startsWith(DENIED)) say({ type: 'note', subkind: 'refusal', text: text.slice(DENIED.length) })
 }
 
 /** Words typed during a turn come with the next results. */

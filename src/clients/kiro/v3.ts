@@ -1,4 +1,5 @@
 // The transcript of the v3 engine and of the IDE. It records a turn's start, its end and each wait for the user.
+
 import { basename, dirname, join } from 'node:path'
 import type { FragmentRef, Outcome } from '../../model/events.ts'
 import { isObject, type Json, object, objects, string, time } from '../../model/json.ts'
@@ -6,6 +7,7 @@ import { LIMITS } from '../../model/limits.ts'
 import { storable } from '../../model/secrets.ts'
 import { readObject } from '../../system/files.ts'
 import type { LineParser, Say } from '../client.ts'
+import { askedIn } from '../shared/asked.ts'
 import { textOf } from '../shared/records.ts'
 import { carriedOver, endCall, type OpenCalls, readPrompt, startCall } from './calls.ts'
 import { folderOf } from './facts.ts'
@@ -94,7 +96,7 @@ function readUser({ content, images, source, _meta: meta }: Json, state: ParserS
   const text = string(marks.displayText) ?? unwrapped(textOf(content))
   const isTyped = source !== 'hook' && !marks.notification && (Boolean(marks.userMessageTag) || !isClientMessage(text))
   if (source === 'steer') {
-    if (text) say({ type: isTyped ? 'prompt' : 'note', text })
+    if (text) say(isTyped ? { type: 'prompt', text } : { type: 'note', subkind: 'sent', text })
     return
   }
   state.asked = []
@@ -106,7 +108,7 @@ function readUser({ content, images, source, _meta: meta }: Json, state: ParserS
 /** The answer to a question is one of its options, or else was typed. */
 function readAnswer({ selectedOption, rejectionReason }: Json, ask: Ask | undefined, say: Say): void {
   const [answer, reason] = [ask?.reason === 'question' && string(selectedOption), string(rejectionReason)]
-  if (answer && ask?.options.includes(optionKey(answer))) say({ type: 'note', text: answer })
+  if (answer && ask?.options.includes(optionKey(answer))) say({ type: 'note', subkind: 'choice', text: answer })
   else if (answer) say({ type: 'prompt', text: answer, inDialog: true })
   if (reason) say({ type: 'prompt', text: reason, inDialog: true })
 }
@@ -160,6 +162,7 @@ function readRecord(record: Json, state: ParserState, say: Say): boolean {
       const reason = (record.interactionType ?? 'tool_approval') === 'tool_approval' ? 'permission' : 'question'
       const detail = storable(string(record.question) ?? '', LIMITS.detailChars)
       const options = reason === 'question' ? optionsOf(record) : []
+      if (!state.asked.some(({ tool }) => tool === id)) askedIn(reason, record).forEach(say)
       if (id && state.asked.length < LIMITS.openTools) state.asked.push({ tool: id, reason, detail, options })
       return true
     }

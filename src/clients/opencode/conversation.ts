@@ -66,7 +66,7 @@ export function readConversation(session: Session, steps: Iterable<Step>, emit: 
       if (event.type === 'note') firstNote ??= event.text
       if (isRequest && isSubagent) {
         emit(fragment, { type: 'turnStarted', at: event.at })
-        if (event.text) emit(fragment, { type: 'note', text: event.text, at: event.at })
+        if (event.text) emit(fragment, { type: 'note', subkind: 'sent', text: event.text, at: event.at })
       } else emit(fragment, event)
     }
   }

@@ -21,7 +21,7 @@ export const opencode: Client = {
       parser: async () => (await import('./files.ts')).files,
     },
   },
-  readerVersion: 2,
+  readerVersion: 3,
   survey: (root) => ({ folders: [root], unrelated: UNRELATED }),
   async presence(root, machine, env) {
     const running = statOf(root) ? machine.processes().filter(({ name }) => PROGRAM.test(name)) : []

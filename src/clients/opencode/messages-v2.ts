@@ -61,7 +61,7 @@ function typedCommand(data: Json, cwd: string | undefined, at: number | undefine
   const id = workIdOf(data.shellID ?? data.callID, at)
   const end = shellEnd(data, string(object(data.output).output ?? data.output))
   return [
-    { type: 'commandRun', id, command: string(data.command) ?? '', cwd, at },
+    { type: 'commandRun', id, command: string(data.command) ?? '', cwd, byUser: true, at },
     { type: 'commandEnded', id, ...end, at },
   ]
 }
@@ -88,7 +88,7 @@ function asked(session: Session, data: Json, at: number | undefined): SessionEve
   if (schedule) {
     return [
       { type: 'turnStarted', at },
-      { type: 'note', text: stored, at },
+      { type: 'note', subkind: 'sent', text: stored, at },
     ]
   }
   const goal = goalIn(data, at)

@@ -72,7 +72,8 @@ export function* stepsOf(session: Session, messages: Iterable<Message>): Generat
     } else if (info.role === 'assistant') {
       const isTypedCommand = request?.parts.some(({ text, synthetic }) => synthetic && text === TYPED_COMMAND)
       for (const event of answer(message, request))
-        if (!isTypedCommand || event.type === 'commandRun' || event.type === 'commandEnded') events.push(event)
+        if (isTypedCommand && event.type === 'commandRun') events.push({ ...event, byUser: true })
+        else if (!isTypedCommand || event.type === 'commandEnded') events.push(event)
     }
     // A queued prompt comes after the answer that is still being written.
     const isAnswered = info.role === 'assistant' && Boolean(object(info.time).completed)
@@ -112,7 +113,7 @@ function delegated(session: Session, { command, prompt }: Json, at: number | und
   const start: SessionEvent = string(command)
     ? { type: 'prompt', text: `/${command}`, at }
     : { type: 'turnStarted', at }
-  return expansion ? [start, { type: 'note', text: expansion, at }] : [start]
+  return expansion ? [start, { type: 'note', subkind: 'sent', text: expansion, at }] : [start]
 }
 
 /** How a turn that stops at this assistant message ended. Undefined when it did not end by itself. */

@@ -1,7 +1,9 @@
 // What a call means. Version 2 renamed some tools and their arguments, and its copies of older sessions have the old names.
+
 import { type SessionEvent, todoStatus, type WaitReason } from '../../model/events.ts'
 import { type Json, number, object, objects, string, time } from '../../model/json.ts'
 import { needsOutput } from '../../model/work/fold.ts'
+import { askedIn } from '../shared/asked.ts'
 import { editEvents, type PatchedFile } from '../shared/changes.ts'
 import { type CommandEnd, exited } from '../shared/commands.ts'
 import { filesEdited } from './edits.ts'
@@ -83,6 +85,7 @@ export function toolEvents(part: Json, messageAt: number | undefined): SessionEv
 
   const events: SessionEvent[] = [
     { type: 'toolStarted', id, name, detail: string(detail) ?? '', ...(asks && { asks }), at },
+    ...askedIn(asks, input).map((event) => ({ ...event, at })),
   ]
   if (command && !asks) events.push({ type: 'commandRun', id: workId, command, cwd: string(input.workdir), at })
   if (state.status === 'running') return events
@@ -119,7 +122,7 @@ function answers(questions: Json[], given: unknown): SessionEvent[] {
     const labels = objects(questions[index]?.options).map(({ label }) => label)
     return strings(list).map(
       (text): SessionEvent =>
-        labels.includes(text) ? { type: 'note', text } : { type: 'prompt', text, inDialog: true },
+        labels.includes(text) ? { type: 'note', subkind: 'choice', text } : { type: 'prompt', text, inDialog: true },
     )
   })
 }

@@ -12,7 +12,7 @@ export const pi: Client = {
   formats: {
     transcript: { kind: 'lines', parser: async () => (await import('./transcript.ts')).transcript },
   },
-  readerVersion: 2,
+  readerVersion: 3,
   survey,
   async presence(root, machine, env) {
     const running = statOf(root) ? machine.processes().filter(({ name }) => name === 'pi') : []

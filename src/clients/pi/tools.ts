@@ -1,7 +1,9 @@
 // What calls of tools mean. pi's own never ask: questions come from extensions, which put the answer in `details`.
+
 import type { Change, SessionEvent } from '../../model/events.ts'
 import { type Json, number, object, objects, string } from '../../model/json.ts'
 import { LIMITS } from '../../model/limits.ts'
+import { askedIn } from '../shared/asked.ts'
 import { fromArguments, fromContent, fromUnified } from '../shared/changes.ts'
 import { type CommandEnd, exited } from '../shared/commands.ts'
 
@@ -67,7 +69,7 @@ export function typedCommand(id: string, { command, output, exitCode, cancelled 
   const code = cancelled === true ? undefined : number(exitCode)
   const end = code === undefined ? ({ result: 'unfinished' } as const) : exited(code, undefined)
   return [
-    { type: 'commandRun', id, command: String(command) },
+    { type: 'commandRun', id, command: String(command), byUser: true },
     { type: 'commandEnded', id, ...end, output: string(output) },
   ]
 }
@@ -89,6 +91,12 @@ export function nestedWork(id: string, { nestedCalls }: Json): SessionEvent[] {
   })
 }
 
+/** A tool with such a name may ask another model, so only one that offers options is taken to ask the user. */
+export function questionsIn(name: string, input: Json): SessionEvent[] {
+  const hasOptions = [input, ...objects(input.questions)].some(({ options }) => Array.isArray(options))
+  return hasOptions && ASKING_TOOL.test(name) ? askedIn('question', input) : []
+}
+
 export function answersIn({ toolName, details }: Json): SessionEvent[] {
   if (!details || !ASKING_TOOL.test(string(toolName) ?? '')) return []
   const { answers, response } = object(details)
@@ -102,7 +110,7 @@ function wordsOf(each: Json): SessionEvent[] {
   const picked = [isTyped ? [] : answer, each.selections, each.selected].flat().flatMap((text) => string(text) ?? [])
   const typed = [isTyped && answer, each.comment, each.notes].flatMap((text) => string(text) ?? [])
   return [
-    ...picked.map((text): SessionEvent => ({ type: 'note', text })),
+    ...picked.map((text): SessionEvent => ({ type: 'note', subkind: 'choice', text })),
     ...typed.map((text): SessionEvent => ({ type: 'prompt', text, inDialog: true })),
   ]
 }

@@ -9,7 +9,7 @@ import { storable } from '../../model/secrets.ts'
 import type { LineParser } from '../client.ts'
 import { textOf, unpromptedStart } from '../shared/records.ts'
 import { parentOf, rootOf } from './sources.ts'
-import { answersIn, nestedWork, typedCommand, type Work, workEnded, workOf, workStarted } from './tools.ts'
+import { answersIn, nestedWork, questionsIn, typedCommand, type Work, workEnded, workOf, workStarted } from './tools.ts'
 import { templateCommand, typedIn } from './typed.ts'
 
 interface ParserState {
@@ -126,7 +126,7 @@ const nameOf = ({ timestamp, id }: Json): string => String(time(timestamp) ?? st
 function userMessage(text: string, state: ParserState): SessionEvent[] {
   if (state.forkedAt && DELEGATED.test(text)) {
     const task = text.replace(DELEGATED, '')
-    return [...unprompted(task || 'Subagent', state), ...note(task), ...beginTurn(state)]
+    return [...unprompted(task || 'Subagent', state), ...sent(task), ...beginTurn(state)]
   }
   const typed = typedIn(text)
   const prompt = templateCommand(typed, state.folders) ?? typed
@@ -141,7 +141,7 @@ function userMessage(text: string, state: ParserState): SessionEvent[] {
 function extensionMessage({ content, display, customType, details }: Json, state: ParserState): SessionEvent[] {
   const text = textOf(content)
   if (!state.begunBy && text) state.opening = storable(text, LIMITS.titleChars)
-  const shown = display === false ? [] : note(text)
+  const shown = display === false ? [] : sent(text)
   if (customType !== RUN_RESULT) return shown
   const [run] = objects(object(object(object(details).result).details).results)
   // Its other commands, such as its doctor, have no task and name no real agent.
@@ -179,7 +179,11 @@ function started(call: Json, entry: string, state: ParserState): SessionEvent[] 
   const work = workOf(`${entry} ${id.slice(0, LIMITS.idChars)}`, call)
   if (work) state.calls.push([id, work])
   const detail = string(input.command) ?? string(input.pattern) ?? string(input.path) ?? string(input.question) ?? ''
-  return [{ type: 'toolStarted', id, name, detail }, ...(work ? workStarted(work, input) : [])]
+  return [
+    { type: 'toolStarted', id, name, detail },
+    ...questionsIn(name, input),
+    ...(work ? workStarted(work, input) : []),
+  ]
 }
 
 function result(message: Json, entry: string, { calls }: ParserState): SessionEvent[] {
@@ -191,6 +195,10 @@ function result(message: Json, entry: string, { calls }: ParserState): SessionEv
     ...nestedWork(`${entry} ${id}`, message),
     ...answersIn(message),
   ]
+}
+
+function sent(text: string): SessionEvent[] {
+  return text ? [{ type: 'note', subkind: 'sent', text }] : []
 }
 
 function note(text: string | undefined): SessionEvent[] {

@@ -20,7 +20,7 @@ export const qoder: Client = {
     sidecar: { kind: 'snapshot', parser: async () => (await import('./transcript.ts')).sidecar },
     history: { kind: 'lines', parser: async () => (await import('./history.ts')).history },
   },
-  readerVersion: 2,
+  readerVersion: 3,
   survey,
   outputFolder,
   presence: async (root, machine) => (statOf(root) ? (await import('./presence.ts')).openSessions(root, machine) : []),

@@ -24,7 +24,7 @@ export const qoderwork: Client = {
       parser: async () => (await import('./chats.ts')).chats,
     },
   },
-  readerVersion: 2,
+  readerVersion: 3,
   survey: (root) => ({ folders: [join(root, 'projects')], unrelated: UNRELATED }),
   // No file of its is known to show which chats are open.
   presence: async () => [],

@@ -21,7 +21,7 @@ export const qwen: Client = {
       parser: async () => (await import('../gemini/prompt-log.ts')).promptLog(transcribedIds),
     },
   },
-  readerVersion: 2,
+  readerVersion: 3,
   survey,
   async presence(root, machine) {
     const files = lister()(join(root, 'sessions'))

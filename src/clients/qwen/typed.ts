@@ -39,7 +39,7 @@ export function readUserRow(row: Json, input: Input, isSubagent: boolean): UserR
   const { typed, asked } = input
   input.typed = undefined
   input.asked = true
-  const note: SessionEvent = { type: 'note', text: sent }
+  const note: SessionEvent = { type: 'note', subkind: 'sent', text: sent }
   const task = (): SessionEvent[] =>
     asked || isSubagent ? [note] : [...unpromptedStart(SCHEDULED_RUN.exec(sent)?.[1] ?? sent), note]
   const prompt = (command?: string): SessionEvent[] => {

@@ -74,7 +74,7 @@ export function answerEvents(question: Question | undefined, answer: string): Se
     typed = typed.slice(label.length + BETWEEN_PICKS.length)
   }
   return [
-    ...(picked.length > 0 ? [{ type: 'note', text: picked.join(BETWEEN_PICKS) } as const] : []),
+    ...(picked.length > 0 ? [{ type: 'note', subkind: 'choice', text: picked.join(BETWEEN_PICKS) } as const] : []),
     ...(typed ? [{ type: 'prompt', text: typed, inDialog: true } as const] : []),
   ]
 }

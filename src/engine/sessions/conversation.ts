@@ -4,7 +4,7 @@ import { interleaved, QUEUE_MS, unrecorded } from '../../model/conversation/logs
 import { unionOf, withoutReplays } from '../../model/conversation/union.ts'
 import { type RecordedWork, type Spoken, withWork } from '../../model/conversation/with-work.ts'
 import type { Role } from '../../model/events.ts'
-import type { Entry } from '../../model/fragment.ts'
+import { type Entry, entryOf } from '../../model/fragment.ts'
 import { copies, type Fragment, mergedActivity } from '../../model/merge.ts'
 import { absolute } from '../../model/paths.ts'
 import type { Conversation } from '../../model/session.ts'
@@ -62,14 +62,16 @@ function messagesOf(store: Store, fragments: Fragment[], agent: string): Spoken[
   )
   const all = interleaved(recorded, unrecorded(logged, recorded, 1000), ([, at]) => at)
   const cwd = copies(fragments, agent ? 'subagent' : 'transcript', agent)[0]?.summary.cwd
-  return all.flatMap(([kind, at, text]) => (kind === 'output' ? [] : { kind, at, text, agent, cwd }))
+  return all.flatMap(([kind, at, text, , subkind]) =>
+    kind === 'output' ? [] : { kind, at, text, agent, cwd, ...(subkind && { subkind }) },
+  )
 }
 
 /** An entry with no time, or with one from a wrong clock, is shown with its neighbour's. */
 function withPossibleTimes(entries: Entry[], now: number): Entry[] {
   let last = entries.find(([, at]) => isPossible(at, now))?.[1] ?? 0
   return entries.map((entry) => {
-    if (!isPossible(entry[1], now)) return [entry[0], last, entry[2], true]
+    if (!isPossible(entry[1], now)) return entryOf(entry[0], last, entry[2], true, entry[4])
     last = entry[1]
     return entry
   })

@@ -1,6 +1,7 @@
 // A fragment's text, stored as compressed chunks. Whoever read the text packs it, which is often a worker.
 
 import { deflateRawSync, inflateRawSync } from 'node:zlib'
+import type { Subkind } from '../../model/events.ts'
 import type { Entry, EntryKind } from '../../model/fragment.ts'
 import { type Postings, textPostings } from '../../model/search/postings.ts'
 import { decoded, type Store } from './store.ts'
@@ -73,8 +74,14 @@ export function* entriesBackwards(
   for (const { key } of chunksOf(store, fragment).reverse()) yield* entriesOf(key).toReversed()
 }
 
-/** `steps` are the times, each as the difference from the one before. `estimated` are indexes of entries. */
-type Head = [kinds: EntryKind[], steps: number[], lengths: number[], estimated?: number[]]
+/** `steps` are the times, each as the difference from the one before. `estimated` and `subkinds` go by index. */
+type Head = [
+  kinds: EntryKind[],
+  steps: number[],
+  lengths: number[],
+  estimated?: number[],
+  subkinds?: [number, Subkind][],
+]
 
 /**
  * A chunk's stored form, deflated: a line of JSON with each entry's kind, time and length, then all their texts.
@@ -86,7 +93,10 @@ export function pack(entries: Entry[]): Uint8Array {
     entries.map(([, at], index) => Math.round(at) - Math.round(entries[index - 1]?.[1] ?? 0)),
     entries.map(([, , text]) => text.length),
   ]
-  if (entries.some((entry) => entry[3])) head.push(entries.flatMap((entry, index) => (entry[3] ? index : [])))
+  if (entries.some((entry) => entry[3] || entry[4])) {
+    head[3] = entries.flatMap((entry, index) => (entry[3] ? index : []))
+    head[4] = entries.flatMap((entry, index): [number, Subkind][] => (entry[4] ? [[index, entry[4]]] : []))
+  }
   const texts = entries.map(([, , text]) => text).join('')
   // A copy: zlib's result is a view of a larger buffer, all of which would be sent between threads.
   return new Uint8Array(deflateRawSync(`${JSON.stringify(head)}\n${texts}`, { level: 1 }))
@@ -96,7 +106,7 @@ export function unpack(body: Uint8Array): Entry[] {
   return decoded(() => {
     const all = inflateRawSync(body).toString()
     let [at, end] = [0, all.indexOf('\n') + 1]
-    const [kinds, steps, lengths, estimated = []]: Head = JSON.parse(all.slice(0, end))
+    const [kinds, steps, lengths, estimated = [], subkinds = []]: Head = JSON.parse(all.slice(0, end))
     const entries = kinds.map((kind, index): Entry => {
       const start = end
       at += steps[index] ?? 0
@@ -104,6 +114,7 @@ export function unpack(body: Uint8Array): Entry[] {
       return [kind, at, all.slice(start, end)]
     })
     for (const index of estimated) entries[index]?.push(true)
+    for (const [index, subkind] of subkinds) entries[index]?.splice(3, 1, entries[index][3], subkind)
     if (end !== all.length) throw new Error('a text is not as long as it was')
     return entries
   })

@@ -105,6 +105,7 @@ function repeatedText(
       const timed = isTimed(entry, now)
       const twin = entries[index++ - start]
       if (twin && (twin[0] !== kind || twin[2] !== text || !(twin[3] || (timed && twin[1] === at)))) return undefined
+      if (twin && twin[4] !== entry[4]) return undefined
       if (after) prompts -= Number(twin?.[0] === 'prompt')
       if (after || twin) continue
       prompts += Number(kind === 'prompt')

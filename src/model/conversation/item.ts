@@ -1,5 +1,6 @@
 // An item is an entry prepared for matching. Its text is loaded on demand: a conversation can be larger than memory.
 
+import type { Subkind } from '../events.ts'
 import type { Entry, EntryKind } from '../fragment.ts'
 import { hashOf } from '../hash.ts'
 import { absolute, shortened } from '../paths.ts'
@@ -8,6 +9,7 @@ import { isPossible } from '../time.ts'
 
 export interface Item {
   kind: EntryKind
+  subkind: Subkind | undefined
   at: number
   /** False when the time is an estimate, which differs from one read to the next. */
   timed: boolean
@@ -25,9 +27,18 @@ export function isTimed([, at, , estimated]: Entry, now: number): boolean {
 }
 
 export function itemOf(read: Entry, now: number, entry: () => Entry): Item {
-  const [kind, at, text] = read
+  const [kind, at, text, , subkind] = read
   const timed = isTimed(read, now)
-  return { kind, at, timed, digest: digestOf(kind, text), chars: text.length, masked: text.includes(MASK), entry }
+  return {
+    kind,
+    subkind,
+    at,
+    timed,
+    digest: digestOf(kind, text),
+    chars: text.length,
+    masked: text.includes(MASK),
+    entry,
+  }
 }
 
 export function itemsOf(entries: Entry[], now: number): Item[] {

@@ -1,5 +1,5 @@
 // Merges two copies of a conversation: everything that either has, once, in order.
-import type { Entry } from '../fragment.ts'
+import { type Entry, entryOf } from '../fragment.ts'
 import { grewInto, grouped, type Item, isCommand, itemsOf } from './item.ts'
 import { CALL_MS, matchEntries } from './match.ts'
 
@@ -130,10 +130,11 @@ function better(known: Item, incoming: Item, from: Incoming): Item {
   // A file that had lost a command's call gave it the time of its result.
   const isStart = isFresh && known.kind === 'command' && incoming.at < known.at && known.at - incoming.at < CALL_MS
   const time = incoming.timed && (!known.timed || isStart) ? incoming : known
-  if (text === time) return text
+  const subkind = isFresh ? (incoming.subkind ?? known.subkind) : (known.subkind ?? incoming.subkind)
+  if (text === time && text.subkind === subkind) return text
   const entry = (): Entry => {
     const [[kind, , words], [, at, , estimated]] = [text.entry(), time.entry()]
-    return estimated ? [kind, at, words, estimated] : [kind, at, words]
+    return entryOf(kind, at, words, estimated, subkind)
   }
-  return { ...text, at: time.at, timed: time.timed, entry }
+  return { ...text, subkind, at: time.at, timed: time.timed, entry }
 }

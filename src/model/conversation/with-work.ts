@@ -8,7 +8,7 @@ import { grouped } from './item.ts'
 import { interleaved } from './logs.ts'
 
 /** A message with who made it: a subagent, or '' for the session itself. A file's path is from that one's `cwd`. */
-export interface Spoken extends Pick<Message, 'kind' | 'at' | 'text'> {
+export interface Spoken extends Pick<Message, 'kind' | 'subkind' | 'at' | 'text'> {
   agent: string
   cwd: string | undefined
 }
@@ -55,8 +55,12 @@ export function withWork(spoken: Spoken[], work: RecordedWork, withDiffs: boolea
   const repeats = new Set(seen.filter(({ record }) => ran.has(record.call)))
   const stepOf = paired(spoken, [...steps, ...repeats], work)
 
-  const messageOf = ({ kind, at, text, agent }: Omit<Spoken, 'cwd'>, step: RecordedStep | undefined): Message => {
+  const messageOf = (
+    { kind, subkind, at, text, agent }: Omit<Spoken, 'cwd'>,
+    step: RecordedStep | undefined,
+  ): Message => {
     const message: Message = { kind, at, text, subagent: agent !== '' }
+    if (subkind) message.subkind = subkind
     if (kind !== 'command' && kind !== 'file') return message
     if (kind === 'command') {
       const { result = null, exitCode = null, output = null } = step?.record.type === 'command' ? step.record : {}

@@ -1,7 +1,9 @@
 // No reply is longer than the limit: it goes into a model's context.
+
 import type { Found } from '../../engine/api.ts'
 import type { Warning } from '../../model/errors.ts'
 import { warningLines } from '../../model/errors.ts'
+import type { Subkind } from '../../model/events.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { groupOf, isSameSession, type Message, type OpenSession, type Session } from '../../model/session.ts'
 import { checkoutName, GONE_MARK, goneAdvice, stateText } from '../../model/state-words.ts'
@@ -70,14 +72,25 @@ export function listReply(sessions: object[], limit: number, warnings: Warning[]
   return compact({ sessions: fitting, more: fitting.length < sessions.length, ...notes })
 }
 
+const SUBKINDS: Record<Subkind, string> = {
+  question: 'a question for the user',
+  plan: 'a proposed plan',
+  choice: 'the user chose',
+  approvedPlan: 'a plan that the user approved',
+  memory: 'the user added to memory',
+  refusal: 'the reason for refusing a call',
+  sent: 'sent to the agent, and not typed by the user',
+  typed: 'run by the user',
+}
+
 export function conversationText(messages: Message[]): string {
-  const block = ({ kind, at, text, subagent, result, exitCode, output, edits = [] }: Message): string => {
+  const block = ({ kind, subkind, at, text, subagent, result, exitCode, output, edits = [] }: Message): string => {
     const outcome = `${result ? `, ${result}` : ''}${exitCode ? `, exit ${exitCode}` : ''}`
     const excerpt = output ? `[output, an excerpt]\n${inert(output)}\n` : ''
     const changed = edits
       .filter(({ isDeleted }) => isDeleted || kind === 'command')
       .map(({ isDeleted, path }) => `[${isDeleted ? 'deleted' : 'wrote'} ${inertLine(path)}]\n`)
-    return `[${subagent ? 'subagent ' : ''}${kind} ${moment(at)}${outcome}]\n${inert(text)}\n${excerpt}${changed.join('')}`
+    return `[${subagent ? 'subagent ' : ''}${kind} ${moment(at)}${subkind ? `, ${SUBKINDS[subkind]}` : ''}${outcome}]\n${inert(text)}\n${excerpt}${changed.join('')}`
   }
   return messages.map(block).join('\n')
 }

@@ -1,5 +1,6 @@
 // Messages as lines. `page.ts` asks for one message at a time, when it comes into view.
 
+import type { Subkind } from '../../model/events.ts'
 import { shortened } from '../../model/paths.ts'
 import type { Message, MessageEdit, Session } from '../../model/session.ts'
 import { inert, inertLine } from '../../model/text.ts'
@@ -23,6 +24,16 @@ export interface Line extends MarkdownLine {
 
 type Content = MarkdownLine & Partial<Pick<Line, 'speaker'>>
 
+/** The margin is too narrow for the labels of `speakerOf`. */
+const SPEAKERS: Partial<Record<Subkind, string>> = {
+  plan: 'plan',
+  choice: 'you',
+  approvedPlan: 'plan',
+  memory: 'you',
+  refusal: 'refused',
+  sent: 'sent',
+}
+
 const contentOf = (runs: Run[]): Content => ({ runs, lead: [], hang: [] })
 
 export const blankLine = (kind: Message['kind'], message: number): Line => ({
@@ -39,7 +50,7 @@ export function linesOf(
   { client, cwd }: Pick<Session, 'client' | 'cwd'>,
   { markdown, width }: { markdown?: Markdown | undefined; width: number } = { width: 0 },
 ): Line[] {
-  return messages.flatMap(({ kind, text, subagent, result, edits = [] }, message) => {
+  return messages.flatMap(({ kind, subkind, text, subagent, result, edits = [] }, message) => {
     const speakers = {
       prompt: subagent ? 'task' : 'you',
       reply: subagent ? 'agent' : client,
@@ -53,7 +64,7 @@ export function linesOf(
         : typed(kind !== 'file' ? text : edits.length > 0 ? '' : shortened(cwd, text))
     const lines = [...said, ...edits.map((edit) => written(edit, cwd))].map(
       (content, at): Line => ({
-        speaker: at === 0 ? speakers[kind] : '',
+        speaker: at === 0 ? ((subkind && SPEAKERS[subkind]) ?? speakers[kind]) : '',
         kind,
         message,
         text: textOfRuns(content.runs),

@@ -80,5 +80,5 @@ function readAnswer(answer: string | undefined, options: string[], say: Say): vo
   }
   // With words after it, a label may as well have been typed: "No, use the other table".
   if (rest) sayTyped(answer, say)
-  else if (picked.size > 0) say({ type: 'note', text: [...picked].join(', ') })
+  else if (picked.size > 0) say({ type: 'note', subkind: 'choice', text: [...picked].join(', ') })
 }

@@ -1,4 +1,5 @@
 // What a tool call means. An edit or a new task counts only once its result says that it worked.
+
 import { type SessionEvent, todoStatus, type WaitReason } from '../../../model/events.ts'
 import { type Json, object, objects, string } from '../../../model/json.ts'
 import { LIMITS } from '../../../model/limits.ts'
@@ -6,6 +7,7 @@ import { absolute } from '../../../model/paths.ts'
 import { storable } from '../../../model/secrets.ts'
 import { needsOutput } from '../../../model/work/fold.ts'
 import type { Say } from '../../client.ts'
+import { askedIn } from '../../shared/asked.ts'
 import { detailLine, textOf } from '../../shared/records.ts'
 import { endCommand, readPoll } from './commands.ts'
 import { optionsOf, readAnswers, readApproval, readRefusal } from './dialogs.ts'
@@ -33,7 +35,9 @@ export function startCall(block: Json, row: Json, state: ParserState, say: Say):
   const [id, name] = [string(block.id), string(block.name)]
   if (!id || !name) return
   const input = object(block.input)
-  say({ type: 'toolStarted', id, name, detail: detailLine(input), asks: ASKING_TOOLS.get(name) })
+  const asks = ASKING_TOOLS.get(name)
+  say({ type: 'toolStarted', id, name, detail: detailLine(input), asks })
+  for (const event of askedIn(asks, input)) say(event)
 
   const command = (SHELL_TOOLS.has(name) || name === SHELL_MCP_TOOL) && string(input.command)
   const effect = command

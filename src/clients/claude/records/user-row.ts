@@ -1,5 +1,6 @@
 // Most `user` rows are not the user: they carry commands and notes from the client itself.
 // A typed prompt can hold any text, so the text decides only where no field does.
+import type { NoteSubkind } from '../../../model/events.ts'
 import { type Json, object, objects, string } from '../../../model/json.ts'
 import type { Say } from '../../client.ts'
 import { startShellLine } from './commands.ts'
@@ -83,7 +84,7 @@ function startPrompted(text: string, state: ParserState, say: Say): void {
 /** Approving a plan with a cleared context begins a session, with the model's plan for a prompt. */
 function readApprovedPlan(row: Json, text: string, state: ParserState, say: Say): void {
   const plan = String(row.planContent)
-  startUnprompted(plan, undefined, state, say)
+  startUnprompted(plan, undefined, state, say, 'approvedPlan')
   const at = text.indexOf(PLAN_FEEDBACK, plan.length)
   sayTyped(string(row.planFeedback) ?? (at < 0 ? undefined : text.slice(at + PLAN_FEEDBACK.length)), say)
 }
@@ -96,7 +97,7 @@ export function readQueuedCommand(attachment: Json, state: ParserState, say: Say
   const message = origin === 'human' ? undefined : messageIn(text)
   const isTyped = origin ? origin === 'human' : (attachment.commandMode ?? 'prompt') === 'prompt' && !message
   const wasEmitted = takeFromQueue(state.queue, text, true)
-  if (message?.words) say({ type: 'note', text: message.words })
+  if (message?.words) say({ type: 'note', subkind: 'sent', text: message.words })
   else if (text && isTyped && attachment.isMeta !== true && !wasEmitted) say({ type: 'prompt', text })
 }
 
@@ -131,7 +132,7 @@ function readClientText(text: string, row: Json, state: ParserState, followsTask
     say({ type: 'turnStarted' })
   } else {
     const memory = MEMORY_INPUT.exec(text)?.[1]
-    if (memory) say({ type: 'note', text: memory })
+    if (memory) say({ type: 'note', subkind: 'memory', text: memory })
     return memory !== undefined || CLIENT_NOTE.test(text)
   }
   return true
@@ -164,9 +165,15 @@ function textOf(content: unknown, verbatim: boolean): string {
  * A turn that nobody typed: a teammate's, a schedule's, or one that an approved plan began. `words` are what it is
  * about. With none, the session is listed once the model replies.
  */
-function startUnprompted(words: string, name: string | undefined, state: ParserState, say: Say): void {
+function startUnprompted(
+  words: string,
+  name: string | undefined,
+  state: ParserState,
+  say: Say,
+  subkind: NoteSubkind = 'sent',
+): void {
   say({ type: 'turnStarted' })
-  if (words) say({ type: 'note', text: words })
+  if (words) say({ type: 'note', subkind, text: words })
   if (state.opening !== undefined && state.opening !== 'wordless') return
   state.opening = words ? 'named' : 'wordless'
   if (words) list(name ?? words, state, say)

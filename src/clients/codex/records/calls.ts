@@ -5,6 +5,7 @@ import { LIMITS } from '../../../model/limits.ts'
 import { absolute } from '../../../model/paths.ts'
 import { storableCommand } from '../../../model/work/secret-files.ts'
 import type { Say } from '../../client.ts'
+import { askedIn } from '../../shared/asked.ts'
 import { editEvent, fromPatch, fromUnified, type PatchedFile, replaced } from '../../shared/changes.ts'
 import { commandOfCall, readResult, scriptOutput, startCommand, startPoll } from './commands.ts'
 import { printedIn } from './outputs.ts'
@@ -26,7 +27,7 @@ export const callStarted: Handler = (payload, state, say) => {
   const { name, detail, asks, todos } = call
   say({ type: 'toolStarted', id, name, detail, ...(asks && { asks }) })
   if (todos) say({ type: 'todos', todos })
-  if (name.startsWith('request_user_input')) questionsAsked(id, payload, state)
+  if (name.startsWith('request_user_input')) questionsAsked(id, payload, state, say)
   if (call.polls !== undefined) startPoll(id, call.polls, state)
   noteWork(id, call, state, say)
 }
@@ -135,8 +136,9 @@ export const folderNamed: Handler = ({ cwd }, state) => {
 const NOTE = 'user_note: '
 const OWN_OPTION = 'None of the above'
 
-function questionsAsked(id: string, call: Json, state: ParserState): void {
+function questionsAsked(id: string, call: Json, state: ParserState, say: Say): void {
   const questions = objects(parseObject(string(call.arguments))?.questions)
+  for (const event of askedIn('question', { questions })) say(event)
   const labels = questions
     .flatMap(({ options }) => (Array.isArray(options) ? options : []))
     .flatMap((option) => string(object(option).label ?? option) ?? [])
@@ -161,5 +163,9 @@ export function sayAnswer(answer: string, options: string[] | undefined, say: Sa
   const isNote = answer.startsWith(NOTE)
   const text = (isNote ? answer.slice(NOTE.length) : answer).trim()
   if (!text || answer === OWN_OPTION) return
-  say(!isNote && options?.includes(keyOf(text)) ? { type: 'note', text } : { type: 'prompt', text, inDialog: true })
+  say(
+    !isNote && options?.includes(keyOf(text))
+      ? { type: 'note', subkind: 'choice', text }
+      : { type: 'prompt', text, inDialog: true },
+  )
 }

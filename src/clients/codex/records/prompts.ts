@@ -33,7 +33,7 @@ function readUserText(text: string, payload: Json, state: ParserState, say: Say)
     state.review = undefined
   }
   if (state.part?.role !== 'transcript') {
-    if (text) say({ type: 'note', text })
+    if (text) say({ type: 'note', subkind: 'sent', text })
     return false
   }
   const isApproval = text !== PLAN_APPROVED || state.hadPlan || !state.hasBegun
@@ -69,7 +69,7 @@ function sayPrompt(text: string, state: ParserState, say: Say, inDialog?: true):
 function saySent(message: Sent, state: ParserState, say: Say): void {
   if (!state.hasBegun && state.part?.role === 'transcript') unpromptedStart(message.title).forEach(say)
   state.hasBegun = true
-  if (message.sent) say({ type: 'note', text: message.sent })
+  if (message.sent) say({ type: 'note', subkind: message.subkind ?? 'sent', text: message.sent })
 }
 
 /** Newer apps hand over a schedule's or another agent's words as the result of a call that was never made. */
@@ -84,7 +84,7 @@ export const delivered: Handler = ({ name, output }, state, say) => {
 /** A subagent's task. What goes the other way is among its own replies. */
 export const agentMessage: Handler = (payload, state, say) => {
   const text = state.part?.role === 'subagent' && (string(payload.content) ?? textOf(payload))
-  if (text) say({ type: 'note', text })
+  if (text) say({ type: 'note', subkind: 'sent', text })
 }
 
 export const reviewEntered: Handler = ({ target, prompt, user_facing_hint: hint }, state, say) => {

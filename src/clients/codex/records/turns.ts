@@ -37,7 +37,7 @@ export const planProposed: Handler = (payload, state, say) => {
   const text = string(payload.text)
   if (!text) return
   state.plan = storable(headingOf(text), LIMITS.detailChars)
-  say({ type: 'reply', text })
+  say({ type: 'reply', subkind: 'plan', text })
 }
 
 export const turnEnded: Handler = (payload, state, say, turn) => {

@@ -1,5 +1,6 @@
 // Whose words a user's message holds. Rollouts, the prompt history, the database and hooks all spell it the same.
 
+import type { NoteSubkind } from '../../../model/events.ts'
 import { objects, parseObject, string } from '../../../model/json.ts'
 import { unescaped } from '../../shared/records.ts'
 
@@ -7,6 +8,8 @@ import { unescaped } from '../../shared/records.ts'
 export interface Sent {
   sent: string
   title: string
+  /** Where the user's button sent it. */
+  subkind?: NoteSubkind
 }
 
 /** `typed` is empty where there were only attachments. `answers` are to questions that did not stop the turn. */
@@ -56,12 +59,12 @@ function scheduled(text: string): Sent | undefined {
 
 /** These go out as the user's turn, so no field tells them apart. */
 function ofButton(text: string): Sent | undefined {
-  if (text === PLAN_APPROVED) return sent(text)
+  if (text === PLAN_APPROVED) return { ...sent(text), subkind: 'choice' }
   const file = FILE_SENT.exec(text)?.[1]
   if (file) return { sent: text, title: file === 'approved plan' ? 'Implement the approved plan' : 'Work on a goal' }
   const lead = PLAN_SENT.exec(text)?.[0]
   const plan = lead && text.slice(lead.length).trim()
-  return plan ? { sent: plan, title: headingOf(plan) } : undefined
+  return plan ? { sent: plan, title: headingOf(plan), subkind: 'approvedPlan' } : undefined
 }
 
 export function headingOf(plan: string): string {

@@ -1,7 +1,9 @@
 // `show`'s messages as inert lines: replies as Markdown, prompts as typed, and a line for each command and edit.
+
 import { withControlsSpelled } from '../../../model/controls.ts'
 import { shortened } from '../../../model/paths.ts'
 import type { Message, MessageEdit, Session } from '../../../model/session.ts'
+import { speakerOf } from '../../../model/speaker.ts'
 import { clip, inert, inertLine, oneLine, plural } from '../../../model/text.ts'
 import { clockOf, momentOf } from '../../../model/time.ts'
 import { plainBlocks, plainRuns, runsWithin, textOfRuns } from '../../../ui/markdown/blocks.ts'
@@ -64,9 +66,12 @@ function turnLines(turn: Message[], view: View): string[] {
     ...(prompt ? spokenLines(prompt, view, opening) : steps.length > 0 ? [''] : []),
     ...(others.length > 0 ? [view.palette.dim(`  … ${othersText(others)}`)] : []),
     ...steps.filter((step) => kept.has(step)).flatMap((step) => stepLines({ ...step, subagent: false }, view, false)),
-    ...(reply ? spokenLines(reply, view, opening) : []),
+    ...(reply ? [reply, ...choicesAfter(reply, turn)] : []).flatMap((each) => spokenLines(each, view, opening)),
   ]
 }
+
+const choicesAfter = (reply: Message, turn: Message[]): Message[] =>
+  turn.slice(turn.indexOf(reply)).filter(({ subkind }) => subkind === 'choice')
 
 const changes = ({ kind, edits = [] }: Message): boolean => kind === 'file' || edits.length > 0
 
@@ -103,9 +108,9 @@ function spokenLines(message: Message, { session, palette, width }: View, cut = 
   const { kind, at, text, subagent } = message
   const { bold, dim, cyan, magenta } = palette
   const indent = indentOf(message)
-  const speaker = subagent
-    ? dim(kind === 'prompt' ? 'to a subagent' : 'subagent')
-    : bold(kind === 'prompt' ? cyan('you') : magenta(session.client))
+  const { side, label } = speakerOf(message, session.client)
+  const name = label.toLowerCase()
+  const speaker = subagent || side === 'other' ? dim(name) : bold(side === 'user' ? cyan(name) : magenta(name))
   const time = kind === 'prompt' && !subagent ? momentOf(at) : clockOf(at)
   const room = Math.max(LEAST_COLUMNS, width - indent.length - 2)
   const blocks = kind === 'reply' ? parseMarkdown(text) : plainBlocks(text.trim())

@@ -1,7 +1,9 @@
 // `show --format markdown`. Nothing that was said can break out of its message, run, or load from the network.
+
 import { fromMarkdown } from 'mdast-util-from-markdown'
 import { recapLines } from '../../../model/recap.ts'
 import type { Conversation, Message, Session } from '../../../model/session.ts'
+import { isDialogue, speakerOf } from '../../../model/speaker.ts'
 import { failureText, GONE_MARK } from '../../../model/state-words.ts'
 import { inert, inertLine } from '../../../model/text.ts'
 import { momentOf } from '../../../model/time.ts'
@@ -23,7 +25,7 @@ const ticks = (plain: string, least: number): string =>
 const fenced = (plain: string, language: string): string =>
   `${ticks(plain, 3)}${language}\n${plain}\n${ticks(plain, 3)}`
 
-/** Prompts and replies; with `full`, also commands, edits and subagents. */
+/** Prompts, replies and notes; with `full`, also commands, edits and subagents. */
 export function markdownOf(session: Session, conversation: Conversation, work: Work, full: boolean): string {
   const { client, id, title, cwd, branch, startedAt, updatedAt, failure, concerns } = session
   const { messages, todos, recap } = conversation
@@ -36,8 +38,8 @@ export function markdownOf(session: Session, conversation: Conversation, work: W
   }
   const list = (items: string[]): string => items.map((item) => `- ${item}`).join('\n')
   const section = (name: string, items: string[]): string[] => (items.length > 0 ? [`## ${name}`, list(items)] : [])
-  const shown = messages.filter(({ kind, subagent }) => full || (!subagent && (kind === 'prompt' || kind === 'reply')))
-  const speakers = shown.map((message) => speakerOf(message, client))
+  const shown = full ? messages : messages.filter(isDialogue)
+  const speakers = shown.map((message) => speakerOf(message, client).label)
   return [
     `# ${text(title ?? id)}`,
     list([
@@ -57,11 +59,6 @@ export function markdownOf(session: Session, conversation: Conversation, work: W
     ),
     ...section(`Summary by ${recap.by}`, recap.by ? recapLines(recap).map((line) => text(line.join(': '))) : []),
   ].join('\n\n')
-}
-
-function speakerOf({ kind, subagent }: Message, client: string): string {
-  if (kind === 'prompt') return subagent ? 'To a subagent' : 'You'
-  return subagent ? 'Subagent' : client
 }
 
 function bodyOf(message: Message): string {

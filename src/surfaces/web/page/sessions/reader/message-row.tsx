@@ -1,6 +1,8 @@
 // What is in one row of a conversation.
+
 import { useLayoutEffect, useRef, useState } from 'preact/hooks'
 import type { Message, Session } from '../../../../../model/session.ts'
+import { speakerOf } from '../../../../../model/speaker.ts'
 import { clockOf, dayOf, momentOf } from '../../../../../model/time.ts'
 import { toSession, withParams } from '../../../../../ui/page/address.tsx'
 import { useClientLabel } from '../../../../../ui/page/clients.ts'
@@ -63,14 +65,13 @@ function pointOut(body: HTMLElement, nth: number): () => void {
 }
 
 function Said({ message, session, finder, isOpen, onToggle }: Folding & Pick<MessageProps, 'message' | 'session'>) {
-  const { kind, at, text, subagent } = message
+  const { kind, at, text } = message
   const client = useClientLabel()(session.client)
-  const [asker, answerer] = subagent ? ['Task for a subagent', 'Subagent'] : ['You', client]
   const isLong = kind !== 'reply' && foldedText(message) !== text
   return (
     <>
       <small class="speaker">
-        <b>{kind === 'prompt' ? asker : answerer}</b>{' '}
+        <b>{speakerOf(message, client).label}</b>{' '}
         {at > 0 && (
           <time title={momentOf(at)}>{dayOf(at) === dayOf(session.startedAt) ? clockOf(at) : momentOf(at)}</time>
         )}
