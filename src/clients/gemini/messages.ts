@@ -1,17 +1,21 @@
 // What a message means. Messages are read as they were appended: the client's later edits remove
 // prompts and notices of interruption, but those still happened.
+
 import type { Outcome } from '../../model/events.ts'
 import type { FailureReport } from '../../model/failure.ts'
 import { type Json, object, objects, string, time } from '../../model/json.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { storable } from '../../model/secrets.ts'
 import type { Say } from '../client.ts'
-import { callEnded, callStarted, openCall, responseText, textsOf } from '../shared/gemini-calls.ts'
+import { planEvents } from '../shared/asked.ts'
+import { callEnded, callStarted, openCall, planWritten, responseText, textsOf } from '../shared/gemini-calls.ts'
 import { ownText } from '../shared/gemini-typed.ts'
 import { noteModel } from '../shared/records.ts'
 import { CONTEXT, dialogWords, NUDGE, OPENING, SUMMARY, shellLine, steeringWords } from './typed.ts'
 
 export interface Conversation {
+  /** As last written. The call that proposes it only names its file. */
+  plan?: string | undefined
   /** Undefined before the first turn. */
   turn?: 'running' | 'over'
   /** The time of a reply that nothing has followed yet. */
@@ -180,11 +184,18 @@ function readCall(call: Json, emitted: Emitted, state: Conversation, say: Say): 
       state.repliedAt = undefined
       events.forEach(timed)
     }
+    if (name === 'exit_plan_mode') {
+      planEvents(state.plan).forEach(timed)
+      state.plan = undefined
+    }
   }
   if (!FINISHED.has(call.status)) return
   emitted.ended.push(id)
   const text = responseText(objects([call.result].flat()).find((part) => part.functionResponse)?.functionResponse)
-  callEnded(open, { status: call.status, text, display: call.resultDisplay }).forEach(timed)
+  const result = { status: call.status, text, display: call.resultDisplay }
+  callEnded(open, result).forEach(timed)
+  const plan = planWritten(open, args, result)
+  if (plan) state.plan = storable(plan, LIMITS.messageChars)
   if (call.status === 'success') dialogWords(call).forEach(timed)
 }
 

@@ -3,7 +3,7 @@
 import { type Change, type SessionEvent, type Todo, todoStatus, type WaitReason } from '../../model/events.ts'
 import { type Json, object, objects, string } from '../../model/json.ts'
 import { LIMITS } from '../../model/limits.ts'
-import { askedIn, planEvents } from './asked.ts'
+import { askedIn } from './asked.ts'
 import { fromArguments, fromContent, fromUncut, rewritten } from './changes.ts'
 import { type CallResult, shellEnd } from './gemini-shell.ts'
 import { SHELL_TOOL, WRITING_TOOLS } from './gemini-status.ts'
@@ -23,8 +23,6 @@ const DETAIL_KEYS = [
 ]
 /** Plan mode writes its plans with the same tools. */
 const OWN_FILE = /[/\\]\.(?:gemini[/\\]tmp(?:[/\\][^/\\]+){1,2}|qwen)[/\\]plans[/\\]/
-/** Gemini CLI's call that proposes a plan only names its file, so the text is taken from the call that writes it. */
-const GEMINI_PLAN = /[/\\]\.gemini[/\\]tmp(?:[/\\][^/\\]+){1,2}[/\\]plans[/\\]/
 
 /** A call with no result yet. It is stored between reads. */
 export interface OpenCall {
@@ -41,13 +39,20 @@ export function openCall(id: string, workId: string, name: string, args: Json): 
 }
 
 export function callStarted(call: OpenCall, name: string, args: Json): SessionEvent[] {
-  const asked = GEMINI_PLAN.test(call.target ?? '') ? planEvents(args.content) : askedIn(ASKING_TOOLS.get(name), args)
+  const asked = askedIn(ASKING_TOOLS.get(name), args)
   return [{ type: 'toolStarted', id: call.id, name, ...describe(name, args) }, ...asked, ...intentOf(call, name, args)]
 }
 
 export function callEnded(call: OpenCall, result: CallResult): SessionEvent[] {
   const failed = result.status !== 'success'
   return [{ type: 'toolEnded', id: call.id, failed, output: result.text }, ...workOf(call, result)]
+}
+
+/** The whole text of the plan's file, after a call that wrote or edited it. */
+export function planWritten({ target }: OpenCall, args: Json, { status, display }: CallResult): string | undefined {
+  const { filePath, newContent } = object(display)
+  const isPlan = status === 'success' && target && OWN_FILE.test(string(filePath) ?? target)
+  return isPlan ? string(newContent ?? args.content) : undefined
 }
 
 /** What the model was sent, out of the `functionResponse` of a call. */
