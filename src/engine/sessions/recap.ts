@@ -3,7 +3,6 @@ import type { Activity } from '../../model/activity.ts'
 import type { Entry } from '../../model/fragment.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { type Fragment, latestFragment, mergedActivity } from '../../model/merge.ts'
-import { plainLine } from '../../model/plain-line.ts'
 import type { Recap } from '../../model/recap.ts'
 import { clip, inert, oneLine } from '../../model/text.ts'
 import { entriesBackwards } from '../store/chunks.ts'
@@ -30,14 +29,7 @@ function summarised(fragments: Fragment[], { beganAt }: Activity): Recap | undef
     .sort((a, b) => b.at - a.at)
   if (!latest) return undefined
   const { by, at, request, outcome, next } = latest
-  const steps = line(next, plainLine)
-  return {
-    by,
-    outdated: at < beganAt,
-    request: line(request),
-    outcome: line(outcome, plainLine),
-    next: steps ? [steps] : [],
-  }
+  return { by, outdated: at < beganAt, request: line(request), outcome: line(outcome), next: lines([next]) }
 }
 
 function lastExchange(store: Store, conversation: Fragment | undefined, entriesOf?: EntriesOf): Omit<Recap, 'next'> {
@@ -46,14 +38,16 @@ function lastExchange(store: Store, conversation: Fragment | undefined, entriesO
     last[kind] ??= text
     if (kind === 'prompt') break
   }
-  return { by: null, outdated: false, request: line(last.prompt), outcome: line(last.reply, plainLine) }
+  return { by: null, outdated: false, request: line(last.prompt), outcome: line(last.reply) }
 }
 
 function openTodos({ todos }: Activity): string[] {
-  return todos.filter(({ status }) => status !== 'completed').flatMap(({ content }) => line(content) ?? [])
+  return lines(todos.filter(({ status }) => status !== 'completed').map(({ content }) => content))
 }
 
-function line(text = '', flatten = oneLine): string | null {
+function line(text = ''): string | null {
   // Cut first: a message can be a megabyte.
-  return clip(flatten(inert(clip(text.trim(), 4 * LIMITS.recapChars))), LIMITS.recapChars) || null
+  return clip(oneLine(inert(clip(text.trim(), 4 * LIMITS.recapChars))), LIMITS.recapChars) || null
 }
+
+const lines = (texts: (string | undefined)[]): string[] => texts.flatMap((text) => line(text) ?? [])

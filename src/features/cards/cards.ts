@@ -8,7 +8,7 @@ import { fragmentsOf, writesOf } from '../../engine/store/fragments.ts'
 import { type SessionRow, sessionAt } from '../../engine/store/sessions.ts'
 import type { Store } from '../../engine/store/store.ts'
 import { promptCount } from '../../model/merge.ts'
-import type { Recap } from '../../model/recap.ts'
+import { type Recap, shownOutcome } from '../../model/recap.ts'
 import { CAUSES, type Cause, lostSessions } from '../resume/public.ts'
 import { type Card, type Cards, failureOf, looseEnd, substance } from './card.ts'
 
@@ -40,7 +40,7 @@ export async function cardsOf(perch: Perch, open: Live[]): Promise<Cards> {
       const reason = why(row, recap)
       if (!reason) return []
       const live = open.find(({ key }) => key === row.key)?.session
-      const doing = live ? (live.asks ?? live.doing) : recap.outdated ? null : recap.outcome
+      const doing = live ? (live.asks ?? live.doing) : recap.outdated ? null : shownOutcome(recap)
       return { ...currentSession(row, perch, open), reason, recap, currentBranch: live?.currentBranch ?? null, doing }
     })
 

@@ -2,7 +2,7 @@
 
 import type { Filter, Found } from '../../engine/api.ts'
 import type { ReviewPane } from '../../features/review/public.ts'
-import type { Recap } from '../../model/recap.ts'
+import { type Recap, shownOutcome } from '../../model/recap.ts'
 import { folded } from '../../model/search/words.ts'
 import type { Message, OpenSession, Session } from '../../model/session.ts'
 import { failureText, goneAdvice } from '../../model/state-words.ts'
@@ -189,7 +189,7 @@ export function factsOf(state: State, now = 0): [string, string][] {
   ]
   const recapped: typeof facts = [
     ['asked', recap?.request],
-    [recap?.by ? (recap.outdated ? 'earlier' : 'did') : 'said', recap?.outcome],
+    [recap?.by ? (recap.outdated ? 'earlier' : 'did') : 'said', recap && shownOutcome(recap)],
     ['next', recap?.next.join(' · ')],
   ]
   const isKnown = (fact: (typeof facts)[number]): fact is [string, string] => Boolean(fact[1])

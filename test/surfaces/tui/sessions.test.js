@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { shownOutcome } from '../../../src/model/recap.ts'
 import { listingOf, previewOf } from '../../../src/surfaces/tui/sessions.ts'
 import { openSession } from '../../support/open-sessions.js'
 import { createSandbox } from '../../support/perch.js'
@@ -60,7 +61,8 @@ test('a typed client or project filters in any order, in place of what a key cho
 test("a reply's Markdown is not in the preview's recap, nor in find's", async () => {
   const sandbox = createSandbox()
   const { id } = addClaude(sandbox, { answer: '## Done\n\nSee **[the PR](https://example.com/1)** for *.ts and *.js' })
-  const line = 'Done: See the PR for *.ts and *.js'
+  const line = 'Done See the PR for *.ts and *.js'
   expect(sandbox.run('find').stdout).toContain(`replied: ${line}\n`)
-  expect((await previewOf(sandbox.engine(), { client: 'claude', id })).recap.outcome).toBe(line)
+  expect(shownOutcome((await previewOf(sandbox.engine(), { client: 'claude', id })).recap)).toBe(line)
+  expect(sandbox.json('find')[0].recap.outcome).toContain('**[the PR]')
 })

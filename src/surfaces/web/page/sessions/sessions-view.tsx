@@ -84,7 +84,7 @@ function SessionsView({ now, version, activity, versionOf, sessions }: ViewProps
             />
           ))}
           {results?.found.length === 0 && (
-            <p class="empty">{isNarrowed(shown) ? 'No session matches.' : 'No sessions yet.'}</p>
+            <p class="empty">{results.whyNone ?? (isNarrowed(shown) ? 'No session matches.' : 'No sessions yet.')}</p>
           )}
           {left > 0 && (
             <button type="button" class="quiet" onClick={() => go({ rows: String(rows + PAGE) }, 'replaceState')}>
