@@ -13,7 +13,7 @@ import type { SearchCache } from './cache.ts'
 import type { Candidate } from './results.ts'
 
 /** So many of the best are read, to put first those that have the words together. */
-export const READ_CLOSELY = 20
+export const READ_CLOSELY = 12
 const CHUNKS_READ = 2
 /** The most chunks that are read to find a query whole: more for one with marks, which is surely pasted. */
 const PASTED_CHUNKS = { marked: 100, plain: 20 }
@@ -49,8 +49,8 @@ export function bestMatches(
     const chunks = (matching[place] ?? []).slice(0, isRead ? CHUNKS_READ : 1)
     const entries = chunks.flatMap((chunk): Entry[] => cache.entriesOf(chunk))
     const row = isRead ? cache.rowOf(key) : undefined
-    const closest = closenessIn(entries, row)
-    const phrased = isRead && whole && ranking.hasAll(key) && passageWith(entries, whole, ['prompt', 'reply'])
+    const closest = closenessIn(entries, { session: key, heading: row })
+    const phrased = isRead && whole && closest.isInOrder && passageWith(entries, whole, ['prompt', 'reply'])
     const isPhrased = phrased || (row?.title && whole?.(row.title, folded(row.title.normalize())))
     const score = ((scores[key] ?? 0) + closest.score) * (pasted.has(key) ? AS_PASTED : isPhrased ? AS_PHRASE : 1)
     const passage = pasted.get(key) ?? (phrased ? { ...phrased, range: undefined } : closest.passage)

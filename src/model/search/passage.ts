@@ -4,7 +4,7 @@ import type { Heading } from './postings.ts'
 import type { Term } from './query.ts'
 import type { RankedTerm } from './rank.ts'
 import { type Range, wordEdges } from './snippet.ts'
-import { titleWorth } from './term-match.ts'
+import { isPrefixInText, titleWorth } from './term-match.ts'
 import { folded, placesIn } from './words.ts'
 
 export interface Passage {
@@ -23,6 +23,8 @@ export interface Closeness {
   passage: Passage | undefined
   /** In the units of a session's score. */
   score: number
+  /** Each word was seen after the one before it, so the text may have the query whole. */
+  isInOrder: boolean
 }
 
 /** The picker reads the same entries again at each key. */
@@ -62,10 +64,17 @@ const PAIR_GAP_CHARS = 12
 /** How far a snippet shows past its first match. */
 const SHOWN_CHARS = 100
 
-export type Named = Pick<Heading, 'title' | 'project' | 'branch'>
+/** Common words have thousands of hits. After so many, a passage with this share of the session's words will do. */
+const ENOUGH = { hits: 20, toRank: 0.85, toShow: 0.75 }
+
+export interface Wanted {
+  session: number
+  /** Given when the score is wanted, and not only a passage to show. */
+  heading?: Pick<Heading, 'title' | 'project' | 'branch'> | undefined
+}
 
 /** Gives a function that finds the best passage among some of a session's entries. */
-export function passageFinder(query: Term[], terms: RankedTerm[]): (entries: Entry[], named?: Named) => Closeness {
+export function passageFinder(query: Term[], terms: RankedTerm[]): (entries: Entry[], wanted: Wanted) => Closeness {
   const eachHit = hitFinder(terms)
   const weights = terms.map(({ weight }) => weight)
   const fillers = terms.map(({ term }) => fillersAround(query, term))
@@ -87,7 +96,7 @@ export function passageFinder(query: Term[], terms: RankedTerm[]): (entries: Ent
     )
   }
 
-  return (entries, named) => {
+  return (entries, { session, heading }) => {
     const [everywhere, pairs, withFiller] = [weights.map(() => 0), weights.map(() => 0), weights.map(() => 0)]
     /** By term. A passage ends at a hit, and has the latest hit of each other term. */
     const latest: (Hit | undefined)[] = weights.map(() => undefined)
@@ -102,11 +111,17 @@ export function passageFinder(query: Term[], terms: RankedTerm[]): (entries: Ent
       })
       latest.fill(undefined)
     }
-    readHeading(named?.title, titleWorth(named?.title?.length ?? 0))
-    readHeading(named?.project, IN_PLACE)
-    readHeading(named?.branch, IN_PLACE)
+    if (heading) {
+      readHeading(heading.title, titleWorth(heading.title?.length ?? 0))
+      readHeading(heading.project, IN_PLACE)
+      readHeading(heading.branch, IN_PLACE)
+    }
+    const isInOrder = (): boolean => pairs.every((pair, term) => pair > 0 || term === 0)
+    const share = heading ? ENOUGH.toRank : ENOUGH.toShow
+    const enough = share * weighted(terms.map(({ worth }) => Number(!!worth[session])))
 
     let near = weighted(everywhere)
+    let [hits, most] = [0, 0]
     let best: { merit: number; entry: Entry; start: number } | undefined
     eachHit(entries, (hit) => {
       const pair = pairedWith(hit)
@@ -130,14 +145,14 @@ export function passageFinder(query: Term[], terms: RankedTerm[]): (entries: Ent
         if (hit.start - other.start <= SHOWN_CHARS) start = Math.min(start, other.start)
       }
       near = Math.max(near, around)
+      most = Math.max(most, own)
       const merit = WORTH.near * own + WORTH.inOrder * pair
       if (merit > (best?.merit ?? 0)) best = { merit, entry: hit.entry, start }
-      // Nothing beats a query's only word, as typed, in a prompt.
-      return query.length > 1 || terms.length > 1 || kindWorth * hit.likelihood < 1
+      return ++hits < ENOUGH.hits || most < enough || (!!heading && !isInOrder())
     })
     const allPairs = pairs.reduce((sum, each) => sum + each, 0)
     const score = WORTH.near * near + WORTH.inOrder * allPairs + WORTH.withFiller * weighted(withFiller)
-    return { passage: best && passageAt(best.entry, best.start), score }
+    return { passage: best && passageAt(best.entry, best.start), score, isInOrder: isInOrder() }
   }
 }
 
@@ -165,7 +180,7 @@ function hitFinder(terms: RankedTerm[]): (entries: Entry[], visit: (hit: Hit) =>
     .flatMap(({ needles }, term) =>
       Array.from(needles, ([needle, likelihood]) => {
         const word = needle.trimEnd()
-        return { word, term, likelihood, isWhole: word !== needle }
+        return { word, term, likelihood, isWhole: word !== needle || !isPrefixInText(word) }
       }),
     )
     .sort((a, b) => b.likelihood - a.likelihood)

@@ -16,6 +16,7 @@ const LEAD_CHARS = 40
 export const asWholeWord = (word: string): string => `${word} `
 
 const isAlphanumeric = (code: number): boolean => (code >= 97 && code <= 122) || (code >= 48 && code <= 57)
+const isCapital = (code: number): boolean => code >= 65 && code <= 90
 
 /** Tells whether a word, or a part of an identifier, begins or ends at a place in `lower`, which is `text` folded. */
 export function wordEdges(text: string, lower: string): (at: number) => boolean {
@@ -26,7 +27,8 @@ export function wordEdges(text: string, lower: string): (at: number) => boolean 
     whole ??= text.normalize()
     place ??= placesIn(whole)
     // As in loadConfig and HTTPConfig, and not inside HTTP.
-    return /^(?:[a-z\d][A-Z]|[A-Z]{2}[a-z])/.test(whole.slice(place(at - 1), place(at) + 2))
+    const [before, own] = [place(at - 1), place(at)]
+    return isCapital(whole.charCodeAt(own)) && /^(?:[a-z\d][A-Z]|[A-Z]{2}[a-z])/.test(whole.slice(before, own + 2))
   }
 }
 

@@ -42,13 +42,15 @@ const MAX_TEXT_WORTH = 2.2
 const SECOND_PLACE = 0.25
 const TITLE_CHARS = 50
 
+export const isPrefixInText = (word: string): boolean => word.length >= TEXT_PREFIX_CHARS || isUnspaced(word)
+
 export function matchTerm(variants: QueryVariant[], index: WordIndex, titlesOnly = false): TermMatch {
   const hits: TextHits[] = []
   const needles = new Map<string, number>()
   const looked = new Set<number[]>()
 
   function matchWord(word: string, { prefix, likelihood, words }: QueryVariant): Worths | undefined {
-    const inText = !titlesOnly && (!prefix || word.length >= TEXT_PREFIX_CHARS || isUnspaced(word))
+    const inText = !titlesOnly && (!prefix || isPrefixInText(word))
     const postings = inText ? index.inText(word, prefix) : []
     const headings = index.inHeadings(word, prefix)
     // The start of no other word has the very same answers.
@@ -62,7 +64,9 @@ export function matchTerm(variants: QueryVariant[], index: WordIndex, titlesOnly
     const own = noWorths(index)
     addText(own, postings, sessions)
     addHeadings(own, titlesOnly ? headings.filter(isTitle) : headings, index)
-    if (own.found.length > 0) needles.set(prefix || isUnspaced(word) ? word : asWholeWord(word), likelihood)
+    // Where "ci" is a word, a title with "city" must not get every "circle" marked.
+    const isMarked = own.found.length > 0 && (!prefix || isPrefixInText(word) || needles.size === 0)
+    if (isMarked) needles.set(prefix || isUnspaced(word) ? word : asWholeWord(word), likelihood)
     return own
   }
 

@@ -293,3 +293,10 @@ test("no session lacks won't", async () => {
   addClaude(sandbox, { answer: 'the server does not start' })
   expect(await ask(sandbox, "server won't start")).toMatchObject({ isGuess: false, found: [{ missing: [] }] })
 })
+
+test('a short word is marked whole, and as a start only where it is no word', async () => {
+  const sandbox = createSandbox()
+  addClaude(sandbox, { title: 'City map', answer: 'a circle in CI' })
+  expect((await find(sandbox, 'ci')).map(marked)).toEqual([['CI']])
+  expect((await find(sandbox, 'ma')).map(marked)).toEqual([['ma']])
+})
