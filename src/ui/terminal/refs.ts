@@ -143,7 +143,10 @@ class Lookup {
     const { among, client } = this.#choosing
     const within = (more: Filter) => this.#search({ ...request, filter: { ...request.filter, client, ...more } })
     const wanted = among && (await within({ only: among.map(({ client, id }) => ({ client, id })) }))
-    return wanted?.found.length ? wanted : within({})
+    if (wanted?.found.length && !wanted.isGuess) return wanted
+    // A session with every word outranks a guess among those that the command is about.
+    const any = await within({})
+    return wanted?.found.length && any.isGuess ? wanted : any
   }
 
   async #search(request: Omit<SearchRequest, 'limit'>) {

@@ -133,7 +133,7 @@ test('sessions are searched and filtered', async () => {
     await texts('.result strong').toEqual(titles)
     await set('')
   }
-  await narrowed('Search', 'fix rounding', ['Fix the rounding'])
+  await narrowed('Search', 'fix rounding', ['Fix the rounding', 'Test the rounding'])
   await narrowed('Client', 'codex', ['Test the rounding'])
   await narrowed('Since', '24h', ['Add a feed'])
   await narrowed('File written', 'cart.ts', ['Fix the rounding'])
@@ -210,7 +210,7 @@ test('the keyboard reaches the map, the repositories, the search and the theme',
   await text('h1').toBe('blog')
 
   await press('/', ...'the rounding')
-  await texts('.result mark').toContain('rounding')
+  await texts('.result mark').toContain('the rounding')
   await press('ArrowDown', 'Enter')
   await text('.conversation h1').toBe('Fix the rounding')
   await press('2', '?')
