@@ -122,12 +122,20 @@ test('the first Esc cancels a question, whatever another view has open', async (
 })
 
 test('results are cleared by one key each, also from their reviews', async () => {
-  const { page, text, texts, press } = await nowWith({ docs: asks, a: finishes, b: finishes, c: finishes, d: finishes })
+  const { page, text, texts, press, settle } = await nowWith({
+    docs: asks,
+    a: finishes,
+    b: finishes,
+    c: finishes,
+    d: finishes,
+  })
   const [, , , third, fourth] = await page.locator(ROWS).allTextContents()
   await press('j', 'j', 'd', 'd')
   await text('h1').toBe('3 sessions need you')
   await texts('.open-session:focus .title').toEqual([third])
   await text(SAID).toMatch(/^Session \d: Dismissed\.$/)
+  // The list may have moved between the two keys, and then holds back the next for a moment.
+  await settle()
   await page.clock.resume()
   await press('r')
   await text('.review:focus h1').toBe(third)
