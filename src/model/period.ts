@@ -10,6 +10,8 @@ export interface Period {
 }
 
 export const WEEKDAYS = ['sunday', 'monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday']
+/** The days that can be typed by name, in the order in which they are offered. */
+export const DAY_NAMES = ['today', 'yesterday', ...WEEKDAYS.slice(1), ...WEEKDAYS.slice(0, 1)]
 const UNIT_MS: Record<string, number> = { h: 3_600_000, d: 86_400_000, w: 604_800_000 }
 const ISO_TIME = /^(\d{4}-\d\d-\d\d)[t ](\d\d:\d\d)(?:(:\d\d)(\.\d+)?)?(z|[+-]\d\d:?\d\d)?$/
 

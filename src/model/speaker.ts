@@ -28,7 +28,10 @@ export function speakerOf({ kind, subkind, subagent }: Said, agent: string): Spe
   return { side: 'agent', label: (subagent ? 'Subagent' : agent) + ((subkind && OF_AGENT[subkind]) ?? '') }
 }
 
+/** A command or an edit, as against something that was said. */
+export const isStep = ({ kind }: Pick<Message, 'kind'>): boolean => kind === 'command' || kind === 'file'
+
 /** Whether a view of the prompts and replies alone needs it: without it, a question has no answer or a reply no cause. */
-export function isDialogue({ kind, subagent }: Said): boolean {
-  return !subagent && kind !== 'command' && kind !== 'file'
+export function isDialogue(message: Said): boolean {
+  return !message.subagent && !isStep(message)
 }

@@ -5,7 +5,7 @@ import type { SearchRequest } from '../engine/api.ts'
 import { UsageError } from '../model/errors.ts'
 import { LIMITS } from '../model/limits.ts'
 import { parsePeriod } from '../model/period.ts'
-import { ROUGH_WORD, runsOf } from '../model/search/words.ts'
+import { runsIn } from '../model/search/words.ts'
 import { type Environment, expandPath } from '../system/environment.ts'
 
 type FilterName = 'client' | 'project' | 'file' | 'branch' | 'since' | 'until'
@@ -71,8 +71,7 @@ function parseWithout(typed: string | string[]): string[] | undefined {
     )
   for (const text of values) {
     if (text.trim() === '') throw new UsageError('--without needs a value')
-    const words = (text.toWellFormed().match(ROUGH_WORD) ?? []).flatMap(runsOf)
-    if (words.length === 0) throw new UsageError(`--without cannot be "${text}", which has no word in it`)
+    if (runsIn(text).length === 0) throw new UsageError(`--without cannot be "${text}", which has no word in it`)
   }
   return values.length > 0 ? values : undefined
 }

@@ -2,6 +2,7 @@
 // a message has no id, so they are paired by what they say and when.
 import { absolute, lastName, shortened } from '../paths.ts'
 import type { Message, MessageEdit } from '../session.ts'
+import { isStep } from '../speaker.ts'
 import { type CommandRecord, type EditRecord, shortDigest, timedKeyOf, type WorkRecord } from '../work/records.ts'
 import { editsIn, editWithoutLines, linesOf } from '../work/resolve.ts'
 import { grouped } from './item.ts'
@@ -61,7 +62,7 @@ export function withWork(spoken: Spoken[], work: RecordedWork, withDiffs: boolea
   ): Message => {
     const message: Message = { kind, at, text, subagent: agent !== '' }
     if (subkind) message.subkind = subkind
-    if (kind !== 'command' && kind !== 'file') return message
+    if (!isStep(message)) return message
     if (kind === 'command') {
       const { result = null, exitCode = null, output = null } = step?.record.type === 'command' ? step.record : {}
       Object.assign(message, { result, exitCode, output })
@@ -124,7 +125,7 @@ function paired(spoken: Spoken[], steps: RecordedStep[], work: RecordedWork): Ma
   const placeOf = ({ each: { record } }: Side<RecordedStep>): number => places.get(`${record.call} ${record.at}`) ?? 0
   let messages = spoken.flatMap((each): Side<Spoken> | [] => {
     const { kind, at, text, agent } = each
-    if (kind !== 'command' && kind !== 'file') return []
+    if (!isStep(each)) return []
     const subject = kind === 'file' ? absolute(each.cwd ?? cwd, text) : text
     return { each, kind, at, subject, agent: () => agent, isTimed: true }
   })

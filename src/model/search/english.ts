@@ -62,10 +62,10 @@ export function formsOf(word: string, known: (words: string[]) => string[]): For
     root.replace(/[b-dgl-npr-t]$/, '$&$&'),
   ]
   const tried = [...new Set(bases)].flatMap((base) => [...INFLECTIONS, ...DERIVATIONS].map((ending) => base + ending))
-  const forms = known([...inflectionsNear(word), ...tried, ...irregular]).filter(
+  const inflections = new Set(inflectionsNear(word))
+  const forms = known([...inflections, ...tried, ...irregular]).filter(
     (form) => form !== word && !isFiller(form) && ([own, root].includes(stem(form)) || irregular.includes(form)),
   )
-  const inflections = new Set(inflectionsNear(word))
   return {
     inflected: forms.filter((form) => inflections.has(form)),
     related: forms.filter((form) => !inflections.has(form)),

@@ -2,7 +2,7 @@
 import { UsageError } from '../errors.ts'
 import { LIMITS } from '../limits.ts'
 import { formsOf, isFiller, isVague } from './english.ts'
-import { isUnspaced, lowered, pairsOf, piecesOf, ROUGH_WORD, runsOf } from './words.ts'
+import { isUnspaced, lowered, pairsOf, piecesOf, runsIn } from './words.ts'
 
 export interface QueryVariant {
   /** A session must have them all. */
@@ -38,7 +38,7 @@ const ALPHABETS = ['abcdefghijklmnopqrstuvwxyz', 'абвгдежзиклмноп
 /** In the order typed. */
 export function parseQuery(query: string): Term[] {
   if (query.length > LIMITS.queryChars) throw new UsageError(`a query can have at most ${LIMITS.queryChars} characters`)
-  const runs = (query.toWellFormed().match(ROUGH_WORD) ?? []).flatMap(runsOf).slice(0, LIMITS.queryWords)
+  const runs = runsIn(query).slice(0, LIMITS.queryWords)
   const terms = runs.map((run) => (isUnspaced(run) ? unspacedTerm(run) : spacedTerm(run)))
   // "won't" has nothing to do with winning.
   for (const [at, term] of terms.entries()) term.isFiller ||= term.text.endsWith('n') && terms[at + 1]?.text === 't'

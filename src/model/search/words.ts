@@ -30,7 +30,7 @@ function withoutAccents(text: string): string {
 }
 
 /** The stretches of one kind of script in a rough word, without accents but still in their case. */
-export function runsOf(rough: string): string[] {
+function runsOf(rough: string): string[] {
   if (ASCII.test(rough) || ALL_UNSPACED.test(rough)) return [rough]
   runPattern ??= new RegExp(
     `[${UNSPACED}]+|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}])+|\\p{Extended_Pictographic}`,
@@ -38,6 +38,9 @@ export function runsOf(rough: string): string[] {
   )
   return withoutAccents(rough).match(runPattern) ?? []
 }
+
+/** The same, for all of a typed text. */
+export const runsIn = (text: string): string[] => (text.toWellFormed().match(ROUGH_WORD) ?? []).flatMap(runsOf)
 
 export function lowered(run: string): string {
   const lower = run.slice(0, MAX_WORD_CHARS).toLowerCase()

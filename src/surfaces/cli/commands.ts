@@ -1,12 +1,12 @@
 // Every command, in the order of the help. Parsing and help are made from this table; the code loads on use.
 
 import { FEATURES } from '../../features/index.ts'
+import { DAY_NAMES } from '../../model/period.ts'
 import type { Command, Option } from '../../ui/terminal/command.ts'
 import { JSON_OPTION } from '../../ui/terminal/command.ts'
 
 const json = JSON_OPTION
 const all: Option = { about: 'also the sessions that the config hides' }
-const days = ['today', 'yesterday', 'monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday', 'sunday']
 /** `find` and the picker both take these. */
 export const FILTERS: Record<string, Option> = {
   client: { about: "one client's sessions, or all", value: 'NAME', alias: 'model' },
@@ -16,9 +16,9 @@ export const FILTERS: Record<string, Option> = {
   since: {
     about: 'active since today, yesterday, a weekday or YYYY-MM-DD, or in the last Nd or Nh',
     value: 'WHEN',
-    choices: days,
+    choices: DAY_NAMES,
   },
-  until: { about: 'active until then; a day counts to its end', value: 'WHEN', choices: days },
+  until: { about: 'active until then; a day counts to its end', value: 'WHEN', choices: DAY_NAMES },
   without: { about: 'leave out sessions that have this word or phrase; may be repeated', value: 'WORD' },
 }
 const serving: Record<string, Option> = {

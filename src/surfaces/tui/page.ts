@@ -3,6 +3,7 @@
 
 import { highlightsIn, type Range } from '../../model/search/snippet.ts'
 import type { Message, Session } from '../../model/session.ts'
+import { isStep } from '../../model/speaker.ts'
 import { widthOfRuns } from '../../ui/terminal/runs.ts'
 import { wrapped } from '../../ui/terminal/spans.ts'
 import { blankLine, type Line, linesOf, type Markdown } from './transcript.ts'
@@ -55,8 +56,7 @@ export function withUnchanged(messages: Message[], earlier: Message[]): Message[
   return messages.map((message, index) => {
     const old = earlier[index]
     const isSame = old && old.text === message.text && old.at === message.at && old.kind === message.kind
-    const isStep = message.kind === 'command' || message.kind === 'file'
-    return isSame && (!isStep || JSON.stringify(old) === JSON.stringify(message)) ? old : message
+    return isSame && (!isStep(message) || JSON.stringify(old) === JSON.stringify(message)) ? old : message
   })
 }
 

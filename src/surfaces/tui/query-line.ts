@@ -3,7 +3,7 @@
 import { CLIENTS } from '../../clients/index.ts'
 import type { Filter } from '../../engine/api.ts'
 import { UsageError } from '../../model/errors.ts'
-import { WEEKDAYS } from '../../model/period.ts'
+import { DAY_NAMES } from '../../model/period.ts'
 import type { Environment } from '../../system/environment.ts'
 import { parseSearch, type TypedSearch } from '../../ui/search-options.ts'
 import { type Field, textOf } from './field.ts'
@@ -107,7 +107,7 @@ function mayGrowValid(name: Name, value: string): boolean {
   return (
     /^(\d{1,6}|\d{4}-(\d\d?|\d\d-\d?)?)$/.test(start) ||
     /^\d{4}-\d\d-\d\d[t ][\d:.+-]*$/.test(start) ||
-    ['today', 'yesterday', ...WEEKDAYS].some((day) => day.startsWith(start))
+    DAY_NAMES.some((day) => day.startsWith(start))
   )
 }
 

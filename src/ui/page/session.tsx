@@ -94,13 +94,11 @@ export function GoneMark({ of: session }: { of: MaybeGone }) {
   )
 }
 
-export function GoneAdvice({ of: session }: { of: MaybeGone }) {
+export function GoneAdvice({ of: session, class: name = 'gone-advice' }: { of: MaybeGone; class?: string }) {
   if (!session.sourceGone) return null
   // Splitting leaves what was between backticks at the odd places.
   const pieces = goneAdvice(session).split('`')
-  return (
-    <p class="gone-advice">{pieces.map((piece, index) => (index % 2 ? <code key={piece}>{piece}</code> : piece))}</p>
-  )
+  return <p class={name}>{pieces.map((piece, index) => (index % 2 ? <code key={piece}>{piece}</code> : piece))}</p>
 }
 
 export const OpenSessions = createContext<OpenSession[]>([])

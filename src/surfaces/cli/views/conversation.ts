@@ -3,7 +3,7 @@
 import { withControlsSpelled } from '../../../model/controls.ts'
 import { shortened } from '../../../model/paths.ts'
 import type { Message, MessageEdit, Session } from '../../../model/session.ts'
-import { speakerOf } from '../../../model/speaker.ts'
+import { isStep, speakerOf } from '../../../model/speaker.ts'
 import { clip, inert, inertLine, oneLine, plural } from '../../../model/text.ts'
 import { clockOf, momentOf } from '../../../model/time.ts'
 import { plainBlocks, plainRuns, runsWithin, textOfRuns } from '../../../ui/markdown/blocks.ts'
@@ -29,7 +29,6 @@ type Row = Pick<MarkdownLine, 'runs' | 'isBare'>
 const BRIEF = { firstTurns: 2, lastTurns: 6, rows: 12, chars: 800, steps: 6, editsOfCommand: 3, commandColumns: 120 }
 const LEAST_COLUMNS = 20
 
-const isStep = ({ kind }: Message): boolean => kind === 'command' || kind === 'file'
 const indentOf = ({ subagent }: Message): string => (subagent ? '    ' : '')
 
 /** A message at a time, since a long session takes seconds to parse. */

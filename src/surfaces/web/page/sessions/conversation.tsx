@@ -2,14 +2,13 @@
 import { useState } from 'preact/hooks'
 import { type Recap, recapLines } from '../../../../model/recap.ts'
 import type { OpenSession, Session } from '../../../../model/session.ts'
-import { goneAdvice } from '../../../../model/state-words.ts'
 import { inertLine } from '../../../../model/text.ts'
 import { dayOf } from '../../../../model/time.ts'
 import { Link, toReview } from '../../../../ui/page/address.tsx'
 import { useClientLabel } from '../../../../ui/page/clients.ts'
 import { Icon } from '../../../../ui/page/icon.tsx'
 import { useProseReady } from '../../../../ui/page/prose.tsx'
-import { Place, RecapList, SessionNumber, StateLabel, StateNotes } from '../../../../ui/page/session.tsx'
+import { GoneAdvice, Place, RecapList, SessionNumber, StateLabel, StateNotes } from '../../../../ui/page/session.tsx'
 import { Command } from '../../../../ui/page/text.tsx'
 import type { Landing } from './landing.ts'
 import { focusMessages, Reader } from './reader/reader.tsx'
@@ -62,8 +61,6 @@ export function Conversation({ client, id, open, landing, version, now }: Props)
 
 function About({ session, recap, open, now }: Pick<Props, 'open' | 'now'> & { session: Session; recap: Recap }) {
   const label = useClientLabel()(session.client)
-  // The advice has its command in backticks.
-  const advice = goneAdvice(open ?? session).split('`')
   return (
     <div class="about">
       <p class="facts">
@@ -73,9 +70,7 @@ function About({ session, recap, open, now }: Pick<Props, 'open' | 'now'> & { se
         </span>
       </p>
       <StateNotes of={open ?? session} now={now} />
-      {session.sourceGone && (
-        <p class="caution">{advice.map((piece, index) => (index % 2 ? <code key={piece}>{piece}</code> : piece))}</p>
-      )}
+      <GoneAdvice of={{ ...(open ?? session), sourceGone: session.sourceGone }} class="caution" />
       {session.resume && <Command text={session.resume} />}
       {recapLines(recap, session.title).length > 0 && (
         <div class="where-left">

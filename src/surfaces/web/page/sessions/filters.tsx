@@ -2,7 +2,7 @@
 import type { ComponentChildren } from 'preact'
 import { useContext, useMemo, useState } from 'preact/hooks'
 import type { Choices } from '../../../../engine/api.ts'
-import { WEEKDAYS } from '../../../../model/period.ts'
+import { DAY_NAMES } from '../../../../model/period.ts'
 import { go, type Params, withParams } from '../../../../ui/page/address.tsx'
 import { Clients } from '../../../../ui/page/clients.ts'
 import { Icon } from '../../../../ui/page/icon.tsx'
@@ -18,7 +18,6 @@ const SORTS: Option[] = [
   ['client', 'By client'],
 ]
 const AGES = { '24h': 'A day ago', '7d': 'A week ago', '30d': 'A month ago', '365d': 'A year ago' }
-const DAYS = ['today', 'yesterday', ...WEEKDAYS.slice(1), ...WEEKDAYS.slice(0, 1)]
 const TIME_HINT = 'today, yesterday, a weekday, a date as YYYY-MM-DD, or an age such as 7d'
 const NO_FILTERS = Object.fromEntries(Object.keys(FILTERS).map((name) => [name, null]))
 
@@ -87,7 +86,7 @@ export function Filters({ params, version, children }: Props) {
       {field('file', input('file', 'Any'))}
       {field('without', input('without', 'Words, or "a phrase"'))}
       <datalist id="times">
-        {DAYS.map((day) => (
+        {DAY_NAMES.map((day) => (
           <option key={day} value={day} />
         ))}
         {Object.entries(AGES).map(([age, label]) => (

@@ -4,9 +4,9 @@ import { lettersOf } from '../../../../../model/search/quoted.ts'
 import { highlightsIn, type Range } from '../../../../../model/search/snippet.ts'
 import { folded, placesIn } from '../../../../../model/search/words.ts'
 import type { Message } from '../../../../../model/session.ts'
+import type { Find } from '../../../../../ui/markdown/blocks.ts'
 import { perMessage } from './per-message.ts'
 
-export type Find = (text: string) => Range[]
 /** Every text of a message that is given to a `Find` as it is drawn, in that order. */
 export type TextsOf = (message: Message, find: Find) => string[]
 

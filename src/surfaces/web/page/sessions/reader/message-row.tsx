@@ -2,7 +2,7 @@
 
 import { useLayoutEffect, useRef, useState } from 'preact/hooks'
 import type { Message, Session } from '../../../../../model/session.ts'
-import { speakerOf } from '../../../../../model/speaker.ts'
+import { isStep, speakerOf } from '../../../../../model/speaker.ts'
 import { clockOf, dayOf, momentOf } from '../../../../../model/time.ts'
 import { toSession, withParams } from '../../../../../ui/page/address.tsx'
 import { useClientLabel } from '../../../../../ui/page/clients.ts'
@@ -11,7 +11,7 @@ import { Prose, WithMatches } from '../../../../../ui/page/prose.tsx'
 import { Step } from '../step.tsx'
 import type { StepReads } from '../step-reads.ts'
 import { type Finder, matchesText } from './matches.ts'
-import { foldedText, isStep, runSummary } from './rows.ts'
+import { foldedText, runSummary } from './rows.ts'
 
 interface Folding {
   finder: Finder | undefined

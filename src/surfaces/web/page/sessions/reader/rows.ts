@@ -1,5 +1,6 @@
 // From messages to the rows that are drawn: a long run of steps is one row, until it is unfolded.
 import type { Message } from '../../../../../model/session.ts'
+import { isStep } from '../../../../../model/speaker.ts'
 import { clip, plural } from '../../../../../model/text.ts'
 import type { Sized } from './heights.ts'
 import { perMessage } from './per-message.ts'
@@ -19,7 +20,6 @@ const SHORTEST_RUN = 4
 const LATEST_STEPS = 3
 const RUN = 'steps-'
 
-export const isStep = ({ kind }: Message): boolean => kind === 'command' || kind === 'file'
 export const isOwnPrompt = ({ kind, subagent }: Message): boolean => kind === 'prompt' && !subagent
 
 /** The name of a row's message, or of the first of its run. */

@@ -1,6 +1,7 @@
 // What is looked for in the session, which is what was typed or else the search's words, and the match that one is on.
 import { useEffect, useLayoutEffect, useMemo, useReducer, useState } from 'preact/hooks'
 import type { Message } from '../../../../../model/session.ts'
+import { isStep } from '../../../../../model/speaker.ts'
 import { textsOfBlocks } from '../../../../../ui/markdown/blocks.ts'
 import { blocksOf } from '../../../../../ui/page/prose.tsx'
 import type { Landing } from '../landing.ts'
@@ -9,7 +10,6 @@ import type { StepReads } from '../step-reads.ts'
 import { type Finder, type Match, nextMatch, type TextsOf, textFinder, wordFinder } from './matches.ts'
 import { passageOf } from './passage.ts'
 import { perMessage } from './per-message.ts'
-import { isStep } from './rows.ts'
 
 export interface Finding {
   typed: string
