@@ -2,6 +2,7 @@ import { availableParallelism } from 'node:os'
 import { defineConfig } from 'vitest/config'
 
 const slowMachine = { testTimeout: 60_000, hookTimeout: 60_000 }
+const emulated = { testTimeout: 300_000, hookTimeout: 300_000 }
 // Loading the source anew for each file would take longer than most files' tests.
 const parallel = { ...slowMachine, isolate: false, maxWorkers: availableParallelism() }
 
@@ -10,10 +11,18 @@ export default defineConfig({
   test: {
     globalSetup: 'test/support/build.js',
     projects: [
-      { test: { name: 'unit', include: ['test/**/*.test.js'], exclude: ['**/*.{slow,system}.test.js'], ...parallel } },
+      {
+        test: {
+          name: 'unit',
+          include: ['test/**/*.test.js'],
+          exclude: ['**/*.{slow,system,platform}.test.js'],
+          ...parallel,
+        },
+      },
       { test: { name: 'slow', include: ['test/**/*.slow.test.js'], ...parallel } },
       // They share displays, mounts and the machine's memory.
       { test: { name: 'system', include: ['test/**/*.system.test.js'], fileParallelism: false, ...slowMachine } },
+      { test: { name: 'platforms', include: ['test/**/*.platform.test.js'], fileParallelism: false, ...emulated } },
     ],
   },
 })

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Installs the programs that `npm run test:system` needs, on Debian or Ubuntu.
 set -euo pipefail
+source "$(dirname "$0")/lib/apt.sh"
 
 # program:package
 needs=(chromium:chromium git:git tmux:tmux zsh:zsh fish:fish)
@@ -15,14 +16,4 @@ done
 for typelib in Gtk-3.0:gir1.2-gtk-3.0 AyatanaAppIndicator3-0.1:gir1.2-ayatanaappindicator3-0.1; do
   find /usr/lib* -maxdepth 3 -name "${typelib%%:*}.typelib" 2>/dev/null | grep . >/dev/null || missing+=("${typelib#*:}")
 done
-[ ${#missing[@]} -gt 0 ] || exit 0
-
-if ! command -v apt-get >/dev/null; then
-  echo "No apt-get here. Install these with your package manager: ${missing[*]}" >&2
-  exit 1
-fi
-
-apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
-[ "$(id -u)" = 0 ] || apt=(sudo "${apt[@]}")
-"${apt[@]}" update
-"${apt[@]}" install --yes --no-install-recommends "${missing[@]}"
+apt_install "${missing[@]}"

@@ -1,5 +1,6 @@
 // What an adapter must know. Walking, offsets, retries and storage belong to the driver in ../engine/ingest.
 import type { Activity } from '../model/activity.ts'
+import type { App } from '../model/app.ts'
 import type { Ending, FragmentRef, SessionEvent } from '../model/events.ts'
 import type { ParsedHook } from '../model/hooks.ts'
 import type { Json } from '../model/json.ts'
@@ -190,8 +191,10 @@ export interface SnapshotParser<State = unknown> {
 export interface Presence {
   id: string
   cwd: string | null
-  /** The process in the user's terminal, where there is one. */
+  /** The process that shows it: the one in the user's terminal, or the one that an editor or an app runs. */
   pid: number | null
+  /** What shows it now, where the client tells. Otherwise its process and its records decide. */
+  app?: App | undefined
   /** False when the session lives on in a background service with no terminal showing it. */
   attached: boolean
   /** The program and arguments that show such a session in a terminal, and start no second copy. */

@@ -7,6 +7,9 @@ export class UsageError extends Failure {}
 /** The package or the store was upgraded under this process, which must end. */
 export class Outdated extends Failure {}
 
+/** The system was asked about its processes and gave no answer. It never means that there are none. */
+export class ProbeFailed extends Failure {}
+
 /** A file or folder that could not be read, and why. */
 export interface Problem {
   path: string

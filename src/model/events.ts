@@ -1,4 +1,5 @@
 // The events common to all clients. Adapters turn their client's records into these, and nothing else sees a record.
+import type { App } from './app.ts'
 import type { FailureReport } from './failure.ts'
 import type { Json } from './json.ts'
 import type { Options } from './options.ts'
@@ -21,7 +22,10 @@ export interface Context {
   branch?: string
   /** The main checkout, when the client itself says that `cwd` is a worktree of it. */
   repository?: string
+  /** A script ran it, with nobody to answer. An editor's or a desktop app's session is not headless. */
   headless?: boolean
+  /** What ran it, where the record tells. The latest counts. */
+  app?: App
   /** For a source that holds many sessions: this one was deleted from it. */
   deleted?: boolean
   /** For a source that knows how a session began but not the conversation. */

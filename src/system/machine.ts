@@ -34,7 +34,10 @@ export interface ProcessView {
   mountOf(path: string): 'own' | 'disk' | 'network'
 }
 
-/** A snapshot of the machine. Answers are cached, so take a new one for each poll. */
+/**
+ * A snapshot of the machine. Answers are cached, so take a new one for each poll. An empty answer means that there is
+ * nothing: where the system was asked and did not answer, a method throws `ProbeFailed`.
+ */
 export interface Machine {
   /** Undefined when no such process lives; a zombie does not. */
   process(pid: number): ProcessInfo | undefined
