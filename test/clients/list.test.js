@@ -8,7 +8,7 @@ import { monograms } from '../../src/ui/page/clients.ts'
 const SOURCE = join(import.meta.dirname, '../../src')
 const NAMES = CLIENTS.map(({ name }) => name)
 /** Editors that share a name with a client. */
-const NAMESAKES = [join('terminals', 'vscode.ts')]
+const NAMESAKES = [join('terminals', 'vscode.ts'), join('terminals', 'programs.ts')]
 
 test('the table in docs/clients.md is current; `npm run docs:clients` remakes it', () => {
   const page = readFileSync(PAGE, 'utf8')
