@@ -3,6 +3,6 @@
 export interface App {
   /** An editor's integrated terminal and its extension's panel are both `editor`. */
   kind: 'terminal' | 'editor' | 'desktop'
-  /** Such as "VS Code" or "Claude", where that is known. */
+  /** Such as "VS Code" or "kitty", where that is known. */
   name: string | null
 }
