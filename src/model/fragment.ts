@@ -11,6 +11,7 @@ import { latestPossible } from './time.ts'
 import { extendTimeline, type TimeSpan } from './timeline.ts'
 import { foldWork, noWork, type PendingWork, type WorkSummary, wasRewritten } from './work/fold.ts'
 import { storableCommand } from './work/secret-files.ts'
+import type { OtherSide } from './wsl.ts'
 
 export interface FragmentSummary extends Context {
   title?: string
@@ -19,6 +20,7 @@ export interface FragmentSummary extends Context {
   /** Those that it was on before `branch`, the latest last. */
   earlierBranches?: string[]
   options?: Options
+  otherSide?: OtherSide | undefined
   prompts: number
   /** When `firstPrompt` was typed, if that was after `startedAt`. */
   askedAt?: number | undefined
@@ -130,6 +132,7 @@ export function inherited(summary: FragmentSummary, earlier: FragmentSummary): F
   const earlierBranches = branchesBefore(summary.branch ?? branch, [earlier, summary])
   return {
     ...Object.fromEntries(known.filter(([, value]) => value !== undefined)),
+    ...(!summary.cwd && earlier.otherSide && { otherSide: earlier.otherSide }),
     ...summary,
     ...(keepsTitle && { title: earlier.title, ...(earlier.titleByUser && { titleByUser: true }) }),
     ...(earlier.options && { options: { ...earlier.options, ...summary.options } }),
@@ -311,5 +314,6 @@ export function withoutFutureTimes(summary: FragmentSummary, now: number, instea
 /** One summary for two reads of a file, with the folder of the one that begins first. */
 export function joinedSummary(latest: FragmentSummary, other: FragmentSummary): FragmentSummary {
   const cwd = other.startedAt > 0 && other.startedAt < latest.startedAt && other.cwd
-  return { ...inherited(latest, other), ...(cwd && { cwd }) }
+  const isMoved = cwd && cwd !== latest.cwd
+  return { ...inherited(latest, other), ...(isMoved && { cwd, otherSide: other.otherSide }) }
 }

@@ -22,6 +22,7 @@ export interface Merged {
   title: string | null
   firstPrompt: string | null
   cwd: string | null
+  otherSide: FragmentSummary['otherSide']
   branch: string | null
   repository: string | null
   headless: boolean
@@ -167,6 +168,7 @@ export function mergeFragments(fragments: Fragment[], lentTitle: string | undefi
     title: summaries.find(({ titleByUser }) => titleByUser)?.title ?? first('title') ?? lentTitle ?? null,
     firstPrompt: earliestPrompt(transcripts, inLogs) ?? (isUnprompted(transcripts) ? null : first('firstPrompt')),
     cwd: first('cwd'),
+    otherSide: summaries.find(({ cwd }) => cwd !== undefined)?.otherSide,
     branch: first('branch'),
     repository: first('repository'),
     headless: first('headless') ?? false,

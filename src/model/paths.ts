@@ -6,6 +6,8 @@ const WINDOWS = /^([A-Za-z]:[\\/]|\\\\)/
 /** A Windows drive as WSL mounts it. */
 const WSL_DRIVE = /^\/mnt\/[a-z](?:\/|$)/i
 
+export const isWindowsPath = (path: string): boolean => WINDOWS.test(path)
+
 export function ignoresCase(path: string): boolean {
   return WINDOWS.test(path) || WSL_DRIVE.test(path)
 }
@@ -13,7 +15,10 @@ export function ignoresCase(path: string): boolean {
 /** A normal form for comparing paths. To open one, use the recorded spelling. */
 export function comparable(path: string): string {
   const spelled = WINDOWS.test(path)
-    ? path.replace(/^\\\\\?\\(UNC\\)?/, (_, unc) => (unc ? '\\\\' : '')).replaceAll('\\', '/')
+    ? path
+        .replace(/^\\\\\?\\(UNC\\)?/, (_, unc) => (unc ? '\\\\' : ''))
+        .replaceAll('\\', '/')
+        .replace(/^\/\/wsl\$\//i, '//wsl.localhost/')
     : path
   return (ignoresCase(path) ? spelled.toLowerCase() : spelled).normalize().replace(/(?<=[^/])\/+$/, '')
 }

@@ -25,6 +25,7 @@ import type { Store } from '../store/store.ts'
 import { addedOf, appendedText, replacedText, rereadText, type TextUpdate } from '../store/text.ts'
 import { addedWork, replacedWork } from '../store/work.ts'
 import { hasAllRecords, withUsersTitle } from './correction.ts'
+import { type Respell, respeller } from './other-side.ts'
 
 interface Open {
   ref: FragmentRef
@@ -49,6 +50,7 @@ interface Origin {
   /** Set when an older reader read it before. */
   correction?: Correction | null
   kind?: Format['kind']
+  path?: string
 }
 
 /** A clock in the wrong time zone is ahead by less than this, and is so for every record. */
@@ -61,6 +63,7 @@ export class PendingFragments {
   readonly #store: Store
   readonly #client: string
   readonly #origin: Origin
+  readonly #respell: Respell
   readonly #open = new Map<string, Open>()
   #now = Date.now()
   #last: Open | undefined
@@ -69,6 +72,7 @@ export class PendingFragments {
     this.#store = store
     this.#client = client
     this.#origin = origin
+    this.#respell = respeller(store.folder, origin.path ?? '')
   }
 
   readonly emit = (ref: FragmentRef, event: SessionEvent): void => {
@@ -76,7 +80,7 @@ export class PendingFragments {
     if (!open.pending) return
     const isRight = event.at === undefined || isPossible(event.at, this.#now)
     if (open.turnTimes && event.at && !event.estimated && IN_PROMPTS_PLACE.has(event.type)) open.turnTimes.add(event.at)
-    applyEvent(open.pending, isRight ? event : this.#retimed(open, event))
+    applyEvent(open.pending, this.#respell(isRight ? event : this.#retimed(open, event), open.pending.summary))
   }
 
   /** Null for a fragment that is not kept. */

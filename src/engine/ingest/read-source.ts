@@ -129,7 +129,7 @@ function readFormat(
   const earlier = (stored?.reader === reader && last) || undefined
   const correction = correctionOf(path, stored, last?.fingerprint, stat, reader)
   const pendingOn = (source: StoredSource | undefined, continues: boolean): PendingFragments =>
-    new PendingFragments(store, client, { source, continues, modifiedAt, correction, kind: format.kind })
+    new PendingFragments(store, client, { source, continues, modifiedAt, correction, kind: format.kind, path })
   let pendingFragments = pendingOn(stored, false)
   const progress: SourceProgress = {
     signature,

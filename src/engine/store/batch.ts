@@ -185,6 +185,7 @@ export class Batch {
     const listed = merged.listed && before.successor === null
     const continuedIn = fragments.find(({ source: { path } }) => path === source)?.summary.continuedIn ?? null
     const { project, projectPath, worktree } = placeOf(cwd, knownCheckout(this.#store, cwd), merged.repository)
+    const otherSide = merged.otherSide ? JSON.stringify(merged.otherSide) : null
     const title = merged.title ?? (firstPrompt && titleFrom(firstPrompt))
     const recheckAt = Math.max(0, ...fragments.map(({ summary }) => summary.doubtedAt ?? 0))
     const activity = mergedActivity(fragments)
@@ -192,10 +193,10 @@ export class Batch {
     const concerns = concernsWhenDone(workStates(fragments), activity.beganAt)
     this.#store.run(
       `UPDATE sessions SET listed = ?, started_at = ?, updated_at = ?, headless = ?, source_gone = ?, detail = ?,
-        project = ?, project_path = ?, cwd = ?, worktree = ?, branch = ?, root = ?, source = ?, title = ?,
+        project = ?, project_path = ?, cwd = ?, other_side = ?, worktree = ?, branch = ?, root = ?, source = ?, title = ?,
         first_prompt = ?, recheck_at = ?, continued_in = ?, failure = ?, concerns = ?, options = ? WHERE key = ?`,
       ...[listed, merged.startedAt, merged.updatedAt, merged.headless, merged.sourceGone].map(Number),
-      ...[detail, project, projectPath, cwd, worktree, branch, merged.root, source, title, firstPrompt],
+      ...[detail, project, projectPath, cwd, otherSide, worktree, branch, merged.root, source, title, firstPrompt],
       ...[recheckAt || null, continuedIn, activity.failure ? JSON.stringify(activity.failure) : null],
       ...[
         concerns.length > 0 ? JSON.stringify(concerns) : null,

@@ -174,6 +174,8 @@ export const MIGRATIONS: readonly string[] = [
   -- As JSON: how its records say that it runs, and what perch saw of its last run, which no fragment has.
   ALTER TABLE sessions ADD COLUMN options TEXT;
   ALTER TABLE sessions ADD COLUMN run TEXT;
+  -- As JSON, for a session from across WSL's border.
+  ALTER TABLE sessions ADD COLUMN other_side TEXT;
 
   -- What perch and the user have noted of open sessions: see open-sessions.ts. One may have no row in sessions yet.
   CREATE TABLE open_sessions (

@@ -24,6 +24,8 @@ export interface SessionRow {
   project: string | null
   projectPath: string | null
   cwd: string | null
+  /** JSON: an `OtherSide`. */
+  otherSide?: string | null
   worktree: string | null
   branch: string | null
   root: string | null
@@ -36,7 +38,7 @@ export interface SessionRow {
 
 const SELECT = `SELECT key, client, id, listed, started_at AS startedAt, updated_at AS updatedAt, seen_at AS seenAt,
   headless, source_gone AS sourceGone, detail, failure, concerns, project, project_path AS projectPath, cwd, worktree, branch, root,
-  source, title, first_prompt AS firstPrompt, successor, options, run FROM sessions`
+  source, title, first_prompt AS firstPrompt, successor, options, run, other_side AS otherSide FROM sessions`
 
 export function sessionAt(store: Store, key: number): SessionRow | undefined {
   return store.get(`${SELECT} WHERE key = ?`, key)

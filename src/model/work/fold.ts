@@ -5,6 +5,7 @@ import { LIMITS } from '../limits.ts'
 import { absolute, storablePath } from '../paths.ts'
 import { storable } from '../secrets.ts'
 import { clip, oneLine } from '../text.ts'
+import { moved, type OtherSide } from '../wsl.ts'
 import { noteUndo, type Undo } from './checks/undo.ts'
 import { verdictsOf } from './checks/verdicts.ts'
 import { type PlannedCheck, planChecks } from './checks.ts'
@@ -51,6 +52,7 @@ export interface PendingWork {
 
 export interface WorkSummary {
   cwd?: string | undefined
+  otherSide?: OtherSide | undefined
   work?: Omit<WorkState, 'running'> & { running?: RunningCommand[] | undefined }
 }
 
@@ -126,7 +128,10 @@ function startCommand(work: PendingWork, summary: WorkSummary, event: Event<'com
   const folder = event.cwd ? storablePath(absolute(summary.cwd, event.cwd)) : summary.cwd
   const cwd = folder === summary.cwd ? undefined : folder
   const script = parseScript(event.command.slice(0, LIMITS.editChars))
-  const plan = planChecks(script, summary.cwd, folder)
+  // A command's words name paths as the side of WSL that ran it does.
+  const recorded = summary.otherSide?.cwd
+  const here = (path: string): string => absolute(folder, moved(path, recorded, summary.cwd))
+  const plan = planChecks(script, recorded ?? summary.cwd, folder && moved(folder, summary.cwd, recorded))
   const checks = plan.checks.length > 0 ? plan.checks : undefined
   const record: CommandRecord = {
     type: 'command',
@@ -143,10 +148,10 @@ function startCommand(work: PendingWork, summary: WorkSummary, event: Event<'com
 
   let edits: RunningCommand['edits']
   for (const { path, change, movedFrom, removedBy, survivesFailure } of event.byUser ? [] : shellEditsIn(script)) {
-    const edit = editRecord(summary, { path: absolute(folder, path), change, copiedFrom }, at)
+    const edit = editRecord(summary, { path: here(path), change, copiedFrom }, at)
     if (removedBy === 'rm' && !isProjectFile(edit.path, summary.cwd)) continue
     if (removedBy) edit.isDeleted = true
-    if (movedFrom) edit.movedFrom = storablePath(absolute(folder, movedFrom))
+    if (movedFrom) edit.movedFrom = storablePath(here(movedFrom))
     work.records.push({ ...edit, call, basis: survivesFailure ? 'spelledFirst' : 'spelled' })
     // Nothing here tells whether `rm` only tidied up after a trial.
     if (removedBy === 'rm' || !needsChecking(edit.path, summary.cwd)) continue
@@ -221,7 +226,8 @@ function endCommand(
   if (git && result !== 'refused') {
     for (const { sha, subject, folder, isDoubtful, amends } of commitsMade(git, result === 'ok', event.output)) {
       if (!sha && result !== 'ok' && result !== 'failed') continue
-      const cwd = folder ? storablePath(absolute(running.cwd ?? summary.cwd, folder)) : running.cwd
+      const named = folder && moved(folder, summary.otherSide?.cwd, summary.cwd)
+      const cwd = named ? storablePath(absolute(running.cwd ?? summary.cwd, named)) : running.cwd
       addCommit(work, { ...running, cwd, isDoubtful, amends }, at, sha, subject)
     }
     for (const url of pullRequestsOpened(git, output)) addPullRequest(work, running, at, url)
