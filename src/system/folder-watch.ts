@@ -1,4 +1,5 @@
-// Watches a chosen set of folders, each without its subfolders.
+// Watches a chosen set of folders, each without its subfolders, with a watch for each. That suits Linux: callers take
+// `folderWatch` from tree-folder-watch.ts, which chooses by the system.
 
 import { type FSWatcher, watch } from 'node:fs'
 import { dirname, join, sep } from 'node:path'

@@ -4,8 +4,11 @@ import { dirname, sep } from 'node:path'
 import { LIMITS } from '../../model/limits.ts'
 import type { Environment } from '../../system/environment.ts'
 import { type Listed, lister, statOf } from '../../system/files.ts'
-import { atOrBelow, FolderWatch } from '../../system/folder-watch.ts'
+import { atOrBelow } from '../../system/folder-watch.ts'
 import { isMountDown } from '../../system/mounts/guard.ts'
+import { OpenFileWatch } from '../../system/open-file-watch.ts'
+import { type Folders, folderWatch } from '../../system/tree-folder-watch.ts'
+import { hasTreeWatch } from '../../system/tree-watch.ts'
 import type { SourceRef } from '../store/sources.ts'
 import { formatOf, type ReadRoot, type Root, sourcesOf, withNoteTakers } from './roots.ts'
 
@@ -16,13 +19,10 @@ export interface WatchEvents {
 
 export class HistoryWatch {
   readonly #env: Environment
-  readonly #watch: FolderWatch
+  readonly #watch: Folders
   readonly #budget: number
-  /**
-   * macOS tells a folder's watcher nothing of a file that its writer keeps open, so the latest files are watched
-   * singly.
-   */
-  readonly #fileWatch: FolderWatch
+  /** For the files of open sessions and the latest others, which their clients may be keeping open. */
+  readonly #fileWatch: OpenFileWatch
   #latestFiles: string[] = []
   /** The folders that adapters list are the ones to watch. A listing is kept until its folder changes. */
   #listings = new Map<string, Listed[]>()
@@ -39,8 +39,8 @@ export class HistoryWatch {
 
   constructor(env: Environment, { onChange, onFailure }: WatchEvents, budget: number = LIMITS.historyFolders) {
     this.#env = env
-    this.#budget = budget
-    this.#watch = new FolderWatch({
+    this.#budget = hasTreeWatch(env.platform) ? Number.POSITIVE_INFINITY : budget
+    this.#watch = folderWatch(env.platform, {
       onFailure,
       onChange: (path, isStructural) => {
         const source = this.#sources.get(path)
@@ -49,11 +49,10 @@ export class HistoryWatch {
         onChange()
       },
     })
-    this.#fileWatch = new FolderWatch({
+    this.#fileWatch = new OpenFileWatch(env.platform, {
       onFailure,
       onChange: (path) => {
-        // A change to a watched file comes as if the file were a folder that held itself.
-        const source = this.#sources.get(path) ?? this.#sources.get(dirname(path))
+        const source = this.#sources.get(path)
         if (source) this.#touched.add(source)
         onChange()
       },
@@ -67,14 +66,14 @@ export class HistoryWatch {
     this.#isStale = true
   }
 
-  /** The sources that may have changed since the last call. */
-  take(roots: Root[]): SourceRef[] {
+  /** The sources that may have changed since the last call. `inUse` has the files of the open sessions. */
+  take(roots: Root[], inUse: string[] = []): SourceRef[] {
     this.unlisted.clear()
     if (!this.#awaited.every(isMountDown)) this.#isStale = true
     while (this.#isStale) this.#list(withNoteTakers(roots, this.#env))
     const touched = [...this.#touched]
     this.#touched.clear()
-    if (this.#env.platform === 'darwin') this.#watchLatest(touched)
+    if (hasTreeWatch(this.#env.platform)) this.#watchLatest(touched, inUse)
     return touched
   }
 
@@ -83,15 +82,22 @@ export class HistoryWatch {
     this.#fileWatch.watchOnly([])
   }
 
-  #watchLatest(touched: SourceRef[]): void {
+  #watchLatest(touched: SourceRef[], inUse: string[]): void {
     const known = this.#latestFiles.length > 0 ? this.#latestFiles : this.#sources.keys()
-    this.#latestFiles = [...new Set([...known, ...touched.flatMap(namesOf)])]
-      .map((path) => ({ path, at: statOf(path)?.mtimeMs ?? 0 }))
-      .filter(({ at }) => at > 0)
+    const first = new Set(inUse.flatMap((path) => this.#sources.get(path) ?? []).flatMap(namesOf))
+    this.#latestFiles = [...new Set([...first, ...known, ...touched.flatMap(namesOf)])]
+      .flatMap((path) => {
+        const stats = statOf(path)
+        return stats?.isFile() ? { path, at: first.has(path) ? Number.MAX_SAFE_INTEGER : stats.mtimeMs } : []
+      })
       .sort((a, b) => b.at - a.at)
       .slice(0, LIMITS.historyFiles)
       .map(({ path }) => path)
-    this.#fileWatch.watchOnly(this.#latestFiles)
+    // A file's watch begins only in the loop's next turn, which may be after the caller has read it.
+    for (const path of this.#fileWatch.watchOnly(this.#latestFiles)) {
+      const source = this.#sources.get(path)
+      if (source) this.#touched.add(source)
+    }
   }
 
   #forget(path: string): void {
@@ -143,7 +149,7 @@ export class HistoryWatch {
   readonly #changedAt = new WeakMap<Listed[], number>()
 
   /**
-   * The system's limit on watches is shared with the user's editor. Past the budget, the folders that changed longest
+   * Linux's limit on watches is shared with the user's editor. Past the budget, the folders that changed longest
    * ago are left to the periodic scan.
    */
   #withinBudget(holders: string[]): string[] {

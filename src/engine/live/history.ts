@@ -54,14 +54,14 @@ export class History {
     this.#isSweepWanted = true
   }
 
-  /** Gives the keys of the sessions that changed. */
-  async update(): Promise<Set<number>> {
+  /** Gives the keys of the sessions that changed. `inUse` has the files of the open ones. */
+  async update(inUse: string[]): Promise<Set<number>> {
     const { store, env, roots } = this.#perch
     let isSweep = this.#isSweepWanted || performance.now() >= this.#sweepAt
     if (this.#indexer || (this.#isBehind && !isSweep)) return new Set()
     this.#isSweepWanted = false
     if (isSweep) this.#watch.reset()
-    const touched = this.#watch.take(roots)
+    const touched = this.#watch.take(roots, inUse)
     // Only a sweep says why a folder cannot be listed.
     isSweep ||= [...this.#watch.unlisted].some((folder) => !this.problems.some(({ path }) => path === folder))
     const nextSweep = isSweep ? performance.now() + (this.isPolling ? POLLING_MS : SWEEP_MS) : this.#sweepAt

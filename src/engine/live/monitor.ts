@@ -3,9 +3,9 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { Outdated } from '../../model/errors.ts'
 import { messageOf } from '../../model/errors.ts'
-import { FolderWatch } from '../../system/folder-watch.ts'
 import { isAlive } from '../../system/processes/liveness.ts'
 import { spoolFolder } from '../../system/spool/folder.ts'
+import { type Folders, folderWatch } from '../../system/tree-folder-watch.ts'
 import { configSignature } from '../config.ts'
 import type { Extension } from '../extension.ts'
 import type { Perch } from '../perch.ts'
@@ -44,7 +44,7 @@ export class Monitor {
   readonly #perch: Perch<Extension>
   readonly #log: (message: string) => void
   readonly #history: History
-  readonly #spool: FolderWatch
+  readonly #spool: Folders
   readonly #elsewhere: StoredElsewhere
   readonly #afterPoll: ((open: Live[]) => void)[]
   readonly #listeners = new Set<Listener>()
@@ -78,7 +78,7 @@ export class Monitor {
       },
       log,
     )
-    this.#spool = new FolderWatch({ onChange: () => this.#wake(), onFailure: () => {} })
+    this.#spool = folderWatch(perch.env.platform, { onChange: () => this.#wake(), onFailure: () => {} })
     this.#elsewhere = new StoredElsewhere(perch.store)
     this.#configSignature = perch.configSignature
     this.#openings = perch.store.openings
@@ -166,7 +166,8 @@ export class Monitor {
       () => this.#checkStore(),
       async () => {
         this.#spool.watchOnly([spoolFolder(this.#perch.env)])
-        for (const key of await this.#history.update()) changed.add(key)
+        const own = this.latest.all.flatMap(({ fragments }) => fragments.filter(({ agent }) => !agent))
+        for (const key of await this.#history.update(own.map(({ source }) => source.path))) changed.add(key)
       },
       async () => {
         this.latest = await poll(this.#perch, true)

@@ -7,8 +7,8 @@ import { groups } from '../../model/groups.ts'
 import { isWithin } from '../../model/paths.ts'
 import type { Session, Write } from '../../model/session.ts'
 import { checkoutName } from '../../model/state-words.ts'
-import { FolderWatch } from '../../system/folder-watch.ts'
 import { gitFoldersOf } from '../../system/git.ts'
+import { type Folders, folderWatch } from '../../system/tree-folder-watch.ts'
 import type { FeatureContext } from '../feature.ts'
 import { storedMemory, storeMemory } from './extension.ts'
 import { holderAmong, locator } from './paths.ts'
@@ -40,7 +40,7 @@ export class Board extends EventEmitter {
   readonly #logError: (error: unknown) => void
   readonly #memory: Memory
   readonly #ticks: Ticks
-  readonly #arrivals: FolderWatch
+  readonly #arrivals: Folders
   /** By `keyOf`, the root of the checkout that each run's session is in. */
   readonly #homes = new Map<string, string>()
   /** What each worktree's changes were worked out from. */
@@ -71,7 +71,7 @@ export class Board extends EventEmitter {
       this.#refreshSoon()
     }
     // Without the watch, a new worktree is found at the next regular refresh.
-    this.#arrivals = new FolderWatch({ onChange, onFailure: () => {} })
+    this.#arrivals = folderWatch(context.env().platform, { onChange, onFailure: () => {} })
     this.scan()
     if (this.#stored === undefined) this.#ticks.adopt(this.checkouts.adoptOldBoards())
   }

@@ -47,6 +47,16 @@ export class Snapshot {
     return this.#folders.has(folder)
   }
 
+  /** macOS takes an accent that is part of its letter, and one that follows it, for the same name. */
+  asListed(path: string): string {
+    if (path.normalize('NFC') === path.normalize('NFD')) return path
+    return path.split('/').reduce((folder, name) => {
+      const known = this.#folders.get(folder)
+      const forms = [name, name.normalize('NFC'), name.normalize('NFD')]
+      return childOf(folder, forms.find((form) => known?.files.has(form) || known?.folders.has(form)) ?? name)
+    }, '')
+  }
+
   /** Some of them may be ignored. */
   *files(): Generator<string> {
     for (const [folder, { files }] of this.#folders) for (const name of files.keys()) yield childOf(folder, name)

@@ -1,13 +1,14 @@
 // Follows a repository's files. Linux gets a watch for each folder that is not ignored, since a recursive one there
 // spends a limit shared with the user's editor on node_modules. Elsewhere a recursive watch is a single handle.
 
-import { type FSWatcher, watch } from 'node:fs'
+import { watch } from 'node:fs'
 import { join, posix, sep } from 'node:path'
 import { setTimeout as delay, setImmediate as otherWork } from 'node:timers/promises'
 import { codeOf, messageOf } from '../../../model/errors.ts'
 import { LIMITS } from '../../../model/limits.ts'
 import { isMissing } from '../../../system/files.ts'
 import { isMountDown } from '../../../system/mounts/guard.ts'
+import { hasTreeWatch, watchTree } from '../../../system/tree-watch.ts'
 import { type Ignored, parentOf, RULES_FILE } from './ignored.ts'
 import { Renames } from './renames.ts'
 import { type Changes, Snapshot } from './snapshot.ts'
@@ -26,6 +27,8 @@ const POLL_MS = 1000
 /** Polling rests this many times as long as it works. */
 const POLL_REST = 20
 const SLICE_MS = 10
+/** libuv does not pass on that macOS dropped events, and a file that is held open leaves none there or on Windows. */
+const SWEEP_MS = 10 * 60_000
 
 export class RepositoryWatcher {
   /** Settles when every folder that was there at the start is watched. */
@@ -37,7 +40,8 @@ export class RepositoryWatcher {
   readonly #ignored: Ignored
   readonly #options: WatchOptions
   readonly #snapshot: Snapshot
-  readonly #watches = new Map<string, FSWatcher>()
+  /** By folder, what ends its watch. */
+  readonly #watches = new Map<string, () => void>()
   /** By watched folder. Only Linux gives every event, in order. */
   readonly #renames = new Map<string, Renames>()
   /** The paths to check, and whether each was added, removed or replaced. */
@@ -85,25 +89,48 @@ export class RepositoryWatcher {
   }
 
   #watch(folder: string): void {
-    const recursive = this.#options.platform === 'darwin' || this.#options.platform === 'win32'
-    if (this.polling || this.#closed || (recursive && folder)) return
+    const isTree = hasTreeWatch(this.#options.platform)
+    if (this.polling || this.#closed || (isTree && folder)) return
     this.#unwatch(folder)
     if (isMountDown(join(this.#root, folder))) return
     try {
-      const watcher = watch(join(this.#root, folder), { recursive }, (event, name) => {
-        if (name) this.#renames.get(folder)?.add(name, event === 'rename', Date.now())
-        this.#onEvent(name ? childOf(folder, name.replaceAll(sep, '/')) : folder, event === 'rename')
-      })
-      this.#watches.set(folder, watcher)
-      if (this.#options.platform === 'linux') this.#renames.set(folder, new Renames())
-      watcher.on('error', (error) => this.#startPolling(error))
+      this.#watches.set(folder, isTree ? this.#watchTree() : this.#watchFolder(folder))
     } catch (error) {
       if (!isMissing(error) && codeOf(error) !== 'EACCES') this.#startPolling(error)
     }
   }
 
+  #watchFolder(folder: string): () => void {
+    const watcher = watch(join(this.#root, folder), (event, name) => {
+      if (name) this.#renames.get(folder)?.add(name, event === 'rename', Date.now())
+      this.#onEvent(name ? childOf(folder, name) : folder, event === 'rename')
+    })
+    if (this.#options.platform === 'linux') this.#renames.set(folder, new Renames())
+    watcher.on('error', (error) => this.#startPolling(error))
+    return () => watcher.close()
+  }
+
+  #watchTree(): () => void {
+    const { platform } = this.#options
+    const onLost = (): void => this.#onEvent('', false)
+    const close = watchTree(this.#root, platform, {
+      onChange: (name, isStructural) => {
+        const path = this.#snapshot.asListed(name.replaceAll(sep, '/'))
+        // On macOS a change to a folder may stand for any number below it.
+        this.#onEvent(path, isStructural || (platform === 'darwin' && this.#snapshot.has(path)))
+      },
+      onLost,
+      onEnd: (error) => this.#startPolling(error),
+    })
+    const timer = setInterval(onLost, SWEEP_MS).unref()
+    return () => {
+      clearInterval(timer)
+      close()
+    }
+  }
+
   #unwatch(folder: string): void {
-    this.#watches.get(folder)?.close()
+    this.#watches.get(folder)?.()
     this.#watches.delete(folder)
     this.#renames.delete(folder)
   }
@@ -140,7 +167,7 @@ export class RepositoryWatcher {
     const changes: Changes = { written: new Set(), reshaped: false }
     const pending = this.#pending
     this.#pending = new Map()
-    // An event with no name means that the system dropped some.
+    // The top stands for events that were lost.
     if (this.polling || pending.has('')) yield* this.#snapshot.scan(changes)
     for (const [path, replaced] of pending) {
       if (path) yield* this.#snapshot.check(path, changes, replaced)
