@@ -2,12 +2,12 @@
 import { connect } from 'node:net'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { currentMachine } from '../engine/perch.ts'
 import { tryLock } from '../engine/store/lock.ts'
-import { codeOf, Failure } from '../model/errors.ts'
+import { codeOf, Failure, ProbeFailed } from '../model/errors.ts'
 import { dataFolder, type Environment } from '../system/environment.ts'
 import { readText, statOf } from '../system/files.ts'
-import { lockHolders } from '../system/processes/open-files.ts'
-import { processTable } from '../system/processes/table.ts'
+import { isSameFile } from '../system/processes/open-files.ts'
 import { askAt, type DaemonRecord, daemonRecord } from './ask.ts'
 
 const STOP_MS = 5000
@@ -21,7 +21,11 @@ export async function stopDaemon(env: Environment): Promise<boolean> {
   if (!statOf(folder)) return false
   // One whose lock was deleted under it can still be asked.
   if (!isLocked(folder)) return record !== undefined && (await askAt(record, env, 'stop', {})) !== undefined
-  const pid = await daemonProcess(env, record)
+  // One that answers is stopped without the system's word on it.
+  const pid = await daemonProcess(env, record).catch((error) => {
+    if (error instanceof ProbeFailed) return error
+    throw error
+  })
   if (record) await askAt(record, env, 'stop', {})
   for (const deadline = Date.now() + STOP_MS; Date.now() < deadline; await sleep(POLL_MS)) {
     if (!isLocked(folder)) return true
@@ -31,6 +35,8 @@ export async function stopDaemon(env: Environment): Promise<boolean> {
     record = latest
     await askAt(record, env, 'stop', {})
   }
+  if (pid instanceof ProbeFailed)
+    throw new Failure(`the daemon does not answer, and perch cannot tell which process it is, since ${pid.message}`)
   // Asked again, since its pid may have been reused during the wait.
   if (pid === undefined || pid !== (await daemonProcess(env, record))) {
     if (!isLocked(folder)) return true
@@ -61,10 +67,13 @@ export async function daemonProcess(env: Environment, record: DaemonRecord | und
   if (platform === 'win32') return record && (await isListening(record.socket)) ? record.pid : undefined
   if (platform === 'linux' && !isOwnProc()) return undefined
   const lock = join(dataFolder(env), 'daemon.lock')
-  const holder = lockHolders([lock], platform).get(lock)
-  // Only Linux names the lock's holder. Elsewhere this is a process that has the file open, so the record must agree.
-  if (!holder || (platform !== 'linux' && holder !== record?.pid)) return undefined
-  const words = (await processTable(platform)).commandLine(holder)
+  const machine = await currentMachine(env)
+  // Only Linux names the lock's holder. Elsewhere it is the record's process, if that has the file open.
+  const hasItOpen = (pid: number): boolean => machine.openFiles(pid).some((path) => isSameFile(path, lock))
+  const holder =
+    platform === 'linux' ? machine.lockHolders([lock]).get(lock) : record?.pid && hasItOpen(record.pid) && record.pid
+  if (!holder) return undefined
+  const words = machine.commandLine(holder)
   return words.includes('start') || words.includes('board') ? holder : undefined
 }
 

@@ -4,7 +4,7 @@ import { messageOf, Outdated } from '../model/errors.ts'
 import { isPackageChanged, PackageChanged } from '../system/build.ts'
 import type { Environment } from '../system/environment.ts'
 import { dataFolder } from '../system/environment.ts'
-import type { Machine, ProcessView } from '../system/machine.ts'
+import type { Machine, ProcessView, Watch } from '../system/machine.ts'
 import { guardMounts } from '../system/mounts/guard.ts'
 import { lockHolders, openFiles } from '../system/processes/open-files.ts'
 import { processTable } from '../system/processes/table.ts'
@@ -28,8 +28,8 @@ export interface Perch<Extension extends BaseExtension = BaseExtension> extends 
   env: Environment
   store: Store
   extensions: readonly Extension[]
-  /** Lists the running processes afresh. Tests supply their own machine and clock. */
-  machine(): Promise<Machine>
+  /** Lists the running processes afresh, unless `watch` shows no change. Tests supply their own machine and clock. */
+  machine(watch?: Watch): Promise<Machine>
   now(): number
 }
 
@@ -43,7 +43,7 @@ export function openPerch<Extension extends BaseExtension>(
     extensions,
     ...loadConfig(env, extensions),
     store: new Store(dataFolder(env), tablesOf(extensions)),
-    machine: () => currentMachine(env),
+    machine: (watch) => currentMachine(env, watch),
     now: Date.now,
   }
 }
@@ -86,7 +86,8 @@ export async function repairStore(
 }
 
 /** A new snapshot of this machine's processes. Nothing is read until it is asked for. */
-export async function currentMachine(env: Environment): Promise<Machine> {
+export async function currentMachine(env: Environment, watch?: Watch): Promise<Machine> {
+  if (env.platform === 'darwin') return (await import('./live/mac-machine.ts')).macMachine(watch)
   const table = await processTable(env.platform)
   let view: ProcessView | undefined
   return {

@@ -9,6 +9,8 @@ export interface ProcessInfo {
   startedAt: number | null
   /** The start time in the kernel's ticks, which tells a process from a later one with its pid. Linux only. */
   startTicks: string | null
+  /** How much later than `startedAt` it may have started, where the system rounds that down. */
+  startedWithinMs?: number
   /** The device path of its terminal. */
   tty: string | null
 }
@@ -44,8 +46,10 @@ export interface Machine {
   /** The current user's processes. */
   processes(): ProcessInfo[]
   commandLine(pid: number): string[]
+  /** The system joins the arguments with spaces, so one that holds a space comes as several, unless it names a file. */
+  splitsArguments?: boolean
   workingFolder(pid: number): string | null
-  /** The named variables of a process's environment, and no others. */
+  /** The named variables of a process's environment, and no others. None where the system withholds it. */
   variables(pid: number, names: string[]): Record<string, string>
   /** The paths that a process has open, where the system will tell. */
   openFiles(pid: number): string[]
@@ -55,8 +59,26 @@ export interface Machine {
   terminalTitle(pid: number): string | null
   /** What that terminal shows now, where it will tell. Costly: ask only when nothing else decides. */
   terminalScreen(pid: number): string | null
+  /** A multiplexer's own list of its clients, where that comes with the titles at no further cost. */
+  multiplexerClients?(socket: string): string
   /** A replay has none: each pid in its files is taken for one of this machine. */
   view?(): ProcessView
 }
 
 export type ProcessTable = Omit<Machine, 'openFiles' | 'lockHolders' | 'terminalTitle' | 'terminalScreen'>
+
+/** What a process that polls again and again tells its snapshots. Where they cost programs, one may then serve twice. */
+export interface Watch {
+  /** When a client's file last changed. */
+  eventAt: number
+  /** The open sessions' processes. */
+  sessions: number[]
+  /** The processes of the sessions that wait for approval, as far as can be told before the command starts. */
+  awaited: (number | null)[]
+  /** Left by the first snapshot, on such a system. */
+  kept?: {
+    next(): Machine
+    /** Whether a process may have started or ended that no file tells of. Starts no program. */
+    isPollDue(): boolean
+  }
+}

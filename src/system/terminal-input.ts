@@ -7,7 +7,15 @@ const LINUX_STEP_MS = 8000
 
 /** The latest that its last input can have come. 0 where that is not known. */
 export function lastInput(tty: string, platform: NodeJS.Platform): number {
-  const at = statOf(tty)?.atimeMs ?? 0
+  return latestOf(statOf(tty)?.atimeMs ?? 0, platform)
+}
+
+export function lastOutput(tty: string, platform: NodeJS.Platform): number {
+  return latestOf(statOf(tty)?.mtimeMs ?? 0, platform)
+}
+
+/** macOS moves them once a second, but `stat` makes up for that: see xnu's devfsdefs.h. */
+function latestOf(at: number, platform: NodeJS.Platform): number {
   return platform === 'linux' && at > 0 ? at - (at % LINUX_STEP_MS) + LINUX_STEP_MS : at
 }
 

@@ -17,10 +17,11 @@ export function tmuxSocketOf(machine: Machine, pid: number): string | undefined 
 }
 
 const FIELDS = ['pane_tty', 'client_activity', 'client_control_mode', 'focus-events', 'client_flags', 'pane_mode']
+export const LIST_CLIENTS = ['list-clients', '-F', FIELDS.map((field) => `#{${field}}`).join(' ')]
 
 /** The active pane of each attached client that a person can be reading. */
-export function panesInView(socket: string): PaneInView[] {
-  const listing = askTmux(socket, 'list-clients', '-F', FIELDS.map((field) => `#{${field}}`).join(' '))
+export function panesInView(socket: string, machine?: Machine): PaneInView[] {
+  const listing = machine?.multiplexerClients?.(socket) ?? askTmux(socket, ...LIST_CLIENTS)
   return listing.split('\n').flatMap((line) => {
     const [tty, activity, isProgram, reportsFocus, flags = '', mode] = line.split(' ')
     // Losing the focus counts as activity too, and a screen that locks itself takes it.

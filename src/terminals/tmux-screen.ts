@@ -4,7 +4,7 @@ import { programOutput } from '../system/programs/output.ts'
 
 const TIMEOUT_MS = 500
 
-interface Pane {
+export interface Pane {
   socket: string
   id: string
   tty: string
@@ -22,7 +22,7 @@ export function tmuxTerminals(
     const tty = processes.process(pid)?.tty
     const socket = tty && socketOf(processes.variables(pid, ['TMUX']).TMUX ?? '')
     if (!socket) return undefined
-    if (!panesBySocket.has(socket)) panesBySocket.set(socket, listPanes(socket))
+    if (!panesBySocket.has(socket)) panesBySocket.set(socket, parsePanes(socket, askTmux(socket, ...LIST_PANES)))
     return panesBySocket.get(socket)?.find((pane) => pane.tty === tty)
   }
 
@@ -42,8 +42,9 @@ export function socketOf(variable: string): string {
   return variable.replace(/,\d+,-?\d+$/, '')
 }
 
-function listPanes(socket: string): Pane[] {
-  const listing = askTmux(socket, 'list-panes', '-a', '-F', '#{pane_id} #{pane_tty} #{pane_title}')
+export const LIST_PANES = ['list-panes', '-a', '-F', '#{pane_id} #{pane_tty} #{pane_title}']
+
+export function parsePanes(socket: string, listing: string): Pane[] {
   return [...listing.matchAll(/^(%\d+) (\S+) (.*)$/gm)].map(([, id = '', tty = '', title = '']) => ({
     socket,
     id,

@@ -2,10 +2,11 @@
 import { spawnSync } from 'node:child_process'
 import { rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, onTestFinished, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { daemonProcess } from '../../src/daemon/stop.ts'
 import { tryLock } from '../../src/engine/store/lock.ts'
 import { procTable } from '../../src/system/processes/table.ts'
+import { pretendMac } from '../platforms/support/macos.js'
 import { startDaemon } from '../support/daemon.js'
 import { eventually, install, recordOf, running } from '../support/packages.js'
 import { CLI, createSandbox } from '../support/perch.js'
@@ -89,8 +90,10 @@ test("by Windows's rule, the recorded pid counts only while the recorded pipe is
   expect(await proved()).toBeUndefined()
 })
 
-test.runIf(spawnSync('lsof', ['-v']).status === 0)("by macOS's rule, lsof and the record must agree", async () => {
+test("by macOS's rule, lsof and the record must agree", async () => {
   const sandbox = createSandbox()
+  vi.stubEnv('PATH', pretendMac(join(sandbox.home, 'mac')).variables.PATH)
+  onTestFinished(() => vi.unstubAllEnvs())
   const { pid } = (await started(sandbox, ...BOARD)).child
   const env = { ...sandbox.open().env, platform: 'darwin' }
   expect(await daemonProcess(env, recordOf(sandbox))).toBe(pid)

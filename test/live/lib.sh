@@ -8,6 +8,12 @@ mkdir -p "$OUT" ~/bin
 ln -sf "$NODE" ~/bin/node
 ln -sf "$PERCH" ~/bin/perch
 export PATH=$HOME/bin:$PATH
+if [[ -n ${MACOS:-} ]]; then
+  export MACOS_STAND_INS=$OUT/macos NODE_OPTIONS="--require $OUT/macos/preload.cjs"
+  "$LAB/../platforms/support/macos/install" "$MACOS_STAND_INS"
+  # The drives name the data folder as it is on Linux.
+  export PERCH_HOME=$HOME/.local/share/perch
+fi
 
 # start_model FILE PORT: a scripted model server on loopback.
 start_model() {

@@ -4,7 +4,6 @@ import fs from 'node:fs'
 import { tmpdir } from 'node:os'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { livenessTable } from '../../src/system/processes/liveness.ts'
-import { parseRows, parseVariables } from '../../src/system/processes/ps.ts'
 import { processTable } from '../../src/system/processes/table.ts'
 
 async function startChild(script = '') {
@@ -43,22 +42,4 @@ test('a process that has ended is not found, by either method', async () => {
   await once(child, 'exit')
   expect(await lookUp()).toEqual([undefined, undefined])
   expect(livenessTable().process(0)).toBeUndefined()
-})
-
-describe("macOS's ps", () => {
-  test('gives names, terminals and start times, and no zombies', () => {
-    const listing = [
-      '    1     0     0 Ss   2-03:04:05 ??       /sbin/launchd',
-      '  501     1   501 S+        01:02 ttys003  /Applications/My Tools/claude',
-      '  502   501   501 Z+        00:01 ttys003  <defunct>',
-    ].join('\n')
-    expect(parseRows(listing, 200_000_000)).toMatchObject([
-      { pid: 1, name: 'launchd', tty: null, startedAt: 200_000_000 - 183_845_000 },
-      { pid: 501, parent: 1, name: 'claude', tty: '/dev/ttys003', startedAt: 200_000_000 - 62_000 },
-    ])
-  })
-
-  test('gives variables whose values hold spaces', () => {
-    expect(parseVariables('claude -c HOME=/Users/a b TERM=xterm', ['HOME', 'TMUX'])).toEqual({ HOME: '/Users/a b' })
-  })
 })

@@ -84,7 +84,7 @@ function lockHolders(folder: string, id: string, machine: Machine): Holder[] {
     const fits = (process: ProcessInfo): boolean => {
       if (process.pid !== pid && !PROGRAM_NAME.test(process.name)) return false
       const words = machine.commandLine(process.pid)
-      return words.length > 0 ? words.some((word) => word.includes('copilot')) : !process.name
+      return words.length > 0 ? words.some((word) => word.includes('copilot')) : /^(?:|copilot)$/.test(process.name)
     }
     const process = findProcess(machine, pid, { aliveAt }, { fits })
     if (!process) return []

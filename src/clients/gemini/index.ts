@@ -25,8 +25,8 @@ export const gemini: Client = {
   readerVersion: 3,
   survey,
   outputFolder,
-  async presence(root, machine, env) {
-    return statOf(join(root, 'tmp')) ? (await import('./presence.ts')).openSessions(root, machine, env) : []
+  async presence(root, machine) {
+    return statOf(join(root, 'tmp')) ? (await import('./presence.ts')).openSessions(root, machine) : []
   },
   hooks: {
     parser: async () => (await import('./hooks.ts')).readHook,

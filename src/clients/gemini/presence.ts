@@ -2,9 +2,8 @@
 import { join, resolve } from 'node:path'
 import { time } from '../../model/json.ts'
 import type { Evidence } from '../../model/state.ts'
-import type { Environment } from '../../system/environment.ts'
 import { type Listed, lister, statOf } from '../../system/files.ts'
-import type { Machine, ProcessInfo } from '../../system/machine.ts'
+import type { Machine } from '../../system/machine.ts'
 import type { Presence } from '../client.ts'
 import { projectsOf } from './projects.ts'
 import { linesOfLog, MOVE } from './prompt-log.ts'
@@ -30,8 +29,8 @@ interface Move {
   at: number
 }
 
-export function openSessions(root: string, machine: Machine, env: Environment): Presence[] {
-  const running = runningClients(root, machine, env)
+export function openSessions(root: string, machine: Machine): Presence[] {
+  const running = runningClients(root, machine)
   return [...new Set(running.map(({ cwd }) => cwd))].flatMap((cwd) => {
     const clients = running.filter((client) => client.cwd === cwd)
     const projects = projectsOf(root, cwd)
@@ -127,6 +126,7 @@ function movesIn(project: string): Move[] {
 const RUNTIME = /^(?:node|nodejs|MainThread|node-MainThread|bun|gemini)$/
 const SCRIPT = /(?:^|\/)(?:gemini(?:\.js)?|gemini-cli\/dist\/index\.js)$/
 const NO_SESSION = /^(?:mcp|extensions?|skills?|hooks?|--list-.*|--version|--help)$/
+const SUBCOMMAND = /^(?:-.*|add|remove|list|(?:un)?install|update|enable|disable|link|new|validate|config|migrate)$/
 
 interface Running {
   pid: number
@@ -137,15 +137,13 @@ interface Running {
 }
 
 /** Those that keep their sessions under `root`, oldest first. */
-function runningClients(root: string, machine: Machine, { platform }: Environment): Running[] {
-  // Elsewhere, each command line costs a run of ps.
-  const mayBeClient = ({ name, tty }: ProcessInfo): boolean => RUNTIME.test(name) && (platform === 'linux' || !!tty)
+function runningClients(root: string, machine: Machine): Running[] {
   const copies = machine
     .processes()
-    .filter(mayBeClient)
+    .filter(({ name }) => RUNTIME.test(name))
     .flatMap((process) => {
       const args = argumentsOf(machine.commandLine(process.pid))
-      return args && !NO_SESSION.test(args[0] ?? '') ? { ...process, args } : []
+      return args && hasSession(args, machine) ? { ...process, args } : []
     })
   const isLauncher = ({ pid, args }: (typeof copies)[number]): boolean =>
     copies.some((child) => child.parent === pid && String(child.args) === String(args))
@@ -159,6 +157,12 @@ function runningClients(root: string, machine: Machine, { platform }: Environmen
       return { pid, cwd, startedAt: startedAt ?? 0, resumed: resumedBy(args) }
     })
     .sort((a, b) => a.startedAt - b.startedAt)
+}
+
+/** Where a prompt comes as several words, its first may be a command's name: `gemini "hooks are slow"`. */
+function hasSession([first = '', second]: string[], { splitsArguments }: Machine): boolean {
+  const isPrompt = splitsArguments && !first.startsWith('-') && second !== undefined && !SUBCOMMAND.test(second)
+  return isPrompt || !NO_SESSION.test(first)
 }
 
 /** Undefined for another program. */

@@ -33,11 +33,12 @@ export function openSessions(running: ProcessInfo[], root: string, machine: Mach
     const terminal = terminalOf(process, machine)
     const isService = args[0] === 'serve' && args.includes('--service')
     const isShown = terminal && !isHelper && !NO_TERMINAL.has(args[0] ?? '')
-    if (!(isShown || isService) || rootIn(theirs) !== root) return []
+    const mayBeElsewhere = rootIn(theirs) !== root
+    if (!(isShown || isService) || (mayBeElsewhere && theirs !== env)) return []
     for (const { path } of databases(root, list, theirs.variables[DATABASE_VARIABLE])) paths.add(path)
     if (isService) services.push(process)
     if (!isShown) return []
-    return { ...terminal, named: /(?:^| )(?:-s|--session)[ =]([\w-]+)/.exec(args.join(' '))?.[1] }
+    return { ...terminal, mayBeElsewhere, named: /(?:^| )(?:-s|--session)[ =]([\w-]+)/.exec(args.join(' '))?.[1] }
   })
   const sources = [...paths].filter(statOf).map((path) => ({ path, format: 'database' }))
   const since = Math.min(...terminals.map(({ startedAt }) => startedAt))

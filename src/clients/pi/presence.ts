@@ -20,10 +20,11 @@ export function openSessions(running: ProcessInfo[], root: string, machine: Mach
   for (const process of running) {
     const theirs = environmentOf(process.pid, [ROOT_VARIABLE, SESSIONS_VARIABLE], machine, env)
     const terminal = terminalOf(process, machine)
-    if (!terminal || (folderFrom(theirs, ROOT_VARIABLE) ?? defaultRoot(theirs)) !== root) continue
+    const isOwnRoot = (folderFrom(theirs, ROOT_VARIABLE) ?? defaultRoot(theirs)) === root
+    if (!terminal || (!isOwnRoot && theirs !== env)) continue
     const name = `--${terminal.cwd.replace(/^[/\\]/, '').replace(/[/\\:]/g, '-')}--`
     const sources = transcriptsIn(chosenFolder(root, theirs) ?? join(root, 'sessions', name), lister())
-    terminals.push(terminal)
+    terminals.push({ ...terminal, mayBeElsewhere: !isOwnRoot })
     const sessions = sources.filter(({ path }) => !parentOf(path))
     candidates.push(...sessions.flatMap((source) => writtenSince(source, terminal.startedAt) ?? []))
   }

@@ -14,6 +14,8 @@ export interface Terminal {
   startedAt: number
   /** The session that its command line names. */
   named?: string | undefined
+  /** Its environment is withheld, so it may use this folder of the client's or another. Only a session can tell. */
+  mayBeElsewhere?: boolean
 }
 
 export interface Candidate {
@@ -29,7 +31,7 @@ export function terminalOf({ pid, startedAt }: ProcessInfo, machine: Machine): T
   return cwd ? { pid, cwd, startedAt: startedAt ?? 0 } : undefined
 }
 
-/** The environment of another process, with only these variables. */
+/** The environment of another process, with only these variables. It is `env` itself where the system withholds it. */
 export function environmentOf(pid: number, names: string[], machine: Machine, env: Environment): Environment {
   const variables = machine.variables(pid, ['HOME', ...names])
   // With no HOME, the system did not let us read them.
@@ -77,6 +79,7 @@ export function matchSessions(
     }
   }
   for (const terminal of unmatched) {
+    if (terminal.mayBeElsewhere) continue
     add(terminal, { id: `pid-${terminal.pid}`, cwd: terminal.cwd, sources: [] }, 'has written to no session yet')
   }
   return found

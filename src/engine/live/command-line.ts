@@ -16,7 +16,12 @@ export function optionsOf(pid: number, known: ClientOptions, machine: Machine, p
   const [program, ...rest] = machine.commandLine(pid)
   const words = RUNTIME.test(basename(program ?? '')) ? rest.slice(rest.findIndex(isBare) + 1) : rest
   if (program === undefined || words[0] === 'attach') return undefined
-  const options = parseOptions(words, known, platform === 'linux')
+  const options = parseOptions(
+    words,
+    known,
+    platform === 'linux',
+    (path) => !!statOf(resolved(path, pid, machine) ?? ''),
+  )
   for (const [name, values] of Object.entries(options)) {
     if (!values || known.flags[name]?.takes !== 'path') continue
     const paths = values.flatMap((path) => resolved(path, pid, machine) ?? [])
@@ -38,10 +43,15 @@ function resolved(path: string, pid: number, machine: Machine): string | undefin
 const isBare = (word: string | undefined): word is string => word !== undefined && !word.startsWith('-')
 
 /**
- * Without `isExact`, the words were split at every space, as `ps` leaves them. A prompt could then pass for flags, so
+ * Without `isExact`, the words were split at every space but those in a path that exists. A prompt could then pass for flags, so
  * the reading ends at the first word that may be part of one.
  */
-function parseOptions(commandLine: string[], known: ClientOptions, isExact: boolean): Options {
+function parseOptions(
+  commandLine: string[],
+  known: ClientOptions,
+  isExact: boolean,
+  exists: (path: string) => boolean,
+): Options {
   const options: Options = {}
   const words = [...commandLine]
   for (let word = words.shift(); word !== undefined && word !== '--'; word = words.shift()) {
@@ -57,6 +67,7 @@ function parseOptions(commandLine: string[], known: ClientOptions, isExact: bool
       if (joined === undefined || joined === 'true') options[found.option] = []
     } else {
       const { option, flag, key } = found
+      if (!isExact && flag.takes === 'rule' && joined === undefined) joinBrackets(words)
       const given = joined === undefined ? words.splice(0, valueCount(flag, words)) : [joined]
       if (!isExact && flag.split) joinJson(given, words)
       const isWhole = isExact || flag.takes === 'text' || INLINE_JSON.test(given[0] ?? '')
@@ -66,8 +77,7 @@ function parseOptions(commandLine: string[], known: ClientOptions, isExact: bool
         if (!isExact && flag.takes === 'text' && isBare(words[0])) return { ...options, ...unreadLimits(words, known) }
         continue
       }
-      const mayBeCut =
-        !isExact && (flag.takes === 'text' || (flag.takes !== 'word' && (isBare(words[0]) || given.length > 1)))
+      const mayBeCut = !isExact && !isSurelyWhole(flag, given, words[0], exists)
       const values = mayBeCut ? null : valuesOf(flag, given, key)
       const earlier = flag.many ? options[option] : undefined
       if (given.length > 0) options[option] = values && earlier !== null ? [...(earlier ?? []), ...values] : null
@@ -75,6 +85,32 @@ function parseOptions(commandLine: string[], known: ClientOptions, isExact: bool
     }
   }
   return options
+}
+
+function isSurelyWhole(
+  flag: Flag,
+  given: string[],
+  next: string | undefined,
+  exists: (path: string) => boolean,
+): boolean {
+  if (flag.takes === 'word' || flag.takes === 'text') return flag.takes === 'word'
+  if (flag.takes === 'rule') return given.every(isBalanced) && !isBare(next)
+  const paths = given.flatMap((value) => (flag.commas ? value.split(',') : value))
+  // With both `my` and `my project` on disk, `project` may as well be a prompt.
+  const hasRival = (path: string): boolean => [...path.matchAll(/ /g)].some(({ index }) => exists(path.slice(0, index)))
+  return !paths.some(hasRival) && ((given.length <= 1 && !isBare(next)) || paths.every(exists))
+}
+
+const isBalanced = (text: string): boolean => text.split('(').length === text.split(')').length
+
+/** A rule such as `Bash(rm -rf:*)` ends where its bracket does. */
+function joinBrackets(words: string[]): void {
+  for (let at = 0; isBare(words[at]); at++) {
+    const upTo = (index: number): string => words.slice(at, index + 1).join(' ')
+    const last = words.findIndex((_, index) => index >= at && isBalanced(upTo(index)))
+    if (last < 0) return
+    words.splice(at, last + 1 - at, upTo(last))
+  }
 }
 
 /** The restrictions that these words may name, though their values cannot be told from a prompt. */

@@ -3,6 +3,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { Outdated } from '../../model/errors.ts'
 import { messageOf } from '../../model/errors.ts'
+import type { OpenSession } from '../../model/session.ts'
+import type { Watch } from '../../system/machine.ts'
 import { isAlive } from '../../system/processes/liveness.ts'
 import { spoolFolder } from '../../system/spool/folder.ts'
 import { type Folders, folderWatch } from '../../system/tree-folder-watch.ts'
@@ -48,6 +50,7 @@ export class Monitor {
   readonly #elsewhere: StoredElsewhere
   readonly #afterPoll: ((open: Live[]) => void)[]
   readonly #listeners = new Set<Listener>()
+  readonly #watch: Watch = { eventAt: 0, sessions: [], awaited: [] }
   readonly #checkTimer = setInterval(() => this.#check(), CHECK_EVERY_MS)
   /** The last fault of each step of a poll. */
   readonly #logged: string[] = []
@@ -145,6 +148,7 @@ export class Monitor {
 
   #wake(): void {
     this.#eventAt = performance.now()
+    this.#watch.eventAt = Date.now()
     if (this.#isPollDue) return
     this.#isPollDue = true
     this.#pollIn(Math.max(GATHER_MS, this.#restUntil - this.#eventAt))
@@ -170,7 +174,7 @@ export class Monitor {
         for (const key of await this.#history.update(own.map(({ source }) => source.path))) changed.add(key)
       },
       async () => {
-        this.latest = await poll(this.#perch, true)
+        this.latest = await poll(this.#perch, this.#watchNow(changed))
         for (const key of this.latest.changed) changed.add(key)
         for (const each of this.#afterPoll) each(this.latest.open)
       },
@@ -186,6 +190,19 @@ export class Monitor {
     const now = performance.now()
     this.#restUntil = now + Math.min((now - startedAt) * REST_FACTOR, FOLLOW_UP_MS)
     if (!this.#isPollDue) this.#pollIn(this.#nextPollMs(now))
+  }
+
+  /** Where folders cannot be watched, a change in the history is the only event. */
+  #watchNow(changed: Set<number>): Watch {
+    if (changed.size > 0) this.#watch.eventAt = Date.now()
+    const sessions = this.latest.all.map(({ session }) => session)
+    const isAwaited = ({ state, detail, evidence }: OpenSession): boolean =>
+      state === 'waiting' &&
+      detail === 'permission' &&
+      evidence.some(({ source, unsure }) => unsure || source === 'hooks')
+    this.#watch.sessions = sessions.flatMap(({ pid }) => pid ?? [])
+    this.#watch.awaited = sessions.filter(isAwaited).map(({ pid }) => pid)
+    return this.#watch
   }
 
   /** A step that fails does not stop the others. A fault is logged once, however many polls meet it. */
@@ -281,6 +298,7 @@ export class Monitor {
     const hasDied = this.latest.all.some(({ session: { pid } }) => pid !== null && !isAlive(pid))
     if (hasDied || this.#isSetUpChanged() || this.#hasForgotten()) this.#wake()
     else if (this.#hasSnoozeEnded() || mayBeVisited(this.#perch, this.latest.donePanes)) this.#pollSoon()
+    else if (this.#watch.kept?.isPollDue()) this.#pollSoon()
   }
 
   /** Not as after an event, since no more changes follow. */

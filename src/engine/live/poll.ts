@@ -4,6 +4,7 @@ import type { Problem } from '../../model/errors.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { byUrgency, isSameSession, type OpenSession } from '../../model/session.ts'
 import type { DonePane } from '../../model/visit.ts'
+import type { Watch } from '../../system/machine.ts'
 import type { Answer } from '../api.ts'
 import type { Extension } from '../extension.ts'
 import { takeSpool } from '../hooks/take-spool.ts'
@@ -38,10 +39,11 @@ export type Depth = 'cached' | 'open' | 'history'
 
 export type Snapshot = Pick<PollResult, 'open' | 'all' | 'silent' | 'closed'> & Answer
 
-export async function poll(perch: Perch<Extension>, isWatching = false): Promise<PollResult> {
+export async function poll(perch: Perch<Extension>, watch?: Watch): Promise<PollResult> {
+  const isWatching = watch !== undefined
   // Before the processes are listed, so that whatever ran a hook is either seen or gone.
   const spooled = await takeSpool(perch)
-  const machine = await perch.machine()
+  const machine = await perch.machine(watch)
   const problems: Problem[] = []
   const candidates = await findCandidates(perch, machine, problems)
   const sources = candidates.flatMap(({ client, root, presence }) =>

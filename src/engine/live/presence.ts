@@ -50,12 +50,21 @@ export async function findCandidates(perch: Perch, machine: Machine, problems: P
   )
   const { open, unreachable, posted } = sortHooked(perch, machine)
   const found = withoutDisproved(perch, machine, [
-    ...withHooked(perch, machine, shown.flat(), open),
+    ...withHooked(perch, machine, withoutPlaceholders(shown.flat()), open),
     ...unreachable.flatMap((session) => outOfSightCandidate(perch, machine, session, unreachable)),
   ])
   return [...found, ...postedCandidates(perch, posted, found)].filter(
     ({ client, presence }) => !isForgotten(perch.store, client, presence.id),
   )
+}
+
+/** A process that is known only by its pid in one of a client's folders may have its session in another. */
+function withoutPlaceholders(shown: Candidate[]): Candidate[] {
+  const isPlaceholder = ({ presence }: Candidate): boolean => presence.id === `pid-${presence.pid}`
+  const sessions = shown.filter((each) => !isPlaceholder(each))
+  const hasSession = ({ client, presence }: Candidate): boolean =>
+    sessions.some((other) => other.client === client && other.presence.pid === presence.pid)
+  return shown.filter((each) => !isPlaceholder(each) || !hasSession(each))
 }
 
 /** To a client's `presence`, a folder that may not be read is the same as an empty one. */

@@ -13,7 +13,7 @@ const TIMEOUT_MS = 500
 
 /** Gives a function that checks one pane, and updates its entry. It asks each tmux server once. */
 export function visitChecker(perch: Perch, machine: Machine): (pane: DonePane) => Promise<boolean> {
-  const inView = memoize(panesInView, Infinity)
+  const inView = memoize((socket: string) => panesInView(socket, machine), Infinity)
   const inTmux = (socket: string, tty: string): number[] =>
     inView(socket).flatMap((pane) => (pane.tty === tty ? pane.usedAt : []))
   return async (pane) => {

@@ -2,8 +2,9 @@
 import { lstatSync, readlinkSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join, parse, resolve, sep } from 'node:path'
 import { Failure } from '../../model/errors.ts'
+import { MacMounts } from './mac.ts'
 import { probe } from './probe.ts'
-import { allMounts, type Mount, remoteMounts } from './table.ts'
+import { linuxMounts, type Mount, remoteMounts } from './table.ts'
 
 /** Nothing is known of the path: it is neither there nor gone. */
 export class MountDown extends Failure {
@@ -26,6 +27,9 @@ const MAX_SYMLINKS = 40
 class Guard {
   readonly #markers: string
   readonly #needed: string[]
+  readonly #mac: MacMounts | undefined
+  /** How the paths begin where clients keep their files, and where nothing is mounted from one minute to the next. */
+  readonly #settled: string[]
   readonly #answers = new Map<string, { answers: boolean; at: number }>()
   readonly #routes = new Map<string, Route>()
   #mounts = new Map<string, Mount>()
@@ -37,6 +41,8 @@ class Guard {
   constructor(home: string, dataFolder: string) {
     this.#markers = join(dataFolder, 'mounts')
     this.#needed = [home, dataFolder]
+    this.#mac = process.platform === 'darwin' ? new MacMounts(join(dataFolder, 'mounts.json')) : undefined
+    this.#settled = [`${home}/.`, `${home}/Library/`, dataFolder, '/dev']
   }
 
   check(path: string, followsLink: boolean): void {
@@ -44,7 +50,8 @@ class Guard {
       this.#checkDrive(path)
       return
     }
-    if (Math.abs(Date.now() - this.#listedAt) > TABLE_MS) this.#list()
+    const needsNewer = !!this.#mac?.isOld && !this.#settled.some((start) => path.startsWith(start))
+    if (needsNewer || Math.abs(Date.now() - this.#listedAt) > TABLE_MS) this.#list(!needsNewer)
     if (this.#mounts.size === 0) return
     const whole = isAbsolute(path) ? path : resolve(path)
     const ask = (mount: Mount): void => this.#ask(mount)
@@ -60,9 +67,11 @@ class Guard {
     if (!this.#needed.some(isNeeded) && !isNeeded(process.execPath)) this.#ask({ point, type: '', id: '' })
   }
 
-  #list(): void {
+  #list(mayBeOld: boolean): void {
     this.#listedAt = Date.now()
-    this.#mounts = new Map(remoteMounts(allMounts(process.platform)).map((mount) => [mount.point, mount]))
+    this.#mounts = new Map(
+      remoteMounts(this.#mac?.list(mayBeOld) ?? linuxMounts()).map((mount) => [mount.point, mount]),
+    )
     this.#mounts.delete(sep)
     this.#routes.clear()
     // perch cannot run at all without these, so asking would only slow every command. An automounter holds others too.

@@ -1,7 +1,6 @@
 // The mounts that depend on a server, and so can stop answering. Listing them touches none of them.
 
 import { readFileSync } from 'node:fs'
-import { programOutput } from '../programs/output.ts'
 
 export interface Mount {
   point: string
@@ -14,7 +13,6 @@ const LOCAL_TYPES = new Set([
   ...['apfs', 'bcachefs', 'btrfs', 'ecryptfs', 'erofs', 'exfat', 'ext2', 'ext3', 'ext4', 'f2fs', 'fuseblk', 'hfs'],
   ...['msdos', 'nsfs', 'ntfs', 'ntfs3', 'overlay', 'ramfs', 'rootfs', 'squashfs', 'tmpfs', 'vfat', 'xfs', 'zfs'],
 ])
-const LISTING_MS = 2000
 const KERNEL_FOLDER = /^\/(?:proc|sys|dev)(?:\/|$)/
 
 /** Of several mounts in one place, the last hides the others. */
@@ -23,8 +21,7 @@ export function remoteMounts(all: Mount[]): Mount[] {
   return [...visible.values()].filter(({ point, type }) => !LOCAL_TYPES.has(type) && !KERNEL_FOLDER.test(point))
 }
 
-export function allMounts(platform: NodeJS.Platform): Mount[] {
-  if (platform !== 'linux') return parseMountOutput(programOutput('/sbin/mount', [], LISTING_MS))
+export function linuxMounts(): Mount[] {
   try {
     return parseMountInfo(readFileSync('/proc/self/mountinfo', 'utf8'))
   } catch {

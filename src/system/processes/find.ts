@@ -66,7 +66,7 @@ function isOwnSpace(machine: Machine, space: PidSpace): boolean {
 }
 
 /** The topmost process on the same tty, usually a shell. Its parent is the terminal, or a multiplexer's server. */
-export function firstOnTerminal(machine: Machine, process: ProcessInfo): ProcessInfo {
+export function firstOnTerminal(machine: Pick<Machine, 'process'>, process: ProcessInfo): ProcessInfo {
   const above = process.parent > 1 ? machine.process(process.parent) : undefined
   return above?.tty === process.tty ? firstOnTerminal(machine, above) : process
 }
@@ -78,6 +78,7 @@ const LASTING_MS = 500
 
 /** When `pid` started a child that still runs and is no hook, if it did so after `at`. */
 export function commandStartedSince(machine: Machine, pid: number, at: number, now: number): number | undefined {
-  const starts = machine.processes().flatMap(({ parent, startedAt }) => (parent === pid && startedAt) || [])
-  return starts.find((startedAt) => startedAt > at + AFTER_MS && startedAt < now - LASTING_MS)
+  const isCommand = ({ parent, startedAt, startedWithinMs = 0 }: ProcessInfo): boolean =>
+    parent === pid && !!startedAt && startedAt > at + AFTER_MS && startedAt + startedWithinMs < now - LASTING_MS
+  return machine.processes().find(isCommand)?.startedAt ?? undefined
 }

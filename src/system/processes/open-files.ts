@@ -1,17 +1,13 @@
 // Which files a process has open, and which process holds a file's lock. Taking a lock to find out could make its owner
-// fail, so nothing here does.
+// fail, so nothing here does. On macOS, mac/table.ts answers both.
 import { type BigIntStats, closeSync, openSync, readlinkSync, readSync, statSync } from 'node:fs'
 import { basename } from 'node:path'
 import { codeOf } from '../../model/errors.ts'
 import { lister, readText } from '../files.ts'
-import { inUtf8, programOutput } from '../programs/output.ts'
-
-const LSOF_TIMEOUT_MS = 2000
 
 /** The paths that a process has open. Windows does not tell. */
 export function openFiles(pid: number, platform: NodeJS.Platform): string[] {
   if (platform === 'win32') return []
-  if (platform !== 'linux') return lsof(['-p', String(pid)]).map(({ path }) => path)
   return lister()(`/proc/${pid}/fd`).flatMap(({ path }) => {
     try {
       return readlinkSync(path)
@@ -21,26 +17,6 @@ export function openFiles(pid: number, platform: NodeJS.Platform): string[] {
   })
 }
 
-export function lsof(selection: string[]): { pid: number; path: string }[] {
-  let pid = 0
-  return programOutput('lsof', ['-nPw', '-Fpn', ...selection], LSOF_TIMEOUT_MS, inUtf8())
-    .split('\n')
-    .flatMap((line) => {
-      if (line.startsWith('p')) pid = Number(line.slice(1))
-      return line.startsWith('n') ? { pid, path: unescaped(line.slice(1)) } : []
-    })
-}
-
-const ESCAPES: Record<string, string> = { b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', '\\': '\\' }
-
-/** lsof writes a backslash, and whatever it takes to be unprintable, as C does. */
-function unescaped(name: string): string {
-  return name.replace(
-    /\\([bfnrt\\])|(?:\\x[\da-f]{2})+/g,
-    (bytes, letter) => ESCAPES[letter] ?? Buffer.from(bytes.replaceAll('\\x', ''), 'hex').toString(),
-  )
-}
-
 /** Stands for a holder that the system will not name. */
 const UNKNOWN_HOLDER = 0
 
@@ -48,9 +24,8 @@ type Held = [path: string, pid: number]
 
 export function lockHolders(paths: string[], platform: NodeJS.Platform): Map<string, number> {
   if (paths.length === 0) return new Map()
-  if (platform === 'linux') return new Map(fromProcLocks(paths))
   if (platform === 'win32') return new Map(paths.filter(refusesReads).map((path) => [path, UNKNOWN_HOLDER]))
-  return new Map(fromLsof(paths))
+  return new Map(fromProcLocks(paths))
 }
 
 /** A holder's line. Those of processes that only wait for a lock have `->` after the number. */
@@ -78,15 +53,6 @@ function deviceNumber(major: bigint, minor: bigint): bigint {
   return (major << 8n) | (minor & 0xffn) | ((minor >> 8n) << 20n)
 }
 
-/** macOS has no table of locks, so whoever has a lock file open counts as its holder. */
-function fromLsof(paths: string[]): Held[] {
-  const open = lsof(['--', ...paths])
-  return paths.flatMap((path): Held[] => {
-    const holder = open.find((file) => isSameFile(file.path, path))
-    return holder ? [[path, holder.pid]] : []
-  })
-}
-
 /** Locks on Windows are mandatory: a read of a locked file fails. */
 function refusesReads(path: string): boolean {
   let descriptor: number | undefined
@@ -101,7 +67,7 @@ function refusesReads(path: string): boolean {
   }
 }
 
-function isSameFile(one: string, other: string): boolean {
+export function isSameFile(one: string, other: string): boolean {
   if (basename(one) !== basename(other)) return false
   const [a, b] = [identity(one), identity(other)]
   return a !== undefined && a.ino === b?.ino && a.dev === b.dev

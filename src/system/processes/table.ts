@@ -8,7 +8,7 @@ import type { ProcessInfo, ProcessTable } from '../machine.ts'
 export async function processTable(platform: NodeJS.Platform): Promise<ProcessTable> {
   if (platform === 'linux') return procTable()
   if (platform === 'win32') return (await import('./liveness.ts')).livenessTable()
-  return (await import('./ps.ts')).psTable()
+  return (await import('./mac/table.ts')).macTable()
 }
 
 /** USER_HZ is 100 on every architecture that Node runs on. */

@@ -69,6 +69,9 @@ test.each([
   ['claude --add-dir /My Files --effort low', { folders: null }],
   ['claude --append-system-prompt never --add-dir /', { addedPrompt: null }],
   ['claude --name why --add-dir /', {}],
+  ['claude --add-dir usr tmp --bare', { folders: ['/usr', '/tmp'], bare: [] }],
+  ['claude --disallowedTools Bash(rm -rf:*) Edit --bare', { denied: ['Bash(rm -rf:*)', 'Edit'], bare: [] }],
+  ['claude --disallowedTools Bash(rm -rf', { denied: null }],
 ])('where ps splits at every space, no part of a text passes for a flag: %s', (line, expected) => {
   expect(read('claude', line.split(' '), 'darwin')).toEqual(expected)
 })

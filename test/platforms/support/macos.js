@@ -1,7 +1,7 @@
 // Makes the built perch take this machine for a Mac, with stand-ins for Apple's ps, lsof and mount.
 import { execFileSync } from 'node:child_process'
 import { readFileSync, rmSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { basename, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 
 /** `folder` is made. Other stand-ins may be put in it, since it is first on the PATH of `variables`. */
@@ -26,6 +26,11 @@ export function pretendMac(folder) {
       const file = join(folder, `${program}.fault`)
       if (fault) writeFileSync(file, fault)
       else rmSync(file, { force: true })
+    },
+    /** From now on it has only the processes that were given `variables`, and the terminals that are named here. */
+    keepTo(...ttys) {
+      for (const name of ['private', ...ttys.map((tty) => `pts-${basename(tty)}`)])
+        writeFileSync(join(folder, name), '')
     },
     /** The programs, by name or pid, whose environment the system does not show. */
     withhold: (...programs) => writeFileSync(join(folder, 'withheld'), programs.join('\n')),

@@ -11,7 +11,10 @@ sub slurp {
 
 sub pids {
   opendir(my $proc, '/proc') or die;
-  return sort { $a <=> $b } grep { /^\d+$/ } readdir $proc;
+  my @all = sort { $a <=> $b } grep { /^\d+$/ } readdir $proc;
+  # With the file `private`, the Mac has only the processes that name its folder, so that other work does not stir it.
+  return @all if !-e "$folder/private";
+  return grep { $_ == 1 || index(slurp("/proc/$_/environ"), "MACOS_STAND_INS=$folder\0") >= 0 } @all;
 }
 
 open(my $log, '>>', "$folder/started.log") or die "$folder: $!";

@@ -37,9 +37,11 @@ function showTerminals() {
   fs.readdirSync = (path, options) => {
     if (path !== '/dev') return readdirSync(path, options)
     const nameOf = (number) => (/^\d+$/.test(number) ? `ttys${number.padStart(3, '0')}` : number)
-    return readdirSync('/dev/pts', options).map((entry) =>
-      typeof entry === 'string' ? nameOf(entry) : Object.assign(entry, { name: nameOf(entry.name) }),
-    )
+    const isShown = (entry) =>
+      !fs.existsSync(join(folder, 'private')) || fs.existsSync(join(folder, `pts-${entry.name ?? entry}`))
+    return readdirSync('/dev/pts', options)
+      .filter(isShown)
+      .map((entry) => (typeof entry === 'string' ? nameOf(entry) : Object.assign(entry, { name: nameOf(entry.name) })))
   }
   fs.statSync = (path, options) => {
     const number = /^\/dev\/(?:ttys|pts\/)(\d+)$/.exec(path)?.[1]
