@@ -95,6 +95,7 @@ export interface PendingFragment {
   spans: TimeSpan[]
 }
 
+const APP_NAME_CHARS = 40
 const ALIASES_KEPT = 8
 const BRANCHES_KEPT = 32
 const TASKS_KEPT = 500
@@ -114,13 +115,14 @@ export function newFragment(summary?: FragmentSummary): PendingFragment {
  * The summary of a fragment that was read again, plus what only `earlier` (its old summary, or a copy's) still knows.
  */
 export function inherited(summary: FragmentSummary, earlier: FragmentSummary): FragmentSummary {
-  const { cwd, cwdHash, branch, repository, headless, firstPrompt, unprompted, summarised, work } = earlier
+  const { cwd, cwdHash, branch, repository, headless, app, firstPrompt, unprompted, summarised, work } = earlier
   const known = Object.entries({
     cwd,
     cwdHash,
     branch,
     repository,
     headless,
+    app,
     firstPrompt,
     unprompted,
     summarised,
@@ -249,7 +251,7 @@ function isAtWork({ turn, beganAt, openTools, recentTools: [last] }: Activity): 
 }
 
 function applyContext(summary: FragmentSummary, context: Context): void {
-  const { cwd, cwdHash, branch, repository, headless, deleted, firstPrompt, unprompted, continuedIn } = context
+  const { cwd, cwdHash, branch, repository, headless, app, deleted, firstPrompt, unprompted, continuedIn } = context
   if (cwd) summary.cwd ??= storablePath(cwd)
   if (cwdHash) summary.cwdHash = cwdHash.slice(0, LIMITS.idChars)
   if (branch) {
@@ -259,6 +261,7 @@ function applyContext(summary: FragmentSummary, context: Context): void {
   }
   if (repository) summary.repository = storablePath(repository)
   if (headless !== undefined) summary.headless = headless
+  if (app) summary.app = { kind: app.kind, name: app.name && storable(oneLine(app.name), APP_NAME_CHARS) }
   if (deleted) summary.deleted = true
   if (unprompted) summary.unprompted = true
   if (continuedIn) summary.continuedIn = continuedIn.slice(0, LIMITS.idChars)

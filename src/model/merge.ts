@@ -1,6 +1,7 @@
 // Merges a session's fragments into one record, and into one activity.
 
 import { type Activity, noActivity } from './activity.ts'
+import type { App } from './app.ts'
 import type { Role } from './events.ts'
 import type { FragmentSummary } from './fragment.ts'
 import { withHooks } from './hook-activity.ts'
@@ -26,6 +27,7 @@ export interface Merged {
   branch: string | null
   repository: string | null
   headless: boolean
+  app: App | null
   options: Options | null
   startedAt: number
   updatedAt: number
@@ -172,6 +174,7 @@ export function mergeFragments(fragments: Fragment[], lentTitle: string | undefi
     branch: first('branch'),
     repository: first('repository'),
     headless: first('headless') ?? false,
+    app: first('app'),
     options: first('options'),
     startedAt: spans.reduce((earliest, { from }) => Math.min(earliest, from || earliest), updatedAt),
     updatedAt,

@@ -1,6 +1,7 @@
 // The record that every surface shows. Its JSON is a promise: docs/json.md.
 
 import type { Activity } from './activity.ts'
+import type { App } from './app.ts'
 import type { Role, Subkind, Todo } from './events.ts'
 import type { TurnFailure } from './failure.ts'
 import type { EntryKind } from './fragment.ts'
@@ -13,6 +14,8 @@ export interface Session {
   id: string
   /** What the config calls the client's folder that holds it, such as work. */
   label: string | null
+  /** Where it lives. Once it has ended, only its records can tell. */
+  app: App | null
   title: string | null
   firstPrompt: string | null
   project: string | null
@@ -141,9 +144,19 @@ export type Counts = Omit<GroupCounts, 'snoozed'>
 
 export type Grouped = Pick<OpenSession, 'state' | 'detail'> & Partial<Pick<OpenSession, 'unseen' | 'snoozedUntil'>>
 
+type Labelled = Pick<Session, 'client' | 'label'> & Partial<Pick<Session, 'app'>>
+
+/** What tells it from its client's other sessions, such as "work" and "VS Code". A terminal goes without saying. */
+export function labelsOf({ client, label, app }: Labelled): string[] {
+  const isNamedApart = app?.name && !app.name.toLowerCase().startsWith(client)
+  const place = app && app.kind !== 'terminal' && (isNamedApart ? app.name : app.kind)
+  return [label || [], place || []].flat()
+}
+
 /** The client as a list names it. */
-export function clientWithLabel({ client, label }: Pick<Session, 'client' | 'label'>): string {
-  return label ? `${client} (${label})` : client
+export function clientWithLabel(session: Labelled, name = session.client): string {
+  const labels = labelsOf(session)
+  return labels.length > 0 ? `${name} (${labels.join(', ')})` : name
 }
 
 /** Its group, were it not snoozed. */

@@ -99,7 +99,7 @@ function withDefaults(
     ...{ key: 0, client, id: presence.id, root, listed: 0, headless: 0, seenAt: 0 },
     ...{ startedAt: 0, updatedAt: 0, sourceGone: 0, detail: null, branch: null, source: null, title: null },
     ...{ firstPrompt: null, successor: null, cwd: null, project: null, projectPath: null, worktree: null },
-    ...{ failure: null, concerns: null, options: null, run: null },
+    ...{ failure: null, concerns: null, options: null, run: null, app: null },
   }
   const { cwd } = presence
   return {

@@ -23,7 +23,7 @@ export function currentSession(
   return {
     ...endedSession(row, perch),
     ...(live && { state: live.state, detail: live.detail, sourceGone: live.sourceGone }),
-    ...(live && { failure: live.failure, concerns: live.concerns, worktree: live.worktree }),
+    ...(live && { failure: live.failure, concerns: live.concerns, worktree: live.worktree, app: live.app }),
   }
 }
 
@@ -35,6 +35,7 @@ export function endedSession(row: SessionRow, { env, roots }: Perch): Session {
   return {
     ...{ client, id, title, firstPrompt, project, projectPath, cwd, branch, worktree, startedAt, updatedAt, source },
     label: roots.find((root) => root.path === row.root && root.client.name === client)?.label ?? null,
+    app: JSON.parse(row.app ?? 'null'),
     sourceGone: row.sourceGone === 1,
     state: 'ended',
     detail: row.detail,

@@ -194,13 +194,15 @@ export class Batch {
     this.#store.run(
       `UPDATE sessions SET listed = ?, started_at = ?, updated_at = ?, headless = ?, source_gone = ?, detail = ?,
         project = ?, project_path = ?, cwd = ?, other_side = ?, worktree = ?, branch = ?, root = ?, source = ?, title = ?,
-        first_prompt = ?, recheck_at = ?, continued_in = ?, failure = ?, concerns = ?, options = ? WHERE key = ?`,
+        first_prompt = ?, recheck_at = ?, continued_in = ?, failure = ?, concerns = ?, options = ?, app = ?
+        WHERE key = ?`,
       ...[listed, merged.startedAt, merged.updatedAt, merged.headless, merged.sourceGone].map(Number),
       ...[detail, project, projectPath, cwd, otherSide, worktree, branch, merged.root, source, title, firstPrompt],
       ...[recheckAt || null, continuedIn, activity.failure ? JSON.stringify(activity.failure) : null],
       ...[
         concerns.length > 0 ? JSON.stringify(concerns) : null,
         merged.options && JSON.stringify({ options: merged.options }),
+        merged.app && JSON.stringify(merged.app),
         before.key,
       ],
     )

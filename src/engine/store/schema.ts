@@ -176,11 +176,14 @@ export const MIGRATIONS: readonly string[] = [
   ALTER TABLE sessions ADD COLUMN run TEXT;
   -- As JSON, for a session from across WSL's border.
   ALTER TABLE sessions ADD COLUMN other_side TEXT;
+  -- As JSON: the terminal, editor or desktop app that its records name.
+  ALTER TABLE sessions ADD COLUMN app TEXT;
 
   -- What perch and the user have noted of open sessions: see open-sessions.ts. One may have no row in sessions yet.
   CREATE TABLE open_sessions (
     client TEXT NOT NULL, id TEXT NOT NULL, number INTEGER, pid INTEGER, gone_at INTEGER, jumped_at INTEGER,
-    closed_at INTEGER, snoozed_at INTEGER, snoozed_until INTEGER, snoozed_in TEXT, PRIMARY KEY (client, id)
+    closed_at INTEGER, snoozed_at INTEGER, snoozed_until INTEGER, snoozed_in TEXT, last_state TEXT,
+    PRIMARY KEY (client, id)
   ) WITHOUT ROWID;
 
   -- How many of each feature's own migrations have run.

@@ -21,6 +21,8 @@ export interface SessionRow {
   /** Also JSON: `{ options }` as its records have them, and its last `Run`. */
   options: string | null
   run: string | null
+  /** An `App` as JSON. */
+  app: string | null
   project: string | null
   projectPath: string | null
   cwd: string | null
@@ -38,7 +40,7 @@ export interface SessionRow {
 
 const SELECT = `SELECT key, client, id, listed, started_at AS startedAt, updated_at AS updatedAt, seen_at AS seenAt,
   headless, source_gone AS sourceGone, detail, failure, concerns, project, project_path AS projectPath, cwd, worktree, branch, root,
-  source, title, first_prompt AS firstPrompt, successor, options, run, other_side AS otherSide FROM sessions`
+  source, title, first_prompt AS firstPrompt, successor, options, run, app, other_side AS otherSide FROM sessions`
 
 export function sessionAt(store: Store, key: number): SessionRow | undefined {
   return store.get(`${SELECT} WHERE key = ?`, key)

@@ -1,7 +1,7 @@
 // A session's line in the tray's menu.
 
 import { labelOf } from '../../clients/index.ts'
-import { groupOf, type OpenSession } from '../../model/session.ts'
+import { groupOf, labelsOf, type OpenSession } from '../../model/session.ts'
 import { MARKS, resetText, snoozeText, stateSummary } from '../../model/state-words.ts'
 import { clip, inertLine } from '../../model/text.ts'
 import { shortPlace } from '../../ui/short-place.ts'
@@ -14,7 +14,7 @@ const HOLD_MS = 20_000
 
 /** Enough to tell it from the others. A submenu that is any wider would cover its menu. */
 export function shortLabel(session: OpenSession, open: OpenSession[]): string {
-  const who = [labelOf(session.client), session.label ?? []].flat().join(', ')
+  const who = [labelOf(session.client), ...labelsOf(session)].join(', ')
   const place = shortPlace(session, NAME_CHARS, open) ?? 'no project'
   return inertLine(`[${session.number}] ${MARKS[groupOf(session)]} ${place} · ${who}`)
 }

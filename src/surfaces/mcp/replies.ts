@@ -22,6 +22,7 @@ export function brief(session: Session): object {
   const { client, id, title, cwd, branch, worktree, updatedAt, state, detail, failure, concerns } = session
   return {
     ...{ client, id, title, cwd, branch, worktree, updatedAt: moment(updatedAt), state, detail },
+    app: session.app,
     sourceGone: session.sourceGone,
     failure: failure && { ...failure, resetsAt: failure.resetsAt && moment(failure.resetsAt) },
     concerns: concerns.slice(0, CONCERNS).map(({ kind, says }) => ({ kind, says })),

@@ -1,7 +1,7 @@
 // One open session: which it is, what it asks or does, and what can be done about it.
 
 import { useId, useLayoutEffect, useRef } from 'preact/hooks'
-import { groupOf, needsUser, type OpenSession } from '../../../../model/session.ts'
+import { clientWithLabel, groupOf, needsUser, type OpenSession } from '../../../../model/session.ts'
 import { GONE_MARK, placeName, snoozeText, stateText } from '../../../../model/state-words.ts'
 import { inertLine } from '../../../../model/text.ts'
 import { duration, momentOf } from '../../../../model/time.ts'
@@ -26,10 +26,10 @@ interface Props {
 
 export function Row(props: Props) {
   const { session, now, isCurrent, question } = props
-  const { client, label, id, number, title, asks, doing, since, evidence } = session
+  const { client, id, number, title, asks, doing, since, evidence } = session
   const tabIndex = isCurrent ? 0 : -1
   const [what, notes] = [useId(), useId()]
-  const clientName = `${useClientLabel()(client)}${label ? ` (${label})` : ''}`
+  const clientName = clientWithLabel(session, useClientLabel()(client))
   const guesses = evidence.filter(({ unsure }) => unsure).map(({ says }) => says)
   const snooze = snoozeText(session, now)
   const state = [
@@ -106,7 +106,7 @@ function Actions({ session, isCurrent, ask, act }: Props) {
     )
   return (
     <div class="offers" data-arrows>
-      {button('Jump', 'Go to its terminal (Enter)', () => act('jump'))}
+      {button('Jump', 'Go to its window (Enter)', () => act('jump'))}
       <Link to={toReview(session)} class="quiet" title="What it changed and checked (r)" tabIndex={tabIndex}>
         Review
       </Link>

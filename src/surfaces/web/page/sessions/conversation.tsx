@@ -1,7 +1,7 @@
 // One session, to read: docs/reading.md.
 import { useState } from 'preact/hooks'
 import { type Recap, recapLines } from '../../../../model/recap.ts'
-import type { OpenSession, Session } from '../../../../model/session.ts'
+import { clientWithLabel, type OpenSession, type Session } from '../../../../model/session.ts'
 import { inertLine } from '../../../../model/text.ts'
 import { dayOf } from '../../../../model/time.ts'
 import { Link, toReview } from '../../../../ui/page/address.tsx'
@@ -60,7 +60,7 @@ export function Conversation({ client, id, open, landing, version, now }: Props)
 }
 
 function About({ session, recap, open, now }: Pick<Props, 'open' | 'now'> & { session: Session; recap: Recap }) {
-  const label = useClientLabel()(session.client)
+  const label = clientWithLabel(open ?? session, useClientLabel()(session.client))
   return (
     <div class="about">
       <p class="facts">

@@ -1,6 +1,6 @@
 // One session in the list.
 import { useMemo } from 'preact/hooks'
-import type { OpenSession } from '../../../../model/session.ts'
+import { labelsOf, type OpenSession } from '../../../../model/session.ts'
 import { keyOf, Link, toSession } from '../../../../ui/page/address.tsx'
 import {
   Avatar,
@@ -60,7 +60,7 @@ function Row({ found, open, isCurrent, isTop, isTabStop, now }: Props) {
         <small class="row">
           <SessionNumber number={session.number} />
           <span class="fill">
-            {session.label && `${session.label} · `}
+            {labelsOf(session).map((label) => `${label} · `)}
             <Place of={session} />
           </span>
           <GoneMark of={session} />
