@@ -3,7 +3,7 @@
 
 import { once } from 'node:events'
 import type { Problem, Warning } from '../model/errors.ts'
-import { logOnce, messageOf, Outdated, UsageError, warningOf } from '../model/errors.ts'
+import { logOnce, messageOf, Outdated, UsageError, uncheckedWarning, warningOf } from '../model/errors.ts'
 import { countsOf } from '../model/session.ts'
 import type { ACTIONS } from './actions/index.ts'
 import type {
@@ -45,6 +45,8 @@ export interface EngineOptions extends Pick<IndexOptions, 'onProgress' | 'onWait
   askDaemon?<Result>(call: (api: SessionApi) => Promise<Result>): Promise<Result | undefined>
 }
 
+type Polled = Pick<PollResult, 'all' | 'silent' | 'closed' | 'problems' | 'unchecked'>
+
 export class Engine implements SessionApi {
   readonly perch: Perch<Extension>
   readonly #options: EngineOptions
@@ -52,11 +54,12 @@ export class Engine implements SessionApi {
   #watching: Promise<Monitor> | undefined
   /** Calls that are made together take turns, so that they share one indexing. */
   #queue: Promise<unknown> = Promise.resolve()
-  #latest: Pick<PollResult, 'all' | 'silent' | 'closed' | 'problems'> = {
+  #latest: Polled = {
     all: [],
     silent: [],
     closed: [],
     problems: [],
+    unchecked: new Map(),
   }
   /** Kept, since imports may resolve in any order, and actions must start in the order of their calls. */
   #actions: Promise<typeof ACTIONS> | undefined
@@ -75,7 +78,10 @@ export class Engine implements SessionApi {
     const clients = new Set([...perch.roots.map(({ client }) => client.name), ...sessions.map(({ client }) => client)])
     const counts = [...clients].map((name) => [name, countsOf(sessions.filter(({ client }) => client === name))])
     const added = perch.extensions.map((each) => each.status?.(perch, lives))
-    return Object.assign({ sessions, counts: Object.fromEntries(counts) }, ...added, answerOf(snapshot))
+    return Object.assign({ sessions, counts: Object.fromEntries(counts) }, ...added, {
+      warnings: snapshot.warnings,
+      isCurrent: snapshot.isCurrent && snapshot.unchecked.size === 0,
+    })
   }
 
   async search(request: SearchRequest, options: SearchOptions = {}): Promise<SearchResult> {
@@ -239,12 +245,21 @@ export class Engine implements SessionApi {
 const answerOf = ({ warnings, isCurrent }: Answer): Answer => ({ warnings, isCurrent })
 
 function snapshotOf(
-  { all, silent, closed, problems }: Pick<PollResult, 'all' | 'silent' | 'closed' | 'problems'>,
+  { all, silent, closed, problems, unchecked }: Polled,
   others: Warning[],
   isCurrent: boolean,
 ): Snapshot {
-  const warnings = new Map([...others, ...problems.map(warningOf)].map((each) => [each.message, each]))
-  return { all, silent, closed, open: all.filter(({ hidden }) => !hidden), warnings: [...warnings.values()], isCurrent }
+  const failed = [...unchecked.values()].map(uncheckedWarning)
+  const warnings = new Map([...failed, ...others, ...problems.map(warningOf)].map((each) => [each.message, each]))
+  return {
+    all,
+    silent,
+    closed,
+    unchecked,
+    open: all.filter(({ hidden }) => !hidden),
+    warnings: [...warnings.values()],
+    isCurrent,
+  }
 }
 
 /** Adds the files that the store lists as unreadable, so that all processes warn of the same, whichever tried them. */

@@ -30,6 +30,21 @@ export function warningOf({ path, message }: Problem): Warning {
   return { path, message: `could not read ${path}: ${message}` }
 }
 
+const COULD_NOT_TELL = 'could not tell which sessions are open'
+
+export function uncheckedWarning(why: string): Warning {
+  return { path: null, message: `${COULD_NOT_TELL}, so those listed are as last known: ${why}` }
+}
+
+export function couldNotTell(warnings: string[]): boolean {
+  return warnings.some((each) => each.startsWith(COULD_NOT_TELL))
+}
+
+/** What an empty list of open sessions says, given its answer's warnings. */
+export function noneOpen(warnings: string[]): string {
+  return couldNotTell(warnings) ? 'Could not tell which sessions are open' : 'No open sessions'
+}
+
 /** The first few warnings, and how many more there are. */
 export function warningLines(warnings: Warning[]): string[] {
   const more = warnings.length - WARNINGS_NAMED

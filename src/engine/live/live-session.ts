@@ -1,5 +1,7 @@
 // The state of one open session, from its records, its hooks and its client's own status.
+import type { Presence } from '../../clients/client.ts'
 import type { Activity } from '../../model/activity.ts'
+import type { App } from '../../model/app.ts'
 import { askedFor, doingOf } from '../../model/doing.ts'
 import { UNEXPLAINED } from '../../model/failure.ts'
 import type { HookState } from '../../model/fragment.ts'
@@ -11,6 +13,7 @@ import { decideState, KEPT_UNREAD, type Verdict } from '../../model/state.ts'
 import { checkedOutIn, checkoutOf } from '../../system/git.ts'
 import type { Machine } from '../../system/machine.ts'
 import { commandStartedSince, findProcess } from '../../system/processes/find.ts'
+import { appOf } from '../../terminals/app.ts'
 import type { Perch } from '../perch.ts'
 import { endedSession } from '../sessions/record.ts'
 import { isHidden } from '../store/filter.ts'
@@ -23,6 +26,7 @@ import type { Candidate } from './presence.ts'
 
 export interface Live {
   session: OpenSession
+  candidate: Candidate
   /** In the store. A session has none before its first record. */
   key: number | undefined
   activity: Activity
@@ -36,7 +40,7 @@ export interface Live {
 }
 
 export function liveSession(perch: Perch, machine: Machine, candidate: Candidate): Live {
-  const { client, presence } = candidate
+  const { client, presence, last } = candidate
   const { store, env } = perch
   const now = perch.now()
   const { stored, fragments } = store.read(() => {
@@ -54,16 +58,21 @@ export function liveSession(perch: Perch, machine: Machine, candidate: Candidate
     return host ? commandStartedSince(machine, host, at, now) : undefined
   }
   const signals = { records, hooks, hookState, commandSince, clientStatus: presence.status(records, now, hooks) }
-  const { activity, clientStatus } = resolveSignals(signals, now)
-  const verdict = decideState(activity, { ...presence, clientStatus }, now)
+  const { activity, clientStatus } = last
+    ? { activity: withHooks(records, hooks), clientStatus: null }
+    : resolveSignals(signals, now)
+  const verdict = last
+    ? { state: last.state, detail: last.detail, since: last.since, evidence: presence.evidence }
+    : decideState(activity, { ...presence, clientStatus }, now)
   const row = withDefaults(stored, candidate, verdict, env.home)
   const worktree = currentWorktree(perch, row, fragments, presence.cwd)
   const checkout = worktree ?? row.projectPath
-  const unseen = hasResult(verdict) && isUnread(row, activity, presence.openedAt ?? 0)
+  const unseen = last?.unseen !== false && hasResult(verdict) && isUnread(row, activity, presence.openedAt ?? 0)
   const session: OpenSession = {
     ...endedSession(row, perch),
     // The poll gives these two, since it knows the other sessions.
     ...{ number: 0, snoozedUntil: null },
+    app: last ? last.app : currentApp(perch, machine, presence, row),
     worktree,
     currentBranch: checkout && checkedOutIn(checkout),
     ...verdict,
@@ -77,6 +86,7 @@ export function liveSession(perch: Perch, machine: Machine, candidate: Candidate
   }
   return {
     session,
+    candidate,
     key: stored?.key,
     activity,
     fragments,
@@ -84,6 +94,13 @@ export function liveSession(perch: Perch, machine: Machine, candidate: Candidate
     isOutOfSight: presence.aliveAt !== undefined,
     hidden: isHidden(perch.config.hide, row),
   }
+}
+
+/** A client knows that an editor runs it, but its process tells better which, and also tells of an editor's terminal. */
+function currentApp({ env }: Perch, machine: Machine, { app, pid }: Presence, row: SessionRow): App | null {
+  const seen = pid === null ? null : appOf(machine, pid, env.platform)
+  const isClientSurer = app && app.kind !== 'terminal' && app.kind !== seen?.kind && seen?.kind !== 'editor'
+  return isClientSurer ? app : (seen ?? app ?? JSON.parse(row.app ?? 'null'))
 }
 
 const isInTurn = ({ state }: Verdict): boolean => state === 'working' || state === 'waiting'

@@ -36,7 +36,16 @@ const CHECK_EVERY_MS = 2000
 
 export class Monitor {
   /** The last poll that succeeded. */
-  latest: PollResult = { open: [], all: [], silent: [], closed: [], changed: new Set(), problems: [], donePanes: [] }
+  latest: PollResult = {
+    open: [],
+    all: [],
+    silent: [],
+    closed: [],
+    changed: new Set(),
+    problems: [],
+    unchecked: new Map(),
+    donePanes: [],
+  }
   /** What went wrong in the last poll, such as a full disk or a config that is not valid. */
   failures: string[] = []
   /** Resolves, with the reason, when the package or the store is upgraded. Polling ends there. */
@@ -225,7 +234,8 @@ export class Monitor {
   #nextPollMs(now: number): number {
     const has = (wanted: string): boolean => this.latest.all.some(({ session }) => session.state === wanted)
     const isActive = has('working') || this.#history.isPolling || mayBeVisited(this.#perch, this.latest.donePanes)
-    const usual = isActive ? POLL_EVERY_MS.working : has('waiting') ? POLL_EVERY_MS.waiting : POLL_EVERY_MS.quiet
+    const isWaiting = has('waiting') || this.latest.unchecked.size > 0
+    const usual = isActive ? POLL_EVERY_MS.working : isWaiting ? POLL_EVERY_MS.waiting : POLL_EVERY_MS.quiet
     // Each wait is as long as the quiet so far, so polls thin out after an event.
     return Math.min(usual, Math.max(FOLLOW_UP_MS, now - this.#eventAt))
   }
@@ -236,16 +246,25 @@ export class Monitor {
     const sessions = new Map<string, string>()
     for (const { session, activity, key } of this.latest.all) {
       // Evidence can count the seconds.
+      const isUnsure = session.evidence.some(({ unsure }) => unsure)
       const [name, state] = [
         `${session.client}\n${session.id}`,
-        JSON.stringify([{ ...session, evidence: null }, activity]),
+        JSON.stringify([{ ...session, evidence: isUnsure }, activity]),
       ]
       sessions.set(name, state)
       if (key !== undefined && before.sessions.get(name) !== state) changed.add(key)
     }
     const { indexing, problems } = this.#history
     const unreadable = this.isPolled ? unreadableSources(this.#perch.store) : []
-    const rest = JSON.stringify([this.failures, this.latest.problems, problems, unreadable, indexing, this.isIndexed])
+    const rest = JSON.stringify([
+      this.failures,
+      [...this.latest.unchecked],
+      this.latest.problems,
+      problems,
+      unreadable,
+      indexing,
+      this.isIndexed,
+    ])
     this.#announced = { sessions, rest }
     const reset = this.#isResetDue
     this.#isResetDue = false

@@ -14,8 +14,14 @@ type Numbered = Pick<OpenRow, 'client' | 'id' | 'number' | 'pid' | 'goneAt'>
  * Sets `number` on `sessions`. A new one gets the lowest that is free, in their order. `present` also has the sessions
  * that only the user counts as ended.
  */
-export function numberSessions(store: Store, sessions: OpenSession[], present: SessionName[], now: number): void {
-  if (assignNumbers(openRows(store), sessions, present, now).length === 0) return
+export function numberSessions(
+  store: Store,
+  rows: OpenRow[],
+  sessions: OpenSession[],
+  present: SessionName[],
+  now: number,
+): void {
+  if (assignNumbers(rows, sessions, present, now).length === 0) return
   store.writeIfFree(() => {
     // Again, since another process may have polled meanwhile.
     for (const { client, id, number, pid, goneAt } of assignNumbers(openRows(store), sessions, present, now)) {

@@ -3,7 +3,7 @@
 
 import { accessSync, constants } from 'node:fs'
 import { outOfSight, type Presence } from '../../clients/client.ts'
-import { messageOf, type Problem } from '../../model/errors.ts'
+import { messageOf, ProbeFailed, type Problem } from '../../model/errors.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { isWithin } from '../../model/paths.ts'
 import type { Evidence } from '../../model/state.ts'
@@ -15,8 +15,10 @@ import { findProcess, isOutOfSight } from '../../system/processes/find.ts'
 import { clientNamed } from '../ingest/roots.ts'
 import type { Perch } from '../perch.ts'
 import { type Hooked, hookedSessions, setHooked } from '../store/hooks.ts'
+import type { LastState } from '../store/open-sessions.ts'
 import { isForgotten, knownSessionKey } from '../store/sessions.ts'
 import { terminalBindings } from '../store/terminal-bindings.ts'
+import { checking, type Unchecked } from './failed-probes.ts'
 import { isBoundElsewhere } from './terminal-bindings.ts'
 
 /** A session that may be open. Its state is not decided yet. */
@@ -25,6 +27,8 @@ export interface Candidate {
   /** Null for an agent that posts under a name of its own. */
   root: string | null
   presence: Presence
+  /** Stands for its state, since that could not be checked. */
+  last?: LastState
 }
 
 const POSTED: Evidence = {
@@ -33,8 +37,13 @@ const POSTED: Evidence = {
   unsure: true,
 }
 
-/** A client's folder that cannot be read is added to `problems`, and costs no other. */
-export async function findCandidates(perch: Perch, machine: Machine, problems: Problem[]): Promise<Candidate[]> {
+/** A folder that cannot be read is added to `problems`, and a client whose probe fails to `unchecked`. Neither costs another. */
+export async function findCandidates(
+  perch: Perch,
+  machine: Machine,
+  problems: Problem[],
+  unchecked: Unchecked,
+): Promise<Candidate[]> {
   const shown = await Promise.all(
     perch.roots.map(async ({ client, path }) => {
       try {
@@ -43,19 +52,30 @@ export async function findCandidates(perch: Perch, machine: Machine, problems: P
         const presences = await client.presence(path, machine, perch.env)
         return presences.map((presence) => ({ client: client.name, root: path, presence }))
       } catch (error) {
-        problems.push({ path, message: messageOf(error) })
+        if (error instanceof ProbeFailed) unchecked.set(client.name, error.message)
+        else problems.push({ path, message: messageOf(error) })
         return []
       }
     }),
   )
-  const { open, unreachable, posted } = sortHooked(perch, machine)
+  const [all, hooked] = [shown.flat(), hookedSessions(perch.store)]
+  const clients = new Set([...all, ...hooked].flatMap(({ client }) => (unchecked.has(client) ? [] : client)))
+  return [...clients]
+    .flatMap((name) => {
+      const isOwn = ({ client }: { client: string }): boolean => client === name
+      return checking(unchecked, name, () => combined(perch, machine, all.filter(isOwn), hooked.filter(isOwn))) ?? []
+    })
+    .filter(({ client, presence }) => !isForgotten(perch.store, client, presence.id))
+}
+
+/** One client's sessions, by what it shows and by its hooks and posts. */
+function combined(perch: Perch, machine: Machine, shown: Candidate[], hooked: Hooked[]): Candidate[] {
+  const { open, unreachable, posted } = sortHooked(perch, machine, hooked)
   const found = withoutDisproved(perch, machine, [
-    ...withHooked(perch, machine, withoutPlaceholders(shown.flat()), open),
+    ...withHooked(perch, machine, withoutPlaceholders(shown), open),
     ...unreachable.flatMap((session) => outOfSightCandidate(perch, machine, session, unreachable)),
   ])
-  return [...found, ...postedCandidates(perch, posted, found)].filter(
-    ({ client, presence }) => !isForgotten(perch.store, client, presence.id),
-  )
+  return [...found, ...postedCandidates(perch, posted, found)]
 }
 
 /** A process that is known only by its pid in one of a client's folders may have its session in another. */
@@ -78,9 +98,13 @@ function whyUnreadable(path: string): Problem[] {
 }
 
 /** Groups the sessions that no hook has closed, and takes those that have ended all the same off that list. */
-function sortHooked(perch: Perch, machine: Machine): Record<'open' | 'unreachable' | 'posted', Hooked[]> {
+function sortHooked(
+  perch: Perch,
+  machine: Machine,
+  hooked: Hooked[],
+): Record<'open' | 'unreachable' | 'posted', Hooked[]> {
   const [open, unreachable, posted, ended]: [Hooked[], Hooked[], Hooked[], Hooked[]] = [[], [], [], []]
-  for (const session of hookedSessions(perch.store)) {
+  for (const session of hooked) {
     const { state, lastAt } = session
     const silentMs = perch.now() - lastAt
     if (!state.process) {

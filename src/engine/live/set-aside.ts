@@ -1,6 +1,6 @@
 // The sessions that the user has snoozed, or has said are ended. Each holds only until the session has news.
 import { isSameSession, needsUser } from '../../model/session.ts'
-import { type OpenRow, openRows, saveOpenRow } from '../store/open-sessions.ts'
+import { type OpenRow, saveOpenRow } from '../store/open-sessions.ts'
 import type { Store } from '../store/store.ts'
 import type { Live } from './live-session.ts'
 
@@ -22,8 +22,7 @@ export function saveClosed(store: Store, live: Live, now: number): void {
 }
 
 /** Sets `snoozedUntil`, and leaves out those that the user has closed. */
-export function withoutClosed(store: Store, lives: Live[], now: number): Live[] {
-  const rows = openRows(store)
+export function withoutClosed(rows: OpenRow[], lives: Live[], now: number): Live[] {
   return lives.filter((live) => {
     const row = rows.find((each) => isSameSession(each, live.session))
     if (row && isSnoozed(row, live, now)) live.session.snoozedUntil = row.snoozedUntil

@@ -1,7 +1,14 @@
-// What is noted of a session while it is open: its number, and what the user last did about it.
-import { isSameSession } from '../../model/session.ts'
+// What is noted of a session while it is open: its number, its last state, and what the user last did about it.
+import { isSameSession, type OpenSession } from '../../model/session.ts'
 import type { SessionName } from '../api.ts'
 import type { Store } from './store.ts'
+
+/** What stands for a session while its process cannot be checked. */
+export interface LastState extends Pick<OpenSession, 'state' | 'detail' | 'since' | 'unseen' | 'cwd' | 'app'> {
+  root: string | null
+  openedAt: number | null
+  savedAt: number
+}
 
 export interface OpenRow extends SessionName {
   number: number | null
@@ -15,6 +22,8 @@ export interface OpenRow extends SessionName {
   snoozedUntil: number | null
   /** The state that was snoozed. */
   snoozedIn: string | null
+  /** A `LastState` as JSON. */
+  lastState: string | null
 }
 
 type Changes = Partial<Omit<OpenRow, keyof SessionName>>
@@ -28,6 +37,7 @@ const COLUMNS: Record<keyof Changes, string> = {
   snoozedAt: 'snoozed_at',
   snoozedUntil: 'snoozed_until',
   snoozedIn: 'snoozed_in',
+  lastState: 'last_state',
 }
 
 export function openRows(store: Store): OpenRow[] {

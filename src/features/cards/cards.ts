@@ -1,5 +1,6 @@
 // Chooses the sessions for the cards.
-import type { Live } from '../../engine/live/live-session.ts'
+import { unlessProbeFails } from '../../engine/live/failed-probes.ts'
+import type { Snapshot } from '../../engine/live/poll.ts'
 import type { Perch } from '../../engine/perch.ts'
 import { recapOf } from '../../engine/sessions/recap.ts'
 import { currentSession, endedSession, resumeLaunch } from '../../engine/sessions/record.ts'
@@ -18,10 +19,10 @@ const RECENT_MS = 7 * 86_400_000
 /** Each costs a read of its last text, so only so many of the latest are considered. */
 const CANDIDATES = 60
 
-export async function cardsOf(perch: Perch, open: Live[]): Promise<Cards> {
+export async function cardsOf(perch: Perch, { open, unchecked }: Pick<Snapshot, 'open' | 'unchecked'>): Promise<Cards> {
   const { store, config, env } = perch
   const { hide } = config
-  const lost = await lostSessions(perch, open)
+  const lost = (unchecked.size === 0 && (await unlessProbeFails(() => lostSessions(perch, open)))) || []
   const failureIn = (row: SessionRow): string | undefined => failureOf(endedSession(row, perch))
   const faultOf = (row: SessionRow): string | undefined => {
     const cause = lost.find((each) => each.row.key === row.key)?.cause

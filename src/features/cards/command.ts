@@ -19,7 +19,7 @@ export async function run({ env, has, value, engine: openEngine }: Input): Promi
   if (key !== undefined && !(push && key)) throw new UsageError('--session-key needs a value, and --push openclaw')
   const engine = await openEngine()
   const { perch } = engine
-  const cards = await cardsOf(perch, (await engine.snapshot('history')).open)
+  const cards = await cardsOf(perch, await engine.snapshot('history'))
   const sessionKey = key ?? perch.config.cards.sessionKey
   if (push) await pushCards(perch, cards, sessionKey)
   if (has('json')) return void printJson(cards)

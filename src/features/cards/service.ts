@@ -16,7 +16,7 @@ const RECHECK_MS = 3_600_000
 
 export function start(context: FeatureContext): Service {
   const { engine } = context
-  const cards = async (): Promise<Cards> => cardsOf(engine.perch, (await engine.snapshot('open')).open)
+  const cards = async (): Promise<Cards> => cardsOf(engine.perch, await engine.snapshot('open'))
   return {
     routes: new Hono().get('/cards', async (request) => request.json(await cards())),
     stop: keepCardsPushed(context),
@@ -46,7 +46,7 @@ function keepCardsPushed({ engine, follow, log }: FeatureContext): () => void {
     const { push, sessionKey } = perch.config.cards
     if (!push || stopped.signal.aborted) return
     try {
-      const cards = await cardsOf(perch, (await engine.snapshot('cached')).open)
+      const cards = await cardsOf(perch, await engine.snapshot('cached'))
       const content = JSON.stringify([sessionKey, reportOf(cards)])
       if (content !== pushed) await pushCards(perch, cards, sessionKey, stopped.signal)
       ;[pushed, complaint] = [content, '']

@@ -6,6 +6,7 @@ import { desktopOf } from '../../engine/actions/jump.ts'
 import type { SessionName } from '../../engine/api.ts'
 import type { Engine } from '../../engine/engine.ts'
 import { activeRoot, clientNamed, typedClient } from '../../engine/ingest/roots.ts'
+import { unlessProbeFails } from '../../engine/live/failed-probes.ts'
 import type { Live } from '../../engine/live/live-session.ts'
 import { poll } from '../../engine/live/poll.ts'
 import { bindLaunch } from '../../engine/live/terminal-bindings.ts'
@@ -65,10 +66,14 @@ export class FolderGone extends Failure {
 /** Jumps to a session that is still open. Throws a `Failure` that says why it cannot go back. */
 export async function goBack(engine: Engine, session: SessionName, destination: Destination = {}): Promise<Opened> {
   const { perch } = engine
-  const { all, silent, closed } = await engine.snapshot('open')
+  const { all, silent, closed, unchecked } = await engine.snapshot('open')
   const isIt = (each: Live): boolean => isSameSession(each.session, session)
   const running = closed.filter(({ isOutOfSight }) => !isOutOfSight).find(isIt)
   const [live, unseen] = [all.find(isIt) ?? (running?.attach && running), [...all, ...silent].find(isIt)]
+  if (unchecked.has(session.client)) {
+    const cause = 'perch could not tell whether this session is still open, so no second copy was started.'
+    throw refusal(perch, session, destination, cause, 'If it is not')
+  }
   if (unseen?.isOutOfSight) {
     const cause = 'this session may still be open in another container or machine, so no second copy was started.'
     throw refusal(perch, session, destination, cause, 'If it is not')
@@ -91,7 +96,7 @@ export async function goBack(engine: Engine, session: SessionName, destination: 
     if (!isFolder(row.cwd)) throw new FolderGone(row)
   }
   const opened = await go(perch, row.client, { ...launch, argv: live?.attach ?? launch.argv }, destination)
-  await bindLaunch(perch, row.key, opened.launch !== undefined)
+  await unlessProbeFails(() => bindLaunch(perch, row.key, opened.launch !== undefined))
   // A session that never stopped runs on as it was.
   if (live) return opened
   rememberLaunch(perch, row, launch.flags, destination)
@@ -186,7 +191,7 @@ export async function runHere(engine: Engine, launch: Launch): Promise<number> {
   const { perch } = engine
   const status = await runInTerminal(launch, perch.env)
   // A poll, while the terminal is still there, records that the user left the session.
-  if ((await perch.machine()).process(process.pid)?.tty) await poll(perch)
+  if (await unlessProbeFails(async () => (await perch.machine()).process(process.pid)?.tty)) await poll(perch)
   return status
 }
 

@@ -9,7 +9,7 @@ import { openBoard } from '../../daemon/login-code.ts'
 import type { ActionResult, SessionName, Update } from '../../engine/api.ts'
 import { hooksInstalled, installHooks, uninstallHooks } from '../../engine/hooks/install.ts'
 import { isMuted, setMuted } from '../../features/notify/public.ts'
-import { type Warning, warningLines } from '../../model/errors.ts'
+import { noneOpen, type Warning, warningLines } from '../../model/errors.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { countByGroup, needsUser, type OpenSession, SNOOZE_MINUTES } from '../../model/session.ts'
 import { clip, inertLine } from '../../model/text.ts'
@@ -58,7 +58,7 @@ export async function menuOf(
   if (more > 0) listed.push({ ...board, label: `and ${more} more` })
   const groups: MenuItem[][] = [
     warningItems(warnings, env),
-    countItems(sessions),
+    countItems(sessions, warnings),
     listed,
     [
       ...snoozeMenu(`Snooze for ${SNOOZE_MINUTES} minutes`, sessions.filter(needsUser), SNOOZE_MINUTES),
@@ -93,8 +93,8 @@ function warningItems(warnings: Warning[], env: Environment): MenuItem[] {
   return warningLines(shortened).map((line) => ({ label: clip(`⚠ ${inertLine(line)}`, WARNING_CHARS) }))
 }
 
-function countItems(sessions: OpenSession[]): MenuItem[] {
-  if (sessions.length === 0) return [{ label: 'No open sessions' }]
+function countItems(sessions: OpenSession[], warnings: Warning[]): MenuItem[] {
+  if (sessions.length === 0) return [{ label: noneOpen(warningLines(warnings)) }]
   return [...new Set(sessions.map(({ client }) => client))].sort().map((name) => {
     const counts = countByGroup(sessions.filter(({ client }) => client === name))
     return { label: `${labelOf(name)}: ${countsInWords(counts)}` }

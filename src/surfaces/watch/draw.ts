@@ -1,4 +1,5 @@
 // The whole screen, as a function of the state.
+import { noneOpen } from '../../model/errors.ts'
 import { isSameSession, needsUser, type OpenSession } from '../../model/session.ts'
 import { placeName } from '../../model/state-words.ts'
 import { inertLine } from '../../model/text.ts'
@@ -27,9 +28,9 @@ export function draw(state: State, now: number): Frame {
 }
 
 /** In as many words as fit. */
-function counts({ sessions, palette, size, hasKeys }: State): Span[] {
+function counts({ sessions, warnings, palette, size, hasKeys }: State): Span[] {
   const margin: Span = [hasKeys ? ' ' : '']
-  if (sessions.length === 0) return [margin, ['No open sessions.', palette.dim]]
+  if (sessions.length === 0) return [margin, [`${noneOpen(warnings)}.`, palette.dim]]
   const line = (text: (count: Count) => string, gap: string): Span[] =>
     tally(sessions).flatMap((count, at): Span[] => [
       at === 0 ? margin : [gap, palette.dim],

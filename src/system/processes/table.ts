@@ -1,6 +1,7 @@
 // The running processes. On Linux every answer is a small file under /proc. Other systems' code is loaded on demand.
 
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs'
+import { codeOf, messageOf, ProbeFailed } from '../../model/errors.ts'
 import { statOf } from '../files.ts'
 import type { ProcessInfo, ProcessTable } from '../machine.ts'
 
@@ -14,6 +15,8 @@ export async function processTable(platform: NodeJS.Platform): Promise<ProcessTa
 /** USER_HZ is 100 on every architecture that Node runs on. */
 const MS_PER_TICK = 10
 const KERNEL_THREAD_PARENT = 2
+/** Any other error, such as having no descriptor left, says nothing of the process. */
+const GONE_OR_WITHHELD: unknown[] = ['ENOENT', 'ESRCH', 'EACCES', 'EPERM']
 
 export function procTable(): ProcessTable {
   const known = new Map<number, ProcessInfo | undefined>()
@@ -31,7 +34,7 @@ export function procTable(): ProcessTable {
     // Most pids on a desktop are kernel threads, and one read names them all.
     const hasKernelThreads = lookUp(KERNEL_THREAD_PARENT)?.name === 'kthreadd'
     const skipped = new Set(hasKernelThreads ? read('/proc/2/task/2/children').split(' ') : [])
-    return readdirSync('/proc')
+    return listProc()
       .filter((name) => Number(name) > 0 && !skipped.has(name) && statOf(`/proc/${name}`)?.uid === uid)
       .flatMap((name) => lookUp(Number(name)) ?? [])
   }
@@ -56,6 +59,14 @@ export function procTable(): ProcessTable {
         }),
       )
     },
+  }
+}
+
+function listProc(): string[] {
+  try {
+    return readdirSync('/proc')
+  } catch (error) {
+    throw new ProbeFailed(messageOf(error))
   }
 }
 
@@ -94,7 +105,8 @@ function strings(path: string): string[] {
 function read(path: string): string {
   try {
     return readFileSync(path, 'utf8')
-  } catch {
-    return ''
+  } catch (error) {
+    if (GONE_OR_WITHHELD.includes(codeOf(error))) return ''
+    throw new ProbeFailed(messageOf(error))
   }
 }

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { numberSessions } from '../../../src/engine/live/numbers.ts'
+import { openRows } from '../../../src/engine/store/open-sessions.ts'
 import { agentIn } from '../../support/claude-agent.js'
 import { createSandbox, fakeMachine } from '../../support/perch.js'
 
@@ -97,7 +98,7 @@ test('whatever comes and goes, no two sessions share a number, and none changes 
       for (const [ids, minutes] of each) {
         now += minutes * MINUTE
         const sessions = ids.map((id) => ({ client: 'claude', id, pid: id.charCodeAt(0) % 3 || null }))
-        numberSessions(store, sessions, sessions, now)
+        numberSessions(store, openRows(store), sessions, sessions, now)
         expect(new Set(sessions.map(({ number }) => number)).size).toBe(ids.length)
         for (const { id, number } of sessions) {
           expect(number).toBe(before.get(id) ?? number)

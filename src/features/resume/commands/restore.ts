@@ -27,7 +27,8 @@ export async function run(input: Input): Promise<number | undefined> {
   if (words.length > 0 && has('all')) throw new UsageError('name sessions or use --all, not both')
   const engine = await input.engine()
   const { perch } = engine
-  const { all, silent } = await engine.snapshot('history')
+  const { all, silent, unchecked } = await engine.snapshot('history')
+  if (unchecked.size > 0) throw new Failure('could not tell which sessions went down, so none was reopened. Try again.')
   const lost = await lostSessions(perch, [...all, ...silent])
   const chosen = words.length > 0 ? await named(engine, lost, words) : lost
   const sessions = chosen.map(({ row, ...loss }) => {

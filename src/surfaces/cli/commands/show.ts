@@ -42,6 +42,7 @@ function header(session: Session, { bold, dim }: Palette): string[] {
   const facts: [string, string | null][] = [
     ['session', `${session.client} ${session.id}`],
     ['state', stateText(session)],
+    ['app', session.app && (session.app.name ? `${session.app.name} (${session.app.kind})` : session.app.kind)],
     ['failure', session.failure && failureText(session.failure, Date.now())],
     ...session.concerns.map(({ says }): [string, string] => ['concern', says]),
     ['folder', session.cwd && `${session.cwd}${session.worktree ? ` (a worktree of ${session.projectPath})` : ''}`],

@@ -1,5 +1,5 @@
 import type { Status } from '../../../engine/api.ts'
-import { UsageError } from '../../../model/errors.ts'
+import { UsageError, warningLines } from '../../../model/errors.ts'
 import type { Input } from '../../../ui/terminal/command.ts'
 import { columns, paletteFor, print, printJson } from '../../../ui/terminal/output.ts'
 import { rememberList } from '../../../ui/terminal/session-list.ts'
@@ -18,7 +18,7 @@ export async function run(input: Input): Promise<undefined> {
 
   const status = await sessions.status({ all })
   if (has('json')) printJson(status)
-  else if (bar) print(bar(status.sessions, env, Date.now()))
+  else if (bar) print(bar(status.sessions, env, Date.now(), warningLines(status.warnings)))
   else {
     rememberList(env, status.sessions, true)
     print(table(status))

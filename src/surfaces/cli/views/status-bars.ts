@@ -1,5 +1,5 @@
 // `status --format`: what a status bar reads. Each has its own markup, which a title must not be taken for.
-import { UsageError } from '../../../model/errors.ts'
+import { couldNotTell, noneOpen, UsageError } from '../../../model/errors.ts'
 import { LIMITS } from '../../../model/limits.ts'
 import { groupOf, type OpenSession, type StatusGroup } from '../../../model/session.ts'
 import { MARKS, snoozeText, stateNotes, stateSummary } from '../../../model/state-words.ts'
@@ -10,7 +10,7 @@ import { fitted } from '../../../ui/terminal/columns.ts'
 import { tally } from '../../../ui/terminal/counts.ts'
 import { placeLabels } from '../../../ui/terminal/places.ts'
 
-type Format = (sessions: OpenSession[], env: Environment, now: number) => string[]
+type Format = (sessions: OpenSession[], env: Environment, now: number, warnings?: string[]) => string[]
 
 const BAR = { placeColumns: 24, nameColumns: 40 }
 const MENU = { placeColumns: 40, nameColumns: 60, noteColumns: 72 }
@@ -26,26 +26,31 @@ const TMUX_STYLES = {
 }
 
 const FORMATS: Record<string, Format> = {
-  line(sessions) {
+  line(sessions, _env, _now, warnings) {
     const counts = tally(sessions).map(({ words, reasons }) => words + reasons)
-    return [[counts.join(', '), ...firstInLine(sessions)].join(' · ')]
+    return [[counts.join(', ') + doubt(warnings), ...firstInLine(sessions)].join(' · ')]
   },
-  tmux(sessions) {
+  tmux(sessions, _env, _now, warnings) {
     const counts = tally(sessions).map(
       ({ group, marks, reasons }) => `#[${TMUX_STYLES[group]}]${marks}${tmuxText(reasons)}#[default]`,
     )
-    return [[...counts, ...firstInLine(sessions).map(tmuxText)].join(' ')]
+    return [[counts.join(' ') + doubt(warnings), ...firstInLine(sessions).map(tmuxText)].join(' ')]
   },
-  waybar(sessions, _, now) {
+  waybar(sessions, _, now, warnings) {
     const lines = menu(sessions, now).flatMap(({ lines }) => lines)
     const tooltip = [...lines, ...rest(sessions)].join('\n').replace(/[&<>]/g, (mark) => `&#${mark.charCodeAt(0)};`)
     const group = tally(sessions)[0]?.group ?? 'none'
     const wider = WAYBAR_PARENTS[group]
     return [
-      JSON.stringify({ text: marks(sessions), tooltip, class: wider ? [wider, group] : group, alt: wider ?? group }),
+      JSON.stringify({
+        text: marks(sessions) + doubt(warnings),
+        tooltip,
+        class: wider ? [wider, group] : group,
+        alt: wider ?? group,
+      }),
     ]
   },
-  swiftbar(sessions, env, now) {
+  swiftbar(sessions, env, now, warnings = []) {
     const items = menu(sessions, now).flatMap(({ session, lines }) =>
       lines.map((line) => {
         // There is no escape for the bar that ends the text, or for the backslash of a line break.
@@ -55,9 +60,9 @@ const FORMATS: Record<string, Format> = {
       }),
     )
     return [
-      `${marks(sessions) || MARKS.idle}${tally(sessions)[0]?.group === 'failed' ? ' | color=red' : ''}`,
+      `${marks(sessions) || MARKS.idle}${doubt(warnings)}${tally(sessions)[0]?.group === 'failed' ? ' | color=red' : ''}`,
       '---',
-      ...(items.length > 0 ? items : ['No open sessions']),
+      ...(items.length > 0 ? items : [noneOpen(warnings)]),
       ...rest(sessions),
     ]
   },
@@ -68,6 +73,9 @@ export function barFormat(name: string): Format {
   if (!format) throw new UsageError(`--format cannot be "${name}". Use ${Object.keys(FORMATS).join(', ')}`)
   return format
 }
+
+/** A bar shows no warnings, so this is all that marks counts as the last known. */
+const doubt = (warnings: string[] = []): string => (couldNotTell(warnings) ? '?' : '')
 
 function marks(sessions: OpenSession[]): string {
   return tally(sessions)

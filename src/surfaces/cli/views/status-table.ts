@@ -1,13 +1,14 @@
 // What `status` prints.
 import type { Status } from '../../../engine/api.ts'
+import { noneOpen, warningLines } from '../../../model/errors.ts'
 import { widthOf } from '../../../ui/terminal/columns.ts'
 import { tally } from '../../../ui/terminal/counts.ts'
 import { groupPaint } from '../../../ui/terminal/palette.ts'
 import { fittedLine, lineOf, type Span, widthOfSpans } from '../../../ui/terminal/spans.ts'
 import { type RowStyle, statusRows } from '../../../ui/terminal/status-rows.ts'
 
-export function statusTable({ sessions, counts }: Status, now: number, style: RowStyle): string[] {
-  if (sessions.length === 0) return ['No open sessions. `perch find` lists past ones.']
+export function statusTable({ sessions, counts, warnings }: Status, now: number, style: RowStyle): string[] {
+  if (sessions.length === 0) return [`${noneOpen(warningLines(warnings))}. \`perch find\` lists past ones.`]
   const lines = statusRows(sessions, now, style).flatMap(({ head, below }) => [
     fittedLine(head, style.width),
     // Evidence is for reading whole, so it is left to wrap.

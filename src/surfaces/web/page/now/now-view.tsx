@@ -1,10 +1,12 @@
 // Who needs the user: every open session of every project, the most urgent first.
 
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks'
+import { couldNotTell, noneOpen, type Warning, warningLines } from '../../../../model/errors.ts'
 import { countByGroup, needsUser, type OpenSession, STATUS_GROUPS } from '../../../../model/session.ts'
 import { type Act, NOTHING_TO, type Said, send } from '../../../../ui/page/actions.tsx'
 import { go, keyOf, Link, toReview, toSession } from '../../../../ui/page/address.tsx'
 import { useEscape, useKeys } from '../../../../ui/page/keyboard.ts'
+import { useAnswer } from '../../../../ui/page/requests.ts'
 import { Command } from '../../../../ui/page/text.tsx'
 import type { View, ViewProps } from '../../../../ui/page/view.ts'
 import { type Question, Row } from './row.tsx'
@@ -47,7 +49,7 @@ function placeOnReturn(inNeed: string[]): string | undefined {
   return after(lastFocused, lastInNeed).find((key) => inNeed.includes(key)) ?? inNeed[0] ?? lastFocused
 }
 
-function NowView({ sessions, isLive, now: heardAt }: ViewProps) {
+function NowView({ sessions, isLive, version, now: heardAt }: ViewProps) {
   const now = useClock(heardAt, isLive)
   const scroller = useRef<HTMLElement>(null)
   const list = useSteadyList(scroller)
@@ -139,7 +141,7 @@ function NowView({ sessions, isLive, now: heardAt }: ViewProps) {
   return (
     <div class="now">
       <section ref={scroller} tabIndex={-1} aria-label="Open sessions">
-        {sessions.length > 0 ? <Summary sessions={sessions} isLive={isLive} /> : <Nobody isLive={isLive} />}
+        {sessions.length > 0 ? <Summary sessions={sessions} isLive={isLive} /> : <Nobody {...{ isLive, version }} />}
         <ul onMouseDownCapture={holdBackStrayClick} onClickCapture={holdBackStrayClick} onFocusIn={onFocusIn}>
           {sessions.map((session) => (
             <Row
@@ -184,10 +186,12 @@ function Summary({ sessions, isLive }: Pick<ViewProps, 'sessions' | 'isLive'>) {
   )
 }
 
-function Nobody({ isLive }: { isLive: boolean }) {
+function Nobody({ isLive, version }: Pick<ViewProps, 'isLive' | 'version'>) {
+  const warnings = warningLines(useAnswer<Warning[]>('/warnings', version).value ?? [])
+  const heading = couldNotTell(warnings) ? noneOpen(warnings) : 'No session is open'
   return (
     <div class="nobody">
-      <h1>{isLive ? 'No session is open' : 'No session was open when perch last answered'}</h1>
+      <h1>{isLive ? heading : 'No session was open when perch last answered'}</h1>
       <p>
         Start a coding agent in any folder, and it appears here. Earlier ones are in{' '}
         <Link to={{ view: 'sessions' }}>Sessions</Link>.

@@ -1,0 +1,39 @@
+// Where a session lives, from its process while it is open and from its records afterwards.
+
+import { expect, test } from 'vitest'
+import { clientWithLabel } from '../../../src/model/session.ts'
+import { AT, CWD } from '../../support/claude.js'
+import { createSandbox, fakeMachine } from '../../support/perch.js'
+import { addClaude } from '../../support/sessions.js'
+
+const inShellOf = (name) => [
+  { pid: 5, name },
+  { pid: 6, parent: 5, name: 'bash', tty: '/dev/pts/1' },
+  { pid: 7, parent: 6, name: 'claude', tty: '/dev/pts/1' },
+]
+const inPanelOf = (name) => [
+  { pid: 5, name },
+  { pid: 7, parent: 5, name: 'claude' },
+]
+
+test.each([
+  ['a terminal', inShellOf('kitty'), { kind: 'terminal', name: 'kitty' }, 'claude'],
+  ['an editor’s terminal', inShellOf('code'), { kind: 'editor', name: 'VS Code' }, 'claude (VS Code)'],
+  ['an editor’s panel', inPanelOf('cursor'), { kind: 'editor', name: 'Cursor' }, 'claude (Cursor)'],
+])('an open session in %s', async (_, processes, app, shown) => {
+  const sandbox = createSandbox()
+  const { id } = addClaude(sandbox, { prompt: 'shop' })
+  sandbox.write('.claude/sessions/7.json', JSON.stringify({ sessionId: id, cwd: CWD, status: 'idle', startedAt: AT }))
+  const engine = sandbox.engine({ machine: fakeMachine(processes), now: AT + 1000 })
+  const [[open], [found]] = [(await engine.status()).sessions, (await engine.search({ limit: 1 })).sessions]
+  expect([open.app, found.app, clientWithLabel(open)]).toEqual([app, app, shown])
+})
+
+test.each([
+  [{ client: 'codex', app: { kind: 'desktop', name: 'Codex' } }, 'codex (desktop)'],
+  [{ client: 'claude', app: { kind: 'desktop', name: 'Conductor' } }, 'claude (Conductor)'],
+  [{ client: 'codex', label: 'work', app: { kind: 'editor', name: null } }, 'codex (work, editor)'],
+  [{ client: 'codex', label: null, app: null }, 'codex'],
+])('a list names the app only where that adds something: %j', (session, shown) => {
+  expect(clientWithLabel(session)).toBe(shown)
+})
