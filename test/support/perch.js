@@ -24,7 +24,14 @@ export const CLI = resolve(import.meta.dirname, '../..', process.env.PERCH_DIST 
 
 /** A machine on which nothing runs but `processes`: `{ pid, name, cwd, args, variables, title, screen, locks, ... }`. */
 export function fakeMachine(processes = []) {
-  const table = processes.map((each) => ({ name: '', parent: 1, startedAt: null, startTicks: null, tty: null, ...each }))
+  const table = processes.map((each) => ({
+    name: '',
+    parent: 1,
+    startedAt: null,
+    startTicks: null,
+    tty: null,
+    ...each,
+  }))
   const find = (pid) => table.find((each) => each.pid === pid)
   return {
     process: find,

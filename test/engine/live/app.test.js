@@ -25,7 +25,7 @@ test.each([
   const { id } = addClaude(sandbox, { prompt: 'shop' })
   sandbox.write('.claude/sessions/7.json', JSON.stringify({ sessionId: id, cwd: CWD, status: 'idle', startedAt: AT }))
   const engine = sandbox.engine({ machine: fakeMachine(processes), now: AT + 1000 })
-  const [[open], [found]] = [(await engine.status()).sessions, (await engine.search({ limit: 1 })).results]
+  const [[open], [found]] = [(await engine.status()).sessions, (await engine.search({ limit: 1 })).found]
   expect([open.app, found.app, clientWithLabel(open)]).toEqual([app, app, shown])
 })
 
