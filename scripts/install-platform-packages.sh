@@ -68,3 +68,11 @@ conda_install node-windows win-64 'nodejs=20.20'
 conda_install powershell linux-64 'powershell=7'
 conda_install zellij linux-64 'zellij=0.43'
 conda_install actionlint linux-64 'actionlint=1.7'
+
+# npm installs this dependency of perch only on Windows.
+koffi=@koromix/koffi-win32-x64
+koffi+=@$(jq -r --arg name $koffi '.optionalDependencies[$name]' "$(dirname "$0")/../package.json")
+if [ "$(cat "$dir/koffi/.installed" 2>/dev/null)" != "$koffi" ]; then
+  npm install --prefix "$dir/koffi" --cache "$dir/.npm" --force --ignore-scripts --no-audit --no-fund --loglevel=error "$koffi"
+  echo "$koffi" >"$dir/koffi/.installed"
+fi

@@ -3,7 +3,7 @@
 export interface ProcessInfo {
   pid: number
   parent: number
-  /** The program's name, as `ps` shows it. */
+  /** The program's name, as `ps` shows it. On Windows it is in lower case, without `.exe`. */
   name: string
   /** Epoch milliseconds. */
   startedAt: number | null
@@ -11,7 +11,7 @@ export interface ProcessInfo {
   startTicks: string | null
   /** How much later than `startedAt` it may have started, where the system rounds that down. */
   startedWithinMs?: number
-  /** The device path of its terminal. */
+  /** The device path of its terminal. Windows has none, so there it is only a name, and costs a look at the process. */
   tty: string | null
 }
 
@@ -49,7 +49,10 @@ export interface Machine {
   /** The system joins the arguments with spaces, so one that holds a space comes as several, unless it names a file. */
   splitsArguments?: boolean
   workingFolder(pid: number): string | null
-  /** The named variables of a process's environment, and no others. None where the system withholds it. */
+  /**
+   * The named variables of a process's environment, and no others. None where the system withholds it. On Windows,
+   * `HOME` gives `USERPROFILE`.
+   */
   variables(pid: number, names: string[]): Record<string, string>
   /** The paths that a process has open, where the system will tell. */
   openFiles(pid: number): string[]

@@ -8,7 +8,7 @@ import type { ProcessInfo, ProcessTable } from '../machine.ts'
 /** A snapshot of the running processes. Nothing is read until it is asked for, and then only once. */
 export async function processTable(platform: NodeJS.Platform): Promise<ProcessTable> {
   if (platform === 'linux') return procTable()
-  if (platform === 'win32') return (await import('./liveness.ts')).livenessTable()
+  if (platform === 'win32') return (await import('./windows.ts')).windowsTable()
   return (await import('./mac/table.ts')).macTable()
 }
 

@@ -61,6 +61,7 @@ function makePrefix(prefix) {
   fs.symlinkSync(tool('node-windows'), join(drive, 'nodejs'))
   fs.cpSync(resolve(ROOT, process.env.PERCH_DIST ?? 'dist'), join(drive, 'perch/dist'), { recursive: true })
   fs.symlinkSync(join(ROOT, 'node_modules'), join(drive, 'perch/node_modules'))
+  fs.symlinkSync(tool('koffi/node_modules'), join(drive, 'node_modules'))
   return drive
 }
 
