@@ -2,9 +2,10 @@
 
 import type { Socket } from 'node:net'
 import { Failure, UsageError } from '../model/errors.ts'
-import { number, parseObject, string } from '../model/json.ts'
+import { number, object, parseObject, string } from '../model/json.ts'
 import { daemonFile, type Environment } from '../system/environment.ts'
-import { readObject } from '../system/files.ts'
+import { readObject, statOf } from '../system/files.ts'
+import type { Keys } from './pipe-keys.ts'
 
 export interface Running {
   pid: number
@@ -52,6 +53,8 @@ export interface DaemonRecord {
   pid: number | undefined
   /** Undefined for version 0.1.0, which answers a command of any build. */
   build: string | undefined
+  /** Only on Windows. */
+  keys?: Keys | undefined
 }
 
 type Answer<Name extends keyof Questions> = Awaited<ReturnType<Questions[Name]>> | undefined
@@ -65,7 +68,9 @@ export const STATE_VARIABLE = 'PERCH_DAEMON_STATE'
 export function daemonRecord(env: Environment): DaemonRecord | undefined {
   const record = readObject(daemonFile(env))
   const socket = string(record?.socket)
-  return socket ? { socket, pid: number(record?.pid), build: string(record?.build) } : undefined
+  const [command, daemon] = [string(object(record?.keys).command), string(object(record?.keys).daemon)]
+  const keys = command && daemon ? { command, daemon } : undefined
+  return socket ? { socket, pid: number(record?.pid), build: string(record?.build), keys } : undefined
 }
 
 /** Undefined when no daemon of this build is up, or it declines. */
@@ -89,6 +94,7 @@ export async function askAt<Name extends keyof Questions>(
   patienceMs = PATIENCE_MS,
 ): Promise<Answer<Name>> {
   const socket = await connectTo(record, env, question, input, patienceMs)
+  if (!socket) return undefined
   let received = ''
   socket.on('data', (text) => {
     received += text
@@ -99,17 +105,32 @@ export async function askAt<Name extends keyof Questions>(
   return reply?.answer as Answer<Name>
 }
 
-/** Sends the question. The socket closes on any error, and after `patienceMs` of silence. */
+/** Sends the question, unless a stranger may be listening. The socket closes on any error, and after `patienceMs` of silence. */
 export async function connectTo(
   record: DaemonRecord,
   env: Environment,
   question: string,
   input: unknown,
   patienceMs: number,
-): Promise<Socket> {
+): Promise<Socket | undefined> {
+  const { keys } = record
+  if (env.platform === 'win32' && !keys && !(await isRecordedAlive(env, record))) return undefined
+  const receiveKey = keys && (await import('./pipe-keys.ts')).receiveKey
   const socket = (await import('node:net')).connect(record.socket).setEncoding('utf8')
   const request: Request = { question, input, env: { ...env, cwd: process.cwd() } }
   socket.setTimeout(patienceMs, () => socket.destroy()).on('error', () => {})
+  if (receiveKey) {
+    socket.write(`${keys.command}\n`)
+    if (!(await receiveKey(socket, keys.daemon, (given) => given === keys.daemon))) return void socket.destroy()
+  }
   socket.write(`${JSON.stringify(request)}\n`)
   return socket
+}
+
+/** Whether the process that wrote the record still runs, and not a later one with its pid. */
+export async function isRecordedAlive(env: Environment, { pid }: DaemonRecord): Promise<boolean> {
+  const writtenAt = statOf(daemonFile(env))?.mtimeMs
+  const table = await (await import('../system/processes/table.ts')).processTable(env.platform)
+  const startedAt = pid ? table.process(pid)?.startedAt : undefined
+  return !!startedAt && !!writtenAt && startedAt <= writtenAt
 }

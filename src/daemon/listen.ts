@@ -16,7 +16,9 @@ import { LIMITS } from '../model/limits.ts'
 import { daemonFile, dataFolder, type Environment } from '../system/environment.ts'
 import { ownScript } from '../system/places.ts'
 import type { Questions, Request } from './ask.ts'
-import { type Reply, SESSIONS_QUESTION } from './ask.ts'
+import { PATIENCE_MS, type Reply, SESSIONS_QUESTION } from './ask.ts'
+import { isSameSecret } from './login-code.ts'
+import { type Keys, receiveKey } from './pipe-keys.ts'
 
 /** The longest path of a socket on macOS; Linux allows a little more. */
 const SOCKET_PATH_BYTES = 103
@@ -30,15 +32,20 @@ export async function answerQuestions(
   questions: Questions,
   sessionsFor: SessionsFor,
 ): Promise<() => void> {
-  const { path, remove } = socketPlace(env)
+  const { path, keys, remove } = socketPlace(env)
   const sockets = new Set<Socket>()
-  const server = createServer((socket) => {
+  const server = createServer(async (socket) => {
     sockets.add(socket.on('close', () => sockets.delete(socket)))
-    receive(socket, env, questions, sessionsFor)
+    if (!keys || (await admit(socket, keys))) receive(socket, env, questions, sessionsFor)
   }).listen(path)
   await once(server, 'listening')
-  if (env.platform !== 'win32') chmodSync(path, 0o600)
-  writeFileSync(daemonFile(env), JSON.stringify({ pid: process.pid, socket: path, build: env.build }), { mode: 0o600 })
+  const record = JSON.stringify({ pid: process.pid, socket: path, build: env.build, keys })
+  if (env.platform === 'win32')
+    (await import('../system/windows/security.ts')).writePrivateFile(daemonFile(env), record)
+  else {
+    chmodSync(path, 0o600)
+    writeFileSync(daemonFile(env), record, { mode: 0o600 })
+  }
   return () => {
     rmSync(daemonFile(env), { force: true })
     server.close()
@@ -48,8 +55,9 @@ export async function answerQuestions(
   }
 }
 
-function socketPlace(env: Environment): { path: string; remove?(): void } {
-  if (env.platform === 'win32') return { path: `\\\\.\\pipe\\perch-${randomUUID()}` }
+function socketPlace(env: Environment): { path: string; keys?: Keys; remove?(): void } {
+  if (env.platform === 'win32')
+    return { path: `\\\\.\\pipe\\perch-${randomUUID()}`, keys: { command: randomUUID(), daemon: randomUUID() } }
   const usual = join(dataFolder(env), 'daemon.sock')
   if (Buffer.byteLength(usual) <= SOCKET_PATH_BYTES) {
     rmSync(usual, { force: true })
@@ -57,6 +65,17 @@ function socketPlace(env: Environment): { path: string; remove?(): void } {
   }
   const path = join(mkdtempSync(join(tmpdir(), 'perch-')), 'daemon.sock')
   return { path, remove: () => rmSync(dirname(path), { recursive: true, force: true }) }
+}
+
+/** A stranger is told nothing, and cannot keep a connection open. */
+async function admit(socket: Socket, keys: Keys): Promise<boolean> {
+  const timer = setTimeout(() => socket.destroy(), PATIENCE_MS)
+  socket.on('error', () => {})
+  const isKnown = await receiveKey(socket, keys.command, (given) => isSameSecret(given, keys.command))
+  clearTimeout(timer)
+  if (isKnown) socket.write(`${keys.daemon}\n`)
+  else socket.destroy()
+  return isKnown
 }
 
 function receive(socket: Socket, own: Environment, questions: Questions, sessionsFor: SessionsFor): void {

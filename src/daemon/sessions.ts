@@ -66,6 +66,7 @@ export async function callDaemon<Result>(
   const record = daemonRecord(env)
   if (!record?.build || record.build !== env.build) return undefined
   const socket = await connectTo(record, env, SESSIONS_QUESTION, null, patienceMs)
+  if (!socket) return undefined
   try {
     const greeting = await new Promise((resolve) => socket.once('data', resolve).once('close', resolve))
     return greeting === '\n' ? await call(sessionsOver(socket, socket)) : undefined

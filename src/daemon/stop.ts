@@ -8,7 +8,7 @@ import { codeOf, Failure, ProbeFailed } from '../model/errors.ts'
 import { dataFolder, type Environment } from '../system/environment.ts'
 import { readText, statOf } from '../system/files.ts'
 import { isSameFile } from '../system/processes/open-files.ts'
-import { askAt, type DaemonRecord, daemonRecord } from './ask.ts'
+import { askAt, type DaemonRecord, daemonRecord, isRecordedAlive } from './ask.ts'
 
 const STOP_MS = 5000
 const POLL_MS = 40
@@ -63,8 +63,9 @@ export async function isUnlockedSoon(folder: string): Promise<boolean> {
 /** The daemon's pid, if the system confirms it. The pid in its record may be stale, or from another container. */
 export async function daemonProcess(env: Environment, record: DaemonRecord | undefined): Promise<number | undefined> {
   const { platform } = env
-  // A pipe's name is random, and it ends with the process that made it and recorded it.
-  if (platform === 'win32') return record && (await isListening(record.socket)) ? record.pid : undefined
+  // Windows names no lock's holder. A pipe that is not here was recorded on another machine.
+  if (platform === 'win32')
+    return record && (await isRecordedAlive(env, record)) && (await isListening(record.socket)) ? record.pid : undefined
   if (platform === 'linux' && !isOwnProc()) return undefined
   const lock = join(dataFolder(env), 'daemon.lock')
   const machine = await currentMachine(env)

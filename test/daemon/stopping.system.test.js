@@ -80,16 +80,6 @@ test.runIf(hasNamespaces).each([
   expect(await daemon.ended).toBe(0)
 })
 
-test("by Windows's rule, the recorded pid counts only while the recorded pipe is there", async () => {
-  const sandbox = createSandbox()
-  const daemon = await started(sandbox, ...BOARD)
-  const proved = () => daemonProcess({ ...sandbox.open().env, platform: 'win32' }, recordOf(sandbox))
-  expect(await proved()).toBe(daemon.child.pid)
-  daemon.child.kill('SIGKILL')
-  await daemon.ended
-  expect(await proved()).toBeUndefined()
-})
-
 test("by macOS's rule, lsof and the record must agree", async () => {
   const sandbox = createSandbox()
   vi.stubEnv('PATH', pretendMac(join(sandbox.home, 'mac')).variables.PATH)

@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import fs from 'node:fs'
 import { tmpdir } from 'node:os'
 import { describe, expect, onTestFinished, test } from 'vitest'
-import { livenessTable } from '../../src/system/processes/liveness.ts'
+import { isAlive } from '../../src/system/processes/liveness.ts'
 import { processTable } from '../../src/system/processes/table.ts'
 
 async function startChild(script = '') {
@@ -35,11 +35,10 @@ describe.runIf(process.platform === 'linux')('on Linux', () => {
 
 test('a process that has ended is not found, by either method', async () => {
   const child = await startChild()
-  const lookUp = async () =>
-    [await processTable(process.platform), livenessTable()].map((table) => table.process(child.pid)?.pid)
-  expect(await lookUp()).toEqual([child.pid, child.pid])
+  const lookUp = async () => [(await processTable(process.platform)).process(child.pid)?.pid, isAlive(child.pid)]
+  expect(await lookUp()).toEqual([child.pid, true])
   child.kill()
   await once(child, 'exit')
-  expect(await lookUp()).toEqual([undefined, undefined])
-  expect(livenessTable().process(0)).toBeUndefined()
+  expect(await lookUp()).toEqual([undefined, false])
+  expect(isAlive(0)).toBe(false)
 })

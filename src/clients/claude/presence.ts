@@ -1,17 +1,20 @@
 import { join } from 'node:path'
 import type { ClientStatus } from '../../model/state.ts'
+import type { Environment } from '../../system/environment.ts'
 import { statOf } from '../../system/files.ts'
 import type { Machine, ProcessInfo } from '../../system/machine.ts'
+import { runsScript } from '../../system/processes/find.ts'
 import type { Presence } from '../client.ts'
 import type { OlderProcess } from './older/presence.ts'
 import { hasConversation, sessionSources, transcriptPath } from './sources.ts'
 import { type StatusFile, statusFiles } from './status-file.ts'
 
-/** The first process, which is as old as the system's uptime. */
+/** The first process, which is as old as the system's uptime. Windows has none. */
 const INIT = 1
+const WINDOWS_SCRIPT = /\\claude-code[/\\]cli\.js$/i
 const URGENCY: ClientStatus['state'][] = ['idle', 'working', 'waiting']
 
-export async function presence(root: string, machine: Machine): Promise<Presence[]> {
+export async function presence(root: string, machine: Machine, { platform }: Environment): Promise<Presence[]> {
   const { live: files, unseen } = await statusFiles(root, machine)
   const current = files.filter(({ status, parkedJob }) => status && !parkedJob)
   // Of two terminals on one session, the one that needs the user more gives its state.
@@ -23,7 +26,7 @@ export async function presence(root: string, machine: Machine): Promise<Presence
     return fromStatusFile(root, { ...file, id }, terminalOf(file, sender, machine))
   })
 
-  const older = [...files.flatMap(withoutState), ...withoutStatusFile(root, files, machine)]
+  const older = [...files.flatMap(withoutState), ...withoutStatusFile(root, files, machine, platform)]
   const taken = new Set(files.flatMap(({ id, status }) => (status ? id : [])))
   const inferred =
     older.length > 0 ? (await import('./older/presence.ts')).olderPresence(root, older, taken, machine) : []
@@ -35,11 +38,17 @@ function withoutState({ status, process, id, cwd, openedAt }: StatusFile): Older
 }
 
 /** Only the versions that write no status file add to `todos` at each start, so other users are spared the process list. */
-function withoutStatusFile(root: string, files: StatusFile[], machine: Machine): OlderProcess[] {
+function withoutStatusFile(root: string, files: StatusFile[], machine: Machine, platform: string): OlderProcess[] {
   const lastStart = statOf(join(root, 'todos'))?.mtimeMs
-  if (!lastStart || lastStart < (machine.process(INIT)?.startedAt ?? 0)) return []
-  return machine.processes().flatMap(({ pid, parent, name, startedAt }) => {
-    if (name !== 'claude' || !startedAt || files.some(({ process }) => process.pid === pid)) return []
+  if (!lastStart || lastStart < (machine.process(INIT)?.startedAt ?? machine.view?.().bootedAt ?? 0)) return []
+  return machine.processes().flatMap((each) => {
+    const { pid, parent, name, startedAt } = each
+    // On Windows the desktop app has the same name, but no terminal.
+    const isClient =
+      platform === 'win32'
+        ? (name === 'claude' || runsScript(each, WINDOWS_SCRIPT, machine)) && each.tty
+        : name === 'claude'
+    if (!isClient || !startedAt || files.some(({ process }) => process.pid === pid)) return []
     // A child bears its parent's name until it becomes the program that it was started for.
     const cwd = machine.process(parent)?.name !== 'claude' && machine.workingFolder(pid)
     return cwd ? { pid, cwd, startedAt } : []
@@ -72,8 +81,8 @@ function fromStatusFile(
 /** A background session is shown by `claude attach`, or by the client that sent it to the background. */
 function terminalOf({ process, job }: StatusFile, sender: StatusFile | undefined, machine: Machine): Terminal {
   if (!job) return { pid: process.pid, attached: true }
-  const showsIt = ({ pid, name, tty }: ProcessInfo): boolean => {
-    const [, command, target] = name === 'claude' && tty ? machine.commandLine(pid) : []
+  const showsIt = (each: ProcessInfo): boolean => {
+    const [, command, target] = each.name === 'claude' && each.tty ? machine.commandLine(each.pid) : []
     return command === 'attach' && !!target?.startsWith(job.id)
   }
   const viewer = (job.isWatched && machine.processes().find(showsIt)) || sender?.process

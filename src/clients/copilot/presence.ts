@@ -5,6 +5,7 @@ import { join } from 'node:path'
 import type { Activity } from '../../model/activity.ts'
 import { CLOCK_SLACK_MS } from '../../model/hook-activity.ts'
 import { type Json, object, time } from '../../model/json.ts'
+import { comparable } from '../../model/paths.ts'
 import type { ClientStatus, Evidence } from '../../model/state.ts'
 import { lister, readObject, readText, statOf } from '../../system/files.ts'
 import type { Machine, ProcessInfo } from '../../system/machine.ts'
@@ -24,7 +25,7 @@ interface Holder {
 const list = lister()
 /** The native program names itself after its thread on Linux. */
 const PROGRAM_NAME = /^(?:MainThread|copilot)$/
-const PROGRAM_PATH = /(?:^|[/\\])copilot(?:\.exe)?$/
+const PROGRAM_PATH = /(?:^|[/\\])copilot(?:\.exe)?$/i
 
 export function openSessions(root: string, machine: Machine): Presence[] {
   const folder = join(root, SESSIONS)
@@ -32,12 +33,13 @@ export function openSessions(root: string, machine: Machine): Presence[] {
   const listed = Object.keys(entries).filter((id) => isPlainId(id))
   const holders = listed.flatMap((id) => lockHolders(folder, id, machine))
   const isFree = ({ pid }: ProcessInfo): boolean => !holders.some(({ process }) => process.pid === pid)
-  const all = machine.processes()
-  const running = all.filter(({ pid, name }) => PROGRAM_NAME.test(name) && isProgram(machine.commandLine(pid)))
+  const running = machine
+    .processes()
+    .filter(({ pid, name }) => PROGRAM_NAME.test(name) && isProgram(machine.commandLine(pid)))
 
-  // Scan every folder only for a process that the list does not explain. Windows lists no processes.
-  if (all.length === 0 || running.some(isFree)) {
-    const since = all.length === 0 ? 0 : Math.min(...running.filter(isFree).map(({ startedAt }) => startedAt ?? 0))
+  // Scan every folder only for a process that the list does not explain.
+  if (running.some(isFree)) {
+    const since = Math.min(...running.filter(isFree).map(({ startedAt }) => startedAt ?? 0))
     for (const { name, path } of list(folder)) {
       const isRecent = (statOf(path)?.mtimeMs ?? 0) > since - CLOCK_SLACK_MS
       if (isRecent && !listed.includes(name)) holders.push(...lockHolders(folder, name, machine))
@@ -49,7 +51,8 @@ export function openSessions(root: string, machine: Machine): Presence[] {
     const isUntouched = (statOf(join(folder, id, TRANSCRIPT))?.mtimeMs ?? Number.POSITIVE_INFINITY) < openedAt(id)
     if (!isUntouched) continue
     // `/resume` adds a session to a process that has one.
-    const isThere = ({ pid }: ProcessInfo): boolean => machine.workingFolder(pid) === cwdOf(join(folder, id))
+    const isThere = ({ pid }: ProcessInfo): boolean =>
+      comparable(machine.workingFolder(pid) ?? '') === comparable(cwdOf(join(folder, id)) ?? '.')
     holders.push(...resumer(id, openedAt(id), [...running.filter(isFree), ...running.filter(isThere)], machine))
   }
   const open = holders.map((holder) => presenceOf(join(folder, holder.id), holder, object(entries[holder.id])))
@@ -84,7 +87,7 @@ function lockHolders(folder: string, id: string, machine: Machine): Holder[] {
     const fits = (process: ProcessInfo): boolean => {
       if (process.pid !== pid && !PROGRAM_NAME.test(process.name)) return false
       const words = machine.commandLine(process.pid)
-      return words.length > 0 ? words.some((word) => word.includes('copilot')) : /^(?:|copilot)$/.test(process.name)
+      return words.length > 0 ? words.some((word) => /copilot/i.test(word)) : process.name === 'copilot'
     }
     const process = findProcess(machine, pid, { aliveAt }, { fits })
     if (!process) return []

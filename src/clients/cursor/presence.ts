@@ -9,7 +9,7 @@ import { chatFolders, chatSources, META, projectFolders, STORE, transcriptsOf } 
 
 /** A launcher, under either of its names, becomes Node on a script in the install's folder. */
 const PROGRAM_NAME = /^(?:cursor-agent|agent|node|MainThread)$/
-const PROGRAM_PATH = /(?:^|\/)cursor-agent(?:$|\/versions\/)/
+const PROGRAM_PATH = /(?:^|[/\\])cursor-agent(?:$|[/\\]versions[/\\])/
 
 export function openSessions(root: string, machine: Machine, env: Environment): Presence[] {
   const list = lister()

@@ -1,6 +1,7 @@
 // Which session each running client has open. Nothing names it, so it is worked out from when files began.
 import { join, resolve } from 'node:path'
 import { time } from '../../model/json.ts'
+import { comparable } from '../../model/paths.ts'
 import type { Evidence } from '../../model/state.ts'
 import { type Listed, lister, statOf } from '../../system/files.ts'
 import type { Machine } from '../../system/machine.ts'
@@ -124,7 +125,7 @@ function movesIn(project: string): Move[] {
 // The running clients. Each is a Node program that starts a second copy of itself, and keeps no pid file.
 
 const RUNTIME = /^(?:node|nodejs|MainThread|node-MainThread|bun|gemini)$/
-const SCRIPT = /(?:^|\/)(?:gemini(?:\.js)?|gemini-cli\/dist\/index\.js)$/
+const SCRIPT = /(?:^|[/\\])(?:gemini(?:\.js)?|gemini-cli[/\\]dist[/\\]index\.js)$/
 const NO_SESSION = /^(?:mcp|extensions?|skills?|hooks?|--list-.*|--version|--help)$/
 const SUBCOMMAND = /^(?:-.*|add|remove|list|(?:un)?install|update|enable|disable|link|new|validate|config|migrate)$/
 
@@ -153,7 +154,7 @@ function runningClients(root: string, machine: Machine): Running[] {
       const cwd = machine.workingFolder(pid)
       const { GEMINI_CLI_HOME, HOME } = machine.variables(pid, ['GEMINI_CLI_HOME', 'HOME'])
       const home = GEMINI_CLI_HOME || HOME
-      if (!cwd || (home && join(resolve(cwd, home), '.gemini') !== root)) return []
+      if (!cwd || (home && comparable(join(resolve(cwd, home), '.gemini')) !== comparable(root))) return []
       return { pid, cwd, startedAt: startedAt ?? 0, resumed: resumedBy(args) }
     })
     .sort((a, b) => a.startedAt - b.startedAt)

@@ -1,6 +1,7 @@
 // A session does not record its folder. It is filed under a short name or, in older versions, the folder's hash.
 import { basename, dirname, join } from 'node:path'
 import { object, string } from '../../model/json.ts'
+import { comparable } from '../../model/paths.ts'
 import { lister, readObject, readText } from '../../system/files.ts'
 import { folderHash } from '../../system/places.ts'
 
@@ -19,9 +20,11 @@ export function folderOf(project: string, hash: string | undefined, hints: () =>
 
 /** Where a client that starts in `cwd` files its sessions: today's place, then the older one. */
 export function projectsOf(root: string, cwd: string): string[] {
-  const name = string(shortNames(root)[cwd])
+  // On Windows the client keeps the folder in lower case.
+  const isIt = (folder: string | undefined): boolean => !!folder && comparable(folder) === comparable(cwd)
+  const name = string(Object.entries(shortNames(root)).find(([folder]) => isIt(folder))?.[1])
   const tmp = join(root, 'tmp')
-  const current = name ? join(tmp, name) : lister()(tmp).find(({ path }) => markedFolder(path) === cwd)?.path
+  const current = name ? join(tmp, name) : lister()(tmp).find(({ path }) => isIt(markedFolder(path)))?.path
   return [current ?? [], join(tmp, folderHash(cwd))].flat()
 }
 

@@ -2,6 +2,7 @@
 // Version 2 runs its turns in a background service, which goes on with them when no terminal shows them.
 import type { Activity } from '../../model/activity.ts'
 import { type Json, number, object, string } from '../../model/json.ts'
+import { comparable } from '../../model/paths.ts'
 import type { ClientStatus } from '../../model/state.ts'
 import { quoted, readDatabase } from '../../system/client-database.ts'
 import type { Environment } from '../../system/environment.ts'
@@ -33,7 +34,7 @@ export function openSessions(running: ProcessInfo[], root: string, machine: Mach
     const terminal = terminalOf(process, machine)
     const isService = args[0] === 'serve' && args.includes('--service')
     const isShown = terminal && !isHelper && !NO_TERMINAL.has(args[0] ?? '')
-    const mayBeElsewhere = rootIn(theirs) !== root
+    const mayBeElsewhere = comparable(rootIn(theirs)) !== comparable(root)
     if (!(isShown || isService) || (mayBeElsewhere && theirs !== env)) return []
     for (const { path } of databases(root, list, theirs.variables[DATABASE_VARIABLE])) paths.add(path)
     if (isService) services.push(process)

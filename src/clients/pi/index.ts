@@ -1,7 +1,11 @@
 import { statOf } from '../../system/files.ts'
+import type { ProcessInfo } from '../../system/machine.ts'
+import { runsScript } from '../../system/processes/find.ts'
 import { type Client, EVERY_CAPABILITY } from '../client.ts'
 import { followPlugin } from '../shared/plugin.ts'
 import { allSources, defaultRoot, ROOT_VARIABLE, survey } from './sources.ts'
+
+const WINDOWS_SCRIPT = /[/\\]pi-coding-agent[/\\]dist[/\\](?:bundle[/\\])?cli\.js$/i
 
 export const pi: Client = {
   name: 'pi',
@@ -15,7 +19,9 @@ export const pi: Client = {
   readerVersion: 3,
   survey,
   async presence(root, machine, env) {
-    const running = statOf(root) ? machine.processes().filter(({ name }) => name === 'pi') : []
+    const isPi = (process: ProcessInfo): boolean =>
+      process.name === 'pi' || (env.platform === 'win32' && runsScript(process, WINDOWS_SCRIPT, machine))
+    const running = statOf(root) ? machine.processes().filter(isPi) : []
     return running.length > 0 ? (await import('./presence.ts')).openSessions(running, root, machine, env) : []
   },
   hooks: {

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import type { Activity } from '../../model/activity.ts'
 import { parseObject, string, time } from '../../model/json.ts'
 import { LIMITS } from '../../model/limits.ts'
+import { comparable } from '../../model/paths.ts'
 import type { ClientStatus } from '../../model/state.ts'
 import { type Environment, folderFrom } from '../../system/environment.ts'
 import { lister, readEnd, statOf } from '../../system/files.ts'
@@ -20,7 +21,7 @@ export function openSessions(running: ProcessInfo[], root: string, machine: Mach
   for (const process of running) {
     const theirs = environmentOf(process.pid, [ROOT_VARIABLE, SESSIONS_VARIABLE], machine, env)
     const terminal = terminalOf(process, machine)
-    const isOwnRoot = (folderFrom(theirs, ROOT_VARIABLE) ?? defaultRoot(theirs)) === root
+    const isOwnRoot = comparable(folderFrom(theirs, ROOT_VARIABLE) ?? defaultRoot(theirs)) === comparable(root)
     if (!terminal || (!isOwnRoot && theirs !== env)) continue
     const name = `--${terminal.cwd.replace(/^[/\\]/, '').replace(/[/\\:]/g, '-')}--`
     const sources = transcriptsIn(chosenFolder(root, theirs) ?? join(root, 'sessions', name), lister())

@@ -8,7 +8,7 @@ import type { Presence } from '../client.ts'
 import { matchFiles, terminalsOf } from '../shared/match-terminals.ts'
 
 const PROGRAM_NAME = /^(?:qodercli.*|node|MainThread)$/
-const PROGRAM_PATH = /(?:^|\/)(?:qodercli(?:\.js|-[\d.]+)?|qoder)$/
+const PROGRAM_PATH = /(?:^|[/\\])(?:qodercli(?:\.js|-[\d.]+)?|qoder)(?:\.exe)?$/
 
 export async function openSessions(root: string, machine: Machine): Promise<Presence[]> {
   const { live, unseen } = await statusFiles(root, machine)

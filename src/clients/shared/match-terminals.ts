@@ -99,7 +99,7 @@ const RESUMED = / (?:-r|--resume|--resume-id)[ =]([\w-]+)/
 /** The processes in a terminal that have such a name and command line. Of a launcher and its child, the child. */
 export function terminalsOf(machine: Machine, names: RegExp, isClient: (words: string[]) => boolean): Terminal[] {
   const running = machine.processes().flatMap((process) => {
-    const words = process.tty && names.test(process.name) ? machine.commandLine(process.pid) : undefined
+    const words = names.test(process.name) && process.tty ? machine.commandLine(process.pid) : undefined
     return words && isClient(words) ? { process, named: RESUMED.exec(words.join(' '))?.[1] } : []
   })
   return running.flatMap(({ process, named }) => {

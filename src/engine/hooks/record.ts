@@ -10,7 +10,7 @@ import { processTable } from '../../system/processes/table.ts'
 import { writeSpoolFile } from '../../system/spool/folder.ts'
 
 const LONG_TEXT_CHARS = LIMITS.hookBytes / 16
-const SHELL = /^-?(\w?|ba|da|fi)sh$/
+const SHELL = /^-?(\w?|ba|da|fi|pw)sh$|^(cmd|powershell)$/
 
 /** With no name, it is the first client's. An unknown name is spooled too, so that `doctor` reports it. */
 export async function recordOwnHook(env: Environment, name: string | undefined, payload: Buffer): Promise<void> {

@@ -1,5 +1,5 @@
 // Reads a client's options from its process's command line. Only the flags that its adapter lists are kept.
-import { basename, isAbsolute, resolve } from 'node:path'
+import { isAbsolute, resolve, win32 } from 'node:path'
 import type { ClientOptions, Flag } from '../../clients/options.ts'
 import { parseObject } from '../../model/json.ts'
 import { type Options, storableOptions } from '../../model/options.ts'
@@ -8,18 +8,18 @@ import type { Machine } from '../../system/machine.ts'
 import { realFolder } from '../../system/places.ts'
 import { isValue } from '../sessions/resume-flags.ts'
 
-const RUNTIME = /^(?:node|bun)[\d.]*$/
+const RUNTIME = /^(?:node|bun)[\d.]*(?:\.exe)?$/i
 const INLINE_JSON = /^\s*[{[]/
 
 /** Undefined when the command line cannot be read, or is of a process that only shows the session. */
 export function optionsOf(pid: number, known: ClientOptions, machine: Machine, platform: string): Options | undefined {
   const [program, ...rest] = machine.commandLine(pid)
-  const words = RUNTIME.test(basename(program ?? '')) ? rest.slice(rest.findIndex(isBare) + 1) : rest
+  const words = RUNTIME.test(win32.basename(program ?? '')) ? rest.slice(rest.findIndex(isBare) + 1) : rest
   if (program === undefined || words[0] === 'attach') return undefined
   const options = parseOptions(
     words,
     known,
-    platform === 'linux',
+    platform === 'linux' || platform === 'win32',
     (path) => !!statOf(resolved(path, pid, machine) ?? ''),
   )
   for (const [name, values] of Object.entries(options)) {
@@ -34,7 +34,7 @@ export function optionsOf(pid: number, known: ClientOptions, machine: Machine, p
 function resolved(path: string, pid: number, machine: Machine): string | undefined {
   if (isAbsolute(path)) return resolve(path)
   const { PWD, HOME } = machine.variables(pid, ['PWD', 'HOME'])
-  if (HOME && /^~(?:\/|$)/.test(path)) return resolve(HOME + path.slice(1))
+  if (HOME && /^~(?:[/\\]|$)/.test(path)) return resolve(HOME + path.slice(1))
   const folders = [machine.workingFolder(pid), PWD && isAbsolute(PWD) && realFolder(PWD)]
   const paths = folders.flatMap((folder) => (folder ? resolve(folder, path) : []))
   return paths.find(statOf) ?? paths[0]

@@ -7,8 +7,9 @@ import { number, objects } from '../../model/json.ts'
 import { REPLY_QUIET_MS } from '../../model/state.ts'
 import { DECIDED_MS, type DonePane, isCheckDue } from '../../model/visit.ts'
 import { daemonFile, dataFolder } from '../../system/environment.ts'
-import { readObject } from '../../system/files.ts'
+import { readObject, statOf } from '../../system/files.ts'
 import type { Machine } from '../../system/machine.ts'
+import { isSameProcess } from '../../system/processes/find.ts'
 import { lastInput, pseudoTerminals } from '../../system/terminal-input.ts'
 import { tmuxSocketOf } from '../../terminals/tmux-clients.ts'
 import type { Perch } from '../perch.ts'
@@ -64,7 +65,8 @@ function isDoneInPane(machine: Machine, { key, session: { unseen, pid } }: Live)
 
 function isDaemonUp({ env }: Perch, machine: Machine): boolean {
   const pid = number(readObject(daemonFile(env))?.pid)
-  return pid !== undefined && machine.process(pid) !== undefined
+  const process = pid === undefined ? undefined : machine.process(pid)
+  return !!process && isSameProcess(process, { aliveAt: statOf(daemonFile(env))?.mtimeMs })
 }
 
 /** When it became "done", which for a turn with no recorded end is well after its last word. */

@@ -82,3 +82,9 @@ export function commandStartedSince(machine: Machine, pid: number, at: number, n
     parent === pid && !!startedAt && startedAt > at + AFTER_MS && startedAt + startedWithinMs < now - LASTING_MS
   return machine.processes().find(isCommand)?.startedAt ?? undefined
 }
+
+/** Windows keeps the name `node` for a program that renames itself, so there only its script tells which it is. */
+export function runsScript({ pid, name }: ProcessInfo, script: RegExp, machine: Machine): boolean {
+  const [, ...args] = name === 'node' ? machine.commandLine(pid) : []
+  return script.test(args.find((arg) => !arg.startsWith('-')) ?? '')
+}

@@ -40,8 +40,9 @@ export function parametersAt(read: ReadMemory, peb: bigint, width: 4 | 8): Param
     },
     variables() {
       const size = word(block, layout.variablesSize)
-      const all = size <= VARIABLES_BYTES && read(word(block, layout.variables), Number(size))?.toString('utf16le')
-      const entries = all && all.includes('\0\0') ? all.slice(0, all.indexOf('\0\0')).split('\0') : undefined
+      if (size > VARIABLES_BYTES) return undefined
+      const all = read(word(block, layout.variables), Number(size))?.toString('utf16le')
+      const entries = all?.includes('\0\0') ? all.slice(0, all.indexOf('\0\0')).split('\0') : undefined
       return entries?.every((entry) => entry.includes('=')) ? entries : undefined
     },
   }

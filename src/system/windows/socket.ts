@@ -24,8 +24,6 @@ const SD_BOTH = 2
 const PATH_BYTES = 108
 const CHUNK_BYTES = 64 * 1024
 
-let isStarted = false
-
 /** A SOCKADDR_UN, from afunix.h. */
 export function unixAddress(path: string): Buffer {
   if (Buffer.byteLength(path) >= PATH_BYTES) throw new Error(`too long for a socket: ${path}`)
@@ -37,7 +35,7 @@ export function unixAddress(path: string): Buffer {
 
 /** It fails after `timeoutMs` of silence, since a call that waits holds a thread and keeps the process alive. */
 export function connectSocket(address: Buffer, timeoutMs: number): Duplex {
-  isStarted ||= winsock.start(VERSION, memory(512)) === 0
+  winsock.start(VERSION, memory(512))
   const socket = winsock.open(address.readUInt16LE(), SOCK_STREAM, 0, null, 0, FLAGS)
   if (socket === -1) throw new Error('Windows has no such sockets')
   const timeout = memory(4)

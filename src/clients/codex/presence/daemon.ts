@@ -2,6 +2,7 @@
 
 import { realpathSync } from 'node:fs'
 import { connect } from 'node:net'
+import type { Duplex } from 'node:stream'
 import { type Json, object, parseObject, string } from '../../../model/json.ts'
 import { checkMount } from '../../../system/mounts/guard.ts'
 import { isHelper } from '../thread.ts'
@@ -15,12 +16,15 @@ const CLIENT_INFO = { name: 'codex_app_server_daemon', title: 'perch', version: 
 export type DaemonThread = Omit<Thread, 'host' | 'loadedAt' | 'isLocked'>
 
 /** The threads that it described before it finished, failed or ran out of time. Never rejects. */
-export function daemonThreads(socketPath: string): Promise<DaemonThread[]> {
+export async function daemonThreads(socketPath: string): Promise<DaemonThread[]> {
   const threads: DaemonThread[] = []
+  const windows = process.platform === 'win32' ? await import('../../../system/windows/socket.ts') : undefined
   return new Promise<void>((resolve) => {
     checkMount(socketPath)
-    // The link's own path can be longer than a socket address may be.
-    const socket = connect(realpathSync.native(socketPath))
+    // It is a Unix socket on Windows too (codex-rs/uds). Elsewhere it is a link, whose own path may be too long for one.
+    const socket: Duplex = windows
+      ? windows.connectSocket(windows.unixAddress(socketPath), TIMEOUT_MS)
+      : connect(realpathSync.native(socketPath))
     const timer = setTimeout(finish, TIMEOUT_MS)
     const pending = new Map<unknown, (result: Json) => void>()
 

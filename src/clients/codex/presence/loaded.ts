@@ -14,8 +14,9 @@ export async function lockedThreads(root: string, machine: Machine): Promise<Thr
   const holders = machine.lockHolders(threadLocks(root))
   if (holders.size === 0) return []
 
-  const socket = join(root, 'app-server-control', 'app-server-control.sock')
-  const described = statOf(socket) ? await (await import('./daemon.ts')).daemonThreads(socket) : []
+  // Listed, since Node cannot stat a socket on Windows.
+  const socket = lister()(join(root, 'app-server-control')).find(({ name }) => name === 'app-server-control.sock')
+  const described = socket ? await (await import('./daemon.ts')).daemonThreads(socket.path) : []
   return [...holders].map(([lock, host]): Thread => {
     const id = basename(lock, '.lock')
     // A lock file that a crash left behind is used again, and keeps its old time.
