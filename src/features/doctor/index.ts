@@ -1,4 +1,4 @@
-// Commands that check whether perch reads all that it should, and whether hooks reach it.
+// The command that checks whether perch reads all that it should.
 import { JSON_OPTION } from '../../ui/terminal/command.ts'
 import type { Feature } from '../feature.ts'
 
@@ -12,11 +12,6 @@ export const doctor: Feature = {
       },
       examples: ['perch doctor', 'perch doctor --report'],
       load: () => import('./command.ts'),
-    },
-    selftest: {
-      about: 'send one turn through hook, store and status, in a temporary folder',
-      examples: ['perch selftest'],
-      load: () => import('./selftest.ts'),
     },
   },
 }

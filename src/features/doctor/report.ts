@@ -31,12 +31,18 @@ export interface ClientFacts
 
 export function bugReport({ clients }: Diagnosis, env: Environment): BugReport {
   return {
+    ...versionsOf(env),
+    storeFormat: MIGRATIONS.length,
+    clients: clients.filter(({ found }) => found).map(factsOf),
+  }
+}
+
+export function versionsOf(env: Environment): Pick<BugReport, 'perch' | 'node' | 'system'> {
+  return {
     perch: env.version ?? 'unknown',
     node: process.versions.node,
     // Only the numbers: a kernel's own name can be that of a person or a company.
     system: `${process.platform} ${/^[\d.]*/.exec(release())?.[0]} ${process.arch}`,
-    storeFormat: MIGRATIONS.length,
-    clients: clients.filter(({ found }) => found).map(factsOf),
   }
 }
 

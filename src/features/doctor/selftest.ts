@@ -9,10 +9,11 @@ import type { Status } from '../../engine/api.ts'
 import type { Environment } from '../../system/environment.ts'
 import { hookCommand, prepareSpool } from '../../system/spool/command.ts'
 import type { Input } from '../../ui/terminal/command.ts'
-import { print } from '../../ui/terminal/output.ts'
 
 interface Selftest {
   figures: Record<string, number>
+  /** The figures as text. */
+  line: string
   ok: boolean
 }
 
@@ -20,14 +21,7 @@ const HOOK_TIMEOUT_MS = 10_000
 /** All that the hook needs. The rest could lead to the user's own sessions or config. */
 const KEPT = /^(PATH|PATHEXT|SystemRoot|ComSpec)$/i
 
-export async function run({ env, engine }: Input): Promise<number> {
-  const { figures, ok } = await selftest(env, engine)
-  const pairs = Object.entries(figures).map(([name, value]) => `${name}=${value}`)
-  print([`${pairs.join(' ')} -> ${ok ? 'OK' : 'FAILED'}`])
-  return ok ? 0 : 1
-}
-
-async function selftest(outer: Environment, open: Input['engine']): Promise<Selftest> {
+export async function selftest(outer: Environment, open: Input['engine']): Promise<Selftest> {
   const home = mkdtempSync(join(tmpdir(), 'perch-selftest-'))
   const kept = Object.entries(outer.variables).filter(([name]) => KEPT.test(name))
   const variables = { ...Object.fromEntries(kept), HOME: home, PERCH_HOME: join(home, 'perch') }
@@ -56,8 +50,12 @@ async function sendTurn(env: Environment, open: Input['engine']): Promise<Selfte
     const { done: completed = 0, working = 0 } = after.counts[client] ?? {}
     const wasFollowed = during.counts[client]?.working === 1 && after.sessions[0]?.detail === 'completed'
     const added = perch.extensions.flatMap((each) => each.selftest?.(perch, after) ?? [])
+    const figures = Object.assign({ completed, working }, ...added.map((each) => each.figures))
     return {
-      figures: Object.assign({ completed, working }, ...added.map(({ figures }) => figures)),
+      figures,
+      line: Object.entries(figures)
+        .map(([name, value]) => `${name}=${value}`)
+        .join(' '),
       ok: wasFollowed && completed === 1 && working === 0 && added.every(({ ok }) => ok),
     }
   } finally {

@@ -1,10 +1,12 @@
-// Whether notifications are muted. That is a file, so that it outlasts the daemon and any process can change it.
+// What others use of notifications. Muting is a file, so that it outlasts the daemon and any process can change it.
 
 import { rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Environment } from '../../system/environment.ts'
 import { dataFolder } from '../../system/environment.ts'
 import { statOf } from '../../system/files.ts'
+
+export { senderFor } from './senders.ts'
 
 const fileOf = (env: Environment): string => join(dataFolder(env), 'muted')
 

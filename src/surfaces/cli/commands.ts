@@ -198,6 +198,15 @@ export const COMMANDS: Record<string, Command> = {
     examples: ['perch hook < payload.json'],
     load: () => import('./commands/hook.ts'),
   },
+  selftest: {
+    about: 'send one turn through hook, store and status, in a temporary folder',
+    options: {
+      system: { about: 'also try the process table, watching, a notification, the tray and a jump, for a bug report' },
+      json,
+    },
+    examples: ['perch selftest', 'perch selftest --system'],
+    load: () => import('./commands/selftest.ts'),
+  },
   demo: {
     about: 'show the board on made-up, moving data',
     options: {

@@ -6,6 +6,7 @@ import { codeOf } from '../../model/errors.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { inertLine } from '../../model/text.ts'
 import type { Environment } from '../../system/environment.ts'
+import { hasDisplay } from '../../system/programs/desktop.ts'
 import { startOf } from '../../system/programs/installed.ts'
 import { lineOf, type Report, reportOf, type Scene } from './protocol.ts'
 
@@ -145,7 +146,7 @@ function hostCommand({ platform, variables, bundle = '' }: Environment): HostCom
     const flags = ['-NoProfile', '-NonInteractive', '-STA', '-InputFormat', 'None', '-ExecutionPolicy', 'Bypass']
     return { argv: ['powershell.exe', ...flags, '-File', script('windows', 'host.ps1')] }
   }
-  if (!variables.DISPLAY && !variables.WAYLAND_DISPLAY) return undefined
+  if (!hasDisplay({ platform, variables })) return undefined
   // X11 first, since only there can a sprite place itself. OpenGL and a compiler would only cost memory.
   const lean = { GDK_BACKEND: 'x11,wayland', GDK_GL: 'disable', GJS_DISABLE_JIT: '1' }
   return { argv: ['gjs', '-m', script('linux', 'host.js')], variables: lean }

@@ -14,6 +14,8 @@ import type { Report } from './protocol.ts'
 import { steadySessions } from './session-labels.ts'
 import { trayDrawer } from './tray.ts'
 
+export { tryTray } from './trial.ts'
+
 /** Less than `perch start` waits for the daemon. What a slower host lacks goes to the log. */
 const START_MS = 2500
 /** Some changes bring no update, such as a switch that a command has turned. */

@@ -45,3 +45,7 @@ export function copyToClipboard(text: string, { platform, variables }: Environme
     child.stdin.on('error', () => {}).end(text)
   }
 }
+
+export function hasDisplay({ platform, variables }: Pick<Environment, 'platform' | 'variables'>): boolean {
+  return platform === 'darwin' || platform === 'win32' || !!(variables.DISPLAY || variables.WAYLAND_DISPLAY)
+}

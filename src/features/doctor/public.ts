@@ -1,0 +1,2 @@
+export { selftest } from './selftest.ts'
+export { trySystem } from './system/system.ts'
