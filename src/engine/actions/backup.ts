@@ -5,6 +5,7 @@ import { join } from 'node:path'
 import { DatabaseSync } from '@photostructure/sqlite'
 import { Failure, messageOf } from '../../model/errors.ts'
 import { clockOf, dayOf } from '../../model/time.ts'
+import { releaseClosedDatabases } from '../../system/closed-databases.ts'
 import type { Environment } from '../../system/environment.ts'
 import { statOf } from '../../system/files.ts'
 import type { Actions } from '../api.ts'
@@ -50,6 +51,7 @@ export async function restoreBackup({ store, env }: Perch, named: string): Promi
     return imported
   } finally {
     Store.closeAll(scratch)
+    await releaseClosedDatabases()
     rmSync(scratch, { recursive: true, force: true })
     release()
   }

@@ -2,10 +2,8 @@
 
 import { copyFileSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { setImmediate as nextTurn } from 'node:timers/promises'
-import { setFlagsFromString } from 'node:v8'
-import { runInNewContext } from 'node:vm'
 import { dayOf } from '../../model/time.ts'
+import { releaseClosedDatabases } from '../../system/closed-databases.ts'
 import { statOf } from '../../system/files.ts'
 import { unpack } from './chunks.ts'
 import { damage, explained, isDamage } from './failures.ts'
@@ -50,12 +48,9 @@ function isSound(folder: string, tables: readonly Tables[]): boolean {
   }
 }
 
-/** Windows replaces no open file, and a closed database stays open until its statements are collected. */
 async function letGoOfFiles(folder: string): Promise<void> {
   Store.closeAll(folder)
-  setFlagsFromString('--expose-gc')
-  runInNewContext('gc')()
-  await nextTurn()
+  await releaseClosedDatabases()
 }
 
 /** Until its last step the damaged database is still in place, so a repair that is cut short begins again. */

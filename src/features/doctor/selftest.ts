@@ -6,6 +6,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { CLIENTS } from '../../clients/index.ts'
 import type { Status } from '../../engine/api.ts'
+import { releaseClosedDatabases } from '../../system/closed-databases.ts'
 import type { Environment } from '../../system/environment.ts'
 import { hookCommand, prepareSpool } from '../../system/spool/command.ts'
 import type { Input } from '../../ui/terminal/command.ts'
@@ -60,5 +61,6 @@ async function sendTurn(env: Environment, open: Input['engine']): Promise<Selfte
     }
   } finally {
     await engine.close()
+    await releaseClosedDatabases()
   }
 }

@@ -6,6 +6,7 @@ import { join } from 'node:path'
 import { openBoard } from '../../../daemon/login-code.ts'
 import { contextOf, startServices } from '../../../daemon/services.ts'
 import { setStage } from '../../../features/demo/public.ts'
+import { releaseClosedDatabases } from '../../../system/closed-databases.ts'
 import type { Input } from '../../../ui/terminal/command.ts'
 import { print, warn } from '../../../ui/terminal/output.ts'
 import { portOf } from './serving.ts'
@@ -36,5 +37,6 @@ export async function run(input: Input): Promise<undefined> {
     await server.close()
   } finally {
     await engine.close()
+    await releaseClosedDatabases()
   }
 }
