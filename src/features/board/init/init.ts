@@ -57,7 +57,11 @@ export async function undoInit(env: Environment, dir: string, hooksOnly: boolean
   const targets = await userTargets(env, [])
   const wired = inProject(targets, dir).filter(({ file }) => statOf(file))
   const notes = hooksOnly ? [] : namesOf(instructionUsers(targets, dir)).map((name) => join(dir, name))
-  const noted = notes.filter((path) => readText(path)?.includes(CONVENTION_MARKER))
+  const isRespelled = (a: string, b: string): boolean =>
+    a.toLowerCase() === b.toLowerCase() && statOf(a)?.ino === statOf(b)?.ino
+  const noted = notes
+    .filter((path) => readText(path)?.includes(CONVENTION_MARKER))
+    .filter((path, index, all) => all.findIndex((other) => isRespelled(other, path)) === index)
   // The folder may have had another name when the plan was started.
   const starters = [dir, ...foldersSetUp(env, targets)].map(starterOf)
   const isStarter = (content: Buffer): boolean => starters.includes(content.toString().replaceAll('\r\n', '\n'))

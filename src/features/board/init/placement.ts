@@ -61,7 +61,11 @@ export function placeNote(clients: InstructionUser[], layout: Layout, noteBytes:
     )
 
   // A file that holds only the note, and could come to hide another, stays only if it is chosen again below.
-  const stays = (name: string): boolean => wasThere(name) || !clients.some((each) => laterNames(each, name).length > 0)
+  const canHide = (name: string): boolean => clients.some((each) => laterNames(each, name).length > 0)
+  // Where case is ignored, CLAUDE.MD is CLAUDE.md.
+  const spellings = (name: string): string[] =>
+    names.filter((each) => each.toLowerCase() === name.toLowerCase() && file(each).target === file(name).target)
+  const stays = (name: string): boolean => wasThere(name) || !spellings(name).some(canHide)
   for (const name of names.filter(stays))
     if (file(name).note === 'perch' && isSafe(name)) notes.set(file(name).target, 'note')
   // Those that can import come last, since another's file may do for them.

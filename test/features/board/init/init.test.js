@@ -112,6 +112,16 @@ test.each([
   expect(placeNote(clients, layout, 0)).toEqual({ notes: new Map(notes), leftOut: [] })
 })
 
+test('where case is ignored, a file with only the note does not stay for its other spelling', () => {
+  const file = (name) => ({ target: name.toLowerCase(), note: /^claude/i.test(name) ? 'perch' : undefined })
+  const clients = [
+    { groups: [['CLAUDE.md'], ['AGENTS.md']], creates: [RULE_FILE], isUsed: true },
+    { groups: [['CLAUDE.MD']], creates: [] },
+  ]
+  const { notes } = placeNote(clients, { file, own: new Map(), above: [], below: [] }, 0)
+  expect([...notes.keys()]).toEqual([RULE_FILE])
+})
+
 test.each([[CONVENTION], [POINTER]])('a CLAUDE.md with only the note gives way to a rule (%#)', async (text) => {
   const { init, undo, noted, tree } = repository({ 'AGENTS.md': CONVENTION, 'CLAUDE.md': text })
   await init()
