@@ -8,9 +8,9 @@ import { Failure, parsingMessageOf } from '../model/errors.ts'
 import { LIMITS } from '../model/limits.ts'
 import type { Setting, Values } from '../model/setting.ts'
 import { flag, listOf, orElse, section, text } from '../model/setting.ts'
-import { dataFolder, type Environment } from '../system/environment.ts'
+import { dataFolder, type Environment, recordedPath } from '../system/environment.ts'
 import { fileSignature, statOf } from '../system/files.ts'
-import { configuredClient, configuredPath, type Root, rootsOf } from './ingest/roots.ts'
+import { configuredClient, type Root, rootsOf } from './ingest/roots.ts'
 import type { HideRule } from './store/filter.ts'
 
 const ownSettings = {
@@ -108,7 +108,7 @@ function hideRules(env: Environment, rules: Settings['hide']): HideRule[] {
       throw new Failure(`"${name}" would hide every session. Give it a folder, a client, an agent or headless`)
     }
     return {
-      folder: folder && configuredPath(env, folder),
+      folder: folder && recordedPath({ ...env, cwd: env.home }, folder),
       // A misspelt client would hide nothing, so it is checked. A program may post hooks under any name.
       client: client ? configuredClient(client, `${name}.client`).name : (agent?.trim().toLowerCase() ?? null),
       headless,

@@ -1,4 +1,4 @@
-import { isAbsolute, join, resolve } from 'node:path'
+import { isAbsolute, join, resolve, sep } from 'node:path'
 import { Failure } from '../model/errors.ts'
 
 /** What perch knows of its surroundings, passed in so that tests can supply their own. */
@@ -30,6 +30,12 @@ export function folderFrom(env: Environment, variable: string | undefined): stri
 
 export function expandPath(env: Environment, path: string): string {
   return /^~($|[/\\])/.test(path) ? join(env.home, path.slice(1)) : resolve(env.cwd ?? '', path)
+}
+
+/** As `expandPath`, for a path to match sessions by. They may have run on another system, whose paths stay as they are. */
+export function recordedPath(env: Environment, path: string): string {
+  const foreign = sep === '/' ? /^[A-Za-z]:|^\\\\/ : /^\/(?!\/)/
+  return foreign.test(path) ? path : expandPath(env, path)
 }
 
 /** Undefined when it has been deleted. */

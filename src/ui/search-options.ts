@@ -1,12 +1,11 @@
 // Reads a search's options as people type them. Every surface uses this, so all accept the same values.
 
-import { isAbsolute } from 'node:path'
 import type { SearchRequest } from '../engine/api.ts'
 import { UsageError } from '../model/errors.ts'
 import { LIMITS } from '../model/limits.ts'
 import { parsePeriod } from '../model/period.ts'
 import { runsIn } from '../model/search/words.ts'
-import { type Environment, expandPath } from '../system/environment.ts'
+import { type Environment, expandPath, recordedPath } from '../system/environment.ts'
 
 type FilterName = 'client' | 'project' | 'file' | 'branch' | 'since' | 'until'
 type OptionName = FilterName | 'query' | 'output' | 'sort' | 'limit' | 'all'
@@ -24,8 +23,7 @@ export function parseSearch(typed: TypedSearch, env: Environment, now: number): 
     if (text?.trim() === '') throw new UsageError(`--${name} needs a value`)
     return text === undefined ? undefined : parse(text)
   }
-  const path = (text: string): string =>
-    /^[A-Za-z]:|^\\\\/.test(text) && !isAbsolute(text) ? text : expandPath(env, text)
+  const path = (text: string): string => recordedPath(env, text)
   return {
     query: typed.query ?? '',
     output: given('output', String),

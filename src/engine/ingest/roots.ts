@@ -69,7 +69,7 @@ export function configuredClient(name: string, setting: string): Client {
 }
 
 /** The config is read from any folder, so a relative path in it starts from the home folder. */
-export function configuredPath(env: Environment, path: string): string {
+function configuredPath(env: Environment, path: string): string {
   return expandPath({ ...env, cwd: env.home }, path)
 }
 
