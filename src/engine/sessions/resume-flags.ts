@@ -2,7 +2,7 @@
 import type { Client } from '../../clients/client.ts'
 import { asStarted, type ClientOptions, type Flag } from '../../clients/options.ts'
 import type { Options } from '../../model/options.ts'
-import { isAbsolutePath } from '../../model/paths.ts'
+import { isAbsolutePath, isWindowsPath } from '../../model/paths.ts'
 import type { Environment } from '../../system/environment.ts'
 import { statOf } from '../../system/files.ts'
 import { lastRun, type SessionRow } from '../store/sessions.ts'
@@ -116,6 +116,7 @@ export function allSpelled({ flags }: ClientOptions, options: Options): string[]
 /** The flag once for each value. */
 function spelled({ names: [first = ''], takes }: Flag, values: string[]): string[][] {
   const [name = '', key = ''] = first.split(' ')
-  // Windows PowerShell drops an empty argument.
-  return takes ? values.map((value) => (key + value ? [name, key + value] : [`${name}=`])) : [[name]]
+  // Windows PowerShell drops an empty argument, and lets a last backslash escape the quote that it puts after a space.
+  const trimmed = (value: string): string => (isWindowsPath(value) ? value.replace(/(?<= .*)\\+$/, '') : value)
+  return takes ? values.map((value) => (key + value ? [name, key + trimmed(value)] : [`${name}=`])) : [[name]]
 }

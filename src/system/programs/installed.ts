@@ -16,6 +16,12 @@ const VERSION_MANAGERS = ['.asdf', '.tool-versions', '.nodenv', '.volta', '.conf
 /** The end of the .cmd file that npm, pnpm or Yarn writes for a package's command. */
 const WRAPPED = /"%(?:~dp0|dp0%)\\([^"]+)"\s+%\*/
 
+/**
+ * Windows PowerShell cannot load its own commands from the module path that PowerShell 7 hands down. And its Add-Type
+ * fails on the compiler's warning CS1668 when LIB names a folder that is gone.
+ */
+const BREAKS_POWERSHELL = /^(?:PSModulePath|LIB)$/i
+
 export interface Start {
   program: string
   args: string[]
@@ -53,8 +59,7 @@ export function directly(argv: string[], env: Environment): string[] {
 /** What to give `spawn`, with `variables` added to the environment. */
 export function startOf(argv: string[], env: Environment, variables?: Record<string, string>): Start {
   const [program = '', ...args] = directly(argv, env)
-  // Windows PowerShell cannot load its own commands from the module path that PowerShell 7 hands down.
-  const isKept = ([name]: [string, unknown]): boolean => argv[0] !== 'powershell.exe' || !/^PSModulePath$/i.test(name)
+  const isKept = ([name]: [string, unknown]): boolean => argv[0] !== 'powershell.exe' || !BREAKS_POWERSHELL.test(name)
   const options = { env: Object.fromEntries(Object.entries({ ...env.variables, ...variables }).filter(isKept)) }
   if (env.platform !== 'win32' || !program.endsWith('.cmd')) return { program, args, options }
   // Node refuses to start a batch file.

@@ -104,6 +104,7 @@ $ErrorActionPreference = 'Stop'
 $payload = New-Object IO.MemoryStream
 [Console]::OpenStandardInput().CopyTo($payload)
 $header = [Text.Encoding]::UTF8.GetBytes('{"client":"' + $client + '","event":"' + $hookEvent + '"}' + [char]10)
+$null = [IO.Directory]::CreateDirectory($spool)
 foreach ($slot in 0..${SLOTS - 1}) {
   $name = [IO.Path]::Combine($spool, "$($PID % ${ROWS})-$slot")
   if ([IO.File]::Exists("$name.json")) { continue }
@@ -116,9 +117,12 @@ foreach ($slot in 0..${SLOTS - 1}) {
   } catch {
     $file.Dispose()
     [IO.File]::Delete("$name.tmp")
+    # The name's last holder has just finished.
+    if ([IO.File]::Exists("$name.json")) { continue }
   }
-  break
+  return
 }
+[IO.File]::WriteAllText([IO.Path]::Combine($spool, '..', '${OVERFLOW_MARK}'), '')
 `
 
 /**

@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest'
 import { updateIndex } from '../../../src/engine/ingest/indexing.ts'
 import { poll } from '../../../src/engine/live/poll.ts'
 import { resumeLaunch } from '../../../src/engine/sessions/record.ts'
+import { allSpelled } from '../../../src/engine/sessions/resume-flags.ts'
 import { runMaintenance } from '../../../src/engine/store/maintenance.ts'
 import { salvage } from '../../../src/engine/store/salvage.ts'
 import { saveRun, sessionNamed } from '../../../src/engine/store/sessions.ts'
@@ -208,6 +209,12 @@ describe('Claude Code', () => {
     expect((await resumed()).flags).toBe('--tools= --disallowed-tools Bash(a & b)')
     expect(await resumed({ platform: 'win32' })).toMatchObject({ flags: '--tools=', notes: [expect.any(String)] })
   })
+})
+
+test("a Windows folder loses the last backslash that Tab gave it, which would escape PowerShell's quote", () => {
+  const known = { flags: { folders: { names: ['--add-dir'], takes: 'path' } } }
+  const spelled = allSpelled(known, { folders: ['C:\\my shop\\', 'C:\\', '/my shop\\'] })
+  expect(spelled.map(([, value]) => value)).toEqual(['C:\\my shop', 'C:\\', '/my shop\\'])
 })
 
 describe('Codex', () => {

@@ -9,7 +9,7 @@ import { createSandbox } from '../../support/perch.js'
 function windowsWith(files) {
   const { home, write } = createSandbox()
   for (const [name, text] of Object.entries(files)) write(name, text)
-  return { home, platform: 'win32', variables: { PATH: home, PSModulePath: 'of version 7' } }
+  return { home, platform: 'win32', variables: { PATH: home, PSModulePath: 'of version 7', Lib: 'C:\\gone' } }
 }
 
 test.each([
@@ -27,11 +27,11 @@ test('any other .cmd file goes through cmd, which is given nothing to act on', (
   const env = windowsWith({ 'code.cmd': '"%~dp0..\\Code.exe" "%~dp0..\\cli.js" %*', 'cmd.exe': '' })
   const { program, args, options } = startOf(['code', 'C:\\R&D\\%OS%\\'], env)
   expect([program, options.windowsVerbatimArguments]).toEqual([join(env.home, 'cmd.exe'), true])
-  expect(args.at(-1)).toBe(`""${env.home}/code.cmd" "C:\\R&D\\%%cd:~,%OS%%cd:~,%\\\\""`)
+  expect(args.at(-1)).toBe(`""${join(env.home, 'code.cmd')}" "C:\\R&D\\%%cd:~,%OS%%cd:~,%\\\\""`)
   expect(() => startOf(['code', 'a" & b'], env)).toThrow('cannot be given a quote')
 })
 
-test("Windows PowerShell is taken from the PATH, and does not inherit PowerShell 7's modules", () => {
+test("Windows PowerShell is taken from the PATH, and inherits neither PowerShell 7's modules nor a compiler's libraries", () => {
   const env = windowsWith({ 'powershell.exe': '' })
   const { program, options } = startOf(['powershell.exe'], env)
   expect([program, options.env]).toEqual([join(env.home, 'powershell.exe'), { PATH: env.home }])

@@ -119,12 +119,14 @@ complete -c perch -f -a '(__perch_offers)'`
 }
 
 function powershell(rules: Rule[]): string {
+  const asked = (what: string): string =>
+    `@(perch shell powershell --${what} 2>$null | ForEach-Object { [uri]::UnescapeDataString($_) })`
   // With nothing offered, PowerShell completes paths.
   const spelling: Spelling = {
     files: '@()',
     folders: '@()',
-    refs: '@(perch shell powershell --refs 2>$null)',
-    branches: '@(perch shell powershell --branches 2>$null)',
+    refs: asked('refs'),
+    branches: asked('branches'),
     words: (words) => `@(${words.map(([word]) => quotePowerShell(word)).join(', ')})`,
   }
   const arm = (patterns: string[], body: string): string =>
@@ -182,8 +184,10 @@ export async function printScript(
 ): Promise<undefined> {
   const script = SCRIPTS.get(shell)
   if (!script) throw new UsageError(`there is no script for "${shell}". Use ${[...SCRIPTS.keys()].join(', ')}`)
-  if (has('refs')) return void print(refsOf((await sessions.status()).sessions))
-  if (has('branches')) return void print(await branchesOf(sessions))
+  // On Windows, PowerShell reads a program's output in the console's code page, so it is given only ASCII.
+  const offer = (names: string[]): undefined => void print(shell === 'powershell' ? names.map(encodeURI) : names)
+  if (has('refs')) return offer(refsOf((await sessions.status()).sessions))
+  if (has('branches')) return offer(await branchesOf(sessions))
   const clients = CLIENTS.map(({ name }) => name)
   print([script(rulesOf(commands, bare, clients))])
 }

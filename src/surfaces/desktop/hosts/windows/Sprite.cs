@@ -52,7 +52,7 @@ namespace Perch {
       using (var canvas = Graphics.FromImage(picture))
       using (var border = new Pen(Color.FromArgb(rgb[0], rgb[1], rgb[2]), 4))
       using (var ink = new SolidBrush(Color.FromArgb(41, 37, 36)))
-      using (var plain = new Font("Segoe UI", 13, GraphicsUnit.Pixel))
+      using (var plain = new Font(SystemFonts.MessageBoxFont.FontFamily, 13, GraphicsUnit.Pixel))
       using (var bold = new Font(plain, FontStyle.Bold))
       using (var oneLine = new StringFormat(StringFormatFlags.NoWrap) { Trimming = StringTrimming.EllipsisCharacter }) {
         canvas.Clear(Color.FloralWhite);
