@@ -66,6 +66,9 @@ conda_install node-oldest linux-64 'nodejs=20.1'
 conda_install node-newest linux-64 'nodejs=26'
 conda_install node-windows win-64 'nodejs=20.20'
 conda_install powershell linux-64 'powershell=7'
+conda_install powershell-windows win-64 'powershell=7.5'
+# Under the name that perch starts. Windows PowerShell 5.1 itself comes only with Windows.
+ln -f "$dir"/powershell-windows/powershell/{pwsh,powershell}.exe
 conda_install zellij linux-64 'zellij=0.43'
 conda_install actionlint linux-64 'actionlint=1.7'
 
