@@ -1,10 +1,17 @@
-import { availableParallelism } from 'node:os'
+import { readFileSync, realpathSync } from 'node:fs'
+import { availableParallelism, tmpdir } from 'node:os'
 import { defineConfig } from 'vitest/config'
 
 const slowMachine = { testTimeout: 60_000, hookTimeout: 60_000 }
 const emulated = { testTimeout: 300_000, hookTimeout: 300_000 }
 // Loading the source anew for each file would take longer than most files' tests.
 const parallel = { ...slowMachine, isolate: false, maxWorkers: availableParallelism() }
+
+const posixOnly = readFileSync(new URL('test/posix-only.txt', import.meta.url), 'utf8').match(/^test\S+/gm)
+
+// Tests compare paths, so the temporary folder must be no link and no short name. That of macOS is also too long for a socket.
+if (process.platform === 'darwin') process.env.TMPDIR = '/private/tmp'
+if (process.platform === 'win32') process.env.TEMP = realpathSync.native(tmpdir())
 
 // docs/development.md says which suite a test belongs in.
 export default defineConfig({
@@ -15,7 +22,7 @@ export default defineConfig({
         test: {
           name: 'unit',
           include: ['test/**/*.test.js'],
-          exclude: ['**/*.{slow,system,platform}.test.js'],
+          exclude: ['**/*.{slow,system,platform}.test.js', ...(process.platform === 'win32' ? posixOnly : [])],
           ...parallel,
         },
       },

@@ -65,7 +65,7 @@ export function agentIn(sandbox, project, pid = idleProcess()) {
 }
 
 function idleProcess() {
-  const child = spawn('cat', { env: { PATH: process.env.PATH } })
+  const child = spawn(process.platform === 'win32' ? 'cmd' : 'cat', { env: { PATH: process.env.PATH } })
   onTestFinished(() => child.kill())
   return child.pid
 }

@@ -50,14 +50,26 @@ export function fakeMachine(processes = []) {
   }
 }
 
+/** Windows removes no file that is open and no folder that a process is in, so there what is left stays. */
+export function removeFolder(folder) {
+  try {
+    rmSync(folder, { recursive: true, force: true })
+  } catch (error) {
+    if (process.platform !== 'win32') throw error
+  }
+}
+
 /** `cleanUp` registers the removal; pass `afterAll` to share a sandbox between tests. */
 export function createSandbox({ variables = {}, cleanUp = onTestFinished } = {}) {
-  const home = realpathSync(mkdtempSync(join(tmpdir(), 'perch-')))
-  const env = { PATH: process.env.PATH, HOME: home, PERCH_HOME: join(home, 'perch-data'), TZ: 'UTC', ...variables }
+  // Only the native one spells out a short name of Windows, such as RUNNER~1.
+  const home = realpathSync.native(mkdtempSync(join(tmpdir(), 'perch-')))
+  // Node on Windows hands its own USERPROFILE to a child that is given none.
+  const homes = { HOME: home, ...(process.platform === 'win32' && { USERPROFILE: home }) }
+  const env = { PATH: process.env.PATH, ...homes, PERCH_HOME: join(home, 'perch-data'), TZ: 'UTC', ...variables }
   let opened
   cleanUp(() => {
     opened?.store.close()
-    rmSync(home, { recursive: true, force: true })
+    removeFolder(home)
   })
 
   const runWith = (options, ...args) =>

@@ -2,6 +2,8 @@
 import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync, utimesSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { DatabaseSync } from '@photostructure/sqlite'
+import { platformDataFolder } from '../../src/system/environment.ts'
+import { platformConfigFolder } from '../../src/system/places.ts'
 import { loadRecording, recordingNames } from './recordings.js'
 
 const SAMPLED_AT = new Date('2026-03-02T08:10:00Z')
@@ -17,13 +19,18 @@ export function samplesOf(client) {
   return [...recorded, { name: `samples/${client}`, expected, unpack }]
 }
 
+/** Where this system keeps what an app has at `path` in a home folder on Linux. */
+export function onThisSystem(path) {
+  const env = { home: '', platform: process.platform, variables: {} }
+  return path.replace(/^\.local[/\\]share\b/, platformDataFolder(env)).replace(/^\.config\b/, platformConfigFolder(env))
+}
+
 /** `NAME.sql` becomes the database `NAME`. The samples are laid out as on Linux. */
 export function unpackSample(folder, home) {
   for (const name of readdirSync(folder, { recursive: true })) {
     const from = join(folder, name)
     if (!statSync(from).isFile()) continue
-    const onMac = name.replace(/^(?:\.local\/share|\.config)\//, 'Library/Application Support/')
-    const to = join(home, process.platform === 'darwin' ? onMac : name).replace(/\.sql$/, '')
+    const to = join(home, onThisSystem(name)).replace(/\.sql$/, '')
     mkdirSync(dirname(to), { recursive: true })
     if (name.endsWith('.sql')) runSql(to, readFileSync(from, 'utf8'))
     else copyFileSync(from, to)

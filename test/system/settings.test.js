@@ -4,7 +4,7 @@ import { expect, test } from 'vitest'
 import { wiredEvents, withEntries, withoutEntries } from '../../src/system/settings/hook-entries.ts'
 import { hookCommand } from '../../src/system/spool/command.ts'
 
-const commandIn = (home) => hookCommand({ home, platform: 'linux', variables: {} }, 'claude')
+const commandIn = (home) => hookCommand({ home, platform: process.platform, variables: {} }, 'claude')
 const EVENTS = ['Stop', 'PreToolUse', 'SessionEnd']
 const entriesOf = (entry, events = EVENTS) => Object.fromEntries(events.map((event) => [event, entry]))
 const nested = (command) => ({ hooks: [{ type: 'command', command }] })
