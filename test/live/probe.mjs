@@ -11,9 +11,10 @@ const label = (...words) => words.filter(Boolean).join(' ')
 const reasons = ({ id, evidence }) => [id, ...evidence.map(({ source, says }) => `${source}: ${says}`)]
 const isUnsure = ({ evidence }) => evidence.some(({ unsure }) => unsure)
 
+/** But for `mount`, whose list all of perch's processes share for a minute. */
 function programsOf(pid) {
   const lines = readFileSync(`${MACOS_STAND_INS}/programs.log`, 'utf8').split('\n').filter(Boolean)
-  return lines.map((line) => JSON.parse(line)).flatMap(({ by, name }) => (by === pid ? name : []))
+  return lines.map((line) => JSON.parse(line)).flatMap(({ by, name }) => (by === pid && name !== 'mount' ? name : []))
 }
 
 function judge() {

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { splitArguments } from '../../src/system/processes/mac/arguments.ts'
-import { boundaryOf, isAllEnvironment, variablesIn } from '../../src/system/processes/mac/environment.ts'
+import { boundaryOf, endOfArguments, isInDoubt, variablesIn } from '../../src/system/processes/mac/environment.ts'
 import { parseOpenFiles } from '../../src/system/processes/mac/lsof.ts'
 import { parseRows, unescaped } from '../../src/system/processes/mac/ps.ts'
 import { createSandbox } from '../support/perch.js'
@@ -65,8 +65,7 @@ test('words are joined where they name a file, and nowhere else', () => {
   expect(splitArguments('   ', () => [])).toEqual([])
 })
 
-test('no argument is taken for a variable, and no variable for an argument, without asking again', () => {
-  const own = { TERM: '', HOME: '', LANG: '' }
+test('without asking again, no argument passes for a variable, and only a last `NAME=value` of them is lost', () => {
   const word = fc.constantFrom('fix', '-c', 'model=o3', 'HOME=/x', 'PATH=/x', 'CODEX_HOME=/x', 'TERM=dumb', '--yolo')
   const entries = ['TERM=xterm', 'HOME=/Users/a b', 'PATH=/bin', 'USER=a', 'SHELL=/bin/zsh', 'OTHER=a -b']
   const environment = fc.oneof(fc.constant([]), fc.shuffledSubarray(entries, { minLength: entries.length }))
@@ -75,7 +74,11 @@ test('no argument is taken for a variable, and no variable for an argument, with
     const boundary = boundaryOf(line + rest)
     expect(boundary.from).toBeLessThanOrEqual(line.length)
     expect(boundary.to).toBeGreaterThanOrEqual(line.length)
-    if (isAllEnvironment(line + rest, boundary, own)) expect(boundary.from).toBe(line.length)
+    const isSet = (entry) => entry === 'OTHER=a -b'
+    const end = endOfArguments(line + rest, boundary, isSet) ?? line.length
+    expect(end).toBeLessThanOrEqual(line.length)
+    expect(line.slice(end)).toMatch(/^(?: CODEX_HOME=\/x)?$/)
+    expect(isInDoubt(line + rest, boundary, ['CODEX_HOME'], isSet)).toBe(args.includes('CODEX_HOME=/x'))
   }
   fc.assert(fc.property(fc.array(word, { maxLength: 4 }), environment, holds), { seed: 17, numRuns: 1000 })
 })

@@ -1,4 +1,6 @@
 // On macOS a prompt comes as several words, and may begin as a command does: `codex "update the readme"`.
+import { resolve } from 'node:path'
+import { isFolder } from '../../../system/files.ts'
 import { THREAD_ID } from '../thread.ts'
 
 /** The words that can follow the commands whose names may also begin a prompt. */
@@ -24,10 +26,16 @@ const SURE_COMMAND = /^(?:exec|e|resume|fork|(?:app|mcp|exec)-server|remote-cont
  * The arguments before the prompt, if there is one, and the folder that a later `-C` names. `review` may have a prompt
  * of its own, but it holds its thread, so it is shown rightly as a terminal too.
  */
-export function withoutPrompt(args: string[], firstBare: number, isFolder: (path: string) => boolean): string[] {
-  if (firstBare < 0 || isCommand(args[firstBare] ?? '', args[firstBare + 1])) return args
-  const folder = args.find((arg, i) => i > firstBare && /^(?:-C|--cd)$/.test(args[i - 1] ?? '') && isFolder(arg))
-  return [...args.slice(0, firstBare), ...(folder ? ['-C', folder] : [])]
+export function withoutPrompt(args: string[], takesValue: RegExp, hasTerminal: boolean, cwd: string | null): string[] {
+  const first = args.findIndex((arg, i) => !arg.startsWith('-') && !takesValue.test(args[i - 1] ?? ''))
+  if (first < 0 || isCommand(args[first] ?? '', args[first + 1])) return args
+  // The first words may be the rest of a setting. Without a terminal, they cannot be a prompt.
+  const command = args.findIndex((arg, i) => i >= first && SURE_COMMAND.test(arg))
+  if (!hasTerminal) return command < 0 ? args : [...args.slice(0, first), ...args.slice(command)]
+  const isNamedFolder = (arg: string, i: number): boolean =>
+    i > first && /^(?:-C|--cd)$/.test(args[i - 1] ?? '') && isFolder(resolve(cwd ?? '/', arg))
+  const folder = args.find(isNamedFolder)
+  return [...args.slice(0, first), ...(folder ? ['-C', folder] : [])]
 }
 
 function isCommand(word: string, next: string | undefined): boolean {

@@ -20,20 +20,31 @@ export function boundaryOf(text: string): Boundary {
   return { from, to: isShown ? Math.min(...places.map(([, last]) => last)) : text.length }
 }
 
-/** Whether all that may be on either side is single words that set variables which `own` has too, and only there. */
-export function isAllEnvironment(text: string, { from, to }: Boundary, own: NodeJS.ProcessEnv): boolean {
-  const isVariable = (word: string): boolean => {
-    const name = /^(\w+)=/.exec(word)?.[1]
-    return !!name && name in own && text.indexOf(` ${name}=`) === text.lastIndexOf(` ${name}=`)
+/** Whether some process surely has this `NAME=value` in its environment. */
+export type IsSet = (entry: string) => boolean
+
+/**
+ * Where the arguments end, if the entries in doubt show it. A setting in small letters straight after a flag is that
+ * flag's, as in `-c model=o3`. A single word in capitals is a variable, or else the harmless end of a prompt.
+ */
+export function endOfArguments(text: string, { from, to }: Boundary, isSet: IsSet): number | undefined {
+  let end = from
+  const entries = text.slice(from, to).split(ENTRY).slice(1)
+  while (entries[0] && /^[\w.-]*[a-z][\w.-]*=/.test(entries[0]) && / -[\w-]+$/.test(text.slice(0, end))) {
+    if (isSet(entries[0])) break
+    end += ` ${entries.shift()}`.length
   }
-  return (
-    from === to ||
-    (to < text.length &&
-      text
-        .slice(from + 1, to)
-        .split(' ')
-        .every(isVariable))
-  )
+  const isVariable = (entry: string): boolean => {
+    const name = ` ${entry.slice(0, entry.indexOf('=') + 1)}`
+    return text.indexOf(name) === text.lastIndexOf(name) && (/^[A-Z_][A-Z\d_]*=\S*$/.test(entry) || isSet(entry))
+  }
+  return entries.length === 0 || (to < text.length && entries.every(isVariable)) ? end : undefined
+}
+
+/** Whether an argument may pass for one of these variables. */
+export function isInDoubt(text: string, { from, to }: Boundary, names: string[], isSet: IsSet): boolean {
+  const entries = text.slice(from, to).split(ENTRY)
+  return entries.some((entry) => names.some((name) => entry.startsWith(`${name}=`)) && !isSet(entry))
 }
 
 /** None at all if one of them is there twice, as inside another's value: half an answer would mislead. */

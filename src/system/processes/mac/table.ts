@@ -4,7 +4,7 @@ import { isAbsolute } from 'node:path'
 import type { Machine, ProcessTable } from '../../machine.ts'
 import { isSameFile } from '../open-files.ts'
 import { splitArguments } from './arguments.ts'
-import { type Boundary, boundaryOf, isAllEnvironment, variablesIn } from './environment.ts'
+import { type Boundary, boundaryOf, endOfArguments, type IsSet, isInDoubt, variablesIn } from './environment.ts'
 import { listOpenFiles, type OpenFiles } from './lsof.ts'
 import { listArguments, listProcesses, type Row, unescaped } from './ps.ts'
 
@@ -62,17 +62,30 @@ export function macTable(answers: Answers = {}, earlier?: Map<number, Known>): M
     return (row.boundary ?? boundaryOf(row.rest)).from
   }
 
+  /** Among the processes that `row` may have inherited it from, or handed it to. */
+  function isSetNear({ info }: Known): IsSet {
+    const near = own().filter((each) => each.info.pid === info.parent || each.info.parent === info.pid)
+    const environments = near.map(({ rest, boundary }) => `${rest.slice((boundary ?? boundaryOf(rest)).to)} `)
+    return (entry) => {
+      const [name = '', value] = unescaped(entry).split(/=(.*)/s)
+      return process.env[name] === value || environments.some((each) => each.includes(` ${entry} `))
+    }
+  }
+
   function variables(pid: number, names: string[]): Record<string, string> {
     const row = living(pid)
     if (!row) return {}
-    const { from, to } = row.boundary ?? boundaryOf(row.rest)
-    const isInDoubt = names.some((name) => row.rest.slice(from, to).includes(` ${name}=`))
-    return variablesIn(unescaped(row.rest.slice(isInDoubt ? exactBoundary(row) : to)), names)
+    const boundary = row.boundary ?? boundaryOf(row.rest)
+    let start: number | undefined = boundary.to
+    if (isInDoubt(row.rest, boundary, names, () => false)) {
+      const isSet = isSetNear(row)
+      start = isInDoubt(row.rest, boundary, names, isSet) ? undefined : endOfArguments(row.rest, boundary, isSet)
+    }
+    return variablesIn(unescaped(row.rest.slice(start ?? exactBoundary(row))), names)
   }
 
   function wordsOf(row: Known): string[] {
-    const boundary = row.boundary ?? boundaryOf(row.rest)
-    const end = isAllEnvironment(row.rest, boundary, process.env) ? boundary.from : exactBoundary(row)
+    const end = endOfArguments(row.rest, row.boundary ?? boundaryOf(row.rest), isSetNear(row)) ?? exactBoundary(row)
     const [PWD] = Object.values(variablesIn(unescaped(row.rest.slice(end)), ['PWD'])).filter(isAbsolute)
     // PWD is only inherited where a program, and no shell, started it.
     const folders = (isLikely: boolean): string[] =>
