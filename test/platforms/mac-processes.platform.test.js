@@ -95,8 +95,8 @@ test('the daemon starts nothing at rest, and still sees a start, an approval and
   const working = await scene.claude('busy', ['claude'], 'busy')
   const idle = await scene.codex('idle')
   const shell = scene.pane('new', ['bash', '--norc'])
-  const daemon = await startDaemon(scene)
-  const sessions = async () => (await daemon.get('/api/sessions/status')).sessions
+  await startDaemon(scene)
+  const { sessions } = scene
   await eventually(async () => pidsOf(await sessions())).toEqual(pidsOf([working, idle]))
 
   // A working session has it poll each second.

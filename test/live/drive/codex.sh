@@ -59,6 +59,15 @@ scenario_plain() {
   report user-agents 1 "$(grep -o 'codex-tui/.*' "$OUT/model.log" | sort -u | wc -l)" # Asking the daemon must not change it.
   quit
 }
+scenario_spaces() {
+  mkdir "$CWD/my project" && git -C "$CWD/my project" init -q
+  (CWD="$CWD/my project" && trust)
+  trust && term_start codex -C "'my project'" "'update nothing, set CODEX_HOME=/x --or -C not'"
+  CWD="$CWD/my project"
+  wait_screen 'Finished: update' 120 && settled; checkpoint prompt idle completed
+  report attached true "$(perch status --json | jq --arg cwd "$CWD" '.sessions[] | select(.cwd == $cwd) | .pid != null')"
+  quit
+}
 scenario_slow() {
   launch; say 'run the slow check'; wait_screen 'sleep 12|background terminal'; checkpoint tool-running working
   finished; checkpoint done idle completed
@@ -313,7 +322,7 @@ scenario_blind_elsewhere() { BLIND=1 scenario_elsewhere; }
 scenario_blind_plan() { BLIND=1 scenario_plan; }
 
 scenarios=(plain slow edit approve deny esc plan error resume rename exec kill_no_daemon new fork two busy recover review elsewhere no_daemon)
-scenarios+=(rewind answers commands queue injected patches)
+scenarios+=(spaces rewind answers commands queue injected patches)
 scenarios+=(blind_approve blind_new blind_two blind_resume blind_no_daemon blind_elsewhere blind_plan)
 [[ $OLD ]] || scenarios+=(subagent background child_asks kill close container rewind_no_daemon fresh_plan goal side wonder guardian)
 run_scenarios "${scenarios[@]}"

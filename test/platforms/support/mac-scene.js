@@ -57,7 +57,10 @@ export function macScene() {
     const id = idAt(Date.now() + ++count)
     const record = header({ id, cwd: join(home, folder), originator: 'codex-tui' }, Date.now())
     const day = new Date().toISOString().slice(0, 10)
-    write(`.codex/sessions/${day.replaceAll('-', '/')}/rollout-${day}T00-00-00-${id}.jsonl`, `${JSON.stringify(record)}\n`)
+    write(
+      `.codex/sessions/${day.replaceAll('-', '/')}/rollout-${day}T00-00-00-${id}.jsonl`,
+      `${JSON.stringify(record)}\n`,
+    )
     return { ...(await run(folder, args, { LOCK: write(`.codex/thread-writer-locks/${id}.lock`, '') })), id }
   }
 

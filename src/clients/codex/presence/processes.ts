@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path'
 import type { Machine, ProcessInfo } from '../../../system/machine.ts'
 import { realFolder } from '../../../system/places.ts'
 import { THREAD_ID } from '../thread.ts'
+import { withoutPrompt } from './loose-arguments.ts'
 import { PROGRAM } from './running.ts'
 
 export interface CodexProcess {
@@ -41,9 +42,10 @@ export function describeProcess({ pid, startedAt, tty }: ProcessInfo, machine: M
     .commandLine(pid)
     .slice(1)
     .flatMap((arg) => /^(--[-\w]+)=(.*)$/s.exec(arg)?.slice(1) ?? /^(-C)=?(.+)$/s.exec(arg)?.slice(1) ?? arg)
-  const option = (...names: string[]): string | undefined => args.find((_, i) => names.includes(args[i - 1] ?? ''))
-  const [command = '', target] = args.filter((arg, i) => !arg.startsWith('-') && !TAKES_VALUE.test(args[i - 1] ?? ''))
   const cwd = machine.workingFolder(pid)
+  const words = machine.splitsArguments ? withoutPrompt(args, TAKES_VALUE, tty !== null, cwd) : args
+  const option = (...names: string[]): string | undefined => words.find((_, i) => names.includes(words[i - 1] ?? ''))
+  const [command = '', target] = words.filter((arg, i) => !arg.startsWith('-') && !TAKES_VALUE.test(words[i - 1] ?? ''))
 
   let role: CodexProcess['role'] = 'terminal'
   if (HEADLESS.test(command)) role = option('--listen')?.startsWith('unix:') ? 'daemon' : 'headless'
