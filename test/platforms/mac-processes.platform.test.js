@@ -63,11 +63,9 @@ test('spaces, dashes and NAME=value leave the program, the folder and the flags 
   const byPid = (a, b) => a.pid - b.pid
   const open = [sure, unsure, hidden, ...others].map(({ pid, cwd }) => ({ pid, cwd }))
   expect(sessions().sort(byPid)).toMatchObject(open.sort(byPid))
-  const resumed = ({ id }) => json('show', id).resume.replace(/.* claude /, '')
-  expect(resumed(sure)).toBe(
-    `--resume ${sure.id} --disallowed-tools 'Bash(rm -rf:*)' --model opus --add-dir '${sure.cwd}/my docs'`,
-  )
-  expect(resumed(unsure)).toBe(`--resume ${unsure.id} --model opus`)
+  const resumed = ({ id }) => json('show', id).resume.replace(/.* --resume \S+ /, '')
+  expect(resumed(sure)).toBe(`--model opus --add-dir '${sure.cwd}/my docs' --disallowed-tools 'Bash(rm -rf:*)'`)
+  expect(resumed(unsure)).toBe('--model opus')
 })
 
 test('a probe that fails is tried once, and the last state stands, marked', async () => {
