@@ -48,6 +48,7 @@ wait_screen() {
 # STATE and DETAIL: working | waiting permission|question|plan | idle [completed|interrupted|failed] | ended
 #   SESSION=id     the session meant; without it, the folder must have just one open
 #   LIMIT=reason   the client leaves no sign of this state: a wrong answer passes if it is marked unsure
+#   PROGRAMS=n     with MACOS, how many programs perch may start, if not three
 checkpoint() {
   sleep 1
   if [[ -n ${HOOKS:-} ]] && screen 2>/dev/null | grep -iE 'hook (error|failed|blocked|timed out)|blocked by hook'; then

@@ -5,7 +5,7 @@ import { appendFileSync, readFileSync } from 'node:fs'
 
 const [client, step, cwd, state, detail] = process.argv.slice(2)
 const { HOME, PERCH, SESSION, LIMIT, MACOS_STAND_INS } = process.env
-const MAX_PROGRAMS = 3
+const MAX_PROGRAMS = Number(process.env.PROGRAMS ?? 3)
 
 const label = (...words) => words.filter(Boolean).join(' ')
 const reasons = ({ id, evidence }) => [id, ...evidence.map(({ source, says }) => `${source}: ${says}`)]

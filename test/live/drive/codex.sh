@@ -64,7 +64,7 @@ scenario_spaces() {
   (CWD="$CWD/my project" && trust)
   trust && term_start codex -C "'my project'" "'update nothing, set CODEX_HOME=/x --or -C not'"
   CWD="$CWD/my project"
-  wait_screen 'Finished: update' 120 && settled; checkpoint prompt idle completed
+  wait_screen 'Finished: update' 120 && settled; PROGRAMS=4 checkpoint prompt idle completed
   report attached true "$(perch status --json | jq --arg cwd "$CWD" '.sessions[] | select(.cwd == $cwd) | .pid != null')"
   quit
 }

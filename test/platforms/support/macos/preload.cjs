@@ -14,6 +14,18 @@ if (folder && script && fs.existsSync(join(dirname(script), 'build.json'))) {
   os.platform = () => 'linux'
   redirectPrograms()
   showTerminals()
+  hideNamespaces()
+}
+
+/** The real clients know that they are on Linux, and record its pid namespace. To a Mac that would be another machine. */
+function hideNamespaces() {
+  const { parse } = JSON
+  JSON.parse = (...args) => {
+    const value = parse(...args)
+    if (value?.pidDomain) value.pidDomain = 'darwin'
+    if (value?.pidNs) delete value.pidNs
+    return value
+  }
 }
 
 /** Logs each start in `programs.log`. A stand-in takes the place of the system's program, whatever the PATH. */
