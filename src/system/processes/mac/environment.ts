@@ -55,8 +55,10 @@ export function variablesIn(environment: string, names: string[]): Record<string
     const values = entries.flatMap((entry, index) => {
       if (!entry.startsWith(`${name}=`)) return []
       const value = entry.slice(name.length + 1)
-      const longer = `${value} ${entries[index + 1]}`
-      return value.startsWith('/') && index + 1 < entries.length && !statOf(value) && statOf(longer) ? longer : value
+      // A folder may be called `a b=c`.
+      const next = entries[index + 1] ?? ''
+      const goesOn = value.startsWith('/') && /^[^=]*[a-z]/.test(next) && !statOf(value) && statOf(`${value} ${next}`)
+      return goesOn ? `${value} ${next}` : value
     })
     if (new Set(values).size > 1) return {}
     if (values[0] !== undefined) found[name] = values[0]
