@@ -8,6 +8,7 @@ dir=${PLATFORMS_DIR:-${TMPDIR:-/tmp}/perch-platforms}
 # program:package
 needs=(wine:wine qemu-aarch64:qemu-user mcs:mono-mcs kitty:kitty)
 needs+=(Xvfb:xvfb openbox:openbox xdotool:xdotool tmux:tmux git:git ip:iproute2 jq:jq rg:ripgrep pgrep:procps)
+needs+=(xterm:xterm xprop:x11-utils)
 # Those that bring no program of their own.
 libraries=(debian-archive-keyring wine64 libgl1-mesa-dri libmono-system-windows-forms4.0-cil)
 

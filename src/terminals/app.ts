@@ -15,6 +15,7 @@ export interface Owner {
 const SHELL = /^-?(?:(?:ba|z|da|k|fi|t?c)?sh|nu|pwsh|powershell|cmd)$/
 /** These put a tty of their own in between, and show it in the one that they run in. */
 const WRAPPER = /^(?:script|sudo|su|doas|expect|asciinema|n?vim?|node|python[\d.]*)$/
+export const SERVER_PROCESS = /bootstrap-fork(?:\.js)? .*--type=(?:extensionHost|ptyHost)/
 const MAX_DEPTH = 24
 
 /** Null where it cannot tell, and for what a script or another agent runs out of sight. */
@@ -74,14 +75,14 @@ function editorOf(machine: Machine, process: ProcessInfo, pid: number, isHost: b
     return EDITORS.get(programKey(/-Didea\.platform\.prefix=(\w+)/.exec(line)?.[1] ?? 'idea')) ?? 'JetBrains'
   if (key.startsWith('zed-remote-serv')) return EDITORS.get('zed')
   // VS Code's server, over SSH, in WSL or in a container, is plain Node in a folder such as ~/.cursor-server.
-  if (/bootstrap-fork(?:\.js)? .*--type=(?:extensionHost|ptyHost)/.test(line)) {
+  if (SERVER_PROCESS.test(line)) {
     const [, product, edition = ''] = /[\\/]\.(\w+)-server(-insiders)?[\\/]/.exec(line) ?? []
     return EDITORS.get(product ? product + edition : /code-server/.test(line) ? 'code-server' : 'code') ?? product
   }
   if (!line.includes('--type=utility')) return undefined
   // A fork that is not listed. Its terminals are not given its extension host's variables.
   const { TERM_PROGRAM, VSCODE_IPC_HOOK } = machine.variables(pid, ['TERM_PROGRAM', 'VSCODE_IPC_HOOK'])
-  const isFork = isHost ? /^vscode$/.test(TERM_PROGRAM ?? '') : !!VSCODE_IPC_HOOK
+  const isFork = isHost ? TERM_PROGRAM === 'vscode' : !!VSCODE_IPC_HOOK
   return isFork ? (bundleOf(machine, process)?.name ?? titleOf(process)) : undefined
 }
 

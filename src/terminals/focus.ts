@@ -1,13 +1,16 @@
 // Brings a process's terminal to the front: its own pane, then any multiplexers around it, and then the window, which
 // selecting a pane does not raise.
-import { Failure, messageOf } from '../model/errors.ts'
+import type { App } from '../model/app.ts'
+import { messageOf } from '../model/errors.ts'
 import { commandLine } from '../model/shell.ts'
-import { type Located, locate } from './index.ts'
-import type { Desktop, Location, Terminal } from './terminal.ts'
+import { application, runningApp } from './application.ts'
+import { type Located, locate, locationOf } from './index.ts'
+import { isWindowInFront, raiseWindow } from './raise.ts'
+import type { Desktop } from './terminal.ts'
 
 export interface Focused {
-  /** `near` is its application or an outer terminal, but not the pane itself. */
-  reached: 'exact' | 'near' | 'nothing'
+  /** `window` is the one that has it, but not the pane. `near` is only its application, or an outer terminal. */
+  reached: 'exact' | 'window' | 'near' | 'nothing'
   /** Such as "tmux pane work:1.0, in kitty window 3". */
   where: string
   /** What stood in the way, or what is left to do. */
@@ -18,7 +21,19 @@ export interface Focused {
 const MAX_NESTING = 4
 
 export async function focus(desktop: Desktop, pid: number, folder: string | null, depth = 0): Promise<Focused> {
-  const located = await locate(desktop, pid, folder)
+  return focusOn(await locate(desktop, pid, folder), depth, desktop)
+}
+
+/** For a session in an editor or a desktop app that no process leads to. Undefined where that does not run. */
+export async function focusApp(desktop: Desktop, app: App, folder: string | null): Promise<Focused | undefined> {
+  const owner = runningApp(desktop.machine, app, desktop.platform)
+  // Electron overwrites its own variables, so the display is taken to be perch's.
+  const location = { ...locationOf(desktop, process.pid, folder), pid: owner?.process.pid ?? process.pid }
+  if (!owner && !location.variables.WSL_DISTRO_NAME) return undefined
+  return focusOn({ terminal: application(app, owner), location }, 0, desktop)
+}
+
+async function focusOn(located: Located, depth: number, desktop: Desktop): Promise<Focused> {
   const { terminal, location } = located
   const { select, multiplexer } = terminal
   const notes: string[] = []
@@ -27,9 +42,12 @@ export async function focus(desktop: Desktop, pid: number, folder: string | null
   const where = await describe(located)
 
   if (!multiplexer) {
-    const isOwnWindow = await raiseWindow(terminal, location).catch(addNote)
-    if (isSelected || (isOwnWindow && !select)) return { reached: 'exact', where, notes }
-    return { reached: isOwnWindow === undefined ? 'nothing' : 'near', where, notes }
+    const raised = await raiseWindow(terminal, location).catch(addNote)
+    const isAstray = raised === 'application' && terminal.leavesWindows
+    if (isSelected && !isAstray) return { reached: 'exact', where, notes }
+    if (raised !== 'window') return { reached: raised ? 'near' : 'nothing', where, notes }
+    // A terminal that gives its own window's id, and offers no way to choose a tab, is taken to have none.
+    return { reached: !select && location.own.WINDOWID && !terminal.raise ? 'exact' : 'window', where, notes }
   }
   const viewer = depth < MAX_NESTING ? await multiplexer.viewer(location) : undefined
   if (viewer === undefined) {
@@ -42,7 +60,13 @@ export async function focus(desktop: Desktop, pid: number, folder: string | null
   }
   const outer = await focus(desktop, viewer, null, depth + 1)
   return {
-    reached: isSelected ? 'exact' : outer.reached === 'nothing' ? 'nothing' : 'near',
+    // A pane that is selected in a window whose tab is not in front cannot be seen.
+    reached:
+      isSelected && outer.reached === 'nothing'
+        ? 'exact'
+        : !isSelected && outer.reached === 'exact'
+          ? 'window'
+          : outer.reached,
     where: `${where}, in ${outer.where}`,
     // Over SSH there is never a window to raise, and the pane is all that was wanted.
     notes: isSelected && outer.reached === 'nothing' ? notes : [...notes, ...outer.notes],
@@ -53,7 +77,9 @@ export async function focus(desktop: Desktop, pid: number, folder: string | null
 export async function isInFront(desktop: Desktop, pid: number, depth = 0): Promise<boolean | undefined> {
   try {
     const { terminal, location } = await locate(desktop, pid, null)
-    const { isSelected, multiplexer } = terminal
+    const { isSelected, multiplexer, isApplication } = terminal
+    // Its window may be in front with the panel or the terminal hidden.
+    if (isApplication) return undefined
     if (!multiplexer) {
       if (!(await isWindowInFront(terminal, location))) return false
       // Of the terminals that cannot be asked, only xterm is sure to have no tabs.
@@ -71,57 +97,11 @@ export async function isInFront(desktop: Desktop, pid: number, depth = 0): Promi
 async function describe({ terminal, location }: Located): Promise<string> {
   const place =
     (await terminal.place?.(location)) ?? (location.tty ? `on ${location.tty}` : `with process ${location.pid}`)
-  return `${terminal.label} ${place}`
+  return `${terminal.label} ${place}`.trimEnd()
 }
 
 export function explained(message: string): string {
   return message.includes('(-1743)')
     ? 'macOS has not allowed this: see Privacy & Security, Automation, in System Settings'
     : message
-}
-
-/** True when the window that came up is known to be the location's own. Throws a `Failure` when none did. */
-async function raiseWindow(terminal: Terminal, location: Location): Promise<boolean> {
-  if (terminal.raise) await terminal.raise(location)
-  else if (location.platform === 'darwin') await location.run(['open', '-b', bundleOf(terminal, location)])
-  else {
-    const [window] = await x11Windows(location)
-    if (!window) throw new Failure('its window was not found')
-    await xdotool(location, 'windowactivate', window)
-    return window === location.own.WINDOWID
-  }
-  return false
-}
-
-/** Throws a `Failure` where the system does not tell. */
-async function isWindowInFront(terminal: Terminal, location: Location): Promise<boolean> {
-  if (location.platform === 'darwin') {
-    const front = (await location.run(['lsappinfo', 'front'])).trim()
-    return (await location.run(['lsappinfo', 'info', '-only', 'bundleid', front])).includes(
-      `"${bundleOf(terminal, location)}"`,
-    )
-  }
-  // Under Wayland, X11 knows only its own windows, and one of them stays active while another has the keyboard.
-  if (location.variables.WAYLAND_DISPLAY) throw new Failure('Wayland does not say which window is in front')
-  const [windows, active] = await Promise.all([x11Windows(location), xdotool(location, 'getactivewindow')])
-  return windows.includes(active.trim())
-}
-
-function bundleOf(terminal: Terminal, { variables }: Location): string {
-  const bundle = terminal.bundleId ?? variables.__CFBundleIdentifier
-  if (!bundle) throw new Failure('its application is not known')
-  return bundle
-}
-
-async function x11Windows(location: Location): Promise<string[]> {
-  if (/^[1-9]\d*$/.test(location.own.WINDOWID ?? '')) return [location.own.WINDOWID ?? '']
-  if (location.host === undefined) return []
-  // Without --onlyvisible it lists the toolkit's hidden helper windows too.
-  return (await xdotool(location, 'search', '--onlyvisible', '--pid', String(location.host))).match(/\d+/g) ?? []
-}
-
-/** Async, so that it never throws past a call that is already under way and leaves that one's failure unheard. */
-async function xdotool({ run, variables: { DISPLAY, XAUTHORITY } }: Location, ...command: string[]): Promise<string> {
-  if (!DISPLAY) throw new Failure('it is not on an X11 display')
-  return run(['xdotool', ...command], { variables: { DISPLAY, ...(XAUTHORITY && { XAUTHORITY }) } })
 }

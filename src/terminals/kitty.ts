@@ -1,6 +1,6 @@
 import { Failure } from '../model/errors.ts'
 import { type Json, objects } from '../model/json.ts'
-import type { Location, Terminal } from './terminal.ts'
+import type { Location, NewCommand, Terminal } from './terminal.ts'
 
 export const kitty: Terminal = {
   label: 'kitty',
@@ -16,11 +16,22 @@ export const kitty: Terminal = {
     const window = focused(focused(focused(JSON.parse(await ask(location, 'ls')))?.tabs)?.windows)
     return String(window?.id) === location.variables.KITTY_WINDOW_ID
   },
-  open: {
-    tab: (location, { argv }) => ask(location, 'launch', '--type=tab', ...argv),
-    split: (location, { argv }) => ask(location, 'launch', '--type=window', ...argv),
-    window: (location, { argv }) => ask(location, 'launch', '--type=os-window', ...argv),
+  /** WINDOWID goes stale when a tab is moved to another window. */
+  async window(location) {
+    const has = (tab: Json): boolean => objects(tab.windows).some(({ id }) => String(id) === idOf(location))
+    const all = objects(JSON.parse(await ask(location, 'ls')))
+    const id = all.find(({ tabs }) => objects(tabs).some(has))?.platform_window_id
+    return { id: typeof id === 'number' ? String(id) : undefined, isOnly: all.length === 1 }
   },
+  open: { tab: launch('tab'), split: launch('window'), window: launch('os-window') },
+}
+
+const idOf = ({ variables }: Location): string => variables.KITTY_WINDOW_ID ?? ''
+
+/** Beside perch's own window, whichever has the keyboard by now. */
+function launch(type: string): (location: Location, command: NewCommand) => Promise<string> {
+  return (location, { argv }) =>
+    ask(location, 'launch', `--type=${type}`, `--match=window_id:${idOf(location)}`, ...argv)
 }
 
 async function ask({ run, own: { KITTY_LISTEN_ON } }: Location, ...command: string[]): Promise<string> {

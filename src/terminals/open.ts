@@ -6,6 +6,7 @@ import { explained } from './focus.ts'
 import { type Located, locate } from './index.ts'
 import type { Desktop, Location, Placement } from './terminal.ts'
 import { tmux } from './tmux.ts'
+import { windowsTerminal } from './windows-terminal.ts'
 
 /** The shells that understand a `commandLine`. A login shell's name begins with a dash. */
 const SHELL = /(?:^-?|\/)(?:ba|z|da|k|fi)?sh$/
@@ -24,7 +25,7 @@ export async function openBeside(caller: Caller, wanted: Placement, launch: Laun
   const line = commandLine(launch, location.platform)
   if (!open) throw new Failure(`cannot open a ${wanted} in ${terminal.label}. Open one yourself, and run: ${line}`)
   await open(location, { cwd: launch.cwd, line, argv: inShell(caller, launch) }).catch((error) => {
-    throw new Failure(explained(messageOf(error)))
+    throw new Failure(`${explained(messageOf(error))}. Or open a ${wanted} yourself, and run: ${line}`)
   })
   return `a new ${placement} of ${terminal.label}`
 }
@@ -45,6 +46,8 @@ export async function sendToSurface(caller: Caller, name: string, launch: Launch
 /** A popup or a key binding of tmux is in none of its panes. */
 async function terminalInUse(caller: Caller): Promise<Located> {
   const { terminal, location } = await locate(caller, caller.pid, null)
+  // An editor opens no tab for another program, but Windows Terminal does for any.
+  if (terminal.isApplication) return { location, terminal: caller.platform === 'win32' ? windowsTerminal : terminal }
   return {
     location,
     terminal: location.variables.TMUX && (!location.tty || terminal.variables.length === 0) ? tmux : terminal,

@@ -42,10 +42,21 @@ export interface Surface {
   enter(line: string): Promise<void>
 }
 
+/** The location's own window, or one of its application that may be another. */
+export type Raised = 'window' | 'application'
+
+export interface SystemWindow {
+  id: string
+  title: string
+  activate(): Promise<void>
+}
+
 export interface Terminal {
   label: string
   /** The variables that it reads. Name each in full: terminals keep secrets under the same prefixes. */
   variables: string[]
+  /** It is an editor or a desktop app, whose windows have more than terminals. */
+  isApplication?: true
   /** Its application on macOS. */
   bundleId?: string
   recognises(location: Location): boolean | Promise<boolean>
@@ -53,9 +64,13 @@ export interface Terminal {
   place?(location: Location): string | Promise<string>
   /** Makes the location the current pane or tab, or throws a `Failure` that says why not. */
   select?(location: Location): Promise<void>
+  /** `select` does not bring the location's window before its others. */
+  leavesWindows?: true
   isSelected?(location: Location): Promise<boolean>
-  /** For a terminal whose windows the system cannot find. */
-  raise?(location: Location): Promise<void>
+  /** What it knows of the location's window: its X11 id, how its title ends, or that there is no other. */
+  window?(location: Location): Promise<{ id?: string | undefined; title?: string | undefined; isOnly?: boolean }>
+  /** In place of the usual way to raise its window. Throws a `Failure` when nothing came up. */
+  raise?(location: Location): Promise<Raised>
   /** Runs a command in a new place beside the location. */
   open?: Partial<Record<Placement, (location: Location, command: NewCommand) => Promise<unknown>>>
   /** Finds a pane by what the user calls it, or throws a `Failure`. */

@@ -1,4 +1,4 @@
-// Most of these terminals cannot run in a test, so this checks the commands that are built for them.
+// The commands that are built for each terminal. test/platforms/terminals runs them in those that can be installed.
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { expect, test, vi } from 'vitest'
 import { focus, isInFront } from '../../src/terminals/focus.ts'
@@ -38,13 +38,13 @@ const ZELLIJ = { ZELLIJ_PANE_ID: '7', ZELLIJ_SESSION_NAME: 'work' }
 const EXACT = {
   'com.github.wez.wezterm': {
     variables: { WEZTERM_PANE: '0' },
-    replies: { 'list-clients': [{ focused_pane_id: 0 }] },
-    selects: ['wezterm cli --no-auto-start activate-pane --pane-id 0'],
+    replies: { 'list-clients': [{ focused_pane_id: 0 }], 'list --format': [{ pane_id: 0, window_id: 0 }] },
+    selects: ['activate-pane --pane-id 0', 'list --format json'].map((each) => `wezterm cli --no-auto-start ${each}`),
   },
   'net.kovidgoyal.kitty': {
     variables: KITTY,
     replies: { ' ls': [{ is_focused: true, tabs: [{ is_focused: true, windows: [{ id: 7, is_focused: true }] }] }] },
-    selects: ['kitty @ --to unix:/k focus-window --match id:7'],
+    selects: ['kitty @ --to unix:/k focus-window --match id:7', 'kitty @ --to unix:/k ls'],
   },
   'com.googlecode.iterm2': {
     variables: { ITERM_SESSION_ID: 'w0t1p0:AB-12' },
@@ -100,7 +100,8 @@ test('zellij goes to the tab and the pane, then to the terminal that its client 
   ]
   const more = [{ pid: 50, name: 'zellij', tty: '/dev/ttys001', variables: { WEZTERM_PANE: '3' } }]
   const stale = { WEZTERM_PANE: '1' }
-  const on = desktop({ ...ZELLIJ, ...stale }, { inherited: stale, more, replies: { 'list-panes': panes } })
+  const replies = { 'list-panes': panes, 'list-clients': '1 terminal_2 vim', 'list --format': [{ window_id: 0 }] }
+  const on = desktop({ ...ZELLIJ, ...stale }, { inherited: stale, more, replies })
   expect(await jump(on)).toMatchObject({ reached: 'exact', where: 'zellij pane 7 of session work, in WezTerm pane 3' })
   expect(on.lines()).toEqual(
     expect.arrayContaining([
@@ -111,11 +112,20 @@ test('zellij goes to the tab and the pane, then to the terminal that its client 
   )
 })
 
-test('an editor is raised by its workspace, and is not taken for the terminal that started it', async () => {
-  const variables = { ...CMUX, TERM_PROGRAM: 'vscode', VSCODE_GIT_ASKPASS_NODE: '/usr/share/cursor/cursor' }
-  const on = desktop(variables, { platform: 'linux', inherited: CMUX })
-  expect(await jump(on)).toMatchObject({ reached: 'near', where: expect.stringContaining(TTY) })
-  expect(on.lines()).toEqual(['cursor /shop'])
+test('among several windows of WezTerm, only the one with the pane’s title counts as reached', async () => {
+  const panes = [
+    { pane_id: 0, window_id: 0, title: 'vim' },
+    { pane_id: 3, window_id: 1, title: 'add a cart', workspace: 'shop' },
+  ]
+  const titles = { 'getwindowname 71': '0\nvim\n', 'getwindowname 72': '0\n[2/2] add a cart\n' }
+  const replies = { 'list --format': panes, 'search --pid 10': '70\n71\n72\n', ...titles }
+  const [onX11, onMac] = ['linux', 'darwin'].map((platform) =>
+    desktop({ WEZTERM_PANE: '3', DISPLAY: ':0' }, { platform, replies }),
+  )
+  expect([(await jump(onX11)).reached, (await jump(onMac)).reached]).toEqual(['exact', 'near'])
+  expect(onX11.lines().at(-1)).toBe('xdotool windowactivate 72')
+  await open(onMac, 'window')
+  expect(onMac.lines().at(-1)).toContain('spawn --new-window --workspace=shop --')
 })
 
 test('a program that only wraps the tty is skipped', async () => {
@@ -133,12 +143,6 @@ test.each([
   expect(on.lines().at(-1)).toMatch(/^open -b /)
 })
 
-test('Windows raises the window above the process', async () => {
-  const on = desktop({}, { platform: 'win32' })
-  expect((await jump(on)).reached).toBe('near')
-  expect(on.calls).toMatchObject([{ argv: expect.arrayContaining(['powershell.exe']), variables: { PERCH_PID: '30' } }])
-})
-
 test('under Wayland, jump says where the session is, and no window is taken to be in front', async () => {
   const on = desktop({ TERM_PROGRAM: 'ghostty', WAYLAND_DISPLAY: 'wayland-0' }, { platform: 'linux' })
   expect(await jump(on)).toMatchObject({ reached: 'nothing', where: `Ghostty on ${TTY}` })
@@ -153,7 +157,7 @@ const open = (on, spot) => openBeside({ ...on, pid: AGENT, shell: '/bin/zsh' }, 
 test.each([
   ['tab', ZELLIJ, `zellij --session=work action new-tab -- ${IN_SHELL}`],
   ['split', { WEZTERM_PANE: '0' }, `wezterm cli --no-auto-start split-pane --right -- ${IN_SHELL}`],
-  ['window', KITTY, `kitty @ --to unix:/k launch --type=os-window ${IN_SHELL}`],
+  ['window', KITTY, `kitty @ --to unix:/k launch --type=os-window --match=window_id:7 ${IN_SHELL}`],
   ['split', { ITERM_SESSION_ID: 'w0t1p0:AB-12' }, `osascript -e -- ${LINE}`],
   ['tab', { TERM_PROGRAM: 'ghostty' }, `osascript -e -- ${LINE}`],
   ['tab', { TERM_PROGRAM: 'Apple_Terminal' }, `osascript -e -- ${LINE}`],
@@ -165,7 +169,7 @@ test.each([
 ])('a %s is opened in the terminal with %o', async (spot, variables, command) => {
   const on = desktop(variables)
   await open(on, spot)
-  expect(on.lines()).toEqual([command])
+  expect(on.lines().at(-1)).toBe(command)
 })
 
 test('a terminal that cannot open a tab gives the command to run by hand', async () => {

@@ -1,9 +1,10 @@
-// Goes to an open session's terminal.
+// Goes to an open session's terminal, editor or app.
 
 import { nextInLine, type OpenSession } from '../../model/session.ts'
 import { inertLine } from '../../model/text.ts'
 import { programRunner } from '../../system/programs/runner.ts'
-import { focus } from '../../terminals/focus.ts'
+import { appOf } from '../../terminals/app.ts'
+import { focus, focusApp } from '../../terminals/focus.ts'
 import type { Desktop } from '../../terminals/terminal.ts'
 import type { ActionResult } from '../api.ts'
 import type { Live } from '../live/live-session.ts'
@@ -11,7 +12,12 @@ import type { Perch } from '../perch.ts'
 import { jumpTimes, openRows, saveOpenRow } from '../store/open-sessions.ts'
 import { dismiss, nameOf } from './dismiss.ts'
 
-const LEADS = { exact: 'Jumped to', near: 'Raised the application of', nothing: 'Could not raise' }
+const LEADS = {
+  exact: 'Jumped to',
+  window: 'Raised the window of',
+  near: 'Raised the application of',
+  nothing: 'Could not raise',
+}
 
 export async function jumpToNext(perch: Perch, open: Live[]): Promise<ActionResult> {
   const sessions = open.map(({ session }) => session)
@@ -39,16 +45,22 @@ function noteJump({ store, now }: Perch, session: OpenSession): void {
 
 /** Clears "done" even when it can only say where the session is, since the user then goes there by hand. */
 async function raise(perch: Perch, live: Live): Promise<ActionResult> {
-  const { pid, cwd, resume } = live.session
+  const { pid, cwd, resume, app } = live.session
   const name = nameOf(live.session)
   dismiss(perch, [live])
-  if (pid === null) {
-    return {
-      ok: false,
-      message: inertLine(`No terminal is known to show ${name}.${resume ? ` To open it: ${resume}` : ''}`),
-    }
+  const desktop = await desktopOf(perch)
+  const application = app?.name && app.kind !== 'terminal' ? app : undefined
+  // An app may run its sessions in a virtual machine, or through a service that is not its child.
+  const isApart =
+    application && (pid === null || appOf(desktop.machine, pid, desktop.platform)?.kind !== application.kind)
+  const focused = isApart ? await focusApp(desktop, application, cwd) : pid !== null && (await focus(desktop, pid, cwd))
+  if (!focused) {
+    const why = isApart
+      ? `${application.name}, which has ${name}, is not running here`
+      : `No terminal is known to show ${name}`
+    return { ok: false, message: inertLine(`${why}.${resume ? ` To open it: ${resume}` : ''}`) }
   }
-  const { reached, where, notes } = await focus(await desktopOf(perch), pid, cwd)
+  const { reached, where, notes } = focused
   const message = `${LEADS[reached]} ${name}: ${where}${notes.length > 0 ? ` (${notes.join('; ')})` : ''}.`
   return { ok: reached !== 'nothing', message: inertLine(message) }
 }

@@ -59,8 +59,10 @@ export function mayBeVisited(perch: Perch, panes: DonePane[]): boolean {
   return panes.some(dueTest(perch, true))
 }
 
-function isDoneInPane(machine: Machine, { key, session: { unseen, pid } }: Live): boolean {
-  return unseen && key !== undefined && pid !== null && !!machine.process(pid)?.tty
+function isDoneInPane(machine: Machine, { key, session: { unseen, pid, app } }: Live): boolean {
+  // An editor's panel may have the tty that the editor was started from, and its terminal may be hidden.
+  const isInApp = !!app && app.kind !== 'terminal'
+  return unseen && !isInApp && key !== undefined && pid !== null && !!machine.process(pid)?.tty
 }
 
 function isDaemonUp({ env }: Perch, machine: Machine): boolean {

@@ -9,6 +9,7 @@ import { fragmentsOf } from '../../engine/store/fragments.ts'
 import { type SessionRow, sessionAt } from '../../engine/store/sessions.ts'
 import { terminalBindings } from '../../engine/store/terminal-bindings.ts'
 import type { Ending } from '../../model/events.ts'
+import { parseObject } from '../../model/json.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { recordedActivity } from '../../model/merge.ts'
 import type { Machine } from '../../system/machine.ts'
@@ -40,7 +41,10 @@ export async function lostSessions(perch: Perch, open: Live[]): Promise<Lost[]> 
     ...filteredKeys(store, { hide: config.hide }, [...seen.keys()]),
   ])
   const rows = [...keys].flatMap((key) => (shown.has(key) ? [] : (sessionAt(store, key) ?? [])))
-  const interactive = rows.filter(({ headless, root }) => !headless && !(root && isMountDown(root)))
+  // An editor's panel and a desktop app reopen their own sessions.
+  const wasInTerminal = ({ key, app }: SessionRow): boolean =>
+    seen.has(key) || (parseObject(app ?? undefined)?.kind ?? 'terminal') === 'terminal'
+  const interactive = rows.filter((row) => !row.headless && wasInTerminal(row) && !(row.root && isMountDown(row.root)))
   const endings = await endingsOf(perch, machine, interactive)
   const traces = interactive.map((row) => ({
     row,

@@ -189,7 +189,8 @@ function hintsFor(state: State): string[] {
   if (state.question) return ['enter choose', 'esc back']
   if (state.view === 'help') return ['esc back']
   const { live, sourceGone } = selectedRow(state) ?? {}
-  const enter = live?.pid ? 'enter jump' : sourceGone && !live ? 'enter what is left' : 'enter resume'
+  const isShown = live?.pid || (live?.app && live.app.kind !== 'terminal')
+  const enter = isShown ? 'enter jump' : sourceGone && !live ? 'enter what is left' : 'enter resume'
   const dismiss = live?.unseen ? ['^x dismiss'] : []
   if (state.pane) return [...state.pane.hints(), enter, ...dismiss, '←→ sessions', 'esc back']
   if (state.view === 'read') {
