@@ -18,6 +18,7 @@ test('on a Mac it passes, and says so when ps does not answer', () => {
   expect(run().processes).toMatchObject({ result: 'failed', says: expect.stringContaining('ps') })
 })
 
-test('on Windows it reads a process and watches a folder', () => {
-  expect(checksOf(createWindows().run(...ARGS))).toMatchObject({ processes: OK, watching: OK })
+test('on Windows it reads a process, and names the tray as failed where PowerShell does nothing', () => {
+  const tray = { result: 'failed', says: expect.stringContaining('powershell.exe') }
+  expect(checksOf(createWindows().run(...ARGS))).toMatchObject({ processes: OK, tray })
 })
