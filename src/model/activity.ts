@@ -44,6 +44,8 @@ export interface Activity {
   byHooks?: 'partly' | 'wholly'
   /** Only its subagents keep the turn running. */
   delegating?: boolean
+  /** The records of one of its subagents have no end yet. */
+  subagentAtWork?: boolean
 }
 
 export function noActivity(): Activity {

@@ -194,11 +194,12 @@ export function todoStatus(value: unknown): Todo['status'] {
  * - `killed`: its process had no time to tidy up.
  * - `hungUp`: its terminal went away.
  * - `closed`: it exited in good order, as it does both on Ctrl-C and when its terminal goes.
+ * - `embedded`: an editor, an app or a script ran it, so no terminal had it, however it ended.
  *
  * `at` is the time of the end for `quit` and `closed`, and otherwise some time during the run.
  */
 export interface Ending {
-  how: 'quit' | 'killed' | 'hungUp' | 'closed'
+  how: 'quit' | 'killed' | 'hungUp' | 'closed' | 'embedded'
   at: number
   /** For `killed`: the client leaves the same behind when its tab is closed. */
   orHungUp?: boolean

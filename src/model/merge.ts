@@ -245,6 +245,7 @@ function withSubagents(own: Activity, subagents: Fragment[]): Activity {
   const running = runningSubagents(own, subagents)
   return {
     ...own,
+    ...(running.some(({ mayBeOver }) => !mayBeOver) && { subagentAtWork: true }),
     lastEventAt: Math.max(own.lastEventAt, ...running.map(({ lastEventAt }) => lastEventAt)),
     openTools: [own, ...running].flatMap(({ openTools }) => openTools).slice(-LIMITS.openTools),
     currentTool: [own, ...running]

@@ -1,6 +1,8 @@
 import { join } from 'node:path'
+import { string } from '../../model/json.ts'
 import { readObject } from '../../system/files.ts'
 import { type Client, EVERY_CAPABILITY } from '../client.ts'
+import { isEmbedded } from './entrypoints.ts'
 import { options } from './options.ts'
 import { presence } from './presence.ts'
 import { allSources, defaultRoot, isAppSession, outputFolder, sessionSources, survey } from './sources.ts'
@@ -12,26 +14,28 @@ export const claude: Client = {
   rootVariable: 'CLAUDE_CONFIG_DIR',
   sources: allSources,
   formats: {
-    transcript: { kind: 'lines', parser: async () => (await import('./records/transcript.ts')).transcript },
+    transcript: { kind: 'lines', parser: async () => (await import('./app-transcript.ts')).transcript },
     history: { kind: 'lines', shared: true, parser: async () => (await import('./records/history.ts')).history },
+    record: { kind: 'snapshot', parser: async () => (await import('./desktop/record.ts')).record },
   },
-  readerVersion: 3,
+  readerVersion: 4,
   survey,
   outputFolder,
   presence,
   extraWatchDirs: (root) => [join(root, 'sessions'), join(root, 'todos')],
   hooks: {
     parser: async () => (await import('./hooks.ts')).readHook,
-    // A version that writes its state to a status file is already listed by `presence`.
-    follow({ pid, transcript }, root) {
-      const namesItsSession = pid && readObject(join(root, 'sessions', `${pid}.json`))?.status
+    // A status file that has a state, or that names this session, is all that `presence` needs.
+    follow({ id, pid, transcript }, root) {
+      const file = pid ? readObject(join(root, 'sessions', `${pid}.json`)) : undefined
+      const namesItsSession = file?.status || (file?.sessionId === id && isEmbedded(string(file.entrypoint)))
       return namesItsSession
         ? null
         : { sources: sessionSources(transcript?.endsWith('.jsonl') ? transcript : undefined) }
     },
   },
   wiring: () => import('./wiring.ts'),
-  resume: ({ id, source }, env) => (isAppSession(source, env) ? null : ['claude', '--resume', id]),
+  resume: ({ id, source }) => (isAppSession(source) ? null : ['claude', '--resume', id]),
   endings: () => import('./endings.ts'),
   options,
   start: ['claude'],

@@ -1,40 +1,80 @@
 import { join } from 'node:path'
+import type { App } from '../../model/app.ts'
 import type { ClientStatus } from '../../model/state.ts'
 import type { Environment } from '../../system/environment.ts'
-import { statOf } from '../../system/files.ts'
+import { lister, statOf } from '../../system/files.ts'
 import type { Machine, ProcessInfo } from '../../system/machine.ts'
 import { runsScript } from '../../system/processes/find.ts'
 import type { Presence } from '../client.ts'
+import { desktopFiles, rootOf } from './desktop/folders.ts'
+import { appNamedBy, DESKTOP_APP, isEmbedded } from './entrypoints.ts'
 import type { OlderProcess } from './older/presence.ts'
-import { hasConversation, sessionSources, transcriptPath } from './sources.ts'
-import { type StatusFile, statusFiles } from './status-file.ts'
+import { defaultRoot, hasConversation, sessionSources, transcriptPath } from './sources.ts'
+import { type StatusFile, type StatusFiles, statusFiles } from './status-file.ts'
 
 /** The first process, which is as old as the system's uptime. Windows has none. */
 const INIT = 1
 const WINDOWS_SCRIPT = /\\claude-code[/\\]cli\.js$/i
 const URGENCY: ClientStatus['state'][] = ['idle', 'working', 'waiting']
 
-export async function presence(root: string, machine: Machine, { platform }: Environment): Promise<Presence[]> {
-  const { live: files, unseen } = await statusFiles(root, machine)
-  const current = files.filter(({ status, parkedJob }) => status && !parkedJob)
+export async function presence(root: string, machine: Machine, env: Environment): Promise<Presence[]> {
+  const sessions = await openSessions(root, await statusFiles(root, machine), machine, env.platform)
+  const list = lister()
+  for (const task of root === defaultRoot(env) ? desktopFiles(list, env).tasks : []) {
+    if (list(join(rootOf(task), 'sessions')).length === 0) continue
+    sessions.push(...(await (await import('./desktop/presence.ts')).taskPresence(task, machine, env)))
+  }
+  return sessions
+}
+
+export async function openSessions(
+  root: string,
+  { live: files, unseen }: StatusFiles,
+  machine: Machine,
+  platform: NodeJS.Platform,
+): Promise<Presence[]> {
+  const shown = files.filter((file) => !isSpare(root, file))
+  const current = shown.filter(({ status, parkedJob }) => status && !parkedJob)
   // Of two terminals on one session, the one that needs the user more gives its state.
   const bySession = new Map(current.sort(byUrgency).map((file) => [file.id, file]))
   const open = [...bySession.values()].map((file) => {
     const sender = file.job ? files.find(({ parkedJob }) => parkedJob === file.job?.id) : undefined
     // Until a job's first turn, the conversation is only in the transcript of the session that it took over.
     const { id } = sender && !hasConversation(transcriptPath(root, file.id, file.cwd)) ? sender : file
-    return fromStatusFile(root, { ...file, id }, terminalOf(file, sender, machine))
+    return { ...fromStatusFile(root, { ...file, id }, terminalOf(file, sender, machine)), app: appOf(file, machine) }
   })
 
-  const older = [...files.flatMap(withoutState), ...withoutStatusFile(root, files, machine, platform)]
+  const older = [
+    ...shown.flatMap((file) => withoutState(file, machine)),
+    ...withoutStatusFile(root, files, machine, platform),
+  ]
   const taken = new Set(files.flatMap(({ id, status }) => (status ? id : [])))
   const inferred =
     older.length > 0 ? (await import('./older/presence.ts')).olderPresence(root, older, taken, machine) : []
   return [...new Map([...unseen, ...inferred, ...open].map((session) => [session.id, session])).values()]
 }
 
-function withoutState({ status, process, id, cwd, openedAt }: StatusFile): OlderProcess[] {
-  return status || !cwd ? [] : [{ pid: process.pid, cwd, startedAt: process.startedAt ?? openedAt ?? 0, named: id }]
+/** The desktop app starts a process ahead of a new session, which it shows only from the first prompt on. */
+function isSpare(root: string, { entrypoint, status, id, cwd, process }: StatusFile): boolean {
+  if (appNamedBy(entrypoint) !== DESKTOP_APP || process.tty || (status && status.state !== 'idle')) return false
+  return !hasConversation(transcriptPath(root, id, cwd))
+}
+
+/** What the app's agent starts inherits its entrypoint, but not its flags. Node's versions hide theirs. */
+function appOf({ entrypoint, process: { pid, tty } }: StatusFile, machine: Machine): App | undefined {
+  const app = appNamedBy(entrypoint)
+  const words = app ? machine.commandLine(pid) : []
+  const isInherited = (tty || words.length > 1) && !words.some((word) => word.startsWith('--input-format'))
+  return isInherited ? undefined : app
+}
+
+function withoutState(file: StatusFile, machine: Machine): OlderProcess[] {
+  const { status, process, id, cwd, openedAt, entrypoint } = file
+  if (status || !cwd) return []
+  const startedAt = process.startedAt ?? openedAt ?? 0
+  return [
+    { pid: process.pid, cwd, startedAt, named: id, isEmbedded: isEmbedded(entrypoint), app: appOf(file, machine) },
+  ]
 }
 
 /** Only the versions that write no status file add to `todos` at each start, so other users are spared the process list. */

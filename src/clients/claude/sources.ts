@@ -1,9 +1,9 @@
 import { join } from 'node:path'
 import type { Environment } from '../../system/environment.ts'
-import { platformDataFolder } from '../../system/environment.ts'
 import { filesBelow, type Lister, lister, readText, statOf } from '../../system/files.ts'
-import { platformConfigFolder, xdgConfigFolder } from '../../system/places.ts'
+import { xdgConfigFolder } from '../../system/places.ts'
 import type { Source, Survey } from '../client.ts'
+import { desktopFiles, rootOf, sessionTrees, taskFolderOf } from './desktop/folders.ts'
 
 export const SESSION_ID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i
 /** A longer folder name is cut here, and a hash is added. */
@@ -12,9 +12,8 @@ const FOLDER_NAME_CHARS = 200
 const BOOKKEEPING_BYTES = 16 * 1024
 
 export function allSources(root: string, list: Lister, env: Environment): Source[] {
-  const sources = [root, ...appFolders(root, list, env)].flatMap((folder) => transcriptsIn(folder, list))
-  sources.push({ path: join(root, 'history.jsonl'), format: 'history' })
-  return sources
+  const ofApps = root === defaultRoot(env) ? appSources(list, env) : []
+  return [...transcriptsIn(root, list), ...ofApps, { path: join(root, 'history.jsonl'), format: 'history' }]
 }
 
 function transcriptsIn(root: string, list: Lister): Source[] {
@@ -72,49 +71,41 @@ export function hasConversation(transcript: string | undefined): boolean {
 // Apps that run Claude Code with a folder of their own, which its command line does not look in.
 
 const XCODE = ['Library', 'Developer', 'Xcode', 'CodingAssistant', 'ClaudeAgentConfig']
-const COWORK = 'local-agent-mode-sessions'
-const IN_COWORK = /[/\\]local-agent-mode-sessions[/\\]/
-/** The desktop app as the Microsoft Store installs it. */
-const STORE_APP = ['Packages', 'Claude_pzs8sxrjxfjjc', 'LocalCache', 'Roaming']
 
 const OTHER_TREES = `agents backups cache commands debug downloads file-history ide jobs local paste-cache plans plugins
   session-env shell-snapshots skills statsig tasks teams telemetry todos usage-data worktrees`.split(/\s+/)
+const DESKTOP_TREES = `artifacts cowork_plugins debug host-cwd imported-staging memory outputs rpm spaces tool-results
+  uploads usage-ledger`.split(/\s+/)
 const UNRELATED = new RegExp(
   [
     `^(?:${OTHER_TREES.join('|')})/`,
     '^projects/[^/]+/(?:memory|[^/]+/(?:tool-results|workflows|session-memory))/',
     '/(?:sessions-index\\.json|journal\\.jsonl|[^/]+\\.meta\\.json)$',
+    // Below an account of the desktop app. A task's audit log repeats its transcript.
+    '^skills-plugin/',
+    '^[\\da-f-]{8,}/.*(?:\\.json$|/audit[^/]*\\.jsonl$|/\\.claude/(?!projects(?:/|$)|$))',
+    `^[\\da-f-]{8,}/.*/(?:${DESKTOP_TREES.join('|')})/`,
   ].join('|'),
 )
 
 export const defaultRoot = (env: Environment): string => join(env.home, '.claude')
 
-/** Each is laid out as `~/.claude` is. They go with that folder, and with no other. */
-function appFolders(root: string, list: Lister, env: Environment): string[] {
-  if (root !== defaultRoot(env)) return []
-  const below = (folder: string): string[] => list(folder).flatMap(({ path, isFolder }) => (isFolder ? path : []))
-  // Cowork has one for each task, below an account and an organisation.
-  const tasks = appData(env)
-    .flatMap((folder) => below(join(folder, 'Claude', COWORK)))
-    .flatMap(below)
-    .flatMap(list)
-    .filter(({ name, isFolder }) => isFolder && name.startsWith('local_'))
-    .map(({ path }) => join(path, '.claude'))
-  return env.platform === 'darwin' ? [join(env.home, ...XCODE), ...tasks] : tasks
+/** They go with `~/.claude`, and with no other folder. */
+function appSources(list: Lister, env: Environment): Source[] {
+  const { records, tasks } = desktopFiles(list, env)
+  // Listing a folder has it watched, and a task's status file changes while its transcript does not.
+  for (const task of tasks) list(join(rootOf(task), 'sessions'))
+  const roots = [...(env.platform === 'darwin' ? [join(env.home, ...XCODE)] : []), ...tasks.map(rootOf)]
+  return [...roots.flatMap((root) => transcriptsIn(root, list)), ...records.map((path) => ({ path, format: 'record' }))]
 }
 
-function appData(env: Environment): string[] {
-  if (env.platform !== 'win32') return [platformConfigFolder(env)]
-  return [platformConfigFolder(env), join(platformDataFolder(env), ...STORE_APP)]
-}
+export const isInXcode = (transcript: string): boolean => transcript.includes(join(...XCODE))
 
 /** Only the app can reopen it. */
-export function isAppSession(source: string, env: Environment): boolean {
-  return IN_COWORK.test(source) || source.startsWith(join(env.home, ...XCODE))
-}
+export const isAppSession = (source: string): boolean => isInXcode(source) || taskFolderOf(source) !== undefined
 
 /** A few releases of 1.0 wrote to `~/.config/claude`. The config can add it, once `doctor` has found it. */
 export function survey(root: string, env: Environment): Survey {
-  const folders = root === defaultRoot(env) ? [root, join(xdgConfigFolder(env), 'claude')] : [root]
-  return { folders, unrelated: UNRELATED }
+  const others = root === defaultRoot(env) ? [...sessionTrees(env), join(xdgConfigFolder(env), 'claude')] : []
+  return { folders: [root, ...others], unrelated: UNRELATED }
 }

@@ -23,6 +23,7 @@ export interface StatusFile {
   id: string
   cwd: string | null
   openedAt: number | null
+  entrypoint: string | undefined
   /** Set for a session that the background service runs, as after `claude --bg`. */
   job: { id: string; isWatched: boolean } | null
   /** The job that it handed its session to. Its own id and state stay as they were at that moment. */
@@ -38,7 +39,12 @@ export interface StatusFiles {
   unseen: Presence[]
 }
 
-export async function statusFiles(root: string, machine: Machine): Promise<StatusFiles> {
+/** `isInVm` picks the files whose pids are a virtual machine's, and mean nothing here. */
+export async function statusFiles(
+  root: string,
+  machine: Machine,
+  isInVm?: (record: Json) => boolean,
+): Promise<StatusFiles> {
   const files: StatusFiles = { live: [], unseen: [] }
   for (const { name, path } of lister()(join(root, 'sessions'))) {
     const pid = Number(NAME.exec(name)?.[1])
@@ -55,18 +61,20 @@ export async function statusFiles(root: string, machine: Machine): Promise<Statu
       startTicks: string(record.procStart),
       space: spaceOf(record, machine),
     }
-    const process = findProcess(machine, pid, trace, { slackMs: CLOCK_SLACK_MS })
+    const inVm = isInVm?.(record)
+    const process = inVm ? undefined : findProcess(machine, pid, trace, { slackMs: CLOCK_SLACK_MS })
     const file = {
       path,
       id,
       cwd: string(record.cwd) ?? null,
       openedAt: time(record.startedAt) ?? process?.startedAt ?? null,
+      entrypoint: string(record.entrypoint),
       job: record.kind === 'bg' ? { id: string(record.jobId) ?? id, isWatched: record.unwatched !== true } : null,
       parkedJob: string(record.parkedJobId),
       status: statusOf(record),
     }
     if (process) files.live.push({ ...file, process })
-    else if (isOutOfSight(machine, { ...trace, aliveAt: statOf(path)?.mtimeMs }, path))
+    else if (inVm || isOutOfSight(machine, { ...trace, aliveAt: statOf(path)?.mtimeMs }, path))
       files.unseen.push(...unseen(root, file))
   }
   return files

@@ -16,7 +16,7 @@ export const copilot: Client = {
     todos: { kind: 'snapshot', companions: ['-wal'], parser: async () => (await import('./todos.ts')).todos },
     timeline: { kind: 'snapshot', parser: async () => (await import('./timeline.ts')).timeline },
   },
-  readerVersion: 3,
+  readerVersion: 4,
   survey,
   async presence(root, machine) {
     return statOf(join(root, SESSIONS)) ? (await import('./presence.ts')).openSessions(root, machine) : []

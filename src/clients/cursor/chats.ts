@@ -10,7 +10,7 @@ import { textOf } from '../shared/records.ts'
 import { headerOf, messageIds, messagesAt } from './blobs.ts'
 import { endCalls, readMessage } from './messages.ts'
 import { type CallResult, resultsIn } from './results.ts'
-import { META } from './sources.ts'
+import { isOfOtherEditor, META } from './sources.ts'
 import { userText } from './typed.ts'
 
 const ANSWERS = 'User questions responses:'
@@ -69,7 +69,8 @@ function readStore(path: string, database: ClientDatabase, withConversation: boo
     return
   }
   const [catalog, title] = [fragmentOf(path, 'catalog'), string(header.name)]
-  emit(catalog, { type: 'context', cwd: folderIn(messagesAt(database, current.slice(0, 2))), at })
+  const app = isOfOtherEditor(path) ? ({ kind: 'editor', name: null } as const) : undefined
+  emit(catalog, { type: 'context', cwd: folderIn(messagesAt(database, current.slice(0, 2))), app, at })
   if (title && title !== UNNAMED) emit(catalog, { type: 'renamed', title })
   if (withConversation) read(fragmentOf(path, 'transcript'))
   else readOnlyAnswers(database, ids, path, emit)

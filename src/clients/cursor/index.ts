@@ -24,7 +24,7 @@ export const cursor: Client = {
     },
     meta: { kind: 'snapshot', parser: async () => (await import('./chats.ts')).meta },
   },
-  readerVersion: 3,
+  readerVersion: 4,
   survey,
   async presence(root, machine, env) {
     if (!chatFolders(root, env).some(statOf)) return []

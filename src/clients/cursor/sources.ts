@@ -1,5 +1,5 @@
 // A chat can be in two places: a transcript under `projects`, and the CLI's own store under `chats`.
-import { basename, dirname, join, sep } from 'node:path'
+import { basename, dirname, extname, join, sep } from 'node:path'
 import { type Environment, folderFrom } from '../../system/environment.ts'
 import { filesBelow, type Listed, type Lister, lister, statOf } from '../../system/files.ts'
 import { xdgConfigFolder } from '../../system/places.ts'
@@ -99,9 +99,19 @@ export function projectOf(transcript: string): string {
   return transcript.slice(0, transcript.lastIndexOf(sep + TRANSCRIPTS + sep))
 }
 
+export const isOfOtherEditor = (source: string): boolean => basename(dirname(dirname(source))) === ACP
+
+/** The CLI writes a transcript from its own store of the chat, and the editor has none. */
+export function isOfEditor(transcript: string): boolean {
+  const [id, root] = [basename(transcript, extname(transcript)), dirname(dirname(projectOf(transcript)))]
+  const folders = [root, join(dirname(root), '.config', 'cursor')]
+  const chats = folders.map((folder) => join(folder, 'chats'))
+  return !chatFolderOf(id, chats) && !folders.some((folder) => statOf(join(folder, ACP, id)))
+}
+
 /** The editor writes transcripts too, but the CLI can only resume a chat that is in its store. */
 export function isResumable(id: string, source: string, env: Environment): boolean {
-  if (basename(source) === STORE) return basename(dirname(dirname(source))) !== ACP
+  if (basename(source) === STORE) return !isOfOtherEditor(source)
   const roots = new Set([dirname(dirname(projectOf(source))), ownRoot(env)])
   return (
     chatFolderOf(

@@ -5,8 +5,9 @@ import { type Json, object, string } from '../../model/json.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { readObject } from '../../system/files.ts'
 import type { LineParser, Say } from '../client.ts'
+import { inApp } from '../shared/in-app.ts'
 import { ABSOLUTE, type Calls, endCalls, readMessage } from './messages.ts'
-import { projectOf } from './sources.ts'
+import { isOfEditor, projectOf } from './sources.ts'
 
 interface ParserState extends Calls {
   part: FragmentRef
@@ -42,7 +43,7 @@ function folderNamed(project: string, path: string): string | undefined {
   return undefined
 }
 
-export const transcript: LineParser<ParserState> = {
+const anyTranscript: LineParser<ParserState> = {
   untimed: true,
   start(path) {
     const [name, folder] = [basename(path, extname(path)), dirname(path)]
@@ -79,3 +80,7 @@ export const transcript: LineParser<ParserState> = {
     }
   },
 }
+
+export const transcript = inApp(anyTranscript, (path) =>
+  isOfEditor(path) ? { kind: 'editor', name: 'Cursor' } : undefined,
+)

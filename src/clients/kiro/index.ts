@@ -26,7 +26,7 @@ export const kiro: Client = {
     v3: { kind: 'lines', parser: async () => (await import('./v3.ts')).v3 },
     facts: { kind: 'snapshot', parser: async () => (await import('./facts.ts')).facts },
   },
-  readerVersion: 3,
+  readerVersion: 4,
   survey,
   outputFolder,
   async presence(root, machine) {

@@ -68,7 +68,8 @@ export const v3: LineParser<ParserState> = {
     if (agent ? agent !== state.placed : !state.cwd && record.type === 'user') {
       state.cwd ??= folderOf(readObject(join(state.folder, V3_FACTS)))
       state.placed = agent
-      say({ type: 'context', cwd: state.cwd })
+      // The later versions write the same records as the CLI.
+      say({ type: 'context', cwd: state.cwd, app: record.isBare ? { kind: 'editor', name: 'Kiro' } : undefined })
     }
     if (!readRecord(record, state, say)) return
     // Any step ends a wait, so one that is still unanswered is emitted again.

@@ -3,8 +3,10 @@ import { basename, dirname } from 'node:path'
 import { object } from '../../model/json.ts'
 import type { LineParser } from '../client.ts'
 import { type Calls, readMessage } from '../cursor/messages.ts'
+import { inApp } from '../shared/in-app.ts'
+import { IDE } from './sources.ts'
 
-export const history: LineParser<Calls & { session: string }> = {
+const messages: LineParser<Calls & { session: string }> = {
   untimed: true,
   // A task's name is unique only within its project.
   start: (path) => ({ session: `${basename(path, '.jsonl')}.${basename(dirname(dirname(dirname(path))))}`, open: 0 }),
@@ -13,3 +15,5 @@ export const history: LineParser<Calls & { session: string }> = {
     readMessage({ role, content: object(message).content }, state, (event) => emit(fragment, event))
   },
 }
+
+export const history = inApp(messages, () => IDE)

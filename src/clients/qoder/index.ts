@@ -3,10 +3,10 @@ import { statOf } from '../../system/files.ts'
 import { outputFolder } from '../claude/sources.ts'
 import { type Client, EVERY_CAPABILITY } from '../client.ts'
 import { options } from './options.ts'
-import { allSources, defaultRoot, followHooked, ROOT_VARIABLE, survey } from './sources.ts'
+import { allSources, defaultRoot, followHooked, isOfIde, ROOT_VARIABLE, survey } from './sources.ts'
 
-/** The IDE's sessions, and those of the edition for China, which has a program of its own. */
-const NOT_RESUMABLE = /[/\\](?:transcript[/\\][^/\\]+$|(?:\.qoder-cn|SharedClientCache|conversation-history)[/\\])/
+/** The edition for China has a program of its own. */
+const OTHER_EDITION = /[/\\]\.qoder-cn[/\\]/
 const FOREIGN_TRANSCRIPT = /[/\\]\.(?:claude|qoderwork(?:cn)?)[/\\]/
 
 export const qoder: Client = {
@@ -20,7 +20,7 @@ export const qoder: Client = {
     sidecar: { kind: 'snapshot', parser: async () => (await import('./transcript.ts')).sidecar },
     history: { kind: 'lines', parser: async () => (await import('./history.ts')).history },
   },
-  readerVersion: 3,
+  readerVersion: 4,
   survey,
   outputFolder,
   presence: async (root, machine) => (statOf(root) ? (await import('./presence.ts')).openSessions(root, machine) : []),
@@ -28,7 +28,7 @@ export const qoder: Client = {
   hooks: { parser: async () => (await import('./hooks.ts')).hookParser(FOREIGN_TRANSCRIPT), follow: followHooked },
   wiring: () => import('./wiring.ts'),
   // Not `qoder`, which hands some arguments to the IDE.
-  resume: ({ id, source }) => (NOT_RESUMABLE.test(source) ? null : ['qodercli', '--resume', id]),
+  resume: ({ id, source }) => (isOfIde(source) || OTHER_EDITION.test(source) ? null : ['qodercli', '--resume', id]),
   options,
   start: ['qodercli'],
   support: { withoutHooks: ['open', 'working', 'outcome'], withHooks: EVERY_CAPABILITY, ran: [] },

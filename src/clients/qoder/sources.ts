@@ -1,4 +1,5 @@
 import { basename, join } from 'node:path'
+import type { App } from '../../model/app.ts'
 import { type Environment, folderFrom } from '../../system/environment.ts'
 import { filesBelow, type Listed, type Lister } from '../../system/files.ts'
 import { platformConfigFolder } from '../../system/places.ts'
@@ -11,6 +12,11 @@ export const SIDECAR = '-session.json'
 const IDE_FOLDER = 'transcript'
 /** What lies beside the transcripts: a session's encrypted state and spilled output, and a project's memory. */
 export const UNRELATED = /(?:^|\/)(?:state\.json|compression-v2|tool-results|memory)(?:\/|$)|\.meta\.json$/
+
+export const IDE: App = { kind: 'editor', name: 'Qoder' }
+const OF_IDE = /[/\\](?:transcript[/\\][^/\\]+$|(?:SharedClientCache|conversation-history)[/\\])/
+
+export const isOfIde = (source: string): boolean => OF_IDE.test(source)
 
 export const defaultRoot = (env: Environment): string =>
   join(folderFrom(env, 'QODER_CLI_HOME') ?? env.home, env.variables.QODER_CONFIG_DIR_NAME || '.qoder')

@@ -8,7 +8,8 @@ import type { ParserState } from '../claude/records/state.ts'
 import { transcript as claudeTranscript } from '../claude/records/transcript.ts'
 import type { Emit, LineParser, SnapshotParser } from '../client.ts'
 import { userText } from '../cursor/typed.ts'
-import { SIDECAR } from './sources.ts'
+import { inApp } from '../shared/in-app.ts'
+import { IDE, isOfIde, SIDECAR } from './sources.ts'
 
 const IDE_TOOLS = new Map([
   ['create_file', 'Write'],
@@ -41,7 +42,7 @@ interface QoderParserState extends ParserState {
   writtenBy?: string
 }
 
-export const transcript: LineParser<QoderParserState> = {
+export const anyTranscript: LineParser<QoderParserState> = {
   // Not Claude Code's `skim`, which skips `progress` rows and relies on its order of keys.
   start(path, session, earlier) {
     const [state, name] = [
@@ -68,6 +69,8 @@ export const transcript: LineParser<QoderParserState> = {
     if (row.type !== 'summary') claudeTranscript.read({ ...asCommon(row), version: undefined }, state, emitCommon)
   },
 }
+
+export const transcript = inApp(anyTranscript, (path) => (isOfIde(path) ? IDE : undefined))
 
 function ownEvent(row: Json, state: ParserState): SessionEvent | undefined {
   if (row.type === 'progress' && object(row.data).hookEvent === 'Stop')

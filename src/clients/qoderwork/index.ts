@@ -15,7 +15,7 @@ export const qoderwork: Client = {
     { path: join(platformConfigFolder(env), 'QoderWork', 'data', 'agents.db'), format: 'chats' },
   ],
   formats: {
-    transcript: { kind: 'lines', parser: async () => (await import('../qoder/transcript.ts')).transcript },
+    transcript: { kind: 'lines', parser: async () => (await import('./transcript.ts')).transcript },
     sidecar: { kind: 'snapshot', parser: async () => (await import('../qoder/transcript.ts')).sidecar },
     chats: {
       kind: 'snapshot',
@@ -24,7 +24,7 @@ export const qoderwork: Client = {
       parser: async () => (await import('./chats.ts')).chats,
     },
   },
-  readerVersion: 3,
+  readerVersion: 4,
   survey: (root) => ({ folders: [join(root, 'projects')], unrelated: UNRELATED }),
   // No file of its is known to show which chats are open.
   presence: async () => [],

@@ -92,7 +92,8 @@ export function liveSession(perch: Perch, machine: Machine, candidate: Candidate
     fragments,
     attach: presence.attach,
     isOutOfSight: presence.aliveAt !== undefined,
-    hidden: isHidden(perch.config.hide, row),
+    // A script's session that an editor has opened is the user's, before its records say so.
+    hidden: isHidden(perch.config.hide, presence.app ? { ...row, headless: 0 } : row),
   }
 }
 

@@ -46,7 +46,7 @@ function ofLastRun({ updatedAt, ending, binding }: Traces): Traces {
 
 function causeOf(traces: Traces, all: Traces[]): Cause | null {
   const { ending, binding } = traces
-  if (ending?.how === 'quit') return null
+  if (ending?.how === 'quit' || ending?.how === 'embedded') return null
   const isTabClosed = binding && !binding.wentDown && binding.shell === 0
   if (ending?.how === 'killed') return ending.orHungUp && isTabClosed ? null : 'killed'
   if (binding && !binding.wentDown) return null

@@ -22,15 +22,20 @@ function write(path, content, at = AT) {
 }
 const statusFile = (pid, fields) =>
   write(`sessions/${pid}.json`, { pid, sessionId: ID, cwd: CWD, startedAt: AT, procStart: '100', ...fields })
+const env = () => ({ home: join(root, 'home'), platform: 'linux', variables: {} })
 const client = (pid, fields) => ({ pid, parent: 2, name: 'claude', startedAt: AT, startTicks: '100', ...fields })
 const open = (processes, screen = null) =>
-  claude.presence(root, {
-    process: (pid) => processes.find((each) => each.pid === pid),
-    processes: () => processes,
-    commandLine: (pid) => processes.find((each) => each.pid === pid).args,
-    workingFolder: () => CWD,
-    terminalScreen: () => screen,
-  })
+  claude.presence(
+    root,
+    {
+      process: (pid) => processes.find((each) => each.pid === pid),
+      processes: () => processes,
+      commandLine: (pid) => processes.find((each) => each.pid === pid).args,
+      workingFolder: () => CWD,
+      terminalScreen: () => screen,
+    },
+    env(),
+  )
 const statusOf = ([session], openTools = [], now = AT + 60_000) => session.status({ ...noActivity(), openTools }, now)
 
 describe('a status file', () => {
@@ -49,6 +54,15 @@ describe('a status file', () => {
   ])('that says %j means %j', async (fields, status) => {
     statusFile(7, fields)
     expect(statusOf(await open([client(7)]))).toMatchObject(status)
+  })
+
+  test("names the app that runs it, but not for what that app's agent started", async () => {
+    statusFile(7, { status: 'idle', entrypoint: 'claude-vscode' })
+    const appOf = async (fields) => (await open([client(7, fields)]))[0].app?.kind
+    expect(await appOf({ args: ['claude', '--input-format', 'stream-json'], tty: '/dev/pts/1' })).toBe('editor')
+    expect(await appOf({ args: ['claude'] })).toBe('editor')
+    expect(await appOf({ args: ['claude', '-p', 'Hello'] })).toBeUndefined()
+    expect(await appOf({ args: ['claude'], tty: '/dev/pts/1' })).toBeUndefined()
   })
 
   test('is stale once its process is gone or its pid is reused', async () => {
@@ -108,9 +122,9 @@ describe('a status file', () => {
 
 test('the process list is not searched unless a version without status files has run since boot', async () => {
   const machine = { process: () => client(1, { startedAt: Date.now() + 60_000 }), processes: expect.unreachable }
-  expect(await claude.presence(root, machine)).toEqual([])
+  expect(await claude.presence(root, machine, env())).toEqual([])
   write('todos/old.json', '[]')
-  expect(await claude.presence(root, machine)).toEqual([])
+  expect(await claude.presence(root, machine, env())).toEqual([])
 })
 
 describe('a client that writes no state', () => {

@@ -39,6 +39,14 @@ export const scripts = (cwd, planFile, session) => [
   [/^Please write a 5-10 word title/, '', ['Morning greeting']],
   [/^Warmup$/, '', ['Ready.']],
   [/task-notification/, '', ['The background work has finished.']],
+  [/second opinion/, 'Second opinion', [bash('claude -p Greetings')], ['It agrees.']],
+  [
+    /^Fetch the page/,
+    'Page',
+    [load('WebFetch')],
+    [tool('WebFetch', { url: 'http://127.0.0.1:8101/', prompt: 'Sum it up' })],
+    ['Read.'],
+  ],
   [/from the shell/, 'Shell edit', [bash('sed -i s/1/2/ src/app.ts')], ['Doubled.']],
   [/^Implement the following plan/, 'Cache work', ['Implemented.']],
   [

@@ -1,6 +1,7 @@
 // Which session an older client has open. 2.0 names none, and 2.1.100 goes on naming its first after `/clear`,
 // so a process is matched to the transcripts that changed in its folder since it started.
 import { join } from 'node:path'
+import type { App } from '../../../model/app.ts'
 import type { Evidence } from '../../../model/state.ts'
 import { statOf } from '../../../system/files.ts'
 import type { Machine } from '../../../system/machine.ts'
@@ -19,6 +20,9 @@ export interface OlderProcess {
   startedAt: number
   /** The session that its status file names, if it has one. */
   named?: string
+  /** An editor or an app runs it, which starts another process for another session. */
+  isEmbedded?: boolean
+  app?: App | undefined
 }
 
 /** `taken` holds the sessions that newer clients have open. */
@@ -51,7 +55,7 @@ export function olderPresence(
       const own = files.find(({ name }) => name === first)
       const next = files
         .filter((file) => isFree(file) && file.hasConversation && !file.endsWithExit)
-        .filter((file) => file.beganWithClear || file.bornAt < startedAt)
+        .filter((file) => !process.isEmbedded && (file.beganWithClear || file.bornAt < startedAt))
         .sort((a, b) => b.changedAt - a.changedAt)
         .find((file) => hasLeft || !own?.hasConversation || file.changedAt > own.changedAt)
       const id = next?.name ?? first
@@ -61,6 +65,7 @@ export function olderPresence(
         id,
         cwd,
         pid,
+        app: process.app,
         attached: true,
         openedAt: startedAt,
         sources: [

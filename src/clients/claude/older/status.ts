@@ -95,8 +95,11 @@ function runsCommand(pid: number, { at, detail }: ToolCall, machine: Machine): b
 }
 
 function fromSilence({ startedAt }: Watched, activity: Activity, now: number): ClientStatus | null {
-  const { turn, mayBeOver, lastEventAt } = activity
-  if (turn !== 'running' || mayBeOver || lastEventAt < startedAt || now - lastEventAt > TURN_QUIET_MS) return null
-  const says = 'a reply is due, unless Esc came before any of it'
+  const { turn, mayBeOver, lastEventAt, subagentAtWork } = activity
+  const isDue = turn === 'running' && !mayBeOver
+  // A subagent in the background outlasts the turn that started it.
+  const isDelegated = subagentAtWork && (turn === 'running' || turn === 'completed')
+  if (!(isDue || isDelegated) || lastEventAt < startedAt || now - lastEventAt > TURN_QUIET_MS) return null
+  const says = isDue ? 'a reply is due, unless Esc came before any of it' : 'a subagent has not finished'
   return { state: 'working', evidence: { source: 'transcript', says, unsure: true } }
 }

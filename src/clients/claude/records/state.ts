@@ -36,6 +36,9 @@ export interface ParserState {
   summarises?: boolean
   /** This is the file of a `/btw` question, and the question has not been reached yet. */
   precedesAside?: boolean
+  /** The last row's, and the one that it stands for, which differs where it was only inherited. */
+  entrypoint?: string | undefined
+  runner?: string | undefined
   cwd?: string
   branch?: string
   repository?: string

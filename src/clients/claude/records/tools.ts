@@ -18,7 +18,8 @@ export const WRITING_TOOLS = new Set(['Write', 'Edit', 'MultiEdit', 'NotebookEdi
 export const SHELL_TOOLS = new Set(['Bash', 'PowerShell'])
 /** Zed puts tools of its own in the place of the client's. The last two are the MCP file system server's. */
 const WRITING_MCP_TOOL = /^mcp__(?:acp__(?:write|edit|multi-edit)|\w*filesystem\w*__(?:write|edit)_file)$/i
-const SHELL_MCP_TOOL = 'mcp__acp__Bash'
+/** Zed's and Cowork's. */
+const SHELL_MCP_TOOLS = new Set(['mcp__acp__Bash', 'mcp__workspace__bash'])
 const POLLING_TOOLS = new Set(['TaskOutput', 'BashOutput', 'BashOutputTool'])
 /** Qoder's. */
 const DELETING_TOOL = 'delete_file'
@@ -39,7 +40,7 @@ export function startCall(block: Json, row: Json, state: ParserState, say: Say):
   say({ type: 'toolStarted', id, name, detail: detailLine(input), asks })
   for (const event of askedIn(asks, input)) say(event)
 
-  const command = (SHELL_TOOLS.has(name) || name === SHELL_MCP_TOOL) && string(input.command)
+  const command = (SHELL_TOOLS.has(name) || SHELL_MCP_TOOLS.has(name)) && string(input.command)
   const effect = command
     ? startCommand({ type: 'commandRun', id, command, cwd: folderOf(input, row) }, say)
     : effectOf(name, input)

@@ -12,6 +12,7 @@ import { originOf } from './copies.ts'
 import { readOptions } from './options.ts'
 import { readQueue } from './queue.ts'
 import { unknownIn } from './row-types.ts'
+import { readRunner } from './runner.ts'
 import { skim } from './skim.ts'
 import type { ParserState } from './state.ts'
 import { holdsResult, readResults, startCall } from './tools.ts'
@@ -97,7 +98,10 @@ function read(row: Json, state: ParserState, emit: Emit): void {
     endShellLine(row.type === 'user' ? textOf(object(row.message).content) : '', state, say)
   if (row.type === 'user' && state.jobs) readJobNotices(textOf(object(row.message).content), state, say)
   if (!isInlineAgent) readContext(row, state, say)
-  if (fragment.role === 'transcript') readOptions(row, state, say)
+  if (fragment.role === 'transcript') {
+    readRunner(row, state, say)
+    readOptions(row, state, say)
+  }
   if (row.type === 'user') readUser(row, state, fragment.role === 'subagent', say)
   else if (row.type === 'assistant') readAssistant(row, state, say)
   else readSystem(row, state, say)
@@ -136,7 +140,7 @@ function readContext(row: Json, state: ParserState, say: Say): void {
   if (cwd === state.cwd && branch === state.branch) return
   state.cwd = cwd
   state.branch = branch
-  say({ type: 'context', cwd, branch, headless: row.entrypoint === 'sdk-cli' || undefined })
+  say({ type: 'context', cwd, branch })
 }
 
 function readSystem(row: Json, state: ParserState, say: Say): void {
