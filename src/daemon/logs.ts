@@ -27,6 +27,7 @@ export function scrubLogs(env: Environment): boolean {
 
 /** Whether the system logs what this process prints, as it does for a service or for start at login. */
 export function isOutputLogged(env: Environment): boolean {
+  if (env.platform === 'win32') return false
   const { JOURNAL_STREAM, GIO_LAUNCHED_DESKTOP_FILE } = env.variables
   const identity = (stats: Stats | undefined): string | undefined => stats && `${stats.dev}:${stats.ino}`
   const logs = [JOURNAL_STREAM, identity(statOf(join(env.home, '.xsession-errors')))]

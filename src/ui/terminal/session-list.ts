@@ -133,8 +133,9 @@ function highlighted({ snippet, highlights = [] }: Listed, paint: Paint, width: 
 /** `opened` tells this terminal from an earlier one that had its device. */
 function terminalList(env: Environment): { file: string; opened: number } {
   const descriptor = [0, 2, 1].find(isatty)
-  const device = descriptor === undefined ? undefined : fstatSync(descriptor)
-  const name = !device ? 'none' : env.platform === 'win32' ? process.ppid : device.rdev
+  // Before 20.3, Node cannot stat a Windows console.
+  const device = descriptor === undefined || env.platform === 'win32' ? undefined : fstatSync(descriptor)
+  const name = descriptor === undefined ? 'none' : (device?.rdev ?? process.ppid)
   const opened = device && env.platform === 'linux' ? device.ctimeMs : 0
   return { file: join(dataFolder(env), 'lists', `${name}.json`), opened }
 }

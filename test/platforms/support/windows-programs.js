@@ -1,5 +1,5 @@
 // Stand-ins for clients under Wine: Node, under a client's name or on a script where npm would install it.
-import { existsSync, mkdirSync, symlinkSync } from 'node:fs'
+import { copyFileSync, existsSync, mkdirSync } from 'node:fs'
 import { dirname, win32 } from 'node:path'
 import { eventually } from '../../support/packages.js'
 import { NODE } from './wine.js'
@@ -29,7 +29,8 @@ export function installScript(windows, name, script) {
 export function installProgram(windows, name) {
   const path = windows.local(win32.join(NPM, name))
   mkdirSync(dirname(path), { recursive: true })
-  symlinkSync(windows.local(NODE), path)
+  // Wine would name the process after a link's target.
+  copyFileSync(windows.local(NODE), path)
 }
 
 let runs = 0

@@ -8,8 +8,8 @@ const DATA = 'C:\\shared data & 100% é'
 const RECORD = `${DATA}\\daemon.json`
 const windows = createWindows({ cleanUp: afterAll, variables: { PERCH_HOME: DATA, API_KEY: 'not-for-strangers' } })
 const record = () => JSON.parse(windows.read(RECORD))
-/** Wine keeps an access list as the file's mode. */
-const isPrivate = (path) => (statSync(windows.local(path)).mode & 0o077) === 0
+/** Wine keeps an access list as the file's mode, where administrators are the group. */
+const isPrivate = (path) => (statSync(windows.local(path)).mode & 0o007) === 0
 
 /** Gives what the daemon sent before it closed the connection. */
 const SEND = `const [pipe, text] = process.argv.slice(1)
@@ -21,10 +21,10 @@ test('the daemon starts, serves the page, answers commands that have its key, an
   session.prompt('Mend the walrus')
   session.save()
   const started = windows.run('start', '--no-desktop', '--port', '0')
-  expect(started).toMatchObject({ status: 0 })
+  expect(started).toMatchObject({ status: 0, stderr: '' })
   const url = /http:\S+/.exec(started.stdout)[0]
   expect(await (await fetch(url)).text()).toMatch(/<!doctype html>/i)
-  expect([isPrivate(DATA), isPrivate(RECORD)]).toEqual([true, true])
+  expect([DATA, RECORD, windows.home].map(isPrivate)).toEqual([true, true, false])
 
   // A command that the daemon answers loads no database.
   const spy = windows.write('C:\\spy.js', `process.on('exit', () => console.error(Object.keys(require.cache).join()))`)
@@ -57,7 +57,8 @@ test("what has a dead daemon's pipe and pid is told nothing, and is not signalle
     windows.write(RECORD, JSON.stringify({ pid: Number(other.output().stderr), socket, ...fields }))
     utimesSync(windows.local(RECORD), 1, 1)
     expect(windows.json('status').sessions).toEqual([])
-    expect(windows.run('stop').stderr + windows.run('stop').stdout).toMatch(/not running|no daemon/i)
+    const { stdout, stderr } = windows.run('stop')
+    expect(stdout + stderr).toMatch(/not running|no daemon/i)
   }
   expect(new Set(other.output().stdout.trim().split('\n'))).toEqual(new Set([keys.command]))
   expect(await Promise.race([other.ended, 'runs'])).toBe('runs')

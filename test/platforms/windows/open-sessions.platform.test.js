@@ -1,7 +1,7 @@
 // Which sessions are open, by Wine's real process table.
 import { createHash } from 'node:crypto'
 import { once } from 'node:events'
-import { readFileSync, utimesSync } from 'node:fs'
+import { readFileSync, rmSync, utimesSync } from 'node:fs'
 import { connect, createServer } from 'node:net'
 import { afterAll, expect, onTestFinished, test } from 'vitest'
 import { reply, typed } from '../../support/claude.js'
@@ -48,10 +48,12 @@ test("a terminal's session keeps its flags, and is offered for restoring only if
   expect(windows.json('show', 'closed').resume).toContain(`--add-dir '${other}'`)
   expect(windows.json('show', 'panel').resume).not.toContain('haiku')
 
+  // With no file left behind, only what perch saw of the terminals tells.
+  for (const { pid } of [closed, quit, panel]) rmSync(windows.local(`.claude/sessions/${pid}.json`))
   quit.quit()
   await Promise.all([closed.closeTerminal(), panel.closeTerminal()])
-  await eventually(() => open('claude')).toEqual([])
-  expect(windows.json('restore').sessions.map(({ id }) => id)).toEqual(['closed'])
+  expect(open('claude')).toEqual([])
+  expect(windows.json('restore').map(({ id }) => id)).toEqual(['closed'])
 })
 
 test('a pid that a later process has keeps no session open, by a status file or by a hook', async () => {
