@@ -2,7 +2,6 @@ import { daemonRecord, STATE_VARIABLE } from '../../daemon/ask.ts'
 import { openSessions } from '../../daemon/sessions.ts'
 import type { Engine, EngineOptions } from '../../engine/engine.ts'
 import { codeOf, Failure, messageOf, UsageError } from '../../model/errors.ts'
-import { isWithin } from '../../model/paths.ts'
 import { isPackageChanged, PackageChanged } from '../../system/build.ts'
 import { currentEnvironment, dataFolder, type Environment } from '../../system/environment.ts'
 import type { Command, Input } from '../../ui/terminal/command.ts'
@@ -45,9 +44,8 @@ async function runCommand(first: string, command: Command, rest: string[]): Prom
   if (input.has('help')) return void print((await import('./views/help.ts')).commandHelp(first, command))
   const { run } = await command.load()
   const env = await currentEnvironment(__dirname, PERCH_VERSION, PERCH_BUILD)
-  // A profile is private already.
-  if (env.platform === 'win32' && !WITHOUT_STORE.includes(first) && !isWithin(env.home, dataFolder(env)))
-    (await import('../../system/windows/security.ts')).makePrivateFolder(dataFolder(env))
+  if (env.platform === 'win32' && !WITHOUT_STORE.includes(first))
+    (await import('../../system/windows/security.ts')).makePrivateFolder(dataFolder(env), env.home)
   const attempt = (): Promise<number | undefined> => run({ ...input, ...accessFor(env) })
   try {
     if (!command.silent && !WITHOUT_STORE.includes(first)) await replaceEarlierDaemon(env)

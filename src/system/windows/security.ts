@@ -1,7 +1,7 @@
 // Whose a process is, and files that only this user can open. Windows ignores a file's mode: what is new takes its
 // folder's access list, which outside the user's profile usually lets every user in.
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
-import { toNamespacedPath } from 'node:path'
+import { join, sep, toNamespacedPath } from 'node:path'
 import { Failure, ProbeFailed } from '../../model/errors.ts'
 import { library, memory, withHandle } from './api.ts'
 
@@ -56,7 +56,9 @@ function withPrivateList<Result>(inheritance: string, use: (descriptor: bigint) 
 }
 
 /** One that already holds something keeps its access list, as does a drive that has none. */
-export function makePrivateFolder(folder: string): void {
+export function makePrivateFolder(folder: string, profile: string): void {
+  // A profile is private already.
+  if (folder.toLowerCase().startsWith(join(profile, sep).toLowerCase())) return
   mkdirSync(folder, { recursive: true })
   if (readdirSync(folder).length > 0) return
   withPrivateList('OICI', (descriptor) => advapi.protect(toNamespacedPath(folder), PROTECTED_DACL, descriptor))
