@@ -64,7 +64,7 @@ Terminal=false
 `
 }
 
-/** `perch start` leaves the daemon behind, which launchd would otherwise end with it. */
+/** `perch start` leaves the daemon behind, which launchd would otherwise end with it, and by default throttles. */
 const plist: Text = (argv, variables) => {
   const string = (text: string): string => `<string>${text.replace(/[&<>]/g, (c) => `&#${c.charCodeAt(0)};`)}</string>`
   const settings = Object.entries(variables).map(([name, value]) => `<key>${name}</key>${string(value)}`)
@@ -76,6 +76,7 @@ const plist: Text = (argv, variables) => {
   <key>EnvironmentVariables</key><dict>${settings.join('')}</dict>
   <key>RunAtLoad</key><true/>
   <key>AbandonProcessGroup</key><true/>
+  <key>ProcessType</key><string>Interactive</string>
   <key>LimitLoadToSessionType</key><string>Aqua</string>
 </dict>
 </plist>

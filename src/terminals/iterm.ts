@@ -1,33 +1,33 @@
-import { appleScript } from '../system/programs/runner.ts'
+import { askQuietly, tell } from './apple-events.ts'
 import type { Location, NewCommand, Terminal } from './terminal.ts'
 
-const SELECT = `tell application id "com.googlecode.iterm2"
-  repeat with w in windows
-    repeat with t in tabs of w
-      repeat with s in sessions of t
-        if unique id of s is (item 1 of argv) then
-          select t
-          select s
-          select w
-          return
-        end if
-      end repeat
+const APP = { label: 'iTerm2', bundleId: 'com.googlecode.iterm2' }
+
+// `w` stands for a place in the order of the windows, so the window is selected last.
+const SELECT = `repeat with w in windows
+  repeat with t in tabs of w
+    repeat with s in sessions of t
+      if unique id of s is (item 1 of argv) then
+        select t
+        select s
+        select w
+        return
+      end if
     end repeat
   end repeat
-end tell
+end repeat
 error "iTerm2 does not list its session"`
 
-const SELECTED = 'tell application id "com.googlecode.iterm2" to return unique id of current session of current window'
+const SELECTED = 'return unique id of current session of current window'
 
 export const iterm: Terminal = {
-  label: 'iTerm2',
+  ...APP,
   variables: ['ITERM_SESSION_ID'],
-  bundleId: 'com.googlecode.iterm2',
   recognises: ({ own, platform }) => platform === 'darwin' && !!own.ITERM_SESSION_ID,
   async select(location) {
-    await location.run(appleScript(SELECT, idOf(location)))
+    await tell(location.run, APP, SELECT, idOf(location))
   },
-  isSelected: async (location) => (await location.run(appleScript(SELECTED))).trim() === idOf(location),
+  isSelected: async (location) => (await askQuietly(location.run, APP, SELECTED)) === idOf(location),
   open: {
     tab: typedInto('current session of (create tab with default profile)', 'current window'),
     split: typedInto('(split vertically with default profile)', 'current session of current window'),
@@ -39,9 +39,7 @@ export const iterm: Terminal = {
 const idOf = ({ variables }: Location): string => variables.ITERM_SESSION_ID?.split(':').at(-1) ?? ''
 
 function typedInto(session: string, maker: string): (location: Location, command: NewCommand) => Promise<string> {
-  const script = `tell application id "com.googlecode.iterm2"
-  tell ${maker} to set made to ${session}
-  tell made to write text (item 1 of argv)
-end tell`
-  return ({ run }, { line }) => run(appleScript(script, line))
+  const script = `tell ${maker} to set made to ${session}
+tell made to write text (item 1 of argv)`
+  return ({ run }, { line }) => tell(run, APP, script, line)
 }

@@ -12,6 +12,8 @@ import { lineOf, type Report, reportOf, type Scene } from './protocol.ts'
 
 const CRASH_WINDOW_MS = 10 * 60_000
 const RESTART_MS = 250
+/** On some Macs, osascript spins for good in `ObjC.registerSubclass`. */
+const READY_MS = 60_000
 const EXIT_MS = 1000
 const STDERR_CHARS = 400
 /** A host's exit status when it has reported what is missing, and another try would not help. */
@@ -98,11 +100,15 @@ export class Host {
     let lastError = ''
     this.#child = child
     this.#sent.clear()
+    this.#timer = setTimeout(() => {
+      this.#giveUp(`${NOTHING_SHOWN}: ${program} did not get ready, and \`perch start\` tries again`)
+    }, READY_MS).unref()
     child.on('error', (error) => {
       if (codeOf(error) === 'ENOENT') this.#giveUp(adviceFor(program))
       lastError = error.message
     })
     child.on('close', (status, signal) => {
+      clearTimeout(this.#timer)
       if (this.isRunning && status === CANNOT_RUN) this.#giveUp()
       if (this.isRunning) this.#restart(`${program} ended (${signal ?? status}) ${inertLine(lastError)}`.trim())
     })
@@ -114,7 +120,9 @@ export class Host {
       const report = this.isRunning ? reportOf(line) : undefined
       if (report?.type === 'missing') this.#listener.advise(adviceFor(report.what))
       else if (report) this.#listener.report(report)
-      if (report?.type === 'screens') this.#onStarted()
+      if (report?.type !== 'screens') return
+      clearTimeout(this.#timer)
+      this.#onStarted()
     })
   }
 

@@ -5,7 +5,7 @@ ObjC.import('Cocoa')
 const [ACCESSORY_APP, NON_ACTIVATING_PANEL, BUFFERED, STATUS_LEVEL, UTF8] = [1, 128, 2, 25, 4]
 const [ALL_SPACES, STATIONARY, BESIDE_FULL_SCREEN] = [1, 16, 256]
 const [SCALE_TO_FIT, ALIGN_BOTTOM, IMAGE_ON_THE_LEFT, TRUNCATE_TAIL, CUSTOM_BOX] = [3, 5, 2, 4, 4]
-const TRAY_WIDTH = 164
+const [NO_TITLE, TRAY_WIDTH] = [0, 164]
 
 const app = $.NSApplication.sharedApplication
 app.setActivationPolicy(ACCESSORY_APP)
@@ -17,7 +17,11 @@ function say(report) {
 }
 
 /** AppKit counts upward from the foot of the first screen, and the daemon downward from its top. It works both ways. */
-const flip = (y, height) => $.NSScreen.screens.objectAtIndex(0).frame.size.height - y - height
+function flip(y, height) {
+  // There is no screen for a moment when a lid closes, or a display is swapped.
+  const [first] = ObjC.unwrap($.NSScreen.screens)
+  return (first ? first.frame.size.height : 0) - y - height
+}
 const rectOf = ({ x, y, width, height }) => $.NSMakeRect(x, flip(y, height), width, height)
 const pointer = () => ({ x: $.NSEvent.mouseLocation.x, y: flip($.NSEvent.mouseLocation.y, 0) })
 
@@ -62,6 +66,8 @@ function overlay(name, views, mouse) {
   panel.backgroundColor = $.NSColor.clearColor
   panel.hasShadow = false
   panel.hidesOnDeactivate = false
+  // Another application's Hide Others would hide it, and there is no Dock icon to bring it back.
+  panel.canHide = false
   panel.becomesKeyOnlyIfNeeded = true
   panel.level = STATUS_LEVEL
   panel.collectionBehavior = ALL_SPACES | STATIONARY | BESIDE_FULL_SCREEN
@@ -107,6 +113,7 @@ function play(index) {
 const colour = (...channels) => $.NSColor.colorWithSRGBRedGreenBlueAlpha(...channels.map((each) => each / 255), 1)
 const card = $.NSBox.alloc.init
 card.boxType = CUSTOM_BOX
+card.titlePosition = NO_TITLE
 card.cornerRadius = 12
 card.borderWidth = 2
 card.fillColor = colour(255, 250, 240)
@@ -123,6 +130,9 @@ const placeBubble = overlay('PerchBubble', [card, ...labels], {
 })
 
 const statusItem = $.NSStatusBar.systemStatusBar.statusItemWithLength(TRAY_WIDTH)
+// Its place and visibility are saved in osascript's own settings, by default under a name that every script shares.
+statusItem.autosaveName = 'perch'
+statusItem.visible = false
 const menu = $.NSMenu.alloc.init
 menu.autoenablesItems = false
 statusItem.menu = menu
@@ -131,9 +141,12 @@ statusItem.button.font = $.NSFont.monospacedDigitSystemFontOfSizeWeight(12, 0)
 
 function itemOf({ label, id, checked, items }) {
   if (label === undefined) return $.NSMenuItem.separatorItem
-  const item = $.NSMenuItem.alloc.initWithTitleActionKeyEquivalent(label, 'choose:', '')
-  item.target = target
-  item.representedObject = $(id || '')
+  // With an action, a click on the head of a submenu would close the menu.
+  const item = $.NSMenuItem.alloc.initWithTitleActionKeyEquivalent(label, id ? 'choose:' : null, '')
+  if (id) {
+    item.target = target
+    item.representedObject = $(id)
+  }
   item.enabled = id !== undefined || items !== undefined
   item.state = checked ? 1 : 0
   if (items) {
@@ -154,7 +167,7 @@ const parts = {
     statusItem.visible = tray !== null
     if (!tray) return
     const icon = $.NSImage.alloc.initWithContentsOfFile(tray.icon)
-    icon.size = $.NSMakeSize(18, 18)
+    if (!icon.isNil()) icon.size = $.NSMakeSize(18, 18)
     statusItem.button.image = icon
     statusItem.button.title = tray.label
     statusItem.button.toolTip = tray.tooltip
