@@ -25,8 +25,8 @@ async function openIn(id, settings = {}, { isInFront = false } = {}) {
   Object.assign(sandbox.env, mac.variables)
   const note = sandbox.write('tab', '')
   const variables = Object.entries({ ...VARIABLES[id], TERM: 'xterm' }).map((pair) => pair.join('='))
-  const line = `echo $$ $(tty) >tab; exec env ${variables.join(' ')} cat`
-  const terminal = spawn('script', ['-qc', line, '/dev/null'], { cwd: sandbox.home, env: { PATH: process.env.PATH } })
+  sandbox.write('shell', `echo $$ $(tty) >tab; exec env ${variables.join(' ')} cat`)
+  const terminal = spawn('script', ['-qc', '. ./shell', '/dev/null'], { cwd: sandbox.home, env: { PATH: process.env.PATH } })
   onTestFinished(() => terminal.kill('SIGKILL'))
   await eventually(() => readFileSync(note, 'utf8')).toContain('\n')
   const [pid, tty] = readFileSync(note, 'utf8').trim().split(' ')
@@ -54,7 +54,7 @@ test.each([
 ])('%s: jump shows the tab, and resume opens a %s', async (id, placement) => {
   const opened = await openIn(id)
   const { sandbox, desktop, agent } = opened
-  expect(sandbox.json('jump', agent.id)).toMatchObject({ reached: 'exact', notes: [] })
+  expect(sandbox.run('jump', agent.id)).toMatchObject({ status: 0, stderr: '' })
   expect(desktop()).toMatchObject({ front: id, apps: { [id]: { windows: [{ id: 2, selected: 1 }, { id: 1 }] } } })
   const resumed = resumeIn(opened, id, placement)
   expect(resumed.status, resumed.stderr).toBe(0)
@@ -65,16 +65,17 @@ test.each([
 
 test('a jump outlasts the prompt for the permission', async () => {
   const { sandbox, desktop, agent } = await openIn(ITERM, { permission: 'allowed late', answerMs: 6000 })
-  expect([sandbox.json('jump', agent.id).reached, desktop().prompts]).toEqual(['exact', [ITERM]])
+  expect(sandbox.run('jump', agent.id)).toMatchObject({ status: 0, stderr: '' })
+  expect(desktop()).toMatchObject({ prompts: [ITERM], apps: { [ITERM]: { windows: [{ id: 2 }, { id: 1 }] } } })
 })
 
 test.each([
-  [{ permission: 'refused' }, 'near', 'Privacy & Security, Automation'],
-  [{ isRunning: false }, 'nothing', 'iTerm2 is not running'],
-])('with %j, both say why, and nothing is launched', async (settings, reached, why) => {
+  [{ permission: 'refused' }, 'Privacy & Security, Automation'],
+  [{ isRunning: false }, 'iTerm2 is not running'],
+])('with %j, both say why, and nothing is launched', async (settings, why) => {
   const opened = await openIn(ITERM, settings)
-  const jumped = JSON.parse(opened.sandbox.run('jump', opened.agent.id, '--json').stdout)
-  expect(jumped).toMatchObject({ reached, notes: [expect.stringContaining(why)] })
+  const { stdout, stderr } = opened.sandbox.run('jump', opened.agent.id)
+  expect(stdout + stderr).toContain(why)
   expect(resumeIn(opened, ITERM, 'tab')).toMatchObject({ status: 1, stderr: expect.stringContaining(why) })
   expect(opened.desktop().launched).toBeUndefined()
 })
