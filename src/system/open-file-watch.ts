@@ -13,6 +13,9 @@ export class OpenFileWatch {
   readonly #events: FolderEvents
   /** What ends each file's watch. */
   readonly #watches = new Map<string, () => void>()
+  /** On Windows, each file as it last was. */
+  readonly #signatures = new Map<string, string>()
+  #stopComparing: (() => void) | undefined
 
   constructor(platform: NodeJS.Platform, events: FolderEvents) {
     this.#platform = platform
@@ -25,11 +28,13 @@ export class OpenFileWatch {
     const added = files.filter((file) => !this.#watches.has(file) && !isMountDown(file))
     for (const file of added) {
       try {
-        this.#watches.set(file, this.#platform === 'darwin' ? this.#listen(file) : this.#compare(file))
+        this.#watches.set(file, this.#platform === 'darwin' ? this.#listen(file) : this.#note(file))
       } catch (error) {
         if (!isMissing(error)) this.#events.onFailure(error)
       }
     }
+    if (this.#signatures.size > 0) this.#stopComparing ??= repeatCheck(() => this.#compare(), STAT_MS)
+    else this.#stopComparing = void this.#stopComparing?.()
     return added.filter((file) => this.#watches.has(file))
   }
 
@@ -45,13 +50,17 @@ export class OpenFileWatch {
   }
 
   /** Windows has only the folder's watch, which tells of a write once that has left the cache. */
-  #compare(file: string): () => void {
-    let last = fileSignature(file)
-    return repeatCheck(() => {
-      const before = last
-      last = fileSignature(file)
-      if (last !== before) this.#events.onChange(file, false)
-    }, STAT_MS)
+  #note(file: string): () => void {
+    this.#signatures.set(file, fileSignature(file))
+    return () => this.#signatures.delete(file)
+  }
+
+  #compare(): void {
+    for (const [file, before] of this.#signatures) {
+      const now = fileSignature(file)
+      this.#signatures.set(file, now)
+      if (now !== before) this.#events.onChange(file, false)
+    }
   }
 
   #drop(file: string): void {
