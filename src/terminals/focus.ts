@@ -37,7 +37,7 @@ async function focusOn(located: Located, depth: number, desktop: Desktop): Promi
   const { terminal, location } = located
   const { select, multiplexer } = terminal
   const notes: string[] = []
-  const addNote = (error: unknown): undefined => void notes.push(explained(messageOf(error)))
+  const addNote = (error: unknown): undefined => void (notes.includes(messageOf(error)) || notes.push(messageOf(error)))
   const isSelected = await select?.(location).then(() => true, addNote)
   const where = await describe(located)
 
@@ -98,10 +98,4 @@ async function describe({ terminal, location }: Located): Promise<string> {
   const place =
     (await terminal.place?.(location)) ?? (location.tty ? `on ${location.tty}` : `with process ${location.pid}`)
   return `${terminal.label} ${place}`.trimEnd()
-}
-
-export function explained(message: string): string {
-  return message.includes('(-1743)')
-    ? 'macOS has not allowed this: see Privacy & Security, Automation, in System Settings'
-    : message
 }

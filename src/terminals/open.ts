@@ -2,7 +2,6 @@
 import { Failure, messageOf } from '../model/errors.ts'
 import { commandLine, type Launch, quotePosix } from '../model/shell.ts'
 import { cmux } from './cmux.ts'
-import { explained } from './focus.ts'
 import { type Located, locate } from './index.ts'
 import type { Desktop, Location, Placement } from './terminal.ts'
 import { tmux } from './tmux.ts'
@@ -25,7 +24,7 @@ export async function openBeside(caller: Caller, wanted: Placement, launch: Laun
   const line = commandLine(launch, location.platform)
   if (!open) throw new Failure(`cannot open a ${wanted} in ${terminal.label}. Open one yourself, and run: ${line}`)
   await open(location, { cwd: launch.cwd, line, argv: inShell(caller, launch) }).catch((error) => {
-    throw new Failure(`${explained(messageOf(error))}. Or open a ${wanted} yourself, and run: ${line}`)
+    throw new Failure(`${messageOf(error)}. Or open a ${wanted} yourself, and run: ${line}`)
   })
   return `a new ${placement} of ${terminal.label}`
 }

@@ -1,6 +1,7 @@
 // Brings a terminal's or an application's window to the front, and tells whether it is there. It starts nothing.
 import { Failure } from '../model/errors.ts'
 import { lineOf } from './app.ts'
+import { frontBundleId, raiseRunning } from './mac-apps.ts'
 import { programKey } from './programs.ts'
 import type { Location, Raised, SystemWindow, Terminal } from './terminal.ts'
 import { win32Windows } from './win32.ts'
@@ -11,7 +12,7 @@ export async function raiseWindow(terminal: Terminal, location: Location): Promi
   if (terminal.raise) return terminal.raise(location)
   const known = await terminal.window?.(location).catch(() => undefined)
   if (location.platform === 'darwin') {
-    await location.run(['open', '-b', bundleIdOf(terminal, location)])
+    await raiseRunning(location.run, bundleIdOf(terminal, location), terminal.label)
     return known?.isOnly ? 'window' : 'application'
   }
   const id = location.platform === 'win32' ? undefined : (known?.id ?? ownWindowId(location))
@@ -49,12 +50,7 @@ function distinct(windows: SystemWindow[]): SystemWindow[] {
 
 /** Throws a `Failure` where the system does not tell. */
 export async function isWindowInFront(terminal: Terminal, location: Location): Promise<boolean> {
-  if (location.platform === 'darwin') {
-    const front = (await location.run(['lsappinfo', 'front'])).trim()
-    return (await location.run(['lsappinfo', 'info', '-only', 'bundleid', front])).includes(
-      `"${bundleIdOf(terminal, location)}"`,
-    )
-  }
+  if (location.platform === 'darwin') return bundleIdOf(terminal, location) === (await frontBundleId(location.run))
   // Under Wayland, X11 knows only its own windows, and one of them stays active while another has the keyboard.
   if (location.variables.WAYLAND_DISPLAY) throw new Failure('Wayland does not say which window is in front')
   const active = await activeX11Window(location)

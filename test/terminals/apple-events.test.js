@@ -90,10 +90,10 @@ describe.each([ITERM, TERMINAL, GHOSTTY])('%s', (id) => {
   test('nothing launches it', async () => {
     const { desktop, jump, open, inFront } = mac(id, { isRunning: false })
     expect(await jump()).toMatchObject({ reached: 'nothing', notes: [expect.stringMatching(/is not running$/)] })
-    await expect(open('window')).rejects.toThrow(/is not running$/)
+    await expect(open('window')).rejects.toThrow('is not running')
     expect([await inFront(), desktop.launched]).toEqual([false, undefined])
     delete desktop.apps[id]
-    await expect(open('window')).rejects.toThrow(/is not installed$/)
+    await expect(open('window')).rejects.toThrow('is not installed')
   })
 })
 

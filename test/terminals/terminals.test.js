@@ -9,6 +9,8 @@ import { fakeMachine } from '../support/perch.js'
 const AGENT = 30
 const TTY = '/dev/ttys004'
 
+const ON_A_MAC = { 'lsappinfo find': 'ASN:0x0-0x1a01a-"Name":', AEDeterminePermission: '0' }
+
 /** An agent under a shell under a terminal. `replies` maps a piece of a command line to its output, or to an Error. */
 function desktop(variables, { platform = 'darwin', inherited = {}, replies = {}, more = [] } = {}) {
   const machine = fakeMachine([
@@ -20,7 +22,7 @@ function desktop(variables, { platform = 'darwin', inherited = {}, replies = {},
   const calls = []
   async function run(argv, options) {
     calls.push({ argv, ...options })
-    const reply = Object.entries(replies).find(([part]) => argv.join(' ').includes(part))?.[1] ?? ''
+    const reply = Object.entries({ ...replies, ...ON_A_MAC }).find(([part]) => argv.join(' ').includes(part))?.[1] ?? ''
     if (reply instanceof Error) throw reply
     return typeof reply === 'string' ? reply : JSON.stringify(reply)
   }
@@ -78,7 +80,7 @@ test.each(Object.entries(EXACT))(
   async (bundle, { variables, replies, selects }) => {
     const on = desktop(variables, { replies })
     expect(await jump(on)).toMatchObject({ reached: 'exact', notes: [] })
-    expect(on.lines()).toEqual([...selects, `open -b ${bundle}`])
+    expect(on.lines()).toEqual([...selects, `lsappinfo find bundleid=${bundle}`, `open -b ${bundle}`])
   },
 )
 
@@ -136,7 +138,7 @@ test('a program that only wraps the tty is skipped', async () => {
 test.each([
   [{ KITTY_WINDOW_ID: '7' }, {}, /allow_remote_control/],
   [CMUX, { tree: new Error('Access denied - only processes started inside cmux can connect') }, /"automation"/],
-  [{ TERM_PROGRAM: 'Apple_Terminal' }, { osascript: new Error('Not authorized (-1743)') }, /Automation/],
+  [{ TERM_PROGRAM: 'Apple_Terminal' }, { osascript: new Error('9:12: execution error: No (-1743)') }, /Automation/],
 ])('a refusal is explained, and the application is raised anyway', async (variables, replies, explanation) => {
   const on = desktop(variables, { replies })
   expect(await jump(on)).toMatchObject({ reached: 'near', notes: [expect.stringMatching(explanation)] })

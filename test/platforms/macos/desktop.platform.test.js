@@ -26,7 +26,10 @@ async function openIn(id, settings = {}, { isInFront = false } = {}) {
   const note = sandbox.write('tab', '')
   const variables = Object.entries({ ...VARIABLES[id], TERM: 'xterm' }).map((pair) => pair.join('='))
   sandbox.write('shell', `echo $$ $(tty) >tab; exec env ${variables.join(' ')} cat`)
-  const terminal = spawn('script', ['-qc', '. ./shell', '/dev/null'], { cwd: sandbox.home, env: { PATH: process.env.PATH } })
+  const terminal = spawn('script', ['-qc', '. ./shell', '/dev/null'], {
+    cwd: sandbox.home,
+    env: { PATH: process.env.PATH },
+  })
   onTestFinished(() => terminal.kill('SIGKILL'))
   await eventually(() => readFileSync(note, 'utf8')).toContain('\n')
   const [pid, tty] = readFileSync(note, 'utf8').trim().split(' ')
