@@ -1,4 +1,4 @@
-import { readFileSync, realpathSync } from 'node:fs'
+import { realpathSync } from 'node:fs'
 import { availableParallelism, tmpdir } from 'node:os'
 import { defineConfig } from 'vitest/config'
 
@@ -6,8 +6,6 @@ const slowMachine = { testTimeout: 60_000, hookTimeout: 60_000 }
 const emulated = { testTimeout: 300_000, hookTimeout: 300_000 }
 // Loading the source anew for each file would take longer than most files' tests.
 const parallel = { ...slowMachine, isolate: false, maxWorkers: availableParallelism() }
-
-const posixOnly = readFileSync(new URL('test/posix-only.txt', import.meta.url), 'utf8').match(/^test\S+/gm)
 
 // Tests compare paths, so the temporary folder must be no link and no short name. That of macOS is also too long for a socket.
 if (process.platform === 'darwin') process.env.TMPDIR = '/private/tmp'
@@ -22,7 +20,8 @@ export default defineConfig({
         test: {
           name: 'unit',
           include: ['test/**/*.test.js'],
-          exclude: ['**/*.{slow,system,platform}.test.js', ...(process.platform === 'win32' ? posixOnly : [])],
+          exclude: ['**/*.{slow,system,platform}.test.js'],
+          setupFiles: process.platform === 'win32' ? ['test/support/posix-only.js'] : [],
           ...parallel,
         },
       },

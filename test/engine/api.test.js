@@ -33,7 +33,10 @@ const IMPLEMENTATIONS = {
 const eventually = (read) => expect.poll(read, { timeout: 10_000, interval: 10 })
 const claude = ({ id }) => ({ client: 'claude', id })
 
-describe.each(Object.keys(IMPLEMENTATIONS))('%s', (name) => {
+// These ask right after a write, and only inotify has queued its event by the time that a write returns.
+const names = Object.keys(IMPLEMENTATIONS).filter((name) => process.platform === 'linux' || !name.endsWith('watching'))
+
+describe.each(names)('%s', (name) => {
   async function setUp() {
     const sandbox = createSandbox()
     const perch = openPerch({ home: sandbox.home, platform: process.platform, variables: sandbox.env }, EXTENSIONS)
