@@ -1,4 +1,6 @@
 import { execFileSync, spawnSync } from 'node:child_process'
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { root } from '../../scripts/lib/checkout.mjs'
 import { tool } from './support/tools.js'
@@ -21,4 +23,10 @@ test('macOS and Windows can check every file out', () => {
   expect(new Set(paths.map((path) => path.normalize().toLowerCase())).size).toBe(paths.length)
   const links = git('ls-files', '-z', '--stage').filter((entry) => entry.startsWith('120000'))
   expect(links).toEqual([])
+})
+
+test('each test that Windows skips exists', () => {
+  const read = (path) => readFileSync(join(root, path), 'utf8')
+  const listed = [...read('test/posix-only.txt').matchAll(/^(test\S+) ?(.*)$/gm)]
+  expect(listed.filter(([, file, words]) => !read(file).includes(words)).map(([line]) => line)).toEqual([])
 })

@@ -16,7 +16,7 @@ export function install(sandbox, name, build) {
   const remove = () => rmSync(root, { recursive: true, force: true })
   remove()
   mkdirSync(root)
-  symlinkSync(resolve(import.meta.dirname, '../../node_modules'), join(root, 'node_modules'))
+  symlinkSync(resolve(import.meta.dirname, '../../node_modules'), join(root, 'node_modules'), 'junction')
   const original = JSON.parse(readFileSync(join(dirname(CLI), 'build.json'), 'utf8')).build
   cpSync(dirname(CLI), dist, { recursive: true, filter: (path) => !path.endsWith('build.json') })
   for (const file of readdirSync(dist).filter((each) => each.endsWith('.js'))) {

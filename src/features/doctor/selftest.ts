@@ -18,7 +18,8 @@ interface Selftest {
   ok: boolean
 }
 
-const HOOK_TIMEOUT_MS = 10_000
+/** PowerShell can take many seconds to start, the first time and on a busy machine. */
+const HOOK_TIMEOUT_MS = 30_000
 /** All that the hook needs. The rest could lead to the user's own sessions or config. */
 const KEPT = /^(PATH|PATHEXT|SystemRoot|ComSpec)$/i
 

@@ -1,6 +1,6 @@
 // How a session was started comes back. `npm run test:live -- restore options` holds this to the real clients.
 import { chmodSync, mkdirSync, rmSync } from 'node:fs'
-import { delimiter, join } from 'node:path'
+import { delimiter, join, sep } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { updateIndex } from '../../../src/engine/ingest/indexing.ts'
 import { poll } from '../../../src/engine/live/poll.ts'
@@ -60,7 +60,7 @@ function world(client = 'claude') {
   async function resumed({ mayLoosen, from = sandbox, ...env } = {}) {
     if (from === sandbox) await updateIndex(sandbox.open())
     const { argv, flags } = resumeLaunch(stored(from), { ...sandbox.open().env, ...env }, mayLoosen)
-    const short = (text) => text.replaceAll(sandbox.home, '~')
+    const short = (text) => text.replaceAll(sandbox.home, '~').replaceAll(sep, '/')
     return { flags: short(argv.slice(3).join(' ')), notes: notesOn(flags, client).map(short) }
   }
   return {

@@ -6,6 +6,7 @@ import { join } from 'node:path'
 import { afterAll, beforeAll, expect, test, vi } from 'vitest'
 import { root } from '../../../scripts/lib/checkout.mjs'
 import { senderFor, sendToCommand } from '../../../src/features/notify/senders.ts'
+import { win32Windows } from '../../../src/terminals/win32.ts'
 import { AWKWARD } from '../../support/awkward.js'
 import { payloadOf } from '../../support/hooks.js'
 import { compile, OFFLINE, sourceFiles } from '../support/powershell.js'
@@ -90,6 +91,23 @@ $user.add_Tick({
 $user.Start()`
   const withUser = (argv, options) => run([...argv.slice(0, -1), `${user}\n${argv.at(-1)}`], options)
   expect(await senderFor('win32')({ title: TEXT, body: isClicked ? TEXT : '' }, withUser)).toBe(isClicked)
+})
+
+test('selftest sends its turn through cmd and PowerShell, and removes its store', async () => {
+  expect(await run([NODE, CLI, 'selftest'])).toMatch(/-> OK\n$/)
+  expect(readdirSync(windows.local('Temp')).filter((name) => name.startsWith('perch-'))).toEqual([])
+})
+
+test('a window is listed with its title, and raised', async () => {
+  const before = boxes().length
+  const other = windows.start(['notepad', windows.write("it's 猫 $(a) & b.txt", '')])
+  await eventually(() => boxes().length).toBeGreaterThan(before)
+  const listed = await win32Windows({ run })
+  const notepads = listed.filter(({ program }) => program === 'notepad')
+  expect(notepads.map(({ title }) => title)).toContainEqual(expect.stringContaining("it's 猫 $(a) & b"))
+  // It fails unless that window is the foreground one afterwards.
+  await expect(notepads.find(({ title }) => title.includes('Untitled')).activate()).resolves.toBeUndefined()
+  await other.stop()
 })
 
 /** The windows on the screen. */

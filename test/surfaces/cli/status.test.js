@@ -43,7 +43,8 @@ test('status --watch --json prints a line for each change, and Ctrl-C ends it cl
   rmSync(file)
   expect(await next()).toEqual([])
   child.kill('SIGINT')
-  expect(await once(child, 'exit')).toEqual([0, null])
+  // Windows has no signals: there, this ends the process outright.
+  expect(await once(child, 'exit')).toEqual(process.platform === 'win32' ? [null, 'SIGINT'] : [0, null])
 })
 
 test("the table's numbers replace those of the last list, and a bar's or JSON's do not", () => {
