@@ -58,7 +58,8 @@ export class KeptTable {
       splitsArguments: true,
       processes: () => this.#listing.table.processes(),
       process: (pid) => about(pid).process(pid),
-      commandLine: (pid) => about(pid).commandLine(pid),
+      // Asked of every Node process, perch's own commands too, whose end is no news.
+      commandLine: (pid) => this.#listing.table.commandLine(pid),
       workingFolder: (pid) => about(pid).workingFolder(pid),
       variables: (pid, names) => about(pid).variables(pid, names),
       openFiles: (pid) => about(pid).openFiles(pid),
