@@ -19,7 +19,7 @@ export function macScene() {
   const sandbox = createSandbox()
   const { home, env, write } = sandbox
   const mac = pretendMac(join(home, 'mac'))
-  Object.assign(env, mac.variables, { USER: 'dev', SHELL: '/bin/bash' })
+  Object.assign(env, mac.variables, { USER: 'dev', SHELL: '/bin/bash', HISTFILE: '/dev/null' })
   const argv = ['-u', '-f', '/dev/null', '-S', join(home, 'a socket')]
   const tmux = (...args) => execFileSync('tmux', [...argv, ...args], { env, encoding: 'utf8' }).trim()
   onTestFinished(() => void spawnSync('tmux', [...argv, 'kill-server']))
