@@ -40,7 +40,7 @@ export function updateBindings(
   }
   for (const missing of known.values()) {
     if (isBoundElsewhere(perch, machine, missing)) continue
-    const wentDown = Number(!isHostAlive(machine, missing))
+    const wentDown = Number(!isHostAlive(machine, missing, perch.env.platform))
     if (!wentDown && missing.pid === 0 && now - missing.openedAt < STARTING_MS) continue
     // If its shell lives on, the user quit the client. If not, the terminal may be about to close too.
     const shell = !wentDown && machine.process(missing.shell)?.parent === missing.host ? missing.shell : 0
@@ -78,7 +78,9 @@ export function clearBinding({ store, now: clock }: Perch, session: number): voi
 }
 
 /** After a restart another process may have its pid. */
-function isHostAlive(machine: Machine, { host, seenAt }: StoredBinding): boolean {
+function isHostAlive(machine: Machine, { host, seenAt }: StoredBinding, platform: NodeJS.Platform): boolean {
+  // There, what started a shell may have ended at once. Only a restart then tells that the terminal went down.
+  if (platform === 'win32' && host === 0) return (machine.view?.().bootedAt ?? 0) < seenAt
   const living = machine.process(host)
   return living !== undefined && isSameProcess(living, { aliveAt: seenAt }, START_SLACK_MS)
 }

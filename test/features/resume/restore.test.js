@@ -7,6 +7,7 @@ import { expect, test } from 'vitest'
 import { updateIndex } from '../../../src/engine/ingest/indexing.ts'
 import { poll } from '../../../src/engine/live/poll.ts'
 import { bindLaunch } from '../../../src/engine/live/terminal-bindings.ts'
+import { terminalBindings } from '../../../src/engine/store/terminal-bindings.ts'
 import { causesOf } from '../../../src/features/resume/causes.ts'
 import { lostSessions } from '../../../src/features/resume/lost.ts'
 import { AT, CWD } from '../../support/claude.js'
@@ -214,4 +215,21 @@ test('a client that leaves its lock when hung up on is lost if it was killed, an
   ]
   const traces = bindings.map((each) => ({ updatedAt: AT, ending, binding: { ...gone, ...each } }))
   expect(causesOf(traces)).toEqual([null, 'killed', 'killed'])
+})
+
+test.each([
+  ['was quit', AT - DAY, 0],
+  ['went down at a restart', AT + 5 * MINUTE, 1],
+])("on Windows, a session whose shell's parent had ended %s", async (_, bootedAt, wentDown) => {
+  const { sandbox, claude } = world()
+  const session = claude('in Git Bash')
+  async function pollAt(now, processes) {
+    const view = () => ({ space: {}, bootedAt, mountOf: () => 'own', innerPid: () => undefined })
+    const perch = sandbox.open({ now, machine: { ...fakeMachine(processes), view } })
+    await poll({ ...perch, env: { ...perch.env, platform: 'win32' } })
+    return terminalBindings(perch.store, 0)
+  }
+  session.opens(AT)
+  await pollAt(AT + MINUTE, [{ pid: session.pid, name: 'claude', parent: 0, tty: 'console 1' }])
+  expect(await pollAt(AT + 10 * MINUTE, [])).toMatchObject([{ wentDown }])
 })

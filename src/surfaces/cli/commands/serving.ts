@@ -29,7 +29,8 @@ export function announce(input: Input, { url }: Running): void {
   if (input.words.length === 0 && address.searchParams.has('repo')) address.search = `?view=now&${address.searchParams}`
   const opened = address.href
   // A file that `start --foreground` prints to is a log, such as daemon.log. A pipe leads to a script.
-  const isLogged = (input.has('foreground') && !process.stdout.isTTY && fstatSync(1).isFile()) || isOutputLogged(input.env)
+  const isLogged =
+    (input.has('foreground') && !process.stdout.isTTY && fstatSync(1).isFile()) || isOutputLogged(input.env)
   const hidesToken = isLogged && address.searchParams.has('token')
   if (hidesToken) address.searchParams.delete('token')
   print([`The board is at ${address}${hidesToken ? ' (`perch board` prints it with the token)' : ''}`])
