@@ -75,7 +75,7 @@ describe('the list of processes', () => {
     )
   })
 
-  test('is a failed probe where the library is not installed', () => {
+  test.runIf(process.platform !== 'win32')('is a failed probe where the library is not installed', () => {
     expect(() => windowsTable().process(4)).toThrow(ProbeFailed)
   })
 })
