@@ -5,9 +5,8 @@ import { onTestFinished } from 'vitest'
 import { call, reply, result, typed } from './claude.js'
 
 /** Without `pid`, it is a process of its own with no terminal. */
-export function agentIn(sandbox, project, pid = idleProcess()) {
+export function agentIn(sandbox, project, pid = idleProcess(), cwd = `/home/dev/code/${project}`) {
   const id = randomUUID()
-  const cwd = `/home/dev/code/${project}`
   const transcript = `.claude/projects/${cwd.replace(/[^a-z\d]/gi, '-')}/${id}`
   const startedAt = Date.now()
   let calls = 0

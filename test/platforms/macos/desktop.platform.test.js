@@ -40,7 +40,9 @@ async function openIn(id, settings = {}, { isInFront = false } = {}) {
     front: isInFront ? id : undefined,
     apps: { [id]: { windows, ...settings } },
   })
-  return { sandbox, mac, desktop, agent: agentIn(sandbox, 'shop', Number(pid)) }
+  // Not under /home, which a Mac mounts on demand.
+  const cwd = dirname(sandbox.write('shop/notes', ''))
+  return { sandbox, mac, desktop, agent: agentIn(sandbox, 'shop', Number(pid), cwd) }
 }
 
 function resumeIn({ sandbox }, id, placement) {
