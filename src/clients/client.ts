@@ -195,6 +195,8 @@ export interface Presence {
   pid: number | null
   /** What shows it now, where the client tells. Otherwise its process and its records decide. */
   app?: App | undefined
+  /** An editor or an app runs `pid` behind its own window, so any terminal that `pid` has is not the session's. */
+  embedded?: boolean | undefined
   /** False when the session lives on in a background service with no terminal showing it. */
   attached: boolean
   /** The program and arguments that show such a session in a terminal, and start no second copy. */

@@ -17,11 +17,12 @@ export interface Evidence {
 export const KEPT_UNREAD: Evidence = { source: 'restore', says: 'its result was unread when it went down' }
 
 /** The state that the running client reports, which outranks its records. */
-export type ClientStatus = { since?: number | undefined; evidence: Evidence } & (
-  | { state: 'working' }
-  | { state: 'waiting'; reason: WaitReason }
-  | { state: 'idle'; outcome?: Outcome }
-)
+export type ClientStatus = {
+  since?: number | undefined
+  evidence: Evidence
+  /** It takes the hooks into account, so they do not replace it even if it is unsure. */
+  knowsHooks?: true
+} & ({ state: 'working' } | { state: 'waiting'; reason: WaitReason } | { state: 'idle'; outcome?: Outcome })
 
 /** A session that some process has loaded. */
 export interface Liveness {

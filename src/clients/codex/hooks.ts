@@ -1,4 +1,4 @@
-// Codex's hooks. They are children of its daemon, which outlives every session, so their pid never shows what is open.
+// Codex's hooks. They are children of its daemon or of an app's server, which outlives every session, so their pid never shows what is open.
 
 import type { SessionEvent } from '../../model/events.ts'
 import { type Json, string } from '../../model/json.ts'

@@ -22,7 +22,7 @@ export const codex: Client = {
     names: { kind: 'lines', shared: true, parser: async () => (await import('./records/catalogs.ts')).names },
     history: { kind: 'lines', shared: true, parser: async () => (await import('./records/catalogs.ts')).history },
   },
-  readerVersion: 3,
+  readerVersion: 4,
   survey,
   async presence(root, machine, env) {
     const locks = locksOutOfSight(root, machine)

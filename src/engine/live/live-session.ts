@@ -35,6 +35,8 @@ export interface Live {
   hidden: boolean
   /** Its process cannot be seen from here, so it may have ended. */
   isOutOfSight?: boolean
+  /** As in `Presence`. */
+  embedded?: boolean | undefined
   /** For one that runs in the background: the command that shows it. */
   attach?: string[] | undefined
 }
@@ -91,6 +93,7 @@ export function liveSession(perch: Perch, machine: Machine, candidate: Candidate
     activity,
     fragments,
     attach: presence.attach,
+    embedded: presence.embedded,
     isOutOfSight: presence.aliveAt !== undefined,
     // A script's session that an editor has opened is the user's, before its records say so.
     hidden: isHidden(perch.config.hide, presence.app ? { ...row, headless: 0 } : row),
@@ -172,7 +175,7 @@ export function resolveSignals(
       return { activity, clientStatus: { state: 'working', since: at, evidence } }
     }
   }
-  if (!activity.byHooks) return { activity, clientStatus }
+  if (!activity.byHooks || clientStatus?.knowsHooks) return { activity, clientStatus }
 
   // An approval fires no hook, and the command may run for an hour.
   const since = activity.waiting?.reason === 'permission' ? signals.commandSince(activity.waiting.at) : undefined

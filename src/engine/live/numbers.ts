@@ -41,11 +41,13 @@ function assignNumbers(before: Numbered[], sessions: OpenSession[], present: Ses
     const known = rows.find((row) => isSameSession(row, session))
     const row: Numbered = known ?? { client, id, number: null, pid, goneAt: null }
     if (!known) rows.push(row)
-    // A process that goes on in another session, as after /clear, is the same pane to the user.
+    // A process that goes on in another session, as after /clear, is the same pane to the user. One that holds
+    // several, as an editor's does, is not.
     const isNewHere =
       pid !== null && !before.some((each) => isSameSession(each, session) && !each.goneAt && each.number)
     const isLeft = (each: Numbered): boolean => each.goneAt !== null && each.pid === pid && each.client === client
-    const former = isNewHere ? rows.find((each) => each.number && isLeft(each) && isHeld(each)) : undefined
+    const isAlone = !sessions.some((other) => other !== session && other.pid === pid)
+    const former = isNewHere && isAlone ? rows.find((each) => each.number && isLeft(each) && isHeld(each)) : undefined
     let number = former?.number ?? row.number ?? 1
     while (!former && !row.number && rows.some((each) => each.number === number && isHeld(each))) number++
     for (const each of rows) if (each.number === number) each.number = null

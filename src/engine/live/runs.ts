@@ -20,7 +20,7 @@ export async function noteRuns({ store, env, now }: Perch, machine: Machine, can
     const adapter = clientNamed(client)
     const known = adapter?.options
     // The flags of a script or an editor are not for a terminal.
-    if (!known || !process?.tty || isGuess(candidate, candidates)) continue
+    if (!known || !process?.tty || presence.embedded || isGuess(candidate, candidates)) continue
     const row = sessionNamed(store, client, presence.id)
     const before = row && lastRun(row)
     if (!row || (before && !isNewer(process, before, machine))) continue

@@ -18,15 +18,15 @@ const STARTING_MS = 30_000
 export function updateBindings(
   perch: Perch,
   machine: Machine,
-  open: { key: number | undefined; session: OpenSession }[],
+  open: { key: number | undefined; session: OpenSession; embedded?: boolean | undefined }[],
 ): void {
   const { store } = perch
   const now = perch.now()
   const known = new Map(terminalBindings(store, now - GOING_DOWN_MS).map((each) => [each.session, each]))
   const [changed, inNewState]: [StoredBinding[], StoredBinding[]] = [[], []]
-  for (const { key, session } of open) {
+  for (const { key, session, embedded } of open) {
     const process = session.pid === null ? undefined : machine.process(session.pid)
-    if (key === undefined || !process?.tty) continue
+    if (key === undefined || !process?.tty || embedded) continue
     const before = known.get(key)
     known.delete(key)
     const state = stateWord(session)

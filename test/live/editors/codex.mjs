@@ -50,7 +50,10 @@ async function open(tab, method, params) {
 
 function say(tab, text, mode, more) {
   tab.saidAt = Date.now()
-  const collaborationMode = { mode, settings: { model: tab.model, reasoning_effort: null, developer_instructions: null } }
+  const collaborationMode = {
+    mode,
+    settings: { model: tab.model, reasoning_effort: null, developer_instructions: null },
+  }
   const input = [{ type: 'text', text: text.replaceAll('\\n', '\n'), text_elements: [] }]
   return call('turn/start', { threadId: tab.threadId, input, collaborationMode, ...more })
 }
@@ -101,7 +104,10 @@ server.on('exit', () => {
   console.log('server exited')
   process.exit()
 })
-await call('initialize', { clientInfo: { name, title: name, version: '1.0.0' }, capabilities: { experimentalApi: true } })
+await call('initialize', {
+  clientInfo: { name, title: name, version: '1.0.0' },
+  capabilities: { experimentalApi: true },
+})
 send({ method: 'initialized' })
 console.log(`server ${server.pid} of ${process.pid}`)
 

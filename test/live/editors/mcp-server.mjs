@@ -16,5 +16,6 @@ const results = {
 
 createInterface({ input: process.stdin }).on('line', async (line) => {
   const { id, method, params } = JSON.parse(line)
-  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, result: (await results[method]?.(params)) ?? {} }))
+  if (id !== undefined)
+    console.log(JSON.stringify({ jsonrpc: '2.0', id, result: (await results[method]?.(params)) ?? {} }))
 })

@@ -43,7 +43,7 @@ export function unlockedThreads(root: string, processes: CodexProcess[], locked:
     threads.push({ id, host: pid, loadedAt, cwd: folder, ...headerOf(rollout) })
   }
   const hosts = processes
-    .filter(({ pid, role }) => (role === 'terminal' || role === 'headless') && !locked.some(({ host }) => host === pid))
+    .filter(({ pid, role }) => role !== 'daemon' && role !== 'other' && !locked.some(({ host }) => host === pid))
     .sort((a, b) => b.startedAt - a.startedAt)
     .map((host) => ({ host, files: machine.openFiles(host.pid) }))
 

@@ -2,7 +2,7 @@
 import { basename, join } from 'node:path'
 import { object, parseObject, string } from '../../../model/json.ts'
 import { lister, readEnd, statOf } from '../../../system/files.ts'
-import { createdAt, isHelper, parentOf } from '../thread.ts'
+import { createdAt, isGuardian, isHelper, parentOf } from '../thread.ts'
 
 export type Status = 'idle' | 'failed' | 'working' | 'permission' | 'question'
 
@@ -19,6 +19,8 @@ export interface Thread {
   parent?: string | undefined
   /** Codex runs it for itself or for another thread, so it is no session. */
   isHelper?: boolean
+  /** It approves its parent's calls in the user's place. */
+  isGuardian?: boolean
   /** The kind of client that began it. */
   originator?: string | undefined
   /** There is none before the first prompt. */
@@ -26,6 +28,9 @@ export interface Thread {
   /** As the daemon reports it. */
   status?: Status | undefined
 }
+
+/** Tools that start a process or finish at once, unless they wait for approval. */
+export const PROMPT_TOOLS = /^(exec_command|shell|shell_command|local_shell|apply_patch|request_permissions)$/
 
 const DAY_MS = 86_400_000
 const WINDOW_BYTES = 128 * 1024
@@ -62,6 +67,7 @@ export function headerOf(rollout: string | undefined): Partial<Thread> {
     rollout,
     parent: parentOf(header),
     isHelper: isHelper(header.source, header.thread_source),
+    isGuardian: isGuardian(header),
     cwd: string(header.cwd),
     originator: string(header.originator),
   }

@@ -9,8 +9,8 @@ import { PROGRAM } from './running.ts'
 export interface CodexProcess {
   pid: number
   startedAt: number
-  /** `headless` runs threads for a script or an editor. `other` runs and shows none. */
-  role: 'terminal' | 'daemon' | 'headless' | 'other'
+  /** `server` runs threads for the program that started it, and `headless` for a script. `other` runs and shows none. */
+  role: 'terminal' | 'daemon' | 'server' | 'headless' | 'other'
   hasTerminal: boolean
   folder: string | undefined
   /** The id that followed `resume`. */
@@ -18,8 +18,8 @@ export interface CodexProcess {
 }
 
 const TAKES_VALUE =
-  /^(-[cimpsaC]|--(config|enable|disable|remote(-auth-token-env)?|env|image|model|local-provider|profile|sandbox|cd|add-dir|ask-for-approval))$/
-const HEADLESS = /^(exec|e|review|app-server|mcp-server)$/
+  /^(-[cimpsaC]|--(config|listen|code-mode-host|startup-client-info|cloud-skills-snapshot|enable|disable|remote(-auth-token-env)?|env|image|model|local-provider|profile|sandbox|cd|add-dir|ask-for-approval))$/
+const HEADLESS = /^(exec|e|review|mcp-server)$/
 const OTHER =
   /^(login|logout|mcp|plugin|remote-control|completion|update|doctor|sandbox|debug|apply|a|queue|(un)?archive|delete|migrate-[-\w]+|cloud|exec-server|features|help)$/
 
@@ -37,7 +37,7 @@ function usesRoot(pid: number, root: string, machine: Machine): boolean {
   return !home || canonical(home) === canonical(root)
 }
 
-export function describeProcess({ pid, startedAt, tty }: ProcessInfo, machine: Machine): CodexProcess {
+export function describeProcess({ pid, name, startedAt, tty }: ProcessInfo, machine: Machine): CodexProcess {
   const args = machine
     .commandLine(pid)
     .slice(1)
@@ -48,8 +48,12 @@ export function describeProcess({ pid, startedAt, tty }: ProcessInfo, machine: M
   const [command = '', target] = words.filter((arg, i) => !arg.startsWith('-') && !TAKES_VALUE.test(words[i - 1] ?? ''))
 
   let role: CodexProcess['role'] = 'terminal'
-  if (HEADLESS.test(command)) role = option('--listen')?.startsWith('unix:') ? 'daemon' : 'headless'
-  if (OTHER.test(command) || target === 'daemon' || option('--remote')?.startsWith('ws')) role = 'other'
+  if (HEADLESS.test(command)) role = 'headless'
+  if (command === 'app-server') role = option('--listen')?.startsWith('unix:') ? 'daemon' : 'server'
+  // Zed's adapter, of its early versions, has Codex built in.
+  if (name.startsWith('codex-acp')) role = 'server'
+  const isServerTool = command === 'app-server' && (target === 'daemon' || target === 'proxy')
+  if (OTHER.test(command) || isServerTool || option('--remote')?.startsWith('ws')) role = 'other'
   return {
     pid,
     role,

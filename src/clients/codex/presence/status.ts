@@ -3,7 +3,7 @@ import type { Activity, ToolCall } from '../../../model/activity.ts'
 import type { ClientStatus, Evidence } from '../../../model/state.ts'
 import type { Machine } from '../../../system/machine.ts'
 import { START_SLACK_MS } from './loaded.ts'
-import { endsMidTurn, type Thread } from './open-thread.ts'
+import { endsMidTurn, PROMPT_TOOLS, type Thread } from './open-thread.ts'
 import { ASKING_TITLE, BUSY_TITLE, type Viewer } from './viewers.ts'
 
 export interface OpenSession {
@@ -13,15 +13,22 @@ export interface OpenSession {
   viewer: Viewer | undefined
 }
 
-/** Tools that start a process or finish at once, unless they wait for approval. */
-const PROMPT_TOOLS = /^(exec_command|shell|shell_command|local_shell|apply_patch)$/
 const TOOL_START_MS = 1000
 
 export function statusOf(session: OpenSession, machine: Machine, activity: Activity, now: number): ClientStatus | null {
   const status = session.thread.status ? fromDaemon(session) : fromTerminal(session, machine, activity, now)
+  return withPlan(status, session, machine, activity)
+}
+
+/** A proposed plan is asked about once the turn is over, so Codex itself counts the thread as idle. */
+export function withPlan(
+  status: ClientStatus | null,
+  session: OpenSession,
+  machine: Machine,
+  { waiting, turn }: Activity,
+): ClientStatus | null {
   if (status && status.state !== 'idle') return status
-  const hasPlan = activity.waiting?.reason === 'plan' && activity.turn !== 'running'
-  return hasPlan ? planStatus(session, machine, activity.waiting?.at ?? now) : status
+  return waiting?.reason === 'plan' && turn !== 'running' ? planStatus(session, machine, waiting.at) : status
 }
 
 function fromDaemon({ thread, subagents }: OpenSession): ClientStatus {
@@ -82,7 +89,7 @@ function approvalRequest(
   return { source: 'process', says: `${tool.name} was called, but nothing has started`, unsure: true }
 }
 
-/** "Implement this plan?" exists only in the terminal: neither asking nor dismissing it is recorded. */
+/** "Implement this plan?" exists only in the terminal or the app: neither asking nor dismissing it is recorded. */
 function planStatus({ thread, attached, viewer }: OpenSession, machine: Machine, proposedAt: number): ClientStatus {
   const source = 'terminal'
   const waiting = (evidence: Evidence): ClientStatus => ({

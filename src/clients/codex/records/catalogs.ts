@@ -5,11 +5,12 @@ import { type Json, number, parseObject, string, time } from '../../../model/jso
 import { readDatabase, readUpTo } from '../../../system/client-database.ts'
 import type { Emit, LineParser, SnapshotParser } from '../../client.ts'
 import { isForModel, unpromptedStart } from '../../shared/records.ts'
+import { appNamed, isHeadless } from '../apps.ts'
 import { isHelper, isUnprompted } from '../thread.ts'
 import { readMessage, typedText } from './typed.ts'
 
 const REQUIRED = ['id', 'cwd', 'created_at', 'updated_at']
-const OPTIONAL = ['git_branch', 'first_user_message', 'title', 'name', 'source', 'thread_source']
+const OPTIONAL = ['git_branch', 'first_user_message', 'title', 'name', 'source', 'thread_source', 'originator']
 
 /** Codex adds old threads to a new database with their old times, so a row counts as new by its time or by its rowid. */
 interface ParserState {
@@ -44,7 +45,9 @@ function readThread(row: Json, emit: Emit): void {
   if ('sent' in first) for (const event of unpromptedStart(first.title)) emit(fragment, event)
   const facts = { ...(cwd && { cwd }), ...(branch && { branch }), ...(firstPrompt && { firstPrompt }) }
   emit(fragment, { type: 'context', ...facts, at: fromSeconds(row.created_at) })
-  emit(fragment, { type: 'context', headless: row.source === 'exec', at: fromSeconds(row.updated_at) })
+  const headless = isHeadless(row.source, row.originator)
+  const app = headless ? undefined : appNamed(row.originator)
+  emit(fragment, { type: 'context', headless, ...(app && { app }), at: fromSeconds(row.updated_at) })
   const title = string(row.name)
   if (title) emit(fragment, { type: 'renamed', title })
 }

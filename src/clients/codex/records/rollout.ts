@@ -5,6 +5,7 @@ import { NO_FRAGMENT, type SessionEvent } from '../../../model/events.ts'
 import { type Json, object, objects, string, time } from '../../../model/json.ts'
 import { readJsonFile } from '../../../system/files.ts'
 import type { Emit, LineParser, SnapshotParser } from '../../client.ts'
+import { appNamed, isHeadless } from '../apps.ts'
 import { createdAt, isGuardian, isHelper, isUnprompted, parentOf, THREAD_ID } from '../thread.ts'
 import { handlerFor } from './handlers.ts'
 import { settingsApplied } from './options.ts'
@@ -85,8 +86,16 @@ function readHeader(header: Json, state: ParserState, at: number | undefined, em
   if (id !== state.thread || state.part?.role !== 'transcript') return
   const cwd = string(header.cwd)
   const branch = string(object(header.git).branch)
-  const headless = header.source === 'exec' || header.originator === 'codex_exec'
-  emit(state.part, { type: 'context', ...(cwd && { cwd }), ...(branch && { branch }), headless, at })
+  const headless = isHeadless(header.source, header.originator)
+  const app = headless ? undefined : appNamed(header.originator)
+  emit(state.part, {
+    type: 'context',
+    ...(cwd && { cwd }),
+    ...(branch && { branch }),
+    ...(app && { app }),
+    headless,
+    at,
+  })
 }
 
 function begin(header: Json, id: string, state: ParserState, emit: Emit): void {
