@@ -1,6 +1,10 @@
 // Made-up Codex records, and what the adapter makes of them.
 
+import { mkdirSync } from 'node:fs'
+import { join } from 'node:path'
+import { DatabaseSync } from '@photostructure/sqlite'
 import { advance, noActivity } from '../../src/model/activity.ts'
+import { quoted } from '../../src/system/client-database.ts'
 import { FORMATS, readRecords } from './parsers.js'
 
 export const T0 = Date.UTC(2026, 3, 13, 10)
@@ -34,4 +38,19 @@ export function activityOf(records) {
   const activity = noActivity()
   for (const said of eventsOf(records)) advance(activity, said, said.at)
   return activity
+}
+
+/** Adds rows to Codex's log database. Each has the table's columns, or `at` in place of `ts` and `ts_nanos`. */
+export function writeLog(sandbox, rows) {
+  mkdirSync(join(sandbox.home, '.codex'), { recursive: true })
+  const database = new DatabaseSync(join(sandbox.home, '.codex/logs_2.sqlite'))
+  const text = (value) => (value ? quoted(value) : 'null')
+  const inserts = rows.map(({ at, ts = Math.floor(at / 1000), ts_nanos = (at % 1000) * 1e6, ...row }) => {
+    const texts = [row.thread_id, row.process_uuid, row.feedback_log_body].map(text)
+    return `insert into logs values (null, ${ts}, ${ts_nanos}, ${texts});`
+  })
+  database.exec(`begin;
+    create table if not exists logs (id integer primary key, ts, ts_nanos, thread_id, process_uuid, feedback_log_body);
+    ${inserts.join('\n')} commit`)
+  database.close()
 }

@@ -1,23 +1,36 @@
 // Codex's hooks. They are children of its daemon or of an app's server, which outlives every session, so their pid never shows what is open.
 
+import { normalize } from 'node:path'
 import type { SessionEvent } from '../../model/events.ts'
 import { type Json, string } from '../../model/json.ts'
-import { lastName } from '../../model/paths.ts'
+import { isWithin, lastName } from '../../model/paths.ts'
 import type { HookParser } from '../client.ts'
 import { editEvent, fromPatch } from '../shared/changes.ts'
 import { callId, type DescribeCall, readCommonHook } from '../shared/hook-events.ts'
+import { headerOf } from './presence/open-thread.ts'
 import { patchedBelow } from './records/calls.ts'
 import { describeCall } from './records/tools.ts'
 import { typedText } from './records/typed.ts'
 import { THREAD_ID } from './thread.ts'
 
 export const readHook: HookParser = (payload, context) => {
+  if (isOfHelper(payload, context.root)) return null
   const prompt = string(payload.prompt)
   return readCommonHook(
     prompt ? { ...payload, prompt: isOfReview(payload) ? '' : typedText(prompt) } : payload,
     context,
     describeHookedCall,
   )
+}
+
+/** Hooks also fire in the threads where apps have titles made up. Most of those are ephemeral, and have no rollout. */
+function isOfHelper({ session_id, agent_id, transcript_path }: Json, root: string): boolean {
+  if (agent_id) return false
+  const path = string(transcript_path)
+  if (!path) return transcript_path === null
+  // A payload must not have perch read a file outside Codex's folder.
+  const isOwn = path.endsWith(`-${session_id}.jsonl`) && isWithin(root, normalize(path))
+  return isOwn && headerOf(path).isHelper === true
 }
 
 /** A review runs in a thread of its own, whose hooks name the session but no agent. */

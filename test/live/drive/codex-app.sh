@@ -138,8 +138,8 @@ scenario_subagent() {
   act say a entrust the release; seen 'subagent asks about a command'; sleep 1; expect a asked waiting permission
   act answer a accept; expect a approved working
   seen '^a completed'; expect a done idle completed
-  ask a dispatch the changelog; seen 'subagent started commandExecution'; expect a in-background working
-  seen 'subagent completed'; sleep 1; expect a child-done idle completed
+  start b; ask b dispatch the changelog; seen 'subagent started commandExecution'; expect b in-background working
+  seen 'subagent completed'; sleep 1; expect b child-done idle completed
   close_app
 }
 # Codex's guardian approves in the user's place.
@@ -223,7 +223,7 @@ scenario_to_daemon() {
   type_line /quit; on_terminal 'codex resume '; checkpoint quit ended
 }
 scenario_headless() {
-  local config=~/.config/perch/config.json
+  local config=~/.local/share/perch/config.json
   mkdir -p "${config%/*}"; echo '{"hide": [{"headless": true}]}' >"$config"
   open_app Xcode ~/Xcode/Agents app-server; start a; ask a from the editor
   report shown '{"kind":"editor","name":"Xcode"}' "$(shown a .app)"; close_app
