@@ -46,8 +46,8 @@ open_app() {
   mkdir -p "$2" && ln -sf "$PROGRAM" "$2/codex" && mkfifo "$input" && exec 7<>"$input"
   : >"$OUT/$SCENARIO.out"; echo 0 >"$OUT/read"
   printf -v run '%q ' env -C / ${ORIGINATOR:+"CODEX_INTERNAL_ORIGINATOR_OVERRIDE=$ORIGINATOR"} node "$LAB/editors/codex.mjs" "$1" "$2/codex" "${@:3}"
-  run="exec $run <$input >>$OUT/$SCENARIO.out 2>>$OUT/server.log"
-  if [[ ${ON_TERMINAL:-} ]]; then tmux new-session -d -s "$(terminal)" "$run"; else setsid -f bash -c "$run"; fi
+  run="$run <$input >>$OUT/$SCENARIO.out 2>>$OUT/server.log"
+  if [[ ${ON_TERMINAL:-} ]]; then tmux new-session -d -s "$(terminal)" "$run; sleep 1"; else setsid -f bash -c "exec $run"; fi
   seen '^server [0-9]+'
   read -r _ SERVER _ EDITOR_PID < <(screen)
   trap 'kill -9 "$SERVER" "$EDITOR_PID" 2>/dev/null' EXIT
