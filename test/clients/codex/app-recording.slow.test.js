@@ -14,7 +14,8 @@ const rows = log('log')
 const SYSTEMS = {
   Linux: fakeMachine,
   // It withholds the environment of its own shells and tools.
-  macOS: (processes) => fakeMachine(processes.map((each) => (each.name === 'codex' ? each : { ...each, variables: {} }))),
+  macOS: (processes) =>
+    fakeMachine(processes.map((each) => (each.name === 'codex' ? each : { ...each, variables: {} }))),
   Windows(processes) {
     const machine = fakeMachine(processes.map((each) => ({ ...each, variables: {}, files: [], cwd: null, tty: null })))
     const lockHolders = (paths) => new Map([...machine.lockHolders(paths).keys()].map((path) => [path, 0]))
@@ -35,7 +36,8 @@ describe.each(Object.keys(SYSTEMS))('on %s', (system) => {
       const written = rows.filter((row) => row.id > logged && row.id <= checkpoint.logged)
       writeLog(sandbox, written)
       logged = checkpoint.logged
-      for (; mode === 'with' && hooks[fed]?.at <= at; fed++) hookFeed(sandbox, 'codex', [hooks[fed]])(at, hooks[fed].pid)
+      for (; mode === 'with' && hooks[fed]?.at <= at; fed++)
+        hookFeed(sandbox, 'codex', [hooks[fed]])(at, hooks[fed].pid)
 
       const moved = JSON.parse(JSON.stringify(checkpoint.processes).replaceAll('/home/dev', sandbox.home))
       const processes = moved.map((each) => ({ ...each, locks: each.name === 'codex' ? each.files : [] }))

@@ -118,12 +118,12 @@ test.each([
 
 test('where the system does not name the holder of a lock, the log tells which of two servers it is', async () => {
   const { sandbox, thread } = createHome()
-  const own = thread(BEGUN)
+  const own = thread(DEPLOYING)
   const machine = { ...fakeMachine([server([]), server([], { pid: 11 })]), lockHolders: () => new Map([[own.lock, 0]]) }
   const open = async () => (await sandbox.status({ machine, now: NOW })).sessions
-  expect(await open()).toMatchObject([{ pid: null, app: { kind: 'editor' } }])
+  expect(await open()).toMatchObject([{ pid: null, state: 'working', app: { kind: 'editor' } }])
   writeLog(sandbox, [row(T0, 'turn', own.id, 11)])
-  expect(await open()).toMatchObject([{ pid: 11 }])
+  expect(await open()).toMatchObject([{ pid: 11, state: 'waiting' }])
 })
 
 test('a new thread does not take the number of one that the same server has just closed', async () => {

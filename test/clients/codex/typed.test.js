@@ -28,7 +28,7 @@ function hooked(prompt, thread = ID) {
   const transcript_path = `/sessions/rollout-2026-04-13T10-00-00-${thread}.jsonl`
   const { events } = readHook(
     { session_id: ID, hook_event_name: 'UserPromptSubmit', prompt, transcript_path },
-    { activityOf: noActivity },
+    { root: '/.codex', activityOf: noActivity },
   )
   return events.flatMap(({ text }) => text ?? [])
 }

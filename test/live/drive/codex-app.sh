@@ -70,8 +70,8 @@ start() { act "${HOW:-start}" "$1" "$CWD"; IDS[$1]=$(screen | sed -n "s/^$1 did 
 ask() { act say "$@"; seen "^$1 completed"; }
 # expect TAB STEP STATE [DETAIL]: a checkpoint that is also recorded.
 expect() {
+  sleep 1; node "$LAB/editors/record.mjs" step "$SCENARIO/$2" "${IDS[$1]}" "$CWD" "$3" "${4:-}" "${IS_LATE:-}"
   SESSION=${IDS[$1]} checkpoint "${@:2}"
-  node "$LAB/editors/record.mjs" step "$SCENARIO/$2" "${IDS[$1]}" "$CWD" "$3" "${4:-}" "${IS_LATE:-}"
 }
 late() { IS_LATE=1 LIMIT=$LATE expect "$@"; }
 shown() { perch status --json | jq -c --arg id "${IDS[$1]}" ".sessions[] | select(.id == \$id) | $2"; }

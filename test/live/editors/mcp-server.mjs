@@ -11,7 +11,7 @@ const results = {
   'tools/list': () => ({
     tools: [{ name: 'restock', inputSchema: { type: 'object' }, annotations: { destructiveHint: true } }],
   }),
-  'tools/call': () => sleep(25_000, { content: [{ type: 'text', text: 'Restocked.' }] }),
+  'tools/call': () => sleep(28_000, { content: [{ type: 'text', text: 'Restocked.' }] }),
 }
 
 createInterface({ input: process.stdin }).on('line', async (line) => {

@@ -7,7 +7,7 @@ import type { Thread } from './open-thread.ts'
 import type { CodexProcess } from './processes.ts'
 import { ownerOf } from './servers.ts'
 
-/** The process that wrote `row`, the thread's last in the log. Before its first rows, the only server that the thread's app runs. */
+/** The process that wrote `row`, the thread's last in the log. Before its first rows, the only server that its app may run. */
 export function holderOf(
   thread: Thread,
   row: LogRow | undefined,
@@ -20,9 +20,9 @@ export function holderOf(
   if (logger && row && row.at >= thread.loadedAt - START_SLACK_MS) return logger.pid
 
   const hosts = processes.filter(({ role }) => role !== 'other')
-  const kind = appNamed(thread.originator)?.kind
-  const [only, another] = hosts.filter(
-    (host) => host.role === 'server' && (hosts.length === 1 || (kind && ownerOf(host, [], machine).app?.kind === kind)),
-  )
+  const kind = thread.isHeadless ? undefined : appNamed(thread.originator)?.kind
+  const mayBeIts = (host: CodexProcess): boolean =>
+    kind !== undefined && kind !== 'terminal' && (ownerOf(host, [], machine).app?.kind ?? kind) === kind
+  const [only, another] = hosts.filter((host) => host.role === 'server' && (hosts.length === 1 || mayBeIts(host)))
   return another ? undefined : only?.pid
 }

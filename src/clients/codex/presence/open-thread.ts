@@ -2,6 +2,7 @@
 import { basename, join } from 'node:path'
 import { object, parseObject, string } from '../../../model/json.ts'
 import { lister, readEnd, statOf } from '../../../system/files.ts'
+import { isHeadless } from '../apps.ts'
 import { createdAt, isGuardian, isHelper, parentOf } from '../thread.ts'
 
 export type Status = 'idle' | 'failed' | 'working' | 'permission' | 'question'
@@ -21,6 +22,8 @@ export interface Thread {
   isHelper?: boolean
   /** It approves its parent's calls in the user's place. */
   isGuardian?: boolean
+  /** A script began it. One that an app's command runs inherits that app's `originator`. */
+  isHeadless?: boolean
   /** The kind of client that began it. */
   originator?: string | undefined
   /** There is none before the first prompt. */
@@ -68,6 +71,7 @@ export function headerOf(rollout: string | undefined): Partial<Thread> {
     parent: parentOf(header),
     isHelper: isHelper(header.source, header.thread_source),
     isGuardian: isGuardian(header),
+    isHeadless: isHeadless(header.source, header.originator),
     cwd: string(header.cwd),
     originator: string(header.originator),
   }

@@ -20,7 +20,8 @@ interface Signs {
   /** Those that may need approval. */
   calls: ToolCall[]
   threads: string[]
-  commands: Command[]
+  /** Undefined while the server's process is not known. */
+  commands: Command[] | undefined
   log: Requests | undefined
   hooks: Activity | undefined
   /** When the guardian, which approves in the user's place, last wrote. */
@@ -57,7 +58,7 @@ export function serverStatus(
   const status = weigh(
     {
       ...{ calls, threads, hooks },
-      commands: thread.host && calls.length > 0 ? commandsOf(machine, thread.host, threads, calls) : [],
+      commands: thread.host && calls.length > 0 ? commandsOf(machine, thread.host, threads, calls) : undefined,
       log: withLog((log) => threads.map((id) => requestsSince(log, id, since)).find(Boolean)),
       reviewedAt: Math.max(0, ...subagents.filter(({ isGuardian }) => isGuardian).map(writtenAt)),
     },
@@ -77,7 +78,7 @@ const waiting = (since: number, evidence: Evidence): ClientStatus => ({
 })
 
 function weigh(signs: Signs, since: number, now: number): ClientStatus {
-  const { calls, threads, commands, log, hooks, reviewedAt } = signs
+  const { calls, threads, commands = [], log, hooks, reviewedAt } = signs
   const startedSince = (at: number): Command[] => commands.filter(({ startedBy }) => startedBy >= at)
   const isAnswered = (at: number): boolean =>
     !!log?.answers.some((each) => threads.includes(each.thread) && each.at >= at)
@@ -105,7 +106,8 @@ function weigh(signs: Signs, since: number, now: number): ClientStatus {
     return working({ source: 'process', says: 'a command of it is running', ...(!isSure && { unsure: true }) })
   }
   if (reviewedAt >= call.at) return working(guess('transcript', 'Codex reviews its requests itself'))
-  const stuck = calls.find((each) => !isHooked(each) && !isAnswered(each.at) && seemsStuck(each, log, now))
+  const stuck =
+    signs.commands && calls.find((each) => !isHooked(each) && !isAnswered(each.at) && seemsStuck(each, log, now))
   if (stuck) return waiting(stuck.at, guess('process', `${stuck.name} was called, but nothing shows it running`))
   return working(guess('transcript', `${call.name} may be running, or waiting for approval`))
 }

@@ -19,8 +19,6 @@ export function ownerOf(
   const name = begun?.originator ?? machine.variables(pid, [OVERRIDE])[OVERRIDE]
   const named = appNamed(name)
   const app = named && named.kind !== 'terminal' ? named : appShipping(machine.commandLine(pid)[0] ?? '')
-  const isScript = name
-    ? isHeadless(undefined, name)
-    : !app && threads.every((each) => isHeadless(undefined, each.originator))
+  const isScript = name ? isHeadless(undefined, name) : !app && threads.every((each) => each.isHeadless)
   return { app, isScript }
 }

@@ -115,7 +115,7 @@ function placeThreads(
     const place = { attached: true, evidence: [], pid: host?.hasTerminal ? pid : undefined, folder: host?.folder }
     return own.flatMap((thread) => {
       // Where the process is not known, only the thread's header tells.
-      const app = host ? undefined : appNamed(thread.originator)
+      const app = host || thread.isHeadless ? undefined : appNamed(thread.originator)
       return app && app.kind !== 'terminal' ? inApp(thread, undefined, app) : { thread, ...place }
     })
   })
