@@ -203,4 +203,6 @@ export interface Ending {
   at: number
   /** For `killed`: the client leaves the same behind when its tab is closed. */
   orHungUp?: boolean
+  /** That run is known to have been in a terminal, wherever the session began. */
+  inTerminal?: boolean
 }

@@ -41,6 +41,7 @@ export const endings: Endings = (root, sessions, machine, env) => {
     const isLatest = run && run.at >= (ending?.at ?? 0) - SLACK_MS
     const wasInApp = isLatest ? run.isInApp : ending?.how === 'killed' && beganInApp(source)
     if (wasInApp) found.set(id, { how: 'quit', at: Math.max(run?.at ?? 0, ending?.at ?? 0) })
+    else if (isLatest && ending) found.set(id, { ...ending, inTerminal: true })
   }
   return found
 }

@@ -41,12 +41,14 @@ export async function lostSessions(perch: Perch, open: Live[]): Promise<Lost[]> 
     ...filteredKeys(store, { hide: config.hide }, [...seen.keys()]),
   ])
   const rows = [...keys].flatMap((key) => (shown.has(key) ? [] : (sessionAt(store, key) ?? [])))
-  // An editor's panel and a desktop app reopen their own sessions.
-  const wasInTerminal = ({ key, app }: SessionRow): boolean =>
-    seen.has(key) || (parseObject(app ?? undefined)?.kind ?? 'terminal') === 'terminal'
-  const interactive = rows.filter((row) => !row.headless && wasInTerminal(row) && !(row.root && isMountDown(row.root)))
+  const interactive = rows.filter(({ headless, root }) => !headless && !(root && isMountDown(root)))
   const endings = await endingsOf(perch, machine, interactive)
-  const traces = interactive.map((row) => ({
+  // An editor's panel and a desktop app reopen their own sessions.
+  const wasInTerminal = (row: SessionRow): boolean =>
+    seen.has(row.key) ||
+    endings.get(row)?.inTerminal === true ||
+    (parseObject(row.app ?? undefined)?.kind ?? 'terminal') === 'terminal'
+  const traces = interactive.filter(wasInTerminal).map((row) => ({
     row,
     updatedAt: row.updatedAt,
     ending: endings.get(row),

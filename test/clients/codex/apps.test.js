@@ -1,5 +1,6 @@
 // Codex in an editor or the desktop app: the cases that app-recording.slow.test.js does not have.
 import { rmSync, utimesSync } from 'node:fs'
+import { join } from 'node:path'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { requestsSince } from '../../../src/clients/codex/presence/requests.ts'
@@ -7,6 +8,7 @@ import { updateIndex } from '../../../src/engine/ingest/indexing.ts'
 import { poll } from '../../../src/engine/live/poll.ts'
 import { lostSessions } from '../../../src/features/resume/lost.ts'
 import { call, event, eventsOf, header, idAt, T0, writeLog } from '../../support/codex.js'
+import { startCodexDaemon } from '../../support/codex-daemon.js'
 import { payloadOf, spoolHook } from '../../support/hooks.js'
 import { createSandbox, fakeMachine } from '../../support/perch.js'
 
@@ -124,6 +126,18 @@ test('where the system does not name the holder of a lock, the log tells which o
   expect(await open()).toMatchObject([{ pid: null, state: 'working', app: { kind: 'editor' } }])
   writeLog(sandbox, [row(T0, 'turn', own.id, 11)])
   expect(await open()).toMatchObject([{ pid: 11, state: 'waiting' }])
+})
+
+test("with no holder named, an editor's thread is not taken for one of the daemon", async () => {
+  const { sandbox, thread } = createHome()
+  const [own, shared] = [thread(TOOL), thread(BEGUN, 'codex-tui')]
+  const daemon = await startCodexDaemon(join(sandbox.home, '.codex'))
+  daemon.threads = [{ id: shared.id, cwd: '/code/shop', status: { type: 'active', activeFlags: [] } }]
+  const machine = { ...fakeMachine(), lockHolders: () => new Map([own, shared].map(({ lock }) => [lock, 0])) }
+  const { sessions } = await sandbox.status({ machine, now: NOW })
+  const session = sessions.find(({ id }) => id === own.id)
+  expect(session).toMatchObject({ state: 'working', app: { kind: 'editor' } })
+  expect(session.evidence[0].unsure).toBe(true)
 })
 
 test('a new thread does not take the number of one that the same server has just closed', async () => {

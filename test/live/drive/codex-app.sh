@@ -129,6 +129,9 @@ scenario_tool() {
   desktop; start a
   act say a restock the shop; seen 'asks about a tool'; late a asked waiting permission
   sleep $LOG_DELAY; expect a logged waiting permission
+  act answer a decline; seen 'a completed'
+  # A script returns after 31 s, the wait included, so this one is approved at once.
+  act say a restock it after all; seen 'asks about a tool'
   act answer a accept; sleep $LOG_DELAY; expect a approved working
   seen 'a completed'; expect a done idle completed
   close_app

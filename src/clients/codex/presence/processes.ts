@@ -53,7 +53,10 @@ export function describeProcess({ pid, name, startedAt, tty }: ProcessInfo, mach
   // Zed's adapter, of its early versions, has Codex built in.
   if (name.startsWith('codex-acp')) role = 'server'
   const isServerTool = command === 'app-server' && (target === 'daemon' || target === 'proxy')
-  if (OTHER.test(command) || isServerTool || option('--remote')?.startsWith('ws')) role = 'other'
+  // Codex runs itself again as its sandbox, and to apply a patch.
+  const isInner =
+    /codex-linux-sandbox$/.test(machine.commandLine(pid)[0] ?? '') || args[0]?.startsWith('--codex-run-as')
+  if (OTHER.test(command) || isServerTool || isInner || option('--remote')?.startsWith('ws')) role = 'other'
   return {
     pid,
     role,
