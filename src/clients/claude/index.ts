@@ -2,6 +2,7 @@ import { join } from 'node:path'
 import { string } from '../../model/json.ts'
 import { readObject } from '../../system/files.ts'
 import { type Client, EVERY_CAPABILITY } from '../client.ts'
+import { tasksWithStatus } from './desktop/folders.ts'
 import { isEmbedded } from './entrypoints.ts'
 import { options } from './options.ts'
 import { presence } from './presence.ts'
@@ -21,7 +22,12 @@ export const claude: Client = {
   readerVersion: 4,
   survey,
   outputFolder,
-  presence,
+  async presence(root, machine, env) {
+    const sessions = await presence(root, machine, env)
+    for (const task of root === defaultRoot(env) ? tasksWithStatus(env) : [])
+      sessions.push(...(await (await import('./desktop/presence.ts')).taskPresence(task, machine, env)))
+    return sessions
+  },
   extraWatchDirs: (root) => [join(root, 'sessions'), join(root, 'todos')],
   hooks: {
     parser: async () => (await import('./hooks.ts')).readHook,

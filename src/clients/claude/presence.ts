@@ -1,38 +1,30 @@
 import { join } from 'node:path'
 import type { App } from '../../model/app.ts'
+import type { Json } from '../../model/json.ts'
 import type { ClientStatus } from '../../model/state.ts'
 import type { Environment } from '../../system/environment.ts'
-import { lister, statOf } from '../../system/files.ts'
+import { statOf } from '../../system/files.ts'
 import type { Machine, ProcessInfo } from '../../system/machine.ts'
 import { runsScript } from '../../system/processes/find.ts'
 import type { Presence } from '../client.ts'
-import { desktopFiles, rootOf } from './desktop/folders.ts'
 import { appNamedBy, DESKTOP_APP, isEmbedded } from './entrypoints.ts'
 import type { OlderProcess } from './older/presence.ts'
-import { defaultRoot, hasConversation, sessionSources, transcriptPath } from './sources.ts'
-import { type StatusFile, type StatusFiles, statusFiles } from './status-file.ts'
+import { hasConversation, sessionSources, transcriptPath } from './sources.ts'
+import { type StatusFile, statusFiles } from './status-file.ts'
 
 /** The first process, which is as old as the system's uptime. Windows has none. */
 const INIT = 1
 const WINDOWS_SCRIPT = /\\claude-code[/\\]cli\.js$/i
 const URGENCY: ClientStatus['state'][] = ['idle', 'working', 'waiting']
 
-export async function presence(root: string, machine: Machine, env: Environment): Promise<Presence[]> {
-  const sessions = await openSessions(root, await statusFiles(root, machine), machine, env.platform)
-  const list = lister()
-  for (const task of root === defaultRoot(env) ? desktopFiles(list, env).tasks : []) {
-    if (list(join(rootOf(task), 'sessions')).length === 0) continue
-    sessions.push(...(await (await import('./desktop/presence.ts')).taskPresence(task, machine, env)))
-  }
-  return sessions
-}
-
-export async function openSessions(
+/** `isInVm` is as for `statusFiles`. */
+export async function presence(
   root: string,
-  { live: files, unseen }: StatusFiles,
   machine: Machine,
-  platform: NodeJS.Platform,
+  { platform }: Environment,
+  isInVm?: (record: Json) => boolean,
 ): Promise<Presence[]> {
+  const { live: files, unseen } = await statusFiles(root, machine, isInVm)
   const shown = files.filter((file) => !isSpare(root, file))
   const current = shown.filter(({ status, parkedJob }) => status && !parkedJob)
   // Of two terminals on one session, the one that needs the user more gives its state.

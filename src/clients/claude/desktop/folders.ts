@@ -72,6 +72,12 @@ export function tasksAmong(entries: Listed[]): Task[] {
 
 export const rootOf = ({ folder }: Task): string => join(folder, '.claude')
 
+/** Only these can be open. */
+export function tasksWithStatus(env: Environment): Task[] {
+  const list = lister()
+  return desktopFiles(list, env).tasks.filter((task) => list(join(rootOf(task), 'sessions')).length > 0)
+}
+
 /** The folder of the task that has this transcript, if one does. */
 export const taskFolderOf = (transcript: string): string | undefined => IN_TASK.exec(transcript)?.[1]
 

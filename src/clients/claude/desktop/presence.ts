@@ -7,8 +7,7 @@ import { readEnd, readObject } from '../../../system/files.ts'
 import type { Machine } from '../../../system/machine.ts'
 import type { Presence } from '../../client.ts'
 import { DESKTOP_APP } from '../entrypoints.ts'
-import { openSessions } from '../presence.ts'
-import { statusFiles } from '../status-file.ts'
+import { presence } from '../presence.ts'
 import { isCowork, rootOf, type Task } from './folders.ts'
 import { foldersOf } from './record.ts'
 
@@ -21,11 +20,12 @@ const IN_VM: Evidence = {
   unsure: true,
 }
 
-export async function taskPresence(task: Task, machine: Machine, { platform }: Environment): Promise<Presence[]> {
+export async function taskPresence(task: Task, machine: Machine, env: Environment): Promise<Presence[]> {
+  const { platform } = env
   const isInVm = ({ cwd, pidDomain }: Json): boolean =>
     !!string(cwd)?.startsWith('/sessions/') || (platform !== 'linux' && !!string(pidDomain)?.startsWith('linux:'))
   const root = rootOf(task)
-  const sessions = await openSessions(root, await statusFiles(root, machine, isInVm), machine, platform)
+  const sessions = await presence(root, machine, env, isInVm)
   if (sessions.length === 0) return []
   const facts = (task.record && readObject(task.record)) || {}
   return sessions.flatMap((session): Presence | [] => {
