@@ -26,7 +26,9 @@ const SELECTED = 'return tty of selected tab of front window'
 export const appleTerminal: Terminal = {
   ...APP,
   variables: ['TERM_PROGRAM'],
-  recognises: ({ own, platform }) => platform === 'darwin' && own.TERM_PROGRAM === 'Apple_Terminal',
+  // macOS shows no variables of a program that has changed its title.
+  recognises: ({ own, platform, machine, host }) =>
+    platform === 'darwin' && (own.TERM_PROGRAM === 'Apple_Terminal' || machine.process(host ?? 0)?.name === 'Terminal'),
   async select({ run, tty }) {
     await tell(run, APP, SELECT, tty ?? '')
   },

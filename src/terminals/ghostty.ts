@@ -18,7 +18,8 @@ const SELECTED = 'return tty of focused terminal of selected tab of front window
 export const ghostty: Terminal = {
   ...APP,
   variables: ['TERM_PROGRAM'],
-  recognises: ({ own }) => own.TERM_PROGRAM === 'ghostty',
+  recognises: ({ own, machine, host }) =>
+    own.TERM_PROGRAM === 'ghostty' || machine.process(host ?? 0)?.name === 'ghostty',
   async select({ run, tty, folder, platform }) {
     if (platform !== 'darwin') throw new Failure('Ghostty lets other programs choose a tab only on macOS')
     await tell(run, APP, SELECT, tty ?? '', folder ?? '')

@@ -174,6 +174,13 @@ test.each([
   expect(on.lines().at(-1)).toBe(command)
 })
 
+test.each(['Terminal', 'ghostty'])("%s's tab is found by its tty where the variables are withheld", async (name) => {
+  const on = desktop({}, { replies: { 'front window': `${TTY}\n` } })
+  on.machine.process(10).name = name
+  await jump(on)
+  expect(on.lines()).toContainEqual(expect.stringContaining(`osascript -e -- ${TTY}`))
+})
+
 test('a terminal that cannot open a tab gives the command to run by hand', async () => {
   await expect(open(desktop({ TERM_PROGRAM: 'vscode' }), 'tab')).rejects.toThrow(`and run: ${LINE}`)
 })

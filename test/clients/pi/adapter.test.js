@@ -56,6 +56,15 @@ test.each([
   ])
 })
 
+test('one whose environment is withheld is found in another of its folders, and only there', async () => {
+  const sandbox = createSandbox()
+  sandbox.write('.pi/agent/settings.json', '{}')
+  sandbox.write('perch-data/config.json', JSON.stringify({ roots: [{ client: 'pi', path: '~/work' }] }))
+  sandbox.write('work/sessions/--shop--/a.jsonl', lines(header('one'), message('user', 'Hello')))
+  const machine = fakeMachine([{ pid: 7, name: 'pi', cwd: '/shop', startedAt: START }])
+  expect((await sandbox.status({ machine, now: START + 9 })).sessions).toMatchObject([{ id: 'one', pid: 7 }])
+})
+
 test('the extension tells apart two terminals in one folder', async () => {
   const sandbox = createSandbox()
   const pids = { a: 7, b: 8 }
