@@ -25,7 +25,7 @@ const PATH_BYTES = 108
 const CHUNK_BYTES = 64 * 1024
 
 /** A SOCKADDR_UN, from afunix.h. */
-export function unixAddress(path: string): Buffer {
+function unixAddress(path: string): Buffer {
   if (Buffer.byteLength(path) >= PATH_BYTES) throw new Error(`too long for a socket: ${path}`)
   const address = memory(2 + PATH_BYTES)
   address.writeUInt16LE(AF_UNIX)
@@ -34,9 +34,10 @@ export function unixAddress(path: string): Buffer {
 }
 
 /** It fails after `timeoutMs` of silence, since a call that waits holds a thread and keeps the process alive. */
-export function connectSocket(address: Buffer, timeoutMs: number): Duplex {
+export function connectUnix(path: string, timeoutMs: number): Duplex {
+  const address = unixAddress(path)
   winsock.start(VERSION, memory(512))
-  const socket = winsock.open(address.readUInt16LE(), SOCK_STREAM, 0, null, 0, FLAGS)
+  const socket = winsock.open(AF_UNIX, SOCK_STREAM, 0, null, 0, FLAGS)
   if (socket === -1) throw new Error('Windows has no such sockets')
   const timeout = memory(4)
   timeout.writeUInt32LE(timeoutMs)

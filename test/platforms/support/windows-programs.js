@@ -4,7 +4,7 @@ import { dirname, win32 } from 'node:path'
 import { eventually } from '../../support/packages.js'
 import { NODE } from './wine.js'
 
-export const NPM = 'C:\\Program Files\\npm'
+const NPM = 'C:\\Program Files\\npm'
 
 /** Loaded into each stand-in. A file that is open to nobody else reads as locked, and Wine enforces no other lock. */
 const STAY = `const fs = require('fs')

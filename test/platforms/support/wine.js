@@ -5,6 +5,7 @@
 //   windows.exec([NODE, '-p', '1'], options) any program. Options: `input`, `cwd` and `env`
 //   windows.start([NODE, script], options)   one that runs until it is stopped: { output(), ended, stop() }
 //   windows.write('.claude/x.json', text)    a file in the profile, or at a Windows path. Gives the Windows path
+//   windows.read(path)                       its text
 //   windows.local('C:\\x')                   where this machine has a Windows path
 import { execFileSync, spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'

@@ -114,7 +114,7 @@ test('clients that name no process are found by their programs and folders', asy
   )
   windows.write(`.copilot/session-state/copilot/inuse.${pids.copilot}.lock`, '')
 
-  const { sessions } = windows.json('status')
+  const sessions = windows.json('status').sessions.filter(({ client }) => client in commands)
   expect(Object.fromEntries(sessions.map(({ id, pid }) => [id, pid]))).toEqual(pids)
 })
 

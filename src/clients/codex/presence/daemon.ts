@@ -18,13 +18,10 @@ export type DaemonThread = Omit<Thread, 'host' | 'loadedAt' | 'isLocked'>
 /** The threads that it described before it finished, failed or ran out of time. Never rejects. */
 export async function daemonThreads(socketPath: string): Promise<DaemonThread[]> {
   const threads: DaemonThread[] = []
-  const windows = process.platform === 'win32' ? await import('../../../system/windows/socket.ts') : undefined
+  const open = await connector()
   return new Promise<void>((resolve) => {
     checkMount(socketPath)
-    // It is a Unix socket on Windows too (codex-rs/uds). Elsewhere it is a link, whose own path may be too long for one.
-    const socket: Duplex = windows
-      ? windows.connectSocket(windows.unixAddress(socketPath), TIMEOUT_MS)
-      : connect(realpathSync.native(socketPath))
+    const socket = open(socketPath)
     const timer = setTimeout(finish, TIMEOUT_MS)
     const pending = new Map<unknown, (result: Json) => void>()
 
@@ -56,6 +53,14 @@ export async function daemonThreads(socketPath: string): Promise<DaemonThread[]>
     () => threads,
     () => threads,
   )
+}
+
+async function connector(): Promise<(path: string) => Duplex> {
+  // The link's own path can be longer than a socket address may be.
+  if (process.platform !== 'win32') return (path) => connect(realpathSync.native(path))
+  // It is a Unix socket there too (codex-rs/uds). `codex app-server proxy` would cost a start of Codex at each poll.
+  const { connectUnix } = await import('../../../system/windows/socket.ts')
+  return (path) => connectUnix(path, TIMEOUT_MS)
 }
 
 async function readThreads(call: (method: string, params: Json) => Promise<Json>, into: DaemonThread[]): Promise<void> {

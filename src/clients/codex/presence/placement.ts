@@ -22,14 +22,12 @@ interface Placement {
 }
 
 const UNWATCHED: Evidence = { source: 'terminal', says: 'none shows it; Codex keeps it in the background' }
-const UNKNOWN: Evidence = { source: 'terminal', says: 'Windows does not tell whether one shows it', unsure: true }
 
 export function placeThreads(
   root: string,
   threads: Thread[],
   processes: CodexProcess[],
   machine: Machine,
-  platform: NodeJS.Platform,
   withLog: LogReader,
 ): Placement[] {
   const hosts = new Set(threads.map(({ host }) => host))
@@ -46,7 +44,6 @@ export function placeThreads(
     const info = machine.process(pid)
     const host = info && describeProcess(info, machine)
     if (host?.role === 'daemon' || own.some(({ status }) => status)) {
-      if (platform === 'win32') return own.map((thread) => ({ thread, attached: true, evidence: [UNKNOWN] }))
       const terminals = processes.filter((each) => each.role === 'terminal' && each.hasTerminal && !hosts.has(each.pid))
       return inDaemon(own, withoutLeavers(terminals, pid, root, machine).map(withTitle), lastTurnover(root), withLog)
     }

@@ -27,7 +27,7 @@ export async function openSessions(root: string, machine: Machine, env: Environm
   const threads = [...locked, ...unlockedThreads(root, processes, locked, machine)]
   const sessions = threads.filter(({ parent, isHelper }) => !parent && !isHelper)
 
-  return placeThreads(root, sessions, processes, machine, env.platform, withLog).map((placement): Presence => {
+  return placeThreads(root, sessions, processes, machine, withLog).map((placement): Presence => {
     const { thread, viewer, attached, evidence, app, embedded } = placement
     const subagents = descendants(thread, threads)
     const rollouts = [thread, ...subagents].flatMap(({ rollout }) => rollout ?? [])
