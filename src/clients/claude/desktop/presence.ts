@@ -33,8 +33,10 @@ export async function taskPresence(task: Task, machine: Machine, env: Environmen
     // A virtual machine that is switched off leaves its status files behind.
     const isReplaced = !!facts.cliSessionId && facts.cliSessionId !== session.id
     if (isOutOfSight && (facts.isArchived === true || isReplaced || hasAppQuit(session, machine, platform))) return []
+    // Field by field, so that nothing of a virtual machine's process is passed on.
+    const { id, pid, attached, openedAt, aliveAt } = session
     return {
-      ...session,
+      ...{ id, pid, attached, openedAt, ...(aliveAt !== undefined && { aliveAt }) },
       app: DESKTOP_APP,
       cwd: isCowork(root) ? (foldersOf(facts)[0] ?? null) : session.cwd,
       sources: task.record ? [...session.sources, { path: task.record, format: 'record' }] : session.sources,
