@@ -19,10 +19,12 @@ export function samplesOf(client) {
   return [...recorded, { name: `samples/${client}`, expected, unpack }]
 }
 
-/** Where this system keeps what an app has at `path` in a home folder on Linux. */
-export function onThisSystem(path) {
+/** Where this system keeps what an app has at `path` in a home folder on Linux. OpenCode keeps to Linux's. */
+function onThisSystem(path) {
   const env = { home: '', platform: process.platform, variables: {} }
-  return path.replace(/^\.local[/\\]share\b/, platformDataFolder(env)).replace(/^\.config\b/, platformConfigFolder(env))
+  return path
+    .replace(/^\.local[/\\]share\b(?!.opencode)/, platformDataFolder(env))
+    .replace(/^\.config\b/, platformConfigFolder(env))
 }
 
 /** `NAME.sql` becomes the database `NAME`. The samples are laid out as on Linux. */
