@@ -71,6 +71,13 @@ function opened(sandbox, id, fields) {
   return { child, set }
 }
 
+/** One that has ended may not have been reaped yet. */
+function isRunning(pid) {
+  if (process.platform !== 'win32')
+    return /^[^Z]/.test(spawnSync('ps', ['-o', 'stat=', '-p', pid]).stdout.toString().trim())
+  return spawnSync('tasklist', ['/fi', `pid eq ${pid}`]).stdout.includes('node')
+}
+
 const idsOf = (sessions) => sessions.map(({ id }) => id).sort()
 
 describe.each(NODES)('on $name', ({ node, cache }) => {
@@ -141,9 +148,13 @@ describe.each(NODES)('on $name', ({ node, cache }) => {
     child.kill()
     await eventually(state).toBeUndefined()
 
+    const { pid } = recordOf(sandbox)
     perch.run('stop')
+    await eventually(() => isRunning(pid)).toBe(false)
     await expect(get('/status')).rejects.toThrow()
-    expect(readFileSync(join(sandbox.env.PERCH_HOME, 'daemon.log'), 'utf8')).not.toMatch(/Warning|Error|^\s+at /m)
+    expect(readFileSync(join(sandbox.env.PERCH_HOME, 'daemon.log'), 'utf8')).not.toMatch(
+      /Warning|Error|cannot|^\s+at /im,
+    )
   })
 
   test('an agent searches through MCP', async () => {

@@ -39,9 +39,14 @@ export const serve: Surfaces['serve'] = async (context, options, start) => {
     'request',
     getRequestListener(async (request, bindings) => (await ready).app.fetch(request, bindings)),
   )
-  const { features } = await ready.catch((error) => {
-    server.close().closeAllConnections()
+  function stopServing(): void {
+    // Not chained: in Node 20.1, `close` gives nothing back.
+    server.close()
+    server.closeAllConnections()
     events.stop()
+  }
+  const { features } = await ready.catch((error) => {
+    stopServing()
     throw error
   })
 
@@ -52,8 +57,7 @@ export const serve: Surfaces['serve'] = async (context, options, start) => {
     url: address({}),
     add: async (dir) => address(await features.addFolder(dir)),
     async close() {
-      server.close().closeAllConnections()
-      events.stop()
+      stopServing()
       await features.stop()
     },
   }

@@ -6,11 +6,12 @@ import { expect, onTestFinished, test } from 'vitest'
 import { threads } from '../../../src/clients/codex/records/catalogs.ts'
 import { allSources } from '../../../src/clients/codex/sources.ts'
 import { lister } from '../../../src/system/files.ts'
+import { removeFolder } from '../../support/perch.js'
 import { loadRecording, recordingNames } from '../../support/recordings.js'
 
 function folder() {
-  const path = fs.mkdtempSync(join(tmpdir(), 'perch 100% #?語-'))
-  onTestFinished(() => fs.rmSync(path, { recursive: true }))
+  const path = fs.mkdtempSync(join(tmpdir(), process.platform === 'win32' ? 'perch 100% #語-' : 'perch 100% #?語-'))
+  onTestFinished(() => removeFolder(path))
   return path
 }
 

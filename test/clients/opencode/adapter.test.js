@@ -188,7 +188,9 @@ test.each([
 ])('%s is found with %o', (file, variables) => {
   const { sandbox, converse } = setUp({ file, variables })
   converse('moved', START)
-  expect(sandbox.json('find')).toMatchObject([{ id: 'moved', resume: expect.stringMatching(/&& opencode --session/) }])
+  expect(sandbox.json('find')).toMatchObject([
+    { id: 'moved', resume: expect.stringMatching(/(&&|\{) opencode --session/) },
+  ])
 })
 
 test('a session of an extra root is resumed with the folder above that root', () => {

@@ -1,6 +1,7 @@
 // What was typed and written, in each version of the format. The entries are made up in the shapes that pi writes.
 
 import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { readHook } from '../../../src/clients/pi/hooks.ts'
 import { pi } from '../../../src/clients/pi/index.ts'
@@ -168,7 +169,7 @@ describe('for doctor', () => {
 
   test('looks in a chosen folder too', () => {
     const sandbox = createSandbox({ variables: { PI_CODING_AGENT_SESSION_DIR: '~/flat' } })
-    expect(pi.survey('/pi', sandbox.open().env).folders).toEqual(['/pi', `${sandbox.home}/flat`])
+    expect(pi.survey('/pi', sandbox.open().env).folders).toEqual(['/pi', join(sandbox.home, 'flat')])
   })
 })
 
