@@ -30,8 +30,7 @@ export function ownerOf(machine: Machine, pid: number, platform: NodeJS.Platform
   for (const process of ancestors) {
     const key = programKey(process.name)
     const isShellBelow = child !== own && SHELL.test(programKey(child.name))
-    // Windows has no ttys, so there a shell is all that tells of a terminal.
-    const isHost = platform === 'win32' ? isShellBelow : child.tty !== null && child.tty !== process.tty
+    const isHost = child.tty !== null && child.tty !== process.tty
     const found = (kind: App['kind'], name: string | null): Owner => ({ app: { kind, name }, process, child })
 
     const editor = editorOf(machine, process, pid, isHost)
@@ -39,8 +38,9 @@ export function ownerOf(machine: Machine, pid: number, platform: NodeJS.Platform
     const terminal = TERMINAL_NAMES.get(key)
     if (terminal) return isHost || platform === 'win32' ? found('terminal', terminal) : undefined
     if (platform === 'win32') {
-      if (key === 'explorer') return found('terminal', null)
-      if (isElectron(machine, process)) return found('desktop', titleOf(process))
+      // Windows may withhold whether a process has a console.
+      if (key === 'explorer') return own.tty || isShellBelow ? found('terminal', null) : undefined
+      if (isElectron(machine, process)) return found(isHost ? 'terminal' : 'desktop', titleOf(process))
     } else if (isHost) {
       if (!process.tty || !WRAPPER.test(key)) return found('terminal', bundleOf(machine, process)?.name ?? null)
       hasTerminal = true

@@ -74,6 +74,6 @@ export const TERMINAL_NAMES: ReadonlyMap<string, string> = new Map(
 export function programKey(name: string): string {
   return name
     .toLowerCase()
-    .replace(/(?:64)?\.exe$|(?: helper|: server|-\d).*$/, '')
+    .replace(/(?:64)?(?:\.exe)?$|(?: helper|: server|-\d).*$/, '')
     .replace(' - ', '-')
 }

@@ -5,7 +5,7 @@ import type { Location, NewCommand, Terminal } from './terminal.ts'
 export const windowsTerminal: Terminal = {
   label: 'a Windows terminal',
   variables: ['WT_SESSION', 'WSL_DISTRO_NAME'],
-  // Windows does not give another process's variables.
+  // A console that Windows Terminal took over as the default terminal has no WT_SESSION.
   recognises: ({ own, platform }) => platform === 'win32' || !!own.WT_SESSION,
   async raise(location) {
     const own = location.platform === 'win32' ? await windowsAbove(location) : []

@@ -13,14 +13,21 @@ export const transcriptOf = (id) => `.claude/projects/-home-dev-code-shop/${id}.
 
 /** The text of a Claude Code transcript with one turn. */
 export function claudeText({ id, prompt = 'hello', answer = 'Done.', title, command, file, ...place }) {
-  const { at = AT, cwd = CWD, branch = 'main' } = place
+  const { at = AT, cwd = CWD, branch = 'main', entrypoint } = place
   const tool = (name, input) => [call(name, name, input), result(name, 'tooloutput')]
   const rows = [
     typed(prompt),
     ...(command ? tool('Bash', { command }) : []),
     ...(file ? tool('Write', { file_path: file, content: '' }) : []),
     reply(answer),
-  ].map((row) => ({ ...row, sessionId: id, cwd, gitBranch: branch, timestamp: new Date(at).toISOString() }))
+  ].map((row) => ({
+    ...row,
+    ...(entrypoint && { entrypoint }),
+    sessionId: id,
+    cwd,
+    gitBranch: branch,
+    timestamp: new Date(at).toISOString(),
+  }))
   return jsonLines([...rows, ...(title ? [{ type: 'custom-title', customTitle: title, sessionId: id }] : [])])
 }
 

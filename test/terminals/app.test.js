@@ -46,10 +46,11 @@ test.each([
   ['linux', 'an agent’s command in a panel', ['code', 'agent', 'bash', 'other'], null],
   ['linux', 'a key binding', ['tmux: server', 'sh', 'agent'], null],
   ['win32', 'a panel', ['Code.exe', 'Code.exe', 'agent.exe'], editor('VS Code')],
-  ['win32', 'JetBrains', ['rider64.exe', 'pwsh.exe', 'cmd.exe', 'node.exe'], editor('Rider')],
+  ['win32', 'JetBrains', ['rider64', ...on('console 20', 'pwsh', 'cmd', 'node')], editor('Rider')],
   ['win32', 'a tab', ['Code.exe', 'WindowsTerminal.exe', 'pwsh.exe', 'agent.exe'], terminal('Windows Terminal')],
   ['win32', 'a console', ['explorer.exe', 'cmd.exe', 'agent.exe'], terminal(null)],
   ['win32', 'an app', ['explorer.exe', program('C:\\Chat\\chat.exe', UTILITY), 'agent.exe'], desktop('Chat')],
+  ['win32', 'a program with no console', ['explorer', 'launcher', 'agent'], null],
   ['win32', 'a scheduled task', ['svchost.exe', 'cmd.exe', 'agent.exe'], null],
   ['win32', 'a parent’s pid in use again', [{ name: 'Code.exe', startedAt: 9 }, { startedAt: 5 }], null],
 ])('on %s, %s', (platform, _, line, expected) => {

@@ -144,6 +144,19 @@ describe('an open Cowork task', () => {
     expect(isUnsure(sessions[0])).toBe(true)
   })
 
+  test('is jumped to by its app, which is not started', async () => {
+    const sandbox = withTask()
+    statusFile(sandbox, { status: 'waiting' })
+    const jump = (...processes) => sandbox.engine({ machine: fakeMachine(processes), now: NOW }).act('jump', {})
+    expect((await jump({ ...app, args: ['claude', '--type=utility'] })).message).toMatch(
+      /^Could not raise .*: Claude \(/,
+    )
+    expect(await jump({ pid: 7, name: 'claude', startedAt: 1 })).toMatchObject({
+      ok: false,
+      message: expect.stringMatching(/^Claude, which has .*, is not running here\.$/),
+    })
+  })
+
   test.each([{ isArchived: true }, { cliSessionId: UUID }])('has ended where its record says %j', async (record) => {
     const sandbox = withTask({ record })
     statusFile(sandbox, { status: 'busy' })

@@ -19,8 +19,8 @@ const MINUTE = 60_000
 function world() {
   const sandbox = createSandbox()
   let pids = 100
-  function claude(prompt) {
-    const { id, path } = addClaude(sandbox, { prompt })
+  function claude(prompt, entrypoint) {
+    const { id, path } = addClaude(sandbox, { prompt, entrypoint })
     const pid = ++pids
     const session = {
       pid,
@@ -86,6 +86,13 @@ test('Claude Code: killed sessions and those that closed together are lost, and 
   again.closes(AT + 3 * MINUTE)
   expect(await lost()).toEqual({ killed: 'killed', 'first tab': 'terminal', 'second tab': 'terminal' })
   expect(await lost({ now: AT + 15 * DAY })).toEqual({})
+})
+
+test('sessions that closed with their editor’s panel or their app are left to that', async () => {
+  const { claude, lost } = world()
+  for (const entrypoint of ['claude-vscode', 'claude-desktop']) claude(entrypoint, entrypoint).closes(AT + MINUTE)
+  claude('in a terminal', 'cli').opens(AT)
+  expect(await lost()).toEqual({ 'in a terminal': 'killed' })
 })
 
 test('Claude Code: sessions that had been resumed closed together, though their records leave out the pauses', async ({

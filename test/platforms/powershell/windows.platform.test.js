@@ -98,15 +98,22 @@ test('selftest sends its turn through cmd and PowerShell, and removes its store'
   expect(readdirSync(windows.local('Temp')).filter((name) => name.startsWith('perch-'))).toEqual([])
 })
 
-test('a window is listed with its title, and raised', async () => {
+test('a window is listed with its title, and raised though it is minimised', async () => {
   const before = boxes().length
   const other = windows.start(['notepad', windows.write("it's 猫 $(a) & b.txt", '')])
   await eventually(() => boxes().length).toBeGreaterThan(before)
   const listed = await win32Windows({ run })
   const notepads = listed.filter(({ program }) => program === 'notepad')
   expect(notepads.map(({ title }) => title)).toContainEqual(expect.stringContaining("it's 猫 $(a) & b"))
+  const window = notepads.find(({ title }) => title.includes('Untitled'))
+  const user32 = (declaration, ...args) =>
+    run([NODE, '-p', `require('@koromix/koffi-win32-x64').load('user32.dll').func('${declaration}')(${args})`])
+  const isMinimised = async () => Number(await user32('int IsIconic(intptr_t)', window.id)) === 1
+  await user32('int ShowWindow(intptr_t, int)', window.id, 6)
+  expect(await isMinimised()).toBe(true)
   // It fails unless that window is the foreground one afterwards.
-  await expect(notepads.find(({ title }) => title.includes('Untitled')).activate()).resolves.toBeUndefined()
+  await window.activate()
+  await eventually(isMinimised).toBe(false)
   await other.stop()
 })
 

@@ -1,9 +1,10 @@
 // `jump` to an editor's and a desktop app's session on X11. The windows and the processes are real, but stand in for
 // Electron's: a main process that owns the windows, and a helper below it that runs the clients.
-import { symlinkSync } from 'node:fs'
-import { join } from 'node:path'
+import { mkdirSync, symlinkSync } from 'node:fs'
+import { basename, dirname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { expect, test } from 'vitest'
+import { pretendMac } from '../support/macos.js'
 import { soon, useDesktop } from './desktop.js'
 
 const setUp = useDesktop()
@@ -15,11 +16,14 @@ const HELPER = `for each in $SESSIONS; do
 done
 wait`
 
+const NOTE_ARGUMENTS = '#!/bin/sh\nprintf "%s\\n" "$@" >"$HOME/opened"\n'
+
 async function electron(on, name, folders, titles) {
   const sessions = folders.map((folder) => ({ ...on.session(folder), folder }))
   const [program, data] = [join(on.home, name), join(on.home, 'App Data')]
+  mkdirSync(dirname(program), { recursive: true })
   symlinkSync('/bin/sh', program)
-  on.program(name, '#!/bin/sh\nprintf "%s\\n" "$@" >"$HOME/opened"\n')
+  on.program(basename(name), NOTE_ARGUMENTS)
   const script = on.write('helper', HELPER)
   const env = { ...on.env, SESSIONS: sessions.map(({ id, folder }) => `${id}=${folder}`).join(' '), DATA: data }
   const main = on.start(
@@ -72,4 +76,18 @@ test('a desktop app’s window comes up, also for `resume`, which starts no seco
   })
   await soon(on.active).toBe(windows[0])
   expect([on.read('started').split('\n').length, on.read('opened')]).toEqual([1, ''])
+})
+
+test('on macOS, whose ps runs the arguments together, the editor’s bundle is asked for the open folder', async () => {
+  const on = setUp()
+  const [bundle, helper] = ['Visual Studio Code.app', 'Code Helper (Plugin)']
+  const program = `${bundle}/Contents/Frameworks/${helper}.app/Contents/MacOS/${helper}`
+  const { sessions } = await electron(on, program, ['shop/api'], [])
+  const windowsState = { lastActiveWindow: { folder: pathToFileURL(join(on.home, 'shop')).href }, openedWindows: [] }
+  on.write('App Data/User/globalStorage/storage.json', JSON.stringify({ windowsState }))
+  on.program('mac/open', NOTE_ARGUMENTS)
+  Object.assign(on.env, pretendMac(join(on.home, 'bin/mac')).variables)
+  expect(on.json('status').sessions).toMatchObject([{ app: { kind: 'editor', name: 'VS Code' } }])
+  expect(on.jump(sessions[0].id)).toMatch(/^0 Raised the window of /)
+  expect(on.read('opened').split('\n')).toEqual(['-a', join(on.home, bundle), join(on.home, 'shop')])
 })

@@ -37,6 +37,7 @@ export async function tryJump(env: Environment): Promise<Outcome> {
   const name = app.name ?? `this ${app.kind}`
   const why = notes.length > 0 ? `: ${notes.join('; ')}` : ''
   if (reached === 'exact') return passed(`went to this very place in ${name}${why}`)
+  if (reached === 'window') return passed(`raised this window of ${name}, but not this pane${why}`)
   if (reached === 'near') return passed(`raised ${name}, but not this pane${why}`)
   return hasDisplay(env) ? failed(`could not raise ${name}${why}`) : skipped('there is no display')
 }
