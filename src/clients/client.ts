@@ -31,6 +31,8 @@ export interface Client {
   survey?(root: string, env: Environment): Survey
   /** The sessions that some process has loaded now. Must cost next to nothing when there are none. */
   presence(root: string, machine: Machine, env: Environment): Promise<Presence[]>
+  /** Its files need not show that a session is open: `presence` goes by its processes. */
+  isSeenByProcess?: boolean
   /** Folders, beside those of its sources, where a change may mean that a session opened, closed or moved on. */
   extraWatchDirs?(root: string): string[]
   /** Where it keeps the tool output that was too long for this transcript. The folder need not exist. */
@@ -209,6 +211,8 @@ export interface Presence {
   evidence: Evidence[]
   /** Set only by `outOfSight`: when its process last showed that it had the session. */
   aliveAt?: number
+  /** For such a one: its process, as the client recorded it. */
+  holder?: { pid: number; startTicks?: string | undefined }
   /**
    * Its state as the client itself shows it, given the activity in its records and, if it has any, in its hooks.
    * Null leaves the state to those two. A status that is not marked unsure outranks both.

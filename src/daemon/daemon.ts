@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import type { SessionApi } from '../engine/api.ts'
 import { loadConfig } from '../engine/config.ts'
 import type { Engine } from '../engine/engine.ts'
-import type { Root } from '../engine/ingest/roots.ts'
+import { type Root, rootsOf } from '../engine/ingest/roots.ts'
 import type { DaemonContext, Service } from '../features/feature.ts'
 import { Failure, messageOf } from '../model/errors.ts'
 import { maskSecrets } from '../model/secrets.ts'
@@ -183,7 +183,11 @@ function sessionsFor(engine: Engine, asker: Environment): SessionApi {
   // Afterwards, when the engine has read the config again, and for a refusal too.
   function checked<Result>(answer: Promise<Result>): Promise<Result> {
     return answer.finally(() => {
-      if (view(asker, loadConfig(asker, perch.extensions).roots) === view(perch.env, perch.roots)) return
+      if (
+        view(asker, loadConfig(asker, perch.extensions).roots) ===
+        view(perch.env, rootsOf(perch.env, perch.config.roots))
+      )
+        return
       throw new Error('the daemon reads other folders, or has another time zone')
     })
   }

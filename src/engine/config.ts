@@ -7,11 +7,15 @@ import { NOTE_TAKERS } from '../clients/index.ts'
 import { Failure, parsingMessageOf } from '../model/errors.ts'
 import { LIMITS } from '../model/limits.ts'
 import type { Setting, Values } from '../model/setting.ts'
-import { flag, listOf, orElse, section, text } from '../model/setting.ts'
+import { flag, listOf, orElse, section, setting, text } from '../model/setting.ts'
 import { dataFolder, type Environment, recordedPath } from '../system/environment.ts'
 import { fileSignature, statOf } from '../system/files.ts'
 import { configuredClient, type Root, rootsOf } from './ingest/roots.ts'
 import type { HideRule } from './store/filter.ts'
+
+const flagOrPath = setting('true, false or the path of your Windows profile', (given) =>
+  typeof given === 'boolean' || (typeof given === 'string' && given.trim()) ? given : undefined,
+)
 
 const ownSettings = {
   roots: orElse(listOf(section({ client: text, path: text, label: orElse(text, null) })), []),
@@ -26,6 +30,7 @@ const ownSettings = {
     ),
     [],
   ),
+  wsl: orElse(flagOrPath, null),
 }
 
 type Settings = Values<typeof ownSettings>
@@ -34,6 +39,7 @@ type Settings = Values<typeof ownSettings>
 export interface Config {
   roots: Settings['roots']
   hide: readonly HideRule[]
+  wsl: Settings['wsl']
 }
 
 /** As the file has it, before its hide rules are checked. */

@@ -9,6 +9,8 @@ import { guardMounts } from '../system/mounts/guard.ts'
 import { lockHolders, openFiles } from '../system/processes/open-files.ts'
 import { processTable } from '../system/processes/table.ts'
 import { processView } from '../system/processes/view.ts'
+import { mayHaveOtherSide } from '../system/wsl/detect.ts'
+import type { Side } from '../system/wsl/side.ts'
 import { tmuxTerminals } from '../terminals/tmux-screen.ts'
 import type { LoadedConfig, WithSettings } from './config.ts'
 import { configSignature, loadConfig } from './config.ts'
@@ -27,6 +29,8 @@ export interface BaseExtension extends WithSettings {
 export interface Perch<Extension extends BaseExtension = BaseExtension> extends LoadedConfig {
   env: Environment
   store: Store
+  /** The other side of WSL, where there is one: Windows, or each distribution. `roots` then has their folders too. */
+  sides?: Side[]
   extensions: readonly Extension[]
   /** Lists the running processes afresh, unless `watch` shows no change. Tests supply their own machine and clock. */
   machine(watch?: Watch): Promise<Machine>
@@ -50,8 +54,13 @@ export function openPerch<Extension extends BaseExtension>(
 
 const tablesOf = (extensions: readonly BaseExtension[]): Tables[] => extensions.flatMap(({ tables }) => tables ?? [])
 
-/** True if the file had changed. While it is not valid this throws, and the earlier config stands. */
+/** True if the file or the folders to read had changed. While it is not valid this throws, and the earlier config stands. */
 export async function reloadConfig(perch: Perch): Promise<boolean> {
+  const hasChanged = await reloadFile(perch)
+  return (mayHaveOtherSide(perch.env) && (await import('./wsl/sides.ts')).updateSides(perch)) || hasChanged
+}
+
+async function reloadFile(perch: Perch): Promise<boolean> {
   if (configSignature(perch.env) === perch.configSignature) return false
   const deadline = performance.now() + SAVING_MS
   let loaded = loadConfig(perch.env, perch.extensions)

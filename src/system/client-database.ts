@@ -1,10 +1,11 @@
 // Reads a client's SQLite file without changing what is on disk or making its writer wait.
 
-import { realpathSync } from 'node:fs'
+import { realpathSync, statfsSync } from 'node:fs'
 import { pathToFileURL } from 'node:url'
 import { DatabaseSync } from '@photostructure/sqlite'
 import { type Json, number, object } from '../model/json.ts'
-import { statOf } from './files.ts'
+import { distributionOf } from '../model/wsl.ts'
+import { fileSignature, readEnd, statOf } from './files.ts'
 import { checkMount } from './mounts/guard.ts'
 
 export interface ClientDatabase {
@@ -14,6 +15,12 @@ export interface ClientDatabase {
   each(columns: string[], from: string, visit: (row: Json) => void): void
 }
 
+interface WayToOpen {
+  query: string
+  pragma?: string
+}
+
+const UNCHANGING: WayToOpen = { query: '?immutable=1' }
 const BUSY_TIMEOUT_MS = 250
 const RETRY_MS = 5
 const SQLITE_READONLY = 8
@@ -31,7 +38,41 @@ export function readDatabase<Result>(named: string, read: (database: ClientDatab
   checkMount(named)
   // The `-wal` and `-shm` files lie beside a link's target.
   const path = realpathSync(named)
-  const { query, pragma } = wayToOpen(path)
+  if (locksReach(path)) return readOpened(path, wayToOpen(path), read)
+  return readUnlocked(path, read)
+}
+
+/** By `statfs`: WSL's mounts of a Windows drive, which are 9P, WSL 1's own, or FUSE for virtiofs. */
+const UNLOCKED_TYPES = [0x01021997, 0x53464846, 0x65735546]
+/** A log's header, which changes when the log starts again. */
+const LOG_HEADER_BYTES = 32
+
+/** Neither locks nor shared memory cross WSL's border: src/linux/plan9/p9file.cpp in microsoft/WSL. */
+function locksReach(path: string): boolean {
+  if (process.platform === 'win32') return !distributionOf(path)
+  return process.platform !== 'linux' || !UNLOCKED_TYPES.includes(statfsSync(path).type)
+}
+
+/** The writer cannot know of this reader, and may write over what it reads. Such a read fails, and is tried again. */
+export function readUnlocked<Result>(path: string, read: (database: ClientDatabase) => Result): Result {
+  const version = (): string => fileSignature(path) + readEnd(`${path}-wal`, 'head', LOG_HEADER_BYTES)
+  const before = version()
+  const changed = new Error('database is locked: it was written to during the read')
+  let result: Result
+  try {
+    result = readOpened(path, statOf(`${path}-wal`) ? withoutLocks() : UNCHANGING, read)
+  } catch (error) {
+    throw version() === before ? error : changed
+  }
+  if (version() !== before) throw changed
+  return result
+}
+
+function readOpened<Result>(
+  path: string,
+  { query, pragma }: WayToOpen,
+  read: (database: ClientDatabase) => Result,
+): Result {
   // SQLite refuses a host, so the server of a Windows share goes in the path.
   const uri = pathToFileURL(path).href.replace(/^file:\/\/(?!\/)/, 'file:////')
   const database = new DatabaseSync(uri + query, { readOnly: true, timeout: BUSY_TIMEOUT_MS })
@@ -82,10 +123,15 @@ function untilReadable(query: () => void): void {
 }
 
 /** An ordinary read-only connection creates the `-wal` and `-shm` files that it does not find, and writes to the `-shm`. */
-function wayToOpen(path: string): { query: string; pragma?: string } {
-  if (!statOf(`${path}-wal`)) return { query: '?immutable=1' }
+function wayToOpen(path: string): WayToOpen {
+  if (!statOf(`${path}-wal`)) return UNCHANGING
   if (statOf(`${path}-shm`)) return { query: '?mode=ro&readonly_shm=1' }
-  // No one has it open. With no locks and exclusive mode, SQLite keeps the log's index in memory.
+  // No one has it open.
+  return withoutLocks()
+}
+
+/** With no locks and exclusive mode, SQLite keeps the log's index in memory. */
+function withoutLocks(): WayToOpen {
   const vfs = process.platform === 'win32' ? 'win32-none' : 'unix-none'
   return { query: `?mode=ro&vfs=${vfs}`, pragma: 'pragma locking_mode = exclusive' }
 }

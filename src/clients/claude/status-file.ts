@@ -75,7 +75,9 @@ export async function statusFiles(
     }
     if (process) files.live.push({ ...file, process })
     else if (inVm || isOutOfSight(machine, { ...trace, aliveAt: statOf(path)?.mtimeMs }, path))
-      files.unseen.push(...unseen(root, file))
+      files.unseen.push(
+        ...unseen(root, file).map((each) => ({ ...each, holder: { pid, startTicks: trace.startTicks } })),
+      )
   }
   return files
 }

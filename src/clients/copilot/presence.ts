@@ -99,8 +99,15 @@ function lockHolders(folder: string, id: string, machine: Machine): Holder[] {
 function unseenHolders(folder: string, id: string, machine: Machine): Presence[] {
   return locksOf(folder)
     .filter(({ path, aliveAt }) => isOutOfSight(machine, { aliveAt }, path))
-    .map(({ aliveAt }) =>
-      outOfSight({ id, cwd: cwdOf(folder) ?? null, openedAt: aliveAt, aliveAt, sources: sourcesAmong(list(folder)) }),
+    .map(({ pid, aliveAt }) =>
+      outOfSight({
+        id,
+        holder: { pid },
+        cwd: cwdOf(folder) ?? null,
+        openedAt: aliveAt,
+        aliveAt,
+        sources: sourcesAmong(list(folder)),
+      }),
     )
 }
 

@@ -30,6 +30,7 @@ export const cursor: Client = {
     if (!chatFolders(root, env).some(statOf)) return []
     return (await import('./presence.ts')).openSessions(root, machine, env)
   },
+  isSeenByProcess: true,
   hooks: {
     parser: async () => (await import('./hooks.ts')).readHook,
     follow: ({ id }, root) => ({ sources: isPlainId(id) ? transcriptsOf(id, [join(root, 'projects')]) : [] }),

@@ -28,6 +28,7 @@ export const gemini: Client = {
   async presence(root, machine) {
     return statOf(join(root, 'tmp')) ? (await import('./presence.ts')).openSessions(root, machine) : []
   },
+  isSeenByProcess: true,
   hooks: {
     parser: async () => (await import('./hooks.ts')).readHook,
     follow: ({ id, pid, transcript }, _, machine) => ({

@@ -46,7 +46,7 @@ function lockedSession(lock: string, machine: Machine): Presence[] {
     ...{ id: basename(stem), cwd: folderOf(facts) ?? null, openedAt, sources: v2Sources(stem) },
     status: (activity: Activity) => cutShort(facts ?? {}, activity),
   }
-  if (!process) return [outOfSight({ ...session, ...trace })]
+  if (!process) return [outOfSight({ ...session, ...trace, holder: { pid } })]
   const evidence = [{ source: 'process', says: `pid ${process.pid} is alive and holds its lock` }]
   return [{ ...session, pid: process.pid, attached: true, evidence }]
 }

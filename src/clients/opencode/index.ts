@@ -28,6 +28,7 @@ export const opencode: Client = {
     return running.length > 0 ? (await import('./presence.ts')).openSessions(running, root, machine, env) : []
   },
   extraWatchDirs: (root) => [join(root, 'storage', 'part')],
+  isSeenByProcess: true,
   hooks: {
     parser: async () => (await import('./hooks.ts')).readHook,
     follow: (session, root, machine) => ({

@@ -24,6 +24,7 @@ export const pi: Client = {
     const running = statOf(root) ? machine.processes().filter(isPi) : []
     return running.length > 0 ? (await import('./presence.ts')).openSessions(running, root, machine, env) : []
   },
+  isSeenByProcess: true,
   hooks: {
     parser: async () => (await import('./hooks.ts')).readHook,
     follow: (session, _, machine) => ({

@@ -25,6 +25,7 @@ export const qoder: Client = {
   outputFolder,
   presence: async (root, machine) => (statOf(root) ? (await import('./presence.ts')).openSessions(root, machine) : []),
   extraWatchDirs: (root) => [join(root, 'sessions')],
+  isSeenByProcess: true,
   hooks: { parser: async () => (await import('./hooks.ts')).hookParser(FOREIGN_TRANSCRIPT), follow: followHooked },
   wiring: () => import('./wiring.ts'),
   // Not `qoder`, which hands some arguments to the IDE.

@@ -22,9 +22,16 @@ export function openSessions(root: string, files: Listed[], machine: Machine): P
     const [cwd, clues] = [string(record.cwd) ?? null, traceOf(record)]
     const process = findProcess(machine, named, clues)
     if (!process) {
-      const { aliveAt = 0 } = clues
+      const { aliveAt = 0, startTicks } = clues
       if (!isOutOfSight(machine, clues, path)) return []
-      return outOfSight({ id, cwd, openedAt: aliveAt, aliveAt, sources: sessionSources(transcriptPath(root, id, cwd)) })
+      return outOfSight({
+        id,
+        cwd,
+        holder: { pid: named, startTicks },
+        openedAt: aliveAt,
+        aliveAt,
+        sources: sessionSources(transcriptPath(root, id, cwd)),
+      })
     }
     const { pid } = process
     const openedAt = time(record.startedAt) ?? process.startedAt

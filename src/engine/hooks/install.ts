@@ -7,7 +7,16 @@ import { backedUpFiles, backupPath, originalOf, removeNewFolders } from '../../s
 import { prepareSpool } from '../../system/spool/command.ts'
 import { spoolFolder } from '../../system/spool/folder.ts'
 import { type Edit, type EditResult, editFiles, readUserFile } from '../../system/user-file.ts'
-import { holdsHooks, inProject, installEdit, isOnMachine, type Target, uninstallEdit, userTargets } from './targets.ts'
+import {
+  holdsHooks,
+  inProject,
+  installEdit,
+  isOnMachine,
+  otherOwner,
+  type Target,
+  uninstallEdit,
+  userTargets,
+} from './targets.ts'
 
 export interface HookStatus {
   client: string
@@ -74,6 +83,8 @@ function statusOf(target: Target): HookStatus {
     error: null,
   }
   try {
+    const owner = otherOwner(target)
+    if (owner) return { ...none, advice: `Its settings are shared with ${owner}, so its hooks are left to that side.` }
     const content = readUserFile(file)
     if (!content || !holdsHooks(target, content)) return none
     const again = `Run perch ${scope === 'user' ? `hooks install ${client.name}` : 'init --hooks-only in that project'}`

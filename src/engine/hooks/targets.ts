@@ -7,13 +7,14 @@ import { CLIENTS } from '../../clients/index.ts'
 import type { Setup, Wiring } from '../../clients/wiring.ts'
 import { OWN_FILE_MARK } from '../../clients/wiring.ts'
 import { Failure } from '../../model/errors.ts'
-import type { Environment } from '../../system/environment.ts'
+import { dataFolder, type Environment } from '../../system/environment.ts'
 import { statOf } from '../../system/files.ts'
 import { compareVersions, copiesOf, oldestVersion } from '../../system/programs/installed.ts'
 import { type Original, wiredEvents, withEntries, withoutEntries } from '../../system/settings/hook-entries.ts'
 import { keepOriginal, originalOf } from '../../system/settings/originals.ts'
 import { hookCommand, isPerchHook } from '../../system/spool/command.ts'
 import type { Content, Edit } from '../../system/user-file.ts'
+import { ownerOf } from '../../system/wsl/settings.ts'
 import { activeRoot, typedClient } from '../ingest/roots.ts'
 
 const ROOT_VARIABLES = CLIENTS.flatMap(({ rootVariable }) => rootVariable ?? [])
@@ -82,6 +83,9 @@ export function installEdit(target: Target): Edit {
   return {
     path: file,
     change(before) {
+      const owner = otherOwner(target)
+      if (owner)
+        throw new Error(`${owner} uses it too, and could not run this side's hooks. Install them from ${owner}`)
       if (wiring.kind === 'merged')
         return contentOf(
           withEntries(textOf(before), wiring.entries(setup), wiring.defaults ?? {}, original(target, before)),
@@ -94,7 +98,18 @@ export function installEdit(target: Target): Edit {
 }
 
 export function uninstallEdit(target: Target): Edit {
-  return { path: target.file, change: (before) => contentOf(original(target, before).text) }
+  // The hooks in a file that is shared with the other side of WSL may be that side's.
+  const areTheirs = (before: Content): boolean =>
+    !!otherOwner(target) && !textOf(before)?.includes(dataFolder(target.setup.env))
+  return {
+    path: target.file,
+    change: (before) => (areTheirs(before) ? before : contentOf(original(target, before).text)),
+  }
+}
+
+/** The other side of WSL, if the file is its user's. A project's file is of neither side. */
+export function otherOwner({ scope, file, setup }: Target): string | undefined {
+  return scope === 'user' ? ownerOf(file, setup.env) : undefined
 }
 
 /** The file as it is now, less what perch added. */

@@ -3,6 +3,7 @@
 import type { Stats } from 'node:fs'
 import type { Format } from '../../clients/client.ts'
 import type { Problem } from '../../model/errors.ts'
+import { distributionOf } from '../../model/wsl.ts'
 import type { Environment } from '../../system/environment.ts'
 import { lister, statOf, statOrThrow } from '../../system/files.ts'
 import { MountDown } from '../../system/mounts/guard.ts'
@@ -141,7 +142,8 @@ export function fileStat(path: string, format: Format | undefined): FileStat | u
   return {
     signature,
     device: stats.dev,
-    inode: Number.isSafeInteger(stats.ino) ? stats.ino : 0,
+    // Each WSL distribution numbers its own files, and Windows need not tell their devices apart.
+    inode: Number.isSafeInteger(stats.ino) && !distributionOf(path) ? stats.ino : 0,
     bytes: stats.size,
     modifiedAt: Math.trunc(stats.mtimeMs),
   }

@@ -6,6 +6,7 @@ import type { Problem } from '../../model/errors.ts'
 import { Failure, messageOf, UsageError } from '../../model/errors.ts'
 import { type Environment, expandPath, folderFrom } from '../../system/environment.ts'
 import type { Lister } from '../../system/files.ts'
+import type { Side } from '../../system/wsl/side.ts'
 
 /** A folder where a client keeps its sessions. It need not exist. */
 export interface Root {
@@ -13,6 +14,10 @@ export interface Root {
   path: string
   /** What the config calls it. */
   label: string | null
+  /** Set when it is the folder of the other side of WSL. */
+  side?: Side | undefined
+  /** Set when it is this side's, and that side's too. */
+  sharedWith?: Side | undefined
 }
 
 /** The folder that the client itself would use if it were started here. */
@@ -37,25 +42,28 @@ export function rootsOf(
   return [...new Map([...own, ...added].map((root) => [`${root.client.name}\n${root.path}`, root])).values()]
 }
 
-export interface ReadRoot {
+export interface ReadRoot extends Pick<Root, 'side' | 'sharedWith'> {
   client: Adapter
   path: string
 }
 
-/** Every folder that the driver reads. */
+/** Every folder that the driver reads. Those of a stopped WSL distribution wait until it runs. */
 export function withNoteTakers(roots: Root[], env: Environment): ReadRoot[] {
-  return [...roots, ...NOTE_TAKERS.map((client) => ({ client, path: client.root(env) }))]
+  const takers = [...new Set([undefined, ...roots.map(({ side }) => side)])].flatMap((side) =>
+    NOTE_TAKERS.map((client) => ({ client, path: client.root(side?.env ?? env), side })),
+  )
+  return [...roots, ...takers].filter(({ side }) => side?.state() !== 'stopped')
 }
 
 /** An adapter that throws loses only this one folder. */
 export function sourcesOf(
-  { client, path }: ReadRoot,
+  { client, path, side }: ReadRoot,
   list: Lister,
   env: Environment,
   report?: (problem: Problem) => void,
 ): Source[] {
   try {
-    return client.sources(path, list, env)
+    return client.sources(path, list, side?.env ?? env)
   } catch (error) {
     report?.({ path, message: messageOf(error) })
     return []

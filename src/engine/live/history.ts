@@ -9,6 +9,8 @@ import { HistoryWatch } from '../ingest/history-watch.ts'
 import { rereadOutdated } from '../ingest/indexing.ts'
 import { ingest, isBulk } from '../ingest/ingest.ts'
 import type { Perch } from '../perch.ts'
+import { letSidesRest } from '../wsl/presence.ts'
+import { OtherSideScan } from '../wsl/scan.ts'
 
 /** Catches what left no event: folders past the budget, targets of symlinks, network drives. */
 const SWEEP_MS = 10 * 60_000
@@ -18,6 +20,7 @@ const RETRY_MS = 30_000
 export class History {
   readonly #perch: Perch
   readonly #watch: HistoryWatch
+  readonly #otherSide = new OtherSideScan()
   readonly #onChange: (isIndexed?: boolean) => void
   #sweepAt = 0
   /** Apart from the time, which an update that is under way sets when it ends. */
@@ -57,11 +60,13 @@ export class History {
   /** Gives the keys of the sessions that changed. `inUse` has the files of the open ones. */
   async update(inUse: string[]): Promise<Set<number>> {
     const { store, env, roots } = this.#perch
+    if (this.#perch.sides?.length) letSidesRest(this.#perch)
     let isSweep = this.#isSweepWanted || performance.now() >= this.#sweepAt
     if (this.#indexer || (this.#isBehind && !isSweep)) return new Set()
     this.#isSweepWanted = false
     if (isSweep) this.#watch.reset()
-    const touched = this.#watch.take(roots, inUse)
+    const watchable = roots.filter(({ side }) => !side)
+    const touched = this.#watch.take(watchable, inUse)
     // Only a sweep says why a folder cannot be listed.
     isSweep ||= [...this.#watch.unlisted].some((folder) => !this.problems.some(({ path }) => path === folder))
     const nextSweep = isSweep ? performance.now() + (this.isPolling ? POLLING_MS : SWEEP_MS) : this.#sweepAt
@@ -71,7 +76,7 @@ export class History {
     if (isSweep) this.problems = []
     const changes = isSweep
       ? allChanges(store, roots, env, (problem) => this.problems.push(problem))
-      : changesAmong(store, touched)
+      : this.#otherSide.run(this.#perch, (across) => changesAmong(store, [...touched, ...across]))
     if (env.bundle && isBulk(changes)) {
       this.#indexInChild(ownScript(env))
       return new Set()

@@ -31,7 +31,7 @@ const GATHER_MS = 20
 const REST_FACTOR = 3
 /** Some changes leave no file event, but follow one closely: a request for approval follows its tool call. */
 const FOLLOW_UP_MS = 150
-const POLL_EVERY_MS = { working: 1000, waiting: 2000, quiet: 20_000 }
+const POLL_EVERY_MS = { working: 1000, waiting: 2000, otherSide: 5000, quiet: 20_000 }
 const CHECK_EVERY_MS = 2000
 
 export class Monitor {
@@ -236,8 +236,10 @@ export class Monitor {
     const isActive = has('working') || this.#history.isPolling || mayBeVisited(this.#perch, this.latest.donePanes)
     const isWaiting = has('waiting') || this.latest.unchecked.size > 0
     const usual = isActive ? POLL_EVERY_MS.working : isWaiting ? POLL_EVERY_MS.waiting : POLL_EVERY_MS.quiet
+    // No event comes from the other side of WSL.
+    const limit = this.#perch.roots.some(({ side, sharedWith }) => side ?? sharedWith) ? POLL_EVERY_MS.otherSide : usual
     // Each wait is as long as the quiet so far, so polls thin out after an event.
-    return Math.min(usual, Math.max(FOLLOW_UP_MS, now - this.#eventAt))
+    return Math.min(usual, limit, Math.max(FOLLOW_UP_MS, now - this.#eventAt))
   }
 
   /** Compares with the last poll, since another process may have stored a change first. */

@@ -44,12 +44,15 @@ export async function findCandidates(
   problems: Problem[],
   unchecked: Unchecked,
 ): Promise<Candidate[]> {
+  const wsl = perch.sides?.length ? await import('../wsl/presence.ts') : undefined
   const shown = await Promise.all(
-    perch.roots.map(async ({ client, path }) => {
+    perch.roots.map(async (root) => {
+      const { client, path, side } = root
       try {
-        checkMount(path)
+        if (!side) checkMount(path)
         problems.push(...(client.extraWatchDirs?.(path) ?? []).flatMap(whyUnreadable))
-        const presences = await client.presence(path, machine, perch.env)
+        const presences = await (wsl?.presenceIn(perch, root, machine, problems) ??
+          client.presence(path, machine, perch.env))
         return presences.map((presence) => ({ client: client.name, root: path, presence }))
       } catch (error) {
         if (error instanceof ProbeFailed) unchecked.set(client.name, error.message)

@@ -5,6 +5,7 @@ import type { Options } from '../../model/options.ts'
 import { isAbsolutePath, isWindowsPath } from '../../model/paths.ts'
 import type { Environment } from '../../system/environment.ts'
 import { statOf } from '../../system/files.ts'
+import type { Side } from '../../system/wsl/side.ts'
 import { lastRun, type SessionRow } from '../store/sessions.ts'
 
 export interface Flags {
@@ -41,7 +42,7 @@ export function isValue({ takes, commas }: Flag, value: string): boolean {
   return takes === 'word' ? WORD.test(value) : takes === 'rule' && !value.startsWith('-')
 }
 
-export function resumeFlags(row: SessionRow, client: Client, env: Environment, mayLoosen: boolean): Flags {
+export function resumeFlags(row: SessionRow, client: Client, env: Environment, mayLoosen: boolean, side?: Side): Flags {
   const result: Flags = {
     ...{ given: [], withheld: {}, gone: [], dropped: [], returning: [] },
     ...{ lifted: {}, liftedBefore: {}, loosening: {}, looseModes: () => [] },
@@ -60,6 +61,9 @@ export function resumeFlags(row: SessionRow, client: Client, env: Environment, m
   const session = { started, latest, cwd: row.cwd, root: row.root ?? '', headless: row.headless === 1, mayLoosen, env }
   const chosen = (known.choose ?? asStarted)(session)
 
+  // A stopped distribution cannot be asked, and its client will say what is missing.
+  const isGone = (path: string): boolean =>
+    (side?.state() ?? 'running') === 'running' && !statOf(side?.here(path) ?? path)
   const given: Options = {}
   if (!mayLoosen) Object.assign(result.withheld, earlier)
   for (const [name, flag] of Object.entries(known.flags)) {
@@ -68,7 +72,7 @@ export function resumeFlags(row: SessionRow, client: Client, env: Environment, m
     const canPass = (value: string): boolean =>
       isValue(flag, value) && !(env.platform === 'win32' && UNSAFE_ON_WINDOWS.test(value))
     const loosens = flag.loosens || values?.some((value) => flag.safe?.includes(value) === false)
-    const filesGone = run?.files?.options[name]?.filter((path) => !statOf(path)) ?? []
+    const filesGone = run?.files?.options[name]?.filter(isGone) ?? []
     if (flag.returns) result.returning.push(flag)
     else if (!values?.every(canPass)) {
       if (flag.restricts) result.lifted[name] = null
@@ -82,7 +86,7 @@ export function resumeFlags(row: SessionRow, client: Client, env: Environment, m
       // A loose mode restricts nothing, but one policy file can do both.
       if (flag.restricts && flag.loosens) result.lifted[name] = values
     } else {
-      const gone = flag.takes === 'path' ? [...new Set(values)].filter((path) => !statOf(path)) : []
+      const gone = flag.takes === 'path' ? [...new Set(values)].filter(isGone) : []
       if (gone.length > 0) result.gone.push(...spelled(flag, gone))
       if (gone.length > 0 && flag.restricts) result.lifted[name] = gone
       const left = [...new Set(values)].filter((value) => !gone.includes(value))

@@ -20,7 +20,7 @@ const RECENT_MS = 7 * 86_400_000
 const CANDIDATES = 60
 
 export async function cardsOf(perch: Perch, { open, unchecked }: Pick<Snapshot, 'open' | 'unchecked'>): Promise<Cards> {
-  const { store, config, env } = perch
+  const { store, config } = perch
   const { hide } = config
   const lost = (unchecked.size === 0 && (await unlessProbeFails(() => lostSessions(perch, open)))) || []
   const failureIn = (row: SessionRow): string | undefined => failureOf(endedSession(row, perch))
@@ -47,7 +47,7 @@ export async function cardsOf(perch: Perch, { open, unchecked }: Pick<Snapshot, 
 
   return store.read(() => {
     const closed = rowsOf(filteredKeys(store, { hide, since: perch.now() - RECENT_MS }, undefined)).filter(
-      (row) => !row.headless && !isOpen(row) && resumeLaunch(row, env),
+      (row) => !row.headless && !isOpen(row) && resumeLaunch(row, perch),
     )
     const broken = rowsOf([
       ...new Set([...lost.map(({ row }) => row), ...closed.filter(failureIn)].map(({ key }) => key)),

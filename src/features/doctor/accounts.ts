@@ -105,8 +105,8 @@ export function unlistedFiles(roots: Root[], env: Environment, known: string[]):
   const seen = new Set(known.map(identityOf))
   const isNew = (path: string): boolean => seen.size < seen.add(identityOf(path)).size
   const found: string[] = []
-  for (const { client, path: root } of roots) {
-    const { folders, unrelated } = client.survey?.(root, env) ?? { folders: [root] }
+  for (const { client, path: root, side } of roots) {
+    const { folders, unrelated } = client.survey?.(root, side?.env ?? env) ?? { folders: [root] }
     const walk = (folder: string, within: string, depth: number): void => {
       for (const { name, path, isFolder } of depth <= DEPTH && isNew(folder) ? list(folder) : []) {
         const relative = within + name

@@ -24,12 +24,14 @@ export async function run({ env, has, engine: openEngine }: Input): Promise<unde
   }
   if (has('json')) return void printJson(diagnosis)
   const palette = paletteFor()
-  const { store, spool, clients, noteTakers } = diagnosis
+  const { store, spool, wsl, clients, noteTakers } = diagnosis
   const absent = clients.filter(({ found }) => !found).map(({ client }) => client)
   print([
     `${palette.bold('Index')}  ${inertLine(store.path)} (${(store.bytes / 1e6).toFixed(1)} MB)`,
     ...(spool.findings.length > 0 ? ['', `${palette.bold('Hook spool')}  ${inertLine(spool.path)}`] : []),
     ...spool.findings.flatMap((finding) => findingLines(finding, palette)),
+    ...(wsl.length > 0 ? ['', palette.bold('WSL')] : []),
+    ...wsl.map(({ name, says }) => `  ${inertLine(`${name}: ${says}`)}`),
     ...clients.flatMap((report) => (report.found ? ['', ...clientLines(report, palette)] : [])),
     ...noteTakers.flatMap(({ name, path, findings }) => [
       ...['', palette.bold(name), `  looked in ${inertLine(path)}`],

@@ -28,6 +28,7 @@ import {
 } from './findings.ts'
 import { type Gap, gapsOf } from './gaps.ts'
 import { type SourceReport, sourceReports } from './source-reports.ts'
+import { type SideReport, sideReports } from './wsl.ts'
 
 export interface ClientReport {
   client: string
@@ -53,6 +54,8 @@ export interface ClientReport {
 export interface Diagnosis {
   store: { path: string; bytes: number }
   spool: { path: string; findings: Finding[] }
+  /** The other side of WSL. Empty where there is none. */
+  wsl: SideReport[]
   clients: ClientReport[]
   /** Only those that are installed. */
   noteTakers: { name: string; path: string; findings: Finding[] }[]
@@ -65,6 +68,7 @@ export async function diagnose(perch: Perch, polled: PollResult, problems: Probl
   return {
     store: { path, bytes: (statOf(path)?.size ?? 0) + (statOf(`${path}-wal`)?.size ?? 0) },
     spool: { path: spoolFolder(perch.env), findings: spoolFindings(perch) },
+    wsl: perch.sides ? sideReports(perch) : [],
     clients: await Promise.all(CLIENTS.map((client) => clientReport(perch, client, polled, all))),
     noteTakers: NOTE_TAKERS.flatMap(({ name }) =>
       sourceReports(perch.store, name).map(({ path, error }) => ({
@@ -84,7 +88,7 @@ async function clientReport(
 ): Promise<ClientReport> {
   const open = polled.open.filter(({ session }) => session.client === client.name)
   const roots = perch.roots
-    .filter((root) => root.client === client)
+    .filter((root) => root.client === client && (!root.side || statOf(root.path)))
     .map(({ path }) => ({ path, exists: Boolean(statOf(path)) }))
   const sources = sourceReports(perch.store, client.name)
   const { sessions, gone } = sessionCounts(perch.store, client.name)
@@ -99,6 +103,10 @@ async function clientReport(
   const gaps = gapsOf(perch.store, client.name)
   const misread = [...notUnderstood(accounts), ...lacking(gaps)]
   const isHere = roots.some(({ exists }) => exists) || open.length > 0
+  // Hooks are installed for this side of WSL only.
+  const ownOpen = open.filter(({ isOutOfSight }) => !perch.sides?.length || !isOutOfSight)
+  const isOnThisSide =
+    ownOpen.length > 0 || perch.roots.some((root) => root.client === client && !root.side && statOf(root.path))
   const isMoved = roots.some(({ path }) => path !== client.defaultRoot(perch.env))
   return {
     client: client.name,
@@ -121,7 +129,7 @@ async function clientReport(
       ...newerThanRun(client, version),
       ...damaged(sources),
       ...(sessions + failures.size + misread.length > 0 ? [] : empty(client, roots, sources)),
-      ...(isHere ? await missingHooks(perch, client, open) : []),
+      ...(isOnThisSide ? await missingHooks(perch, client, ownOpen) : []),
     ],
   }
 }

@@ -11,7 +11,8 @@ import type { Live } from '../../engine/live/live-session.ts'
 import { poll } from '../../engine/live/poll.ts'
 import { bindLaunch } from '../../engine/live/terminal-bindings.ts'
 import type { Perch } from '../../engine/perch.ts'
-import { resumeLaunch, rootVariables, shownCommand } from '../../engine/sessions/record.ts'
+import { sideOfRow } from '../../engine/sessions/other-side.ts'
+import { type Resumption, resumeLaunch, rootVariables, shownCommand } from '../../engine/sessions/record.ts'
 import { type Flags, liftsLimits } from '../../engine/sessions/resume-flags.ts'
 import { filteredKeys } from '../../engine/store/filter.ts'
 import { lastRun, type SessionRow, saveRun, sessionAt, sessionNamed } from '../../engine/store/sessions.ts'
@@ -75,7 +76,10 @@ export async function goBack(engine: Engine, session: SessionName, destination: 
     throw refusal(perch, session, destination, cause, 'If it is not')
   }
   if (unseen?.isOutOfSight) {
-    const cause = 'this session may still be open in another container or machine, so no second copy was started.'
+    const row = sessionNamed(perch.store, session.client, session.id)
+    const side = row && sideOfRow(perch, row)?.side
+    const where = side ? `on ${side.label}` : 'in another container or machine'
+    const cause = `this session may still be open ${where}, so no second copy was started.`
     throw refusal(perch, session, destination, cause, 'If it is not')
   }
   if (!live && running?.session.pid && (await perch.machine()).process(running.session.pid)) {
@@ -88,15 +92,15 @@ export async function goBack(engine: Engine, session: SessionName, destination: 
     return { message }
   }
   const row = rowOf(perch, session)
-  const launch = launchOf(engine, row, destination.samePermissions)
+  const launch = launchOf(engine, row, destination.samePermissions, destination.folder)
   if (!live && liftsLimits(launch.flags) && !destination.lessRestricted)
     throw wouldLift(perch, row, launch, destination)
-  if (destination.folder === undefined && row.cwd) {
+  if (destination.folder === undefined && row.cwd && canSee(launch)) {
     checkMount(row.cwd)
     if (!isFolder(row.cwd)) throw new FolderGone(row)
   }
   const opened = await go(perch, row.client, { ...launch, argv: live?.attach ?? launch.argv }, destination)
-  await unlessProbeFails(() => bindLaunch(perch, row.key, opened.launch !== undefined))
+  if (!launch.side) await unlessProbeFails(() => bindLaunch(perch, row.key, opened.launch !== undefined))
   // A session that never stopped runs on as it was.
   if (live) return opened
   rememberLaunch(perch, row, launch.flags, destination)
@@ -113,7 +117,7 @@ function refusal(
   lead: string,
 ): Failure {
   const row = sessionNamed(perch.store, name.client, name.id)
-  const launch = row && resumeLaunch(row, perch.env, samePermissions)
+  const launch = row && resumeLaunch(row, perch, samePermissions)
   if (!launch) return new Failure(cause)
   const warning = liftsLimits(launch.flags) ? ` (${notesOn(launch.flags, name.client)[0]})` : ''
   return new Failure(inertLine(`${cause} ${lead}${warning}: ${commandLine(launch, perch.env.platform)}`))
@@ -123,15 +127,12 @@ function wouldLift(
   { env }: Perch,
   row: SessionRow,
   launch: Launch & { flags: Flags },
-  { folder, samePermissions }: Destination,
+  { samePermissions }: Destination,
 ): Failure {
   const again = `perch resume ${idWord(row.id, env.platform)}${samePermissions ? ' --same-permissions' : ''}`
-  const cwd = folder === undefined ? launch.cwd : expandPath(env, folder)
   const advice = `To go on all the same: \`${again} --less-restricted\`. Or add what is missing to`
   const why = notesOn(launch.flags, row.client).join('; ')
-  return new Failure(
-    inertLine(`not started, since ${why}. ${advice}: ${commandLine({ ...launch, cwd }, env.platform)}`),
-  )
+  return new Failure(inertLine(`not started, since ${why}. ${advice}: ${commandLine(launch, env.platform)}`))
 }
 
 function rememberLaunch(
@@ -154,15 +155,32 @@ export function copiedCommand(engine: Engine, session: SessionName): string {
   return shownCommand(launchOf(engine, session), session.id, engine.perch.env)
 }
 
-export function launchOf({ perch }: Engine, session: SessionName, samePermissions = false): Launch & { flags: Flags } {
+export function launchOf(
+  { perch }: Engine,
+  session: SessionName,
+  samePermissions = false,
+  folder?: string,
+): Resumption {
   const row = rowOf(perch, session)
-  const launch = resumeLaunch(row, perch.env, samePermissions)
+  const launch = resumeLaunch(
+    row,
+    perch,
+    samePermissions,
+    folder === undefined ? folder : expandPath(perch.env, folder),
+  )
   if (launch) return launch
+  if (row.otherSide && !sideOfRow(perch, row)) {
+    const { name } = JSON.parse(row.otherSide)
+    throw new Failure(`this session cannot be resumed: it ran on ${name}, which is gone. ${stillPossible(row.id)}`)
+  }
   const label = labelOf(row.client)
   const why =
     row.sourceGone || !row.source ? `${label} no longer has its transcript` : `${label} has no command for that`
   throw new Failure(`this session cannot be resumed: ${why}. ${stillPossible(row.id)}`)
 }
+
+/** False when its folder is in a stopped WSL distribution, which the command will start. */
+export const canSee = ({ side }: Pick<Resumption, 'side'>): boolean => !side || side.state() === 'running'
 
 function rowOf({ store }: Perch, { client, id }: SessionName): SessionRow {
   const row = sessionNamed(store, client, id)
@@ -195,25 +213,35 @@ export async function runHere(engine: Engine, launch: Launch): Promise<number> {
   return status
 }
 
-async function go(perch: Perch, client: string, launch: Launch, destination: Destination): Promise<Opened> {
+async function go(
+  perch: Perch,
+  client: string,
+  launch: Launch & Pick<Resumption, 'side'>,
+  destination: Destination,
+): Promise<Opened> {
   const { env } = perch
   const { in: spot = 'here', surface, folder } = destination
-  const cwd = folder === undefined && launch.cwd ? launch.cwd : expandPath(env, folder ?? '.')
-  checkMount(cwd)
-  if (!isFolder(cwd)) throw new Failure(`there is no folder ${cwd}`)
+  const { side } = launch
+  const named = folder === undefined && launch.cwd ? launch.cwd : expandPath(env, folder ?? '.')
+  // The command for the other side of WSL goes to its folder by itself.
+  const cwd = side ? env.home : named
+  if (canSee(launch)) {
+    checkMount(named)
+    if (!isFolder(named)) throw new Failure(`there is no folder ${named}`)
+  }
   const [program = ''] = launch.argv
-  // A surface's shell has a PATH of its own.
-  if (surface === undefined && copiesOf(program, env).length === 0)
+  // A surface's shell has a PATH of its own, and so has the other side.
+  if (surface === undefined && !side && copiesOf(program, env).length === 0)
     throw new Failure(`cannot start ${labelOf(client)}: ${program} is not installed, or not on the PATH`)
   if (surface === undefined && spot === 'here') return { launch: { ...launch, cwd } }
 
-  const variables = { ...movedRoot(perch, client), ...launch.variables }
+  const variables = { ...(!side && movedRoot(perch, client)), ...launch.variables }
   const elsewhere = { cwd, argv: directly(launch.argv, env), variables }
   const caller = { ...(await desktopOf(perch)), pid: process.pid, shell: env.variables.SHELL }
   const place = await (surface === undefined && spot !== 'here'
     ? openBeside(caller, spot, elsewhere)
     : sendToSurface(caller, surface ?? '', elsewhere))
-  return { message: inertLine(`Opened ${labelOf(client)} in ${cwd}: ${place}.`) }
+  return { message: inertLine(`Opened ${labelOf(client)} ${side ? `on ${side.label}` : `in ${cwd}`}: ${place}.`) }
 }
 
 /** Another tab does not inherit the variable that moves the client's folder here. */

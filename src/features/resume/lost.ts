@@ -3,6 +3,7 @@
 import type { Live } from '../../engine/live/live-session.ts'
 import { isBoundElsewhere } from '../../engine/live/terminal-bindings.ts'
 import type { Perch } from '../../engine/perch.ts'
+import { sideOfRow } from '../../engine/sessions/other-side.ts'
 import { resumeLaunch } from '../../engine/sessions/record.ts'
 import { filteredKeys } from '../../engine/store/filter.ts'
 import { fragmentsOf } from '../../engine/store/fragments.ts'
@@ -28,7 +29,7 @@ export interface Lost {
 
 /** Those that can be resumed, latest first. The index must be current, and `open` what a fresh poll says may be open. */
 export async function lostSessions(perch: Perch, open: Live[]): Promise<Lost[]> {
-  const { store, config, env } = perch
+  const { store, config } = perch
   const since = perch.now() - LIMITS.restoreMs
   const seen = new Map(terminalBindings(store, since).map((each) => [each.session, each]))
   const machine = await perch.machine()
@@ -41,7 +42,9 @@ export async function lostSessions(perch: Perch, open: Live[]): Promise<Lost[]> 
     ...filteredKeys(store, { hide: config.hide }, [...seen.keys()]),
   ])
   const rows = [...keys].flatMap((key) => (shown.has(key) ? [] : (sessionAt(store, key) ?? [])))
-  const interactive = rows.filter(({ headless, root }) => !headless && !(root && isMountDown(root)))
+  // How a session of the other side of WSL ended cannot be told from this side's processes.
+  const own = rows.filter((row) => !sideOfRow(perch, row))
+  const interactive = own.filter(({ headless, root }) => !headless && !(root && isMountDown(root)))
   const endings = await endingsOf(perch, machine, interactive)
   // An editor's panel and a desktop app reopen their own sessions.
   const wasInTerminal = (row: SessionRow): boolean =>
@@ -59,7 +62,7 @@ export async function lostSessions(perch: Perch, open: Live[]): Promise<Lost[]> 
     .flatMap((each, index) => {
       const [cause, lastSeenAt] = [causes[index], lastSeen(each)]
       const { row, binding } = each
-      if (!cause || lastSeenAt <= since || !resumeLaunch(row, env)) return []
+      if (!cause || lastSeenAt <= since || !resumeLaunch(row, perch)) return []
       const was = lastStateOf(row, recordedActivity(fragmentsOf(store, row.key)), binding, lastSeenAt)
       return { row, cause, lastSeenAt, was }
     })

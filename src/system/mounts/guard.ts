@@ -2,6 +2,7 @@
 import { lstatSync, readlinkSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join, parse, resolve, sep } from 'node:path'
 import { Failure } from '../../model/errors.ts'
+import { distributionOf } from '../../model/wsl.ts'
 import { MacMounts } from './mac.ts'
 import { probe } from './probe.ts'
 import { linuxMounts, type Mount, remoteMounts } from './table.ts'
@@ -23,6 +24,9 @@ const TABLE_MS = 5000
 /** A mount that dies within this long of an answer can still catch a call. */
 const ANSWER_KEPT_MS = 250
 const MAX_SYMLINKS = 40
+
+const answering = new Set<string>()
+let isRunning: ((distribution: string) => boolean) | undefined
 
 class Guard {
   readonly #markers: string
@@ -62,6 +66,11 @@ class Guard {
   /** Windows does not say which letters are network drives. */
   #checkDrive(path: string): void {
     const driveOf = (each: string): string => parse(resolve(each)).root.toUpperCase()
+    const distribution = isRunning && distributionOf(path)
+    if (distribution) {
+      if (isRunning?.(distribution)) return
+      throw new MountDown(parse(path).root)
+    }
     const point = driveOf(path)
     const isNeeded = (each: string): boolean => driveOf(each) === point
     if (!this.#needed.some(isNeeded) && !isNeeded(process.execPath)) this.#ask({ point, type: '', id: '' })
@@ -72,7 +81,7 @@ class Guard {
     this.#mounts = new Map(
       remoteMounts(this.#mac?.list(mayBeOld) ?? linuxMounts()).map((mount) => [mount.point, mount]),
     )
-    this.#mounts.delete(sep)
+    for (const point of [sep, ...answering]) this.#mounts.delete(point)
     this.#routes.clear()
     // perch cannot run at all without these, so asking would only slow every command. An automounter holds others too.
     const needed = this.#mounts.size > 0 ? this.#needed.flatMap((path) => this.#route(path, () => {}).mounts) : []
@@ -104,7 +113,7 @@ class Guard {
   }
 
   #ask({ point, id }: Mount): void {
-    if (this.#trusted.has(point)) return
+    if (this.#trusted.has(point) || answering.has(point)) return
     let last = this.#answers.get(point)
     if (!last || Math.abs(Date.now() - last.at) > ANSWER_KEPT_MS) {
       const marker = join(this.#markers, encodeURIComponent(`${point} ${id}`.toWellFormed()).slice(-200))
@@ -132,6 +141,16 @@ let guard: Guard | undefined
 /** Until this is called, every path is taken to answer. */
 export function guardMounts(home: string, dataFolder: string): void {
   guard = new Guard(home, dataFolder)
+}
+
+/** For a mount that no server can take down. */
+export function trustMount(point: string): void {
+  answering.add(point)
+}
+
+/** Probing a WSL distribution would start it, so `test` is asked instead. */
+export function guardDistributions(test: (name: string) => boolean): void {
+  isRunning = test
 }
 
 /** Throws `MountDown` where touching the path would block. For `lstat`, a symlink at its end need not be followed. */

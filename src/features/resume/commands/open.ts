@@ -10,7 +10,7 @@ import { statOf } from '../../../system/files.ts'
 import { ask, canAsk, sessionCalled } from '../../../ui/terminal/choose.ts'
 import type { Input } from '../../../ui/terminal/command.ts'
 import { print, warn } from '../../../ui/terminal/output.ts'
-import { type Destination, FolderGone, goBack, launchOf, type Opened, runHere, startNew } from '../go-back.ts'
+import { canSee, type Destination, FolderGone, goBack, launchOf, type Opened, runHere, startNew } from '../go-back.ts'
 import { notesOn } from '../notes.ts'
 
 const SPOTS = ['here', 'tab', 'split', 'window'] as const
@@ -22,9 +22,9 @@ export async function resume(input: Input): Promise<number | undefined> {
   const session = await sessionCalled({ env, sessions: engine }, words.join(' '))
   if (!has('print')) return arrive(engine, await goBackAsking(engine, session, destination))
 
-  const launch = launchOf(engine, session, destination.samePermissions)
-  if (destination.folder) launch.cwd = expandPath(env, destination.folder)
-  else if (session.cwd && !statOf(session.cwd)) warn(new FolderGone(session).message)
+  const launch = launchOf(engine, session, destination.samePermissions, destination.folder)
+  if (!destination.folder && session.cwd && canSee(launch) && !statOf(session.cwd))
+    warn(new FolderGone(session).message)
   for (const note of notesOn(launch.flags, session.client)) warn(note)
   return void print([commandLine(launch, env.platform)])
 }
