@@ -52,7 +52,10 @@ test("a running distribution's sessions are found, are open while their process 
   const killed = addClaude(home, { cwd: '/mnt/c/wsl', at: at - 1000 })
   for (const [pid, { id }] of Object.entries({ 7: open, 8: killed })) {
     const times = { startedAt: at, statusUpdatedAt: at, procStart: '55', pidDomain: 'linux:aa:pid:[1]' }
-    home.write(`.claude/sessions/${pid}.json`, JSON.stringify({ sessionId: id, cwd: '/home/me/shop', status: 'waiting', ...times }))
+    home.write(
+      `.claude/sessions/${pid}.json`,
+      JSON.stringify({ sessionId: id, cwd: '/home/me/shop', status: 'waiting', ...times }),
+    )
   }
   for (const [pid, ticks] of Object.entries({ 1: 1, 7: 55, 8: 99 }))
     linux.write(`proc/${pid}/stat`, `${pid} (claude) S ${'0 '.repeat(18)}${ticks} 0`)
@@ -71,27 +74,35 @@ test("a running distribution's sessions are found, are open while their process 
   const kept = { state: 'ended', sourceGone: false, resume: expect.stringMatching(/^wsl -d 'Ubuntu' --exec /) }
   expect(JSON.parse(stdout)).toMatchObject([kept, kept])
   expect(stderr).toBe('')
-  expect(windows.json('doctor').wsl.map(({ name, state }) => `${name} ${state}`).sort()).toEqual(['Debian stopped', 'Ubuntu stopped'])
+  expect(
+    windows
+      .json('doctor')
+      .wsl.map(({ name, state }) => `${name} ${state}`)
+      .sort(),
+  ).toEqual(['Debian stopped', 'Ubuntu stopped'])
   expect(asked().filter(([flag]) => flag !== '--list')).toEqual([])
   renameSync(`${share}.stopped`, share)
 })
 
-test.each(["it's $(a) %OS% &  co", 'a "quoted"\\ * name'])('resume starts a stopped distribution, and goes to %s', (name) => {
-  const cwd = join(linux.home, name)
-  mkdirSync(cwd)
-  const { id } = addClaude(home, { cwd })
-  setRunning('Ubuntu')
-  windows.json('find')
-  setRunning()
-  expect(windows.run('resume', id)).toMatchObject({ status: 0, stderr: '' })
-  const [flag, distribution, exec, program, ...args] = asked().at(-1)
-  expect([flag, distribution, exec]).toEqual(['-d', 'Ubuntu', '--exec'])
-  // Windows PowerShell would not hand one on.
-  expect(args.join()).not.toContain('"')
+test.each(["it's $(a) %OS% &  co", 'a "quoted"\\ * name'])(
+  'resume starts a stopped distribution, and goes to %s',
+  (name) => {
+    const cwd = join(linux.home, name)
+    mkdirSync(cwd)
+    const { id } = addClaude(home, { cwd })
+    setRunning('Ubuntu')
+    windows.json('find')
+    setRunning()
+    expect(windows.run('resume', id)).toMatchObject({ status: 0, stderr: '' })
+    const [flag, distribution, exec, program, ...args] = asked().at(-1)
+    expect([flag, distribution, exec]).toEqual(['-d', 'Ubuntu', '--exec'])
+    // Windows PowerShell would not hand one on.
+    expect(args.join()).not.toContain('"')
 
-  // The client is on the PATH only by the user's profile.
-  chmodSync(linux.write('bin/claude', '#!/bin/sh\nprintf "%s\\n" "$PWD" "$@" >"$HOME/ran"'), 0o755)
-  writeFileSync(join(linux.home, '.profile'), 'PATH=$HOME/bin:$PATH')
-  spawnSync('setsid', ['--wait', program, ...args], { env: linux.env, stdio: 'ignore' })
-  expect(readFileSync(join(linux.home, 'ran'), 'utf8')).toBe(`${cwd}\n--resume\n${id}\n`)
-})
+    // The client is on the PATH only by the user's profile.
+    chmodSync(linux.write('bin/claude', '#!/bin/sh\nprintf "%s\\n" "$PWD" "$@" >"$HOME/ran"'), 0o755)
+    writeFileSync(join(linux.home, '.profile'), 'PATH=$HOME/bin:$PATH')
+    spawnSync('setsid', ['--wait', program, ...args], { env: linux.env, stdio: 'ignore' })
+    expect(readFileSync(join(linux.home, 'ran'), 'utf8')).toBe(`${cwd}\n--resume\n${id}\n`)
+  },
+)

@@ -29,13 +29,18 @@ function distribution() {
   sandbox.write('system/mountinfo', `9 1 0:9 / ${C} rw - 9p C:\\134 rw,aname=drvfs;path=C:\\;uid=1000,mmap\n`)
   program('system/bin/wslpath', `console.log(${JSON.stringify('\\\\wsl.localhost\\Ubuntu\\')})`)
   const variables = `API_KEY=hunter2\r\nSystemRoot=C:\\Windows\r\nUSERPROFILE=${PROFILE}\r\n`
-  ofWindows('cmd.exe', `process.stdout.write(${JSON.stringify(variables)}, process.argv.includes('/u') ? 'utf16le' : 'latin1')`)
-  ofWindows('tasklist.exe', `console.log('"System","4","Services","0","1 K"\\r\\n"claude.exe","7","Console","1","1 K"')`)
+  ofWindows(
+    'cmd.exe',
+    `process.stdout.write(${JSON.stringify(variables)}, process.argv.includes('/u') ? 'utf16le' : 'latin1')`,
+  )
+  ofWindows(
+    'tasklist.exe',
+    `console.log('"System","4","Services","0","1 K"\\r\\n"claude.exe","7","Console","1","1 K"')`,
+  )
   ofWindows(
     'WindowsPowerShell/v1.0/powershell.exe',
     `const script = "New-PSDrive C FileSystem '${C}' >$null; " + process.argv.at(-1)
     const env = { ...process.env, PATH: '${C}/npm', DOTNET_SYSTEM_GLOBALIZATION_INVARIANT: '1', POWERSHELL_TELEMETRY_OPTOUT: '1', POWERSHELL_UPDATECHECK: 'Off' }
-    env.DOTNET_ROOT = '${tool('powershell/lib/dotnet')}'
     env.PATH += ':${tool('powershell/bin')}:/usr/bin'
     process.exit(require('child_process').spawnSync('pwsh', ['-NoProfile', '-Command', script], { env, stdio: 'inherit' }).status)`,
   )
@@ -44,7 +49,8 @@ function distribution() {
   const within = (...argv) => ['--user', '--map-root-user', '--mount', 'sh', '-c', ENTER, system, ...argv]
   // As a service has it: none of WSL's variables, and nothing of Windows on the PATH.
   const options = { env: { ...sandbox.env, PATH: '/usr/bin:/bin' }, cwd: sandbox.home, encoding: 'utf8' }
-  const runWith = (more, ...args) => spawnSync('unshare', within(process.execPath, CLI, ...args), { ...options, ...more })
+  const runWith = (more, ...args) =>
+    spawnSync('unshare', within(process.execPath, CLI, ...args), { ...options, ...more })
   function json(...args) {
     const { stdout, stderr } = runWith({}, ...args, '--json')
     expect(stderr).toBe('')
