@@ -33,8 +33,18 @@ function nearestCheckout(folder: string, home: string): Checkout | undefined {
   return undefined
 }
 
+let spellPointer = (pointer: string, _marker: string): string => pointer
+
+/** A worktree that was made on the other side of WSL names its repository as that side does. */
+export function spellPointersWith(spell: typeof spellPointer): void {
+  spellPointer = spell
+}
+
 /** The folder that a `.git` file names. */
-const pointerIn = (marker: string): string | undefined => readText(marker)?.match(/^gitdir: (.+?)\r?$/m)?.[1]
+function pointerIn(marker: string): string | undefined {
+  const pointer = readText(marker)?.match(/^gitdir: (.+?)\r?$/m)?.[1]
+  return pointer && spellPointer(pointer, marker)
+}
 
 /** Where git keeps a checkout's own HEAD, and what all the repository's checkouts share. `top` may be a bare one. */
 export function gitFoldersOf(top: string): { own: string; shared: string } {

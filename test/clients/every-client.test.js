@@ -227,14 +227,14 @@ describe.each(CLIENTS.map((client) => [client.name, client]))('%s', (_, client) 
       const { sandbox, perch } = setUp(client, sample)
       await updateIndex(perch)
       const rows = filteredKeys(perch.store, { client: client.name }).map((key) => sessionAt(perch.store, key))
-      const row = rows.find((each) => resumeLaunch(each, perch.env))
+      const row = rows.find((each) => resumeLaunch(each, perch))
       expect(Boolean(row), 'a client that can be started has a session to resume').toBe(client.start !== null)
       if (!row) return
 
       const cwd = join(sandbox.home, AWKWARD)
       fs.mkdirSync(cwd)
       const awkward = { cwd, source: join(cwd, row.source), root: join(cwd, client.rootName ?? '') }
-      const launches = [row.id, AWKWARD].flatMap((id) => resumeLaunch({ ...row, ...awkward, id }, perch.env) ?? [])
+      const launches = [row.id, AWKWARD].flatMap((id) => resumeLaunch({ ...row, ...awkward, id }, perch) ?? [])
       expect(launches).not.toEqual([])
       for (const launch of launches) {
         const [program, ...args] = launch.argv
@@ -244,7 +244,7 @@ describe.each(CLIENTS.map((client) => [client.name, client]))('%s', (_, client) 
         expect(stdout).toBe([cwd, ...args, ''].join('\n'))
       }
       expect(fs.readdirSync(cwd)).toEqual([])
-      expect(resumeLaunch({ ...row, id: '--yolo' }, perch.env)).toBeNull()
+      expect(resumeLaunch({ ...row, id: '--yolo' }, perch)).toBeNull()
     })
   })
 })

@@ -16,7 +16,7 @@ const PROFILE = 'C:\\Users\\Zoë Ng'
 const SHOP = `${PROFILE}\\shop`
 
 /** `processes` are Windows's, by pid. */
-function inWsl({ wsl = true, processes = { 4: 'System' }, variables = {} } = {}) {
+function inWsl({ wsl = true, hide, processes = { 4: 'System' }, variables = {} } = {}) {
   const sandbox = createSandbox()
   const C = join(sandbox.home, 'c')
   const profile = join(C, 'Users/Zoë Ng')
@@ -26,7 +26,7 @@ function inWsl({ wsl = true, processes = { 4: 'System' }, variables = {} } = {})
   const layout = { drives: { C }, share: '\\\\wsl.localhost\\Ubuntu' }
   const known = { name: 'Windows', home: PROFILE, variables, links: {}, shell: 'C:\\powershell.exe' }
   save('wsl', { sides: [{ ...known, ...layout, askedAt: Date.now() }] })
-  save('config', { wsl })
+  save('config', { wsl, hide })
   const windows = { write: (path, content) => sandbox.write(join(profile, path), content) }
   function engine(options) {
     save('wsl-processes', { at: Date.now() + 5000, names: processes })
@@ -50,13 +50,27 @@ describe.runIf(process.platform === 'linux')('in WSL', () => {
     const theirs = addClaude(windows, { cwd: SHOP, file: `${SHOP}\\src\\cart.ts` })
     const ours = addClaude(sandbox, { cwd: shop, file: `${shop}/src/cart.ts` })
     addClaude(windows, { cwd: 'C:\\other' })
-    for (const filter of [{ project: { path: shop } }, { file: `${shop}/src/cart.ts` }, { file: 'src/cart.ts' }]) {
-      const found = (await find(filter)).map(({ id, label, cwd, project }) => [id, label, cwd, project])
+    for (const filter of [
+      { project: { path: shop } },
+      { file: `${shop}/src/cart.ts` },
+      { file: 'src/cart.ts' },
+      { project: { path: SHOP } },
+      { file: `${SHOP}\\src` },
+    ]) {
+      const found = (await find({ filter })).map(({ id, label, cwd, project }) => [id, label, cwd, project])
       expect(found.sort()).toEqual([
         [theirs.id, 'Windows', shop, 'shop'],
         [ours.id, null, shop, 'shop'],
       ])
     }
+  })
+
+  test("a worktree that Windows's git made is of its repository", async () => {
+    const { windows, profile, shop, find } = inWsl()
+    windows.write('trees/a1/.git', 'gitdir: C:/Users/Zoë Ng/shop/.git/worktrees/a1\n')
+    windows.write('shop/.git/worktrees/a1/commondir', '../..\n')
+    addCodex(windows, { cwd: `${PROFILE}\\trees\\a1` })
+    expect(await find()).toMatchObject([{ projectPath: shop, worktree: join(profile, 'trees/a1') }])
   })
 
   test.each(CLIENTS.map(({ name }) => name))("every session of %s is found in Windows's layout", async (client) => {
@@ -72,7 +86,7 @@ describe.runIf(process.platform === 'linux')('in WSL', () => {
         cpSync(join(there.profile, from), join(there.profile, to), { recursive: true })
     }
     const titles = async ({ find }) =>
-      (await find({ client, all: true, limit: 100 })).map(({ id, title }) => id + title).sort()
+      (await find({ filter: { client }, all: true, limit: 100 })).map(({ id, title }) => id + title).sort()
     const expected = await titles(here)
     expect(expected).not.toEqual([])
     expect(await titles(there)).toEqual(expected)
@@ -88,6 +102,13 @@ describe.runIf(process.platform === 'linux')('in WSL', () => {
     const { windows, find } = inWsl({ wsl })
     addClaude(windows, { cwd: SHOP })
     expect(await find()).toEqual([])
+  })
+
+  test("a folder is hidden by Windows's name for it", async () => {
+    const { windows, find } = inWsl({ hide: [{ folder: SHOP }] })
+    addClaude(windows, { cwd: SHOP })
+    const { id } = addClaude(windows, { cwd: PROFILE })
+    expect(idsOf(await find())).toEqual([id])
   })
 
   test('the config can name the profile', async () => {

@@ -69,7 +69,7 @@ test("this user's sessions are found with no set-up, and Windows is asked once",
   const { id } = addClaude(windows, { cwd: `\\\\wsl$\\Ubuntu${shop.replaceAll('/', '\\')}` })
   addClaude({ write: (path, text) => sandbox.write(`${C}/Users/me/${path}`, text) }, { cwd: 'C:\\Users\\me' })
   expect(json('find')).toMatchObject([{ id, label: 'Windows', cwd: shop }])
-  expect(idsOf(JSON.parse(runWith({ cwd: shop }, 'find', '--here', '--json').stdout))).toEqual([id])
+  expect(idsOf(JSON.parse(runWith({ cwd: shop }, 'find', '--project', '.', '--json').stdout))).toEqual([id])
   expect(json('status').sessions).toEqual([])
   expect(runWith({}, 'doctor').stdout).toContain(`Windows: looked in ${profile}`)
   expect(started()).toEqual(['cmd.exe'])

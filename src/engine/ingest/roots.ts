@@ -52,7 +52,7 @@ export function withNoteTakers(roots: Root[], env: Environment): ReadRoot[] {
   const takers = [...new Set([undefined, ...roots.map(({ side }) => side)])].flatMap((side) =>
     NOTE_TAKERS.map((client) => ({ client, path: client.root(side?.env ?? env), side })),
   )
-  return [...roots, ...takers].filter(({ side }) => side?.state() !== 'stopped')
+  return [...roots, ...takers].filter(({ side }) => !side || side.state() === 'running')
 }
 
 /** An adapter that throws loses only this one folder. */

@@ -44,14 +44,14 @@ export async function findCandidates(
   problems: Problem[],
   unchecked: Unchecked,
 ): Promise<Candidate[]> {
-  const wsl = perch.sides?.length ? await import('../wsl/presence.ts') : undefined
+  const onBothSides = perch.sides?.length ? (await import('../wsl/presence.ts')).presenceIn : undefined
   const shown = await Promise.all(
     perch.roots.map(async (root) => {
       const { client, path, side } = root
       try {
         if (!side) checkMount(path)
         problems.push(...(client.extraWatchDirs?.(path) ?? []).flatMap(whyUnreadable))
-        const presences = await (wsl?.presenceIn(perch, root, machine, problems) ??
+        const presences = await (onBothSides?.(perch, root, machine, problems) ??
           client.presence(path, machine, perch.env))
         return presences.map((presence) => ({ client: client.name, root: path, presence }))
       } catch (error) {

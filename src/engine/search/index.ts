@@ -22,12 +22,23 @@ export async function answerSearch(
   cacheOf: () => SearchCache,
   options: SearchOptions,
 ): Promise<Results> {
-  const request = withOpenBranches(perch, asked, open)
+  const request = withOpenBranches(perch, perch.sides?.length ? await withStoredPaths(perch, asked) : asked, open)
   const results = await searchInItsWay(perch, request, open, cacheOf, options)
   const { branch, project } = request.filter ?? {}
   if (results.found.length > 0 || !(branch || project?.name)) return results
   const whyNone = (await import('./unknown-name.ts')).unknownName(perch, request)
   return { ...results, ...(whyNone && { whyNone }) }
+}
+
+/** A path may be typed as the other side of WSL spells it. */
+async function withStoredPaths({ sides = [], env }: Perch, request: SearchRequest): Promise<SearchRequest> {
+  const { asStored } = await import('../../system/wsl/known.ts')
+  const known = sides.map((side) => side.known)
+  const filter = { ...request.filter }
+  if (filter.file) filter.file = asStored(known, filter.file, env.platform)
+  if (filter.project?.path)
+    filter.project = { ...filter.project, path: asStored(known, filter.project.path, env.platform) }
+  return { ...request, filter }
 }
 
 async function searchInItsWay(

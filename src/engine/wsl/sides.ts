@@ -4,26 +4,26 @@ import { userInfo } from 'node:os'
 import { relative, sep } from 'node:path'
 import { CLIENTS, NOTE_TAKERS } from '../../clients/index.ts'
 import { comparable } from '../../model/paths.ts'
-import { dataFolder, type Environment } from '../../system/environment.ts'
+import { dataFolder, type Environment, recordedPath } from '../../system/environment.ts'
 import { statOf } from '../../system/files.ts'
+import { spellPointersWith } from '../../system/git.ts'
 import { isMountDown } from '../../system/mounts/guard.ts'
 import { realFolder } from '../../system/places.ts'
 import { knownFile, WSLPATH } from '../../system/wsl/detect.ts'
 import { distributionSide, findDistributions, spareStopped } from '../../system/wsl/distributions.ts'
-import { type Known, type KnownSide, readKnown, saveIn } from '../../system/wsl/known.ts'
+import { asStored, type Known, type KnownSide, readKnown, saveIn } from '../../system/wsl/known.ts'
 import { isOlderThan, type Side, type Wanted } from '../../system/wsl/side.ts'
 import { findWindows, windowsSide } from '../../system/wsl/windows.ts'
-import type { Config } from '../config.ts'
-import { activeRoot, configuredPath, type Root } from '../ingest/roots.ts'
-import type { Perch } from '../perch.ts'
+import type { Config, LoadedConfig } from '../config.ts'
+import { activeRoot, type Root } from '../ingest/roots.ts'
 
 const CHECK_EVERY_MS = 30_000
 
 /** By the list of roots that each check left, so that a new config is checked at once. */
-const checks = new WeakMap<Root[], { at: number; signature: string; own: Pick<Perch, 'config' | 'roots'> }>()
+const checks = new WeakMap<Root[], { at: number; signature: string; own: Pick<LoadedConfig, 'config' | 'roots'> }>()
 
 /** Sets `sides` and `roots`. True if they changed since the last call. */
-export function updateSides(perch: Perch): boolean {
+export function updateSides(perch: LoadedConfig & { env: Environment; sides?: Side[] }): boolean {
   const last = checks.get(perch.roots)
   if (last && !isOlderThan(last.at, CHECK_EVERY_MS)) return false
   const { env } = perch
@@ -36,9 +36,10 @@ export function updateSides(perch: Perch): boolean {
   perch.sides = known.sides.map((each) =>
     env.platform === 'win32' ? distributionSide(each, env) : windowsSide(withProfile(each, env, config), env),
   )
+  spellPointersWith((pointer, marker) => asStored(known.sides, pointer, env.platform, marker))
   const read = isOn ? perch.sides.filter(({ env: { home } }) => home) : []
   perch.roots = read.reduce((roots, side) => withRootsOf(roots, side, env), own.roots)
-  perch.config = withNoteTakersHidden(config, read)
+  perch.config = withHiddenThere(config, read, (path) => asStored(known.sides, path, env.platform))
   const signature = JSON.stringify(perch.roots.map(({ path, side, sharedWith }) => [path, (side ?? sharedWith)?.label]))
   checks.set(perch.roots, { at: Date.now(), signature, own })
   return last !== undefined && last.signature !== signature
@@ -75,7 +76,7 @@ function wantedIn({ home }: Environment): Wanted {
 function withProfile(known: KnownSide, env: Environment, { wsl }: Config): KnownSide {
   if (typeof wsl !== 'string') return known
   const side = windowsSide(known, env)
-  const home = side.there(configuredPath(env, side.here(wsl))) ?? null
+  const home = side.there(recordedPath({ ...env, cwd: env.home }, side.here(wsl))) ?? null
   return comparable(home ?? '') === comparable(known.home ?? '') ? known : { ...known, home, variables: {} }
 }
 
@@ -104,12 +105,16 @@ function isSameFolder(own: string, theirs: string, side: Side): boolean {
   return real(own) === comparable(theirs)
 }
 
-/** As the config does for this side's. */
-function withNoteTakersHidden(config: Config, sides: Side[]): Config {
+/** Hides the other side's note takers, as the config does this side's, and the folders that it spells as that side does. */
+function withHiddenThere(config: Config, sides: Side[], stored: (path: string) => string): Config {
   const folders = sides.flatMap(({ env }) => NOTE_TAKERS.map((taker) => taker.workFolder(taker.root(env))))
-  const rules = folders
+  const ofTakers = folders
     .filter((folder) => isMountDown(folder) || statOf(folder))
     .map((folder) => ({ folder, client: null, headless: null }))
+  const respelled = config.hide.flatMap(({ folder, ...rule }) =>
+    folder === null || stored(folder) === folder ? [] : { ...rule, folder: stored(folder) },
+  )
+  const rules = [...ofTakers, ...respelled]
   if (rules.length === 0) return config
   return {
     ...config,

@@ -1,10 +1,11 @@
 // A container or another machine can share a client's folder, and its pids are not this system's.
 
-import { readlinkSync, statfsSync } from 'node:fs'
+import { existsSync, readlinkSync, statfsSync } from 'node:fs'
 import { uptime } from 'node:os'
 import { readText, statOf } from '../files.ts'
 import type { ProcessView } from '../machine.ts'
 import { isMountDown } from '../mounts/guard.ts'
+import { WSLPATH } from '../wsl/detect.ts'
 
 /** The kernel's first pid namespace, which holds all others, always has this number. */
 const FIRST_NAMESPACE = '4026531836'
@@ -19,14 +20,22 @@ export function processView(platform: NodeJS.Platform): ProcessView {
   if (platform !== 'linux')
     return { space: {}, bootedAt, isNested: false, innerPid: () => undefined, mountOf: () => 'own' }
   const namespace = ownNamespace()
+  const hasOwnPids = namespace !== undefined && namespace !== FIRST_NAMESPACE
+  // A WSL 2 distribution is a pid namespace of a machine that outlives it, but its user has nothing outside.
+  const isDistribution = hasOwnPids && existsSync(WSLPATH)
   const machine = readText('/etc/machine-id')?.trim() ?? ''
   return {
     space: { machine, namespace, boot: readText('/proc/sys/kernel/random/boot_id')?.trim() },
-    bootedAt,
-    isNested: namespace !== undefined && namespace !== FIRST_NAMESPACE,
+    bootedAt: bootedAt + (isDistribution ? firstProcessMs() : 0),
+    isNested: hasOwnPids && !isDistribution,
     innerPid: (pid) => Number(readText(`/proc/${pid}/status`)?.match(/^NSpid:.*\d\t(\d+)$/m)?.[1]) || undefined,
     mountOf,
   }
+}
+
+/** How long after the kernel it started. The file counts hundredths of a second. */
+function firstProcessMs(): number {
+  return Number(readText('/proc/1/stat')?.split(') ').at(-1)?.split(' ')[19] ?? 0) * 10
 }
 
 function ownNamespace(): string | undefined {

@@ -1,6 +1,6 @@
 // What perch has learnt of the other side of WSL. It is kept in a file, so that a command need not ask again, a worker
 // can read it, and a stopped distribution is still known.
-import { mkdirSync, renameSync, writeFileSync } from 'node:fs'
+import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { isWithin } from '../../model/paths.ts'
 import { distributionOf, isForeign, type Layout, toLinux, toWindows } from '../../model/wsl.ts'
@@ -33,12 +33,17 @@ export function readKnown(folder: string): Known {
   return Array.isArray(known?.sides) ? (known as unknown as Known) : { sides: [] }
 }
 
-/** Several processes may write it at once, and none may read half of it. */
+/** Several processes may write it at once, and none may read half of it. What cannot be saved is asked again. */
 export function saveIn(folder: string, file: string, content: object): void {
   const draft = join(folder, `wsl-${process.pid}.tmp`)
-  mkdirSync(folder, { recursive: true, mode: 0o700 })
-  writeFileSync(draft, JSON.stringify(content), { mode: 0o600 })
-  renameSync(draft, file)
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 })
+    writeFileSync(draft, JSON.stringify(content), { mode: 0o600 })
+    renameSync(draft, file)
+  } catch {
+    // Windows refuses to replace a file that another process is reading.
+    rmSync(draft, { force: true })
+  }
 }
 
 /** A path of that side, as this one spells it. Unchanged if it has no name here. */
@@ -64,4 +69,10 @@ export function sideOfPath(sides: KnownSide[], path: string, file: string, platf
   const sharesFile = (side: KnownSide): boolean =>
     Object.values(side.links).some((target) => isWithin(spelledHere(side, target, platform), file))
   return sides.find(sharesFile) ?? sides.find(hasPath)
+}
+
+/** A path of either side, as the store has it. `file` is where it was read, if it was not typed. */
+export function asStored(sides: KnownSide[], path: string, platform: string, file = ''): string {
+  const side = sideOfPath(sides, path, file, platform)
+  return side ? spelledHere(side, path, platform) : path
 }

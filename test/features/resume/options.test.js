@@ -59,7 +59,7 @@ function world(client = 'claude') {
   }
   async function resumed({ mayLoosen, from = sandbox, ...env } = {}) {
     if (from === sandbox) await updateIndex(sandbox.open())
-    const { argv, flags } = resumeLaunch(stored(from), { ...sandbox.open().env, ...env }, mayLoosen)
+    const { argv, flags } = resumeLaunch(stored(from), { env: { ...sandbox.open().env, ...env } }, mayLoosen)
     const short = (text) => text.replaceAll(sandbox.home, '~').replaceAll(sep, '/')
     return { flags: short(argv.slice(3).join(' ')), notes: notesOn(flags, client).map(short) }
   }
@@ -290,7 +290,7 @@ test("Copilot's transcript tells its added folders, and that it has Allow All", 
   )
   const perch = sandbox.open()
   await updateIndex(perch)
-  const { argv, flags } = resumeLaunch(sessionNamed(perch.store, 'copilot', 'abc'), perch.env)
+  const { argv, flags } = resumeLaunch(sessionNamed(perch.store, 'copilot', 'abc'), perch)
   expect(argv).toEqual(['copilot', '--resume=abc', '--add-dir', sandbox.home])
   expect(notesOn(flags, 'copilot')).toEqual([expect.stringContaining('brings back by itself')])
 })

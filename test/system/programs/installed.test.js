@@ -40,7 +40,10 @@ test("Windows PowerShell is taken from the PATH, and inherits neither PowerShell
 
 test('an id that a .cmd file would run gets no command', () => {
   const launchOf = (id) =>
-    resumeLaunch({ client: 'codex', id, root: null, source: 'a.jsonl', run: null, options: null }, windowsWith({}))
+    resumeLaunch(
+      { client: 'codex', id, root: null, source: 'a.jsonl', run: null, options: null },
+      { env: windowsWith({}) },
+    )
   expect(['a1', 'a&b'].map(launchOf)).toMatchObject([{ argv: ['codex', 'resume', 'a1'] }, null])
 })
 
