@@ -28,5 +28,7 @@ test('macOS and Windows can check every file out', () => {
 test('each test that Windows skips exists', () => {
   const read = (path) => readFileSync(join(root, path), 'utf8')
   const listed = [...read('test/posix-only.txt').matchAll(/^(test\S+) ?(.*)$/gm)]
-  expect(listed.filter(([, file, words]) => !read(file).includes(words)).map(([line]) => line)).toEqual([])
+  // The first word may come from a table of cases.
+  const stale = listed.filter(([, file, words]) => !read(file).includes(words.replace(/^\w+/, '')))
+  expect(stale.map(([line]) => line)).toEqual([])
 })

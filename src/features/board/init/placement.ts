@@ -62,7 +62,7 @@ export function placeNote(clients: InstructionUser[], layout: Layout, noteBytes:
 
   // A file that holds only the note, and could come to hide another, stays only if it is chosen again below.
   const canHide = (name: string): boolean => clients.some((each) => laterNames(each, name).length > 0)
-  // Where case is ignored, CLAUDE.MD is CLAUDE.md.
+  // Where case is ignored, two names can be one file.
   const spellings = (name: string): string[] =>
     names.filter((each) => each.toLowerCase() === name.toLowerCase() && file(each).target === file(name).target)
   const stays = (name: string): boolean => wasThere(name) || !spellings(name).some(canHide)
