@@ -12,6 +12,12 @@ const UNPRINTABLE = /[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]/
 const SPECIAL = new RegExp(`['\\\\]|\\n+[^\\n]|(?!\\n)${UNPRINTABLE.source}`, 'gu')
 const BARE_WORD = /^(--?)?[a-z]+(-[a-z]+)*$/
 
+/** By a process's name. A login shell's begins with a dash. */
+export const isShell = (name: string): boolean => /^-?(?:(?:a|ba|z|da|k|fi|t?c)?sh|nu|pwsh|powershell|cmd)$/.test(name)
+
+/** By its name or path: whether it understands what `quotePosix` makes. */
+export const takesPosixLine = (shell: string): boolean => /(?:^-?|\/)(?:ba|z|da|k|fi)?sh$/.test(shell)
+
 /** Means the same in sh, bash, zsh and fish, where a backslash inside quotes would not. */
 export function quotePosix(text: string): string {
   const octal = (run: string): string =>

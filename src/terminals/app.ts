@@ -1,6 +1,8 @@
 // Which terminal, editor or desktop app has a process. Its nearest such ancestor decides, since a variable or a tty may
 // only be inherited from wherever that one was started.
+
 import type { App } from '../model/app.ts'
+import { isShell } from '../model/shell.ts'
 import type { Machine, ProcessInfo } from '../system/machine.ts'
 import { EDITORS, programKey, TERMINAL_NAMES } from './programs.ts'
 
@@ -12,7 +14,6 @@ export interface Owner {
   child: ProcessInfo
 }
 
-const SHELL = /^-?(?:(?:ba|z|da|k|fi|t?c)?sh|nu|pwsh|powershell|cmd)$/
 /** These put a tty of their own in between, and show it in the one that they run in. */
 const WRAPPER = /^(?:script|sudo|su|doas|expect|asciinema|n?vim?|node|python[\d.]*)$/
 export const SERVER_PROCESS = /bootstrap-fork(?:\.js)? .*--type=(?:extensionHost|ptyHost)/
@@ -29,7 +30,7 @@ export function ownerOf(machine: Machine, pid: number, platform: NodeJS.Platform
   let [child, hasTerminal] = [own, false]
   for (const process of ancestors) {
     const key = programKey(process.name)
-    const isShellBelow = child !== own && SHELL.test(programKey(child.name))
+    const isShellBelow = child !== own && isShell(programKey(child.name))
     const isHost = child.tty !== null && child.tty !== process.tty
     const found = (kind: App['kind'], name: string | null): Owner => ({ app: { kind, name }, process, child })
 
@@ -44,7 +45,7 @@ export function ownerOf(machine: Machine, pid: number, platform: NodeJS.Platform
     } else if (isHost) {
       if (!process.tty || !WRAPPER.test(key)) return found('terminal', bundleOf(machine, process)?.name ?? null)
       hasTerminal = true
-    } else if (!SHELL.test(key)) {
+    } else if (!isShell(key)) {
       if (!own.tty && (isShellBelow || process.tty)) return undefined
       const name = isShellBelow ? undefined : desktopAppOf(machine, process, platform)
       if (name) return found('desktop', name)
@@ -69,7 +70,7 @@ export function lineOf(machine: Machine, pid: number, platform: NodeJS.Platform)
 
 function editorOf(machine: Machine, process: ProcessInfo, pid: number, isHost: boolean): string | undefined {
   const key = programKey(process.name)
-  if (EDITORS.has(key) || SHELL.test(key) || TERMINAL_NAMES.has(key)) return EDITORS.get(key)
+  if (EDITORS.has(key) || isShell(key) || TERMINAL_NAMES.has(key)) return EDITORS.get(key)
   const line = machine.commandLine(process.pid).join(' ')
   if (line.includes('com.intellij.idea.Main'))
     return EDITORS.get(programKey(/-Didea\.platform\.prefix=(\w+)/.exec(line)?.[1] ?? 'idea')) ?? 'JetBrains'

@@ -1,14 +1,12 @@
 // Runs a command in another tab, split or window of the terminal that perch runs in, or in a pane that exists.
 import { Failure, messageOf } from '../model/errors.ts'
-import { commandLine, type Launch, quotePosix } from '../model/shell.ts'
+import { commandLine, type Launch, quotePosix, takesPosixLine } from '../model/shell.ts'
 import { cmux } from './cmux.ts'
 import { type Located, locate } from './index.ts'
 import type { Desktop, Location, Placement } from './terminal.ts'
 import { tmux } from './tmux.ts'
 import { windowsTerminal } from './windows-terminal.ts'
 
-/** The shells that understand a `commandLine`. A login shell's name begins with a dash. */
-const SHELL = /(?:^-?|\/)(?:ba|z|da|k|fi)?sh$/
 const CMUX_HANDLE = /^(?:surface:\d+|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})$/i
 
 export interface Caller extends Desktop {
@@ -60,7 +58,7 @@ function inShell({ platform, shell = '', path }: Caller, launch: Launch): string
     return ['powershell.exe', '-NoExit', '-EncodedCommand', encoded]
   }
   const line = commandLine({ ...launch, variables: { ...launch.variables, ...(path && { PATH: path }) } }, platform)
-  return [SHELL.test(shell) ? shell : '/bin/sh', '-lic', `${line}; exec ${quotePosix(shell || '/bin/sh')} -l`]
+  return [takesPosixLine(shell) ? shell : '/bin/sh', '-lic', `${line}; exec ${quotePosix(shell || '/bin/sh')} -l`]
 }
 
 /** The command lines of the processes that would get what is typed. */
@@ -71,5 +69,5 @@ async function inForeground({ run }: Location, tty: string): Promise<string[][]>
 
 /** With anything but options, it runs a script. */
 function isInteractiveShell([program = '', ...args]: string[]): boolean {
-  return SHELL.test(program) && args.every((arg) => arg.startsWith('-'))
+  return takesPosixLine(program) && args.every((arg) => arg.startsWith('-'))
 }

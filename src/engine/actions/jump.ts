@@ -47,13 +47,14 @@ function noteJump({ store, now }: Perch, session: OpenSession): void {
 async function raise(perch: Perch, live: Live): Promise<ActionResult> {
   const { pid, cwd, resume, app } = live.session
   const name = nameOf(live.session)
-  dismiss(perch, [live])
   const desktop = await desktopOf(perch)
   const application = app?.name && app.kind !== 'terminal' ? app : undefined
   // An app may run its sessions in a virtual machine, or through a service that is not its child.
   const isApart =
     application && (pid === null || appOf(desktop.machine, pid, desktop.platform)?.kind !== application.kind)
-  const focused = isApart ? await focusApp(desktop, application, cwd) : pid !== null && (await focus(desktop, pid, cwd))
+  const focused =
+    (isApart && (await focusApp(desktop, application, cwd))) || (pid !== null && (await focus(desktop, pid, cwd)))
+  dismiss(perch, [live])
   if (!focused) {
     const why = isApart
       ? `${application.name}, which has ${name}, is not running here`

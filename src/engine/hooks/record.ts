@@ -1,16 +1,17 @@
 // `perch hook`: puts an event in the spool. It runs inside an agent's hook, so it loads neither the config nor the store.
+
 import { basename } from 'node:path'
 import { CLIENTS } from '../../clients/index.ts'
 import { ProbeFailed } from '../../model/errors.ts'
 import { parseObject } from '../../model/json.ts'
 import { LIMITS } from '../../model/limits.ts'
+import { isShell } from '../../model/shell.ts'
 import type { Environment } from '../../system/environment.ts'
 import type { ProcessInfo } from '../../system/machine.ts'
 import { processTable } from '../../system/processes/table.ts'
 import { writeSpoolFile } from '../../system/spool/folder.ts'
 
 const LONG_TEXT_CHARS = LIMITS.hookBytes / 16
-const SHELL = /^-?(\w?|ba|da|fi|pw)sh$|^(cmd|powershell)$/
 
 /** With no name, it is the first client's. An unknown name is spooled too, so that `doctor` reports it. */
 export async function recordOwnHook(env: Environment, name: string | undefined, payload: Buffer): Promise<void> {
@@ -26,7 +27,7 @@ export async function recordOwnHook(env: Environment, name: string | undefined, 
 async function clientProcess(env: Environment, client: string): Promise<ProcessInfo | undefined> {
   const table = await processTable(env.platform)
   let caller = table.process(process.ppid)
-  while (caller && SHELL.test(caller.name)) caller = table.process(caller.parent)
+  while (caller && isShell(caller.name)) caller = table.process(caller.parent)
   // Only the client's own process is recorded: a script that pipes in a payload may end long before the session.
   const words = caller ? [caller.name, ...table.commandLine(caller.pid).slice(0, 3)] : []
   return words.some((word) => basename(word) === client) ? caller : undefined

@@ -3,7 +3,7 @@
 import { spawnSync } from 'node:child_process'
 import { join } from 'node:path'
 import { codeOf } from '../../model/errors.ts'
-import { commandLine } from '../../model/shell.ts'
+import { commandLine, takesPosixLine } from '../../model/shell.ts'
 import { distributionOf, drivesIn } from '../../model/wsl.ts'
 import type { Environment } from '../environment.ts'
 import { lister, readText } from '../files.ts'
@@ -22,8 +22,6 @@ const STOPPED_KEPT_MS = 10_000
 const REGISTRY = 'HKCU\\Software\\Microsoft\\Windows\\CurrentVersion\\Lxss'
 /** Those of container engines, in which nobody works. */
 const NOT_A_USERS = /^(?:docker-desktop|rancher-desktop|podman-machine)(?:-|$)/i
-/** Those that understand a `commandLine`. */
-const SHELL = /\/(?:ba|z|da|k|fi)?sh$/
 /** Prints the default user's home and shell, the share, where C: is, and where each folder that it is given leads. */
 const DESCRIBE = `printf '%s\\0' "$HOME" "$SHELL" "$(wslpath -w /)" "$(wslpath -u C:/)"; for each; do printf '%s\\0' "$(readlink -f "$HOME/$each")"; done`
 
@@ -117,7 +115,7 @@ export function describedBy(output: string, name: string, { folders }: Wanted): 
     home: home.startsWith('/') ? home : null,
     variables: {},
     links: Object.fromEntries(links),
-    shell: SHELL.test(shell) ? shell : '/bin/sh',
+    shell: takesPosixLine(shell) ? shell : '/bin/sh',
     askedAt: Date.now(),
   }
 }

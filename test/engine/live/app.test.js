@@ -37,3 +37,14 @@ test.each([
 ])('a list names the app only where that adds something: %j', (session, shown) => {
   expect(clientWithLabel(session)).toBe(shown)
 })
+
+test('a jump to a living session whose editor is not found advises no second copy', async () => {
+  const sandbox = createSandbox()
+  const { id } = addClaude(sandbox, { prompt: 'shop' })
+  const file = { sessionId: id, cwd: CWD, status: 'busy', startedAt: AT, entrypoint: 'claude-vscode' }
+  sandbox.write('.claude/sessions/7.json', JSON.stringify(file))
+  const engine = sandbox.engine({ machine: fakeMachine(inPanelOf('node')), now: AT + 1000 })
+  const { ok, message } = await engine.act('jump', { session: { client: 'claude', id } })
+  expect([ok, message]).toEqual([false, expect.stringMatching(/^Could not raise .* with process 7/)])
+  expect(message).not.toContain('--resume')
+})

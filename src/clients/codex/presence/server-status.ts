@@ -55,7 +55,7 @@ export function serverStatus(
   const threads = [thread, ...busy].map(({ id }) => id)
   // A subagent's call from before the session's last turn is not in `activity`.
   const since = Math.min(...calls.map(({ at }) => at), ...busy.map(writtenAt))
-  const status = weigh(
+  const status = statusFrom(
     {
       ...{ calls, threads, hooks },
       commands: thread.host && calls.length > 0 ? commandsOf(machine, thread.host, threads, calls) : undefined,
@@ -77,7 +77,7 @@ const waiting = (since: number, evidence: Evidence): ClientStatus => ({
   evidence,
 })
 
-function weigh(signs: Signs, since: number, now: number): ClientStatus {
+function statusFrom(signs: Signs, since: number, now: number): ClientStatus {
   const { calls, threads, commands = [], log, hooks, reviewedAt } = signs
   const startedSince = (at: number): Command[] => commands.filter(({ startedBy }) => startedBy >= at)
   const isAnswered = (at: number): boolean =>

@@ -4,7 +4,7 @@ import { fileSignature } from '../../files.ts'
 import type { Watch } from '../../machine.ts'
 import { lastInput, lastOutput, pseudoTerminals } from '../../terminal-input.ts'
 import { isAlive } from '../liveness.ts'
-import { type Answers, type Known, type MacTable, macTable, SHELL } from './table.ts'
+import { type Answers, isShellOrLogin, type Known, type MacTable, macTable } from './table.ts'
 
 /** What an event or a key sets off has started by this time. */
 const SETTLE_MS = 3000
@@ -142,7 +142,7 @@ export class KeptTable {
     const ttysOf = (some: Known[]): Set<string> => new Set(some.flatMap(({ info }) => info.tty ?? []))
     const withSession = ttysOf(rows.filter(({ info }) => this.#watch.sessions.includes(info.pid)))
     const isBusy = ({ info: { name, startedAt }, isInFront }: Known): boolean =>
-      isInFront && !SHELL.test(name) && (startedAt ?? 0) < this.#listing.takenAt - LASTING_MS
+      isInFront && !isShellOrLogin(name) && (startedAt ?? 0) < this.#listing.takenAt - LASTING_MS
     const busy = ttysOf(rows.filter((row) => isBusy(row)))
     const rest = [...ttysOf(rows)].filter((tty) => !withSession.has(tty))
     return {

@@ -1,6 +1,8 @@
 // The processes of a Mac, from one run of ps and at most one of lsof. A second ps runs only for a process whose
 // arguments cannot be told from its environment.
+
 import { isAbsolute } from 'node:path'
+import { isShell } from '../../../model/shell.ts'
 import type { Machine, ProcessTable } from '../../machine.ts'
 import { isSameFile } from '../open-files.ts'
 import { splitArguments } from './arguments.ts'
@@ -24,7 +26,8 @@ export interface Answers {
   failure?: { error: unknown; at: number }
 }
 
-export const SHELL = /^(?:-.*|(?:ba|z|da|k|fi|t?c)?sh|nu|pwsh|login)$/
+/** Terminal starts each shell through `login`. */
+export const isShellOrLogin = (name: string): boolean => isShell(name) || name === 'login' || name.startsWith('-')
 /** The system's services, and applications with their helpers, whose names begin with a capital. */
 const SYSTEM_OR_APP = /^\/(?:System|Library\/Apple|usr\/libexec|usr\/sbin|sbin)\/|\.(?:app|appex|xpc)\/.*\/[A-Z][^/]*$/
 
@@ -133,7 +136,7 @@ export function macTable(answers: Answers = {}, earlier?: Map<number, Known>): M
 }
 
 function mayBeClient({ info, program }: Row): boolean {
-  return !SHELL.test(info.name) && (info.tty !== null || !SYSTEM_OR_APP.test(program))
+  return !isShellOrLogin(info.name) && (info.tty !== null || !SYSTEM_OR_APP.test(program))
 }
 
 function withEarlier(row: Row, earlier: Map<number, Known> | undefined): Known {
