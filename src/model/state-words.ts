@@ -27,6 +27,12 @@ export function goneAdvice({ id, state }: Pick<Session, 'id' | 'state'>): string
   return `Its transcript is gone, so it cannot be resumed${state === 'ended' ? '' : ' once it is closed'}. ${stillPossible(id)}`
 }
 
+/** For a session that no command reopens. Undefined unless an editor or a desktop app had it. */
+export function appAdvice(app: Session['app']): string | undefined {
+  if (!app || app.kind === 'terminal') return undefined
+  return `Open it in ${app.kind === 'desktop' ? `the ${app.name ?? 'desktop'} app` : (app.name ?? 'its editor')}.`
+}
+
 export function stillPossible(id: string): string {
   // An odd id would need quotes, and those depend on the shell.
   const exporting = `\`perch show ${/^\w[\w.-]*$/.test(id) ? id : 'ID'} --format markdown\``

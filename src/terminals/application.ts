@@ -57,6 +57,9 @@ async function raise(app: App, owner: Owner | undefined, location: Location): Pr
     return []
   })
   const fitting = titled(windows, workspace, folders)
+  // No process ties the session to this editor, so its only window may be another project's.
+  if (!workspace && fitting.length === 0 && app.kind === 'editor' && location.pid === owner?.process.pid)
+    return raiseAmong(windows).then(() => 'application')
   // Under Wayland no window is listed, and two folders may have one name.
   if (!workspace || (fitting.length > 0 ? fitting : windows).length === 1) return raiseAmong(windows, fitting)
   return workspace.raise().catch((error) => (windows.length > 0 ? raiseAmong(windows, fitting) : Promise.reject(error)))

@@ -38,7 +38,11 @@ export async function locate(desktop: Desktop, pid: number, folder: string | nul
   // `script` and `sudo` put a tty of their own in between, and are no terminals: they change none of its variables.
   if (host?.tty && !location.own.TERM && !location.own.WINDOWID) return locate(desktop, host.pid, folder)
   return {
-    terminal: { label: owner?.app.name ?? host?.name ?? 'a terminal', variables: [], recognises: () => true },
+    terminal: {
+      label: owner?.app.name ?? host?.name ?? (location.tty ? 'a terminal' : 'a program'),
+      variables: [],
+      recognises: () => true,
+    },
     location,
   }
 }

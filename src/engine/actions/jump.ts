@@ -57,7 +57,7 @@ async function raise(perch: Perch, live: Live): Promise<ActionResult> {
   dismiss(perch, [live])
   if (!focused) {
     const why = isApart
-      ? `${application.name}, which has ${name}, is not running here`
+      ? `${LEADS.nothing} ${name}: ${application.name} is not running here`
       : `No terminal is known to show ${name}`
     return { ok: false, message: inertLine(`${why}.${resume ? ` To open it: ${resume}` : ''}`) }
   }

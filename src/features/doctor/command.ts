@@ -46,7 +46,7 @@ function clientLines(report: ClientReport, palette: Palette): string[] {
   const kept = sourceGone > 0 ? `, ${sourceGone} kept after the transcript went` : ''
   return [
     `${palette.bold(label)} (${client})`,
-    ...roots.map(({ path }) => `  looked in ${inertLine(path)}`),
+    ...[...roots.map(({ path }) => path), ...report.otherFolders].map((path) => `  looked in ${inertLine(path)}`),
     ...(files + sessions + open > 0
       ? [`  ${plural(sessions, 'session')} from ${plural(files, 'file')}${kept}, ${open} open`]
       : []),

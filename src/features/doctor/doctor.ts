@@ -36,6 +36,8 @@ export interface ClientReport {
   /** False when there is no trace of it, and nothing points perch to one. */
   found: boolean
   roots: { path: string; exists: boolean }[]
+  /** Those outside `roots` that exist, such as a desktop app's. */
+  otherFolders: string[]
   files: number
   sessions: number
   /** Of `sessions`, those that outlive their transcripts. */
@@ -113,6 +115,7 @@ async function clientReport(
     label: client.label,
     found: isHere || isMoved || sessions + accounts.length + failures.size > 0,
     roots,
+    otherFolders: otherFolders(perch, client),
     files: sources.length,
     sessions,
     sourceGone: gone,
@@ -160,4 +163,10 @@ function unknownRecordsOf(sources: SourceReport[]): UnknownRecords[] {
 function newestVersion(sources: SourceReport[]): string | null {
   const versions = new Set(sources.flatMap(({ parseReport }) => parseReport.version ?? []))
   return [...versions].sort(compareVersions).at(-1) ?? null
+}
+
+function otherFolders({ roots, env }: Perch, client: Client): string[] {
+  const own = roots.filter((root) => root.client === client && (!root.side || statOf(root.path)))
+  const folders = own.flatMap(({ path, side }) => client.survey?.(path, side?.env ?? env).folders ?? [])
+  return [...new Set(folders)].filter((folder) => !own.some(({ path }) => isWithin(path, folder)) && statOf(folder))
 }

@@ -21,7 +21,7 @@ import type { Session } from '../../model/session.ts'
 import { isSameSession } from '../../model/session.ts'
 import type { Launch } from '../../model/shell.ts'
 import { commandLine, idWord } from '../../model/shell.ts'
-import { stillPossible } from '../../model/state-words.ts'
+import { appAdvice, stillPossible } from '../../model/state-words.ts'
 import { inertLine } from '../../model/text.ts'
 import { type Environment, expandPath } from '../../system/environment.ts'
 import { isFolder } from '../../system/files.ts'
@@ -174,9 +174,10 @@ export function launchOf(
     throw new Failure(`this session cannot be resumed: it ran on ${name}, which is gone. ${stillPossible(row.id)}`)
   }
   const label = labelOf(row.client)
-  const why =
-    row.sourceGone || !row.source ? `${label} no longer has its transcript` : `${label} has no command for that`
-  throw new Failure(`this session cannot be resumed: ${why}. ${stillPossible(row.id)}`)
+  const isGone = row.sourceGone || !row.source
+  const why = isGone ? `${label} no longer has its transcript` : `${label} has no command for that`
+  const advice = (!isGone && appAdvice(JSON.parse(row.app ?? 'null'))) || stillPossible(row.id)
+  throw new Failure(inertLine(`this session cannot be resumed: ${why}. ${advice}`))
 }
 
 /** False when its folder is in a stopped WSL distribution, which the command will start. */

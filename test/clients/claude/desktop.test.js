@@ -68,6 +68,13 @@ describe('a Cowork task', () => {
     ])
   })
 
+  test('that has ended is left to the app by jump and resume, and doctor says where it was found', () => {
+    const sandbox = withTask()
+    for (const command of ['jump', 'resume'])
+      expect(sandbox.run(command, ID).stderr).toContain('Open it in the Claude app.')
+    expect(sandbox.run('doctor').stdout).toContain(`looked in ${join(sandbox.home, APP, 'local-agent-mode-sessions')}`)
+  })
+
   test('follows a new title, and a folder that is given later', () => {
     const sandbox = withTask({ record: { userSelectedFolders: [] } })
     expect(sandbox.json('find')).toMatchObject([{ cwd: null }])
@@ -153,7 +160,7 @@ describe('an open Cowork task', () => {
     )
     expect(await jump({ pid: 7, name: 'claude', startedAt: 1 })).toMatchObject({
       ok: false,
-      message: expect.stringMatching(/^Claude, which has .*, is not running here\.$/),
+      message: expect.stringMatching(/^Could not raise .*: Claude is not running here\.$/),
     })
   })
 

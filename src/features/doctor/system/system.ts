@@ -31,7 +31,9 @@ export async function trySystem({ env, engine, has }: Input, tryTray: TrayTrial)
     async tray() {
       if (!hasDisplay(env)) return skipped('there is no display')
       const faults = await tryTray(env, scratch)
-      return faults.length > 0 ? failed(faults.join('; ')) : passed('its host ran, and was given an icon and a menu')
+      return faults.length > 0
+        ? failed(faults.join('; '))
+        : passed('its host ran. If you saw no icon, the panel has no tray or hides it')
     },
     jump: () => tryJump(env),
   }

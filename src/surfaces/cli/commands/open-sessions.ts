@@ -4,6 +4,8 @@ import type { ActionResult } from '../../../engine/api.ts'
 import { Failure, UsageError } from '../../../model/errors.ts'
 import { needsUser, type OpenSession, type Session } from '../../../model/session.ts'
 import { idWord } from '../../../model/shell.ts'
+import { appAdvice } from '../../../model/state-words.ts'
+import { inertLine } from '../../../model/text.ts'
 import { openSessionCalled } from '../../../ui/terminal/choose.ts'
 import type { Input } from '../../../ui/terminal/command.ts'
 import { print } from '../../../ui/terminal/output.ts'
@@ -13,7 +15,8 @@ export async function jump(input: Input): Promise<undefined> {
     input.words.length > 0 ? await openSessionCalled(input, await everyOpen(input), input.words.join(' ')) : undefined
   if (session?.state === 'ended') {
     const id = idWord(session.id, input.env.platform)
-    throw new Failure(`this session is not open. \`perch resume ${id}\` opens it again.`)
+    const advice = (!session.resume && appAdvice(session.app)) || `\`perch resume ${id}\` opens it again.`
+    throw new Failure(inertLine(`this session is not open. ${advice}`))
   }
   report(await input.sessions.act('jump', { session }))
 }

@@ -60,7 +60,7 @@ function Row({ found, open, isCurrent, isTop, isTabStop, now }: Props) {
         <small class="row">
           <SessionNumber number={session.number} />
           <span class="fill">
-            {labelsOf(session).map((label) => `${label} · `)}
+            {[...labelsOf(session), ...(session.project ? [''] : [])].join(' · ')}
             <Place of={session} />
           </span>
           <GoneMark of={session} />
