@@ -59,7 +59,7 @@ export class Engine implements SessionApi {
     silent: [],
     closed: [],
     problems: [],
-    unchecked: new Map(),
+    unchecked: [],
   }
   /** Kept, since imports may resolve in any order, and actions must start in the order of their calls. */
   #actions: Promise<typeof ACTIONS> | undefined
@@ -80,7 +80,7 @@ export class Engine implements SessionApi {
     const added = perch.extensions.map((each) => each.status?.(perch, lives))
     return Object.assign({ sessions, counts: Object.fromEntries(counts) }, ...added, {
       warnings: snapshot.warnings,
-      isCurrent: snapshot.isCurrent && snapshot.unchecked.size === 0,
+      isCurrent: snapshot.isCurrent && snapshot.unchecked.length === 0,
     })
   }
 
@@ -249,7 +249,7 @@ function snapshotOf(
   others: Warning[],
   isCurrent: boolean,
 ): Snapshot {
-  const failed = [...unchecked.values()].map(uncheckedWarning)
+  const failed = unchecked.map(({ why }) => uncheckedWarning(why))
   const warnings = new Map([...failed, ...others, ...problems.map(warningOf)].map((each) => [each.message, each]))
   return {
     all,

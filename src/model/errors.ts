@@ -33,7 +33,7 @@ export function warningOf({ path, message }: Problem): Warning {
 const COULD_NOT_TELL = 'could not tell which sessions are open'
 
 export function uncheckedWarning(why: string): Warning {
-  return { path: null, message: `${COULD_NOT_TELL}, so those listed are as last known: ${why}` }
+  return { path: null, message: `${COULD_NOT_TELL}, so their last known states stand: ${why}` }
 }
 
 export function couldNotTell(warnings: string[]): boolean {

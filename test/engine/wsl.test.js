@@ -130,6 +130,14 @@ describe.runIf(process.platform === 'linux')('in WSL', () => {
     expect(moved.launch.argv.at(-1)).toContain(`-LiteralPath '${PROFILE}'`)
   })
 
+  test.each(['\\\\nas\\share\\shop', 'D:\\shop'])('a folder that only Windows can see is not gone: %s', async (cwd) => {
+    const { windows, engine, find } = inWsl()
+    const { id } = addClaude(windows, { cwd })
+    await find()
+    const { launch } = await goBack(engine(), { client: 'claude', id })
+    expect(launch.argv.at(-1)).toContain(`'${cwd}'`)
+  })
+
   test('in a shared folder each session is listed once, and resumes where it ran', async () => {
     const { sandbox, windows, profile, shop, engine, find } = inWsl()
     const [theirs, ours] = [addClaude(windows, { cwd: SHOP }), addClaude(windows, { cwd: shop })]

@@ -1,6 +1,6 @@
 // The built package on Windows Node under Wine. A folder stands in for \\wsl.localhost\Ubuntu, and a script for wsl.exe.
 import { spawnSync } from 'node:child_process'
-import { chmodSync, mkdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from 'node:fs'
+import { chmodSync, mkdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { createSandbox } from '../support/perch.js'
@@ -66,6 +66,14 @@ test("a running distribution's sessions are found, are open while their process 
   ])
   expect(windows.json('find', '--file', '\\\\wsl$\\Ubuntu\\home\\me\\shop\\cart.ts')).toMatchObject([{ id: open.id }])
   expect(asked().flatMap(([flag, name]) => (flag === '-d' ? name : []))).toEqual(['Ubuntu'])
+
+  // Without its file, wsl fails.
+  rmSync(windows.local('C:\\wsl\\running'))
+  expect(windows.json('status')).toMatchObject({
+    sessions: [{ id: open.id, state: 'waiting', evidence: [{ unsure: true }] }],
+    warnings: [{ message: expect.stringContaining('wsl.exe did not say whether Ubuntu runs') }],
+  })
+  expect(windows.run('resume', open.id)).toMatchObject({ status: 1, stderr: expect.stringContaining('no second copy') })
 
   // If perch looked now, it would find the files gone.
   setRunning()

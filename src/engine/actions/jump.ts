@@ -59,7 +59,7 @@ async function raise(perch: Perch, live: Live): Promise<ActionResult> {
     const why = isApart
       ? `${LEADS.nothing} ${name}: ${application.name} is not running here`
       : `No terminal is known to show ${name}`
-    return { ok: false, message: inertLine(`${why}.${resume ? ` To open it: ${resume}` : ''}`) }
+    return { ok: false, message: inertLine(`${why}.${resume && !live.isOutOfSight ? ` To open it: ${resume}` : ''}`) }
   }
   const { reached, where, notes } = focused
   const message = `${LEADS[reached]} ${name}: ${where}${notes.length > 0 ? ` (${notes.join('; ')})` : ''}.`

@@ -7,22 +7,31 @@ import type { Evidence } from '../../model/state.ts'
 import type { Machine } from '../../system/machine.ts'
 import type { Perch } from '../perch.ts'
 import { type LastState, type OpenRow, openRows, saveOpenRow } from '../store/open-sessions.ts'
-import type { Unchecked } from './failed-probes.ts'
+import { knownSessionKey } from '../store/sessions.ts'
+import { type Unchecked, whyUnchecked } from './failed-probes.ts'
 import type { Live } from './live-session.ts'
 import type { Candidate } from './presence.ts'
 
-/** The unchecked clients' sessions that were open at the last poll. */
-export function lastKnownCandidates({ store }: Perch, machine: Machine, unchecked: Unchecked): Candidate[] {
-  if (unchecked.size === 0) return []
+/** The unchecked sessions that were open at the last poll. `hooked` has the keys of those that had a hook in this one. */
+export function lastKnownCandidates(
+  { store }: Perch,
+  machine: Machine,
+  unchecked: Unchecked[],
+  hooked: Set<number>,
+): Candidate[] {
+  if (unchecked.length === 0) return []
   const bootedAt = machine.view?.().bootedAt ?? 0
   return openRows(store).flatMap(({ client, id, pid, goneAt, lastState }): Candidate[] => {
-    const why = unchecked.get(client)
     const last: LastState | null = JSON.parse(lastState ?? 'null')
     // Whatever was open before the machine started has ended.
-    if (why === undefined || goneAt !== null || !last || last.savedAt < bootedAt - CLOCK_SLACK_MS) return []
-    const says = `could not tell whether it is still open, so this is its last known state (${why})`
-    const evidence: Evidence[] = [{ source: 'process', says, unsure: true }]
+    if (goneAt !== null || !last || last.savedAt < bootedAt - CLOCK_SLACK_MS) return []
     const { root, cwd, openedAt } = last
+    const why = whyUnchecked(unchecked, client, root)
+    if (why === undefined) return []
+    if (hooked.has(knownSessionKey(store, client, id) ?? 0)) last.hasNewHook = true
+    const basis = last.hasNewHook ? 'its hooks give its state' : 'this is its last known state'
+    const says = `could not tell whether it is still open, so ${basis} (${why})`
+    const evidence: Evidence[] = [{ source: 'process', says, unsure: true }]
     const presence = { id, cwd, pid, openedAt, evidence, attached: true, sources: [], status: () => null }
     return [{ client, root, presence, last }]
   })
@@ -32,21 +41,21 @@ export function lastKnownCandidates({ store }: Perch, machine: Machine, unchecke
 export function saveLastStates({ store, now }: Perch, rows: OpenRow[], lives: Live[]): void {
   const changed = lives.flatMap(({ session, candidate: { root, presence, last } }) => {
     const { state, detail, since, unseen, app } = session
-    const current = { state, detail, since, unseen, app, root, cwd: presence.cwd, openedAt: presence.openedAt }
+    const { cwd, openedAt } = presence
+    const current = last ?? { state, detail, since, unseen, app, root, cwd, openedAt, savedAt: now() }
     const saved: LastState | null = JSON.parse(rows.find((row) => isSameSession(row, session))?.lastState ?? 'null')
-    return last || (saved && isSameState(saved, current)) ? [] : { session, current }
+    return saved && isSameState(saved, current) ? [] : { session, current }
   })
   if (changed.length === 0) return
   store.writeIfFree(() => {
-    for (const { session, current } of changed) {
-      saveOpenRow(store, session, { lastState: JSON.stringify({ ...current, savedAt: now() }) })
-    }
+    for (const { session, current } of changed) saveOpenRow(store, session, { lastState: JSON.stringify(current) })
   })
 }
 
 /** A process's start is worked out from the clock, so these times differ a little from poll to poll. */
-function isSameState(saved: LastState, current: Omit<LastState, 'savedAt'>): boolean {
+function isSameState(saved: LastState, current: LastState): boolean {
   const isNear = (a: number | null, b: number | null): boolean => Math.abs((a ?? 0) - (b ?? 0)) < CLOCK_SLACK_MS
-  const rest = ({ state, detail, unseen, app }: typeof current): string => JSON.stringify([state, detail, unseen, app])
+  const rest = ({ state, detail, unseen, app, hasNewHook }: LastState): string =>
+    JSON.stringify([state, detail, unseen, app, hasNewHook])
   return rest(saved) === rest(current) && isNear(saved.since, current.since) && isNear(saved.openedAt, current.openedAt)
 }

@@ -55,21 +55,21 @@ export function liveSession(perch: Perch, machine: Machine, candidate: Candidate
     hooksFragment(fragments)?.summary.hooks,
   ]
   const commandSince = (at: number): number | undefined => {
+    if (last) return undefined
     const caller = hookState?.process
     const host = caller ? findProcess(machine, caller.pid, { ...caller, aliveAt: undefined })?.pid : presence.pid
     return host ? commandStartedSince(machine, host, at, now) : undefined
   }
   const signals = { records, hooks, hookState, commandSince, clientStatus: presence.status(records, now, hooks) }
-  const { activity, clientStatus } = last
-    ? { activity: withHooks(records, hooks), clientStatus: null }
-    : resolveSignals(signals, now)
-  const verdict = last
-    ? { state: last.state, detail: last.detail, since: last.since, evidence: presence.evidence }
+  const { activity, clientStatus } = resolveSignals(signals, now)
+  const standing = last?.hasNewHook ? undefined : last
+  const verdict = standing
+    ? { state: standing.state, detail: standing.detail, since: standing.since, evidence: presence.evidence }
     : decideState(activity, { ...presence, clientStatus }, now)
   const row = withDefaults(stored, candidate, verdict, env.home)
   const worktree = currentWorktree(perch, row, fragments, presence.cwd)
   const checkout = worktree ?? row.projectPath
-  const unseen = last?.unseen !== false && hasResult(verdict) && isUnread(row, activity, presence.openedAt ?? 0)
+  const unseen = standing?.unseen !== false && hasResult(verdict) && isUnread(row, activity, presence.openedAt ?? 0)
   const session: OpenSession = {
     ...endedSession(row, perch),
     // The poll gives these two, since it knows the other sessions.

@@ -2,7 +2,7 @@
 
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { Outdated } from '../../model/errors.ts'
-import { messageOf } from '../../model/errors.ts'
+import { messageOf, uncheckedWarning } from '../../model/errors.ts'
 import type { OpenSession } from '../../model/session.ts'
 import type { Watch } from '../../system/machine.ts'
 import { isAlive } from '../../system/processes/liveness.ts'
@@ -43,7 +43,7 @@ export class Monitor {
     closed: [],
     changed: new Set(),
     problems: [],
-    unchecked: new Map(),
+    unchecked: [],
     donePanes: [],
   }
   /** What went wrong in the last poll, such as a full disk or a config that is not valid. */
@@ -183,7 +183,10 @@ export class Monitor {
         for (const key of await this.#history.update(own.map(({ source }) => source.path))) changed.add(key)
       },
       async () => {
+        const [before] = this.latest.unchecked
         this.latest = await poll(this.#perch, this.#watchNow(changed))
+        const [failed] = this.latest.unchecked
+        if (failed && failed.why !== before?.why) this.#log(uncheckedWarning(failed.why).message)
         for (const key of this.latest.changed) changed.add(key)
         for (const each of this.#afterPoll) each(this.latest.open)
       },
@@ -234,7 +237,7 @@ export class Monitor {
   #nextPollMs(now: number): number {
     const has = (wanted: string): boolean => this.latest.all.some(({ session }) => session.state === wanted)
     const isActive = has('working') || this.#history.isPolling || mayBeVisited(this.#perch, this.latest.donePanes)
-    const isWaiting = has('waiting') || this.latest.unchecked.size > 0
+    const isWaiting = has('waiting') || this.latest.unchecked.length > 0
     const usual = isActive ? POLL_EVERY_MS.working : isWaiting ? POLL_EVERY_MS.waiting : POLL_EVERY_MS.quiet
     // No event comes from the other side of WSL.
     const limit = this.#perch.roots.some(({ side, sharedWith }) => side ?? sharedWith) ? POLL_EVERY_MS.otherSide : usual
@@ -260,7 +263,7 @@ export class Monitor {
     const unreadable = this.isPolled ? unreadableSources(this.#perch.store) : []
     const rest = JSON.stringify([
       this.failures,
-      [...this.latest.unchecked],
+      this.latest.unchecked,
       this.latest.problems,
       problems,
       unreadable,

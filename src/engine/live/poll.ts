@@ -12,7 +12,7 @@ import { updateSources } from '../ingest/indexing.ts'
 import type { Perch } from '../perch.ts'
 import { openRows } from '../store/open-sessions.ts'
 import { addCollisions } from './concerns.ts'
-import { checking, type Unchecked, unlessProbeFails } from './failed-probes.ts'
+import { checking, type Unchecked, unlessProbeFails, whyUnchecked } from './failed-probes.ts'
 import { lastKnownCandidates, saveLastStates } from './last-known.ts'
 import { type Live, liveSession } from './live-session.ts'
 import { numberSessions } from './numbers.ts'
@@ -33,8 +33,8 @@ export interface PollResult {
   /** The keys of the sessions whose records this poll changed, open or not. */
   changed: Set<number>
   problems: Problem[]
-  /** These clients' sessions are as they were last known, and others of theirs may be open. */
-  unchecked: Unchecked
+  /** These sessions are as they were last known, and others beside them may be open. */
+  unchecked: Unchecked[]
   /** Of the sessions that stay done until the user goes there. */
   donePanes: DonePane[]
 }
@@ -50,7 +50,7 @@ export async function poll(perch: Perch<Extension>, watch?: Watch): Promise<Poll
   const spooled = await takeSpool(perch)
   const machine = await perch.machine(watch)
   const problems: Problem[] = []
-  const unchecked: Unchecked = new Map()
+  const unchecked: Unchecked[] = []
   const candidates = await findCandidates(perch, machine, problems, unchecked)
   const sources = candidates.flatMap(({ client, root, presence }) =>
     root === null ? [] : presence.sources.map((source) => ({ ...source, client, root })),
@@ -60,7 +60,7 @@ export async function poll(perch: Perch<Extension>, watch?: Watch): Promise<Poll
   await unlessProbeFails(() => noteRuns(perch, machine, candidates))
 
   const now = perch.now()
-  const lives = livesOf(perch, machine, candidates, unchecked)
+  const lives = livesOf(perch, machine, candidates, unchecked, new Set(spooled))
   const quiet = lives.filter((live) => isSilent(live, now))
   const present = mostUrgentFirst(lives.filter((live) => !quiet.includes(live) && live.session.state !== 'ended'))
   const clearVisited = async (): Promise<DonePane[]> =>
@@ -87,13 +87,19 @@ export async function poll(perch: Perch<Extension>, watch?: Watch): Promise<Poll
 }
 
 /** A probe can fail here too, and then all of that client's sessions are as they were last known. */
-function livesOf(perch: Perch, machine: Machine, candidates: Candidate[], unchecked: Unchecked): Live[] {
+function livesOf(
+  perch: Perch,
+  machine: Machine,
+  candidates: Candidate[],
+  unchecked: Unchecked[],
+  hooked: Set<number>,
+): Live[] {
   const checked = candidates.flatMap(
     (each) => checking(unchecked, each.client, () => liveSession(perch, machine, each)) ?? [],
   )
   return [
-    ...checked.filter(({ session }) => !unchecked.has(session.client)),
-    ...lastKnownCandidates(perch, machine, unchecked).map((each) => liveSession(perch, machine, each)),
+    ...checked.filter(({ candidate: { client, root } }) => !whyUnchecked(unchecked, client, root)),
+    ...lastKnownCandidates(perch, machine, unchecked, hooked).map((each) => liveSession(perch, machine, each)),
   ]
 }
 

@@ -18,7 +18,7 @@ import { type Hooked, hookedSessions, setHooked } from '../store/hooks.ts'
 import type { LastState } from '../store/open-sessions.ts'
 import { isForgotten, knownSessionKey } from '../store/sessions.ts'
 import { terminalBindings } from '../store/terminal-bindings.ts'
-import { checking, type Unchecked } from './failed-probes.ts'
+import { checking, type Unchecked, whyUnchecked } from './failed-probes.ts'
 import { isBoundElsewhere } from './terminal-bindings.ts'
 
 /** A session that may be open. Its state is not decided yet. */
@@ -42,7 +42,7 @@ export async function findCandidates(
   perch: Perch,
   machine: Machine,
   problems: Problem[],
-  unchecked: Unchecked,
+  unchecked: Unchecked[],
 ): Promise<Candidate[]> {
   const onBothSides = perch.sides?.length ? (await import('../wsl/presence.ts')).presenceIn : undefined
   const shown = await Promise.all(
@@ -50,19 +50,22 @@ export async function findCandidates(
       const { client, path, side } = root
       try {
         if (!side) checkMount(path)
+        if (side?.state() === 'unknown') throw new ProbeFailed(`wsl.exe did not say whether ${side.known.name} runs`)
         problems.push(...(client.extraWatchDirs?.(path) ?? []).flatMap(whyUnreadable))
-        const presences = await (onBothSides?.(perch, root, machine, problems) ??
-          client.presence(path, machine, perch.env))
+        const presences = await (onBothSides?.(perch, root, machine) ?? client.presence(path, machine, perch.env))
         return presences.map((presence) => ({ client: client.name, root: path, presence }))
       } catch (error) {
-        if (error instanceof ProbeFailed) unchecked.set(client.name, error.message)
+        if (error instanceof ProbeFailed)
+          unchecked.push({ client: client.name, root: side && path, why: error.message })
         else problems.push({ path, message: messageOf(error) })
         return []
       }
     }),
   )
   const [all, hooked] = [shown.flat(), hookedSessions(perch.store)]
-  const clients = new Set([...all, ...hooked].flatMap(({ client }) => (unchecked.has(client) ? [] : client)))
+  const clients = new Set(
+    [...all, ...hooked].flatMap(({ client }) => (whyUnchecked(unchecked, client, null) ? [] : client)),
+  )
   return [...clients]
     .flatMap((name) => {
       const isOwn = ({ client }: { client: string }): boolean => client === name

@@ -8,6 +8,8 @@ export interface LastState extends Pick<OpenSession, 'state' | 'detail' | 'since
   root: string | null
   openedAt: number | null
   savedAt: number
+  /** A hook has come since the checks began to fail, and tells more than this does. */
+  hasNewHook?: true
 }
 
 export interface OpenRow extends SessionName {

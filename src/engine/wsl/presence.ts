@@ -1,7 +1,6 @@
 // Which sessions are open on the other side of WSL. A client's files are first read as if no process could be seen, so
 // that no pid of that side is taken for one of this. That side's own processes then tell which have ended.
 import { type Client, outOfSight, type Presence } from '../../clients/client.ts'
-import type { Problem } from '../../model/errors.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { type Evidence, TURN_QUIET_MS } from '../../model/state.ts'
 import type { Machine } from '../../system/machine.ts'
@@ -31,19 +30,12 @@ const BLIND: Machine = {
 const RUNTIME = /^(?:node|bun|deno|MainThread)\b/i
 const REST = { everyMs: 5 * 60_000, forMs: 60_000 }
 
-/** By folder, what the last poll found on the other side. It stands while that side's state is unknown. */
-const lastFound = new Map<string, Presence[]>()
 /** By side, when it last had a session open. */
 const openAt = new Map<string, number>()
 
 /** In place of the client's `presence`, on a machine with two sides. Any folder may be written from both. */
-export async function presenceIn(perch: Perch, root: Root, machine: Machine, problems: Problem[]): Promise<Presence[]> {
+export async function presenceIn(perch: Perch, root: Root, machine: Machine): Promise<Presence[]> {
   const { client, path, side } = root
-  const key = `${client.name}\n${path}`
-  if (side?.state() === 'unknown') {
-    problems.push({ path: side.env.home, message: 'wsl.exe did not say whether the distribution runs' })
-    return lastFound.get(key) ?? []
-  }
   if (side?.state() === 'stopped') return []
 
   // As on Linux, where an adapter learns of locks from the machine alone.
@@ -56,7 +48,6 @@ export async function presenceIn(perch: Perch, root: Root, machine: Machine, pro
     theirs.set(checked.id, checked)
     if (perch.now() - (checked.aliveAt ?? 0) < LIMITS.hookSilenceMs) openAt.set(where.label, perch.now())
   }
-  lastFound.set(key, [...theirs.values()])
 
   const ownIds = new Set([...found].flatMap(([{ id }, where]) => (where ? [] : id)))
   const own = !side || ownIds.size > 0 ? await client.presence(path, machine, perch.env) : []

@@ -1,5 +1,5 @@
 // Chooses the sessions for the cards.
-import { unlessProbeFails } from '../../engine/live/failed-probes.ts'
+import { isUncheckedHere, unlessProbeFails } from '../../engine/live/failed-probes.ts'
 import type { Snapshot } from '../../engine/live/poll.ts'
 import type { Perch } from '../../engine/perch.ts'
 import { recapOf } from '../../engine/sessions/recap.ts'
@@ -22,7 +22,7 @@ const CANDIDATES = 60
 export async function cardsOf(perch: Perch, { open, unchecked }: Pick<Snapshot, 'open' | 'unchecked'>): Promise<Cards> {
   const { store, config } = perch
   const { hide } = config
-  const lost = (unchecked.size === 0 && (await unlessProbeFails(() => lostSessions(perch, open)))) || []
+  const lost = (!isUncheckedHere(unchecked) && (await unlessProbeFails(() => lostSessions(perch, open)))) || []
   const failureIn = (row: SessionRow): string | undefined => failureOf(endedSession(row, perch))
   const faultOf = (row: SessionRow): string | undefined => {
     const cause = lost.find((each) => each.row.key === row.key)?.cause

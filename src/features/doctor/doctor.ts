@@ -20,6 +20,7 @@ import {
   lacking,
   missingHooks,
   newerThanRun,
+  notChecked,
   notUnderstood,
   passedOver,
   spoolFindings,
@@ -126,6 +127,7 @@ async function clientReport(
     gaps,
     damagedLines: damagedLines(sources),
     findings: [
+      ...notChecked(polled.unchecked.find((each) => each.client === client.name)?.why),
       ...unreadable(failures),
       ...misread,
       ...passedOver(unknownRecords),

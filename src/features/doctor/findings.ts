@@ -7,7 +7,7 @@ import { isWired } from '../../engine/hooks/install.ts'
 import { userTargets } from '../../engine/hooks/targets.ts'
 import type { Live } from '../../engine/live/live-session.ts'
 import type { Perch } from '../../engine/perch.ts'
-import { messageOf } from '../../model/errors.ts'
+import { messageOf, uncheckedWarning } from '../../model/errors.ts'
 import { hooksFragment } from '../../model/merge.ts'
 import { compareVersions, type UnknownRecord } from '../../model/parse-report.ts'
 import { plural } from '../../model/text.ts'
@@ -118,6 +118,11 @@ export async function missingHooks({ env }: Perch, client: Client, open: Live[])
       ? `without hooks, perch cannot be sure ${inWords(added)}`
       : `the state of ${plural(guessed.length, 'open session')} is inferred`
   return [{ level: 'note', says, advice: `To add hooks, run \`perch hooks install ${client.name}\`.`, paths: [] }]
+}
+
+export function notChecked(why: string | undefined): Finding[] {
+  const advice = '`perch selftest --system` tries the process table by itself.'
+  return why ? [{ level: 'problem', says: uncheckedWarning(why).message, advice, paths: [] }] : []
 }
 
 export function unreadable(failures: Map<string, string>): Finding[] {

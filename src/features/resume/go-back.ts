@@ -6,7 +6,7 @@ import { desktopOf } from '../../engine/actions/jump.ts'
 import type { SessionName } from '../../engine/api.ts'
 import type { Engine } from '../../engine/engine.ts'
 import { activeRoot, clientNamed, typedClient } from '../../engine/ingest/roots.ts'
-import { unlessProbeFails } from '../../engine/live/failed-probes.ts'
+import { unlessProbeFails, whyUnchecked } from '../../engine/live/failed-probes.ts'
 import type { Live } from '../../engine/live/live-session.ts'
 import { poll } from '../../engine/live/poll.ts'
 import { bindLaunch } from '../../engine/live/terminal-bindings.ts'
@@ -71,8 +71,8 @@ export async function goBack(engine: Engine, session: SessionName, destination: 
   const isIt = (each: Live): boolean => isSameSession(each.session, session)
   const running = closed.filter(({ isOutOfSight }) => !isOutOfSight).find(isIt)
   const [live, unseen] = [all.find(isIt) ?? (running?.attach && running), [...all, ...silent].find(isIt)]
-  if (unchecked.has(session.client)) {
-    const cause = 'perch could not tell whether this session is still open, so no second copy was started.'
+  if (whyUnchecked(unchecked, session.client, sessionNamed(perch.store, session.client, session.id)?.root ?? null)) {
+    const cause = 'could not tell whether this session is still open, so no second copy was started.'
     throw refusal(perch, session, destination, cause, 'If it is not')
   }
   if (unseen?.isOutOfSight) {
@@ -95,7 +95,7 @@ export async function goBack(engine: Engine, session: SessionName, destination: 
   const launch = launchOf(engine, row, destination.samePermissions, destination.folder)
   if (!live && liftsLimits(launch.flags) && !destination.lessRestricted)
     throw wouldLift(perch, row, launch, destination)
-  if (destination.folder === undefined && row.cwd && canSee(launch)) {
+  if (destination.folder === undefined && row.cwd && canSee(launch, row.cwd)) {
     checkMount(row.cwd)
     if (!isFolder(row.cwd)) throw new FolderGone(row)
   }
@@ -180,8 +180,12 @@ export function launchOf(
   throw new Failure(inertLine(`this session cannot be resumed: ${why}. ${advice}`))
 }
 
-/** False when its folder is in a stopped WSL distribution, which the command will start. */
-export const canSee = ({ side }: Pick<Resumption, 'side'>): boolean => !side || side.state() === 'running'
+/** False for a folder that only the other side of WSL may have: in a stopped distribution, or off the profile's drive. */
+export function canSee({ side }: Pick<Resumption, 'side'>, folder: string): boolean {
+  if (!side) return true
+  const driveOf = (path: string): string | undefined => side.there(path)?.slice(0, 2).toUpperCase()
+  return side.env.platform === 'win32' ? driveOf(folder) === driveOf(side.env.home) : side.state() === 'running'
+}
 
 function rowOf({ store }: Perch, { client, id }: SessionName): SessionRow {
   const row = sessionNamed(store, client, id)
@@ -226,7 +230,7 @@ async function go(
   const named = folder === undefined && launch.cwd ? launch.cwd : expandPath(env, folder ?? '.')
   // The command for the other side of WSL goes to its folder by itself.
   const cwd = side ? env.home : named
-  if (canSee(launch)) {
+  if (!side || side.state() === 'running') {
     checkMount(named)
     if (!isFolder(named)) throw new Failure(`there is no folder ${named}`)
   }

@@ -25,8 +25,8 @@ const NOT_A_USERS = /^(?:docker-desktop|rancher-desktop|podman-machine)(?:-|$)/i
 /** Prints the default user's home and shell, the share, where C: is, and where each folder that it is given leads. */
 const DESCRIBE = `printf '%s\\0' "$HOME" "$SHELL" "$(wslpath -w /)" "$(wslpath -u C:/)"; for each; do printf '%s\\0' "$(readlink -f "$HOME/$each")"; done`
 
-/** Undefined when the program does not answer in time. One that is missing or fails has printed nothing. */
-function outputOf(argv: string[], env: Environment): Buffer | undefined {
+/** Undefined when the program does not answer in time, and `ifFailed` when it is missing or fails. */
+function outputOf(argv: string[], env: Environment, ifFailed?: Buffer): Buffer | undefined {
   const { program, args, options } = startOf(argv, env)
   const { stdout, status, error } = spawnSync(program, args, {
     ...options,
@@ -37,7 +37,7 @@ function outputOf(argv: string[], env: Environment): Buffer | undefined {
     windowsHide: true,
   })
   if (codeOf(error) === 'ETIMEDOUT') return undefined
-  return status === 0 ? stdout : Buffer.alloc(0)
+  return status === 0 ? stdout : ifFailed
 }
 
 /** From `reg query`, the default one first. */
@@ -74,6 +74,7 @@ function stateOf(given: string, env: Environment): ReturnType<Side['state']> {
   const name = given.toLowerCase()
   if (resting.has(name)) return 'stopped'
   if (isOlderThan(running?.at, running?.names?.includes(name) ? RUNNING_KEPT_MS : STOPPED_KEPT_MS)) {
+    // With --quiet it succeeds when none runs: ListDistributionsHelper in microsoft/WSL.
     const output = outputOf(['wsl', '--list', '--running', '--quiet'], env)
     running = { names: output && namesIn(output).map((each) => each.toLowerCase()), at: Date.now() }
   }
@@ -86,7 +87,7 @@ export function findDistributions(env: Environment, known: Known, wanted: Wanted
   let { installed } = known
   if (!installed || isOlderThan(installed.askedAt, INSTALLED_KEPT_MS)) {
     // Not wsl.exe: where WSL is not installed, that offers to install it.
-    const registry = outputOf(['reg.exe', 'query', REGISTRY, '/s'], env)
+    const registry = outputOf(['reg.exe', 'query', REGISTRY, '/s'], env, Buffer.alloc(0))
     const names = registry ? installedIn(registry.toString('latin1')) : (installed?.names ?? [])
     installed = { names, askedAt: Date.now() }
   }

@@ -246,7 +246,8 @@ describe('Cursor', () => {
 
   test('an error is a failure, unless the user stopped the turn', () => {
     const ended = (error) => ({ type: 'turn_ended', status: 'error', error })
-    expect(read(ended('Other Models usage limit reached'), ended('User aborted request'))).toEqual([
+    const events = read(ended('Other Models usage limit reached'), ended('User aborted request'))
+    expect(events.filter(({ type }) => type !== 'context')).toEqual([
       { type: 'turnEnded', outcome: 'failed', failure: { message: 'Other Models usage limit reached' } },
       { type: 'turnEnded', outcome: 'interrupted' },
     ])

@@ -3,8 +3,10 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { Engine } from '../../../src/engine/engine.ts'
+import { poll } from '../../../src/engine/live/poll.ts'
 import { terminalBindings } from '../../../src/engine/store/terminal-bindings.ts'
 import { cardsOf } from '../../../src/features/cards/cards.ts'
+import { diagnose } from '../../../src/features/doctor/doctor.ts'
 import { findAlerts } from '../../../src/features/notify/alerts.ts'
 import { run as restore } from '../../../src/features/resume/commands/restore.ts'
 import { goBack } from '../../../src/features/resume/go-back.ts'
@@ -106,6 +108,21 @@ test('a session that only its hooks show is still open afterwards', async () => 
   for (const machine of [fakeMachine(RUNNING), failing(), fakeMachine(RUNNING)]) {
     expect(await states(machine)).toEqual([['working', 7]])
   }
+})
+
+test('a hook that comes meanwhile is followed, and doctor names the failure', async () => {
+  const { sandbox, last, engine } = world()
+  await engine(fakeMachine(RUNNING)).status()
+  const asking = { session_id: last.id, tool_name: 'Bash', tool_input: { command: 'make' } }
+  spoolHook(sandbox, payloadOf('UserPromptSubmit', { session_id: last.id, prompt: 'go' }), { at: NOW + 1000, pid: 9 })
+  spoolHook(sandbox, payloadOf('PermissionRequest', asking), { at: NOW + 2000, pid: 9 })
+  for (const now of [NOW + 3000, NOW + 9000]) {
+    const { sessions } = await engine(failing(), now).status()
+    expect(sessions.find(({ id }) => id === last.id)).toMatchObject({ state: 'waiting', asks: 'Bash: make' })
+  }
+  const { perch } = engine(failing())
+  const { clients } = await diagnose(perch, await poll(perch), [])
+  expect(clients[0].findings[0]).toMatchObject({ level: 'problem', says: expect.stringContaining('ps did not finish') })
 })
 
 test('what was open before the machine started does not stand, and no list claims to be empty', async () => {

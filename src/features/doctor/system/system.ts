@@ -25,7 +25,9 @@ export async function trySystem({ env, engine, has }: Input, tryTray: TrayTrial)
     watching: () => tryWatching(env, scratch),
     async hook() {
       const { ok, line } = await selftest(env, engine)
-      return ok ? passed('one turn went through the hook, the store and the status') : failed(line)
+      return ok
+        ? passed('one turn went through the hook, the store and the status')
+        : failed(`a turn that was sent through the hook's command did not show: ${line}`)
     },
     notification: () => tryNotification(env),
     async tray() {

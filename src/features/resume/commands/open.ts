@@ -23,7 +23,7 @@ export async function resume(input: Input): Promise<number | undefined> {
   if (!has('print')) return arrive(engine, await goBackAsking(engine, session, destination))
 
   const launch = launchOf(engine, session, destination.samePermissions, destination.folder)
-  if (!destination.folder && session.cwd && canSee(launch) && !statOf(session.cwd))
+  if (!destination.folder && session.cwd && canSee(launch, session.cwd) && !statOf(session.cwd))
     warn(new FolderGone(session).message)
   for (const note of notesOn(launch.flags, session.client)) warn(note)
   return void print([commandLine(launch, env.platform)])

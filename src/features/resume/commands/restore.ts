@@ -1,4 +1,5 @@
 import type { Engine } from '../../../engine/engine.ts'
+import { isUncheckedHere } from '../../../engine/live/failed-probes.ts'
 import { clearBinding } from '../../../engine/live/terminal-bindings.ts'
 import { endedSession } from '../../../engine/sessions/record.ts'
 import { type Flags, liftsLimits } from '../../../engine/sessions/resume-flags.ts'
@@ -28,7 +29,8 @@ export async function run(input: Input): Promise<number | undefined> {
   const engine = await input.engine()
   const { perch } = engine
   const { all, silent, unchecked } = await engine.snapshot('history')
-  if (unchecked.size > 0) throw new Failure('could not tell which sessions went down, so none was reopened. Try again.')
+  if (isUncheckedHere(unchecked))
+    throw new Failure('could not tell which sessions went down, so none was reopened. Try again.')
   const lost = await lostSessions(perch, [...all, ...silent])
   const chosen = words.length > 0 ? await named(engine, lost, words) : lost
   const sessions = chosen.map(({ row, ...loss }) => {
