@@ -113,6 +113,8 @@ export interface HookContext {
   /** The `event` that the hook's command was made with. */
   event: string | undefined
   root: string
+  /** When the hook ran. */
+  at: number
   /** Where the session, or a subagent of it, stood by its earlier hooks. */
   activityOf(session: string, agent?: string): Activity
 }

@@ -22,6 +22,8 @@ export type ClientStatus = {
   evidence: Evidence
   /** It takes the hooks into account, so they do not replace it even if it is unsure. */
   knowsHooks?: true
+  /** What it waits for, where the records would name something else. */
+  asks?: string | undefined
 } & ({ state: 'working' } | { state: 'waiting'; reason: WaitReason } | { state: 'idle'; outcome?: Outcome })
 
 /** A session that some process has loaded. */

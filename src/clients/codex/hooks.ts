@@ -13,14 +13,28 @@ import { describeCall } from './records/tools.ts'
 import { typedText } from './records/typed.ts'
 import { THREAD_ID } from './thread.ts'
 
+/** The hooks of calls that are made together run within this time, and nobody answers sooner. */
+const TOGETHER_MS = 500
+
 export const readHook: HookParser = (payload, context) => {
   if (isOfHelper(payload, context.root)) return null
   const prompt = string(payload.prompt)
-  return readCommonHook(
-    prompt ? { ...payload, prompt: isOfReview(payload) ? '' : typedText(prompt) } : payload,
+  const hook = readCommonHook(
+    {
+      ...payload,
+      ...(prompt && { prompt: isOfReview(payload) ? '' : typedText(prompt) }),
+      // Hooks give this tool Claude Code's name, and the rollout its own.
+      ...(payload.tool_name === 'Bash' && { tool_name: 'exec_command' }),
+    },
     context,
     describeHookedCall,
   )
+  // A call ends a wait, since it follows the answer. One that a script made together with the asking one does not.
+  const { waiting } = context.activityOf(hook.session, hook.agent)
+  if (payload.hook_event_name === 'PreToolUse' && waiting && context.at - waiting.at < TOGETHER_MS) {
+    hook.events.push({ type: 'waiting', reason: waiting.reason, detail: waiting.detail, tool: waiting.tool })
+  }
+  return hook
 }
 
 /** Hooks also fire in the threads where apps have titles made up. Most of those are ephemeral, and have no rollout. */
@@ -49,7 +63,7 @@ const describeHookedCall: DescribeCall = (name, input, payload) => {
     }
   }
   // The payload has the output and no exit code, so the result stays unknown.
-  if (name === 'Bash' && command) return { detail: command, effects: [{ type: 'commandRun', command }] }
+  if (name === 'exec_command' && command) return { detail: command, effects: [{ type: 'commandRun', command }] }
   const { detail, asks, todos } = describeCall({ name, action: input })
   const effects: SessionEvent[] = todos ? [{ type: 'todos', todos }] : []
   return { detail, asks, effects }

@@ -159,7 +159,7 @@ function applySpooled(pendingFragments: PendingFragments, spooled: Spooled, root
   const { parse, payload, event } = spooled
   const activityOf = (session: string, agent?: string) => pendingFor(session, agent)?.summary.activity ?? noActivity()
   const hook = parse
-    ? parse(payload, { event, root, activityOf })
+    ? parse(payload, { event, root, at: spooled.at, activityOf })
     : readPost(payload, (session) => pendingFor(session)?.summary)
   if (!hook || isAnotherClients(hook.transcript, spooled.client, roots)) return
   const pending = pendingFor(hook.session, hook.agent)

@@ -82,7 +82,7 @@ export function liveSession(perch: Perch, machine: Machine, candidate: Candidate
     ...(isInTurn(verdict) && { concerns: concernsInTurn(fragments, activity, verdict, now) }),
     unseen,
     ...(unseen && isKeptUnread(row, activity) && { evidence: [...verdict.evidence, KEPT_UNREAD] }),
-    asks: verdict.state === 'waiting' ? askedFor(activity, verdict) : null,
+    asks: verdict.state === 'waiting' ? (clientStatus?.asks ?? askedFor(activity, verdict)) : null,
     doing: doingOf(activity, verdict),
     pid: presence.pid,
   }

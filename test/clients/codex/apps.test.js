@@ -7,7 +7,7 @@ import { requestsSince } from '../../../src/clients/codex/presence/requests.ts'
 import { updateIndex } from '../../../src/engine/ingest/indexing.ts'
 import { poll } from '../../../src/engine/live/poll.ts'
 import { lostSessions } from '../../../src/features/resume/lost.ts'
-import { call, event, eventsOf, header, idAt, T0, writeLog } from '../../support/codex.js'
+import { call, event, eventsOf, header, idAt, response, T0, writeLog } from '../../support/codex.js'
 import { startCodexDaemon } from '../../support/codex-daemon.js'
 import { payloadOf, spoolHook } from '../../support/hooks.js'
 import { createSandbox, fakeMachine } from '../../support/perch.js'
@@ -101,6 +101,65 @@ test('with no log, or a damaged one, an MCP tool is never sure to be working, ev
   expect(await states([server([own])])).toEqual(['working?'])
   sandbox.write('.codex/logs_2.sqlite', 'no database')
   expect(await states([server([own])])).toEqual(['working?'])
+})
+
+const SCRIPT = [
+  ...BEGUN,
+  response('custom_tool_call', {
+    ...{ call_id: 'c', name: 'exec' },
+    input: 'await tools.exec_command({cmd:"npm test -- --watch"}); await tools.exec_command({cmd:"npm test"})',
+  }),
+]
+const called = (at, { id }) => row(at, 'turn: ToolCall: exec', id)
+const asked = (at) =>
+  ['item/started', 'thread/status/changed'].map((name, i) => row(at + i, `app-server event: ${name}`))
+const answered = (at, { id }) => row(at, 'Submission op=ExecApproval { decision: approved }', id)
+
+test.each([
+  ['in turn', ['watch', 'test', 'asks']],
+  ['together', ['test', 'asks', 'watch']],
+])('with hooks, a script that starts one command and asks about another %s waits until that runs', async (_, order) => {
+  const { sandbox, thread, open, states } = createHome()
+  const own = thread(SCRIPT)
+  for (const [index, step] of order.entries()) {
+    const payload = payloadOf(step === 'asks' ? 'PermissionRequest' : 'PreToolUse', {
+      ...{ session_id: own.id, transcript_path: own.path, tool_name: 'Bash' },
+      tool_use_id: step === 'asks' ? undefined : step,
+      tool_input: { command: step === 'watch' ? 'npm test -- --watch' : 'npm test' },
+    })
+    spoolHook(sandbox, payload, { client: 'codex', at: T0 + 10 * (index + 1), pid: 10 })
+  }
+  const running = (line, fields) => child({ args: line.split(' '), variables: { CODEX_THREAD_ID: own.id }, ...fields })
+  const watching = [server([own]), running('npm test -- --watch')]
+  expect(await states(watching)).toEqual(['waiting'])
+  expect(await open(watching)).toMatchObject([{ asks: 'exec_command: npm test' }])
+  expect(await states([server([own]), running('renamed')])).toEqual(['waiting'])
+  expect(await states([...watching, running('npm test', { pid: 31, startedAt: T0 + 900 })])).toEqual(['working?'])
+  expect(await states([...watching, running('renamed', { pid: 31, startedAt: T0 + 9000 })])).toEqual(['working?'])
+  writeLog(sandbox, [answered(T0 + 900, own)])
+  expect(await states(watching)).toEqual(['working?'])
+})
+
+test("without hooks, a command that starts with a script's request is no answer to it", async () => {
+  const { sandbox, thread, states } = createHome()
+  const own = thread(SCRIPT)
+  writeLog(sandbox, [called(T0, own), ...asked(T0 + 50)])
+  const beside = (startedAt) => states([server([own]), child({ variables: { CODEX_THREAD_ID: own.id }, startedAt })])
+  expect(await beside(T0 + 100)).toEqual(['waiting?'])
+  expect(await beside(T0 + 9000)).toEqual(['working?'])
+})
+
+test("a script's next request is a new one, and is not put down to a tool that was approved beside it", async () => {
+  const { sandbox, thread, open } = createHome()
+  const [script, tool] = [thread(SCRIPT), thread(TOOL)]
+  const shown = async ({ id }) => (await open([server([script, tool])])).find((each) => each.id === id)
+  writeLog(sandbox, [called(T0, script), called(T0 + 1, tool), ...asked(T0 + 50), ...asked(T0 + 60)])
+  const first = await shown(script)
+  expect([first.asks, (await shown(tool)).state]).toEqual(['request 1 of a script', 'waiting'])
+  writeLog(sandbox, [answered(T0 + 5000, script), answered(T0 + 5010, tool), ...asked(T0 + 5100)])
+  const second = await shown(script)
+  expect([second.asks, (await shown(tool)).state]).toEqual(['request 2 of a script', 'working'])
+  expect(new Date(second.since) - new Date(first.since)).toBe(5040)
 })
 
 test('an MCP tool still waits when the log has dropped its request', async () => {

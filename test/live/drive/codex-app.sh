@@ -169,6 +169,25 @@ scenario_several() {
   close_app; expect running quit-mid-turn ended
   report not-offered 0 "$(offered)"
 }
+# Scripts that run one command and ask about another, or ask twice, beside an MCP tool. Only the end is recorded.
+scenario_scripts() {
+  local tab first
+  check() { SESSION=${IDS[$1]} checkpoint "$1-$2" "${@:3}"; }
+  desktop
+  for tab in devserver alongside stepwise restock; do start $tab; done
+  for tab in devserver alongside stepwise restock; do act say $tab $tab; seen "^$tab asks"; done
+  [[ ${HOOKS:-} == 1 ]] || sleep $LOG_DELAY
+  for tab in devserver alongside stepwise restock; do check $tab asked waiting permission; done
+  first=$(shown stepwise '[.asks, .since]')
+  for tab in stepwise restock devserver alongside; do act answer $tab accept; done
+  for tab in devserver alongside; do check $tab approved working; done
+  sleep 8
+  check restock approved working
+  check stepwise asked-again waiting permission
+  report asks "$([[ ${HOOKS:-} == 1 ]] && echo '"exec_command: echo two"' || echo '"request 2 of a script"')" "$(shown stepwise .asks)"
+  report moved true "$(shown stepwise ".asks != ${first}[0] and .since > ${first}[1]")"
+  close_app; expect stepwise quit ended
+}
 scenario_leave() {
   desktop; start a; ask a say hello
   act unsubscribe a; seen 'a closed'; expect a unsubscribed ended
@@ -238,7 +257,7 @@ scenario_headless() {
 }
 
 [[ ${HOOKS:-} != 1 ]] || SETUP+=$'\n'"node $LAB/editors/record.mjs hooks"
-run_scenarios plain approve plan tool subagent guardian several leave titles killed from_terminal to_terminal headless to_daemon
+run_scenarios plain approve plan tool subagent guardian several scripts leave titles killed from_terminal to_terminal headless to_daemon
 status=$?
 node "$LAB/editors/record.mjs" finish
 exit $status

@@ -8,6 +8,8 @@ export interface Command {
   thread: string | undefined
   /** The latest that it may have started. */
   startedBy: number
+  /** Its command line. */
+  line: string
 }
 
 /** A command that needs no approval has started this long after its call. */
@@ -21,20 +23,28 @@ export function commandsOf(machine: Machine, server: number, threads: string[], 
     const { pid, parent, name, startedAt } = child
     if (parent !== server || (startedAt ?? since) < since || name.startsWith('codex-code-mode')) return []
     const startedBy = (startedAt ?? Infinity) + START_SLACK_MS
+    const command = (thread?: string): Command => ({ thread, startedBy, line: machine.commandLine(pid).join(' ') })
     // Codex gives each command this variable, whatever `shell_environment_policy` says.
     const { CODEX_THREAD_ID: thread, PATH } = machine.variables(pid, ['CODEX_THREAD_ID', 'PATH'])
-    if (thread || PATH) return thread && threads.includes(thread) ? [{ thread, startedBy }] : []
-    return calls.some((call) => mayRun(machine, child, call)) ? [{ thread: undefined, startedBy }] : []
+    if (thread || PATH) return thread && threads.includes(thread) ? [command(thread)] : []
+    const guessed = command()
+    return calls.some((call) => mayRun(child, guessed.line, call)) ? [guessed] : []
   })
 }
 
-/** Shells and Windows quote a command in their own ways, and Windows's sandbox does not show it at all. */
-function mayRun(machine: Machine, { pid, name, startedAt }: ProcessInfo, { at, detail }: ToolCall): boolean {
-  if (name.startsWith('codex-command-runner')) return (startedAt ?? at) < at + COMMAND_START_MS
-  const letters = (text: string): string => text.replace(/[^\p{L}\p{N}]/gu, '')
-  const [wanted, line] = [letters(detail), letters(machine.commandLine(pid).join(''))]
+/** Shells and Windows quote a command in their own ways. */
+const letters = (text: string): string => text.replace(/[^\p{L}\p{N}]/gu, '')
+
+/** How many letters of `command` a process's `line` spells out, or 0 if it has not its first `compared`. */
+export function likeness(line: string, command: string, compared = Infinity): number {
   // A shell hands its process over to its last command.
-  const last = letters(detail.split(/[;&|]/).at(-1) ?? '')
-  if ([wanted, last].some((text) => text && line.includes(text.slice(0, COMPARED_CHARS)))) return true
-  return (!wanted || !line) && (startedAt ?? at) < at + COMMAND_START_MS
+  const texts = [command, command.split(/[;&|]/).at(-1) ?? ''].map((text) => letters(text).slice(0, compared))
+  return texts.find((text) => letters(line).includes(text))?.length ?? 0
+}
+
+/** Windows's sandbox does not show the command at all. */
+function mayRun({ name, startedAt }: ProcessInfo, line: string, { at, detail }: ToolCall): boolean {
+  const isSoonAfter = (startedAt ?? at) < at + COMMAND_START_MS
+  if (name.startsWith('codex-command-runner')) return isSoonAfter
+  return likeness(line, detail, COMPARED_CHARS) > 0 || ((!letters(detail) || !letters(line)) && isSoonAfter)
 }

@@ -4,9 +4,11 @@ import { quoted } from '../../../system/client-database.ts'
 import { type Log, type LogRow, lastRowOf } from '../log.ts'
 
 export interface Request {
-  /** The one that called a tool last, which is a guess. */
+  /** A guess: of those with no request open, the one that last called a tool or had an answer. */
   thread: string
   at: number
+  /** That thread last had an answer, so this is a further request of some script. */
+  isFurther?: boolean
 }
 
 export interface Requests {
@@ -37,14 +39,16 @@ export function requestsSince(log: Log, thread: string, since: number): Requests
 function requestsIn(rows: LogRow[]): Requests {
   const requests: Requests = { open: [], answers: [], starts: [] }
   const { open, answers, starts } = requests
-  let [caller, previous] = ['', '']
+  const movers: Omit<Request, 'at'>[] = []
+  let previous = ''
   let latest: Request | undefined
   for (const { at, thread, body } of rows) {
     const event = EVENT.exec(body)?.[1]
     if (!event) {
-      if (body.includes(': ToolCall: ')) caller = thread
+      if (body.includes(': ToolCall: ')) movers.push({ thread })
       else if (ANSWER.test(body)) {
         answers.push({ thread, at })
+        movers.push({ thread, isFurther: true })
         // With none of its own, its request was put down to another thread.
         const own = open.findLastIndex((each) => each.thread === thread)
         open.splice(own < 0 ? open.length - 1 : own, 1)
@@ -56,7 +60,10 @@ function requestsIn(rows: LogRow[]): Requests {
     if (/^turn\/(started|completed)$/.test(event) && latest && latest === open.at(-1) && at - latest.at < SLACK_MS)
       open.pop()
     const followsItem = at - (starts.at(-1) ?? 0) < SLACK_MS && !NO_REQUEST_AFTER.test(previous)
-    latest = event === 'thread/status/changed' && followsItem ? { thread: caller, at } : undefined
+    // The status of a thread that already waits would not change.
+    const isFree = (mover: { thread: string }): boolean => !open.some((each) => each.thread === mover.thread)
+    const isRequest = event === 'thread/status/changed' && followsItem
+    latest = isRequest ? { thread: '', ...movers.findLast(isFree), at } : undefined
     if (latest) open.push(latest)
     previous = event
   }
