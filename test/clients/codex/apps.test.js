@@ -162,6 +162,14 @@ test("a script's next request is a new one, and is not put down to a tool that w
   expect(new Date(second.since) - new Date(first.since)).toBe(5040)
 })
 
+test('the answer to an older request of another thread leaves this one open', async () => {
+  const { sandbox, thread, open } = createHome()
+  const [own, other] = [thread(TOOL), { id: idAt(0) }]
+  writeLog(sandbox, [called(T0 - 9000, other), ...asked(T0 - 8950), called(T0, own), ...asked(T0 + 50)])
+  writeLog(sandbox, [answered(T0 + 5000, other)])
+  expect(await open([server([own])])).toMatchObject([{ state: 'waiting' }])
+})
+
 test('an MCP tool still waits when the log has dropped its request', async () => {
   const { thread, states } = createHome()
   expect(await states([server([thread(TOOL)])], T0 + 600_000)).toEqual(['waiting?'])

@@ -48,10 +48,14 @@ function requestsIn(rows: LogRow[]): Requests {
       if (body.includes(': ToolCall: ')) movers.push({ thread })
       else if (ANSWER.test(body)) {
         answers.push({ thread, at })
+        // With none of its own, its request was put down to no thread or to another, or is older than these rows.
+        const isKnown = movers.some((each) => each.thread === thread)
+        const answered =
+          open.find((each) => each.thread === thread) ??
+          open.find((each) => !each.thread) ??
+          (isKnown ? open.at(-1) : undefined)
+        if (answered) open.splice(open.indexOf(answered), 1)
         movers.push({ thread, isFurther: true })
-        // With none of its own, its request was put down to another thread.
-        const own = open.findLastIndex((each) => each.thread === thread)
-        open.splice(own < 0 ? open.length - 1 : own, 1)
       }
       continue
     }
