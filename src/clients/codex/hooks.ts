@@ -43,7 +43,7 @@ function isOfHelper({ session_id, agent_id, transcript_path }: Json, root: strin
   const path = string(transcript_path)
   if (!path) return transcript_path === null
   // A payload must not have perch read a file outside Codex's folder.
-  const isOwn = path.endsWith(`-${session_id}.jsonl`) && isWithin(root, normalize(path))
+  const isOwn = path.endsWith(`-${string(session_id)}.jsonl`) && isWithin(root, normalize(path))
   return isOwn && headerOf(path).isHelper === true
 }
 
