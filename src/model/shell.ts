@@ -20,9 +20,9 @@ export const takesPosixLine = (shell: string): boolean => /(?:^-?|\/)(?:ba|z|da|
 
 /** Means the same in sh, bash, zsh and fish, where a backslash inside quotes would not. */
 export function quotePosix(text: string): string {
-  const octal = (run: string): string =>
-    [...new TextEncoder().encode(run)].map((byte) => `\\${byte.toString(8).padStart(3, '0')}`).join('')
-  const escaped = text.replace(SPECIAL, (run) => (/^['\\]$/.test(run) ? `'\\${run}'` : `'"$(printf '${octal(run)}')"'`))
+  const escaped = text.replace(SPECIAL, (run) =>
+    /^['\\]$/.test(run) ? `'\\${run}'` : `'"$(printf '${inOctal(run)}')"'`,
+  )
   return `'${escaped}'`
 }
 
@@ -55,4 +55,9 @@ export function commandLine({ cwd, argv, variables }: Launch, platform: string):
     BARE_WORD.test(argv[0] ?? '') ? command : `& ${command}`,
   )
   return cwd ? `Set-Location -LiteralPath ${quote(cwd)}; if ($?) { ${run} }` : run
+}
+
+/** Each byte as `printf` takes it. */
+export function inOctal(text: string): string {
+  return [...new TextEncoder().encode(text)].map((byte) => `\\${byte.toString(8).padStart(3, '0')}`).join('')
 }

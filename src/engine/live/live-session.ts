@@ -19,7 +19,7 @@ import { endedSession } from '../sessions/record.ts'
 import { isHidden } from '../store/filter.ts'
 import { fragmentsOf } from '../store/fragments.ts'
 import { placeOf } from '../store/places.ts'
-import { lastRun, type SessionRow, sessionNamed } from '../store/sessions.ts'
+import { lastRun, recordedApp, type SessionRow, sessionNamed } from '../store/sessions.ts'
 import { concernsInTurn } from './concerns.ts'
 import { currentWorktree } from './place.ts'
 import type { Candidate } from './presence.ts'
@@ -35,8 +35,6 @@ export interface Live {
   hidden: boolean
   /** Its process cannot be seen from here, so it may have ended. */
   isOutOfSight?: boolean
-  /** As in `Presence`. */
-  embedded?: boolean | undefined
   /** For one that runs in the background: the command that shows it. */
   attach?: string[] | undefined
 }
@@ -93,7 +91,6 @@ export function liveSession(perch: Perch, machine: Machine, candidate: Candidate
     activity,
     fragments,
     attach: presence.attach,
-    embedded: presence.embedded,
     isOutOfSight: presence.aliveAt !== undefined,
     // A script's session that an editor has opened is the user's, before its records say so.
     hidden: isHidden(perch.config.hide, presence.app ? { ...row, headless: 0 } : row),
@@ -104,7 +101,7 @@ export function liveSession(perch: Perch, machine: Machine, candidate: Candidate
 function currentApp({ env }: Perch, machine: Machine, { app, pid }: Presence, row: SessionRow): App | null {
   const seen = pid === null ? null : appOf(machine, pid, env.platform)
   const isClientSurer = app && app.kind !== 'terminal' && app.kind !== seen?.kind && seen?.kind !== 'editor'
-  return isClientSurer ? app : (seen ?? app ?? JSON.parse(row.app ?? 'null'))
+  return isClientSurer ? app : (seen ?? app ?? recordedApp(row))
 }
 
 const isInTurn = ({ state }: Verdict): boolean => state === 'working' || state === 'waiting'

@@ -1,5 +1,6 @@
 // Each poll records which terminal shows each session, and whether that terminal outlived it. `restore` reads this.
 
+import type { Presence } from '../../clients/client.ts'
 import type { OpenSession } from '../../model/session.ts'
 import { stateWord } from '../../model/state-words.ts'
 import { dataFolder } from '../../system/environment.ts'
@@ -18,15 +19,15 @@ const STARTING_MS = 30_000
 export function updateBindings(
   perch: Perch,
   machine: Machine,
-  open: { key: number | undefined; session: OpenSession; embedded?: boolean | undefined }[],
+  open: { key: number | undefined; session: OpenSession; candidate: { presence: Presence } }[],
 ): void {
   const { store } = perch
   const now = perch.now()
   const known = new Map(terminalBindings(store, now - GOING_DOWN_MS).map((each) => [each.session, each]))
   const [changed, inNewState]: [StoredBinding[], StoredBinding[]] = [[], []]
-  for (const { key, session, embedded } of open) {
+  for (const { key, session, candidate } of open) {
     const process = session.pid === null ? undefined : machine.process(session.pid)
-    if (key === undefined || !process?.tty || embedded) continue
+    if (key === undefined || !process?.tty || candidate.presence.embedded) continue
     const before = known.get(key)
     known.delete(key)
     const state = stateWord(session)

@@ -11,7 +11,7 @@ import type { Side } from '../../system/wsl/side.ts'
 import type { SessionName } from '../api.ts'
 import { activeRoot, clientNamed } from '../ingest/roots.ts'
 import type { Perch } from '../perch.ts'
-import type { SessionRow } from '../store/sessions.ts'
+import { recordedApp, type SessionRow } from '../store/sessions.ts'
 import { sideOfRow } from './other-side.ts'
 import { type Flags, liftsLimits, resumeFlags, UNSAFE_ON_WINDOWS } from './resume-flags.ts'
 
@@ -41,7 +41,7 @@ export function endedSession(row: SessionRow, perch: Perch): Session {
       roots.find((root) => root.path === row.root && root.client.name === client)?.label ??
       sideOfRow(perch, row)?.side.label ??
       null,
-    app: JSON.parse(row.app ?? 'null'),
+    app: recordedApp(row),
     sourceGone: row.sourceGone === 1,
     state: 'ended',
     detail: row.detail,

@@ -1,4 +1,5 @@
 // Each session's row, which is merged from its fragments: finding it, and whether it was seen, forgotten or continued.
+import type { App } from '../../model/app.ts'
 import type { Run } from '../../model/options.ts'
 import type { Detail } from '../../model/state.ts'
 import type { Store } from './store.ts'
@@ -41,6 +42,8 @@ export interface SessionRow {
 const SELECT = `SELECT key, client, id, listed, started_at AS startedAt, updated_at AS updatedAt, seen_at AS seenAt,
   headless, source_gone AS sourceGone, detail, failure, concerns, project, project_path AS projectPath, cwd, worktree, branch, root,
   source, title, first_prompt AS firstPrompt, successor, options, run, app, other_side AS otherSide FROM sessions`
+
+export const recordedApp = (row: SessionRow): App | null => JSON.parse(row.app ?? 'null')
 
 export function sessionAt(store: Store, key: number): SessionRow | undefined {
   return store.get(`${SELECT} WHERE key = ?`, key)

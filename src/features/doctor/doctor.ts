@@ -90,9 +90,8 @@ async function clientReport(
   problems: Problem[],
 ): Promise<ClientReport> {
   const open = polled.open.filter(({ session }) => session.client === client.name)
-  const roots = perch.roots
-    .filter((root) => root.client === client && (!root.side || statOf(root.path)))
-    .map(({ path }) => ({ path, exists: Boolean(statOf(path)) }))
+  const own = perch.roots.filter((root) => root.client === client && (!root.side || statOf(root.path)))
+  const roots = own.map(({ path }) => ({ path, exists: Boolean(statOf(path)) }))
   const sources = sourceReports(perch.store, client.name)
   const { sessions, gone } = sessionCounts(perch.store, client.name)
   const failures = new Map([
@@ -108,15 +107,14 @@ async function clientReport(
   const isHere = roots.some(({ exists }) => exists) || open.length > 0
   // Hooks are installed for this side of WSL only.
   const ownOpen = open.filter(({ isOutOfSight }) => !perch.sides?.length || !isOutOfSight)
-  const isOnThisSide =
-    ownOpen.length > 0 || perch.roots.some((root) => root.client === client && !root.side && statOf(root.path))
+  const isOnThisSide = ownOpen.length > 0 || own.some(({ side, path }) => !side && statOf(path))
   const isMoved = roots.some(({ path }) => path !== client.defaultRoot(perch.env))
   return {
     client: client.name,
     label: client.label,
     found: isHere || isMoved || sessions + accounts.length + failures.size > 0,
     roots,
-    otherFolders: otherFolders(perch, client),
+    otherFolders: otherFolders(perch, client, own),
     files: sources.length,
     sessions,
     sourceGone: gone,
@@ -167,8 +165,7 @@ function newestVersion(sources: SourceReport[]): string | null {
   return [...versions].sort(compareVersions).at(-1) ?? null
 }
 
-function otherFolders({ roots, env }: Perch, client: Client): string[] {
-  const own = roots.filter((root) => root.client === client && (!root.side || statOf(root.path)))
+function otherFolders({ env }: Perch, client: Client, own: Perch['roots']): string[] {
   const folders = own.flatMap(({ path, side }) => client.survey?.(path, side?.env ?? env).folders ?? [])
   return [...new Set(folders)].filter((folder) => !own.some(({ path }) => isWithin(path, folder)) && statOf(folder))
 }

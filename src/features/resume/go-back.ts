@@ -15,7 +15,7 @@ import { sideOfRow } from '../../engine/sessions/other-side.ts'
 import { type Resumption, resumeLaunch, rootVariables, shownCommand } from '../../engine/sessions/record.ts'
 import { type Flags, liftsLimits } from '../../engine/sessions/resume-flags.ts'
 import { filteredKeys } from '../../engine/store/filter.ts'
-import { lastRun, type SessionRow, saveRun, sessionAt, sessionNamed } from '../../engine/store/sessions.ts'
+import { lastRun, recordedApp, type SessionRow, saveRun, sessionAt, sessionNamed } from '../../engine/store/sessions.ts'
 import { Failure } from '../../model/errors.ts'
 import type { Session } from '../../model/session.ts'
 import { isSameSession } from '../../model/session.ts'
@@ -71,13 +71,13 @@ export async function goBack(engine: Engine, session: SessionName, destination: 
   const isIt = (each: Live): boolean => isSameSession(each.session, session)
   const running = closed.filter(({ isOutOfSight }) => !isOutOfSight).find(isIt)
   const [live, unseen] = [all.find(isIt) ?? (running?.attach && running), [...all, ...silent].find(isIt)]
-  if (whyUnchecked(unchecked, session.client, sessionNamed(perch.store, session.client, session.id)?.root ?? null)) {
+  const stored = sessionNamed(perch.store, session.client, session.id)
+  if (whyUnchecked(unchecked, session.client, stored?.root ?? null)) {
     const cause = 'could not tell whether this session is still open, so no second copy was started.'
     throw refusal(perch, session, destination, cause, 'If it is not')
   }
   if (unseen?.isOutOfSight) {
-    const row = sessionNamed(perch.store, session.client, session.id)
-    const side = row && sideOfRow(perch, row)?.side
+    const side = stored && sideOfRow(perch, stored)?.side
     const where = side ? `on ${side.label}` : 'in another container or machine'
     const cause = `this session may still be open ${where}, so no second copy was started.`
     throw refusal(perch, session, destination, cause, 'If it is not')
@@ -176,7 +176,7 @@ export function launchOf(
   const label = labelOf(row.client)
   const isGone = row.sourceGone || !row.source
   const why = isGone ? `${label} no longer has its transcript` : `${label} has no command for that`
-  const advice = (!isGone && appAdvice(JSON.parse(row.app ?? 'null'))) || stillPossible(row.id)
+  const advice = (!isGone && appAdvice(recordedApp(row))) || stillPossible(row.id)
   throw new Failure(inertLine(`this session cannot be resumed: ${why}. ${advice}`))
 }
 

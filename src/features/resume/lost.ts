@@ -7,10 +7,9 @@ import { sideOfRow } from '../../engine/sessions/other-side.ts'
 import { resumeLaunch } from '../../engine/sessions/record.ts'
 import { filteredKeys } from '../../engine/store/filter.ts'
 import { fragmentsOf } from '../../engine/store/fragments.ts'
-import { type SessionRow, sessionAt } from '../../engine/store/sessions.ts'
+import { recordedApp, type SessionRow, sessionAt } from '../../engine/store/sessions.ts'
 import { terminalBindings } from '../../engine/store/terminal-bindings.ts'
 import type { Ending } from '../../model/events.ts'
-import { parseObject } from '../../model/json.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { recordedActivity } from '../../model/merge.ts'
 import type { Machine } from '../../system/machine.ts'
@@ -48,9 +47,7 @@ export async function lostSessions(perch: Perch, open: Live[]): Promise<Lost[]> 
   const endings = await endingsOf(perch, machine, interactive)
   // An editor's panel and a desktop app reopen their own sessions.
   const wasInTerminal = (row: SessionRow): boolean =>
-    seen.has(row.key) ||
-    endings.get(row)?.inTerminal === true ||
-    (parseObject(row.app ?? undefined)?.kind ?? 'terminal') === 'terminal'
+    seen.has(row.key) || endings.get(row)?.inTerminal === true || (recordedApp(row)?.kind ?? 'terminal') === 'terminal'
   const traces = interactive.filter(wasInTerminal).map((row) => ({
     row,
     updatedAt: row.updatedAt,

@@ -30,11 +30,9 @@ export function linuxMounts(): Mount[] {
 }
 
 export function parseMountInfo(text: string): Mount[] {
-  const unescaped = (path: string): string =>
-    path.replace(/\\([0-7]{3})/g, (_, octal) => String.fromCharCode(Number.parseInt(octal, 8)))
   return [...text.matchAll(/^(\d+) \d+ (\S+) \S+ (\S+) .*? - (\S+)/gm)].map(
     ([, id, device, point = '', type = '']) => ({
-      point: unescaped(point),
+      point: mountField(point),
       type,
       id: `${id} ${device}`,
     }),
@@ -47,4 +45,9 @@ export function parseMountOutput(text: string): Mount[] {
     const points = new Set([point, point.replace(/^\/System\/Volumes\/Data(?=\/)/, '')])
     return [...points].map((each) => ({ point: each, type, id: type }))
   })
+}
+
+/** A field of mountinfo, which spells a space, a tab, a line feed and a backslash in octal. */
+export function mountField(text: string): string {
+  return text.replace(/\\([0-7]{3})/g, (_, octal) => String.fromCharCode(Number.parseInt(octal, 8)))
 }

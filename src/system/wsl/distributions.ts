@@ -3,7 +3,7 @@
 import { spawnSync } from 'node:child_process'
 import { join } from 'node:path'
 import { codeOf } from '../../model/errors.ts'
-import { commandLine, takesPosixLine } from '../../model/shell.ts'
+import { commandLine, inOctal, takesPosixLine } from '../../model/shell.ts'
 import { distributionOf, drivesIn } from '../../model/wsl.ts'
 import type { Environment } from '../environment.ts'
 import { lister, readText } from '../files.ts'
@@ -141,8 +141,7 @@ export function distributionSide(known: KnownSide, env: Environment): Side {
 function inShell(shell: string, line: string): string[] {
   if (!line.includes('"')) return [shell, '-lic', line]
   // Windows PowerShell hands a double quote on unescaped, so such a line is spelled in octal.
-  const octal = [...Buffer.from(line)].map((byte) => `\\${byte.toString(8).padStart(3, '0')}`).join('')
-  return ['/bin/sh', '-fc', 'IFS=; exec $0 -lic $(printf $1)', shell, octal]
+  return ['/bin/sh', '-fc', 'IFS=; exec $0 -lic $(printf $1)', shell, inOctal(line)]
 }
 
 /** Undefined when not even the first process can be read. */
