@@ -11,6 +11,7 @@ import { Engine } from '../../src/engine/engine.ts'
 import { forgetProgress } from '../../src/engine/store/sources.ts'
 import { isLaterBuild } from '../../src/system/build.ts'
 import { isAlive } from '../../src/system/processes/liveness.ts'
+import { stopAtEnd } from '../support/children.js'
 import { eventually, install, recordOf } from '../support/packages.js'
 import { createSandbox } from '../support/perch.js'
 import { addClaude } from '../support/sessions.js'
@@ -137,7 +138,7 @@ async function startFirstDaemon(sandbox, cwd, repositories) {
   const script = require.resolve('../support/first-daemon.cjs')
   const env = { ...sandbox.env, TZ: 'Asia/Tokyo' }
   const child = spawn(process.execPath, [script, 'start', '--no-desktop', ...repositories], { cwd, env })
-  onTestFinished(() => child.kill())
+  stopAtEnd(child)
   const exited = once(child, 'exit')
   return { exited, port: Number((await once(child.stdout, 'data'))[0]) }
 }

@@ -8,6 +8,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest'
 import { WORKERS_FROM_BYTES } from '../../src/engine/ingest/changes.ts'
 import { quotePosix } from '../../src/model/shell.ts'
+import { stopAtEnd } from '../support/children.js'
 import { call, result } from '../support/claude.js'
 import { payloadOf } from '../support/hooks.js'
 import { eventually, recordOf } from '../support/packages.js'
@@ -64,7 +65,7 @@ function saved(sandbox, prompt) {
 /** A process that Claude Code's status file names. */
 function opened(sandbox, id, fields) {
   const child = spawn(process.execPath, ['-e', 'process.stdin.resume()'], { env: sandbox.env })
-  onTestFinished(() => child.kill())
+  stopAtEnd(child)
   const record = { pid: child.pid, sessionId: id, cwd: sandbox.home, startedAt: Date.now(), kind: 'interactive' }
   const set = (more) => sandbox.write(`.claude/sessions/${child.pid}.json`, JSON.stringify({ ...record, ...more }))
   set(fields)

@@ -28,8 +28,8 @@ function asked() {
 }
 
 const cleanUps = []
-afterAll(() => {
-  for (const each of cleanUps) each()
+afterAll(async () => {
+  for (const each of cleanUps) await each()
 })
 beforeAll(() => {
   const cleanUp = (each) => cleanUps.push(each)

@@ -1,10 +1,10 @@
 // The built package in a mount namespace that passes for a WSL distribution. Windows's programs are stand-ins, but
 // for PowerShell, which is real and is given a drive C:.
 import { spawn, spawnSync } from 'node:child_process'
-import { once } from 'node:events'
 import { chmodSync, mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, onTestFinished, test } from 'vitest'
+import { expect, test } from 'vitest'
+import { stopAtEnd } from '../support/children.js'
 import { CLI, createSandbox } from '../support/perch.js'
 import { addClaude, idsOf } from '../support/sessions.js'
 import { tool } from './support/tools.js'
@@ -111,8 +111,7 @@ test('a watcher sees a session open and close on Windows, with no file event', a
   const { windows, json, start } = distribution()
   json('find')
   const watcher = start('status', '--watch', '--json')
-  const exited = once(watcher, 'exit')
-  onTestFinished(() => (watcher.kill('SIGKILL') ? exited : undefined))
+  stopAtEnd(watcher, 'SIGKILL')
   let output = ''
   watcher.stdout.on('data', (chunk) => {
     output += chunk

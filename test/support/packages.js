@@ -3,7 +3,8 @@ import { spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
 import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
-import { expect, onTestFinished } from 'vitest'
+import { expect } from 'vitest'
+import { stopAtEnd } from './children.js'
 import { CLI } from './perch.js'
 
 export const eventually = (read) => expect.poll(read, { timeout: 45_000, interval: 50 })
@@ -42,8 +43,7 @@ export function running(sandbox, program, ...args) {
       output[name] += text
     })
   }
-  const exited = once(child, 'exit')
-  onTestFinished(() => child.kill('SIGKILL') && exited)
+  stopAtEnd(child, 'SIGKILL')
   return { child, output, ended: once(child, 'close').then(([status, signal]) => status ?? signal) }
 }
 

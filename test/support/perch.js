@@ -6,7 +6,8 @@
 //   sandbox.open({ machine, now })         the Perch that the engine's functions take
 //   sandbox.engine({ machine, now })       the session API in this process
 import { spawnSync } from 'node:child_process'
-import { appendFileSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import { appendFileSync, mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs'
+import { rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
 import { onTestFinished } from 'vitest'
@@ -50,10 +51,13 @@ export function fakeMachine(processes = []) {
   }
 }
 
-/** Windows removes no file that is open and no folder that a process is in, so there what is left stays. */
-export function removeFolder(folder) {
+/**
+ * What ran in a terminal or in tmux ends a moment after it, and may still write, hence the retries. `rmSync` would not
+ * list the folder again. Windows removes no file that is open and no folder that a process is in, so there what is left stays.
+ */
+export async function removeFolder(folder) {
   try {
-    rmSync(folder, { recursive: true, force: true })
+    await rm(folder, { recursive: true, force: true, maxRetries: 5 })
   } catch (error) {
     if (process.platform !== 'win32') throw error
   }
@@ -69,7 +73,7 @@ export function createSandbox({ variables = {}, cleanUp = onTestFinished } = {})
   let opened
   cleanUp(() => {
     opened?.store.close()
-    removeFolder(home)
+    return removeFolder(home)
   })
 
   const runWith = (options, ...args) =>

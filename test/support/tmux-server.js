@@ -1,8 +1,9 @@
 import { execFileSync, spawnSync } from 'node:child_process'
-import { mkdtempSync, rmSync } from 'node:fs'
+import { mkdtempSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
+import { removeFolder } from './perch.js'
 
 /** A tmux server with one session, `home`, until the test ends. */
 export function tmuxServer() {
@@ -14,7 +15,7 @@ export function tmuxServer() {
   onTestFinished(() => {
     // The test may have killed it.
     spawnSync('tmux', [...argv.slice(1), 'kill-server'], { env })
-    rmSync(folder, { recursive: true })
+    return removeFolder(folder)
   })
   /** Opens a pane that is not selected, by `new-session`, `new-window` or `split-window`. */
   function pane(how, { args = [], program = ['cat', '-'] } = {}) {

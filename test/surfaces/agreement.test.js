@@ -2,7 +2,7 @@
 import { spawn } from 'node:child_process'
 import { readdirSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, onTestFinished, test } from 'vitest'
+import { expect, test } from 'vitest'
 import { reportOf } from '../../src/features/cards/openclaw.ts'
 import { noticeOf } from '../../src/features/notify/notice.ts'
 import { bubbleText } from '../../src/features/pet/bubble.ts'
@@ -16,6 +16,7 @@ import { withListing } from '../../src/surfaces/tui/update.ts'
 import { paletteFor } from '../../src/ui/terminal/output.ts'
 import { sessionList } from '../../src/ui/terminal/session-list.ts'
 import { eventually } from '../support/board.js'
+import { stopAtEnd } from '../support/children.js'
 import { agentIn } from '../support/claude-agent.js'
 import { startDaemon } from '../support/daemon.js'
 import { FAILED, inWorktree, NOW, openSession, WORKING } from '../support/open-sessions.js'
@@ -116,7 +117,7 @@ test('`status --watch` prints a concern that comes with no change of state', asy
   const sandbox = createSandbox()
   const agent = agentIn(sandbox, 'shop')
   const child = spawn(process.execPath, [CLI, 'status', '--watch'], { env: sandbox.env })
-  onTestFinished(() => child.kill())
+  stopAtEnd(child)
   let printed = ''
   child.stdout.on('data', (text) => {
     printed += text

@@ -2,8 +2,9 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { join } from 'node:path'
-import { expect, onTestFinished, test } from 'vitest'
+import { expect, test } from 'vitest'
 import { readDatabase } from '../../src/system/client-database.ts'
+import { stopAtEnd } from '../support/children.js'
 import { createSandbox } from '../support/perch.js'
 
 const WRITER = `
@@ -15,7 +16,7 @@ const WRITER = `
 test('no read fails, or goes back in time', async () => {
   const path = join(createSandbox().home, 'a.db')
   const writer = spawn(process.execPath, ['-e', WRITER, path], { cwd: import.meta.dirname })
-  onTestFinished(() => writer.kill('SIGKILL'))
+  stopAtEnd(writer, 'SIGKILL')
   await once(writer.stdout, 'data')
   const counts = []
   while (counts.length < 1500) readDatabase(path, ({ each }) => each(['n'], 't', ({ n }) => counts.push(n)))

@@ -3,8 +3,9 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { chmodSync, readdirSync, readFileSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, onTestFinished, test } from 'vitest'
+import { expect, test } from 'vitest'
 import { readDatabase } from '../../src/system/client-database.ts'
+import { stopAtEnd } from '../support/children.js'
 import { createSandbox } from '../support/perch.js'
 
 test('a client that writes while it prints its version does so in a folder that is thrown away', () => {
@@ -27,7 +28,7 @@ const WRITER = `
 test('a database is read in full and left as it is, while its writer runs and after it was killed', async () => {
   const { home } = createSandbox()
   const writer = spawn(process.execPath, ['-e', WRITER, join(home, 'a.db')], { cwd: import.meta.dirname })
-  onTestFinished(() => writer.kill())
+  stopAtEnd(writer)
   symlinkSync('a.db', join(home, 'link.db'))
   const files = () => readdirSync(home).map((name) => [name, readFileSync(join(home, name), 'base64')])
   function expectRows(count) {

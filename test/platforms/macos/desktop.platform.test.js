@@ -3,6 +3,7 @@ import { spawn } from 'node:child_process'
 import { chmodSync, readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
+import { stopAtEnd } from '../../support/children.js'
 import { agentIn } from '../../support/claude-agent.js'
 import { eventually } from '../../support/desktop-host.js'
 import { createSandbox } from '../../support/perch.js'
@@ -30,7 +31,7 @@ async function openIn(id, settings = {}, { isInFront = false } = {}) {
     cwd: sandbox.home,
     env: { PATH: process.env.PATH },
   })
-  onTestFinished(() => terminal.kill('SIGKILL'))
+  stopAtEnd(terminal, 'SIGKILL')
   await eventually(() => readFileSync(note, 'utf8')).toContain('\n')
   const [pid, tty] = readFileSync(note, 'utf8').trim().split(' ')
   const other = { id: 'other', tty: '/dev/ttys999' }

@@ -44,7 +44,7 @@ export function useDesktop() {
   })
   afterAll(() => {
     for (const child of shared.started.reverse()) child.kill()
-    shared.remove?.()
+    return shared.remove?.()
   })
   return () => setUp(shared.display)
 }

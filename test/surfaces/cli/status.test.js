@@ -2,8 +2,9 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { rmSync } from 'node:fs'
 import { createInterface } from 'node:readline'
-import { expect, onTestFinished, test } from 'vitest'
+import { expect, test } from 'vitest'
 import { eventually } from '../../support/board.js'
+import { stopAtEnd } from '../../support/children.js'
 import { CWD } from '../../support/claude.js'
 import { agentIn } from '../../support/claude-agent.js'
 import { CLI, createSandbox } from '../../support/perch.js'
@@ -33,7 +34,7 @@ test('status --watch --json prints a line for each change, and Ctrl-C ends it cl
   const sandbox = createSandbox()
   const { id } = addClaude(sandbox)
   const child = spawn(process.execPath, [CLI, 'status', '--watch', '--json'], { env: sandbox.env })
-  onTestFinished(() => child.kill())
+  stopAtEnd(child)
   const lines = createInterface(child.stdout)[Symbol.asyncIterator]()
   const next = async () => JSON.parse((await lines.next()).value).sessions
 
@@ -67,7 +68,7 @@ test('status --watch in a pipe prints the table for a snooze, and not for a tool
   const agent = agentIn(sandbox, 'shop')
   const [table, json] = [[], ['--json']].map((more) => {
     const child = spawn(process.execPath, [CLI, 'status', '--watch', ...more], { env: sandbox.env })
-    onTestFinished(() => child.kill())
+    stopAtEnd(child)
     const chunks = []
     child.stdout.setEncoding('utf8').on('data', (text) => chunks.push(text))
     return () => chunks.join('')

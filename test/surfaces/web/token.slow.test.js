@@ -7,6 +7,7 @@ import { expect, onTestFinished, test } from 'vitest'
 import { CODE_MS, codeRedeemer, loginCode, openBoard } from '../../../src/daemon/login-code.ts'
 import { menuOf } from '../../../src/surfaces/desktop/menu.ts'
 import { peerUid } from '../../../src/system/socket-owner.ts'
+import { stopAtEnd } from '../../support/children.js'
 import { startDaemon } from '../../support/daemon.js'
 import { fakeOpener } from '../../support/opener.js'
 import { CLI, createSandbox } from '../../support/perch.js'
@@ -24,8 +25,7 @@ function withToken() {
 
 async function firstOutput(sandbox, ...args) {
   const child = spawn(process.execPath, [CLI, ...args], { cwd: sandbox.home, env: sandbox.env })
-  const exited = once(child, 'exit')
-  onTestFinished(() => child.kill() && exited)
+  stopAtEnd(child)
   return String(await once(child.stdout, 'data'))
 }
 
