@@ -4,6 +4,7 @@ import { userInfo } from 'node:os'
 import { relative, sep } from 'node:path'
 import { CLIENTS, NOTE_TAKERS } from '../../clients/index.ts'
 import { comparable } from '../../model/paths.ts'
+import { saveCache } from '../../system/cache-file.ts'
 import { dataFolder, type Environment, recordedPath } from '../../system/environment.ts'
 import { statOf } from '../../system/files.ts'
 import { spellPointersWith } from '../../system/git.ts'
@@ -11,7 +12,7 @@ import { isMountDown } from '../../system/mounts/guard.ts'
 import { realFolder } from '../../system/places.ts'
 import { knownFile, WSLPATH } from '../../system/wsl/detect.ts'
 import { distributionSide, findDistributions, spareStopped } from '../../system/wsl/distributions.ts'
-import { asStored, type Known, type KnownSide, readKnown, saveIn } from '../../system/wsl/known.ts'
+import { asStored, type Known, type KnownSide, readKnown } from '../../system/wsl/known.ts'
 import { isOlderThan, type Side, type Wanted } from '../../system/wsl/side.ts'
 import { findWindows, windowsSide } from '../../system/wsl/windows.ts'
 import type { Config, LoadedConfig } from '../config.ts'
@@ -60,7 +61,7 @@ function findSides(env: Environment): Known {
   const earlier = readKnown(folder)
   if (env.platform !== 'win32' && !existsSync(WSLPATH)) return earlier
   const known = (env.platform === 'win32' ? findDistributions : findWindows)(env, earlier, wantedIn(env))
-  if (known !== earlier) saveIn(folder, knownFile(folder), known)
+  if (known !== earlier) saveCache(knownFile(folder), known)
   return known
 }
 

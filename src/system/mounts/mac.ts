@@ -1,8 +1,8 @@
 // macOS lists its mounts only through a program, so the list is kept in a file for all of perch's processes.
-import { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs'
-import { dirname } from 'node:path'
+import { readFileSync, statSync } from 'node:fs'
 import { ProbeFailed } from '../../model/errors.ts'
 import { number, parseObject, string } from '../../model/json.ts'
+import { saveCache } from '../cache-file.ts'
 import { lastProbeAt, probeOutput } from '../programs/output.ts'
 import { type Mount, parseMountOutput } from './table.ts'
 
@@ -36,7 +36,7 @@ export class MacMounts {
     const volumesAt = statSync('/Volumes', { throwIfNoEntry: false })?.mtimeMs ?? 0
     if (this.#saved?.volumesAt !== volumesAt || (this.isOld && !mayBeOld)) {
       this.#saved = { at: Date.now(), volumesAt, text: this.#ask() }
-      this.#write()
+      saveCache(this.#file, this.#saved)
     }
     return parseMountOutput(this.#saved.text)
   }
@@ -58,16 +58,6 @@ export class MacMounts {
       return at && at <= Date.now() ? { at, volumesAt, text } : undefined
     } catch {
       return undefined
-    }
-  }
-
-  #write(): void {
-    try {
-      mkdirSync(dirname(this.#file), { recursive: true, mode: 0o700 })
-      writeFileSync(`${this.#file}.${process.pid}`, JSON.stringify(this.#saved), { mode: 0o600 })
-      renameSync(`${this.#file}.${process.pid}`, this.#file)
-    } catch {
-      // The next process asks for itself.
     }
   }
 }

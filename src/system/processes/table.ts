@@ -4,6 +4,7 @@ import { readdirSync, readFileSync, readlinkSync } from 'node:fs'
 import { codeOf, messageOf, ProbeFailed } from '../../model/errors.ts'
 import { statOf } from '../files.ts'
 import type { ProcessInfo, ProcessTable } from '../machine.ts'
+import { MS_PER_TICK, parseStat } from './stat.ts'
 
 /** A snapshot of the running processes. Nothing is read until it is asked for, and then only once. */
 export async function processTable(platform: NodeJS.Platform): Promise<ProcessTable> {
@@ -12,8 +13,6 @@ export async function processTable(platform: NodeJS.Platform): Promise<ProcessTa
   return (await import('./mac/table.ts')).macTable()
 }
 
-/** USER_HZ is 100 on every architecture that Node runs on. */
-const MS_PER_TICK = 10
 const KERNEL_THREAD_PARENT = 2
 /** Any other error, such as having no descriptor left, says nothing of the process. */
 const GONE_OR_WITHHELD: unknown[] = ['ENOENT', 'ESRCH', 'EACCES', 'EPERM']
@@ -25,7 +24,7 @@ export function procTable(): ProcessTable {
 
   function lookUp(pid: number): ProcessInfo | undefined {
     bootedAt ??= Date.now() - Number.parseFloat(read('/proc/uptime')) * 1000
-    if (!known.has(pid)) known.set(pid, parseStat(read(`/proc/${pid}/stat`), bootedAt))
+    if (!known.has(pid)) known.set(pid, readProcess(pid, bootedAt))
     return known.get(pid)
   }
 
@@ -70,21 +69,12 @@ function listProc(): string[] {
   }
 }
 
-function parseStat(stat: string, bootedAt: number): ProcessInfo | undefined {
-  // The name is in brackets, and may hold brackets and spaces itself.
-  const nameEnd = stat.lastIndexOf(')')
-  const fields = stat.slice(nameEnd + 2).split(' ', 20)
-  const [state, parent, , , terminal] = fields
-  const startTicks = fields[19]
-  if (startTicks === undefined || state === 'Z' || state === 'X') return undefined
-  return {
-    pid: Number.parseInt(stat, 10),
-    parent: Number(parent),
-    name: stat.slice(stat.indexOf('(') + 1, nameEnd),
-    startedAt: Math.round(bootedAt + Number(startTicks) * MS_PER_TICK) || null,
-    startTicks,
-    tty: terminalPath(Number(terminal)),
-  }
+function readProcess(pid: number, bootedAt: number): ProcessInfo | undefined {
+  const stat = parseStat(read(`/proc/${pid}/stat`))
+  if (!stat) return undefined
+  const { name, parent, startTicks, terminal } = stat
+  const startedAt = Math.round(bootedAt + Number(startTicks) * MS_PER_TICK) || null
+  return { pid, parent, name, startedAt, startTicks, tty: terminalPath(terminal) }
 }
 
 function terminalPath(device: number): string | null {

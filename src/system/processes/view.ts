@@ -6,6 +6,7 @@ import { readText, statOf } from '../files.ts'
 import type { ProcessView } from '../machine.ts'
 import { isMountDown } from '../mounts/guard.ts'
 import { WSLPATH } from '../wsl/detect.ts'
+import { MS_PER_TICK, parseStat } from './stat.ts'
 
 /** The kernel's first pid namespace, which holds all others, always has this number. */
 const FIRST_NAMESPACE = '4026531836'
@@ -33,9 +34,9 @@ export function processView(platform: NodeJS.Platform): ProcessView {
   }
 }
 
-/** How long after the kernel it started. The file counts hundredths of a second. */
+/** How long after the kernel it started. */
 function firstProcessMs(): number {
-  return Number(readText('/proc/1/stat')?.split(') ').at(-1)?.split(' ')[19] ?? 0) * 10
+  return Number(parseStat(readText('/proc/1/stat'))?.startTicks ?? 0) * MS_PER_TICK
 }
 
 function ownNamespace(): string | undefined {

@@ -8,6 +8,7 @@ import { distributionOf, drivesIn } from '../../model/wsl.ts'
 import type { Environment } from '../environment.ts'
 import { lister, readText } from '../files.ts'
 import { guardDistributions } from '../mounts/guard.ts'
+import { parseStat } from '../processes/stat.ts'
 import { startOf } from '../programs/installed.ts'
 import type { Known, KnownSide } from './known.ts'
 import { isOlderThan, type OtherProcess, type OtherProcesses, pathsOf, type Side, type Wanted } from './side.ts'
@@ -147,8 +148,8 @@ function inShell(shell: string, line: string): string[] {
 /** Undefined when not even the first process can be read. */
 export function processesIn(proc: string): OtherProcesses | undefined {
   function process(pid: number | string): OtherProcess | undefined {
-    const [, name, rest = ''] = /^\d+ \((.*)\) (.*)/s.exec(readText(join(proc, String(pid), 'stat')) ?? '') ?? []
-    return name === undefined || rest.startsWith('Z') ? undefined : { name, startTicks: rest.split(' ')[19] }
+    const stat = parseStat(readText(join(proc, String(pid), 'stat')))
+    return stat && { name: stat.name, startTicks: stat.startTicks }
   }
   const all = (): OtherProcess[] => lister()(proc).flatMap(({ name }) => (/^\d+$/.test(name) && process(name)) || [])
   return process(1) && { process, all }

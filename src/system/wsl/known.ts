@@ -1,7 +1,5 @@
 // What perch has learnt of the other side of WSL. It is kept in a file, so that a command need not ask again, a worker
 // can read it, and a stopped distribution is still known.
-import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
 import { isWithin } from '../../model/paths.ts'
 import { distributionOf, isForeign, type Layout, toLinux, toWindows } from '../../model/wsl.ts'
 import { readObject } from '../files.ts'
@@ -31,19 +29,6 @@ export interface Known {
 export function readKnown(folder: string): Known {
   const known = readObject(knownFile(folder))
   return Array.isArray(known?.sides) ? (known as unknown as Known) : { sides: [] }
-}
-
-/** Several processes may write it at once, and none may read half of it. What cannot be saved is asked again. */
-export function saveIn(folder: string, file: string, content: object): void {
-  const draft = join(folder, `wsl-${process.pid}.tmp`)
-  try {
-    mkdirSync(folder, { recursive: true, mode: 0o700 })
-    writeFileSync(draft, JSON.stringify(content), { mode: 0o600 })
-    renameSync(draft, file)
-  } catch {
-    // Windows refuses to replace a file that another process is reading.
-    rmSync(draft, { force: true })
-  }
 }
 
 /** A path of that side, as this one spells it. Unchanged if it has no name here. */

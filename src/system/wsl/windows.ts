@@ -4,6 +4,7 @@ import { join, win32 } from 'node:path'
 import { number, object } from '../../model/json.ts'
 import { commandLine, quotePowerShell } from '../../model/shell.ts'
 import { distributionOf, type Layout, toLinux, toWindows } from '../../model/wsl.ts'
+import { saveCache } from '../cache-file.ts'
 import { dataFolder, type Environment } from '../environment.ts'
 import { isFolder, readObject } from '../files.ts'
 import { trustMount } from '../mounts/guard.ts'
@@ -11,7 +12,7 @@ import { programOutput } from '../programs/output.ts'
 import { programRunner } from '../programs/runner.ts'
 import { WSLPATH } from './detect.ts'
 import { mountedDrives } from './drives.ts'
-import { type Known, type KnownSide, saveIn } from './known.ts'
+import type { Known, KnownSide } from './known.ts'
 import { isOlderThan, type OtherProcesses, pathsOf, type Side, type Wanted } from './side.ts'
 
 const ANSWER_MS = 5000
@@ -111,7 +112,7 @@ async function windowsProcesses(env: Environment, system: string, since: number)
     const at = Date.now()
     const output = await programRunner(env)([join(system, 'tasklist.exe'), '/fo', 'csv', '/nh']).catch(() => '')
     const names = Object.fromEntries([...output.matchAll(/^"([^"]*)","(\d+)"/gm)].map(([, name, pid]) => [pid, name]))
-    saveIn(dataFolder(env), file, { at, names })
+    saveCache(file, { at, names })
     return { at, names }
   }
   let listed = readObject(file)
