@@ -11,3 +11,9 @@ export function memoize<Args extends unknown[], Result>(read: (...args: Args) =>
     return answer
   }
 }
+
+/** Keeps every result, by the argument itself, which may be an object. */
+export function memoizeByKey<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  const known = new Map<Key, Value>()
+  return (key) => (known.has(key) ? known : known.set(key, compute(key))).get(key) as Value
+}

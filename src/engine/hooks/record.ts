@@ -2,7 +2,6 @@
 
 import { basename } from 'node:path'
 import { CLIENTS } from '../../clients/index.ts'
-import { ProbeFailed } from '../../model/errors.ts'
 import { parseObject } from '../../model/json.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { isShell } from '../../model/shell.ts'
@@ -10,17 +9,15 @@ import type { Environment } from '../../system/environment.ts'
 import type { ProcessInfo } from '../../system/machine.ts'
 import { processTable } from '../../system/processes/table.ts'
 import { writeSpoolFile } from '../../system/spool/folder.ts'
+import { unlessProbeFails } from '../live/failed-probes.ts'
 
 const LONG_TEXT_CHARS = LIMITS.hookBytes / 16
 
 /** With no name, it is the first client's. An unknown name is spooled too, so that `doctor` reports it. */
 export async function recordOwnHook(env: Environment, name: string | undefined, payload: Buffer): Promise<void> {
   const client = name ?? CLIENTS[0]?.name ?? ''
-  const own = await clientProcess(env, client).catch((error) => {
-    // The event counts without its process too.
-    if (error instanceof ProbeFailed) return undefined
-    throw error
-  })
+  // The event counts without its process too.
+  const own = await unlessProbeFails(() => clientProcess(env, client))
   writeSpoolFile(env, { client, pid: own?.pid, startTicks: own?.startTicks ?? undefined }, bounded(payload))
 }
 

@@ -4,11 +4,11 @@ import { ownRecords } from '../../engine/sessions/work.ts'
 import { type SessionRow, sessionAt } from '../../engine/store/sessions.ts'
 import type { Store } from '../../engine/store/store.ts'
 import { fileName, sessionsNaming } from '../../engine/store/work.ts'
+import { memoizeByKey } from '../../model/memoize.ts'
 import { comparable, ignoresCase, isAbsolutePath } from '../../model/paths.ts'
 import { maskedText } from '../../model/work/lines.ts'
 import type { CommitRecord, EditRecord } from '../../model/work/records.ts'
 import { commitsIn, editOf, editsIn, pullRequestsIn } from '../../model/work/resolve.ts'
-import { memoized } from './match/align.ts'
 import { type Hunk, hunksOf } from './match/hunks.ts'
 import { addTo, type FileEdit } from './match/written.ts'
 
@@ -116,7 +116,7 @@ export function sessionsNear(
   const sql = `SELECT key, cwd, project_path AS projectPath, max(started_at - ?1, ?1 - updated_at, 0) AS distance
     FROM sessions WHERE cwd NOT NULL AND successor IS NULL ORDER BY distance`
   const wanted = new Set(folders.map(comparable))
-  const folderOf = memoized((path: string): string | undefined => {
+  const folderOf = memoizeByKey((path: string): string | undefined => {
     const folder = comparable(path)
     return wanted.has(folder) ? folder : undefined
   })

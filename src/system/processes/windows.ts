@@ -1,4 +1,6 @@
 // Windows: one call lists every process, and a process is opened only for what else is asked of it.
+
+import { memoizeByKey } from '../../model/memoize.ts'
 import type { ProcessInfo, ProcessTable } from '../machine.ts'
 import { splitCommandLine } from '../windows/command-line.ts'
 import { type ProcessTree, terminalFinder } from '../windows/consoles.ts'
@@ -20,13 +22,13 @@ export function windowsTable(system = SYSTEM): ProcessTable {
       const row = all().get(parent)
       return row && row.created <= created ? row : undefined
     },
-    childrenOf: once((row) => [...all().values()].filter((each) => tree.parentOf(each) === row)),
-    commandLine: once((row) => splitCommandLine(system.commandLineOf(row) ?? '')),
+    childrenOf: memoizeByKey((row) => [...all().values()].filter((each) => tree.parentOf(each) === row)),
+    commandLine: memoizeByKey((row) => splitCommandLine(system.commandLineOf(row) ?? '')),
     hasConsole: (row) => system.fromParameters(row, ({ hasConsole }) => hasConsole),
   }
   const terminalOf = terminalFinder(tree)
-  const infoOf = once(
-    (row): ProcessInfo => ({
+  const infoOf = memoizeByKey(
+    (row: Row): ProcessInfo => ({
       pid: row.pid,
       parent: tree.parentOf(row)?.pid ?? 0,
       name: row.name,
@@ -69,12 +71,4 @@ function named(entries: string[] | undefined, names: string[]): Record<string, s
       return entry ? [[name, entry.slice(start.length)]] : []
     }),
   )
-}
-
-function once<Answer>(question: (row: Row) => Answer): (row: Row) => Answer {
-  const answers = new Map<Row, Answer>()
-  return (row) => {
-    if (!answers.has(row)) answers.set(row, question(row))
-    return answers.get(row) as Answer
-  }
 }

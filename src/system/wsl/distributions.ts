@@ -11,12 +11,18 @@ import { guardDistributions } from '../mounts/guard.ts'
 import { parseStat } from '../processes/stat.ts'
 import { startOf } from '../programs/installed.ts'
 import type { Known, KnownSide } from './known.ts'
-import { isOlderThan, type OtherProcess, type OtherProcesses, pathsOf, type Side, type Wanted } from './side.ts'
+import {
+  isDueAgain,
+  isOlderThan,
+  type OtherProcess,
+  type OtherProcesses,
+  pathsOf,
+  type Side,
+  type Wanted,
+} from './side.ts'
 
 const ANSWER_MS = 5000
 const INSTALLED_KEPT_MS = 10 * 60_000
-const FOUND_KEPT_MS = 24 * 3_600_000
-const RETRY_MS = 10 * 60_000
 /** A distribution that stops within this long of an answer can still be started again. */
 const RUNNING_KEPT_MS = 2000
 const STOPPED_KEPT_MS = 10_000
@@ -94,8 +100,7 @@ export function findDistributions(env: Environment, known: Known, wanted: Wanted
   }
   const sides = installed.names.flatMap((name) => {
     const earlier = known.sides.find((each) => each.name === name)
-    const isDue = isOlderThan(earlier?.askedAt, earlier?.home ? FOUND_KEPT_MS : RETRY_MS)
-    if (!isDue || stateOf(name, env) !== 'running') return earlier ?? []
+    if (!isDueAgain(earlier, !!earlier?.home) || stateOf(name, env) !== 'running') return earlier ?? []
     const output = outputOf(['wsl', '-d', name, '--exec', '/bin/sh', '-c', DESCRIBE, 'sh', ...wanted.folders], env)
     const found = describedBy(output?.toString() ?? '', name, wanted)
     return found.home === null && earlier ? { ...earlier, askedAt: found.askedAt } : found

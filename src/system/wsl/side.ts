@@ -51,3 +51,11 @@ export function pathsOf(known: KnownSide, own: Environment): Pick<Side, 'known' 
 }
 
 export const isOlderThan = (at: number | undefined, ms: number): boolean => Math.abs(Date.now() - (at ?? 0)) > ms
+
+const FOUND_KEPT_MS = 24 * 3_600_000
+const RETRY_MS = 10 * 60_000
+
+/** Whether to ask a side about itself. One whose home folder was not found is asked sooner. */
+export function isDueAgain(earlier: KnownSide | undefined, isFound: boolean): boolean {
+  return isOlderThan(earlier?.askedAt, isFound ? FOUND_KEPT_MS : RETRY_MS)
+}

@@ -13,11 +13,9 @@ import { programRunner } from '../programs/runner.ts'
 import { WSLPATH } from './detect.ts'
 import { mountedDrives } from './drives.ts'
 import type { Known, KnownSide } from './known.ts'
-import { isOlderThan, type OtherProcesses, pathsOf, type Side, type Wanted } from './side.ts'
+import { isDueAgain, isOlderThan, type OtherProcesses, pathsOf, type Side, type Wanted } from './side.ts'
 
 const ANSWER_MS = 5000
-const FOUND_KEPT_MS = 24 * 3_600_000
-const RETRY_MS = 10 * 60_000
 /** Listing Windows's processes takes a few tenths of a second, so commands share one list for this long. */
 const PROCESSES_KEPT_MS = 10_000
 const FOLDER_VARIABLES = ['APPDATA', 'LOCALAPPDATA', 'SystemRoot']
@@ -28,7 +26,7 @@ const APPS = /^(.+)\/AppData\/Local\/Microsoft\/WindowsApps\/?$/i
 export function findWindows(env: Environment, known: Known, wanted: Wanted): Known {
   const [earlier] = known.sides
   const isFound = earlier?.home && isFolder(windowsSide(earlier, env).env.home)
-  if (!isOlderThan(earlier?.askedAt, isFound ? FOUND_KEPT_MS : RETRY_MS)) return known
+  if (!isDueAgain(earlier, !!isFound)) return known
   return { sides: [askWindows(env, mountedDrives(), wanted, isFound ? earlier : undefined)] }
 }
 

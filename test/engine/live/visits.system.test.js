@@ -11,6 +11,7 @@ import { agentIn } from '../../support/claude-agent.js'
 import { startDaemon } from '../../support/daemon.js'
 import { createSandbox } from '../../support/perch.js'
 import { tmuxServer } from '../../support/tmux-server.js'
+import { startWindowManager } from '../../support/window-manager.js'
 
 const eventually = (read) => expect.poll(read, { timeout: 30_000, interval: 300 })
 const unseenOf = ({ sessions }) => sessions.flatMap(({ project, unseen }) => (unseen ? project : [])).sort()
@@ -151,8 +152,7 @@ describe('on a desktop', () => {
 
   beforeAll(async () => {
     desktop = await openDesktop()
-    desktop.start(['openbox'])
-    await vi.waitFor(() => desktop.run('xdotool', 'get_num_desktops'), { timeout: 20_000, interval: 200 })
+    await startWindowManager(desktop)
   })
   afterAll(() => desktop.close())
 

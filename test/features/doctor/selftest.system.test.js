@@ -1,15 +1,15 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest'
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
 import { openDesktop } from '../../../scripts/lib/notification-desktop.mjs'
 import { eventually } from '../../support/panel.js'
 import { CLI, createSandbox } from '../../support/perch.js'
+import { startWindowManager } from '../../support/window-manager.js'
 
 let desktop
 beforeAll(async () => {
   desktop = await openDesktop()
-  desktop.start(['openbox'])
-  await vi.waitFor(() => desktop.run('xdotool', 'get_num_desktops'), { timeout: 20_000, interval: 200 })
+  await startWindowManager(desktop)
 })
 afterAll(() => desktop.close())
 

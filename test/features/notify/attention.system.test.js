@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test, vi } from 'vitest'
+import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest'
 import { openDesktop } from '../../../scripts/lib/notification-desktop.mjs'
 import { BURST_MS } from '../../../src/features/notify/alerts.ts'
 import { agentIn } from '../../support/claude-agent.js'
 import { startDaemon } from '../../support/daemon.js'
 import { createSandbox } from '../../support/perch.js'
 import { tmuxServer } from '../../support/tmux-server.js'
+import { startWindowManager } from '../../support/window-manager.js'
 
 let desktop
 const eventually = (read) => expect.poll(read, { timeout: 20_000 })
@@ -26,8 +27,7 @@ async function attached(server, title = 'tmux') {
 
 beforeAll(async () => {
   desktop = await openDesktop()
-  desktop.start(['openbox'])
-  await vi.waitFor(() => desktop.run('xdotool', 'get_num_desktops'), { timeout: 20_000, interval: 200 })
+  await startWindowManager(desktop)
 })
 beforeEach(() => void desktop.shown.splice(0))
 afterAll(() => desktop.close())

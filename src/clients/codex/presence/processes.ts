@@ -38,10 +38,10 @@ function usesRoot(pid: number, root: string, machine: Machine): boolean {
 }
 
 export function describeProcess({ pid, name, startedAt, tty }: ProcessInfo, machine: Machine): CodexProcess {
-  const args = machine
-    .commandLine(pid)
-    .slice(1)
-    .flatMap((arg) => /^(--[-\w]+)=(.*)$/s.exec(arg)?.slice(1) ?? /^(-C)=?(.+)$/s.exec(arg)?.slice(1) ?? arg)
+  const [program = '', ...given] = machine.commandLine(pid)
+  const args = given.flatMap(
+    (arg) => /^(--[-\w]+)=(.*)$/s.exec(arg)?.slice(1) ?? /^(-C)=?(.+)$/s.exec(arg)?.slice(1) ?? arg,
+  )
   const cwd = machine.workingFolder(pid)
   const words = machine.splitsArguments ? withoutPrompt(args, TAKES_VALUE, tty !== null, cwd) : args
   const option = (...names: string[]): string | undefined => words.find((_, i) => names.includes(words[i - 1] ?? ''))
@@ -54,8 +54,7 @@ export function describeProcess({ pid, name, startedAt, tty }: ProcessInfo, mach
   if (name.startsWith('codex-acp')) role = 'server'
   const isServerTool = command === 'app-server' && (target === 'daemon' || target === 'proxy')
   // Codex runs itself again as its sandbox, and to apply a patch.
-  const isInner =
-    /codex-linux-sandbox$/.test(machine.commandLine(pid)[0] ?? '') || args[0]?.startsWith('--codex-run-as')
+  const isInner = /codex-linux-sandbox$/.test(program) || args[0]?.startsWith('--codex-run-as')
   if (OTHER.test(command) || isServerTool || isInner || option('--remote')?.startsWith('ws')) role = 'other'
   return {
     pid,

@@ -1,4 +1,6 @@
 // Lines up one revision's hunks with the edits' hunks. Distinctive lines count by themselves, others through them.
+
+import { memoizeByKey } from '../../../model/memoize.ts'
 import { MASK } from '../../../model/secrets/values.ts'
 import { addedLines, type Hunk, isDistinctive, type Line, removedLines } from './hunks.ts'
 import { addTo, type FileEdit, type How, type WrittenHunk, type WrittenLine } from './written.ts'
@@ -87,7 +89,7 @@ export function creditLines<Edit extends FileEdit>(
     credits.set(ours.number, { edit, how, isMoved: author.isMoved, line, first: author.line })
     return true
   }
-  const isInTime = memoized(rules.isInTime)
+  const isInTime = memoizeByKey(rules.isInTime)
   const runs = rankedRuns(hunks, seeds, { ...rules, isInTime })
   for (const run of runs) claimDistinctive(run, claim)
   claimPieces(hunks, seeds, { ...rules, isInTime }, credits, claim)
@@ -103,15 +105,10 @@ type Claim<Edit extends FileEdit> = (
   isSure: boolean,
 ) => boolean
 
-export function memoized<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
-  const known = new Map<Key, Value>()
-  return (key) => (known.has(key) ? known : known.set(key, compute(key))).get(key) as Value
-}
-
 /** The runs that are more than chance, the best first. */
 function rankedRuns<Edit extends FileEdit>(hunks: Hunk[], { byKey }: Seeds<Edit>, rules: Rules<Edit>): Run<Edit>[] {
   const present = new Set(hunks.flatMap(({ after }) => after.map(({ key }) => key)))
-  const isMostlyHere = memoized(({ after, written }: WrittenHunk<Edit>) => {
+  const isMostlyHere = memoizeByKey(({ after, written }: WrittenHunk<Edit>) => {
     let [found, all] = [0, 0]
     after.forEach((each, index) => {
       const line = written[index]
@@ -121,7 +118,9 @@ function rankedRuns<Edit extends FileEdit>(hunks: Hunk[], { byKey }: Seeds<Edit>
     })
     return found >= all * MIN_SHARE
   })
-  const isCommitted = memoized(({ written }: WrittenHunk<Edit>) => written.some((line) => line && rules.isSpent(line)))
+  const isCommitted = memoizeByKey(({ written }: WrittenHunk<Edit>) =>
+    written.some((line) => line && rules.isSpent(line)),
+  )
   /** What is left of a hunk that was committed may be a repeated line, which git counted in another place. */
   const continuesCommitted = ({ ours, theirs, start, end, offset }: Run<Edit>): boolean => {
     let unspent = 0

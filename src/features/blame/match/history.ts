@@ -1,5 +1,7 @@
 // Goes through a file's commits, oldest first, and gives each one's new lines to the edits that were there to be committed.
-import { type Credits, creditLines, memoized, type Rules, seedsOf } from './align.ts'
+
+import { memoizeByKey } from '../../../model/memoize.ts'
+import { type Credits, creditLines, type Rules, seedsOf } from './align.ts'
 import { addedLines, countsOf, type Hunk, isDistinctive, type Line, removedLines } from './hunks.ts'
 import { addTo, type FileEdit, replayEdits, type WrittenHunk, type WrittenLine } from './written.ts'
 
@@ -102,7 +104,9 @@ function rulesFor<Edit extends FileEdit>(
     return later.length === keys.length || later.some((key) => !added.has(key))
   }
 
-  const isCarried = memoized((lines: Line[]) => lines.filter(({ key }) => added.has(key)).length * 2 >= lines.length)
+  const isCarried = memoizeByKey(
+    (lines: Line[]) => lines.filter(({ key }) => added.has(key)).length * 2 >= lines.length,
+  )
   /** An edit of a part may repeat a line of another branch by chance, but then the rest of that hunk is not here. */
   const wasInGit = ({ edit, hunk: { after }, index }: WrittenLine<Edit>): boolean => {
     const blocks = knownElsewhere.get((after[index] as Line).key) ?? []
